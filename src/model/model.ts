@@ -1,0 +1,111 @@
+export interface ToolCall {
+  readonly id: string;
+  readonly name: string;
+  /** JSON text as the model wrote it, which may be invalid. */
+  readonly arguments: string;
+}
+
+/** A provider's reasoning and signatures, kept whole and sent back only to the model that made them. */
+export interface Reasoning {
+  readonly madeBy: string;
+  readonly data: unknown;
+}
+
+export interface Image {
+  readonly mediaType: string;
+  readonly base64: string;
+}
+
+/** A conversation in no provider's dialect. Every call is followed by its tool message. */
+export type Message =
+  | { readonly role: "user"; readonly text: string; readonly images?: readonly Image[] }
+  | {
+      readonly role: "assistant";
+      readonly text: string;
+      readonly calls: readonly ToolCall[];
+      readonly reasoning?: Reasoning;
+    }
+  | { readonly role: "tool"; readonly callId: string; readonly text: string; readonly images?: readonly Image[] };
+
+export interface ToolSpec {
+  readonly name: string;
+  readonly description: string;
+  /** JSON Schema as zod writes it. The client reduces it to what every provider accepts. */
+  readonly parameters: Record<string, unknown>;
+}
+
+export interface Usage {
+  /** Cached tokens included. */
+  readonly inputTokens: number;
+  readonly cachedTokens: number;
+  readonly outputTokens: number;
+  /** US dollars. Absent when the price is unknown. */
+  readonly cost?: number;
+}
+
+export interface RetryNotice {
+  readonly attempt: number;
+  readonly waitMs: number;
+  readonly reason: string;
+}
+
+export interface ModelRequest {
+  readonly system: string;
+  readonly messages: readonly Message[];
+  readonly tools: readonly ToolSpec[];
+  readonly signal: AbortSignal;
+  /** The whole text so far. A retry starts again from nothing. */
+  readonly onText?: (text: string) => void;
+  readonly onRetry?: (retry: RetryNotice) => void;
+}
+
+/** A reply that arrived whole. */
+export interface Reply {
+  readonly text: string;
+  readonly calls: readonly ToolCall[];
+  readonly reasoning?: Reasoning;
+  /** Absent when the endpoint reports none. */
+  readonly usage?: Usage;
+  /** The request had images, and this model was sent the text alone. */
+  readonly imagesDropped: boolean;
+}
+
+/** What an endpoint says of a model. Each fact is absent where it says nothing. */
+export interface ModelFacts {
+  readonly id: string;
+  readonly vision?: boolean;
+  readonly contextTokens?: number;
+  /** US dollars per million tokens. */
+  readonly price?: { readonly input: number; readonly output: number; readonly cachedInput?: number };
+}
+
+export interface Model {
+  readonly id: string;
+  /** Never fails. `vision` turns false once the model has refused an image. */
+  facts(): Promise<ModelFacts>;
+  /** Retries what is worth retrying. Rejects with a ModelError, or with the signal's reason when stopped. */
+  ask(request: ModelRequest): Promise<Reply>;
+}
+
+export type ModelFailure =
+  | "key"
+  | "credit"
+  | "cross-origin"
+  | "unreachable"
+  | "unknown-model"
+  | "rate-limit"
+  | "server"
+  | "cut"
+  | "overflow"
+  | "refused";
+
+/** Its message gives the cause and the fix, for the user. It never holds the key. */
+export class ModelError extends Error {
+  override readonly name = "ModelError";
+  readonly failure: ModelFailure;
+
+  constructor(failure: ModelFailure, message: string) {
+    super(message);
+    this.failure = failure;
+  }
+}

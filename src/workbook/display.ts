@@ -1,0 +1,22 @@
+import { format } from "numfmt";
+import { isError, type Value } from "./value.ts";
+
+const DAYS_FROM_1900_TO_1904 = 1462;
+
+/** The text that Excel shows for a value, given a wide enough column. */
+export function displayText(value: Value, numberFormat = "General", date1904 = false): string {
+  if (value === null) return "";
+  if (isError(value)) return value.error;
+  const shifted = date1904 && typeof value === "number" && showsCalendarDate(numberFormat);
+  const shown = shifted ? value + DAYS_FROM_1900_TO_1904 : value;
+  try {
+    return format(numberFormat, shown, { nbsp: false });
+  } catch {
+    // Files hold format codes that the library rejects, and the value still has to be seen.
+    return format("General", value);
+  }
+}
+
+function showsCalendarDate(numberFormat: string): boolean {
+  return /[dy]|mmm/i.test(numberFormat.replace(/"[^"]*"|\[[^\]]*\]|\\./g, ""));
+}

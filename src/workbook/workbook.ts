@@ -1,0 +1,53 @@
+import type { Area } from "../formula/address.ts";
+import type { Edit } from "./edit.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+export interface ReadOptions {
+  /** Read these areas, or everything, from the host again, whatever is cached. */
+  readonly fresh?: true | readonly Area[];
+  /** Areas whose formats, merges, sizes and hidden lines are needed. Whole rows and columns are allowed. */
+  readonly formats?: readonly Area[];
+  readonly signal?: AbortSignal;
+}
+
+export interface Picture {
+  /** A PNG, in base64. */
+  readonly png: string;
+  /** What it shows, which is less than was asked for when that would not be legible. */
+  readonly area: Area;
+  /** Our own drawing has row and column headings. Excel's has none, but shows charts and conditional formats. */
+  readonly drawnBy: "excel" | "crossfoot";
+}
+
+export type WorkbookEvent =
+  /** `areas` is absent when the change was to the structure, or its place is unknown. */
+  | { readonly kind: "changed"; readonly by: "user" | "crossfoot"; readonly areas?: readonly Area[] }
+  | { readonly kind: "selected"; readonly areas: readonly Area[] }
+  /** Excel answers nothing while a cell is being edited. Calls wait, and resume by themselves. */
+  | { readonly kind: "cell-editing"; readonly editing: boolean };
+
+/** All that tools and front ends may do with a workbook. Failures that a user can mend are WorkbookErrors. */
+export interface WorkbookReader {
+  readonly host: "excel" | "local";
+  /** Every sheet's values, formulas and number formats. The same object for as long as nothing has changed. */
+  read(options?: ReadOptions): Promise<Snapshot>;
+  selection(signal?: AbortSignal): Promise<readonly Area[]>;
+  select(area: Area): Promise<void>;
+  screenshot(area: Area, signal?: AbortSignal): Promise<Picture>;
+  /** Where the file is now, asked afresh each time. Undefined until it has been saved. */
+  location(): Promise<string | undefined>;
+  subscribe(listener: (event: WorkbookEvent) => void): () => void;
+}
+
+/** What a host implements. Only the gate holds one. */
+export interface Workbook extends WorkbookReader {
+  /**
+   * Applies the edits in order, and recalculates unless calculation is manual. A failure can leave some of them
+   * applied: `commit` unwinds those. `signal` only ends a wait for the user to finish editing a cell.
+   */
+  apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void>;
+  /** Recalculates now, whatever the calculation mode. */
+  calculate(signal?: AbortSignal): Promise<void>;
+  /** Why this host could not restore exactly what the edits replace, given a fresh read. Empty when it can. */
+  irreversible(before: Snapshot, edits: readonly Edit[]): string[];
+}
