@@ -1,0 +1,42 @@
+import type { Area } from "../formula/address.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import type { Picture } from "../workbook/workbook.ts";
+import { frameOf } from "./frame.ts";
+import { legibleArea } from "./legible.ts";
+import { fillBox, PAPER, paintBorders, paintFills, paintGridlines } from "./paint-cells.ts";
+import { paintChartPlaces, paintHeadings } from "./paint-labels.ts";
+import { clipped, paintText } from "./paint-text.ts";
+import { createSurface } from "./surface.ts";
+import { layOutTexts } from "./text-layout.ts";
+
+/** A picture up to this many pixels a side is drawn at twice the size, which is sharper and still is not shrunk. */
+const DOUBLED_UP_TO = 1000;
+
+/** Draws the area as Excel shows it, with headings. Of one too large to be legible, it draws the first used part. */
+export async function drawRange(snapshot: Snapshot, asked: Area): Promise<Picture> {
+  const area = legibleArea(snapshot, asked);
+  const frame = frameOf(snapshot, area);
+  const texts = layOutTexts(frame);
+  const { body } = frame;
+  const whole = { x: 0, y: 0, width: body.x + body.width, height: body.y + body.height };
+  const scale = Math.max(whole.width, whole.height) <= DOUBLED_UP_TO ? 2 : 1;
+
+  const surface = await createSurface(whole.width * scale, whole.height * scale);
+  const { pen } = surface;
+  pen.scale(scale, scale);
+  fillBox(pen, PAPER, whole);
+  paintHeadings(surface, frame);
+  clipped(pen, body, () => {
+    paintGridlines(
+      pen,
+      frame,
+      texts.map(({ clip }) => clip),
+    );
+    paintFills(pen, frame);
+    for (const text of texts) paintText(surface, text);
+    paintChartPlaces(surface, frame);
+  });
+  // The borders of the first row and column lie on the headings' last pixel.
+  paintBorders(pen, frame);
+  return { png: await surface.png(), area, drawnBy: "crossfoot" };
+}

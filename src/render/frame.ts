@@ -1,0 +1,78 @@
+import { POINTS_PER_PIXEL } from "../analysis/font-metrics.ts";
+import { columnWidth } from "../analysis/text-width.ts";
+import type { Area } from "../formula/address.ts";
+import { intersection, overlaps, type Position, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
+import { requireSheet } from "../workbook/resolve.ts";
+import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { rowHeight } from "./row-height.ts";
+
+/** In pixels from the picture's corner. A cell's gridlines are the last pixels of its own width and height. */
+export interface Box {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Where the cells of an area fall in its picture. */
+export interface Frame {
+  readonly snapshot: Snapshot;
+  readonly sheet: Sheet;
+  /** The area with the cells around it, whose text or merges can reach into the picture. */
+  readonly surroundings: Rect;
+  /** The area's rows and columns that are not hidden. */
+  readonly rows: readonly number[];
+  readonly columns: readonly number[];
+  readonly merges: readonly Rect[];
+  /** The part of the picture that is not headings. */
+  readonly body: Box;
+  boxOf(place: Rect | Position): Box;
+}
+
+const HEADING_HEIGHT = 20;
+const REACH = 30;
+
+export const toPixels = (points: number): number => points / POINTS_PER_PIXEL;
+
+/** The edges of the lines from `first` to `last`, placed so that the line `origin` starts at `offset`. */
+function axis(first: number, last: number, origin: number, offset: number, sizeOf: (index: number) => number) {
+  const edges = [0];
+  let edge = 0;
+  for (let index = first; index <= last; index++) {
+    edge += Math.round(toPixels(sizeOf(index)));
+    edges.push(edge);
+  }
+  const at = (index: number) => edges[Math.max(index - first, 0)] ?? edge;
+  return (index: number) => at(index) - at(origin) + offset;
+}
+
+function shownLines(first: number, last: number, edgeOf: (index: number) => number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, step) => first + step).filter(
+    (index) => edgeOf(index + 1) > edgeOf(index),
+  );
+}
+
+export function frameOf(snapshot: Snapshot, area: Area): Frame {
+  const sheet = requireSheet(snapshot, area.sheet);
+  const { top, left, bottom, right } = area;
+  const widened = { top: top - REACH, left: left - REACH, bottom: bottom + REACH, right: right + REACH };
+  const around = intersection(widened, WHOLE_SHEET) ?? area;
+  const headingWidth = Math.max(26, 12 + 7 * String(bottom + 1).length);
+  const x = axis(around.left, around.right, left, headingWidth, (column) => columnWidth(sheet, column));
+  const y = axis(around.top, around.bottom, top, HEADING_HEIGHT, (row) => rowHeight(snapshot, sheet, row));
+  const boxOf = (place: Rect | Position): Box => {
+    const rect = "row" in place ? rectAt(place) : place;
+    const corner = { x: x(rect.left), y: y(rect.top) };
+    return { ...corner, width: x(rect.right + 1) - corner.x, height: y(rect.bottom + 1) - corner.y };
+  };
+  return {
+    snapshot,
+    sheet,
+    surroundings: around,
+    rows: shownLines(top, bottom, y),
+    columns: shownLines(left, right, x),
+    merges: sheet.merges.filter((merge) => overlaps(merge, { ...around, top, bottom })),
+    body: boxOf(area),
+    boxOf,
+  };
+}

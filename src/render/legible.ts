@@ -1,0 +1,91 @@
+import { columnWidth, displayedWidth, mergeAt } from "../analysis/text-width.ts";
+import type { Area } from "../formula/address.ts";
+import { intersection, type Rect, rectAt } from "../formula/rect.ts";
+import { cellsIn, isFilled, type PlacedCell } from "../workbook/cells.ts";
+import { requireSheet } from "../workbook/resolve.ts";
+import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { rowHeight } from "./row-height.ts";
+
+/** In points. Models shrink a larger picture until its digits cannot be told apart. */
+const WIDEST = 1140;
+const TALLEST = 900;
+/** A tile keeps a blank margin of up to this many rows or columns before its first cell, so a sheet starts at A1. */
+const MARGIN = 3;
+
+/** The last line that still fits when starting at `first`, which is taken whatever its size. */
+function lastFitting(first: number, last: number, sizeOf: (index: number) => number, room: number): number {
+  let used = sizeOf(first);
+  for (let index = first + 1; index <= last; index++) {
+    used += sizeOf(index);
+    if (used > room) return index - 1;
+  }
+  return last;
+}
+
+/** The cell with the columns that it is merged with, or that its text runs into. */
+function reachOf(snapshot: Snapshot, sheet: Sheet, { row, column, cell }: PlacedCell): Rect {
+  const own = rectAt({ row, column });
+  if (typeof cell.value !== "string") return own;
+  const merge = mergeAt(sheet, row, column);
+  if (merge || cell.style?.wrap || cell.style?.horizontal === "right") return merge ?? own;
+  let right = column;
+  let excess = Math.min(displayedWidth(snapshot, cell), WIDEST) - columnWidth(sheet, column);
+  while (excess > 0 && right < column + 30) excess -= columnWidth(sheet, ++right);
+  return { ...own, right };
+}
+
+/** Groups items, in ascending order, into stretches of lines that each fit a picture, skipping the blanks between. */
+function* stretches<Item>(
+  items: Iterable<Item>,
+  { first, startOf, fit }: { first: number; startOf: (item: Item) => number; fit: (start: number) => number },
+): Generator<{ start: number; limit: number; items: Item[] }> {
+  let stretch: { start: number; limit: number; items: Item[] } | undefined;
+  for (const item of items) {
+    const index = startOf(item);
+    if (!stretch || index > stretch.limit) {
+      if (stretch) yield stretch;
+      const start = !stretch && index - first <= MARGIN && fit(first) >= index ? first : index;
+      stretch = { start, limit: fit(start), items: [] };
+    }
+    stretch.items.push(item);
+  }
+  if (stretch) yield stretch;
+}
+
+function* shownCells(sheet: Sheet, area: Rect): Generator<PlacedCell> {
+  for (const placed of cellsIn(sheet, area)) {
+    const isHidden = sheet.rowLines.get(placed.row)?.hidden || sheet.columnLines.get(placed.column)?.hidden;
+    if (isFilled(placed.cell) && !isHidden) yield placed;
+  }
+}
+
+function* tilesOf(snapshot: Snapshot, area: Area): Generator<Area> {
+  const sheet = requireSheet(snapshot, area.sheet);
+  const fitRows = (top: number) => lastFitting(top, area.bottom, (row) => rowHeight(snapshot, sheet, row), TALLEST);
+  const fitColumns = (left: number) => lastFitting(left, area.right, (column) => columnWidth(sheet, column), WIDEST);
+  const corner = { ...area, bottom: fitRows(area.top), right: fitColumns(area.left) };
+  const fitsWhole = corner.bottom === area.bottom && corner.right === area.right;
+  if (fitsWhole || shownCells(sheet, area).next().done) return yield corner;
+
+  for (const band of stretches(shownCells(sheet, area), { first: area.top, startOf: ({ row }) => row, fit: fitRows })) {
+    const byColumn = band.items.sort((a, b) => a.column - b.column);
+    for (const part of stretches(byColumn, { first: area.left, startOf: ({ column }) => column, fit: fitColumns })) {
+      const most = { top: band.start, left: part.start, bottom: band.limit, right: part.limit };
+      const reaches = [
+        ...part.items.map((placed) => reachOf(snapshot, sheet, placed)),
+        ...sheet.objects.map(({ rect }) => rect),
+      ].flatMap((rect) => (rect && intersection(rect, most)) ?? []);
+      const furthest = (side: "bottom" | "right") => reaches.reduce((end, rect) => Math.max(end, rect[side]), 0);
+      yield { sheet: area.sheet, ...most, bottom: furthest("bottom"), right: furthest("right") };
+    }
+  }
+}
+
+/** Legible parts that between them show every filled, visible cell of the area, in reading order. At least one. */
+export const legibleTiles = (snapshot: Snapshot, area: Area): Area[] => [...tilesOf(snapshot, area)];
+
+/** The area itself if it fits one picture, or else the first legible part of what is used in it. */
+export function legibleArea(snapshot: Snapshot, area: Area): Area {
+  const [first = area] = tilesOf(snapshot, area);
+  return first;
+}
