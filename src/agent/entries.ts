@@ -1,0 +1,235 @@
+import type { Preview } from "../analysis/preview/preview.ts";
+import type { Effect, Examination } from "../calc/examiner.ts";
+import type { Image, ModelFailure, Reasoning, ToolCall, Usage } from "../model/model.ts";
+import type { Picture } from "../workbook/workbook.ts";
+import type { Outcome } from "./tool.ts";
+
+export const MAIN_THREAD = "main";
+
+export type Mode = "work" | "plan";
+
+export interface Stamp {
+  readonly id: string;
+  /** `MAIN_THREAD`, or the id of the sub-agent's entry. Cards are always on the main thread. */
+  readonly thread: string;
+  /** The request that it belongs to. */
+  readonly run: string;
+  readonly at: number;
+}
+
+export interface UserEntry extends Stamp {
+  readonly kind: "user";
+  readonly text: string;
+  /** The selection that went with the message. */
+  readonly selection?: string;
+  readonly images?: readonly Image[];
+}
+
+/** Words from code to a model. The pane does not draw them. */
+export interface BriefingEntry extends Stamp {
+  readonly kind: "briefing";
+  readonly text: string;
+  readonly pictures?: readonly Picture[];
+}
+
+export interface ReplyEntry extends Stamp {
+  readonly kind: "reply";
+  readonly text: string;
+  /** Not for the user: closing text that verification held back, or a remark made during it. */
+  readonly withheld: boolean;
+  readonly model: string;
+  readonly reasoning?: Reasoning;
+  readonly usage?: Usage;
+  readonly imagesDropped?: true;
+}
+
+export interface CallEntry extends Stamp {
+  readonly kind: "call";
+  /** The id of the reply that made it. */
+  readonly reply: string;
+  readonly call: ToolCall;
+  readonly label: string;
+  readonly lasting?: true;
+  /** Absent while it waits or runs. */
+  readonly outcome?: Outcome;
+}
+
+export type SubagentEnding = "finished" | "out-of-turns" | "stopped" | "failed" | "not-run";
+
+export interface SubagentEntry extends Stamp {
+  readonly kind: "subagent";
+  readonly role: string;
+  /** Tells concurrent ones apart, as in "Builder 2". Its cards carry this name. */
+  readonly name: string;
+  readonly task: string;
+  readonly model: string;
+  readonly maxTurns: number;
+  /** The id of the `spawn_subagent` call, verification round or plan that it works for. Absent when the user sent it. */
+  readonly parent?: string;
+  /** Absent while it runs. */
+  readonly ending?: SubagentEnding;
+  /** Its last message, or why there is none. */
+  readonly report?: string;
+}
+
+export type CardStatus = "queued" | "waiting" | "applying" | "applied" | "denied" | "stale" | "stopped" | "failed";
+
+/** An approval card, which becomes a change card once applied. */
+export interface CardEntry extends Stamp {
+  readonly kind: "card";
+  readonly proposer: string;
+  readonly preview: Preview;
+  readonly notes: readonly string[];
+  /** Why the user has to decide even under Approve all. */
+  readonly warnings: readonly string[];
+  /** Absent for a card that changes no value. */
+  readonly effect?:
+    | { readonly state: "working" }
+    | ({ readonly state: "ready" } & Effect)
+    | { readonly state: "unavailable"; readonly reason: string };
+  readonly status: CardStatus;
+  /** The user's reason for denying, what went stale, why it failed, or what read back differently. */
+  readonly detail?: string;
+  readonly approval?: { readonly by: "user" | "approve-all"; readonly at: number };
+  /** Its change in the journal. Absent on a card that undoes or recalculates. */
+  readonly change?: string;
+}
+
+export interface Concern {
+  readonly cells: readonly string[];
+  readonly issue: string;
+  readonly needsJudgment: boolean;
+}
+
+export interface Review {
+  readonly correct: readonly string[];
+  readonly concerns: readonly Concern[];
+  readonly suggestions: readonly string[];
+}
+
+/** One round of the verification pass. Its fields fill in as the stages go by. */
+export interface RoundEntry extends Stamp {
+  readonly kind: "round";
+  readonly round: number;
+  readonly stage: "checking" | "looking" | "reviewing" | "fixing" | "done" | "interrupted";
+  readonly sections: readonly string[];
+  readonly examination?: Examination;
+  readonly pictures: readonly Picture[];
+  readonly review?: Review;
+  /** What went back to the agent to be fixed. */
+  readonly problems: readonly Concern[];
+}
+
+export type VerdictKind = "verified" | "needs-judgment" | "problems-remain" | "not-verified";
+
+/** Set by code alone. */
+export interface Verdict {
+  readonly kind: VerdictKind;
+  /** Why it is not verified. */
+  readonly reason?: string;
+  readonly problems: readonly Concern[];
+  readonly judgments: readonly Concern[];
+  /** Faults that were there before the work. */
+  readonly inherited: readonly Concern[];
+  /** Problems of earlier rounds that did not come back. */
+  readonly fixed: readonly Concern[];
+  readonly checked: readonly string[];
+  /** What was not checked or only in part, and why. */
+  readonly notChecked: readonly string[];
+  /** The model that reviewed. Absent when none gave a valid report. */
+  readonly reviewedBy?: string;
+}
+
+export interface SummaryEntry extends Stamp {
+  readonly kind: "summary";
+  /** Empty when the run ended before the agent could write one. */
+  readonly text: string;
+  readonly verdict: Verdict;
+}
+
+export interface Plan {
+  readonly title: string;
+  /** Markdown. */
+  readonly summary: string;
+  readonly steps: readonly string[];
+}
+
+export interface PlanEntry extends Stamp {
+  readonly kind: "plan";
+  readonly plan: Plan;
+  readonly status: "open" | "reviewing" | "promoted" | "superseded";
+  readonly review?: Review;
+  /** Why a review that was asked for is missing. */
+  readonly reviewProblem?: string;
+}
+
+export type Checklist = readonly {
+  readonly text: string;
+  readonly status: "pending" | "in_progress" | "done" | "blocked";
+}[];
+
+/** The newest one is pinned in view. */
+export interface ChecklistEntry extends Stamp {
+  readonly kind: "checklist";
+  readonly checklist: Checklist;
+}
+
+export interface Question {
+  readonly question: string;
+  /** The user can also answer in their own words. */
+  readonly options: readonly string[];
+}
+
+export interface QuestionEntry extends Stamp, Question {
+  readonly kind: "question";
+  readonly status: "waiting" | "answered" | "stopped";
+  readonly answer?: string;
+}
+
+/** Words from code to the user, in Markdown. */
+export interface NoticeEntry extends Stamp {
+  readonly kind: "notice";
+  readonly tone: "info" | "warning" | "error";
+  readonly text: string;
+  /** How the interrupted run can go on, for as long as it is the last one. */
+  readonly resume?: "retry" | "continue";
+  /** Set when the model's endpoint is the cause, so that Settings can be offered. */
+  readonly failure?: ModelFailure;
+}
+
+/** From here on the model gets `text` in place of the thread's entries before `keepFrom`. */
+export interface CompactionEntry extends Stamp {
+  readonly kind: "compaction";
+  readonly text: string;
+  /** Absent when nothing earlier is kept. */
+  readonly keepFrom?: string;
+  readonly usage?: Usage;
+}
+
+/** The one log. The model's messages and the pane's rows both derive from it. Entries are replaced, never changed. */
+export type Entry =
+  | UserEntry
+  | BriefingEntry
+  | ReplyEntry
+  | CallEntry
+  | SubagentEntry
+  | CardEntry
+  | RoundEntry
+  | SummaryEntry
+  | PlanEntry
+  | ChecklistEntry
+  | QuestionEntry
+  | NoticeEntry
+  | CompactionEntry;
+
+export type EntryOf<Kind extends Entry["kind"]> = Extract<Entry, { kind: Kind }>;
+
+export const entriesOf = <Kind extends Entry["kind"]>(entries: readonly Entry[], kind: Kind): EntryOf<Kind>[] =>
+  entries.filter((entry): entry is EntryOf<Kind> => entry.kind === kind);
+
+export const VERDICT_NAMES: Readonly<Record<VerdictKind, string>> = {
+  verified: "Verified",
+  "needs-judgment": "Needs your judgment",
+  "problems-remain": "Problems remain",
+  "not-verified": "Not verified",
+};

@@ -1,0 +1,89 @@
+import type { z } from "zod";
+import type { Examiner } from "../calc/examiner.ts";
+import type { Edit } from "../workbook/edit.ts";
+import type { Picture, WorkbookReader } from "../workbook/workbook.ts";
+import type { Checklist, Plan, Question } from "./entries.ts";
+import type { Skill } from "./skill.ts";
+
+export interface ToolResult {
+  readonly text: string;
+  readonly pictures?: readonly Picture[];
+}
+
+/** `refused` is a no from the user or the mode. `failed` is a call that could not work. */
+export interface Outcome extends ToolResult {
+  readonly status: "done" | "failed" | "refused" | "stopped";
+}
+
+/** All that a reading or proposing tool can reach. It reports a mistake by throwing a WorkbookError. */
+export interface ToolContext {
+  readonly workbook: WorkbookReader;
+  readonly examiner: Examiner;
+  readonly skills: readonly Skill[];
+  readonly signal: AbortSignal;
+}
+
+export interface Task {
+  readonly role: string;
+  readonly task: string;
+  readonly maxTurns?: number;
+}
+
+/** What only the main agent can do. */
+export interface Controls {
+  delegate(tasks: readonly Task[]): Promise<Outcome>;
+  undo(scope: "change" | "run"): Promise<Outcome>;
+  enterPlanMode(): Outcome;
+  submitPlan(plan: Plan): Outcome;
+  setChecklist(checklist: Checklist): void;
+  ask(question: Question): Promise<string>;
+}
+
+export interface Proposal {
+  readonly edits: readonly Edit[];
+  /** Told to the user on the card and to the model in the result. Written by code, never by the model. */
+  readonly notes?: readonly string[];
+}
+
+interface Declaration<Input> {
+  readonly name: string;
+  readonly description: string;
+  /** A flat object, which every provider accepts. */
+  readonly input: z.ZodType<Input>;
+  /** The tool's line in the pane, as in "Read Model!A1:F20". */
+  label(input: Input): string;
+}
+
+export interface ReadTool<Input = unknown> extends Declaration<Input> {
+  readonly kind: "read";
+  /** Its result is kept whole when the conversation is compacted. */
+  readonly lasting?: true;
+  read(input: Input, context: ToolContext): Promise<ToolResult>;
+}
+
+export interface ProposeTool<Input = unknown> extends Declaration<Input> {
+  readonly kind: "propose";
+  propose(input: Input, context: ToolContext): Promise<Proposal>;
+}
+
+export interface ControlTool<Input = unknown> extends Declaration<Input> {
+  readonly kind: "control";
+  /** The agent stops once this has succeeded. */
+  readonly endsRun?: true;
+  control(input: Input, controls: Controls): Promise<Outcome>;
+}
+
+export type WorkbookTool = ReadTool | ProposeTool;
+export type Tool = WorkbookTool | ControlTool;
+
+export const readTool = <Input>(tool: Omit<ReadTool<Input>, "kind">): ReadTool => ({ kind: "read", ...tool });
+
+export const proposeTool = <Input>(tool: Omit<ProposeTool<Input>, "kind">): ProposeTool => ({
+  kind: "propose",
+  ...tool,
+});
+
+export const controlTool = <Input>(tool: Omit<ControlTool<Input>, "kind">): ControlTool => ({
+  kind: "control",
+  ...tool,
+});

@@ -1,0 +1,42 @@
+import type { RetryNotice } from "../model/model.ts";
+import { type Entry, type EntryOf, MAIN_THREAD, type Stamp } from "./entries.ts";
+import { createStore } from "./store.ts";
+
+/** What a thread's model is doing now. Kept out of the log, so that a streamed token redraws one row. */
+export interface Activity {
+  readonly doing: "answering" | "compacting";
+  /** The text so far. Empty while it is being held back. */
+  readonly draft: string;
+  readonly retry?: RetryNotice & { readonly since: number };
+}
+
+type Fields<Kind extends Entry["kind"]> = Omit<EntryOf<Kind>, keyof Stamp | "kind">;
+
+export const newId = (): string => crypto.randomUUID();
+
+export class Transcript {
+  readonly entries = createStore<readonly Entry[]>([]);
+  /** By thread. A thread that is not waiting for its model is absent. */
+  readonly activity = createStore<Readonly<Record<string, Activity>>>({});
+  /** The request that new entries belong to. */
+  run = "";
+
+  add<Kind extends Entry["kind"]>(kind: Kind, fields: Fields<Kind>, thread = MAIN_THREAD): EntryOf<Kind> {
+    const entry = { kind, id: newId(), thread, run: this.run, at: Date.now(), ...fields } as unknown as EntryOf<Kind>;
+    this.entries.set([...this.entries.get(), entry]);
+    return entry;
+  }
+
+  update<Changed extends Entry>({ id }: Changed, fields: Partial<Omit<Changed, keyof Stamp | "kind">>): void {
+    this.entries.set(this.entries.get().map((entry) => (entry.id === id ? { ...entry, ...fields } : entry)));
+  }
+
+  thread(thread: string): Entry[] {
+    return this.entries.get().filter((entry) => entry.thread === thread);
+  }
+
+  setActivity(thread: string, activity: Activity | undefined): void {
+    const { [thread]: _replaced, ...others } = this.activity.get();
+    this.activity.set(activity ? { ...others, [thread]: activity } : others);
+  }
+}

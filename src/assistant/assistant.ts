@@ -1,0 +1,160 @@
+import type { Change } from "../agent/change.ts";
+import type { Entry, Mode } from "../agent/entries.ts";
+import type { Skill } from "../agent/skill.ts";
+import type { Store } from "../agent/store.ts";
+import type { Activity } from "../agent/transcript.ts";
+import type { AuditReport, Finding } from "../analysis/finding.ts";
+import type { ModelChoice } from "../model/choice.ts";
+import type { Image } from "../model/model.ts";
+import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { Settings } from "./settings.ts";
+
+export type Decision =
+  { readonly kind: "approve" } | { readonly kind: "approve-all" } | { readonly kind: "deny"; readonly reason?: string };
+
+export interface Draft {
+  readonly text: string;
+  /** An address, if the user left the selection chip on. */
+  readonly selection?: string;
+  readonly images?: readonly Image[];
+}
+
+export interface Command {
+  /** Without its slash. */
+  readonly name: string;
+  readonly description: string;
+  /** What may follow it, as in "task". */
+  readonly argument?: string;
+  readonly kind: "command" | "agent";
+}
+
+/** The conversation that is open. What goes wrong in it becomes a notice entry, so these do not throw. */
+export interface Chat {
+  readonly entries: Store<readonly Entry[]>;
+  readonly activity: Store<Readonly<Record<string, Activity>>>;
+  readonly running: Store<boolean>;
+  readonly mode: Store<Mode>;
+  readonly approveAll: Store<boolean>;
+  /** Messages typed in mid-run, which join at the next step. After a Stop they stay here for the user to take back. */
+  readonly queued: Store<readonly Draft[]>;
+  /** A message or a slash command. Returns the view to open, for a command that asks for one. */
+  send(draft: Draft): "findings" | undefined;
+  unqueue(draft: Draft): void;
+  stop(): void;
+  /** Retry or Continue, as the last notice offers. */
+  resume(): void;
+  /** Resolves when nothing is running. */
+  idle(): Promise<void>;
+  commands(): readonly Command[];
+  setMode(mode: Mode): void;
+  setApproveAll(on: boolean): void;
+  decide(cardId: string, decision: Decision): void;
+  answer(questionId: string, answer: string): void;
+  reviewPlan(planId: string): void;
+  /** Sends the plan back with its review. */
+  revisePlan(planId: string): void;
+  promotePlan(planId: string): void;
+}
+
+/** From here on, a method that cannot do its job rejects with an error whose message is for the user. */
+export interface Changes {
+  /** Oldest first, for this workbook, across its conversations. */
+  readonly journal: Store<readonly Change[]>;
+  undo(changeId: string): Promise<void>;
+  undoRun(runId: string): Promise<void>;
+  redo(changeId: string): Promise<void>;
+}
+
+export interface ConversationSummary {
+  readonly id: string;
+  readonly title: string;
+  readonly updatedAt: number;
+}
+
+export interface Conversations {
+  /** This workbook's, newest first. */
+  readonly list: Store<readonly ConversationSummary[]>;
+  readonly currentId: Store<string>;
+  startNew(): Promise<void>;
+  open(id: string): Promise<void>;
+  delete(id: string): Promise<void>;
+}
+
+export interface UserAgent {
+  readonly name: string;
+  readonly description: string;
+  readonly scope: "profile" | "workbook";
+  /** The whole file, for reading, editing and export. */
+  readonly text: string;
+  readonly tools: readonly string[];
+  /** `off`: a workbook's agent that the user has not enabled as it now reads. `shadowed`: the workbook's has its name. */
+  readonly state: "on" | "off" | "shadowed" | "skipped";
+  readonly warnings: readonly string[];
+}
+
+export interface Agents {
+  readonly list: Store<readonly UserAgent[]>;
+  /** Imports a file, or saves an edit of `replacing`. Workbook scope changes the workbook, undoably. */
+  save(file: { name: string; text: string }, scope: UserAgent["scope"], replacing?: UserAgent): Promise<void>;
+  setEnabled(agent: UserAgent, enabled: boolean): Promise<void>;
+  delete(agent: UserAgent): Promise<void>;
+}
+
+export interface Skills {
+  readonly list: Store<readonly Skill[]>;
+  /** The files of a picked folder, a lone SKILL.md, or a .zip. */
+  import(files: readonly { path: string; bytes: Uint8Array }[]): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
+/** What Crossfoot keeps in the workbook, as the user edits it. */
+export interface Notes {
+  readonly memory: Store<string>;
+  saveMemory(text: string): Promise<void>;
+  /** Addresses of the outputs that every card shows. */
+  readonly pinnedOutputs: Store<readonly string[]>;
+  setPinned(cell: string, pinned: boolean): Promise<void>;
+}
+
+export type Scan =
+  | { readonly state: "none" }
+  | { readonly state: "scanning"; readonly progress: number }
+  | { readonly state: "failed"; readonly reason: string }
+  | ({ readonly state: "done"; readonly dismissed: readonly Finding[]; readonly outdated: boolean } & AuditReport);
+
+/** Works before any model is set up, but for `ask`. */
+export interface Findings {
+  readonly scan: Store<Scan>;
+  start(): void;
+  cancel(): void;
+  /** Puts an ordinary card in the chat, and scans again once it is settled. Needs `finding.edits`. */
+  fix(finding: Finding): void;
+  ask(finding: Finding): void;
+  setDismissed(finding: Finding, dismissed: boolean): Promise<void>;
+}
+
+export interface Setup {
+  readonly settings: Store<Settings>;
+  save(settings: Settings): Promise<void>;
+  /** The deployment's own model. On it, every role runs that model. */
+  readonly includedModel?: ModelChoice;
+  /** The model in use, absent before set-up. */
+  readonly model: Store<ModelChoice | undefined>;
+}
+
+/** The one object that a front end drives. */
+export interface Assistant {
+  readonly workbook: WorkbookReader;
+  readonly chat: Chat;
+  readonly changes: Changes;
+  readonly conversations: Conversations;
+  readonly agents: Agents;
+  readonly skills: Skills;
+  readonly notes: Notes;
+  readonly findings: Findings;
+  readonly setup: Setup;
+  /** Set while storage is blocked or full. Everything works, but will not survive a reload. */
+  readonly storageProblem: Store<string | undefined>;
+  /** Stops the run, saves the conversation and lets go of the workbook. */
+  close(): Promise<void>;
+}

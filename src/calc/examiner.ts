@@ -1,0 +1,73 @@
+import type { AuditReport } from "../analysis/finding.ts";
+import type { Area } from "../formula/address.ts";
+import type { Edit } from "../workbook/edit.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+
+export interface Work {
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (fraction: number) => void;
+}
+
+/** A key output, with its values as the cell would display them. */
+export interface OutputChange {
+  readonly cell: string;
+  readonly label: string;
+  readonly before: string;
+  /** Absent when the copy cannot predict it. */
+  readonly after?: string;
+  readonly pinned: boolean;
+}
+
+/** What edits would do downstream, worked out on the calculation copy. */
+export interface Effect {
+  /** Cells whose values change, besides the edited ones. */
+  readonly moved: number;
+  readonly outputs: readonly OutputChange[];
+  readonly newErrors: readonly { readonly cells: string; readonly error: string }[];
+  readonly failingChecks: readonly { readonly cell: string; readonly label: string }[];
+  readonly unpredictable: readonly { readonly cells: string; readonly reason: string }[];
+}
+
+/** Something that code found in changed work. */
+export interface Fact {
+  readonly rule: string;
+  readonly cells: readonly string[];
+  readonly message: string;
+  /**
+   * - `certain`: a fault that no model can overrule.
+   * - `judgment`: true, and perhaps intended, so the user decides.
+   * - `suspicion`: the Reviewer's to weigh.
+   */
+  readonly weight: "certain" | "judgment" | "suspicion";
+  /** It was there before the work, so it is mentioned but never held against it. */
+  readonly inherited: boolean;
+}
+
+export interface ChangedWork {
+  readonly after: Snapshot;
+  /** The workbook before the work. After a reload it is gone, and `inverse` rebuilds it. */
+  readonly before?: Snapshot;
+  readonly inverse: readonly Edit[];
+  /** Every cell whose content was written. */
+  readonly written: readonly Area[];
+  /** The blocks around all that was written or formatted. */
+  readonly sections: readonly Area[];
+}
+
+export interface Examination {
+  readonly facts: readonly Fact[];
+  /** What was checked, in words for the review record. */
+  readonly checked: readonly string[];
+  /** What was not, and why. */
+  readonly notChecked: readonly string[];
+  /** Why the values of the work cannot be trusted at all, if so. */
+  readonly unverifiable?: string;
+}
+
+/** Scans and what-ifs on a copy of the workbook. Asynchronous, since the pane runs them in a worker. */
+export interface Examiner {
+  /** Without the findings that the user has dismissed, which `dismissed` holds. */
+  audit(snapshot: Snapshot, work?: Work): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
+  effect(snapshot: Snapshot, edits: readonly Edit[], work?: Work): Promise<Effect>;
+  examine(changed: ChangedWork, work?: Work): Promise<Examination>;
+}

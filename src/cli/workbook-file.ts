@@ -1,0 +1,59 @@
+import { chmod, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
+import { messageOf, WorkbookError } from "../workbook/errors.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import { readWorkbook } from "../xlsx/read.ts";
+import { UsageError } from "./terminal.ts";
+
+const CAUSES: Readonly<Record<string, string>> = {
+  ENOENT: "there is no such file or folder. Check the path.",
+  EISDIR: "it is a folder. Name a file.",
+  EACCES: "permission was denied.",
+  EPERM: "permission was denied. Close it if it is open in Excel.",
+  EBUSY: "another program has it open. Close it there first.",
+  ENOSPC: "the disk is full.",
+};
+
+const causeOf = (error: unknown): string => CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+
+/** Reads a file and hands it to `open`. Whatever is wrong with it becomes a UsageError. */
+export async function openWith<Opened>(
+  path: string,
+  open: (bytes: Uint8Array, name: string) => Promise<Opened>,
+): Promise<Opened> {
+  try {
+    return await open(await readFile(path), basename(path));
+  } catch (error) {
+    throw new UsageError(error instanceof WorkbookError ? error.message : `Cannot read ${path}: ${causeOf(error)}`);
+  }
+}
+
+export function openFile(path: string): Promise<{ bytes: Uint8Array; snapshot: Snapshot }> {
+  return openWith(path, async (bytes, name) => ({ bytes, snapshot: await readWorkbook(bytes, name) }));
+}
+
+/** Fails before the work rather than after it. */
+export async function requireWritable(path: string): Promise<void> {
+  const [folder, file] = await Promise.all([dirname(path), path].map((place) => stat(place).catch(() => undefined)));
+  if (!folder?.isDirectory()) throw new UsageError(`Cannot write ${path}: its folder does not exist.`);
+  if (file?.isDirectory()) throw new UsageError(`Cannot write ${path}: ${CAUSES.EISDIR}`);
+  if (/\.(csv|tsv|xls|xlsb|ods)$/i.test(path))
+    throw new UsageError(`Cannot write ${path}: Crossfoot saves .xlsx and .xlsm. Use that ending.`);
+}
+
+/** Atomic: the file is either as it was or whole. */
+export async function writeFile(path: string, bytes: Uint8Array): Promise<void> {
+  const target = await realpath(path).catch(() => path);
+  const existing = await stat(target).catch(() => undefined);
+  const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
+  try {
+    // A device or a pipe cannot be replaced, only written to.
+    if (existing && !existing.isFile()) return await write(target, bytes);
+    await write(draft, bytes, { flush: true });
+    if (existing) await chmod(draft, existing.mode);
+    await rename(draft, target);
+  } catch (error) {
+    await rm(draft, { force: true });
+    throw new UsageError(`Cannot write ${path}: ${causeOf(error)}`);
+  }
+}
