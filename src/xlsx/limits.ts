@@ -1,0 +1,29 @@
+import { WorkbookError } from "../workbook/errors.ts";
+
+const MEGABYTE = 1024 * 1024;
+
+/** Far above real models, and below what would exhaust the memory of a browser tab. */
+export const LIMITS = {
+  fileBytes: 200 * MEGABYTE,
+  unpackedBytes: 1024 * MEGABYTE,
+  /** A part is read as one string, and JavaScript's strings end at 512 MB. */
+  partBytes: 500 * MEGABYTE,
+  parts: 20_000,
+  cells: 5_000_000,
+};
+
+export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE).toLocaleString("en-US")} MB`;
+
+/** Why a file cannot be opened and what to do about it. Whoever knows the file's name puts that in front. */
+export class UnreadableFile extends WorkbookError {}
+
+export const tooLarge = (cause: string): UnreadableFile =>
+  new UnreadableFile(`${cause}. Copy the sheets that you need into a smaller workbook, and open that.`);
+
+/** Returns a function to call for each cell of a file, which throws once there are too many. */
+export function cellCounter(): () => void {
+  let cells = 0;
+  return () => {
+    if (++cells > LIMITS.cells) throw tooLarge(`it has more than ${LIMITS.cells.toLocaleString("en-US")} cells`);
+  };
+}

@@ -1,0 +1,156 @@
+import { element, parseXml, type XmlElement } from "../xml/element.ts";
+import type { Archive } from "./archive.ts";
+
+export interface Relationship {
+  readonly id: string;
+  /** The last word of its type, which is the same in strict and transitional files. */
+  readonly kind: string;
+  readonly path: string;
+}
+
+const CONTENT_TYPES = "[Content_Types].xml";
+const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
+const RELATIONSHIPS_NAMESPACE = "http://schemas.openxmlformats.org/package/2006/relationships";
+const RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml";
+
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
+
+const relationshipsPath = (path: string): string => `${folderOf(path)}_rels/${path.slice(folderOf(path).length)}.rels`;
+
+function resolve(source: string, target: string): string {
+  const segments = target.startsWith("/") ? [] : source.split("/").slice(0, -1);
+  for (const segment of target.split(/[/\\]/)) {
+    if (segment === "..") segments.pop();
+    else if (segment !== "." && segment !== "") segments.push(segment);
+  }
+  return segments.join("/");
+}
+
+function relativeTarget(source: string, path: string): string {
+  const folder = folderOf(source);
+  return path.startsWith(folder) ? path.slice(folder.length) : `../${relativeTarget(folder.slice(0, -1), path)}`;
+}
+
+/** The parts of an Office file, with their relationships and content types. The package itself has the path "". */
+export class Package {
+  private readonly archive: Archive;
+  /** `source` is the root as it was read, to tell whether it has changed. */
+  private readonly opened = new Map<string, { readonly root: XmlElement; readonly source?: string }>();
+
+  constructor(archive: Archive) {
+    this.archive = archive;
+  }
+
+  has(path: string): boolean {
+    return this.opened.has(path) || this.archive.has(path);
+  }
+
+  text(path: string): string {
+    const bytes = this.archive.read(path);
+    if (!bytes) throw new Error(`${path} is missing`);
+    const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
+    return new TextDecoder(encoding).decode(bytes);
+  }
+
+  /** The part's root element. Changes made to it are saved. */
+  xml(path: string): XmlElement {
+    const known = this.opened.get(path);
+    if (known) return known.root;
+    const root = parseXml(this.text(path));
+    this.opened.set(path, { root, source: root.toXml() });
+    return root;
+  }
+
+  /** The parts that `source` points to, without external targets and those that the file lacks. */
+  related(source: string, kind?: string): Relationship[] {
+    const path = relationshipsPath(source);
+    return (this.has(path) ? this.xml(path).children() : [])
+      .filter((link) => link.get("TargetMode") !== "External")
+      .map((link) => ({
+        id: link.get("Id") ?? "",
+        kind: link.get("Type")?.split("/").at(-1) ?? "",
+        path: resolve(source, link.get("Target") ?? ""),
+      }))
+      .filter((link) => (kind === undefined || link.kind === kind) && this.has(link.path));
+  }
+
+  relatedXml(source: string, kind: string): XmlElement | undefined {
+    const [link] = this.related(source, kind);
+    return link && this.xml(link.path);
+  }
+
+  /** The first free path such as `xl/tables/table3.xml`, given `xl/tables/table`. */
+  unusedPath(stem: string): string {
+    let number = 1;
+    while (this.has(`${stem}${number}.xml`)) number++;
+    return `${stem}${number}.xml`;
+  }
+
+  /** Adds or replaces a part. */
+  put(path: string, contentType: string, root: XmlElement): void {
+    const types = this.contentTypes();
+    const byDefault = types.children("Default").find((type) => path.endsWith(`.${type.get("Extension")}`));
+    if (!this.has(path) && byDefault?.get("ContentType") !== contentType) {
+      types.remove(this.contentTypeOf(path));
+      types.add(element("Override", { PartName: `/${path}`, ContentType: contentType }));
+    }
+    this.opened.set(path, { root });
+  }
+
+  /** Returns the new relationship's id. */
+  relate(source: string, type: string, path: string): string {
+    const linksPath = relationshipsPath(source);
+    if (!this.has(linksPath)) {
+      this.put(linksPath, RELATIONSHIPS_TYPE, element("Relationships", { xmlns: RELATIONSHIPS_NAMESPACE }));
+    }
+    const links = this.xml(linksPath);
+    const taken = new Set(links.children().map((link) => link.get("Id")));
+    let number = taken.size + 1;
+    while (taken.has(`rId${number}`)) number++;
+    links.add(element("Relationship", { Id: `rId${number}`, Type: type, Target: relativeTarget(source, path) }));
+    return `rId${number}`;
+  }
+
+  /** Removes a relationship, then its part and what that points to, as far as nothing else needs them. */
+  unrelate(source: string, { id, path }: Relationship): void {
+    const links = this.xml(relationshipsPath(source));
+    links.remove(links.children().find((link) => link.get("Id") === id));
+    if (this.reachable().has(path)) return;
+    for (const link of this.related(path)) this.unrelate(path, link);
+    for (const gone of [path, relationshipsPath(path)]) {
+      this.contentTypes().remove(this.contentTypeOf(gone));
+      this.opened.delete(gone);
+      this.archive.delete(gone);
+    }
+  }
+
+  toBytes(): Uint8Array {
+    for (const [path, { root, source }] of this.opened) {
+      const xml = root.toXml();
+      if (xml !== source) this.archive.write(path, new TextEncoder().encode(DECLARATION + xml));
+    }
+    return this.archive.toBytes();
+  }
+
+  private reachable(): Set<string> {
+    const paths = new Set([""]);
+    for (const path of paths) for (const link of this.related(path)) paths.add(link.path);
+    return paths;
+  }
+
+  private contentTypes(): XmlElement {
+    if (!this.has(CONTENT_TYPES)) {
+      const root = element("Types", { xmlns: "http://schemas.openxmlformats.org/package/2006/content-types" }, [
+        element("Default", { Extension: "rels", ContentType: RELATIONSHIPS_TYPE }),
+        element("Default", { Extension: "xml", ContentType: "application/xml" }),
+      ]);
+      this.opened.set(CONTENT_TYPES, { root });
+    }
+    return this.xml(CONTENT_TYPES);
+  }
+
+  private contentTypeOf(path: string): XmlElement | undefined {
+    const overrides = this.contentTypes().children("Override");
+    return overrides.find((override) => override.get("PartName")?.toLowerCase() === `/${path.toLowerCase()}`);
+  }
+}

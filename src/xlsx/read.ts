@@ -1,0 +1,22 @@
+import { messageOf, WorkbookError } from "../workbook/errors.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import { UnreadableFile } from "./limits.ts";
+import type { OpenedFile } from "./opened-file.ts";
+import { openBook } from "./package/book.ts";
+import { readBook } from "./read/workbook.ts";
+
+/** Opens a workbook with its saved results, calculating nothing. A refusal names the file, the cause and the remedy. */
+export async function openFile(bytes: Uint8Array, name: string): Promise<OpenedFile> {
+  try {
+    return readBook(openBook(bytes), name);
+  } catch (error) {
+    const reason =
+      error instanceof UnreadableFile
+        ? error.message
+        : `it is damaged (${messageOf(error)}). Repair it with Excel's Open and Repair, or use another copy.`;
+    throw new WorkbookError(`Cannot open ${name}: ${reason}`, { cause: error });
+  }
+}
+
+export const readWorkbook = async (bytes: Uint8Array, name: string): Promise<Snapshot> =>
+  (await openFile(bytes, name)).snapshot;

@@ -1,0 +1,152 @@
+import { escapeAttribute, escapeXml, isTrue, unescapeXml } from "./escape.ts";
+import { localName, type RawAttributes, scanXml } from "./scan.ts";
+import { type ElementSource, splitXml } from "./split.ts";
+
+/** An undefined attribute is left out, or removed. */
+export type Attributes = Readonly<Record<string, string | number | boolean | undefined>>;
+
+type Node = XmlElement | string;
+
+/** An element that can be changed in place. Whatever is not changed is written back exactly as it was read. */
+export class XmlElement {
+  readonly name: string;
+  /** Undefined in an element that we made, which takes the prefix of wherever it is put. */
+  private prefix: string | undefined;
+  private attributes: RawAttributes;
+  /** The opening tag as read, until an attribute changes. */
+  private opening: string | undefined;
+  private readonly closing: string | undefined;
+  /** Source text until something asks for the children, so a large part is parsed only as deep as needed. */
+  private content: string | Node[];
+
+  constructor(source: ElementSource | string) {
+    const read = typeof source === "string" ? undefined : source;
+    this.name = localName(typeof source === "string" ? source : source.tag);
+    this.prefix = read?.tag.slice(0, -this.name.length);
+    this.attributes = read?.attributes ?? {};
+    this.opening = read?.opening;
+    this.closing = read?.closing;
+    this.content = read?.content ?? "";
+  }
+
+  get(attribute: string): string | undefined {
+    const raw = this.attributes[attribute];
+    return raw === undefined ? undefined : unescapeXml(raw);
+  }
+
+  number(attribute: string): number | undefined {
+    const number = Number.parseFloat(this.attributes[attribute] ?? "");
+    return Number.isFinite(number) ? number : undefined;
+  }
+
+  flag(attribute: string, byDefault = false): boolean {
+    return attribute in this.attributes ? isTrue(this.attributes[attribute]) : byDefault;
+  }
+
+  get attributeNames(): string[] {
+    return Object.keys(this.attributes);
+  }
+
+  /** The `r:id` that points to another part, under any prefix. */
+  get relationshipId(): string | undefined {
+    return this.get(this.attributeNames.find((name) => name.endsWith(":id")) ?? "");
+  }
+
+  /** The content of an element that has no children. */
+  get text(): string {
+    let content = "";
+    scanXml(this.toXml(), { open: () => {}, close: (_name, text) => (content = text) });
+    return content;
+  }
+
+  children(name?: string): XmlElement[] {
+    return this.nodes().filter(
+      (node): node is XmlElement => typeof node !== "string" && (name === undefined || node.name === name),
+    );
+  }
+
+  child(name: string): XmlElement | undefined {
+    return this.children(name)[0];
+  }
+
+  descendants(name: string): XmlElement[] {
+    return this.children().flatMap((child) => (child.name === name ? [child] : child.descendants(name)));
+  }
+
+  set(attributes: Attributes): this {
+    for (const [name, value] of Object.entries(attributes)) {
+      const text = value === undefined ? undefined : String(typeof value === "boolean" ? Number(value) : value);
+      if (text === this.get(name)) continue;
+      const { [name]: _removed, ...others } = this.attributes;
+      this.attributes = text === undefined ? others : { ...this.attributes, [name]: escapeAttribute(text) };
+      this.opening = undefined;
+    }
+    return this;
+  }
+
+  /** Text or children, in place of all that it held. */
+  setContent(content: string | readonly XmlElement[]): this {
+    this.content = typeof content === "string" ? escapeXml(content) : [...content];
+    return this;
+  }
+
+  /** Adds a child at the end or, given the schema's order of names, where that puts it. */
+  add(child: XmlElement, order: readonly string[] = []): XmlElement {
+    const later = order.slice(order.indexOf(child.name) + 1);
+    const nodes = this.nodes();
+    const next = later.length ? nodes.findIndex((node) => typeof node !== "string" && later.includes(node.name)) : -1;
+    nodes.splice(next < 0 ? nodes.length : next, 0, child);
+    return child;
+  }
+
+  /** The child of this name, added first if there is none. */
+  ensure(name: string, order: readonly string[]): XmlElement {
+    return this.child(name) ?? this.add(new XmlElement(name), order);
+  }
+
+  remove(child: XmlElement | undefined): void {
+    this.content = this.nodes().filter((node) => node !== child);
+  }
+
+  clone(): XmlElement {
+    const copy = new XmlElement(this.name);
+    copy.prefix = this.prefix;
+    copy.attributes = this.attributes;
+    copy.content = this.nodes().map((node) => (typeof node === "string" ? node : node.clone()));
+    return copy;
+  }
+
+  toXml(inheritedPrefix = ""): string {
+    const prefix = this.prefix ?? inheritedPrefix;
+    const content = this.contentXml(prefix);
+    if (this.opening && (this.closing || !content)) return this.opening + content + this.closing;
+    const attributes = Object.entries(this.attributes).map(
+      ([name, raw]) => ` ${name}="${raw.replaceAll('"', "&quot;")}"`,
+    );
+    const start = `<${prefix}${this.name}${attributes.join("")}`;
+    return content ? `${start}>${content}</${prefix}${this.name}>` : `${start}/>`;
+  }
+
+  private contentXml(prefix: string): string {
+    if (typeof this.content === "string") return this.content;
+    return this.content.map((node) => (typeof node === "string" ? node : node.toXml(prefix))).join("");
+  }
+
+  private nodes(): Node[] {
+    if (typeof this.content === "string") this.content = parseNodes(this.content);
+    return this.content;
+  }
+}
+
+const parseNodes = (xml: string): Node[] =>
+  splitXml(xml).map((piece) => (typeof piece === "string" ? piece : new XmlElement(piece)));
+
+/** The root element of a document. */
+export function parseXml(xml: string): XmlElement {
+  const root = parseNodes(xml).find((node) => typeof node !== "string");
+  if (!root) throw new Error("no XML element");
+  return root;
+}
+
+export const element = (name: string, attributes: Attributes = {}, content: string | readonly XmlElement[] = "") =>
+  new XmlElement(name).set(attributes).setContent(content);

@@ -1,0 +1,32 @@
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+
+/** Text as an XML parser reports it. saxen's own decoder breaks characters past U+FFFF and keeps CR LF. */
+export function unescapeXml(raw: string): string {
+  const text = raw.includes("\r") ? raw.replace(/\r\n?/g, "\n") : raw;
+  if (!text.includes("&")) return text;
+  return text.replace(/&(?:(amp|lt|gt|quot|apos)|#(\d+|x[\da-fA-F]+));/g, (_, name: string, code: string) => {
+    return ENTITIES[name] ?? String.fromCodePoint(Number(`0${code}`));
+  });
+}
+
+export const escapeXml = (text: string): string =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
+export const escapeAttribute = (text: string): string =>
+  escapeXml(text).replace(/["\t\n\r]/g, (character) =>
+    character === '"' ? "&quot;" : `&#${character.charCodeAt(0)};`,
+  );
+
+const hexEscape = (character: string): string =>
+  `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
+
+/** Spreadsheet files spell the characters that XML cannot carry as `_x000D_`, and so must escape that spelling too. */
+export const encodeText = (text: string): string =>
+  text.replace(/_(?=x[\da-fA-F]{4})|[^\t\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, hexEscape);
+
+export function decodeText(text: string): string {
+  if (!text.includes("_x")) return text;
+  return text.replace(/_x([\da-fA-F]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
+}
+
+export const isTrue = (attribute: string | undefined): boolean => attribute === "1" || attribute === "true";
