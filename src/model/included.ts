@@ -1,0 +1,23 @@
+import { type ModelChoice, modelChoiceSchema } from "./choice.ts";
+
+/** Where Crossfoot's own server describes the included model, and the base URL under which it relays it. */
+export const INCLUDED_MODEL_PATH = "/included/model";
+export const RELAY_PATH = "/included/v1";
+
+/** The error code with which the relay says that it could not get an answer from its upstream. */
+export const UPSTREAM_UNREACHABLE = "upstream_unreachable";
+
+const descriptionSchema = modelChoiceSchema.pick({ provider: true, model: true });
+
+/** The model that the server at `origin` relays, if it has one. A static host has none. */
+export async function findIncludedModel(origin: string): Promise<ModelChoice | undefined> {
+  try {
+    const response = await fetch(origin + INCLUDED_MODEL_PATH, {
+      redirect: "error",
+      signal: AbortSignal.timeout(5000),
+    });
+    return { ...descriptionSchema.parse(await response.json()), baseUrl: origin + RELAY_PATH, apiKey: "" };
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,110 @@
+import { PROVIDER_IDS, type ProviderId } from "./choice.ts";
+
+/** What a user needs to know of a provider. How it is spoken to is in dialect.ts. */
+export interface Provider {
+  readonly label: string;
+  /** Empty where the user must supply it. */
+  readonly baseUrl: string;
+  readonly needsKey: boolean;
+  /** One or two sentences for the set-up form. */
+  readonly hint: string;
+  /** Matches the `host:port` of addresses that are this provider's. */
+  readonly host?: RegExp;
+  /** How to start a server that runs on the user's machine. */
+  readonly startFix?: string;
+  /** How to let a page at `origin` in. */
+  readonly crossOriginFix?: (origin: string) => string;
+}
+
+export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
+  openrouter: {
+    label: "OpenRouter",
+    baseUrl: "https://openrouter.ai/api/v1",
+    needsKey: true,
+    hint: "One key for many makers' models, with prices. Create it at openrouter.ai/keys.",
+    host: /(^|\.)openrouter\.ai$/,
+  },
+  openai: {
+    label: "OpenAI",
+    baseUrl: "https://api.openai.com/v1",
+    needsKey: true,
+    hint: "Create a key at platform.openai.com/api-keys. A ChatGPT subscription does not include one.",
+    host: /(^|\.)api\.openai\.com$/,
+    crossOriginFix: () => "Check the key first: a refused key can look like this from a browser.",
+  },
+  azure: {
+    label: "Azure OpenAI",
+    baseUrl: "",
+    needsKey: true,
+    hint: "The address is https://NAME.openai.azure.com/openai/v1, and the model is the name of your deployment.",
+    host: /\.(openai|cognitiveservices|services\.ai)\.azure\.com$/,
+  },
+  anthropic: {
+    label: "Anthropic",
+    baseUrl: "https://api.anthropic.com/v1",
+    needsKey: true,
+    hint: "This endpoint does not cache prompts, so long runs cost less with Claude through OpenRouter.",
+    host: /^api\.anthropic\.com$/,
+    crossOriginFix: () => "Some Anthropic organisations bar browsers: ask your administrator.",
+  },
+  gemini: {
+    label: "Gemini",
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai",
+    needsKey: true,
+    hint: "Create a key at aistudio.google.com/apikey.",
+    host: /^generativelanguage\.googleapis\.com$/,
+  },
+  deepseek: {
+    label: "DeepSeek",
+    baseUrl: "https://api.deepseek.com",
+    needsKey: true,
+    hint: "Create a key at platform.deepseek.com.",
+    host: /^api\.deepseek\.com$/,
+  },
+  ollama: {
+    label: "Ollama",
+    baseUrl: "http://localhost:11434/v1",
+    needsKey: false,
+    hint: "Set OLLAMA_CONTEXT_LENGTH to 32768 or more. The default can be 4096, and Ollama silently drops what does not fit.",
+    host: /:11434$/,
+    startFix: "Open the Ollama app or run `ollama serve`.",
+    crossOriginFix: (origin) => `Set OLLAMA_ORIGINS to ${origin} and restart Ollama.`,
+  },
+  lmstudio: {
+    label: "LM Studio",
+    baseUrl: "http://localhost:1234/v1",
+    needsKey: false,
+    hint: "Start the server with `lms server start --cors`, and load a model with a context of 32768 or more.",
+    host: /:1234$/,
+    startFix: "Run `lms server start --cors`.",
+    crossOriginFix: () => "Turn on CORS in LM Studio's server settings, or run `lms server start --cors`.",
+  },
+  llamacpp: {
+    label: "llama.cpp",
+    baseUrl: "http://localhost:9931/v1",
+    needsKey: false,
+    hint: "Run `llama-server` with a context of 32768 or more. Older versions listen on port 8080.",
+    host: /:9931$/,
+    startFix: "Run `llama-server`, and check the port: it is 9931, or 8080 in older versions.",
+  },
+  custom: {
+    label: "Custom endpoint",
+    baseUrl: "",
+    needsKey: false,
+    hint: "Any server that speaks OpenAI's Chat Completions with tools. Its address usually ends in /v1.",
+  },
+};
+
+export function providerFor(baseUrl: string): ProviderId {
+  const host = parseUrl(baseUrl)?.host ?? "";
+  return PROVIDER_IDS.find((id) => PROVIDERS[id].host?.test(host)) ?? "custom";
+}
+
+/** `URL.parse` and `URL.canParse` are missing from the older web views that Excel runs in. */
+export function parseUrl(text: string): URL | undefined {
+  try {
+    return new URL(text);
+  } catch {
+    return undefined;
+  }
+}
