@@ -75,6 +75,7 @@ export interface ModelFacts {
   readonly id: string;
   readonly vision?: boolean;
   readonly contextTokens?: number;
+  readonly maxOutputTokens?: number;
   /** US dollars per million tokens. */
   readonly price?: { readonly input: number; readonly output: number; readonly cachedInput?: number };
 }
@@ -103,9 +104,12 @@ export type ModelFailure =
 export class ModelError extends Error {
   override readonly name = "ModelError";
   readonly failure: ModelFailure;
+  /** What the failed attempts used, where the endpoint said. */
+  readonly usage: Usage | undefined;
 
-  constructor(failure: ModelFailure, message: string) {
+  constructor(failure: ModelFailure, message: string, usage?: Usage) {
     super(message);
     this.failure = failure;
+    this.usage = usage;
   }
 }

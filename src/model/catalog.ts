@@ -1,0 +1,122 @@
+import { explain } from "./advice.ts";
+import type { Endpoint, ModelChoice, ProviderId } from "./choice.ts";
+import { ACCESS } from "./dialect.ts";
+import { listRoute } from "./endpoint.ts";
+import { Fault } from "./fault.ts";
+import { amountAt, at, type JsonObject, objectsAt, textAt } from "./json.ts";
+import type { ModelFacts } from "./model.ts";
+import { exchange } from "./transport.ts";
+
+const LIST_MS = 15_000;
+/** Short, because a model's first request waits for its facts. */
+const FACTS_MS = 5000;
+
+/** The models that an endpoint offers, by id. Empty if it has no list. Rejects with a ModelError. */
+export async function listModels(endpoint: Endpoint, signal = new AbortController().signal): Promise<ModelFacts[]> {
+  try {
+    const models = await listed(endpoint, signal);
+    const detailed = await Promise.all(models.map(detailsFrom(endpoint, signal)));
+    signal.throwIfAborted();
+    return detailed.sort((first, second) => first.id.localeCompare(second.id));
+  } catch (error) {
+    if (error instanceof Fault && ["not-an-api", "unknown-model"].includes(error.kind)) return [];
+    throw explain(error, endpoint);
+  }
+}
+
+/** Whatever the endpoint will say of one model. Never fails. */
+export async function factsOf(choice: ModelChoice): Promise<ModelFacts> {
+  const signal = AbortSignal.timeout(FACTS_MS);
+  const models = await listed(choice, signal).catch(() => []);
+  return detailsFrom(choice, signal)(models.find(({ id }) => id === choice.model) ?? { id: choice.model });
+}
+
+async function fetchJson(endpoint: Endpoint, route: string, signal: AbortSignal, body?: JsonObject): Promise<unknown> {
+  for await (const whole of exchange({ endpoint, route, body, signal }, LIST_MS)) return whole;
+  return undefined;
+}
+
+async function listed(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
+  const list = await fetchJson(endpoint, listRoute(endpoint), signal);
+  const prefix = ACCESS[endpoint.provider]?.idPrefix ?? "";
+  return objectsAt(Array.isArray(list) ? { data: list } : list, "data")
+    .map(readEntry)
+    .filter(({ id }) => id)
+    .map((facts) => (facts.id.startsWith(prefix) ? { ...facts, id: facts.id.slice(prefix.length) } : facts));
+}
+
+/** The providers' field names do not clash, so one reader serves them all, and any gateway that copies one. */
+function readEntry(entry: JsonObject): ModelFacts {
+  const [input, output, cachedInput] = ["prompt", "completion", "input_cache_read"].map((name) => {
+    const perToken = amountAt(entry, `pricing.${name}`);
+    return perToken && Number((perToken * 1e6).toPrecision(12));
+  });
+  return {
+    id: textAt(entry, "id"),
+    vision:
+      includes(at(entry, "architecture.input_modalities"), "image") ??
+      flag(entry, "capabilities.image_input.supported"),
+    contextTokens: amountAt(entry, "context_length", "max_input_tokens", "max_model_len") || undefined,
+    maxOutputTokens: amountAt(entry, "top_provider.max_completion_tokens", "max_tokens") || undefined,
+    price: input === undefined || output === undefined ? undefined : { input, output, cachedInput },
+  };
+}
+
+/** A local server's own route, beside /v1, which says more than its list does. */
+interface Details {
+  readonly route: string;
+  readonly body?: (id: string) => JsonObject;
+  readonly read: (answer: unknown, id: string) => Pick<ModelFacts, "vision" | "contextTokens">;
+}
+
+const DETAILS: Partial<Record<ProviderId, Details>> = {
+  ollama: {
+    route: "../api/show",
+    body: (model) => ({ model }),
+    // The model's trained context says nothing of what Ollama allots it. Only num_ctx does.
+    read: (answer) => ({
+      vision: includes(at(answer, "capabilities"), "vision"),
+      contextTokens: Number(/^num_ctx\s+(\d+)/m.exec(textAt(answer, "parameters"))?.[1]) || undefined,
+    }),
+  },
+  lmstudio: {
+    route: "../api/v1/models",
+    read(answer, id) {
+      const model = objectsAt(answer, "models").find(({ key }) => key === id);
+      const [loaded] = objectsAt(model, "loaded_instances");
+      return {
+        vision: flag(model, "capabilities.vision"),
+        contextTokens: amountAt(loaded, "config.context_length") ?? amountAt(model, "max_context_length"),
+      };
+    },
+  },
+  llamacpp: {
+    route: "../props",
+    read: (answer) => ({
+      vision: flag(answer, "modalities.vision"),
+      contextTokens: amountAt(answer, "default_generation_settings.n_ctx") || undefined,
+    }),
+  },
+};
+
+function detailsFrom(endpoint: Endpoint, signal: AbortSignal): (facts: ModelFacts) => Promise<ModelFacts> {
+  const details = DETAILS[endpoint.provider];
+  let shared: Promise<unknown> | undefined;
+  return async (facts) => {
+    if (!details) return facts;
+    const body = details.body?.(facts.id);
+    // A route that takes no body describes every model at once.
+    if (body || !shared) shared = fetchJson(endpoint, details.route, signal, body).catch(() => undefined);
+    const { vision = facts.vision, contextTokens = facts.contextTokens } = details.read(await shared, facts.id);
+    return { ...facts, vision, contextTokens };
+  };
+}
+
+function includes(list: unknown, item: string): boolean | undefined {
+  return Array.isArray(list) ? list.includes(item) : undefined;
+}
+
+function flag(value: unknown, path: string): boolean | undefined {
+  const found = at(value, path);
+  return typeof found === "boolean" ? found : undefined;
+}

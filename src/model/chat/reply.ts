@@ -1,0 +1,55 @@
+import { Fault, type FaultKind, faultFrom } from "../fault.ts";
+import { at, isObject, type JsonObject, objectsAt, textAt } from "../json.ts";
+import type { Answer, Listener } from "../protocol.ts";
+import { addCallFragments, type DraftCall } from "./calls.ts";
+import { addReasoning } from "./reasoning.ts";
+
+const PROPER_ENDING = /^(stop|tool_calls|function_call|tool_use|end_turn|stop_sequence|eos|eos_token)$/i;
+const BAD_ENDINGS: Readonly<Record<string, FaultKind>> = {
+  length: "length",
+  max_tokens: "length",
+  model_length: "length",
+  content_filter: "filtered",
+};
+
+export async function readChat(events: AsyncIterable<unknown>, listener: Listener): Promise<Answer> {
+  let text = "";
+  let ending = "";
+  const calls: DraftCall[] = [];
+  const fields: JsonObject = {};
+  for await (const event of events) {
+    const usage = at(event, "usage");
+    if (isObject(usage)) listener.onUsage(usage);
+    const [choice] = objectsAt(event, "choices");
+    if (choice?.error) throw faultFrom(choice.error);
+    // A server that ignores `stream` sends the whole message at once.
+    const delta = choice?.delta ?? choice?.message;
+    const more = textOf(delta);
+    text += more;
+    if (more) listener.onText(text);
+    addReasoning(fields, delta);
+    addCallFragments(calls, objectsAt(delta, "tool_calls"));
+    // A later "stop" does not undo a bad ending.
+    if (!ending || PROPER_ENDING.test(ending)) ending = textAt(choice, "finish_reason") || ending;
+  }
+  if (!ending) throw new Fault("cut");
+  const bad = BAD_ENDINGS[ending.toLowerCase()];
+  if (!PROPER_ENDING.test(ending)) throw bad ? new Fault(bad) : new Fault("server", `the reply ended with "${ending}"`);
+  return { text, calls, reasoning: reasoningOf(fields, calls) };
+}
+
+function textOf(delta: unknown): string {
+  const parts = objectsAt(delta, "content").map((part) => textAt(part, "text"));
+  return textAt(delta, "content") + parts.join("") + textAt(delta, "refusal");
+}
+
+function reasoningOf(fields: JsonObject, calls: readonly DraftCall[]): JsonObject | undefined {
+  const { extra_content, ...others } = fields;
+  const callFields = calls.map((call) => call.fields);
+  // A signature that came beside the calls and not on one is the first call's.
+  const belongsToCall = extra_content && calls.length > 0 && !callFields[0]?.extra_content;
+  if (belongsToCall) callFields[0] = { extra_content };
+  const message = belongsToCall ? others : fields;
+  const isEmpty = [message, ...callFields].every((each) => Object.keys(each).length === 0);
+  return isEmpty ? undefined : { message, calls: callFields };
+}

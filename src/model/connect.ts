@@ -1,0 +1,38 @@
+import { explain } from "./advice.ts";
+import { factsOf } from "./catalog.ts";
+import type { ModelChoice } from "./choice.ts";
+import { ACCESS, type Dialect } from "./dialect.ts";
+import type { Model, ModelFacts, ModelRequest, Reply } from "./model.ts";
+import { Question } from "./question.ts";
+import { PATIENCE, type Patience, unlessStopped } from "./retry.ts";
+
+/** Makes no request, and loads no SDK, until the model is first used. Keep it: it remembers what the endpoint refused. */
+export function connect(choice: ModelChoice, overrides: Partial<Patience> = {}): Model {
+  const patience = { ...PATIENCE, idleMs: ACCESS[choice.provider]?.idleMs ?? PATIENCE.idleMs, ...overrides };
+  const learned: Partial<Dialect> = {};
+  let lookup: Promise<ModelFacts> | undefined;
+  let hasAnswered = false;
+
+  async function facts(): Promise<ModelFacts> {
+    lookup ??= factsOf(choice);
+    return { ...(await lookup), ...(learned.images === false && { vision: false }) };
+  }
+
+  async function ask(request: ModelRequest): Promise<Reply> {
+    request.signal.throwIfAborted();
+    const question = new Question(request, choice, await unlessStopped(facts(), request.signal), patience);
+    try {
+      const reply = await question.answer(learned);
+      Object.assign(learned, question.changes);
+      hasAnswered = true;
+      return reply;
+    } catch (error) {
+      request.signal.throwIfAborted();
+      // Whatever failed this request probably kept the facts from us too.
+      if (!hasAnswered) lookup = undefined;
+      throw explain(error, choice, question.usage);
+    }
+  }
+
+  return { id: choice.model, facts, ask };
+}

@@ -1,0 +1,104 @@
+import { UPSTREAM_UNREACHABLE } from "./included.ts";
+import { amountAt, at, textAt } from "./json.ts";
+
+export type FaultKind =
+  | "bad-address"
+  | "malformed-key"
+  | "key"
+  | "forbidden"
+  | "credit"
+  | "cross-origin"
+  | "not-running"
+  | "unreachable"
+  | "relay"
+  | "redirect"
+  | "not-an-api"
+  | "unknown-model"
+  | "no-tools"
+  | "rate-limit"
+  | "server"
+  | "cut"
+  | "stalled"
+  | "length"
+  | "overflow"
+  | "filtered"
+  | "refused";
+
+/** One attempt's failure. Its message is the endpoint's own words, which may hold the key: advice.ts makes it fit to show. */
+export class Fault extends Error {
+  readonly kind: FaultKind;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: FaultKind, said = "", retryAfterMs?: number) {
+    super(said);
+    this.kind = kind;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+const OVERFLOW =
+  /context_length_exceeded|exceeds the context window|maximum context length|prompt is too long|input token count|available context size|greater than the context length|exceed context limit|request too large/i;
+
+/** The first match decides. Words come before bare statuses, since providers use one status for several causes. */
+const SIGNS: readonly { kind: FaultKind; status?: RegExp; words?: RegExp }[] = [
+  { kind: "relay", words: new RegExp(UPSTREAM_UNREACHABLE) },
+  { kind: "redirect", status: /^3/ },
+  { kind: "credit", status: /402/ },
+  {
+    kind: "credit",
+    words: /insufficient_quota|credit_balance|credit balance|insufficient (balance|credits)|key limit exceeded/i,
+  },
+  { kind: "key", status: /401/ },
+  { kind: "key", words: /invalid_api_key|api[ _]key[ _](not valid|invalid|expired)|valid api key/i },
+  { kind: "overflow", words: /request too large/i },
+  { kind: "rate-limit", status: /429/ },
+  { kind: "overflow", words: OVERFLOW },
+  { kind: "overflow", status: /413/ },
+  { kind: "rate-limit", words: /rate_limit/i },
+  { kind: "filtered", words: /content_filter|content_policy|moderation/i },
+  { kind: "no-tools", words: /enable-auto-tool-choice|not support tools|support tool use|--jinja/i },
+  // llama.cpp refuses an image with a 500, and OpenRouter with a 404.
+  { kind: "refused", words: /image input|mmproj|v1\/responses/i },
+  { kind: "forbidden", status: /403/ },
+  {
+    kind: "unknown-model",
+    status: /400|404|422/,
+    words:
+      /model_not_found|DeploymentNotFound|not a valid model|(invalid|unknown) model|model.{0,80}(not found|not exist)|no models loaded/i,
+  },
+  { kind: "unknown-model", status: /404/, words: /model|no endpoints/i },
+  { kind: "not-an-api", status: /404|405/ },
+  { kind: "server", status: /408|409|^5/ },
+  { kind: "refused", status: /^4/ },
+  { kind: "refused", words: /invalid_request|invalid_prompt|invalid_image/ },
+];
+
+/** Reads an error body, which came with a status or, lacking one, in mid-stream. */
+export function faultFrom(body: unknown, status?: number, headers?: Headers): Fault {
+  // Gemini wraps its errors in an array.
+  const whole: unknown = Array.isArray(body) ? body[0] : body;
+  const error = at(whole, "error") ?? whole;
+  const code = String(status ?? amountAt(error, "code", "status") ?? "");
+  const evidence = JSON.stringify(error) ?? "";
+  const sign = SIGNS.find(({ status, words }) => (status?.test(code) ?? true) && (words?.test(evidence) ?? true));
+  const said = [code, wordsOf(error)].filter(Boolean).join(" ");
+  return new Fault(sign?.kind ?? "server", said, headers && retryAfter(headers));
+}
+
+function wordsOf(error: unknown): string {
+  if (typeof error === "string") return error.trimStart().startsWith("<") ? "" : error;
+  const message = textAt(error, "message") || textAt(error, "detail") || (JSON.stringify(error) ?? "");
+  const parameter = textAt(error, "param");
+  // OpenRouter's own message is often just "Provider returned error", with the cause in `raw`.
+  return [message, parameter && `(${parameter})`, textAt(error, "metadata.raw")].filter(Boolean).join(" ");
+}
+
+function retryAfter(headers: Headers): number | undefined {
+  const secondsOrDate = headers.get("retry-after") || "none";
+  const wait = [
+    Number(headers.get("retry-after-ms") || "none"),
+    Number(secondsOrDate) * 1000,
+    Date.parse(secondsOrDate) - Date.now(),
+  ].find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, wait);
+}

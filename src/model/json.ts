@@ -1,0 +1,37 @@
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The value at a dotted path, for replies whose shape varies with the provider. */
+export function at(value: unknown, path: string): unknown {
+  return path.split(".").reduce((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
+}
+
+export function textAt(value: unknown, path: string): string {
+  const found = at(value, path);
+  return typeof found === "string" ? found : "";
+}
+
+/** The first of the paths that holds a number, or a number written as text, of zero or more. */
+export function amountAt(value: unknown, ...paths: string[]): number | undefined {
+  return paths
+    .map((path) => at(value, path))
+    .map((found) => (typeof found === "number" || (typeof found === "string" && found) ? Number(found) : Number.NaN))
+    .find((amount) => Number.isFinite(amount) && amount >= 0);
+}
+
+export function objectsAt(value: unknown, path: string): JsonObject[] {
+  const found = at(value, path);
+  return Array.isArray(found) ? found.filter(isObject) : [];
+}

@@ -1,0 +1,83 @@
+import { adaptationFor } from "./adaptations.ts";
+import { causeOf } from "./advice.ts";
+import { attempt } from "./attempt.ts";
+import type { ModelChoice } from "./choice.ts";
+import { type Dialect, dialectFor } from "./dialect.ts";
+import { Fault } from "./fault.ts";
+import { imagesOf } from "./history.ts";
+import type { ModelFacts, ModelRequest, Reply, Usage } from "./model.ts";
+import { type Patience, pause, waitBeforeRetry } from "./retry.ts";
+import { addUsage, readUsage } from "./usage.ts";
+
+/** One request, through as many attempts as it is worth. */
+export class Question {
+  /** Rewordings that the endpoint forced. They are proven only if a reply follows. */
+  readonly changes: Partial<Dialect> = {};
+  usage: Usage | undefined;
+  private attempts = 0;
+  private retries = 0;
+  private readonly hasImages: boolean;
+
+  constructor(
+    private readonly request: ModelRequest,
+    private readonly choice: ModelChoice,
+    private readonly facts: ModelFacts,
+    private readonly patience: Patience,
+  ) {
+    this.hasImages = request.messages.some((message) => imagesOf(message).length > 0);
+  }
+
+  async answer(learned: Partial<Dialect>): Promise<Reply> {
+    let mayRepeatEmpty = this.patience.retries > 0;
+    for (;;) {
+      const dialect = { ...dialectFor(this.choice, this.facts), ...learned, ...this.changes };
+      const result = await this.tryOnce(dialect);
+      if (result instanceof Fault) await this.recover(result, dialect);
+      else if (mayRepeatEmpty && !result.text.trim() && !result.calls.length) {
+        // Usually a passing fault of the provider's. A second empty reply is the model having nothing to add.
+        mayRepeatEmpty = false;
+        await this.announce("The reply was empty", 0);
+      } else {
+        return {
+          ...result,
+          ...(this.usage && { usage: this.usage }),
+          imagesDropped: this.hasImages && !dialect.images,
+        };
+      }
+    }
+  }
+
+  private async tryOnce(dialect: Dialect) {
+    const earlier = this.usage;
+    const listener = {
+      onText: (text: string) => this.request.onText?.(text),
+      // Some servers report a running total in every chunk.
+      onUsage: (usage: unknown) => {
+        this.usage = addUsage(earlier, readUsage(usage, this.facts.price));
+      },
+    };
+    this.attempts++;
+    try {
+      return await attempt(this.request, { endpoint: this.choice, dialect, idleMs: this.patience.idleMs, listener });
+    } catch (error) {
+      if (error instanceof Fault && !this.request.signal.aborted) return error;
+      throw error;
+    }
+  }
+
+  private async recover(fault: Fault, dialect: Dialect): Promise<void> {
+    const adaptation = adaptationFor(fault, dialect, this.hasImages);
+    if (adaptation) {
+      Object.assign(this.changes, adaptation.change);
+      return this.announce(adaptation.reason, 0);
+    }
+    const waitMs = waitBeforeRetry(fault, this.retries++, this.patience);
+    if (waitMs === undefined) throw fault;
+    return this.announce(causeOf(fault, this.choice), waitMs);
+  }
+
+  private announce(reason: string, waitMs: number): Promise<void> {
+    this.request.onRetry?.({ attempt: this.attempts, waitMs, reason });
+    return pause(waitMs, this.request.signal);
+  }
+}

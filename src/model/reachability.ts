@@ -1,0 +1,61 @@
+import { Fault } from "./fault.ts";
+import { textAt } from "./json.ts";
+
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/;
+const PROBE_MS = 5000;
+
+/** Works out why a request got no response at all. Node says why; a browser does not, and has to be probed. */
+export async function diagnose(
+  url: URL,
+  headers: Record<string, string>,
+  error: unknown,
+  stop: AbortSignal,
+): Promise<Fault> {
+  const absent = LOOPBACK.test(url.hostname) ? "not-running" : "unreachable";
+  if (!("document" in globalThis)) {
+    const code = textAt(error, "cause.code");
+    return new Fault(DROPPED.test(code) ? "cut" : absent, code || textAt(error, "cause.message"));
+  }
+  const probe = new AbortController();
+  const abort = () => probe.abort();
+  const timer = setTimeout(abort, PROBE_MS);
+  stop.addEventListener("abort", abort);
+  try {
+    // The same headers bring the same preflight. If that passes, the connection merely dropped.
+    if (await succeeds(fetch(url, { headers, redirect: "manual", signal: probe.signal }))) return new Fault("cut");
+    return new Fault((await isListening(url, probe.signal)) ? "cross-origin" : absent);
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener("abort", abort);
+    abort();
+  }
+}
+
+/**
+ * A no-cors request succeeds whenever a server answers, but cannot be told to ignore redirects.
+ * So it is made from a blank frame whose policy allows the endpoint alone.
+ */
+async function isListening(url: URL, signal: AbortSignal): Promise<boolean> {
+  const frame = Object.assign(document.createElement("iframe"), { hidden: true });
+  const policy = Object.assign(document.createElement("meta"), {
+    httpEquiv: "Content-Security-Policy",
+    content: `connect-src ${url.origin}`,
+  });
+  document.body.append(frame);
+  try {
+    const blank = frame.contentWindow;
+    if (!blank) return false;
+    blank.document.head.append(policy);
+    return await succeeds(blank.fetch(url.href, { mode: "no-cors", credentials: "omit", cache: "no-store", signal }));
+  } finally {
+    frame.remove();
+  }
+}
+
+function succeeds(request: Promise<Response>): Promise<boolean> {
+  return request.then(
+    () => true,
+    () => false,
+  );
+}

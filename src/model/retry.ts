@@ -1,0 +1,49 @@
+import type { Fault, FaultKind } from "./fault.ts";
+
+export interface Patience {
+  /** How long a request may go without a byte. */
+  readonly idleMs: number;
+  /** The first wait before a retry. Each later one doubles. */
+  readonly backoffMs: number;
+  readonly retries: number;
+}
+
+export const PATIENCE: Patience = { idleMs: 120_000, backoffMs: 1000, retries: 4 };
+
+/** A longer wait is a spent quota, which the user should hear of rather than sit through. */
+const LONGEST_WAIT_MS = 120_000;
+
+/** The most retries that each passing fault is worth. A stall has already cost minutes. */
+const WORTH: Partial<Record<FaultKind, number>> = {
+  "rate-limit": Infinity,
+  server: Infinity,
+  cut: Infinity,
+  stalled: 2,
+  unreachable: 2,
+};
+
+/** How long to wait before the next attempt, or undefined to give up. */
+export function waitBeforeRetry(fault: Fault, retriesMade: number, patience: Patience): number | undefined {
+  if (retriesMade >= Math.min(patience.retries, WORTH[fault.kind] ?? 0)) return undefined;
+  // The jitter keeps parallel sub-agents from returning together.
+  const wait = fault.retryAfterMs ?? patience.backoffMs * 2 ** retriesMade * (1 - Math.random() / 4);
+  return wait > LONGEST_WAIT_MS ? undefined : Math.ceil(wait);
+}
+
+export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const elapsed = new Promise((resolve) => {
+    timer = setTimeout(resolve, milliseconds);
+  });
+  await unlessStopped(elapsed, signal).finally(() => clearTimeout(timer));
+}
+
+/** Rejects with the signal's reason as soon as it is aborted, leaving the work to finish for others who wait on it. */
+export function unlessStopped<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}

@@ -1,0 +1,103 @@
+import { isObject, type JsonObject, objectsAt, textAt } from "./json.ts";
+
+const KEPT = ["description", "required", "minimum", "maximum", "minItems", "maxItems"];
+/** Limits that some provider refuses as keywords. The model still reads them, in the description. */
+const TOLD = [
+  "default",
+  "exclusiveMinimum",
+  "exclusiveMaximum",
+  "multipleOf",
+  "minLength",
+  "maxLength",
+  "pattern",
+  "format",
+];
+const ANY_SCALAR = { type: ["string", "number", "boolean", "null"] };
+
+/**
+ * Rewrites a tool's JSON Schema in the subset that every provider accepts: an object at the root, `items` on every
+ * array, one `type` a node, and `anyOf` as the only union. The tool's own schema still checks the arguments.
+ */
+export function portableSchema(root: JsonObject): JsonObject {
+  const reduced = reduce(root, root, []);
+  const variants = reduced.anyOf ? objectsAt(reduced, "anyOf") : [reduced];
+  return { ...(!reduced.anyOf && reduced), ...mergeObjects(variants) };
+}
+
+function reduce(schema: unknown, root: JsonObject, open: readonly string[]): JsonObject {
+  const node = isObject(schema) ? schema : {};
+  const inner = (child: unknown) => reduce(child, root, open);
+  const { $ref, allOf, ...rest } = node;
+  if (typeof $ref === "string") {
+    // A schema that contains itself cannot be written out, so it stops at the second level.
+    const target = open.includes($ref) ? { type: "object" } : resolve($ref, root);
+    return reduce({ ...target, ...rest }, root, [...open, $ref]);
+  }
+  if (Array.isArray(allOf)) return inner(allOf.map(inner).reduce(intersect, rest));
+
+  const types = Array.isArray(node.type) ? node.type.map((type) => ({ ...rest, type, description: undefined })) : [];
+  const variants = [...objectsAt(node, "anyOf"), ...objectsAt(node, "oneOf"), ...types].map(inner);
+  if (variants.length) return described(union(variants), node, []);
+
+  const values = "const" in node ? [node.const] : node.enum;
+  const type = node.type ?? (Array.isArray(values) ? typeof values[0] : node.properties && "object");
+  if (!type) return inner({ ...node, ...ANY_SCALAR });
+  const kept = Object.entries(node).filter(([key, value]) => KEPT.includes(key) && !isSafeIntegerBound(value));
+  const result: JsonObject = { type, ...Object.fromEntries(kept) };
+  const notes = TOLD.filter((key) => key in node).map((key) => `${key} ${JSON.stringify(node[key])}`);
+
+  // Gemini takes enums of strings only.
+  if (Array.isArray(values) && type === "string") result.enum = values.filter((value) => typeof value === "string");
+  else if (Array.isArray(values) && type !== "null") notes.push(`one of ${JSON.stringify(values)}`);
+  if (type === "array") {
+    const members = [...objectsAt(node, "prefixItems"), ...[node.items].flat().filter(isObject)];
+    result.items = members.length ? union(members.map(inner)) : inner(ANY_SCALAR);
+  }
+  if (type === "object") {
+    const properties = Object.entries(isObject(node.properties) ? node.properties : {});
+    result.properties = Object.fromEntries(properties.map(([name, child]) => [name, inner(child)]));
+    const others = node.additionalProperties;
+    if (isObject(others) && Object.keys(others).length) notes.push(`any keys, each ${JSON.stringify(inner(others))}`);
+  }
+  return described(result, node, notes);
+}
+
+function resolve(reference: string, root: JsonObject): JsonObject {
+  const keys = reference.split("/").slice(1);
+  return keys.reduce((node, key) => (isObject(node[key]) ? node[key] : {}), root);
+}
+
+function described(result: JsonObject, node: JsonObject, notes: readonly string[]): JsonObject {
+  const description = [textAt(node, "description"), notes.length && `(${notes.join("; ")})`].filter(Boolean).join(" ");
+  return description ? { ...result, description } : result;
+}
+
+/** zod bounds every integer by these, which tell the model nothing. */
+function isSafeIntegerBound(value: unknown): boolean {
+  return value === Number.MAX_SAFE_INTEGER || value === Number.MIN_SAFE_INTEGER;
+}
+
+function union(variants: readonly JsonObject[]): JsonObject {
+  const flat = variants.flatMap((variant) => (variant.anyOf ? objectsAt(variant, "anyOf") : [variant]));
+  const distinct = [...new Map(flat.map((variant) => [JSON.stringify(variant), variant])).values()];
+  const [only] = distinct;
+  return only && distinct.length === 1 ? only : { anyOf: distinct };
+}
+
+const propertiesOf = (node: JsonObject) => (isObject(node.properties) ? node.properties : {});
+const requiredOf = (node: JsonObject): unknown[] => (Array.isArray(node.required) ? node.required : []);
+
+function intersect(first: JsonObject, second: JsonObject): JsonObject {
+  if (second.type !== "object") return { ...second, ...first };
+  const required = [...new Set([...requiredOf(first), ...requiredOf(second)])];
+  return { ...second, ...first, properties: { ...propertiesOf(first), ...propertiesOf(second) }, required };
+}
+
+/** One object that admits every variant, since no provider takes a union at the root. */
+function mergeObjects(variants: readonly JsonObject[]): JsonObject {
+  const all = variants.map(propertiesOf);
+  const names = [...new Set(all.flatMap(Object.keys))];
+  const properties = names.map((name) => [name, union(all.map((each) => each[name]).filter(isObject))]);
+  const required = names.filter((name) => variants.every((variant) => requiredOf(variant).includes(name)));
+  return { type: "object", properties: Object.fromEntries(properties), ...(required.length > 0 && { required }) };
+}
