@@ -5,6 +5,13 @@ const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/;
 const PROBE_MS = 5000;
 
+const absence = (url: URL) => (LOOPBACK.test(url.hostname) ? "not-running" : "unreachable");
+
+export function whyNodeFailed(url: URL, error: unknown): Fault {
+  const code = textAt(error, "cause.code");
+  return new Fault(DROPPED.test(code) ? "cut" : absence(url), code || textAt(error, "cause.message"));
+}
+
 /** Works out why a request got no response at all. Node says why; a browser does not, and has to be probed. */
 export async function diagnose(
   url: URL,
@@ -12,11 +19,7 @@ export async function diagnose(
   error: unknown,
   stop: AbortSignal,
 ): Promise<Fault> {
-  const absent = LOOPBACK.test(url.hostname) ? "not-running" : "unreachable";
-  if (!("document" in globalThis)) {
-    const code = textAt(error, "cause.code");
-    return new Fault(DROPPED.test(code) ? "cut" : absent, code || textAt(error, "cause.message"));
-  }
+  if (!("document" in globalThis)) return whyNodeFailed(url, error);
   const probe = new AbortController();
   const abort = () => probe.abort();
   const timer = setTimeout(abort, PROBE_MS);
@@ -24,7 +27,7 @@ export async function diagnose(
   try {
     // The same headers bring the same preflight. If that passes, the connection merely dropped.
     if (await succeeds(fetch(url, { headers, redirect: "manual", signal: probe.signal }))) return new Fault("cut");
-    return new Fault((await isListening(url, probe.signal)) ? "cross-origin" : absent);
+    return new Fault((await isListening(url, probe.signal)) ? "cross-origin" : absence(url));
   } finally {
     clearTimeout(timer);
     stop.removeEventListener("abort", abort);
