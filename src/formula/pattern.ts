@@ -1,6 +1,14 @@
-import { translateFormulaToA1, translateFormulaToR1C1 } from "@borgar/fx";
+import {
+  fromCol,
+  stringifyTokens,
+  tokenTypes,
+  translateFormulaToA1,
+  translateFormulaToR1C1,
+  translateTokensToR1C1,
+} from "@borgar/fx";
+import { tokenize } from "@borgar/fx/xlsx";
 import { formatPosition } from "./address.ts";
-import type { Position } from "./rect.ts";
+import { LAST_COLUMN, LAST_ROW, type Position } from "./rect.ts";
 
 /** The formula in R1C1 form. Cells that were filled from one another have equal patterns. */
 export function toPattern(formula: string, at: Position): string {
@@ -10,4 +18,55 @@ export function toPattern(formula: string, at: Position): string {
 /** The A1 formula that a pattern gives in a cell. A reference that falls off the grid becomes #REF!. */
 export function fromPattern(pattern: string, at: Position): string {
   return translateFormulaToA1(pattern, formatPosition(at), { wrapEdges: false });
+}
+
+const RANGES: readonly string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_BEAM, tokenTypes.REF_TERNARY];
+const ROW_DIGITS = { zero: 48, lowest: 48, highest: 57, base: 10, limit: LAST_ROW + 1 };
+const COLUMN_LETTERS = { zero: 64, lowest: 65, highest: 90, base: 26, limit: LAST_COLUMN + 1 };
+
+/** A formula with gaps for its relative rows and columns. Matching one is ten times quicker than tokenising. */
+export class FillTemplate {
+  readonly pattern: string;
+  private readonly gaps: { readonly before: string; readonly isRow: boolean; readonly offset: number }[] = [];
+  private tail = "";
+
+  constructor(formula: string, at: Position) {
+    const tokens = tokenize(formula, { mergeRefs: false, allowTernary: true });
+    this.pattern = stringifyTokens(translateTokensToR1C1(tokens, formatPosition(at)));
+    for (const { type, value } of tokens) {
+      if (!RANGES.includes(type)) this.tail += value;
+      else for (const part of value.split(/(\$?[A-Za-z]+|\$?\d+)/)) this.append(part, at);
+    }
+  }
+
+  private append(part: string, at: Position): void {
+    if (!/^\w/.test(part)) {
+      this.tail += part;
+      return;
+    }
+    const isRow = /^\d/.test(part);
+    this.gaps.push({ before: this.tail, isRow, offset: isRow ? Number(part) - at.row : fromCol(part) - at.column });
+    this.tail = "";
+  }
+
+  /** Whether filling this formula into the cell gives `formula`. */
+  matches(formula: string, row: number, column: number): boolean {
+    let index = 0;
+    for (const { before, isRow, offset } of this.gaps) {
+      if (!formula.startsWith(before, index)) return false;
+      index += before.length;
+      const { zero, lowest, highest, base, limit } = isRow ? ROW_DIGITS : COLUMN_LETTERS;
+      let found = 0;
+      for (
+        let code = formula.charCodeAt(index);
+        code >= lowest && code <= highest;
+        code = formula.charCodeAt(++index)
+      ) {
+        found = found * base + code - zero;
+      }
+      const expected = isRow ? row + offset : column + offset + 1;
+      if (found !== expected || found === 0 || found > limit) return false;
+    }
+    return formula.length === index + this.tail.length && formula.endsWith(this.tail);
+  }
 }

@@ -1,0 +1,59 @@
+import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { contains } from "../../formula/rect.ts";
+import type { Piece } from "./blocks.ts";
+import { Visited } from "./visited.ts";
+
+/** A formula cell, as a piece of one cell. */
+export interface Node extends Piece {
+  readonly rect: Area;
+}
+
+export type Neighbours = (node: Node) => Piece[];
+
+/**
+ * The groups of cells that depend on one another, among those that `starts` lead to. Kosaraju's method needs only
+ * "the next neighbour not yet visited", which a whole range can answer without listing its cells.
+ */
+export function findCycles(starts: readonly Piece[], precedents: Neighbours, dependents: Neighbours): CellAddress[][] {
+  const finished = depthFirst([...starts], precedents, new Visited());
+  const reached = new Map(finished.map(({ block }) => [block, new Set<number>()]));
+  for (const node of finished) reached.get(node.block)?.add(keyOf(node));
+  const isReached = (node: Node) => reached.get(node.block)?.has(keyOf(node)) === true;
+
+  const visited = new Visited();
+  const onward: Neighbours = (node) =>
+    isReached(node) ? dependents(node).filter(({ block }) => reached.has(block)) : [];
+  const cycles: CellAddress[][] = [];
+  for (const node of finished.reverse()) {
+    const group = depthFirst([node], onward, visited).filter(isReached);
+    if (group.length > 1 || (group.length === 1 && readsItself(node, precedents))) {
+      cycles.push(group.map(({ rect }) => cornerOf(rect)));
+    }
+  }
+  return cycles;
+}
+
+const keyOf = ({ block, rect }: Node): number =>
+  (rect.top - block.top) * (block.right - block.left + 1) + rect.left - block.left;
+
+const readsItself = (node: Node, precedents: Neighbours): boolean =>
+  precedents(node).some(({ block, rect }) => block === node.block && contains(rect, node.rect.top, node.rect.left));
+
+/** The unvisited cells that `starts` lead to, each after all that it leads to. */
+function depthFirst(starts: Piece[], neighbours: Neighbours, visited: Visited): Node[] {
+  const finished: Node[] = [];
+  const path: { node?: Node; ahead: Piece[] }[] = [{ ahead: starts }];
+  for (let step = path.at(-1); step; step = path.at(-1)) {
+    const piece = step.ahead.at(-1);
+    const rect = piece && visited.take(piece, 1);
+    if (rect) {
+      const node = { block: piece.block, rect };
+      path.push({ node, ahead: neighbours(node) });
+    } else if (piece) step.ahead.pop();
+    else {
+      path.pop();
+      if (step.node) finished.push(step.node);
+    }
+  }
+  return finished;
+}
