@@ -1,0 +1,136 @@
+import { type Area, sameName } from "../../formula/address.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import type { ReadOptions } from "../../workbook/workbook.ts";
+import { cellCount, MOST_CELLS, withinLimit } from "./blocks.ts";
+import { withDependents } from "./dependents.ts";
+import type { Link } from "./link.ts";
+import { type Outline, readOutline } from "./outline.ts";
+import { carryFormats, clipToUsed, FORMATS_LIMIT, MOST_FORMATS, outermost, readFormats } from "./read-formats.ts";
+import { BEYOND_LIMIT, readSheets, type SheetReading } from "./read-sheets.ts";
+import { keepFields, keepUnchanged, sameData } from "./sharing.ts";
+import { changedUnseen, examine, overlapOf } from "./targets.ts";
+
+/** What formulas may spell out or depend on. A change to it can rewrite or recalculate any of them. */
+function structureOf({ book, sheets }: Outline) {
+  const { names, calculation, date1904, defaultFont } = book;
+  return [names, calculation, date1904, defaultFont, sheets.map(({ settings }) => [settings.name, settings.tables])];
+}
+
+const onSheet = (areas: readonly Area[], { name }: { name: string }): Area[] =>
+  areas.filter(({ sheet }) => sameName(sheet, name)).map((area) => ({ ...area, sheet: name }));
+
+/** Keeps the Snapshot, and reads again only the sheets that may have changed. One read runs at a time. */
+export class Cache {
+  readonly #link: Link;
+  #outline: Outline | undefined;
+  #snapshot: Snapshot | undefined;
+  #readings = new Map<string, SheetReading>();
+  /** By sheet id. Numbered, so that a change that arrives during a read outlives it. */
+  readonly #outdated = new Map<string, number>();
+  readonly #formatsOutdated = new Set<string>();
+  #changes = 0;
+
+  constructor(link: Link) {
+    this.#link = link;
+  }
+
+  /** As last read, and perhaps outdated. */
+  get latest(): Snapshot | undefined {
+    return this.#snapshot;
+  }
+
+  get sheets(): readonly Sheet[] {
+    return this.#snapshot?.sheets ?? [];
+  }
+
+  /** Ahead of `sheets` after a read that failed part of the way. */
+  get #current(): Sheet[] {
+    return [...this.#readings.values()].map(({ sheet }) => sheet);
+  }
+
+  /** Something on the sheet has changed, and so perhaps the values on every sheet that depends on it. */
+  outdate(id: string, what: "cells" | "formats too"): void {
+    this.#outdated.set(id, ++this.#changes);
+    if (what === "formats too") this.#formatsOutdated.add(id);
+  }
+
+  outdateAll(): void {
+    for (const id of this.#readings.keys()) this.outdate(id, "cells");
+  }
+
+  async read({ fresh = [], formats = [], signal }: ReadOptions): Promise<Snapshot> {
+    const outline = await readOutline(this.#link, this.#outline, signal);
+    if (fresh === true) this.outdateAll();
+    this.#noteChanges(outline);
+    const targets = fresh === true ? [] : fresh;
+    const readings = await this.#readCells(outline, targets, signal);
+    const unread = [...readings.values()].flatMap((reading) => reading.unread);
+    for (const [id, reading] of readings) {
+      let sheet = await examine(this.#link, reading, onSheet(targets, reading.sheet), signal);
+      const wanted = outermost(onSheet(formats, sheet).flatMap((area) => clipToUsed(area, reading.blocks)));
+      const { within, beyond } = withinLimit(wanted, MOST_FORMATS);
+      if (within.length > 0) {
+        sheet = await readFormats(this.#link, sheet, within, { defaultFont: outline.book.defaultFont, signal });
+      }
+      unread.push(...beyond.map((area) => ({ area, reason: FORMATS_LIMIT })));
+      const before = this.sheets.find((other) => other.id === id);
+      readings.set(id, { ...reading, sheet: await keepUnchanged(before, sheet) });
+    }
+    const sheets = this.#current;
+    const unchanged = sheets.length === this.sheets.length && sheets.every((sheet, at) => sheet === this.sheets[at]);
+    const snapshot = { ...outline.book, sheets: unchanged ? this.sheets : sheets, unread };
+    this.#snapshot = keepFields(this.#snapshot, snapshot, "sheets");
+    return this.#snapshot;
+  }
+
+  /** Renames, names and tables send no event in the oldest Excel that we support, and some edits send none in any. */
+  #noteChanges(outline: Outline): void {
+    const before = this.#outline;
+    if (before && !sameData(structureOf(before), structureOf(outline))) this.outdateAll();
+    for (const { settings, used } of outline.sheets) {
+      const known = before?.sheets.find((other) => other.settings.id === settings.id);
+      if (!known || !sameData([known.used, known.settings.objects], [used, settings.objects])) {
+        this.outdate(settings.id, "cells");
+      }
+    }
+    this.#outline = outline;
+  }
+
+  async #sheetsToRead(outline: Outline, targets: readonly Area[], signal: AbortSignal | undefined) {
+    const outdated = () => withDependents(this.#current, outline.book.names, new Set(this.#outdated.keys()));
+    const known = await outdated();
+    const areas = outline.sheets.flatMap(({ settings, used }) => {
+      const reading = this.#readings.get(settings.id);
+      if (!reading || !used || known.has(settings.id)) return [];
+      const isWhole = reading.unread.every(({ reason }) => reason !== BEYOND_LIMIT);
+      const inUse = overlapOf(onSheet(targets, settings), [used]);
+      // A change between the blocks counts too, unless looking there would cost more than the sheet itself.
+      return isWhole && cellCount(inUse) <= MOST_FORMATS ? inUse : overlapOf(inUse, reading.blocks);
+    });
+    for (const id of await changedUnseen(this.#link, this.#current, areas, signal)) this.outdate(id, "cells");
+    const upTo = this.#changes;
+    return { ids: await outdated(), upTo };
+  }
+
+  async #readCells(outline: Outline, targets: readonly Area[], signal: AbortSignal | undefined) {
+    const { ids, upTo } = await this.#sheetsToRead(outline, targets, signal);
+    const kept = outline.sheets.flatMap(({ settings: { id } }) => (ids.has(id) ? [] : (this.#readings.get(id) ?? [])));
+    const room = MOST_CELLS - cellCount(kept.flatMap(({ blocks }) => blocks));
+    const stale = outline.sheets.filter(({ settings }) => ids.has(settings.id));
+    const read = await readSheets(this.#link, stale, room, signal);
+    const readings = new Map<string, SheetReading>();
+    for (const { settings } of outline.sheets) {
+      const [before, now] = [this.#readings.get(settings.id), read.get(settings.id)];
+      if (now) {
+        const keepsFormats = !this.#formatsOutdated.delete(settings.id) && before;
+        readings.set(settings.id, keepsFormats ? { ...now, sheet: carryFormats(keepsFormats.sheet, now) } : now);
+      } else if (before) {
+        const { frozen: _perhapsGone, ...sheet } = before.sheet;
+        readings.set(settings.id, { ...before, sheet: { ...sheet, ...settings } });
+      }
+    }
+    for (const [id, change] of this.#outdated) if (change <= upTo) this.#outdated.delete(id);
+    this.#readings = readings;
+    return readings;
+  }
+}

@@ -1,0 +1,101 @@
+import { type Area, sameName } from "../../formula/address.ts";
+import { type Edit, sheetOf, targetOf } from "../../workbook/edit.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Picture, ReadOptions, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
+import { Cache } from "./cache.ts";
+import { Events } from "./events.ts";
+import { unlessRefused } from "./failure.ts";
+import { irreversible } from "./irreversible.ts";
+import { Link, noResult } from "./link.ts";
+import { screenshot } from "./screenshot.ts";
+import { queueSelection, select } from "./selection.ts";
+import { Turns } from "./waiting.ts";
+import { writeEdits } from "./write.ts";
+
+/** The workbook that the pane is open in. */
+export class ExcelWorkbook implements Workbook {
+  readonly host = "excel";
+  readonly irreversible = irreversible;
+  readonly #document = Office.context.document;
+  readonly #link = new Link((editing) => this.#events.emit({ kind: "cell-editing", editing }));
+  readonly #cache = new Cache(this.#link);
+  readonly #events: Events = new Events(this.#link, this.#cache);
+  /** No read sees half of a write. */
+  readonly #turns = new Turns();
+  #listening = false;
+
+  /** Starts to listen without holding up the pane, which may open while a cell is being edited. */
+  constructor() {
+    // The first read tries again, and reports the failure.
+    void unlessRefused(this.#turns.take(() => this.#listen()));
+  }
+
+  async #listen(signal?: AbortSignal): Promise<void> {
+    if (this.#listening) return;
+    await this.#link.batch((context) => this.#events.queueHandlers(context), signal);
+    this.#listening = true;
+  }
+
+  read(options: ReadOptions = {}): Promise<Snapshot> {
+    return this.#turns.take(async () => {
+      await this.#listen(options.signal);
+      return this.#cache.read(options);
+    }, options.signal);
+  }
+
+  async apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void> {
+    if (edits.length === 0) return;
+    const { defaultFont } = this.#cache.latest ?? (await this.read({ signal }));
+    const write = () => writeEdits(this.#link, edits, defaultFont, signal).finally(() => this.#outdate(edits));
+    await this.#turns.take(() => this.#events.whileWriting(edits, write), signal);
+    const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
+    this.#events.emit({ kind: "changed", by: "crossfoot", ...(areas.length === edits.length && { areas }) });
+  }
+
+  #outdate(edits: readonly Edit[]): void {
+    for (const edit of edits) {
+      const name = sheetOf(edit);
+      if (name === undefined) continue;
+      const sheet = this.#cache.sheets.find((other) => sameName(other.name, name));
+      if (sheet) this.#cache.outdate(sheet.id, edit.kind === "set_cells" ? "cells" : "formats too");
+      else this.#cache.outdateAll();
+    }
+  }
+
+  async calculate(signal?: AbortSignal): Promise<void> {
+    await this.#turns.take(async () => {
+      this.#cache.outdateAll();
+      await this.#link.batch((context) => {
+        context.trace("calculate");
+        context.workbook.application.calculate("Recalculate");
+        return noResult;
+      }, signal);
+    }, signal);
+  }
+
+  async selection(signal?: AbortSignal): Promise<readonly Area[]> {
+    return (await unlessRefused(this.#link.batch(queueSelection, signal))) ?? [];
+  }
+
+  select(area: Area): Promise<void> {
+    return select(this.#link, area);
+  }
+
+  screenshot(area: Area, signal?: AbortSignal): Promise<Picture> {
+    return screenshot(this.#link, this, area, signal);
+  }
+
+  /** `document.url` stays as it was after Save As. An unsaved workbook has no address, or a bare name. */
+  location(): Promise<string | undefined> {
+    return new Promise((resolve) => {
+      this.#document.getFilePropertiesAsync((result) => {
+        const url = result.value?.url ?? "";
+        resolve(/[\\/]/.test(url) ? url : undefined);
+      });
+    });
+  }
+
+  subscribe(listener: (event: WorkbookEvent) => void): () => void {
+    return this.#events.subscribe(listener);
+  }
+}

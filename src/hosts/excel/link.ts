@@ -1,0 +1,82 @@
+import { asFailure, failedWith } from "./failure.ts";
+import { sleep, Turns, untilAborted } from "./waiting.ts";
+
+/** Queues commands, and returns what reads their results once Excel has answered. It may be called again. */
+export type Queue<Result> = (context: Excel.RequestContext) => () => Result;
+
+const POLL_MS = 250;
+const CELL_EDIT_MODE = "InvalidOperationInCellEditMode";
+
+export const noResult = (): void => {};
+
+/** The one way to Excel: a batch is a round trip, and waits while the user is editing a cell. */
+export class Link {
+  readonly #Context = Excel.RequestContext;
+  readonly #onEditing: (editing: boolean) => void;
+  /** Excel fails when over 50 batches are queued. */
+  readonly #turns = new Turns();
+  #editingEnds: Promise<void> | undefined;
+  #waiters = 0;
+
+  constructor(onEditing: (editing: boolean) => void) {
+    this.#onEditing = onEditing;
+  }
+
+  /** `signal` only ends a wait for the user. */
+  async batch<Result>(queue: Queue<Result>, signal?: AbortSignal): Promise<Result> {
+    for (;;) {
+      if (this.#editingEnds) await this.#waitForUser(signal);
+      try {
+        return await this.attempt(queue);
+      } catch (error) {
+        // Microsoft documents both codes for cell-edit mode, and the second has other causes too.
+        const editing =
+          failedWith(error, CELL_EDIT_MODE) || (failedWith(error, "InvalidOperation") && (await this.#isEditing()));
+        if (!editing) throw error;
+        await this.#waitForUser(signal);
+      }
+    }
+  }
+
+  /** Does not wait for the user. Avoids `Excel.run`, which spends a second round trip on releasing ranges. */
+  attempt<Result>(queue: Queue<Result>): Promise<Result> {
+    return this.#turns.take(async () => {
+      const context = new this.#Context();
+      const collect = queue(context);
+      try {
+        await context.sync();
+      } catch (error) {
+        throw asFailure(error);
+      }
+      return collect();
+    });
+  }
+
+  #isEditing(): Promise<boolean> {
+    const probe = this.attempt(({ workbook }) => {
+      workbook.worksheets.getFirst().getRange("A1").load("valueTypes");
+      return noResult;
+    });
+    return probe.then(
+      () => false,
+      (error) => failedWith(error, CELL_EDIT_MODE, "InvalidOperation"),
+    );
+  }
+
+  /** Polls rather than use `delayForCellEdit`, whose wait can be neither shown nor ended. */
+  async #waitForUser(signal: AbortSignal | undefined): Promise<void> {
+    if (this.#waiters++ === 0) this.#onEditing(true);
+    this.#editingEnds ??= this.#poll();
+    try {
+      await untilAborted(this.#editingEnds, signal);
+    } finally {
+      if (--this.#waiters === 0) this.#onEditing(false);
+    }
+  }
+
+  async #poll(): Promise<void> {
+    do await sleep(POLL_MS);
+    while (this.#waiters > 0 && (await this.#isEditing()));
+    this.#editingEnds = undefined;
+  }
+}

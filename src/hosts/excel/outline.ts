@@ -1,0 +1,116 @@
+import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
+import type { Sheet, Snapshot, Span } from "../../workbook/snapshot.ts";
+import { type Catalogue, queueCatalogue, queueNames } from "./catalogue.ts";
+import { unlessRefused } from "./failure.ts";
+import type { Link } from "./link.ts";
+import { queueParts } from "./parts.ts";
+import { queueRect } from "./ranges.ts";
+import { sleep, untilAborted } from "./waiting.ts";
+
+const CALCULATION_POLL_MS = 250;
+const LONGEST_CALCULATION_MS = 60_000;
+
+export interface SheetOutline {
+  readonly settings: Omit<Sheet, "rows" | "rowLines" | "columnLines" | "merges" | "formatsRead">;
+  /** Around every value and formula. */
+  readonly used: Rect | undefined;
+}
+
+/** All of a workbook but its cells. Much of it changes with no event, so each read asks for it again. */
+export interface Outline {
+  readonly catalogue: Catalogue;
+  readonly book: Omit<Snapshot, "sheets" | "unread">;
+  readonly sheets: readonly SheetOutline[];
+}
+
+function frozenSpan(pane: Rect): Span {
+  return {
+    rows: pane.bottom === LAST_ROW ? 0 : heightOf(pane),
+    columns: pane.right === LAST_COLUMN ? 0 : widthOf(pane),
+  };
+}
+
+function queueTable(context: Excel.RequestContext, { sheetId: _, ...listed }: Catalogue["tables"][number]) {
+  const table = context.workbook.tables.getItem(listed.name);
+  const rect = queueRect(table.getRange());
+  const columns = table.columns.load("items/name");
+  return () => {
+    const found = rect();
+    return found ? [{ ...listed, rect: found, columns: columns.items.map(({ name }) => name) }] : [];
+  };
+}
+
+function queuePivot(sheet: Excel.Worksheet, name: string, placed: boolean) {
+  const place = placed ? queueRect(sheet.pivotTables.getItem(name).layout.getRange()) : undefined;
+  return () => {
+    const rect = place?.();
+    return { kind: "pivot" as const, name, ...(rect && { rect }) };
+  };
+}
+
+function queueDetails(context: Excel.RequestContext, catalogue: Catalogue, placePivots: boolean) {
+  const parts = queueParts(context, catalogue.partIds);
+  const sheets = catalogue.sheets.map((listed) => {
+    const sheet = context.workbook.worksheets.getItem(listed.id);
+    const isHere = ({ sheetId }: { sheetId: string }) => sheetId === listed.id;
+    return {
+      listed,
+      used: queueRect(sheet.getUsedRangeOrNullObject(true)),
+      frozen: queueRect(sheet.freezePanes.getLocationOrNullObject()),
+      names: queueNames(sheet.names, listed.name),
+      charts: sheet.charts.load("items/name"),
+      tables: catalogue.tables.filter(isHere).map((table) => queueTable(context, table)),
+      pivots: catalogue.pivots.filter(isHere).map(({ name }) => queuePivot(sheet, name, placePivots)),
+    };
+  });
+  return ({ book }: Catalogue) => ({
+    book: { ...book, names: [...book.names, ...sheets.flatMap(({ names }) => names())], parts: parts() },
+    sheets: sheets.map(({ listed, used, frozen, charts, tables, pivots }): SheetOutline => {
+      const pane = frozen();
+      const objects = [
+        ...charts.items.map(({ name }) => ({ kind: "chart" as const, name })),
+        ...pivots.map((pivot) => pivot()),
+      ];
+      const lists = { tables: tables.flatMap((table) => table()), objects };
+      return { settings: { ...listed, ...lists, ...(pane && { frozen: frozenSpan(pane) }) }, used: used() };
+    }),
+  });
+}
+
+const listsOf = ({ sheets, tables, pivots, partIds }: Catalogue) => JSON.stringify([sheets, tables, pivots, partIds]);
+
+/** Asks for the details of what was there last time along with what is there now: one round trip when they agree. */
+async function askOutline(link: Link, known: Catalogue | undefined, signal?: AbortSignal): Promise<Outline> {
+  const ask = (expected: Catalogue, placePivots: boolean) =>
+    link.batch((context) => {
+      const catalogue = queueCatalogue(context);
+      const details = queueDetails(context, expected, placePivots);
+      return () => {
+        const found = catalogue();
+        return { catalogue: found, details: listsOf(found) === listsOf(expected) ? details(found) : undefined };
+      };
+    }, signal);
+
+  let answer = known && (await unlessRefused(ask(known, true)));
+  while (!answer?.details) {
+    signal?.throwIfAborted();
+    const expected: Catalogue = answer?.catalogue ?? (await link.batch(queueCatalogue, signal));
+    // A pivot table that has no range to give must not make its workbook unreadable.
+    const placed = expected.pivots.length > 0 ? await unlessRefused(ask(expected, true)) : undefined;
+    answer = placed ?? (await ask(expected, false));
+  }
+  return { catalogue: answer.catalogue, ...answer.details };
+}
+
+export async function readOutline(link: Link, known: Outline | undefined, signal?: AbortSignal): Promise<Outline> {
+  let outline = await askOutline(link, known?.catalogue, signal);
+  for (let waited = 0; outline.catalogue.calculating; waited += CALCULATION_POLL_MS) {
+    if (waited > LONGEST_CALCULATION_MS) {
+      throw new WorkbookError("Excel is still calculating after a minute. Try again when it has finished.");
+    }
+    await untilAborted(sleep(CALCULATION_POLL_MS), signal);
+    outline = await askOutline(link, outline.catalogue, signal);
+  }
+  return outline;
+}

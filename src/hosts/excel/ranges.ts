@@ -1,0 +1,54 @@
+import { type Area, parseRect } from "../../formula/address.ts";
+import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
+
+export function rangeOf(context: Excel.RequestContext, area: Area): Excel.Range {
+  const sheet = context.workbook.worksheets.getItem(area.sheet);
+  return sheet.getRangeByIndexes(area.top, area.left, heightOf(area), widthOf(area));
+}
+
+/** The rectangles in an address from Excel, which may list several, each with or without its sheet. */
+export function rectsIn(address: string): Rect[] {
+  const bare = address.replace(/(?:'(?:[^']|'')*'|[^,!]*)!/g, "");
+  return bare.split(",").flatMap((part) => parseRect(part) ?? []);
+}
+
+/** Asks where a range is. The answer is undefined for a null object. */
+export function queueRect(range: Excel.Range): () => Rect | undefined {
+  range.load("address");
+  return () => (range.isNullObject ? undefined : rectsIn(range.address)[0]);
+}
+
+export function queueRects(ranges: Excel.RangeAreas): () => Rect[] {
+  // The joint address would be cut at 8,192 characters.
+  ranges.load("areas/items/address");
+  return () => (ranges.isNullObject ? [] : ranges.areas.items.flatMap(({ address }) => rectsIn(address)));
+}
+
+/** Bands of at most so many rows. */
+export function cutRows<Piece extends Rect>(piece: Piece, rows: number): Piece[] {
+  return Array.from({ length: Math.ceil(heightOf(piece) / rows) }, (_, index) => {
+    const top = piece.top + index * rows;
+    return { ...piece, top, bottom: Math.min(piece.bottom, top + rows - 1) };
+  });
+}
+
+export function cutColumns<Piece extends Rect>(piece: Piece, columns: number): Piece[] {
+  return Array.from({ length: Math.ceil(widthOf(piece) / columns) }, (_, index) => {
+    const left = piece.left + index * columns;
+    return { ...piece, left, right: Math.min(piece.right, left + columns - 1) };
+  });
+}
+
+/** Cuts across the longer side. */
+export function cutInto<Piece extends Rect>(piece: Piece, parts: number): Piece[] {
+  return heightOf(piece) >= widthOf(piece)
+    ? cutRows(piece, Math.ceil(heightOf(piece) / parts))
+    : cutColumns(piece, Math.ceil(widthOf(piece) / parts));
+}
+
+/** What `item` gives for each cell, in the rectangular form that Excel takes. */
+export function gridOf<Item>(rect: Rect, item: (row: number, column: number) => Item): Item[][] {
+  return Array.from({ length: heightOf(rect) }, (_, down) =>
+    Array.from({ length: widthOf(rect) }, (_, across) => item(rect.top + down, rect.left + across)),
+  );
+}

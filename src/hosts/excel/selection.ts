@@ -1,0 +1,27 @@
+import { type Area, formatArea, parseArea } from "../../formula/address.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
+import { type Link, noResult, type Queue } from "./link.ts";
+import { rangeOf } from "./ranges.ts";
+
+/** Excel refuses when it has no cells to name: a chart is selected, or another workbook has the focus. */
+export const queueSelection: Queue<Area[]> = ({ workbook }) => {
+  const areas = workbook.getSelectedRanges().areas.load("items/address");
+  return () => areas.items.flatMap(({ address }) => parseArea(address) ?? []);
+};
+
+export async function select(link: Link, area: Area): Promise<void> {
+  const visibility = await link.batch((context) => {
+    context.trace(`find ${formatArea(area)}`);
+    const sheet = context.workbook.worksheets.getItem(area.sheet).load("visibility");
+    return () => sheet.visibility;
+  });
+  if (visibility !== "Visible") {
+    throw new WorkbookError(`${formatArea(area)} is on a hidden sheet. Unhide the sheet to go there.`);
+  }
+  await link.batch((context) => {
+    context.trace(`select ${formatArea(area)}`);
+    context.workbook.worksheets.getItem(area.sheet).activate();
+    rangeOf(context, area).select();
+    return noResult;
+  });
+}

@@ -1,0 +1,67 @@
+import type { Calculation, Sheet } from "../../workbook/snapshot.ts";
+import type { BorderLine, Style } from "../../workbook/style.ts";
+
+type Words<Ours extends string | undefined> = Readonly<Record<NonNullable<Ours>, string>>;
+
+export const VISIBILITIES = {
+  visible: "Visible",
+  hidden: "Hidden",
+  veryHidden: "VeryHidden",
+} as const satisfies Words<Sheet["visibility"]>;
+
+export const CALCULATION_MODES = {
+  automatic: "Automatic",
+  automaticExceptTables: "AutomaticExceptTables",
+  manual: "Manual",
+} as const satisfies Words<Calculation["mode"]>;
+
+export const UNDERLINES = {
+  single: "Single",
+  double: "Double",
+  singleAccounting: "SingleAccountant",
+  doubleAccounting: "DoubleAccountant",
+} as const satisfies Words<Style["underline"]>;
+
+export const HORIZONTALS = {
+  left: "Left",
+  center: "Center",
+  right: "Right",
+  fill: "Fill",
+  justify: "Justify",
+  centerAcross: "CenterAcrossSelection",
+  distributed: "Distributed",
+} as const satisfies Words<Style["horizontal"]>;
+
+export const VERTICALS = {
+  top: "Top",
+  center: "Center",
+  justify: "Justify",
+  distributed: "Distributed",
+} as const satisfies Words<Style["vertical"]>;
+
+export const BORDER_LINES = {
+  hair: { style: "Continuous", weight: "Hairline" },
+  thin: { style: "Continuous", weight: "Thin" },
+  medium: { style: "Continuous", weight: "Medium" },
+  thick: { style: "Continuous", weight: "Thick" },
+  double: { style: "Double", weight: "Thick" },
+  dashed: { style: "Dash", weight: "Thin" },
+  dotted: { style: "Dot", weight: "Thin" },
+} as const satisfies Record<BorderLine, Excel.CellBorder>;
+
+export const BORDER_SIDES = [
+  { key: "borderTop", side: "top", edge: "EdgeTop", inside: "InsideHorizontal" },
+  { key: "borderBottom", side: "bottom", edge: "EdgeBottom", inside: "InsideHorizontal" },
+  { key: "borderLeft", side: "left", edge: "EdgeLeft", inside: "InsideVertical" },
+  { key: "borderRight", side: "right", edge: "EdgeRight", inside: "InsideVertical" },
+] as const;
+
+/** Office.js reports the automatic colour as black, and cannot set it by any other name. */
+export const AUTOMATIC_COLOR = "#000000";
+
+export const keysOf = <Key extends string>(record: Partial<Record<Key, unknown>>): Key[] =>
+  Object.keys(record) as Key[];
+
+export function fromExcel<Ours extends string>(words: Record<Ours, string>, theirs: unknown): Ours | undefined {
+  return keysOf(words).find((ours) => words[ours] === theirs);
+}

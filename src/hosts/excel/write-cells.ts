@@ -1,0 +1,130 @@
+import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
+import { positionsIn, rectAt } from "../../formula/rect.ts";
+import type { Content, SetCells } from "../../workbook/edit.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
+import { isError } from "../../workbook/value.ts";
+import { allChunks, inChunks } from "./batches.ts";
+import { unlessRefused } from "./failure.ts";
+import { type Link, noResult } from "./link.ts";
+import { cutRows, gridOf, rangeOf } from "./ranges.ts";
+
+export const CELLS_PER_WRITE = 10_000;
+/** Among other cells, a string of about 8,200 characters can fail the whole write. */
+const LONG_TEXT = 8000;
+const TEXT_FORMAT = "@";
+
+type Entry = string | number | boolean | null;
+
+/** Part of an edit, with what was there before. It may be cut smaller, so it looks cells up by their place. */
+interface Target extends Area {
+  readonly contentAt: (row: number, column: number) => Content | null;
+  readonly formatAt: (row: number, column: number) => string;
+}
+
+/** Excel parses a string as if it were typed. Plain words are left bare, since the apostrophe shows in the formula bar. */
+function asText(text: string): string {
+  const isPlainWords = /^\p{L}\P{N}*$/u.test(text) && !/^(true|false)\s*$/i.test(text);
+  return isPlainWords ? text : `'${text}`;
+}
+
+/** null leaves a cell alone. A data table cannot be entered, as `irreversible` has said beforehand. */
+function entryFor(content: Content | null): Entry {
+  if (!content) return null;
+  if ("formula" in content) return content.mode === "data-table" ? null : content.formula;
+  const { value } = content;
+  if (isError(value)) return value.error;
+  return typeof value === "string" ? asText(value) : (value ?? "");
+}
+
+/** In a cell formatted as text, anything entered would become text. */
+function needsGeneral({ contentAt, formatAt }: Target, row: number, column: number): boolean {
+  const content = contentAt(row, column);
+  if (!content || formatAt(row, column) !== TEXT_FORMAT) return false;
+  return "formula" in content || (content.value !== null && typeof content.value !== "string");
+}
+
+function queueSurvey(context: Excel.RequestContext, piece: Area & { edit: SetCells }): () => Target[] {
+  const { edit, ...area } = piece;
+  const range = rangeOf(context, area).load("numberFormat,rowHidden,format/protection/locked");
+  const protection = context.workbook.worksheets.getItem(area.sheet).protection.load("protected");
+  return () => {
+    if (protection.protected && range.format.protection.locked) {
+      throw new WorkbookError(
+        `${formatArea(area)} is locked, because the sheet ${quoteSheet(area.sheet)} is protected. ` +
+          "Unprotect it on Excel's Review tab, then try again.",
+      );
+    }
+    const formats: string[][] = range.numberFormat;
+    const target: Target = {
+      ...area,
+      contentAt: (row, column) => edit.cells[row - edit.area.top]?.[column - edit.area.left] ?? null,
+      formatAt: (row, column) => formats[row - area.top]?.[column - area.left] ?? "General",
+    };
+    // An array written across filtered rows can land in the wrong cells.
+    return range.rowHidden === false ? [target] : cutRows(target, 1);
+  };
+}
+
+function setWhereGiven(range: Excel.Range, property: "formulas" | "numberFormat", grid: Entry[][]): void {
+  if (grid.some((row) => row.some((entry) => entry !== null))) range[property] = grid;
+}
+
+/** Answers with the target if its number formats are no longer what they were. */
+function queueFormatCheck(context: Excel.RequestContext, target: Target) {
+  const range = rangeOf(context, target).load("numberFormat");
+  return () => {
+    const now: string[][] = range.numberFormat;
+    const formatAt = (row: number, column: number) => {
+      const before = target.formatAt(row, column);
+      return now[row - target.top]?.[column - target.left] === before ? null : before;
+    };
+    const { sheet, top, left, bottom, right } = target;
+    const drifted = [...positionsIn(target)].some(({ row, column }) => formatAt(row, column) !== null);
+    return drifted ? [{ sheet, top, left, bottom, right, formatAt }] : [];
+  };
+}
+
+function queueWrite(context: Excel.RequestContext, target: Target) {
+  const range = rangeOf(context, target);
+  const whereText = (format: string) =>
+    gridOf(target, (row, column) => (needsGeneral(target, row, column) ? format : null));
+  context.trace(`write to ${formatArea(target)}`);
+  setWhereGiven(range, "numberFormat", whereText("General"));
+  const entries = gridOf(target, (row, column) => {
+    const entry = entryFor(target.contentAt(row, column));
+    if (typeof entry !== "string" || entry.length < LONG_TEXT) return entry;
+    rangeOf(context, { sheet: target.sheet, ...rectAt({ row, column }) }).formulas = [[entry]];
+    return null;
+  });
+  setWhereGiven(range, "formulas", entries);
+  setWhereGiven(range, "numberFormat", whereText(TEXT_FORMAT));
+  return queueFormatCheck(context, target);
+}
+
+type Drift = ReturnType<ReturnType<typeof queueFormatCheck>>[number];
+
+function queueRepair(context: Excel.RequestContext, drift: Drift) {
+  context.trace(`keep the number formats of ${formatArea(drift)}`);
+  setWhereGiven(rangeOf(context, drift), "numberFormat", gridOf(drift, drift.formatAt));
+  return noResult;
+}
+
+/** Number formats stay as they were, though Excel gives a formula the format of the cells that it refers to. */
+export async function writeCells(link: Link, edits: readonly SetCells[], signal?: AbortSignal): Promise<void> {
+  const send = <Piece extends Area, Result>(
+    pieces: readonly Piece[],
+    queue: (context: Excel.RequestContext, piece: Piece) => () => Result,
+    until?: AbortSignal,
+  ) => allChunks(inChunks(link, pieces, { cellsPerBatch: CELLS_PER_WRITE, queue, signal: until }));
+  const repair = (drifts: Drift[][]) => send(drifts.flat(), queueRepair);
+
+  const pieces = edits.map((edit) => ({ ...edit.area, edit }));
+  const targets = (await send(pieces, queueSurvey, signal)).flat();
+  try {
+    await repair(await send(targets, queueWrite));
+  } catch (error) {
+    // Unwinding puts back contents alone, so a format that was changed on the way has to be mended here.
+    await unlessRefused(send(targets, queueFormatCheck).then(repair));
+    throw error;
+  }
+}
