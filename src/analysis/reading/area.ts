@@ -1,0 +1,110 @@
+import { type Area, columnName, formatRect } from "../../formula/address.ts";
+import { contains, intersection, overlaps, type Rect } from "../../formula/rect.ts";
+import { cellsIn, isFilled, usedRect } from "../../workbook/cells.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import { groupBy, inReadingOrder } from "../grouping.ts";
+import { columnLabel, rowLabel } from "../labels.ts";
+import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
+import { findDataTables } from "./data-tables.ts";
+import { describeFormats } from "./formats.ts";
+import { foldedFormulas, formulasWithEveryValue } from "./formulas.ts";
+import { EXACT, oneLine, quote, remark, sheetText, wrap } from "./notation.ts";
+import { profileTable } from "./profile.ts";
+import { foldRuns } from "./runs.ts";
+import { isTyped, layOutTyped, type Piece } from "./typed.ts";
+
+export interface AreaOptions {
+  /** Adds colours, number formats and emphasis. */
+  readonly formats?: boolean;
+  /** Every value in full, in place of telling values and profiles. */
+  readonly values?: boolean;
+}
+
+/** With this few cells, every value costs little and is probably what was wanted. */
+const SMALL_AREA = 60;
+const FOLDED_DIGITS = 5;
+const SMALL_AREA_DIGITS = 10;
+const MOST_HIDDEN_STRETCHES = 40;
+
+const KEY = 'Key: "text", typed number, =formula→result. A range is filled from its first cell';
+const FOLDED_KEY = `${KEY}→first…last, rounded; values: true gives all in full.`;
+
+function holdsAtMost(sheet: Sheet, rect: Rect, most: number): boolean {
+  let count = 0;
+  for (const { cell } of cellsIn(sheet, rect)) if (isFilled(cell) && ++count > most) return false;
+  return true;
+}
+
+/** The headings above the area, which a reader of the area alone would miss. */
+function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
+  const headings = Array.from({ length: rect.right - rect.left + 1 }, (_, across) => {
+    const column = rect.left + across;
+    const label = columnLabel(sheet, rect.top, column, date1904);
+    return label === undefined ? [] : `${columnName(column)} ${quote(label)}`;
+  }).flat();
+  return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
+}
+
+function rowLines(sheet: Sheet, rect: Rect, pieces: Piece[], date1904: boolean): [row: number, lines: string[]][] {
+  pieces.sort(inReadingOrder);
+  return [...groupBy(pieces, ({ row }) => row)].map(([row, inRow]) => {
+    const label = rowLabel(sheet, row, rect.left, date1904);
+    const texts = inRow.map(({ text }) => text);
+    return [row, wrap(label === undefined ? texts : [`(${quote(label)})`, ...texts])];
+  });
+}
+
+function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boolean): string[] {
+  const precision = { digits, date1904 };
+  const folds = digits === FOLDED_DIGITS;
+  const tables = folds ? findDataTables(sheet, rect) : [];
+  const profiles = tables.map((table) => ({ top: table.top, ...profileTable(sheet, table, date1904) }));
+  const typed = profiles.flatMap(({ shown }) => shown);
+  for (const placed of cellsIn(sheet, rect)) {
+    if (isTyped(placed.cell) && !tables.some((table) => contains(table, placed.row, placed.column))) typed.push(placed);
+  }
+  typed.sort(inReadingOrder);
+  const runs = foldRuns(sheet, cellsIn(sheet, rect));
+  const formulas = folds
+    ? foldedFormulas(sheet, runs, tables, precision)
+    : formulasWithEveryValue(sheet, runs, precision);
+  const rows = rowLines(sheet, rect, formulas.concat(layOutTyped(sheet, typed, date1904)), date1904);
+  const inOrder = [...profiles.map(({ top, lines }) => [top, lines] as const), ...rows].sort(([a], [b]) => a - b);
+  return [...inOrder.flatMap(([, lines]) => lines), ...profiles.flatMap(({ appendix }) => appendix)];
+}
+
+function describeObjects(sheet: Sheet, rect: Rect): string[] {
+  const tables = sheet.tables.filter((table) => overlaps(table.rect, rect));
+  return tables.map(({ name, rect: at }) => `Excel table ${oneLine(name)} is ${formatRect(at)}`);
+}
+
+/** All that an area holds, folded. The first line is the title. */
+export function describeArea(snapshot: Snapshot, area: Area, options: AreaOptions = {}): string[] {
+  const sheet = requireSheet(snapshot, area.sheet);
+  const { date1904 } = snapshot;
+  const used = usedRect(sheet);
+  const rect = used && intersection(used, area);
+  const name = sheetText(sheet.name);
+  const unread = unreadLines(snapshot, { ...area, sheet: sheet.name });
+  if (!rect || holdsAtMost(sheet, rect, 0)) {
+    const emptiness = used
+      ? `${name}!${formatRect(area)} is empty. The sheet's cells lie in ${formatRect(used)}.`
+      : `${name} is empty.`;
+    return [
+      unread.length > 0 ? `Nothing was read in ${name}!${formatRect(area)}.` : emptiness + visibilityRemark(sheet),
+      ...unread,
+    ];
+  }
+  const hidden = hiddenLines(sheet, MOST_HIDDEN_STRETCHES, rect).map(remark).join("");
+  const digits = options.values ? EXACT : holdsAtMost(sheet, rect, SMALL_AREA) ? SMALL_AREA_DIGITS : FOLDED_DIGITS;
+  return [
+    `${name}!${formatRect(rect)}${visibilityRemark(sheet)}${hidden}. ${digits === FOLDED_DIGITS ? FOLDED_KEY : `${KEY}.`}`,
+    ...unread,
+    ...staleLines(snapshot),
+    ...describeObjects(sheet, rect),
+    ...headingsAbove(sheet, rect, date1904),
+    ...describeCells(sheet, rect, digits, date1904),
+    ...(options.formats ? describeFormats(sheet, rect) : []),
+  ];
+}

@@ -1,0 +1,115 @@
+import { formatPosition, formatRect } from "../../formula/address.ts";
+import { heightOf, overlaps, type Position, type Rect, sizeOf, widthOf } from "../../formula/rect.ts";
+import { cellAt, cellsIn, type PlacedCell } from "../../workbook/cells.ts";
+import type { Sheet } from "../../workbook/snapshot.ts";
+import { chunks, groupBy, inReadingOrder, splitWhere } from "../grouping.ts";
+import { textOf } from "../headings.ts";
+import { rowLabel } from "../labels.ts";
+import { formulaText, type Precision, remark, valueText } from "./notation.ts";
+import { headingNote } from "./profile.ts";
+import { tellingValues } from "./results.ts";
+import { breaksRun, formulaOf, kindRemark, type Run } from "./runs.ts";
+import { LONGEST_LIST, type Piece, pieceOver } from "./typed.ts";
+
+/** Up to this many rows with a label each are line items, and keep their own results. */
+const MOST_LINE_ITEMS = 12;
+/** A longer formula is written out once, and cited where it recurs. */
+const LONGEST_REPEATED = 32;
+const WIDEST_GAP = 2;
+const MOST_RECTS = 24;
+
+/** Runs of one formula along the same rows: the months between annual totals, or the two sides of a break. */
+interface Fill {
+  readonly first: Run;
+  readonly rects: readonly Rect[];
+}
+
+const cornerOf = ({ top, left }: Rect): Position => ({ row: top, column: left });
+
+function gather(runs: readonly Run[]): Fill[] {
+  const alike = groupBy(runs, ({ rect, key, remarks }) => `${rect.top}:${rect.bottom}${remarks}${key}`);
+  return [...alike.values()]
+    .flatMap((group) =>
+      // Three or more that stand far apart recur, like annual totals. Two are likely in different blocks.
+      splitWhere(group, (before, next) => group.length === 2 && next.rect.left - before.rect.right > WIDEST_GAP + 1),
+    )
+    .flatMap((group) => [...chunks(group, MOST_RECTS)])
+    .flatMap((group) => group.slice(0, 1).map((first) => ({ first, rects: group.map(({ rect }) => rect) })))
+    .sort((a, b) => inReadingOrder(cornerOf(a.first.rect), cornerOf(b.first.rect)));
+}
+
+function remarksOf(sheet: Sheet, { first, rects }: Fill): string {
+  const isOdd = rects.length === 1 && sizeOf(first.rect) === 1 && breaksRun(sheet, cornerOf(first.rect));
+  return kindRemark(sheet, first) + first.remarks + remark(isOdd ? "breaks run" : undefined);
+}
+
+const rowsOf = (rect: Rect): number[] => Array.from({ length: heightOf(rect) }, (_, down) => rect.top + down);
+
+function isLineItems(sheet: Sheet, rect: Rect, tables: readonly Rect[]): boolean {
+  const height = heightOf(rect);
+  if (height === 1 || height > MOST_LINE_ITEMS || tables.some((table) => overlaps(table, rect))) return false;
+  const labels = rowsOf(rect).map((row) => textOf(cellAt(sheet, row, rect.left)) ?? rowLabel(sheet, row, rect.left));
+  return new Set(labels.filter((label) => label !== undefined && /\p{L}{2}/u.test(label))).size * 2 > height;
+}
+
+const addressOf = (rects: readonly Rect[]) => rects.map(formatRect).join(",");
+
+/** Each run of formulas once, with its telling values. Those of line items follow row by row. */
+export function foldedFormulas(
+  sheet: Sheet,
+  runs: readonly Run[],
+  tables: readonly Rect[],
+  precision: Precision,
+): Piece[] {
+  const written = new Map<string, Position>();
+  const results = (rects: readonly Rect[]) =>
+    `→${tellingValues(
+      rects.flatMap((rect) => [...cellsIn(sheet, rect)]),
+      precision,
+    )}`;
+  return gather(runs).flatMap((fill) => {
+    const { first, rects } = fill;
+    const { rect } = first;
+    const own = formulaText(formulaOf(sheet, first));
+    const cited = own.length > LONGEST_REPEATED && !first.source ? written.get(first.key) : undefined;
+    if (!cited) written.set(first.key, cornerOf(rect));
+    const formula = cited ? ` like ${formatPosition(cited)}` : own;
+    if (!isLineItems(sheet, rect, tables)) {
+      const isColumn = heightOf(rect) > 2 && widthOf(rect) === 1 && rects.length === 1;
+      const heading = isColumn ? headingNote(sheet, rect, precision.date1904) : "";
+      return {
+        ...cornerOf(rect),
+        text: addressOf(rects) + heading + formula + results(rects) + remarksOf(sheet, fill),
+      };
+    }
+    const items = rowsOf(rect).map((row) => {
+      const inRow = rects.map((part) => ({ ...part, top: row, bottom: row }));
+      return { row, column: rect.left, text: addressOf(inRow) + results(inRow) };
+    });
+    return [{ ...cornerOf(rect), text: `${addressOf(rects)}${formula}${remarksOf(sheet, fill)};` }, ...items];
+  });
+}
+
+function resultPieces(cells: readonly PlacedCell[], precision: Precision): Piece[] {
+  return splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1)
+    .flatMap((stretch) => [...chunks(stretch, LONGEST_LIST)])
+    .map((list) => pieceOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`));
+}
+
+/** Each run of formulas once, and every result. A block's results follow row by row. */
+export function formulasWithEveryValue(sheet: Sheet, runs: readonly Run[], precision: Precision): Piece[] {
+  const later: PlacedCell[] = [];
+  const pieces = runs.map((run) => {
+    const { rect } = run;
+    const cells = [...cellsIn(sheet, rect)];
+    const formula = formatRect(rect) + formulaText(formulaOf(sheet, run));
+    const remarks = remarksOf(sheet, { first: run, rects: [rect] });
+    if (heightOf(rect) === 1 && cells.length <= LONGEST_LIST) {
+      const results = cells.map(({ cell }) => valueText(cell, precision)).join(" ");
+      return { ...cornerOf(rect), text: `${formula}→${results}${remarks}` };
+    }
+    for (const placed of cells) later.push(placed);
+    return { ...cornerOf(rect), text: `${formula}${remarks};` };
+  });
+  return pieces.concat(resultPieces(later.sort(inReadingOrder), precision));
+}

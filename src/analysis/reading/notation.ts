@@ -1,0 +1,92 @@
+import { quoteSheet } from "../../formula/address.ts";
+import { displayText } from "../../workbook/display.ts";
+import type { Cell } from "../../workbook/snapshot.ts";
+import { isError } from "../../workbook/value.ts";
+import { isDate } from "../headings.ts";
+import { revealCharacters } from "../invisible.ts";
+
+/** All the significant digits that Excel keeps. */
+export const EXACT = 15;
+
+export interface Precision {
+  /** Significant digits. Those before the decimal point are always kept. */
+  readonly digits: number;
+  readonly date1904: boolean;
+}
+
+const ESCAPES: Readonly<Record<string, string>> = { "\n": "\\n", "\r": "\\r", "\t": "\\t", '"': '\\"', "\\": "\\\\" };
+const escaped = (text: string, special: RegExp) =>
+  revealCharacters(text.replace(special, (one) => ESCAPES[one] ?? one));
+
+/** Text from the workbook, in a form that cannot end its quotes or its line. */
+export const quote = (text: string): string => `"${escaped(text, /[\n\r\t"\\]/g)}"`;
+
+/** For what has its own quoting, such as a sheet's name or a message that cites cells. */
+export const oneLine = (text: string): string => escaped(text, /[\n\r\t]/g);
+
+export const sheetText = (name: string): string => oneLine(quoteSheet(name));
+
+/** A line break between a formula's terms becomes a space, so that the formula can still be copied. */
+export function formulaText(formula: string): string {
+  return oneLine(formula.replace(/("[^"]*"|'[^']*')|[\r\n]\s*/g, (_, quoted?: string) => quoted ?? " "));
+}
+
+export function numberText(number: number, digits: number): string {
+  const size = Math.abs(number);
+  const isNoise = size < 1e-7 && digits < EXACT;
+  const wholeDigits = size < 1 ? 0 : Math.floor(Math.log10(size)) + 1;
+  return String(Number(number.toPrecision(isNoise ? 2 : Math.min(EXACT, Math.max(digits, wholeDigits)))));
+}
+
+const LAST_DATE = 2_957_003;
+
+function dateText(serial: number, date1904: boolean): string {
+  const time = Number.isInteger(serial) ? "" : '"T"hh:mm:ss';
+  return displayText(serial, serial < 1 ? "hh:mm:ss" : `yyyy-mm-dd${time}`, date1904);
+}
+
+const isPercent = (format: string | undefined) =>
+  format?.includes("%") && /%/.test(format.replace(/"[^"]*"|[\\_*]./g, ""));
+
+/** A value whose type shows: text is quoted, and nothing else is. Dates and percentages follow the cell's format. */
+export function valueText(cell: Cell, { digits, date1904 }: Precision): string {
+  const { value } = cell;
+  if (value === null) return cell.formula === undefined ? "blank" : "?";
+  if (typeof value === "string") return quote(value);
+  if (typeof value === "boolean") return value ? "TRUE" : "FALSE";
+  if (isError(value)) return oneLine(value.error);
+  if (value > 0 && value <= LAST_DATE && isDate(cell)) return dateText(value, date1904);
+  return isPercent(cell.style?.numberFormat)
+    ? `${numberText(value * 100, digits === EXACT ? digits : digits - 1)}%`
+    : numberText(value, digits);
+}
+
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** The first items, and how many more there are. */
+export function someOf(items: readonly string[], most: number, separator = ", "): string {
+  const shown = items.slice(0, most).join(separator);
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
+}
+
+/** A label from another cell, as it follows an address. */
+export const labelNote = (label: string | undefined): string => (label === undefined ? "" : ` (${quote(label)})`);
+
+/** A remark of ours after a cell. */
+export const remark = (text: string | undefined): string => (text === undefined ? "" : ` [${text}]`);
+
+const LONGEST_LINE = 1500;
+
+/** Joins the parts into as few lines as will page well. */
+export function wrap(parts: Iterable<string>, separator = " "): string[] {
+  const lines: string[] = [];
+  let line = "";
+  for (const part of parts) {
+    if (line !== "" && line.length + part.length > LONGEST_LINE) {
+      lines.push(line);
+      line = "";
+    }
+    line += line === "" ? part : separator + part;
+  }
+  return line === "" ? lines : [...lines, line];
+}

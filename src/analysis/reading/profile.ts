@@ -1,0 +1,85 @@
+import { formatRect } from "../../formula/address.ts";
+import { heightOf, type Rect } from "../../formula/rect.ts";
+import { cellsIn, type PlacedCell } from "../../workbook/cells.ts";
+import type { Sheet } from "../../workbook/snapshot.ts";
+import { groupBy } from "../grouping.ts";
+import { isDate } from "../headings.ts";
+import { invisibleFormat } from "../invisible.ts";
+import { columnLabel } from "../labels.ts";
+import { counted, EXACT, labelNote, numberText, valueText, wrap } from "./notation.ts";
+import { extremesOf, figuresIn, tally, valueAtText } from "./results.ts";
+import { invisibleRemark, isTyped, pieceOver, regularValues, typedPieces } from "./typed.ts";
+
+const DIGITS = 7;
+/** More distinct texts than this go to the end of the result, so that they do not bury the sheet's structure. */
+const MOST_TEXTS_IN_PLACE = 100;
+
+export interface Profile {
+  readonly lines: string[];
+  readonly appendix: string[];
+  /** The typed cells that the profile does not stand for: the sample rows, and the odd ones out. */
+  readonly shown: PlacedCell[];
+}
+
+/** The column's heading, as it follows an address. */
+export function headingNote(sheet: Sheet, { top, left }: Rect, date1904: boolean): string {
+  return labelNote(columnLabel(sheet, top, left, date1904));
+}
+
+function describeFigures(cells: readonly PlacedCell[], date1904: boolean): string[] {
+  const figures = figuresIn(cells);
+  const extremes = extremesOf(figures);
+  if (!extremes) return [];
+  const [min, max] = [extremes.min, extremes.max].map(({ placed }) =>
+    valueAtText(placed, { digits: DIGITS, date1904 }),
+  );
+  if (isDate(extremes.min.placed.cell)) return [`${counted(figures.length, "date")}, min ${min}, max ${max}`];
+  const sum = figures.reduce((total, { value }) => total + value, 0);
+  return [`${counted(figures.length, "number")}, min ${min}, max ${max}, sum ${numberText(sum, DIGITS)}`];
+}
+
+function describeColumn(sheet: Sheet, table: Rect, cells: readonly PlacedCell[], date1904: boolean) {
+  const [first, last] = [cells[0], cells.at(-1)];
+  const rect = { ...table, left: first?.column ?? 0 };
+  const title = pieceOver(cells, headingNote(sheet, rect, date1904)).text;
+  const isSolid = first && last && last.row - first.row + 1 === cells.length;
+  const regular = isSolid && regularValues(cells, date1904);
+  if (regular) return { lines: [`${title} ${regular}`], appendix: [], exact: true };
+  const words = cells.filter(({ cell }) => typeof cell.value !== "number");
+  const distinct = tally(
+    words,
+    (one) => valueText(one.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, one),
+  );
+  const repeats = distinct.length * 4 <= words.length || words.length * 2 < cells.length;
+  const texts = repeats ? distinct : typedPieces(sheet, words, date1904).map(({ text }) => text);
+  const postponed = distinct.length > MOST_TEXTS_IN_PLACE;
+  const parts = postponed ? [`${distinct.length} distinct texts, listed at the end`] : texts;
+  return {
+    lines: wrap([title, ...wrap([...describeFigures(cells, date1904), ...parts], ", ")]),
+    appendix: postponed ? wrap([title, ...wrap(texts, ", ")]) : [],
+    exact: false,
+  };
+}
+
+/** A line for each typed column of a long table: every distinct text, and the spread of its numbers. */
+export function profileTable(sheet: Sheet, table: Rect, date1904: boolean): Profile {
+  const typed = [...cellsIn(sheet, table)].filter(({ cell }) => isTyped(cell));
+  const byColumn = [...groupBy(typed, ({ column }) => column)].sort(([a], [b]) => a - b);
+  const columns = byColumn.map(([, cells]) => {
+    // A few typed cells in a column of formulas or blanks are what a reader is looking for.
+    if (cells.length * 5 < heightOf(table) && cells.length <= MOST_TEXTS_IN_PLACE) return { shown: cells };
+    const { lines, appendix, exact } = describeColumn(sheet, table, cells, date1904);
+    const inSample = (row: number) => !exact && (row <= table.top + 1 || row === table.bottom);
+    const shown = cells.filter(({ row, cell }) => inSample(row) || invisibleFormat(cell) !== undefined);
+    return { lines, appendix, shown, sampled: !exact };
+  });
+  const notice = `${formatRect(table)}: ${heightOf(table)} rows of data, profiled by column and sampled. values: true gives every row.`;
+  return {
+    lines: [
+      ...(columns.some(({ sampled }) => sampled) ? [notice] : []),
+      ...columns.flatMap(({ lines }) => lines ?? []),
+    ],
+    appendix: columns.flatMap(({ appendix }) => appendix ?? []),
+    shown: columns.flatMap(({ shown }) => shown),
+  };
+}

@@ -1,0 +1,118 @@
+import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
+import { coalesce, LAST_COLUMN, type Rect } from "../../formula/rect.ts";
+import { cellAt, cellsIn, type PlacedCell } from "../../workbook/cells.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import { groupBy, inReadingOrder } from "../grouping.ts";
+import { textOf } from "../headings.ts";
+import { labelOf, rowLabel } from "../labels.ts";
+import { unreadLines, visibilityRemark } from "./caveats.ts";
+import { foldedFormulas } from "./formulas.ts";
+import { nameText } from "./names.ts";
+import { counted, EXACT, labelNote, oneLine, quote, sheetText, valueText, wrap } from "./notation.ts";
+import { parseQuery, type Query } from "./query.ts";
+import { foldRuns } from "./runs.ts";
+import { invisibleRemark, isTyped, type Piece, typedPieces } from "./typed.ts";
+
+const DIGITS = 7;
+/** With more equal values on a sheet than this, their addresses are listed without labels. */
+const MOST_LABELLED = 8;
+const MOST_PIECES_BESIDE = 4;
+
+/** What a label stands beside, which is usually what its seeker wants. */
+function beside(sheet: Sheet, { row, column, cell }: PlacedCell, date1904: boolean): string {
+  const label = textOf(cell);
+  const cells = [...cellsIn(sheet, { top: row, bottom: row, left: column + 1, right: LAST_COLUMN })].filter(
+    (placed) => label !== undefined && rowLabel(sheet, row, placed.column) === label,
+  );
+  const pieces = [
+    ...typedPieces(
+      sheet,
+      cells.filter((placed) => isTyped(placed.cell)),
+      date1904,
+    ),
+    ...foldedFormulas(sheet, foldRuns(sheet, cells), [], { digits: DIGITS, date1904 }),
+  ].sort((a, b) => a.column - b.column);
+  if (pieces.length === 0 || cells.every((placed) => typeof placed.cell.value === "string")) return "";
+  const next = pieces[MOST_PIECES_BESIDE];
+  const shown = pieces.slice(0, MOST_PIECES_BESIDE).map(({ text }) => text);
+  return ` labels ${shown.join(" ")}${next ? ` and more from ${formatPosition(next)}` : ""}`;
+}
+
+function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]): Piece[] {
+  const { date1904 } = snapshot;
+  const show = (placed: PlacedCell) =>
+    valueText(placed.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, placed);
+  return [...groupBy(hits, show)].flatMap(([value, group]): Piece[] => {
+    if (group.length > MOST_LABELLED) {
+      return wrap(coalesce(group).map(formatRect), ",").map((places) => ({
+        ...group[0],
+        text: `${places} all ${value}`,
+      }));
+    }
+    return group.map((hit) => {
+      const labelled = beside(sheet, hit, date1904);
+      const label = labelled === "" ? labelNote(labelOf(snapshot, { sheet: sheet.name, ...hit })) : "";
+      return { ...hit, text: `${formatPosition(hit)}${label} ${value}${labelled}` };
+    });
+  });
+}
+
+function calculatedHits(sheet: Sheet, hits: readonly PlacedCell[], date1904: boolean): Piece[] {
+  return foldedFormulas(sheet, foldRuns(sheet, hits), [], { digits: DIGITS, date1904 }).map((piece) => {
+    const { row, column, text } = piece;
+    const cell = cellAt(sheet, row, column);
+    const labelled = cell ? beside(sheet, { row, column, cell }, date1904) : "";
+    return { ...piece, text: `${labelNote(rowLabel(sheet, row, column, date1904))} ${text}${labelled}`.trimStart() };
+  });
+}
+
+function searchSheet(snapshot: Snapshot, sheet: Sheet, query: Query, area: Area | undefined) {
+  const hits: PlacedCell[] = [];
+  for (const placed of cellsIn(sheet, area)) if (query.matchesCell(placed.cell)) hits.push(placed);
+  const typed = typedHits(
+    snapshot,
+    sheet,
+    hits.filter(({ cell }) => isTyped(cell)),
+  );
+  const pieces = typed.concat(calculatedHits(sheet, hits, snapshot.date1904));
+  pieces.sort(inReadingOrder);
+  // Every line names its sheet, since it may be read on a page of its own.
+  const place = `${sheetText(sheet.name)}${visibilityRemark(sheet)}:`;
+  return { count: hits.length, lines: pieces.map(({ text }) => `${place} ${text}`) };
+}
+
+function namedThings(sheet: Sheet, query: Query): string[] {
+  const place = (rect: Rect | undefined) => sheetText(sheet.name) + (rect ? `!${formatRect(rect)}` : "");
+  const things = [...sheet.tables.map((table) => ({ kind: "table", ...table })), ...sheet.objects];
+  return [
+    ...(query.matchesText(sheet.name) ? [`sheet ${sheetText(sheet.name)}${visibilityRemark(sheet)}`] : []),
+    ...things
+      .filter(({ name }) => query.matchesText(name))
+      .map(({ kind, name, rect }) => `${kind} ${quote(name)} at ${place(rect)}`),
+  ];
+}
+
+/** Where a text or number occurs in values, formulas and names, folded. The first line is the title. */
+export function search(snapshot: Snapshot, text: string, area?: Area): string[] {
+  if (text.trim() === "") throw new WorkbookError("A search needs a query: a word, a number or part of a formula.");
+  const query = parseQuery(text, snapshot.date1904);
+  const sheets = area ? [requireSheet(snapshot, area.sheet)] : snapshot.sheets;
+  const results = sheets.map((sheet) => searchSheet(snapshot, sheet, query, area));
+  const names = snapshot.names.filter(({ name, formula }) => query.matchesText(name) || query.matchesText(formula));
+  const named = [
+    ...names.map((name) => `name ${nameText(snapshot, name)}`),
+    ...sheets.flatMap((sheet) => namedThings(sheet, query)),
+  ];
+  const cells = results.reduce((sum, { count }) => sum + count, 0);
+  const place = area ? ` in ${oneLine(formatArea(area))}` : "";
+  const advice =
+    cells + named.length === 0 ? " The query is plain text: try fewer words, or alternatives as in sales|revenue." : "";
+  return [
+    `${quote(text)} matches ${counted(cells, "cell")}${place} and ${counted(named.length, "name")}.${advice}`,
+    ...unreadLines(snapshot, area),
+    ...named,
+    ...results.flatMap(({ lines }) => lines),
+  ];
+}

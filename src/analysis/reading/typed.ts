@@ -1,0 +1,116 @@
+import { formatRect } from "../../formula/address.ts";
+import { enclose, type Position, rectAt } from "../../formula/rect.ts";
+import { cellAt, type PlacedCell } from "../../workbook/cells.ts";
+import type { Cell, Sheet } from "../../workbook/snapshot.ts";
+import { chunks, groupBy, splitWhere } from "../grouping.ts";
+import { isDate } from "../headings.ts";
+import { invisibleFormat, isHiddenLine } from "../invisible.ts";
+import { rowLabel } from "../labels.ts";
+import { EXACT, remark, valueText } from "./notation.ts";
+import { breaksRun, isCalculated } from "./runs.ts";
+
+/** Part of a line, placed by its first cell. */
+export interface Piece extends Position {
+  readonly text: string;
+}
+
+/** A longer list starts again with a new address, so that nobody has to count far to find a value's cell. */
+export const LONGEST_LIST = 12;
+const LONGEST_MIXED_LIST = 4;
+const SHORTEST_FOLD = 4;
+const LONGEST_LABEL = 40;
+
+export const isTyped = (cell: Cell): boolean => cell.value !== null && !isCalculated(cell);
+
+/** A hidden sheet is marked once in the title, and hidden figures by the list of hidden rows and columns. */
+export function invisibleRemark(sheet: Sheet, { row, column, cell }: PlacedCell): string {
+  const reason = invisibleFormat(cell);
+  if (reason) return remark(`invisible: ${reason}`);
+  if (typeof cell.value !== "string") return "";
+  if (isHiddenLine(sheet.columnLines.get(column))) return remark("hidden column");
+  if (!isHiddenLine(sheet.rowLines.get(row))) return "";
+  // The labels of a collapsed section are marked where it starts, and by the title of every page.
+  const isLabel = cell.value.length <= LONGEST_LABEL;
+  const isInSection = [1, 2].every((up) => isHiddenLine(sheet.rowLines.get(row - up)));
+  return isLabel && isInSection ? "" : remark("hidden row");
+}
+
+/** `text` after the address of neighbouring cells. */
+export function pieceOver(cells: readonly Position[], text: string): Piece {
+  const first = cells[0] ?? { row: 0, column: 0 };
+  const rect = enclose(rectAt(first), rectAt(cells.at(-1) ?? first));
+  return { row: first.row, column: first.column, text: formatRect(rect) + text };
+}
+
+/** Says exactly what the cells hold in a few words, if they are all equal or count in even steps. */
+export function regularValues(cells: readonly PlacedCell[], date1904: boolean): string | undefined {
+  const [first, second, last] = [cells[0]?.cell, cells[1]?.cell, cells.at(-1)?.cell];
+  if (!first || !second || !last) return undefined;
+  const show = (cell: Cell) => valueText(cell, { digits: EXACT, date1904 });
+  if (cells.some(({ cell }) => isDate(cell) !== isDate(first))) return undefined;
+  if (cells.every(({ cell }) => cell.value === first.value)) return `all ${show(first)}`;
+  const start = first.value;
+  if (cells.length <= SHORTEST_FOLD || typeof start !== "number" || typeof second.value !== "number") return undefined;
+  const step = second.value - start;
+  if (!Number.isInteger(step) || cells.some(({ cell }, index) => cell.value !== start + index * step)) return undefined;
+  return `${show(first)} to ${show(last)} by ${step}${isDate(first) ? " days" : ""}`;
+}
+
+/** Stretches of one repeated value stand alone, and what lies between them stays together. */
+function splitAtRepeats(cells: readonly PlacedCell[]): PlacedCell[][] {
+  const equals = splitWhere(cells, (before, next) => before.cell.value !== next.cell.value);
+  const parted = splitWhere(equals, (before, next) => Math.max(before.length, next.length) >= SHORTEST_FOLD);
+  return parted.map((group) => group.flat());
+}
+
+interface Marked extends PlacedCell {
+  readonly remarks: string;
+}
+
+const follows = (before: Position, next: Position) => next.row + next.column === before.row + before.column + 1;
+
+/** Words part from figures, unless the stretch is short enough to take in at a glance. */
+function splitByType(stretch: Marked[]): Marked[][] {
+  if (stretch.length > 2 && stretch.length <= LONGEST_MIXED_LIST) return [stretch];
+  return splitWhere(stretch, (before, next) => typeof next.cell.value !== typeof before.cell.value);
+}
+
+/** Every one of the typed cells of a row or of a column, exactly. */
+export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Piece[] {
+  const show = (placed: PlacedCell) => valueText(placed.cell, { digits: EXACT, date1904 });
+  const marked = cells.map((placed) => {
+    const breaks = breaksRun(sheet, placed) ? "breaks run" : undefined;
+    return { ...placed, remarks: invisibleRemark(sheet, placed) + remark(breaks) };
+  });
+  const stretches = splitWhere(marked, (before, next) => !follows(before, next) || next.remarks !== before.remarks);
+  return stretches.flatMap(splitByType).flatMap((stretch) =>
+    splitAtRepeats(stretch).flatMap((group) => {
+      const remarks = stretch[0]?.remarks ?? "";
+      const regular = regularValues(group, date1904);
+      if (regular) return [pieceOver(group, ` ${regular}${remarks}`)];
+      return [...chunks(group, LONGEST_LIST)].map((list) => pieceOver(list, ` ${list.map(show).join(" ")}${remarks}`));
+    }),
+  );
+}
+
+/** Figures down a column that read better as one list: they are regular or stand alone, and no label names them. */
+function columnLists(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): PlacedCell[][] {
+  const isUnnamed = ({ row, column, cell }: PlacedCell) =>
+    typeof cell.value === "number" && !/\p{L}{4}/u.test(rowLabel(sheet, row, column) ?? "");
+  const hasTypedNeighbour = ({ row, column }: PlacedCell) =>
+    [column - 1, column + 1].some((beside) => isTyped(cellAt(sheet, row, beside) ?? { value: null }));
+  return [...groupBy(cells.filter(isUnnamed), ({ column }) => column).values()]
+    .flatMap((column) => splitWhere(column, (before, next) => !follows(before, next)))
+    .filter((list) => list.length > SHORTEST_FOLD && (regularValues(list, date1904) || !list.some(hasTypedNeighbour)));
+}
+
+/** Typed cells in reading order, laid out row by row but for the lists that run down a column. */
+export function layOutTyped(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Piece[] {
+  const lists = columnLists(sheet, cells, date1904);
+  const listed = new Set(lists.flat());
+  const rows = splitWhere(
+    cells.filter((placed) => !listed.has(placed)),
+    (before, next) => before.row !== next.row,
+  );
+  return lists.concat(rows).flatMap((line) => typedPieces(sheet, line, date1904));
+}
