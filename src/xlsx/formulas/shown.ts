@@ -1,43 +1,32 @@
-import { parseStructRef, stringifyStructRef, type Token, tokenize, tokenTypes } from "@borgar/fx";
+import { parseStructRef, stringifyStructRef, type Token, tokenTypes } from "@borgar/fx";
+import { type Group, isGroup, isOperator, spellGroup, type Term, termsOf } from "./terms.ts";
 
 const HAS_STORED_SPELLING = /_xl|\[#This Row\]|\[\]/i;
 const PREFIXES = /_xl(?:fn|ws|pm|eta|udf)\./gi;
 
-/** Operators that a file stores as calls. */
-const OPERATORS: Record<string, (operand: string, isSingleTerm: boolean) => string> = {
-  "_XLFN.ANCHORARRAY": (operand) => `${operand}#`,
-  "_XLFN.SINGLE": (operand, isSingleTerm) => (isSingleTerm ? `@${operand}` : `@(${operand})`),
-};
-
-function shownToken({ type, value }: Token): string {
-  if (type === tokenTypes.FUNCTION) return value.replace(PREFIXES, "");
+function showToken({ type, value }: Token): string {
   if (type === tokenTypes.REF_NAMED) return value.replace(PREFIXES, "").replace(/^_xlop\.(.*)/i, "[$1]");
   if (type !== tokenTypes.REF_STRUCT) return value;
-  if (value.endsWith("[]") && !value.endsWith("'[]")) return value.slice(0, -2);
+  if (value.endsWith("[]")) return value.slice(0, -2);
   const reference = /\[#This Row\]/i.test(value) ? parseStructRef(value) : undefined;
   return reference ? stringifyStructRef(reference) : value;
 }
 
+/** A file stores the operators `#` and `@` as calls. */
+function showGroup(group: Group): string {
+  const items = group.items.map(show);
+  const name = group.name.toUpperCase();
+  if (name === "_XLFN.ANCHORARRAY") return `${items.join(",")}#`;
+  if (name !== "_XLFN.SINGLE") return spellGroup(group, group.name.replace(PREFIXES, ""), items);
+  const isOneOperand = group.items.flat().every((term, index) => index % 2 === 0 || isOperator(term, ":"));
+  return isOneOperand ? `@${items.join(",")}` : spellGroup(group, "@", items);
+}
+
+const show = (terms: readonly Term[]): string =>
+  terms.map((term) => (isGroup(term) ? showGroup(term) : showToken(term))).join("");
+
 /** The formula bar's text for a formula as a file stores it. */
 export function shownFormula(stored: string): string {
   const formula = stored.startsWith("=") ? stored : `=${stored}`;
-  if (!HAS_STORED_SPELLING.test(formula)) return formula;
-  const outer: (typeof group)[] = [];
-  let group = { text: "", call: "", isSingleTerm: true };
-  let call = "";
-  for (const token of tokenize(formula)) {
-    const enclosing = token.value === ")" ? outer.pop() : undefined;
-    if (enclosing) {
-      enclosing.text += OPERATORS[group.call]?.(group.text, group.isSingleTerm) ?? `(${group.text})`;
-      group = enclosing;
-    } else if (token.value === "(") {
-      outer.push(group);
-      group = { text: "", call, isSingleTerm: true };
-    } else if (!(token.value.toUpperCase() in OPERATORS)) {
-      group.text += shownToken(token);
-      if (token.type === tokenTypes.OPERATOR && token.value !== ":") group.isSingleTerm = false;
-    }
-    call = token.value.toUpperCase();
-  }
-  return [...outer, group].map(({ text }) => text).join("(");
+  return HAS_STORED_SPELLING.test(formula) ? `=${show(termsOf(formula))}` : formula;
 }

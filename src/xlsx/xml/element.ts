@@ -10,7 +10,7 @@ type Node = XmlElement | string;
 /** An element that can be changed in place. Whatever is not changed is written back exactly as it was read. */
 export class XmlElement {
   readonly name: string;
-  /** Undefined in an element that we made, which takes the prefix of wherever it is put. */
+  /** Undefined in an element that we made without one, which takes the prefix of wherever it is put. */
   private prefix: string | undefined;
   private attributes: RawAttributes;
   /** The opening tag as read, until an attribute changes. */
@@ -21,8 +21,9 @@ export class XmlElement {
 
   constructor(source: ElementSource | string) {
     const read = typeof source === "string" ? undefined : source;
-    this.name = localName(typeof source === "string" ? source : source.tag);
-    this.prefix = read?.tag.slice(0, -this.name.length);
+    const tag = typeof source === "string" ? source : source.tag;
+    this.name = localName(tag);
+    this.prefix = read || tag !== this.name ? tag.slice(0, -this.name.length) : undefined;
     this.attributes = read?.attributes ?? {};
     this.opening = read?.opening;
     this.closing = read?.closing;
@@ -96,6 +97,7 @@ export class XmlElement {
     const nodes = this.nodes();
     const next = later.length ? nodes.findIndex((node) => typeof node !== "string" && later.includes(node.name)) : -1;
     nodes.splice(next < 0 ? nodes.length : next, 0, child);
+    child.prefix ??= this.prefix;
     return child;
   }
 
@@ -104,8 +106,13 @@ export class XmlElement {
     return this.child(name) ?? this.add(new XmlElement(name), order);
   }
 
-  remove(child: XmlElement | undefined): void {
-    this.content = this.nodes().filter((node) => node !== child);
+  remove(...children: (XmlElement | undefined)[]): void {
+    this.content = this.nodes().filter((node) => typeof node === "string" || !children.includes(node));
+  }
+
+  /** Turns the children back into text, which takes a tenth of the memory. They can no longer be changed. */
+  compact(): void {
+    this.content = this.contentXml(this.prefix ?? "");
   }
 
   clone(): XmlElement {

@@ -1,0 +1,66 @@
+import type { XmlElement } from "../xml/element.ts";
+import type { Book } from "./book.ts";
+
+export interface Namespaces {
+  readonly main: string;
+  /** Also the stem of the relationship types. */
+  readonly relationships: string;
+  readonly customXml: string;
+}
+
+export const TRANSITIONAL: Namespaces = {
+  main: "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
+  relationships: "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
+  customXml: "http://schemas.openxmlformats.org/officeDocument/2006/customXml",
+};
+
+const STRICT: Namespaces = {
+  main: "http://purl.oclc.org/ooxml/spreadsheetml/main",
+  relationships: "http://purl.oclc.org/ooxml/officeDocument/relationships",
+  customXml: "http://purl.oclc.org/ooxml/officeDocument/customXml",
+};
+
+/** A new part must be of the same dialect as the rest of its file. */
+export function namespacesOf({ parts, path }: Book): Namespaces {
+  const root = parts.xml(path);
+  return root.attributeNames.some((name) => root.get(name) === STRICT.main) ? STRICT : TRANSITIONAL;
+}
+
+export const contentType = (kind: string): string =>
+  `application/vnd.openxmlformats-officedocument.spreadsheetml.${kind}+xml`;
+
+/** Adds a spreadsheet part that `source` points to, and returns the relationship's id. */
+export function addPart(book: Book, source: string, kind: string, path: string, root: XmlElement): string {
+  const { main, relationships } = namespacesOf(book);
+  book.parts.put(path, contentType(kind), root.set({ xmlns: main }));
+  return book.parts.relate(source, `${relationships}/${kind}`, path);
+}
+
+/** The attributes by which an element under `root` points to a part. */
+export function pointer(book: Book, root: XmlElement, id: string): Record<string, string> {
+  const { relationships } = namespacesOf(book);
+  return root.get("xmlns:r") === relationships ? { "r:id": id } : { "xmlns:r": relationships, "r:id": id };
+}
+
+const words = (list: string): readonly string[] => list.trim().split(/\s+/);
+
+/** Excel refuses a part whose elements are not in the schema's order. */
+export const ORDER = {
+  workbook: words(`fileVersion fileSharing workbookPr workbookProtection bookViews sheets functionGroups
+    externalReferences definedNames calcPr oleSize customWorkbookViews pivotCaches smartTagPr smartTagTypes
+    webPublishing fileRecoveryPr webPublishObjects extLst`),
+  worksheet: words(`sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetCalcPr sheetProtection
+    protectedRanges scenarios autoFilter sortState dataConsolidate customSheetViews mergeCells phoneticPr
+    conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter rowBreaks
+    colBreaks customProperties cellWatches ignoredErrors smartTags drawing legacyDrawing legacyDrawingHF drawingHF
+    picture oleObjects controls webPublishItems tableParts extLst`),
+  sheetViews: words("sheetView extLst"),
+  sheetView: words("pane selection pivotSelection extLst"),
+  cell: words("f v is extLst"),
+  styleSheet: words("numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst"),
+  xf: words("alignment protection extLst"),
+  font: words("b i strike condense extend outline shadow u vertAlign sz color name family charset scheme"),
+  border: words("start left end right top bottom diagonal vertical horizontal"),
+  tableColumn: words("calculatedColumnFormula totalsRowFormula xmlColumnPr extLst"),
+  metadata: words("metadataTypes metadataStrings mdxMetadata futureMetadata cellMetadata valueMetadata extLst"),
+};

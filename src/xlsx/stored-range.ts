@@ -1,0 +1,8 @@
+import { formatPosition } from "../formula/address.ts";
+import { type Rect, sizeOf } from "../formula/rect.ts";
+
+/** A `ref` attribute names both corners, even of whole rows and columns. */
+export function storedRange(rect: Rect): string {
+  const first = formatPosition({ row: rect.top, column: rect.left });
+  return sizeOf(rect) === 1 ? first : `${first}:${formatPosition({ row: rect.bottom, column: rect.right })}`;
+}

@@ -1,0 +1,24 @@
+import type { Line } from "../../workbook/snapshot.ts";
+import { sameStyle } from "../../workbook/style.ts";
+
+/** The keys whose items were added, removed or changed. */
+export function changedKeys<Item>(
+  before: ReadonlyMap<number, Item>,
+  after: ReadonlyMap<number, Item>,
+  same: (a: Item, b: Item) => boolean,
+): number[] {
+  const keys: number[] = [];
+  if (before === after) return keys;
+  for (const [key, item] of after) {
+    const old = before.get(key);
+    if (old === undefined || (old !== item && !same(old, item))) keys.push(key);
+  }
+  for (const key of before.keys()) if (!after.has(key)) keys.push(key);
+  return keys;
+}
+
+export const sameLine = (a: Line, b: Line): boolean =>
+  a.size === b.size && a.hidden === b.hidden && sameStyle(a.style, b.style);
+
+/** For small plain data. Keys in another order count as a difference, which costs no more than a needless rewrite. */
+export const sameData = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
