@@ -8,11 +8,17 @@ export interface Adaptation {
   readonly change: Partial<Dialect>;
   /** Shown to the user as the reason for the retry. */
   readonly reason: string;
+  /** The fault lay with this request and not with the model, so the change is not remembered. */
+  readonly once?: boolean;
 }
 
 const NAMES_RESPONSES = /v1\/responses/;
 const NOT_TAKEN = "(unsupported|not (supported|permitted|allowed)|unknown|unrecognized|extra_forbidden)";
 const REWORDED = "The endpoint needs the request in another form";
+
+function effortOnChat({ api, chatEffort, effort }: Dialect): string | undefined {
+  return api === "chat" ? (chatEffort ?? effort ?? "omitted") : undefined;
+}
 
 const WITHOUT_IMAGES = {
   when: (dialect: Dialect, hasImages: boolean) => dialect.images && hasImages,
@@ -21,24 +27,25 @@ const WITHOUT_IMAGES = {
 };
 
 const ADAPTATIONS: readonly Adaptation[] = [
+  { refusal: /image.{0,80}(too large|too many|exceed|corrupt)|too many images/is, ...WITHOUT_IMAGES, once: true },
   { refusal: /image|vision|multi-?modal|mmproj/i, ...WITHOUT_IMAGES },
   // On Chat Completions, OpenAI's models take tools with no effort given, or only with "none", or not at all.
   {
     refusal: NAMES_RESPONSES,
-    when: ({ api, effort }) => api === "chat" && effort !== undefined && effort !== "none",
-    change: { effort: undefined },
+    when: (dialect) => !["omitted", "none", undefined].includes(effortOnChat(dialect)),
+    change: { chatEffort: "omitted" },
     reason: "This endpoint takes no reasoning effort together with tools, so the setting is left out",
   },
   {
     refusal: NAMES_RESPONSES,
-    when: ({ api, effort }) => api === "chat" && effort === undefined,
-    change: { effort: "none" },
+    when: (dialect) => effortOnChat(dialect) === "omitted",
+    change: { chatEffort: "none" },
     reason: "This endpoint takes tools only with reasoning turned off",
   },
   {
     refusal: /v1\/responses|reasoning_effort.*'none'|'none'.*reasoning_effort/s,
-    when: ({ api, effort }) => api === "chat" && effort === "none",
-    change: { api: "responses", effort: undefined },
+    when: (dialect) => effortOnChat(dialect) === "none",
+    change: { api: "responses" },
     reason: "This model takes tools only on the Responses API",
   },
   {

@@ -23,7 +23,7 @@ export function connect(choice: ModelChoice, overrides: Partial<Patience> = {}):
     const question = new Question(request, choice, await unlessStopped(facts(), request.signal), patience);
     try {
       const reply = await question.answer(learned);
-      Object.assign(learned, question.changes);
+      Object.assign(learned, question.lessons);
       hasAnswered = true;
       return reply;
     } catch (error) {

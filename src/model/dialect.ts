@@ -38,6 +38,8 @@ export interface Dialect {
   /** Marks the reasoning that this model makes, so that no other is sent it. */
   readonly maker: string;
   readonly effort: Effort | undefined;
+  /** Overrides the effort on Chat Completions, where some models take none together with tools. */
+  readonly chatEffort?: "omitted" | "none";
   readonly effortField: "reasoning_effort" | "reasoning";
   /** Absent sends no cap: a server that adds it to the prompt would refuse requests that fit. */
   readonly capField?: "max_tokens" | "max_completion_tokens";
@@ -88,7 +90,7 @@ export function dialectFor(choice: ModelChoice, facts: ModelFacts): Dialect {
   const plain: Dialect = {
     api: "chat",
     model: choice.model,
-    maker: `${choice.model} at ${choice.baseUrl}`,
+    maker: `${choice.model} at ${choice.baseUrl.replace(/\/*(\?.*)?$/, "")}`,
     effort: choice.effort,
     effortField: "reasoning_effort",
     // The cap counts against the context, so it must leave most of that to the prompt.

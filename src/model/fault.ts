@@ -46,7 +46,8 @@ const SIGNS: readonly { kind: FaultKind; status?: RegExp; words?: RegExp }[] = [
   { kind: "credit", status: /402/ },
   {
     kind: "credit",
-    words: /insufficient_quota|credit_balance|credit balance|insufficient (balance|credits)|key limit exceeded/i,
+    words:
+      /insufficient_quota|credit_balance|credit balance is too low|insufficient (balance|credits)|key limit exceeded/i,
   },
   { kind: "key", status: /401/ },
   { kind: "key", words: /invalid_api_key|api[ _]key[ _](not valid|invalid|expired)|valid api key/i },

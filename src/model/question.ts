@@ -11,9 +11,11 @@ import { addUsage, readUsage } from "./usage.ts";
 
 /** One request, through as many attempts as it is worth. */
 export class Question {
-  /** Rewordings that the endpoint forced. They are proven only if a reply follows. */
-  readonly changes: Partial<Dialect> = {};
+  /** Rewordings worth remembering, if a reply follows to prove them. */
+  readonly lessons: Partial<Dialect> = {};
   usage: Usage | undefined;
+  private readonly changes: Partial<Dialect> = {};
+  private hasDraft = false;
   private attempts = 0;
   private retries = 0;
   private readonly hasImages: boolean;
@@ -50,7 +52,7 @@ export class Question {
   private async tryOnce(dialect: Dialect) {
     const earlier = this.usage;
     const listener = {
-      onText: (text: string) => this.request.onText?.(text),
+      onText: (text: string) => this.show(text),
       // Some servers report a running total in every chunk.
       onUsage: (usage: unknown) => {
         this.usage = addUsage(earlier, readUsage(usage, this.facts.price));
@@ -69,6 +71,7 @@ export class Question {
     const adaptation = adaptationFor(fault, dialect, this.hasImages);
     if (adaptation) {
       Object.assign(this.changes, adaptation.change);
+      if (!adaptation.once) Object.assign(this.lessons, adaptation.change);
       return this.announce(adaptation.reason, 0);
     }
     const waitMs = waitBeforeRetry(fault, this.retries++, this.patience);
@@ -76,7 +79,13 @@ export class Question {
     return this.announce(causeOf(fault, this.choice), waitMs);
   }
 
+  private show(draft: string): void {
+    this.hasDraft = draft !== "";
+    this.request.onText?.(draft);
+  }
+
   private announce(reason: string, waitMs: number): Promise<void> {
+    if (this.hasDraft) this.show("");
     this.request.onRetry?.({ attempt: this.attempts, waitMs, reason });
     return pause(waitMs, this.request.signal);
   }

@@ -78,10 +78,15 @@ function isSafeIntegerBound(value: unknown): boolean {
 }
 
 function union(variants: readonly JsonObject[]): JsonObject {
-  const flat = variants.flatMap((variant) => (variant.anyOf ? objectsAt(variant, "anyOf") : [variant]));
-  const distinct = [...new Map(flat.map((variant) => [JSON.stringify(variant), variant])).values()];
-  const [only] = distinct;
-  return only && distinct.length === 1 ? only : { anyOf: distinct };
+  const [only, ...others] = distinct(variants);
+  if (only && !others.length) return only;
+  // A nested union is flattened, unless that would lose its description.
+  const flat = variants.flatMap((each) => (each.anyOf && !each.description ? objectsAt(each, "anyOf") : [each]));
+  return { anyOf: distinct(flat) };
+}
+
+function distinct(schemas: readonly JsonObject[]): JsonObject[] {
+  return [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
 }
 
 const propertiesOf = (node: JsonObject) => (isObject(node.properties) ? node.properties : {});

@@ -11,41 +11,50 @@ export interface DraftCall {
 
 /** Adds one delta's `tool_calls`. Providers omit indexes and ids, or repeat them, so neither is trusted alone. */
 export function addCallFragments(calls: DraftCall[], fragments: readonly JsonObject[]): void {
-  for (const fragment of fragments) {
-    const given = at(fragment, "function.arguments");
-    const piece: DraftCall = {
-      id: textAt(fragment, "id"),
-      name: textAt(fragment, "function.name"),
-      arguments: isObject(given) ? JSON.stringify(given) : textAt(fragment, "function.arguments"),
-      index: amountAt(fragment, "index"),
-      fields: isObject(fragment.extra_content) ? { extra_content: fragment.extra_content } : {},
-    };
-    const call = continued(calls, piece);
-    if (!call) {
-      calls.push(piece);
-      continue;
-    }
-    call.id ||= piece.id;
-    // LM Studio streams a name in pieces, and other servers repeat it whole.
-    if (piece.name !== call.name) call.name += piece.name;
-    call.arguments += piece.arguments;
-    Object.assign(call.fields, piece.fields);
+  const earlier = calls.length;
+  for (const piece of fragments.map(readFragment)) {
+    // Two named entries of one delta are two calls, however alike.
+    const call = continued(piece.name ? calls.slice(0, earlier) : calls, piece);
+    if (call) extend(call, piece);
+    else calls.push(piece);
   }
 }
 
+function readFragment(fragment: JsonObject): DraftCall {
+  const given = at(fragment, "function.arguments");
+  return {
+    id: textAt(fragment, "id"),
+    name: textAt(fragment, "function.name"),
+    arguments: isObject(given) ? JSON.stringify(given) : textAt(fragment, "function.arguments"),
+    index: amountAt(fragment, "index"),
+    fields: isObject(fragment.extra_content) ? { extra_content: fragment.extra_content } : {},
+  };
+}
+
 function continued(calls: readonly DraftCall[], piece: DraftCall): DraftCall | undefined {
+  const [first] = calls;
+  const isLoneSignature = piece.fields.extra_content && !piece.id && !piece.name && !piece.arguments;
+  // Among parallel calls, the signature is the first one's.
+  if (isLoneSignature && first && !first.fields.extra_content) return first;
   const call = calls.findLast(
     ({ id, index }) =>
       (!piece.id || !id || id === piece.id) &&
       (piece.index === undefined || index === undefined || index === piece.index),
   );
-  if (!call) return piece.id || piece.name ? undefined : signatureOwner(calls, piece);
-  // A name after complete arguments starts the next call, unless it is a bare repeat.
-  const isNext = piece.name && (piece.arguments || piece.name !== call.name) && isObject(parseJson(call.arguments));
-  return isNext ? undefined : call;
+  if (!call) return piece.id || piece.name ? undefined : calls.at(-1);
+  return beginsAnother(piece, call) ? undefined : call;
 }
 
-/** A signature in a delta of its own belongs to the latest call, whatever index it bears. */
-function signatureOwner(calls: readonly DraftCall[], piece: DraftCall): DraftCall | undefined {
-  return piece.fields.extra_content && !piece.arguments ? calls.at(-1) : undefined;
+/** LM Studio streams a name in pieces, before any arguments. Other servers repeat the name with every fragment. */
+function beginsAnother(piece: DraftCall, call: DraftCall): boolean {
+  if (!piece.name || !call.name) return false;
+  if (piece.name !== call.name) return call.arguments !== "";
+  return piece.arguments !== "" && isObject(parseJson(call.arguments));
+}
+
+function extend(call: DraftCall, piece: DraftCall): void {
+  call.id ||= piece.id;
+  if (piece.name !== call.name) call.name += piece.name;
+  call.arguments += piece.arguments;
+  Object.assign(call.fields, piece.fields);
 }

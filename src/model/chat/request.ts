@@ -8,7 +8,8 @@ import type { Prompt } from "../protocol.ts";
 const FOREIGN_SIGNATURE = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
 
 export function chatRequest({ system, messages, tools }: Prompt, dialect: Dialect): JsonObject {
-  const { model, effort, effortField, capField, cap } = dialect;
+  const { model, chatEffort = dialect.effort, effortField, capField, cap } = dialect;
+  const effort = chatEffort === "omitted" ? undefined : chatEffort;
   return {
     model,
     stream: true,
