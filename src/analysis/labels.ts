@@ -1,14 +1,19 @@
 import type { CellAddress } from "../formula/address.ts";
+import { WHOLE_SHEET } from "../formula/rect.ts";
+import { cellsIn } from "../workbook/cells.ts";
 import { type Cell, findSheet, type Row, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
 import { headingRuns, headingText, isDate, isPlaceholder, isYear, textOf } from "./headings.ts";
 
 const UNIT_WORD =
-  /\b(?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr|[kmg]wh?p?|k|m|mm|mn|bn|x|in|of|per|p\.?a|pct|bps|000s?|thousands?|millions?|units?|days?|months?|years?|yrs?|hours?|flag|factor|index|date|ratio|switch|sq ?(?:ft|m))\b/gi;
+  /\b(?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr|[kmg]wh?p?|k|m|mm|mn|bn|x|in|of|per|p\.?a|pct|bps|000s?|thousands?|millions?|units?|days?|months?|years?|yrs?|hours?|hrs?|flag|factor|index|date|ratio|switch|sq ?(?:ft|m))\b/gi;
 /** A header may take this many rows. A taller stack of words is a column of data under a one-row header. */
 const TALLEST_HEADER = 3;
-/** A narrow header stops applying after this many empty rows. A timeline, or a wide header, goes on. */
+/** A narrow header reaches this far down, and then to the first two empty cells. A timeline, or a wide header, goes on. */
 const HEADER_REACH = 3;
 const WIDE_HEADER = 4;
+/** A timeline may have rows for the period's number, start, end, year and more. */
+const TALLEST_TIMELINE = 8;
+const ROWS_SAMPLED = 1000;
 
 /** A unit, a placeholder or an item number: a label only where there is no better. */
 const namesLittle = (text: string): boolean => isPlaceholder(text.replace(UNIT_WORD, ""));
@@ -39,13 +44,32 @@ function labelsInRow(row: Row): RowLabel[] {
   return labels;
 }
 
+const unitColumnsBySheet = new WeakMap<Sheet["rows"], Set<number>>();
+
+/** Columns in which most texts are units, so that the ones we do not know are likely to be units too. */
+function unitColumns(sheet: Sheet): Set<number> {
+  const known = unitColumnsBySheet.get(sheet.rows);
+  if (known) return known;
+  const leads = new Map<number, number>();
+  for (const { column, cell } of cellsIn(sheet, { ...WHOLE_SHEET, bottom: ROWS_SAMPLED })) {
+    const text = textOf(cell);
+    if (text === undefined || isPlaceholder(text)) continue;
+    leads.set(column, (leads.get(column) ?? 0) + (namesLittle(text) ? 1 : -1));
+  }
+  const columns = new Set([...leads].flatMap(([column, lead]) => (lead > 1 ? column : [])));
+  unitColumnsBySheet.set(sheet.rows, columns);
+  return columns;
+}
+
 /** The words to the left of a cell that name its row, or failing those the row's date or year. */
 export function rowLabel(sheet: Sheet, row: number, column: number, date1904 = false): string | undefined {
   const cells = sheet.rows.get(row);
   if (!cells) return undefined;
   const labels = rowLabels.get(cells) ?? labelsInRow(cells);
   rowLabels.set(cells, labels);
-  const label = labels.findLast((candidate) => candidate.column < column);
+  const label = labels.findLast(
+    (candidate, index) => candidate.column < column && (index === 0 || !unitColumns(sheet).has(candidate.column)),
+  );
   return label && headingText(label.cell, date1904);
 }
 
@@ -74,14 +98,14 @@ function findStacks(sheet: Sheet): Map<number, Stack[]> {
         const above = inColumn.at(-1);
         const stack = above?.bottom === row - 1 ? above : { top: row, bottom: row, cells: [], reach: row };
         if (stack !== above) inColumn.push(stack);
-        if (stack.cells.length < TALLEST_HEADER) stack.cells.push(cell);
+        if (stack.cells.length < TALLEST_TIMELINE) stack.cells.push(cell);
         stack.bottom = row;
         stack.reach = wide ? Infinity : Math.max(stack.reach, row + HEADER_REACH);
       }
     }
     for (const [column, cell] of cells) {
       const stack = cell.value === null ? undefined : stacks.get(column)?.at(-1);
-      if (stack && stack.reach >= row) stack.reach = Math.max(stack.reach, row + HEADER_REACH);
+      if (stack && stack.reach >= row) stack.reach = Math.max(stack.reach, row + 2);
     }
   }
   return stacks;
@@ -97,6 +121,9 @@ function countAbove(stacks: readonly Stack[], row: number): number {
   return low;
 }
 
+/** Of the rows of a timeline, the one that best names the period: its end date, or else its year. */
+const periodIn = (cells: readonly Cell[]) => cells.findLast(isDate) ?? cells.find(({ value }) => isYear(value));
+
 /** The heading above a cell: words, a date, a year or a period number. */
 export function columnLabel(sheet: Sheet, row: number, column: number, date1904 = false): string | undefined {
   const byColumn = stacksBySheet.get(sheet.rows) ?? findStacks(sheet);
@@ -105,6 +132,9 @@ export function columnLabel(sheet: Sheet, row: number, column: number, date1904 
   const count = countAbove(stacks, row);
   const stack = stacks.slice(Math.max(0, count - 20), count).findLast(({ reach }) => reach >= row);
   if (!stack) return undefined;
+  const isAbove = stack.bottom < row && stack.bottom - stack.top < TALLEST_TIMELINE;
+  const period = isAbove && stack.cells.every(({ value }) => typeof value === "number") && periodIn(stack.cells);
+  if (period) return headingText(period, date1904);
   const isData = stack.bottom >= row || stack.bottom - stack.top >= TALLEST_HEADER;
   const texts = stack.cells.slice(0, isData ? 1 : undefined).map((cell) => headingText(cell, date1904));
   return [...new Set(texts)].join(" ");

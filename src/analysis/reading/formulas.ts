@@ -54,7 +54,7 @@ function isLineItems(sheet: Sheet, rect: Rect, tables: readonly Rect[]): boolean
 
 const addressOf = (rects: readonly Rect[]) => rects.map(formatRect).join(",");
 
-/** Each run of formulas once, with its telling values. Those of line items follow row by row. */
+/** Each run of formulas once, with its telling values. Those of line items follow row by row, except in `tables`. */
 export function foldedFormulas(
   sheet: Sheet,
   runs: readonly Run[],

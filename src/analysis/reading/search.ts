@@ -1,7 +1,6 @@
 import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
-import { coalesce, LAST_COLUMN, type Rect } from "../../formula/rect.ts";
-import { cellAt, cellsIn, type PlacedCell } from "../../workbook/cells.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { coalesce, enclose, LAST_COLUMN, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
+import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { groupBy, inReadingOrder } from "../grouping.ts";
@@ -20,12 +19,18 @@ const DIGITS = 7;
 const MOST_LABELLED = 8;
 const MOST_PIECES_BESIDE = 4;
 
+const isLabelLike = (placed: PlacedCell | undefined) =>
+  placed && (!isFilled(placed.cell) || (isTyped(placed.cell) && textOf(placed.cell)));
+
 /** What a label stands beside, which is usually what its seeker wants. */
 function beside(sheet: Sheet, { row, column, cell }: PlacedCell, date1904: boolean): string {
   const label = textOf(cell);
+  if (label === undefined) return "";
   const cells = [...cellsIn(sheet, { top: row, bottom: row, left: column + 1, right: LAST_COLUMN })].filter(
-    (placed) => label !== undefined && rowLabel(sheet, row, placed.column) === label,
+    (placed) => rowLabel(sheet, row, placed.column) === label,
   );
+  // The last text may be the label of the next block.
+  while (isLabelLike(cells.at(-1))) cells.pop();
   const pieces = [
     ...typedPieces(
       sheet,
@@ -34,7 +39,7 @@ function beside(sheet: Sheet, { row, column, cell }: PlacedCell, date1904: boole
     ),
     ...foldedFormulas(sheet, foldRuns(sheet, cells), [], { digits: DIGITS, date1904 }),
   ].sort((a, b) => a.column - b.column);
-  if (pieces.length === 0 || cells.every((placed) => typeof placed.cell.value === "string")) return "";
+  if (pieces.length === 0) return "";
   const next = pieces[MOST_PIECES_BESIDE];
   const shown = pieces.slice(0, MOST_PIECES_BESIDE).map(({ text }) => text);
   return ` labels ${shown.join(" ")}${next ? ` and more from ${formatPosition(next)}` : ""}`;
@@ -60,27 +65,49 @@ function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]
 }
 
 function calculatedHits(sheet: Sheet, hits: readonly PlacedCell[], date1904: boolean): Piece[] {
-  return foldedFormulas(sheet, foldRuns(sheet, hits), [], { digits: DIGITS, date1904 }).map((piece) => {
+  return foldedFormulas(sheet, foldRuns(sheet, hits), [WHOLE_SHEET], { digits: DIGITS, date1904 }).map((piece) => {
     const { row, column, text } = piece;
     const cell = cellAt(sheet, row, column);
     const labelled = cell ? beside(sheet, { row, column, cell }, date1904) : "";
-    return { ...piece, text: `${labelNote(rowLabel(sheet, row, column, date1904))} ${text}${labelled}`.trimStart() };
+    const label = rowLabel(sheet, row, column, date1904);
+    return { ...piece, text: text + (labelled || (label === undefined ? "" : ` beside${labelNote(label)}`)) };
   });
 }
 
-function searchSheet(snapshot: Snapshot, sheet: Sheet, query: Query, area: Area | undefined) {
+function hitsOn(sheet: Sheet, query: Query, area: Area | undefined): PlacedCell[] {
   const hits: PlacedCell[] = [];
   for (const placed of cellsIn(sheet, area)) if (query.matchesCell(placed.cell)) hits.push(placed);
+  return hits;
+}
+
+function searchSheet(snapshot: Snapshot, sheet: Sheet, query: Query, area: Area | undefined) {
+  const hits = hitsOn(sheet, query, area);
   const typed = typedHits(
     snapshot,
     sheet,
     hits.filter(({ cell }) => isTyped(cell)),
   );
-  const pieces = typed.concat(calculatedHits(sheet, hits, snapshot.date1904));
-  pieces.sort(inReadingOrder);
-  // Every line names its sheet, since it may be read on a page of its own.
-  const place = `${sheetText(sheet.name)}${visibilityRemark(sheet)}:`;
-  return { count: hits.length, lines: pieces.map(({ text }) => `${place} ${text}`) };
+  const pieces = typed.concat(calculatedHits(sheet, hits, snapshot.date1904)).sort(inReadingOrder);
+  const name = sheetText(sheet.name);
+  return { count: hits.length, lines: pieces.map(({ text }) => `${name}!${text}${visibilityRemark(sheet)}`) };
+}
+
+const sheetsOf = (snapshot: Snapshot, area: Area | undefined) =>
+  area ? [requireSheet(snapshot, area.sheet)] : snapshot.sheets;
+
+/** Around the texts that a search will show, where formats are still to be read: they may make a text invisible. */
+export function formatsNeededFor(snapshot: Snapshot, text: string, area?: Area): Area[] {
+  const query = parseQuery(text, snapshot.date1904);
+  return sheetsOf(snapshot, area).flatMap((sheet) => {
+    const hits = sheet.formatsRead
+      ? hitsOn(sheet, query, area).filter(({ cell }) => typeof cell.value === "string")
+      : [];
+    const rects = coalesce(hits);
+    return (rects.length > MOST_LABELLED ? [rects.reduce(enclose)] : rects).map((rect) => ({
+      sheet: sheet.name,
+      ...rect,
+    }));
+  });
 }
 
 function namedThings(sheet: Sheet, query: Query): string[] {
@@ -96,9 +123,8 @@ function namedThings(sheet: Sheet, query: Query): string[] {
 
 /** Where a text or number occurs in values, formulas and names, folded. The first line is the title. */
 export function search(snapshot: Snapshot, text: string, area?: Area): string[] {
-  if (text.trim() === "") throw new WorkbookError("A search needs a query: a word, a number or part of a formula.");
   const query = parseQuery(text, snapshot.date1904);
-  const sheets = area ? [requireSheet(snapshot, area.sheet)] : snapshot.sheets;
+  const sheets = sheetsOf(snapshot, area);
   const results = sheets.map((sheet) => searchSheet(snapshot, sheet, query, area));
   const names = snapshot.names.filter(({ name, formula }) => query.matchesText(name) || query.matchesText(formula));
   const named = [

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { readTool } from "../agent/tool.ts";
+import { paginate } from "../analysis/reading/pages.ts";
+import { describeTrace } from "../analysis/trace/describe.ts";
+import { trace } from "../analysis/trace/trace.ts";
+import { resolveArea } from "../workbook/resolve.ts";
+
+export const traceDependencies = readTool({
+  name: "trace_dependencies",
+  description: [
+    "Traces what a cell or range is calculated from (precedents) or what it feeds (dependents), across sheets and to",
+    "any depth in one call, with labels, formulas and values. The cells of a filled formula fold into one line.",
+  ].join(" "),
+  input: z.object({
+    range: z.string().describe("As in Model!F20, or a name."),
+    direction: z.enum(["precedents", "dependents"]).default("precedents"),
+    depth: z.number().int().min(1).optional().describe("Levels to follow. Leave out for all."),
+    page: z.number().int().optional().describe("From 1."),
+  }),
+  label: ({ range, direction }) => `Trace the ${direction} of ${range}`,
+  async read({ range, direction, depth, page }, { workbook, signal }) {
+    const snapshot = await workbook.read({ signal });
+    return { text: paginate(describeTrace(trace(snapshot, resolveArea(snapshot, range), direction, depth)), page) };
+  },
+});
