@@ -64,22 +64,34 @@ function readEntry(entry: JsonObject): ModelFacts {
 
 /** A local server's own route, beside /v1, which says more than its list does. */
 interface Details {
+  readonly provider: ProviderId;
   readonly route: string;
   readonly body?: (id: string) => JsonObject;
   readonly read: (answer: unknown, id: string) => Pick<ModelFacts, "vision" | "contextTokens">;
 }
 
-const DETAILS: Partial<Record<ProviderId, Details>> = {
-  ollama: {
+/** A later route outranks an earlier one. */
+const DETAILS: readonly Details[] = [
+  {
+    provider: "ollama",
     route: "../api/show",
     body: (model) => ({ model }),
-    // The model's trained context says nothing of what Ollama allots it. Only num_ctx does.
+    // The context that a model was trained for says nothing of what Ollama allots it.
     read: (answer) => ({
       vision: includes(at(answer, "capabilities"), "vision"),
       contextTokens: Number(/^num_ctx\s+(\d+)/m.exec(textAt(answer, "parameters"))?.[1]) || undefined,
     }),
   },
-  lmstudio: {
+  {
+    provider: "ollama",
+    route: "../api/ps",
+    read(answer, id) {
+      const loaded = objectsAt(answer, "models").find(({ name }) => name === id || name === `${id}:latest`);
+      return { contextTokens: amountAt(loaded, "context_length") || undefined };
+    },
+  },
+  {
+    provider: "lmstudio",
     route: "../api/v1/models",
     read(answer, id) {
       const model = objectsAt(answer, "models").find(({ key }) => key === id);
@@ -90,25 +102,36 @@ const DETAILS: Partial<Record<ProviderId, Details>> = {
       };
     },
   },
-  llamacpp: {
+  {
+    provider: "llamacpp",
     route: "../props",
     read: (answer) => ({
       vision: flag(answer, "modalities.vision"),
       contextTokens: amountAt(answer, "default_generation_settings.n_ctx") || undefined,
     }),
   },
-};
+];
 
 function detailsFrom(endpoint: Endpoint, signal: AbortSignal): (facts: ModelFacts) => Promise<ModelFacts> {
-  const details = DETAILS[endpoint.provider];
-  let shared: Promise<unknown> | undefined;
-  return async (facts) => {
-    if (!details) return facts;
-    const body = details.body?.(facts.id);
-    // A route that takes no body describes every model at once.
-    if (body || !shared) shared = fetchJson(endpoint, details.route, signal, body).catch(() => undefined);
-    const { vision = facts.vision, contextTokens = facts.contextTokens } = details.read(await shared, facts.id);
-    return { ...facts, vision, contextTokens };
+  // A route that takes no body describes every model at once, and is asked once.
+  const answers = new Map<string, Promise<unknown>>();
+  const ask = (route: string, body?: JsonObject) => {
+    const key = JSON.stringify([route, body]);
+    if (!answers.has(key))
+      answers.set(
+        key,
+        fetchJson(endpoint, route, signal, body).catch(() => undefined),
+      );
+    return answers.get(key);
+  };
+  return async (listedFacts) => {
+    let { id, vision, contextTokens } = listedFacts;
+    for (const { route, body, read } of DETAILS.filter(({ provider }) => provider === endpoint.provider)) {
+      const found = read(await ask(route, body?.(id)), id);
+      vision = found.vision ?? vision;
+      contextTokens = found.contextTokens ?? contextTokens;
+    }
+    return { ...listedFacts, vision, contextTokens };
   };
 }
 

@@ -1,3 +1,4 @@
+import { factsOf } from "./catalog.ts";
 import type { ModelChoice } from "./choice.ts";
 import { connect } from "./connect.ts";
 import type { ModelFacts, ToolSpec } from "./model.ts";
@@ -15,7 +16,7 @@ const CONFIRM: ToolSpec = {
   parameters: { type: "object", properties: { word: { type: "string" } }, required: ["word"] },
 };
 
-/** The prompt and the tools alone take over a third of this. */
+/** Below this, the prompt and the tools leave too little room for a workbook. */
 const SMALL_CONTEXT = 16_000;
 
 /** Makes one small request, without retries, that asks for a tool call. Rejects with a ModelError. */
@@ -31,7 +32,8 @@ export async function testConnection(
     tools: [CONFIRM],
     signal,
   });
-  const facts = await model.facts();
+  // Looked up afresh, since a local server knows its real context only once the model is loaded.
+  const facts = await factsOf(choice);
   const callsTools = reply.calls.some(({ name }) => name === CONFIRM.name);
   const outcome = callsTools
     ? `Connected. ${model.id} can call tools.`

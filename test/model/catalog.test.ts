@@ -153,6 +153,16 @@ describe("the connection test", () => {
     });
   });
 
+  test("finds the context that Ollama allotted on loading the model", async () => {
+    const routes = {};
+    const load = () => {
+      routes["/api/ps"] = { models: [{ name: "scripted:latest", context_length: 4096 }] };
+      return { text: "ready" };
+    };
+    const { choice } = await modelOn(load, { provider: "ollama", routes });
+    expect((await testConnection(choice)).message).toContain("4096 tokens is too small");
+  });
+
   test("fails without keeping the user waiting", async () => {
     const { choice, requests } = await modelOn([refusal(503, "Busy")]);
     await expect(testConnection(choice)).rejects.toMatchObject({ failure: "server" });
