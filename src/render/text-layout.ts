@@ -41,10 +41,14 @@ function isImpossibleDate({ date1904 }: Snapshot, { value, style }: Cell): boole
   return typeof value === "number" && value < 0 && !date1904 && !!code && isValidFormat(code) && isDateFormat(code);
 }
 
-/** What a cell of this width in points shows, line by line. */
-export function linesOf(snapshot: Snapshot, cell: Cell, width: number): Piece[][] {
+/** What a cell of this width in points shows, before any wrapping. */
+export function shownPieces(snapshot: Snapshot, cell: Cell, width: number): Piece[] {
+  return isImpossibleDate(snapshot, cell) ? HASHES : (fittedPieces(snapshot, cell, width) ?? HASHES);
+}
+
+function linesOf(snapshot: Snapshot, cell: Cell, width: number): Piece[][] {
   const { value, style } = cell;
-  const pieces = isImpossibleDate(snapshot, cell) ? HASHES : (fittedPieces(snapshot, cell, width) ?? HASHES);
+  const pieces = shownPieces(snapshot, cell, width);
   const text = pieces.map((piece) => (piece.kind === "text" ? piece.text : "")).join("");
   if (style?.horizontal === "fill" && text !== "") return [[{ kind: "fill", text }]];
   const wraps = style?.wrap || style?.horizontal === "justify" || style?.vertical === "justify";
