@@ -58,14 +58,17 @@ function rowLines(sheet: Sheet, rect: Rect, pieces: Piece[], date1904: boolean):
 function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boolean): string[] {
   const precision = { digits, date1904 };
   const folds = digits === FOLDED_DIGITS;
-  const tables = folds ? findDataTables(sheet, rect) : [];
-  const profiles = tables.map((table) => ({ top: table.top, ...profileTable(sheet, table, date1904) }));
-  const typed = profiles.flatMap(({ shown }) => shown);
-  for (const placed of cellsIn(sheet, rect)) {
-    if (isTyped(placed.cell) && !tables.some((table) => contains(table, placed.row, placed.column))) typed.push(placed);
-  }
-  typed.sort(inReadingOrder);
-  const runs = foldRuns(sheet, cellsIn(sheet, rect));
+  const cells = [...cellsIn(sheet, rect)];
+  const tables = folds ? findDataTables(sheet, rect, cells) : [];
+  const typedByTable = groupBy(
+    cells.filter(({ cell }) => isTyped(cell)),
+    ({ row, column }) => tables.find((table) => contains(table, row, column)),
+  );
+  const profiles = tables.map((table) => profileTable(sheet, table, typedByTable.get(table) ?? [], date1904));
+  const typed = [...(typedByTable.get(undefined) ?? []), ...profiles.flatMap(({ shown }) => shown)].sort(
+    inReadingOrder,
+  );
+  const runs = foldRuns(sheet, cells);
   const formulas = folds
     ? foldedFormulas(sheet, runs, tables, precision)
     : formulasWithEveryValue(sheet, runs, precision);

@@ -1,5 +1,5 @@
 import { enclose, heightOf, overlaps, type Rect } from "../../formula/rect.ts";
-import { cellsIn, isFilled } from "../../workbook/cells.ts";
+import { cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { textOf } from "../headings.ts";
 import { isCalculated } from "./runs.ts";
@@ -11,6 +11,7 @@ const FEWEST_NAMED_ROWS = 60;
 /** A column of words alone could be a long statement's labels. */
 const FEWEST_ROWS_OF_WORDS = 300;
 const LONGEST_GAP = 3;
+const ROWS_SAMPLED = 500;
 
 /** Typed cells of one type and format, down a column. */
 interface Strip {
@@ -19,11 +20,11 @@ interface Strip {
   count: number;
 }
 
-function findStrips(sheet: Sheet, within: Rect): Rect[] {
+function findStrips(cells: readonly PlacedCell[]): Rect[] {
   const strips: Strip[] = [];
   const open = new Map<number, Strip>();
   let lastRow = -1;
-  for (const { row, column, cell } of cellsIn(sheet, within)) {
+  for (const { row, column, cell } of cells) {
     if (!isFilled(cell)) continue;
     if (row > lastRow + 1) open.clear();
     lastRow = row;
@@ -51,8 +52,9 @@ const columnOf = (sheet: Sheet, rect: Rect, column: number) => [
 
 /** Takes in the columns on either side that are filled in most of its rows. */
 function widen(sheet: Sheet, strip: Rect, within: Rect): Rect {
+  const sample = { ...strip, bottom: Math.min(strip.bottom, strip.top + ROWS_SAMPLED) };
   const isFull = (column: number) =>
-    columnOf(sheet, strip, column).filter(({ cell }) => isFilled(cell)).length * 2 > heightOf(strip);
+    columnOf(sheet, sample, column).filter(({ cell }) => isFilled(cell)).length * 2 > heightOf(sample);
   let { left, right } = strip;
   while (left > within.left && isFull(left - 1)) left--;
   while (right < within.right && isFull(right + 1)) right++;
@@ -68,10 +70,10 @@ function hasNamedRows(sheet: Sheet, table: Rect): boolean {
   return false;
 }
 
-/** The bodies of the long tables of typed data in a rectangle. They do not overlap. */
-export function findDataTables(sheet: Sheet, within: Rect): Rect[] {
+/** The bodies of the long tables of typed data in a rectangle, given its cells. They do not overlap. */
+export function findDataTables(sheet: Sheet, within: Rect, cells: readonly PlacedCell[]): Rect[] {
   let tables: Rect[] = [];
-  for (const strip of findStrips(sheet, within).sort((a, b) => heightOf(b) - heightOf(a))) {
+  for (const strip of findStrips(cells).sort((a, b) => heightOf(b) - heightOf(a))) {
     if (tables.some((table) => overlaps(table, strip))) continue;
     let table = widen(sheet, strip, within);
     for (let count = -1; count !== tables.length; ) {

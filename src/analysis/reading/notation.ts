@@ -32,6 +32,7 @@ export function formulaText(formula: string): string {
 }
 
 export function numberText(number: number, digits: number): string {
+  if (Number.isSafeInteger(number)) return String(number);
   const size = Math.abs(number);
   const isNoise = size < 1e-7 && digits < EXACT;
   const wholeDigits = size < 1 ? 0 : Math.floor(Math.log10(size)) + 1;

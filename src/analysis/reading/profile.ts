@@ -1,6 +1,6 @@
 import { formatRect } from "../../formula/address.ts";
 import { heightOf, type Rect } from "../../formula/rect.ts";
-import { cellsIn, type PlacedCell } from "../../workbook/cells.ts";
+import type { PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { groupBy } from "../grouping.ts";
 import { isDate } from "../headings.ts";
@@ -8,13 +8,14 @@ import { invisibleFormat } from "../invisible.ts";
 import { columnLabel } from "../labels.ts";
 import { counted, EXACT, labelNote, numberText, valueText, wrap } from "./notation.ts";
 import { extremesOf, figuresIn, tally, valueAtText } from "./results.ts";
-import { invisibleRemark, isTyped, pieceOver, regularValues, typedPieces } from "./typed.ts";
+import { invisibleRemark, pieceOver, regularValues, typedPieces } from "./typed.ts";
 
 const DIGITS = 7;
 /** More distinct texts than this go to the end of the result, so that they do not bury the sheet's structure. */
 const MOST_TEXTS_IN_PLACE = 100;
 
 export interface Profile {
+  readonly top: number;
   readonly lines: string[];
   readonly appendix: string[];
   /** The typed cells that the profile does not stand for: the sample rows, and the odd ones out. */
@@ -62,8 +63,7 @@ function describeColumn(sheet: Sheet, table: Rect, cells: readonly PlacedCell[],
 }
 
 /** A line for each typed column of a long table: every distinct text, and the spread of its numbers. */
-export function profileTable(sheet: Sheet, table: Rect, date1904: boolean): Profile {
-  const typed = [...cellsIn(sheet, table)].filter(({ cell }) => isTyped(cell));
+export function profileTable(sheet: Sheet, table: Rect, typed: readonly PlacedCell[], date1904: boolean): Profile {
   const byColumn = [...groupBy(typed, ({ column }) => column)].sort(([a], [b]) => a - b);
   const columns = byColumn.map(([, cells]) => {
     // A few typed cells in a column of formulas or blanks are what a reader is looking for.
@@ -75,6 +75,7 @@ export function profileTable(sheet: Sheet, table: Rect, date1904: boolean): Prof
   });
   const notice = `${formatRect(table)}: ${heightOf(table)} rows of data, profiled by column and sampled. values: true gives every row.`;
   return {
+    top: table.top,
     lines: [
       ...(columns.some(({ sampled }) => sampled) ? [notice] : []),
       ...columns.flatMap(({ lines }) => lines ?? []),

@@ -17,6 +17,8 @@ import { invisibleRemark, isTyped, type Piece, typedPieces } from "./typed.ts";
 const DIGITS = 7;
 /** With more equal values on a sheet than this, their addresses are listed without labels. */
 const MOST_LABELLED = 8;
+/** With more distinct values on a sheet than this, they are listed by column without labels. */
+const MOST_DISTINCT = 300;
 const MOST_PIECES_BESIDE = 4;
 
 const isLabelLike = (placed: PlacedCell | undefined) =>
@@ -49,7 +51,13 @@ function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]
   const { date1904 } = snapshot;
   const show = (placed: PlacedCell) =>
     valueText(placed.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, placed);
-  return [...groupBy(hits, show)].flatMap(([value, group]): Piece[] => {
+  const groups = [...groupBy(hits, show)];
+  if (groups.length > MOST_DISTINCT) {
+    return [...groupBy(hits, ({ column }) => column).values()].flatMap((column) =>
+      typedPieces(sheet, column, date1904),
+    );
+  }
+  return groups.flatMap(([value, group]): Piece[] => {
     if (group.length > MOST_LABELLED) {
       return wrap(coalesce(group).map(formatRect), ",").map((places) => ({
         ...group[0],

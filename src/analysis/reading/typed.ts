@@ -80,7 +80,8 @@ export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904
   const show = (placed: PlacedCell) => valueText(placed.cell, { digits: EXACT, date1904 });
   const marked = cells.map((placed) => {
     const breaks = breaksRun(sheet, placed) ? "breaks run" : undefined;
-    return { ...placed, remarks: invisibleRemark(sheet, placed) + remark(breaks) };
+    const { row, column, cell } = placed;
+    return { row, column, cell, remarks: invisibleRemark(sheet, placed) + remark(breaks) };
   });
   const stretches = splitWhere(marked, (before, next) => !follows(before, next) || next.remarks !== before.remarks);
   return stretches.flatMap(splitByType).flatMap((stretch) =>
