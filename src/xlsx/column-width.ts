@@ -1,11 +1,11 @@
+import { POINTS_PER_PIXEL, textWidth } from "../analysis/font-metrics.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 
 type Font = Snapshot["defaultFont"];
 
-const POINTS_PER_PIXEL = 0.75;
-
-/** A file measures columns in digits of the default font. This is Excel's width of one for the usual fonts. */
-const digitPixels = (font: Font): number => Math.max(1, Math.round((font.size * 2) / 3));
+/** A file measures columns in digits of the default font. */
+const digitPixels = (font: Font): number =>
+  Math.max(1, textWidth("0", { ...font, bold: false, italic: false }) / POINTS_PER_PIXEL);
 
 export const widthToPoints = (width: number, font: Font): number =>
   Math.round(width * digitPixels(font)) * POINTS_PER_PIXEL;

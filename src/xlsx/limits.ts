@@ -8,8 +8,13 @@ export const LIMITS = {
   unpackedBytes: 1024 * MEGABYTE,
   /** A part is read as one string, and JavaScript's strings end at 512 MB. */
   partBytes: 500 * MEGABYTE,
+  /** Sheets compress some tens of times. A part above `denseBytes` that compresses more than this is no sheet. */
+  compression: 200,
+  denseBytes: 20 * MEGABYTE,
   parts: 20_000,
   cells: 5_000_000,
+  /** Excel's own limit. */
+  textLength: 32_767,
 };
 
 export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE).toLocaleString("en-US")} MB`;
@@ -17,8 +22,10 @@ export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYT
 /** Why a file cannot be opened and what to do about it. Whoever knows the file's name puts that in front. */
 export class UnreadableFile extends WorkbookError {}
 
+export const SAVE_AS_XLSX = "In Excel, use Save As and choose Excel Workbook (.xlsx).";
+
 export const tooLarge = (cause: string): UnreadableFile =>
-  new UnreadableFile(`${cause}. Copy the sheets that you need into a smaller workbook, and open that.`);
+  new UnreadableFile(`${cause}. Copy the part that you need into a smaller file, and open that.`);
 
 /** Returns a function to call for each cell of a file, which throws once there are too many. */
 export function cellCounter(): () => void {

@@ -1,5 +1,6 @@
 import { messageOf, WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
+import { fileFormat } from "./file-format.ts";
 import { UnreadableFile } from "./limits.ts";
 import type { OpenedFile } from "./opened-file.ts";
 import { openBook } from "./package/book.ts";
@@ -8,7 +9,8 @@ import { readBook } from "./read/workbook.ts";
 /** Opens a workbook with its saved results, calculating nothing. A refusal names the file, the cause and the remedy. */
 export async function openFile(bytes: Uint8Array, name: string): Promise<OpenedFile> {
   try {
-    return readBook(openBook(bytes), name);
+    if (fileFormat(bytes, name) === "xlsx") return readBook(openBook(bytes), name);
+    return (await import("./csv/read-csv.ts")).readCsv(bytes, name);
   } catch (error) {
     const reason =
       error instanceof UnreadableFile

@@ -4,6 +4,19 @@ import { LIMITS, megabytes, tooLarge, UnreadableFile } from "../limits.ts";
 /** Part names ignore case, and some writers separate them with backslashes. */
 const keyOf = (path: string): string => path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
 
+/** Judged from the zip's directory, before anything is unpacked. Unpacking never allocates more than is stated there. */
+function requirePlausibleSize({ name, size, originalSize }: UnzipFileInfo): void {
+  if (originalSize > LIMITS.partBytes) {
+    throw tooLarge(`its part ${name} unpacks to more than ${megabytes(LIMITS.partBytes)}`);
+  }
+  const isUnderstated = size > originalSize * 1.1 + 1024;
+  if (isUnderstated || (originalSize > LIMITS.denseBytes && originalSize > size * LIMITS.compression)) {
+    throw new UnreadableFile(
+      `its part ${name} is packed like a zip bomb, which is made to exhaust memory. Ask its sender for a copy saved by Excel.`,
+    );
+  }
+}
+
 function listEntries(zip: Uint8Array): UnzipFileInfo[] {
   const entries: UnzipFileInfo[] = [];
   let unpacked = 0;
@@ -11,16 +24,14 @@ function listEntries(zip: Uint8Array): UnzipFileInfo[] {
     unpacked += entry.originalSize;
     if (entries.push(entry) > LIMITS.parts) throw tooLarge(`it has more than ${LIMITS.parts} parts`);
     if (unpacked > LIMITS.unpackedBytes) throw tooLarge(`it unpacks to more than ${megabytes(LIMITS.unpackedBytes)}`);
-    if (entry.originalSize > LIMITS.partBytes) {
-      throw tooLarge(`its part ${entry.name} unpacks to more than ${megabytes(LIMITS.partBytes)}`);
-    }
+    requirePlausibleSize(entry);
     return false;
   };
   try {
     unzipSync(zip, { filter: list });
   } catch (error) {
     if (error instanceof UnreadableFile) throw error;
-    throw new UnreadableFile("it is cut short, as after an unfinished download. Download or copy it again.");
+    throw new UnreadableFile("it is cut short or damaged, as after an unfinished download. Download or copy it again.");
   }
   return entries;
 }

@@ -1,4 +1,4 @@
-import { UnreadableFile } from "../limits.ts";
+import { SAVE_AS_XLSX, UnreadableFile } from "../limits.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { Archive } from "./archive.ts";
@@ -16,8 +16,6 @@ export interface Tab {
   readonly entry: XmlElement;
   readonly link: Relationship | undefined;
 }
-
-const SAVE_AS_XLSX = "In Excel, use Save As and choose Excel Workbook (.xlsx).";
 
 export function openBook(zip: Uint8Array): Book {
   const parts = new Package(new Archive(zip));

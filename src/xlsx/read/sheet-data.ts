@@ -15,6 +15,7 @@ import type { Styles } from "./styles.ts";
 /** What a workbook's sheets share. */
 export interface SheetContext {
   readonly strings: readonly string[];
+  readonly newerErrors: readonly (string | undefined)[];
   readonly styles: Styles;
   readonly date1904: boolean;
   readonly countCell: () => void;
@@ -140,7 +141,7 @@ class SheetDataReader implements XmlListener {
     if (type === "str") return decodeText(text);
     if (text === "") return null;
     if (type === "b") return isTrue(text.trim().toLowerCase());
-    if (type === "e") return { error: text };
+    if (type === "e") return { error: this.context.newerErrors[Number(this.cell.vm) - 1] ?? text };
     if (type === "s") return this.sharedString(Number(text));
     const number = type === "d" ? isoSerial(text, this.context.date1904) : Number(text);
     return Number.isFinite(number) ? number : text;

@@ -8,6 +8,7 @@ import { type Book, type Tab, tabsOf } from "../package/book.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { findStoredParts } from "./custom-xml.ts";
+import { readNewerErrors } from "./rich-values.ts";
 import type { SheetContext } from "./sheet-data.ts";
 import { readSharedStrings } from "./strings.ts";
 import { readStyles } from "./styles.ts";
@@ -47,16 +48,14 @@ function readSheet({ parts }: Book, tab: Tab, context: SheetContext): Sheet {
 
 /** Libraries that cannot calculate save 0 for every result, and ask Excel to calculate on opening. */
 function withoutPlaceholders(sheets: readonly Sheet[]): readonly Sheet[] {
-  const results = (sheet: Sheet) =>
-    [...cellsIn(sheet)].filter(({ cell }) => cell.formula !== undefined || cell.spilled);
   for (const sheet of sheets) {
-    for (const { cell } of cellsIn(sheet)) if (cell.formula !== undefined && cell.value) return sheets;
+    for (const { cell } of cellsIn(sheet)) if (cell.formula !== undefined && cell.value !== 0) return sheets;
   }
   return sheets.map((sheet) => {
-    const placeholders = results(sheet).filter(({ cell }) => cell.value === 0);
+    const results = [...cellsIn(sheet)].filter(({ cell }) => cell.formula !== undefined || cell.spilled);
     return withCells(
       sheet,
-      placeholders.map((placed) => ({ ...placed, cell: { ...placed.cell, value: null } })),
+      results.map((placed) => ({ ...placed, cell: { ...placed.cell, value: null } })),
     );
   });
 }
@@ -68,7 +67,13 @@ export function readBook(book: Book, name: string): OpenedFile {
   const root = book.parts.xml(book.path);
   const tabs = tabsOf(book);
   const date1904 = root.child("workbookPr")?.flag("date1904") ?? false;
-  const context = { strings: readSharedStrings(book), styles: readStyles(book), date1904, countCell: cellCounter() };
+  const context = {
+    strings: readSharedStrings(book),
+    newerErrors: readNewerErrors(book),
+    styles: readStyles(book),
+    date1904,
+    countCell: cellCounter(),
+  };
   const sheets = tabs.filter(isWorksheet).map((tab) => readSheet(book, tab, context));
   if (sheets.length === 0) throw new Error("it has no worksheet");
   const blank = emptySnapshot(name);

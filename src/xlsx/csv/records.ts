@@ -1,0 +1,52 @@
+import Papa from "papaparse";
+import { UnreadableFile } from "../limits.ts";
+
+/** The likelier first, where two split a file equally well: decimal commas also look like separators. */
+const SEPARATORS = ["\t", ";", "|", ","];
+const SAMPLE_RECORDS = 200;
+
+export function decode(bytes: Uint8Array): string {
+  const [first, second] = bytes;
+  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder("utf-16le").decode(bytes);
+  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(bytes);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    // Unless it streams, Node 20 decodes this as Latin-1, which has no euro sign.
+    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
+  }
+}
+
+/** The share of records that have the commonest number of fields above one. Title rows and footers only lower it. */
+function regularity(text: string, delimiter: string): number {
+  const { data } = Papa.parse<string[]>(text, { delimiter, preview: SAMPLE_RECORDS, skipEmptyLines: true });
+  const isOneColumnOfDecimals =
+    data[0]?.length === 1 && data.slice(1).every((row) => /^-?[\d.]+(,\d+)?$/.test(row.join(delimiter)));
+  if (isOneColumnOfDecimals) return 0;
+  const counts = new Map<number, number>();
+  for (const { length } of data) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
+  return Math.max(0, ...counts.values()) / data.length;
+}
+
+function chooseSeparator(text: string): string {
+  const scores = SEPARATORS.map((separator) => regularity(text, separator));
+  const best = Math.max(...scores);
+  // A rarer separator wins when it is nearly as good: a comma is also punctuation.
+  return SEPARATORS[scores.findIndex((score) => score >= best * 0.9)] ?? ",";
+}
+
+export function splitRecords(source: string): { records: string[][]; separator: string } {
+  const lines = source.replace(/\r+\n|\r/g, "\n");
+  const [declaration = "", declared] = /^"?sep=(.)"?\n/i.exec(lines) ?? [];
+  const text = lines.slice(declaration.length);
+  const separator = declared ?? chooseSeparator(text);
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
+  const [misquoted] = errors;
+  if (misquoted) {
+    throw new UnreadableFile(
+      `a quotation mark in row ${(misquoted.row ?? 0) + 1} is not closed at the end of its field. ` +
+        "Close it, or put the field in quotation marks and double those inside it.",
+    );
+  }
+  return { records: data, separator };
+}
