@@ -92,6 +92,7 @@ function sheetOf(model: ModelSheet, id: string, note: string, resolve: Resolve):
     ...emptySheet(model.name, id),
     gridlines: false,
     frozen: { rows: YEAR_ROW + 1, columns: 1 },
+    rowLines: new Map([[0, { size: 24 }]]),
     columnLines: new Map([210, 48, ...[BASE, ...YEARS].map(() => 54)].map((size, column) => [column, { size }])),
   };
   return withCells(frame, [
