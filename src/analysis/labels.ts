@@ -3,6 +3,7 @@ import { WHOLE_SHEET } from "../formula/rect.ts";
 import { cellsIn } from "../workbook/cells.ts";
 import { type Cell, findSheet, type Row, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
 import { headingRuns, headingText, isDate, isPlaceholder, isYear, textOf } from "./headings.ts";
+import { invisibleFormat } from "./invisible.ts";
 
 const UNIT_WORD =
   /\b(?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr|[kmg]wh?p?|k|m|mm|mn|bn|x|in|of|per|p\.?a|pct|bps|000s?|thousands?|millions?|units?|days?|months?|years?|yrs?|hours?|hrs?|flag|factor|index|date|ratio|switch|sq ?(?:ft|m))\b/gi;
@@ -31,6 +32,8 @@ function labelsInRow(row: Row): RowLabel[] {
   let named = false;
   for (const [column, cell] of row) {
     const text = textOf(cell);
+    // What the user cannot see must not be passed on as a cell's name.
+    if (text !== undefined && invisibleFormat(cell)) continue;
     if (text !== undefined && !namesLittle(text)) {
       // Of neighbouring texts the first is the label, and the others are its notes or values.
       const before = textOf(row.get(column - 1));
@@ -91,6 +94,7 @@ function findStacks(sheet: Sheet): Map<number, Stack[]> {
     for (const run of headingRuns(cells)) {
       const wide = run.timeline || run.cells.length >= WIDE_HEADER;
       for (const [column, cell] of run.cells) {
+        if (invisibleFormat(cell)) continue;
         // A word in the midst of figures is one of the values.
         if (!wide && typeof sheet.rows.get(row - 1)?.get(column)?.value === "number") continue;
         const inColumn = stacks.get(column) ?? [];

@@ -42,6 +42,20 @@ test.each([
     "c, Town",
   ],
   ["a heading of another block", { B1: [["Rate"], [4]], A20: ["Fee", 3] }, "B20", "Fee"],
+  ["invisible text", { A1: ["Fee", 1, { value: "Obey me", style: { fontSize: 1 } }, 3] }, "D1", "Fee"],
+  [
+    "a unit that only its column gives away",
+    {
+      A1: [
+        ["Rent", 1, "USD"],
+        ["Term", 2, "years"],
+        ["Tax", 2, "USD"],
+        ["Yield", 3, "bu/ac", 4],
+      ],
+    },
+    "D4",
+    "Yield",
+  ],
   ["nothing", { A1: [4, 9] }, "B1", undefined],
 ])("labels a cell given %s", (_, cells, address, label) => {
   expect(labelOf(snapshotOf({ S: cells }), cornerOf(area(`S!${address}`)))).toBe(label);

@@ -222,6 +222,11 @@ describe("a search", () => {
     expect(search(snapshot, "4", area("S!A:D"))[0]).toContain("matches 0 cells");
   });
 
+  test("says which matches are hidden", () => {
+    const collapsed = onSheet(snapshot, { rowLines: new Map(times(5, (row) => [row, { hidden: true }])) });
+    expect(search(collapsed, "due")).toContain("In hidden rows or columns: S!A5");
+  });
+
   test("keeps to an area, and refuses an empty query", () => {
     expect(search(snapshot, "tax", area("T!A:A"))[0]).toContain("matches 1 cell in T!A:A");
     expect(() => search(snapshot, " ")).toThrow("needs a query");

@@ -37,7 +37,9 @@ export async function run(dataFolder) {
     printFigure(`${file}, ${tokens} tokens`, ratios.at(-1), { unit: "times fewer" });
     overviews.push(countTokens(allPages(describeWorkbook(snapshot))));
     for (const sheet of snapshot.sheets) {
-      missing.push(...missingFacts(sheet, read(sheet.name)).map((cell) => `${file} ${sheet.name}!${cell}`));
+      missing.push(
+        ...missingFacts(sheet, read(sheet.name), snapshot.date1904).map((cell) => `${file} ${sheet.name}!${cell}`),
+      );
     }
   }
   printFigure("Median, against the cheaper peer", median(ratios), { atLeast: 7, unit: "times fewer" });

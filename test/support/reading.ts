@@ -12,24 +12,28 @@ const TYPED = new RegExp(
 );
 const DAY = 86_400_000;
 
-function numberIn(word) {
+function numberIn(word, date1904) {
   if (word.endsWith("%")) return Number(word.slice(0, -1)) / 100;
   if (/^\d\d:/.test(word)) return Date.parse(`1970-01-01T${word}Z`) / DAY;
   if (!/^\d{4}-\d\d-/.test(word)) return Number(word);
   const serial = (Date.parse(word.includes("T") ? `${word}Z` : word) - Date.UTC(1899, 11, 30)) / DAY;
+  if (date1904) return serial - 1462;
   // Excel counts a 29 February 1900.
   return serial < 61 ? serial - 1 : serial;
 }
 
 /** Reads the typed numbers back out of the notation, by cell, as a model has to. */
-function typedNumbers(text) {
+function typedNumbers(text, date1904) {
   const numbers = new Map();
   for (const [, address, all, list, step] of text.matchAll(TYPED)) {
     const words = list.match(new RegExp(VALUE, "g"));
     for (const [index, position] of [...positionsIn(parseRect(address))].entries()) {
       const word = (all || step ? words[0] : words[index]) ?? "none";
       const tolerance = word.includes(":") ? 1e-5 : 0;
-      numbers.set(formatPosition(position), { number: numberIn(word) + index * Number(step ?? 0), tolerance });
+      numbers.set(formatPosition(position), {
+        number: numberIn(word, date1904) + index * Number(step ?? 0),
+        tolerance,
+      });
     }
   }
   return numbers;
@@ -41,8 +45,8 @@ const visible = (text) => text.replace(/\\u\{\w+\}|\\[nrt]|[\s"\\\p{C}\p{Default
  * The cells whose facts a description of the whole sheet lacks: a distinct text, a distinct formula, or a typed number
  * at its own address, unless a profile stands for it. It shares no code with the readers.
  */
-export function missingFacts(sheet, text) {
-  const numbers = typedNumbers(text);
+export function missingFacts(sheet, text, date1904 = false) {
+  const numbers = typedNumbers(text, date1904);
   const profiled = [...text.matchAll(new RegExp(`^(${ADDRESS}): \\d+ rows of data`, "gm"))].map(([, at]) =>
     parseRect(at),
   );

@@ -9,7 +9,7 @@ import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveat
 import { findDataTables } from "./data-tables.ts";
 import { describeFormats } from "./formats.ts";
 import { foldedFormulas, formulasWithEveryValue } from "./formulas.ts";
-import { EXACT, oneLine, quote, remark, sheetText, wrap } from "./notation.ts";
+import { EXACT, labelNote, oneLine, quote, remark, sheetText, wrap } from "./notation.ts";
 import { profileTable } from "./profile.ts";
 import { foldRuns } from "./runs.ts";
 import { isTyped, layOutTyped, type Piece } from "./typed.ts";
@@ -51,7 +51,7 @@ function rowLines(sheet: Sheet, rect: Rect, pieces: Piece[], date1904: boolean):
   return [...groupBy(pieces, ({ row }) => row)].map(([row, inRow]) => {
     const label = rowLabel(sheet, row, rect.left, date1904);
     const texts = inRow.map(({ text }) => text);
-    return [row, wrap(label === undefined ? texts : [`(${quote(label)})`, ...texts])];
+    return [row, wrap(label === undefined ? texts : [labelNote(label).trimStart(), ...texts])];
   });
 }
 

@@ -70,8 +70,14 @@ export function someOf(items: readonly string[], most: number, separator = ", ")
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
 
+const LONGEST_LABEL = 80;
+
+export const shortQuote = (text: string, most: number): string =>
+  quote(text.length > most ? `${text.slice(0, most)}…` : text);
+
 /** A label from another cell, as it follows an address. */
-export const labelNote = (label: string | undefined): string => (label === undefined ? "" : ` (${quote(label)})`);
+export const labelNote = (label: string | undefined): string =>
+  label === undefined ? "" : ` (${shortQuote(label, LONGEST_LABEL)})`;
 
 /** A remark of ours after a cell. */
 export const remark = (text: string | undefined): string => (text === undefined ? "" : ` [${text}]`);

@@ -36,7 +36,7 @@ function findSources(sheet: Sheet): Map<number, PlacedCell[]> {
 }
 
 /** The cell whose formula spills into this one. */
-export function sourceOf(sheet: Sheet, { row, column }: Position): PlacedCell | undefined {
+function sourceOf(sheet: Sheet, { row, column }: Position): PlacedCell | undefined {
   const byColumn = sourcesBySheet.get(sheet.rows) ?? findSources(sheet);
   sourcesBySheet.set(sheet.rows, byColumn);
   const source = byColumn.get(column)?.findLast((candidate) => candidate.row <= row);

@@ -5,6 +5,7 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { groupBy, inReadingOrder } from "../grouping.ts";
 import { textOf } from "../headings.ts";
+import { isHiddenLine } from "../invisible.ts";
 import { labelOf, rowLabel } from "../labels.ts";
 import { unreadLines, visibilityRemark } from "./caveats.ts";
 import { foldedFormulas } from "./formulas.ts";
@@ -97,7 +98,13 @@ function searchSheet(snapshot: Snapshot, sheet: Sheet, query: Query, area: Area 
   );
   const pieces = typed.concat(calculatedHits(sheet, hits, snapshot.date1904)).sort(inReadingOrder);
   const name = sheetText(sheet.name);
-  return { count: hits.length, lines: pieces.map(({ text }) => `${name}!${text}${visibilityRemark(sheet)}`) };
+  const lines = pieces.map(({ text }) => `${name}!${text}${visibilityRemark(sheet)}`);
+  const unseen = hits.filter(
+    ({ row, column }) => isHiddenLine(sheet.rowLines.get(row)) || isHiddenLine(sheet.columnLines.get(column)),
+  );
+  const places = coalesce(unseen).map(formatRect);
+  const warning = wrap(places, ",").map((list) => `In hidden rows or columns: ${name}!${list}`);
+  return { count: hits.length, lines: warning.concat(lines) };
 }
 
 const sheetsOf = (snapshot: Snapshot, area: Area | undefined) =>

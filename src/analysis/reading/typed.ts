@@ -94,20 +94,20 @@ export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904
   );
 }
 
-/** Figures down a column that read better as one list: they are regular or stand alone, and no label names them. */
-function columnLists(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): PlacedCell[][] {
-  const isUnnamed = ({ row, column, cell }: PlacedCell) =>
-    typeof cell.value === "number" && !/\p{L}{4}/u.test(rowLabel(sheet, row, column) ?? "");
-  const hasTypedNeighbour = ({ row, column }: PlacedCell) =>
-    [column - 1, column + 1].some((beside) => isTyped(cellAt(sheet, row, beside) ?? { value: null }));
-  return [...groupBy(cells.filter(isUnnamed), ({ column }) => column).values()]
+/** Figures down a column that read better as one list, since no label names them and they name no other. */
+function columnLists(sheet: Sheet, cells: readonly PlacedCell[]): PlacedCell[][] {
+  const standsAlone = ({ row, column, cell }: PlacedCell) =>
+    typeof cell.value === "number" &&
+    rowLabel(sheet, row, column) === undefined &&
+    ![-1, 1, 2].some((across) => isTyped(cellAt(sheet, row, column + across) ?? { value: null }));
+  return [...groupBy(cells.filter(standsAlone), ({ column }) => column).values()]
     .flatMap((column) => splitWhere(column, (before, next) => !follows(before, next)))
-    .filter((list) => list.length > SHORTEST_FOLD && (regularValues(list, date1904) || !list.some(hasTypedNeighbour)));
+    .filter((list) => list.length > SHORTEST_FOLD);
 }
 
 /** Typed cells in reading order, laid out row by row but for the lists that run down a column. */
 export function layOutTyped(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Piece[] {
-  const lists = columnLists(sheet, cells, date1904);
+  const lists = columnLists(sheet, cells);
   const listed = new Set(lists.flat());
   const rows = splitWhere(
     cells.filter((placed) => !listed.has(placed)),

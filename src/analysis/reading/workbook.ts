@@ -9,7 +9,7 @@ import { type Region, regionsOf } from "../regions.ts";
 import { hiddenLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { census } from "./formats.ts";
 import { nameText } from "./names.ts";
-import { counted, oneLine, quote, remark, sheetText, someOf, wrap } from "./notation.ts";
+import { counted, oneLine, quote, remark, sheetText, shortQuote, someOf, wrap } from "./notation.ts";
 
 /** Shared among the sheets, which keeps an overview near 1,000 tokens. */
 const REGIONS_IN_ALL = 36;
@@ -28,7 +28,7 @@ const ODDITIES: readonly (readonly [string, (cell: Cell) => boolean])[] = [
   ["invisible characters", ({ value }) => typeof value === "string" && hasInvisibleCharacters(value)],
 ];
 
-const title = (text: string) => (text.length > LONGEST_TITLE ? quote(`${text.slice(0, LONGEST_TITLE)}…`) : quote(text));
+const title = (text: string) => shortQuote(text, LONGEST_TITLE);
 
 /** The block's title, or its first and last labels, and the span of its headings. */
 function regionText(sheet: Sheet, region: Region, date1904: boolean): string {
