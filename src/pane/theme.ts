@@ -28,10 +28,13 @@ const GREEN: BrandVariants = {
   160: "#e9f6ee",
 };
 
+/** Office's own panes set their text a size smaller than Fluent does. */
+const DENSE: Partial<Theme> = { fontSizeBase300: "13px", lineHeightBase300: "19px" };
+
 const THEMES: Readonly<Record<Scheme | "contrast", Theme>> = {
-  light: createLightTheme(GREEN),
-  dark: createDarkTheme(GREEN),
-  contrast: createHighContrastTheme(),
+  light: { ...createLightTheme(GREEN), ...DENSE },
+  dark: { ...createDarkTheme(GREEN), ...DENSE },
+  contrast: { ...createHighContrastTheme(), ...DENSE },
 };
 
 const DARK = "(prefers-color-scheme: dark)";

@@ -1,0 +1,56 @@
+import { Button, makeStyles, mergeClasses } from "@fluentui/react-components";
+import { Dismiss16Regular } from "@fluentui/react-icons";
+import { useEffect, useState } from "react";
+import { useAssistant } from "./context.ts";
+import { Callout } from "./parts/callout.tsx";
+import { IconButton } from "./parts/icon-button.tsx";
+import { useSharedStyles } from "./styles.ts";
+import { useStore } from "./use-store.ts";
+
+const useStyles = makeStyles({ root: { padding: "4px", ":empty": { display: "none" } } });
+
+/** States that hold whichever view is open. */
+export function Banners({ problem, onDismissProblem }: { problem?: string; onDismissProblem: () => void }) {
+  const { workbook, chat, storageProblem } = useAssistant();
+  const approveAll = useStore(chat.approveAll);
+  const storage = useStore(storageProblem);
+  const [dismissedStorage, setDismissedStorage] = useState<string>();
+  const [editing, setEditing] = useState(false);
+  useEffect(
+    () => workbook.subscribe((event) => event.kind === "cell-editing" && setEditing(event.editing)),
+    [workbook],
+  );
+
+  const dismiss = (onClick: () => void) => (
+    <IconButton label="Dismiss this notice" icon={<Dismiss16Regular />} onClick={onClick} />
+  );
+  const turnOff = (
+    <Button size="small" onClick={() => chat.setApproveAll(false)}>
+      Turn off
+    </Button>
+  );
+  return (
+    <div className={mergeClasses(useSharedStyles().tight, useStyles().root)}>
+      {approveAll && (
+        <Callout tone="warning" role="status" action={turnOff}>
+          <b>Approve all is on</b>
+        </Callout>
+      )}
+      {editing && (
+        <Callout tone="warning" role="alert">
+          <b>Finish editing the cell.</b> Press Enter or Esc in Excel, and Crossfoot will carry on.
+        </Callout>
+      )}
+      {storage !== undefined && storage !== dismissedStorage && (
+        <Callout tone="info" role="status" action={dismiss(() => setDismissedStorage(storage))}>
+          {storage}
+        </Callout>
+      )}
+      {problem !== undefined && (
+        <Callout tone="error" role="alert" action={dismiss(onDismissProblem)}>
+          {problem}
+        </Callout>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,40 @@
+import { makeStyles, mergeClasses, ToggleButton, tokens } from "@fluentui/react-components";
+import { Pin16Filled, Pin16Regular } from "@fluentui/react-icons";
+import type { OutputChange } from "../../calc/examiner.ts";
+import { usePane } from "../context.ts";
+import { CellLink } from "../prose/cell-link.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useStorePart } from "../use-store.ts";
+
+const useStyles = makeStyles({
+  root: { flexWrap: "nowrap", gap: tokens.spacingHorizontalXXS, marginRight: "-4px" },
+  text: { justifyContent: "space-between", gap: "0 8px" },
+  values: { marginLeft: "auto", fontVariantNumeric: "tabular-nums" },
+});
+
+export function OutputLine({ output: { cell, label, before, after } }: { output: OutputChange }) {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { assistant, report } = usePane();
+  const pinned = useStorePart(assistant.notes.pinnedOutputs, (cells) => cells.includes(cell));
+  return (
+    <li className={mergeClasses(shared.row, shared.small, styles.root)}>
+      <div className={mergeClasses(shared.row, shared.grow, styles.text)}>
+        <CellLink address={cell} text={label || cell} />
+        <span className={styles.values}>
+          <span className={shared.muted}>{before === after ? `${before}, unchanged` : `${before || "blank"} → `}</span>
+          {before !== after && (after === undefined ? <i>cannot predict</i> : <b>{after || "blank"}</b>)}
+        </span>
+      </div>
+      <ToggleButton
+        appearance="transparent"
+        size="small"
+        checked={pinned}
+        icon={pinned ? <Pin16Filled /> : <Pin16Regular />}
+        aria-label={`Pin ${label || cell}`}
+        title="A pinned output is shown on every card"
+        onClick={() => assistant.notes.setPinned(cell, !pinned).catch(report)}
+      />
+    </li>
+  );
+}

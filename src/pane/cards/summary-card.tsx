@@ -1,0 +1,50 @@
+import { costOf, describeCost } from "../../agent/cost.ts";
+import { type SummaryEntry, VERDICT_NAMES, type VerdictKind } from "../../agent/entries.ts";
+import { entriesOfRun } from "../chat/outline.ts";
+import { useAssistant } from "../context.ts";
+import { Callout } from "../parts/callout.tsx";
+import { Disclosure } from "../parts/disclosure.tsx";
+import type { MarkKind } from "../parts/mark.tsx";
+import { Linked } from "../prose/linked.tsx";
+import { Markdown } from "../prose/markdown.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useStoreList } from "../use-store.ts";
+import { counted, dotted } from "../wording.ts";
+import { CardFrame } from "./card-frame.tsx";
+import { Points } from "./points.tsx";
+import { ReviewRecord } from "./review-record.tsx";
+
+const MARKS: Readonly<Record<VerdictKind, MarkKind>> = {
+  verified: "verified",
+  "needs-judgment": "attention",
+  "problems-remain": "error",
+  "not-verified": "warning",
+};
+
+export function SummaryCard({ entry }: { entry: SummaryEntry }) {
+  const shared = useSharedStyles();
+  const { verdict } = entry;
+  const run = useStoreList(useAssistant().chat.entries, entriesOfRun(entry.run));
+  const reviewer = verdict.reviewedBy ? `Reviewed by ${verdict.reviewedBy}` : "No model reviewed this";
+  const record = dotted(
+    "Review record",
+    verdict.notChecked.length > 0 && `${verdict.notChecked.length} not checked`,
+    verdict.inherited.length > 0 && counted(verdict.inherited.length, "earlier fault"),
+  );
+  return (
+    <CardFrame entryId={entry.id} mark={MARKS[verdict.kind]} title={VERDICT_NAMES[verdict.kind]} subtitle={reviewer}>
+      {verdict.reason && (
+        <Callout tone="warning">
+          <Linked text={verdict.reason} />
+        </Callout>
+      )}
+      {entry.text && <Markdown text={entry.text} />}
+      <Points title="Problems" mark="error" points={verdict.problems} />
+      <Points title="For your judgment" mark="attention" points={verdict.judgments} />
+      <Disclosure summary={record}>
+        <ReviewRecord summary={entry} />
+      </Disclosure>
+      <p className={shared.muted}>This run: {describeCost(costOf(run))}</p>
+    </CardFrame>
+  );
+}

@@ -1,0 +1,52 @@
+import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { lazy, Suspense } from "react";
+import { Composer } from "../composer/composer.tsx";
+import { useAssistant } from "../context.ts";
+import { Boundary } from "../parts/boundary.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useStore, useStorePart } from "../use-store.ts";
+import { EmptyState } from "./empty-state.tsx";
+import { PinnedChecklist } from "./pinned-checklist.tsx";
+import { StatusLine } from "./status-line.tsx";
+import { Transcript } from "./transcript.tsx";
+
+const FirstRun = lazy(async () => ({ default: (await import("../settings/first-run.tsx")).FirstRun }));
+
+const useStyles = makeStyles({
+  root: { display: "flex", flexDirection: "column", height: "100%" },
+  body: { position: "relative", flex: "1 1 0", minHeight: "80px", overflowY: "auto", scrollbarWidth: "thin" },
+  foot: { width: "100%", padding: "4px 8px 8px", gap: tokens.spacingVerticalXS },
+});
+
+export function ChatView({ shown }: { shown: boolean }) {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { chat, conversations, setup } = useAssistant();
+  const conversation = useStore(conversations.currentId);
+  const isEmpty = useStorePart(chat.entries, (entries) => entries.length === 0);
+  const hasModel = useStore(setup.model) !== undefined;
+
+  if (isEmpty && !hasModel) {
+    return (
+      <Suspense>
+        <FirstRun />
+      </Suspense>
+    );
+  }
+  return (
+    <div className={styles.root}>
+      <div className={styles.body}>
+        <Boundary name="The conversation" source={conversation}>
+          {isEmpty ? <EmptyState /> : <Transcript key={conversation} />}
+        </Boundary>
+      </div>
+      <div className={mergeClasses(shared.page, styles.foot)}>
+        <Boundary name="The checklist" source={conversation}>
+          <PinnedChecklist />
+        </Boundary>
+        <StatusLine shown={shown} />
+        <Composer key={conversation} />
+      </div>
+    </div>
+  );
+}

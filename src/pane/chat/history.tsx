@@ -1,0 +1,51 @@
+import { Button, makeStyles, tokens } from "@fluentui/react-components";
+import { Fragment, memo, useState } from "react";
+import { MAIN_THREAD } from "../../agent/entries.ts";
+import { useAssistant } from "../context.ts";
+import { useStore, useStoreList } from "../use-store.ts";
+import { rowsIn } from "./outline.ts";
+import { Row } from "./row.tsx";
+import { RunCost } from "./run-cost.tsx";
+
+/** A long conversation opens on this many rows, so that it opens at once. */
+const PAGE = 200;
+
+const useStyles = makeStyles({
+  // Containment spares the browser from laying out or painting these rows again for a streamed token.
+  root: {
+    display: "flex",
+    flexDirection: "column",
+    gap: tokens.spacingVerticalS,
+    padding: "12px 12px 8px",
+    contain: "content",
+  },
+});
+
+/** The main thread's rows. It knows nothing of the reply that is streaming below it. */
+export const History = memo(function History() {
+  const styles = useStyles();
+  const { chat } = useAssistant();
+  const rows = useStoreList(chat.entries, rowsIn(MAIN_THREAD));
+  const running = useStore(chat.running);
+  const lastPage = Math.max(0, rows.length - PAGE);
+  const [opensAt, setOpensAt] = useState(lastPage);
+  const start = Math.min(opensAt, lastPage);
+  const endOfRun = new Map(rows.map(({ run, id }) => [run, id]));
+  if (running) endOfRun.delete(rows.at(-1)?.run ?? "");
+
+  return (
+    <div className={styles.root}>
+      {start > 0 && (
+        <Button size="small" aria-expanded={false} onClick={() => setOpensAt(Math.max(0, start - PAGE))}>
+          Show earlier messages
+        </Button>
+      )}
+      {rows.slice(start).map((entry) => (
+        <Fragment key={entry.id}>
+          <Row entry={entry} />
+          {endOfRun.get(entry.run) === entry.id && <RunCost run={entry.run} />}
+        </Fragment>
+      ))}
+    </div>
+  );
+});

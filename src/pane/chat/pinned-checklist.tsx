@@ -1,0 +1,71 @@
+import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { useEffect, useRef } from "react";
+import { type Checklist, entriesOf } from "../../agent/entries.ts";
+import { useAssistant } from "../context.ts";
+import { Disclosure } from "../parts/disclosure.tsx";
+import { Mark, type MarkKind } from "../parts/mark.tsx";
+import { Scrollable } from "../parts/scrollable.tsx";
+import { Linked } from "../prose/linked.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useStorePart } from "../use-store.ts";
+import { dotted } from "../wording.ts";
+
+const STEPS: Readonly<Record<Checklist[number]["status"], { kind: MarkKind; label: string }>> = {
+  pending: { kind: "pending", label: "Pending:" },
+  in_progress: { kind: "current", label: "In progress:" },
+  done: { kind: "success", label: "Done:" },
+  blocked: { kind: "warning", label: "Blocked:" },
+};
+
+const useStyles = makeStyles({
+  root: {
+    padding: "0 8px",
+    borderRadius: tokens.borderRadiusLarge,
+    border: `1px solid ${tokens.colorNeutralStroke2}`,
+    backgroundColor: tokens.colorNeutralBackground2,
+  },
+  steps: { maxHeight: "min(16vh, 160px)" },
+  step: { display: "flex", gap: tokens.spacingHorizontalSNudge, lineHeight: "18px" },
+});
+
+export function PinnedChecklist() {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const checklist = useStorePart(
+    useAssistant().chat.entries,
+    (entries) => entriesOf(entries, "checklist").at(-1)?.checklist,
+  );
+  const list = useRef<HTMLOListElement>(null);
+  const current = checklist?.findIndex(({ status }) => status === "in_progress") ?? -1;
+  useEffect(() => list.current?.children[current]?.scrollIntoView({ block: "nearest" }), [current]);
+
+  if (!checklist?.length) return null;
+  const count = (wanted: string) => checklist.filter(({ status }) => status === wanted).length;
+  const progress = dotted(
+    `${count("done")} of ${checklist.length} done`,
+    count("blocked") > 0 && `${count("blocked")} blocked`,
+  );
+  const summary = (
+    <>
+      <span className={shared.caption}>Checklist</span> · {progress}
+    </>
+  );
+  return (
+    <section className={styles.root} aria-label="Checklist">
+      <Disclosure summary={summary} startsOpen={count("done") < checklist.length}>
+        <Scrollable label="Steps" className={styles.steps}>
+          <ol ref={list} className={mergeClasses(shared.list, shared.tight, shared.small)}>
+            {checklist.map(({ text, status }, index) => (
+              <li key={index} className={styles.step}>
+                <Mark {...STEPS[status]} />
+                <span className={shared.grow}>
+                  <Linked text={text} />
+                </span>
+              </li>
+            ))}
+          </ol>
+        </Scrollable>
+      </Disclosure>
+    </section>
+  );
+}

@@ -1,0 +1,38 @@
+import { type ComponentType, memo } from "react";
+import type { Entry, EntryOf } from "../../agent/entries.ts";
+import { ChangeCard } from "../cards/change-card.tsx";
+import { PlanCard } from "../cards/plan-card.tsx";
+import { QuestionCard } from "../cards/question-card.tsx";
+import { RoundCard } from "../cards/round-card.tsx";
+import { SummaryCard } from "../cards/summary-card.tsx";
+import { Boundary } from "../parts/boundary.tsx";
+import { Markdown } from "../prose/markdown.tsx";
+import { CallRow } from "./call-row.tsx";
+import { CompactionRow } from "./compaction-row.tsx";
+import { NoticeRow } from "./notice-row.tsx";
+import { SubagentRow } from "./subagent-row.tsx";
+import { UserRow } from "./user-row.tsx";
+
+const ROWS: { readonly [Kind in Entry["kind"]]?: ComponentType<{ entry: EntryOf<Kind> }> } = {
+  user: UserRow,
+  reply: ({ entry }) => <Markdown text={entry.text} />,
+  call: CallRow,
+  subagent: SubagentRow,
+  card: ChangeCard,
+  round: RoundCard,
+  summary: SummaryCard,
+  plan: PlanCard,
+  question: QuestionCard,
+  notice: NoticeRow,
+  compaction: CompactionRow,
+};
+
+export const Row = memo(function Row({ entry }: { entry: Entry }) {
+  // The table's type pairs each kind with its component, which an index by a union cannot show.
+  const Kind = ROWS[entry.kind] as ComponentType<{ entry: Entry }> | undefined;
+  return (
+    <Boundary name="This step" source={entry}>
+      {Kind && <Kind entry={entry} />}
+    </Boundary>
+  );
+});

@@ -1,0 +1,47 @@
+import { Link, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { useEffect } from "react";
+import { MAIN_THREAD } from "../../agent/entries.ts";
+import type { Activity } from "../../agent/transcript.ts";
+import { useAssistant } from "../context.ts";
+import { elementIdOf, offerFocus, revealCard } from "../focus.ts";
+import { Mark } from "../parts/mark.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useStore, useStorePart } from "../use-store.ts";
+import { awaitedEntry, stageOf } from "./status.ts";
+
+const useStyles = makeStyles({ root: { flexWrap: "nowrap", padding: "0 4px", color: tokens.colorNeutralForeground2 } });
+
+function describe(activity: Activity | undefined): string {
+  if (!activity) return "Working";
+  if (activity.doing === "compacting") return "Summarising earlier messages";
+  if (activity.draft) return "Writing";
+  return activity.retry ? "Waiting for the model" : "Thinking";
+}
+
+/** Says what is happening, and leads to whatever is waiting for the user. */
+export function StatusLine({ shown }: { shown: boolean }) {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { chat } = useAssistant();
+  const entries = useStore(chat.entries);
+  const running = useStore(chat.running);
+  const doing = useStorePart(chat.activity, (all) => describe(all[MAIN_THREAD]));
+  const awaited = awaitedEntry(entries)?.id;
+
+  useEffect(() => {
+    if (awaited && shown) offerFocus(document.getElementById(elementIdOf(awaited)));
+  }, [awaited, shown]);
+
+  if (!running && !awaited) return null;
+  return (
+    <div className={mergeClasses(shared.row, shared.small, styles.root)}>
+      <Mark kind={awaited ? "attention" : "working"} />
+      <span className={mergeClasses(shared.grow, shared.oneLine)}>{stageOf(entries) ?? doing}</span>
+      {awaited && (
+        <Link className={shared.small} onClick={() => revealCard(awaited)}>
+          Show
+        </Link>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,13 @@
+import type { SubagentEntry } from "../../agent/entries.ts";
+import { Report } from "./report.tsx";
+import { SubagentLine } from "./subagent-line.tsx";
+
+/** A sub-agent that the user sent. Its report is the answer, so it is shown in full. */
+export function SubagentRow({ entry }: { entry: SubagentEntry }) {
+  return (
+    <>
+      <SubagentLine entry={entry} />
+      {entry.report && <Report text={entry.report} />}
+    </>
+  );
+}

@@ -1,0 +1,55 @@
+import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { ArrowDown16Regular } from "@fluentui/react-icons";
+import { useEffect } from "react";
+import { MAIN_THREAD } from "../../agent/entries.ts";
+import { useAssistant } from "../context.ts";
+import { Scrollable } from "../parts/scrollable.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useStorePart } from "../use-store.ts";
+import { History } from "./history.tsx";
+import { LiveReply } from "./live-reply.tsx";
+import { useFollowing } from "./use-following.ts";
+
+const useStyles = makeStyles({
+  scroller: { position: "absolute", inset: 0, overflowX: "hidden" },
+  content: { padding: 0, gap: 0 },
+  live: { padding: "0 12px 8px", ":empty": { padding: 0 } },
+  latest: { position: "absolute", right: "14px", bottom: "6px", boxShadow: tokens.shadow4 },
+});
+
+export function Transcript() {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { chat } = useAssistant();
+  const { scrollerProps, content, isBehind, follow } = useFollowing();
+  const latestRun = useStorePart(chat.entries, (entries) => entries.at(-1)?.run);
+
+  // Only the user starts a run, and they want to see what comes of it.
+  useEffect(() => {
+    if (latestRun !== undefined) follow();
+  }, [latestRun, follow]);
+
+  return (
+    <>
+      <Scrollable {...scrollerProps} className={styles.scroller} role="log" label="Conversation" aria-live="off">
+        <div ref={content} className={mergeClasses(shared.page, styles.content)}>
+          <History />
+          <div className={styles.live}>
+            <LiveReply thread={MAIN_THREAD} />
+          </div>
+        </div>
+      </Scrollable>
+      {isBehind && (
+        <Button
+          className={styles.latest}
+          size="small"
+          shape="circular"
+          icon={<ArrowDown16Regular />}
+          aria-label="Jump to the latest"
+          title="Jump to the latest"
+          onClick={follow}
+        />
+      )}
+    </>
+  );
+}

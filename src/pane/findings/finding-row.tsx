@@ -1,0 +1,99 @@
+import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { type MouseEvent, memo } from "react";
+import type { Finding } from "../../analysis/finding.ts";
+import { usePane } from "../context.ts";
+import { BeforeAfter } from "../parts/before-after.tsx";
+import { Mark } from "../parts/mark.tsx";
+import { CellLinks } from "../prose/cell-links.tsx";
+import { Linked } from "../prose/linked.tsx";
+import { useSelect } from "../prose/use-select.ts";
+import { useSharedStyles } from "../styles.ts";
+import { useStorePart } from "../use-store.ts";
+import { counted } from "../wording.ts";
+import { SEVERITY_MARKS } from "./severities.ts";
+
+const useStyles = makeStyles({
+  root: {
+    display: "flex",
+    gap: tokens.spacingHorizontalSNudge,
+    margin: "0 -12px",
+    padding: "8px 12px",
+    outlineStyle: "none",
+    ":hover, :focus-within": { backgroundColor: tokens.colorNeutralBackground2 },
+  },
+  body: { gap: tokens.spacingVerticalXS },
+});
+
+interface Props {
+  finding: Finding;
+  dismissed: boolean;
+  /** The finding is from the last scan, and may not survive this one. */
+  scanning: boolean;
+}
+
+export const FindingRow = memo(function FindingRow({ finding, dismissed, scanning }: Props) {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { assistant, show, report } = usePane();
+  const { findings, setup } = assistant;
+  const select = useSelect();
+  const hasModel = useStorePart(setup.model, (model) => model !== undefined);
+  const { severity, cells, label, message, found, fix, edits, dependents } = finding;
+
+  function selectCells({ target }: MouseEvent) {
+    if (cells[0] && target instanceof Element && !target.closest("button")) select(cells[0]);
+  }
+
+  function inChat(action: "fix" | "ask") {
+    if (action === "ask" && !hasModel) return show("settings");
+    findings[action](finding);
+    show("chat");
+  }
+
+  function toggleDismissed({ currentTarget }: MouseEvent) {
+    const row = currentTarget.closest("li");
+    const next = row?.nextElementSibling ?? row?.previousElementSibling ?? row?.closest("[role=tabpanel]");
+    if (next instanceof HTMLElement) next.focus({ preventScroll: true });
+    findings.setDismissed(finding, !dismissed).catch(report);
+  }
+
+  const button = { className: shared.compact, size: "small", disabledFocusable: scanning } as const;
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the keyboard selects the cells through their links
+    <li className={mergeClasses(shared.ruled, styles.root)} tabIndex={-1} onClick={selectCells}>
+      <Mark kind={SEVERITY_MARKS[severity]} label={severity} />
+      <div className={mergeClasses(shared.stack, shared.grow, styles.body)}>
+        {(cells.length > 0 || label) && (
+          <h3 className={shared.strong}>
+            <CellLinks addresses={cells} />
+            {label}
+          </h3>
+        )}
+        <div className={shared.small}>
+          <Linked text={message} />{" "}
+          {dependents > 0 && <span className={shared.muted}>Feeds {counted(dependents, "formula")}.</span>}
+        </div>
+        {fix !== undefined && <BeforeAfter before={found ?? ""} after={fix} />}
+        <div className={shared.row}>
+          {edits && !dismissed && (
+            <Button {...button} onClick={() => inChat("fix")}>
+              Fix
+            </Button>
+          )}
+          {!dismissed && (
+            <Button
+              {...button}
+              title={hasModel ? undefined : "Needs a model: opens Settings"}
+              onClick={() => inChat("ask")}
+            >
+              Ask the agent
+            </Button>
+          )}
+          <Button {...button} appearance={dismissed ? "secondary" : "subtle"} onClick={toggleDismissed}>
+            {dismissed ? "Restore" : "Dismiss"}
+          </Button>
+        </div>
+      </div>
+    </li>
+  );
+});

@@ -1,0 +1,58 @@
+import { makeStyles, Tab, TabList, tokens } from "@fluentui/react-components";
+import { ChatAdd20Regular, History20Regular, Settings20Regular } from "@fluentui/react-icons";
+import { awaitedEntry } from "./chat/status.ts";
+import { usePane, type View } from "./context.ts";
+import { IconButton } from "./parts/icon-button.tsx";
+import { Mark } from "./parts/mark.tsx";
+import { useStore, useStorePart } from "./use-store.ts";
+
+const useStyles = makeStyles({
+  root: {
+    display: "flex",
+    alignItems: "center",
+    padding: "2px 8px 0 4px",
+    borderBottom: `1px solid ${tokens.colorNeutralStroke2}`,
+  },
+  tabs: { flexGrow: 1 },
+  pushed: { marginLeft: "auto" },
+});
+
+export function Header({ view }: { view: View }) {
+  const styles = useStyles();
+  const { assistant, show, report } = usePane();
+  const { chat, conversations } = assistant;
+  const running = useStore(chat.running);
+  const isEmpty = useStorePart(chat.entries, (entries) => entries.length === 0);
+  const isAwaited = useStorePart(chat.entries, (entries) => awaitedEntry(entries) !== undefined);
+  const chatState = isAwaited ? (
+    <Mark kind="attention" label="Waiting for you:" />
+  ) : running ? (
+    <Mark kind="working" label="Working:" />
+  ) : undefined;
+  const tab = (value: View) => ({ value, onClick: () => show(value) });
+
+  return (
+    <div className={styles.root}>
+      <TabList className={styles.tabs} size="small" selectedValue={view} aria-label="Views">
+        <Tab {...tab("chat")} icon={view === "chat" ? undefined : chatState && { children: chatState }}>
+          Chat
+        </Tab>
+        <Tab {...tab("findings")}>Findings</Tab>
+        <Tab
+          {...tab("conversations")}
+          className={styles.pushed}
+          icon={<History20Regular />}
+          aria-label="Conversations"
+          title="Conversations"
+        />
+        <Tab {...tab("settings")} icon={<Settings20Regular />} aria-label="Settings" title="Settings" />
+      </TabList>
+      <IconButton
+        label="New conversation"
+        icon={<ChatAdd20Regular />}
+        disabled={running}
+        onClick={() => (isEmpty ? show("chat") : conversations.startNew().then(() => show("chat"), report))}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,55 @@
+import {
+  Button,
+  Dialog,
+  DialogActions,
+  DialogBody,
+  DialogContent,
+  DialogSurface,
+  DialogTitle,
+  DialogTrigger,
+  makeStyles,
+  tokens,
+} from "@fluentui/react-components";
+import type { ReactElement, ReactNode } from "react";
+
+const useStyles = makeStyles({
+  surface: { width: "calc(100% - 24px)", maxWidth: "380px", padding: "16px", overflowWrap: "anywhere" },
+  title: { fontSize: tokens.fontSizeBase400, lineHeight: tokens.lineHeightBase400 },
+  actions: { flexDirection: "row", justifyContent: "flex-end" },
+});
+
+interface Props {
+  /** The button that raises the question. */
+  trigger: ReactElement;
+  question: string;
+  verb: string;
+  onConfirm: () => void;
+  /** What will happen. */
+  children: ReactNode;
+}
+
+/** Office forbids `window.confirm`. Cancel comes first, so it has the focus. */
+export function Confirm({ trigger, question, verb, onConfirm, children }: Props) {
+  const styles = useStyles();
+  return (
+    <Dialog>
+      <DialogTrigger disableButtonEnhancement>{trigger}</DialogTrigger>
+      <DialogSurface className={styles.surface}>
+        <DialogBody>
+          <DialogTitle className={styles.title}>{question}</DialogTitle>
+          <DialogContent>{children}</DialogContent>
+          <DialogActions className={styles.actions}>
+            <DialogTrigger disableButtonEnhancement action="close">
+              <Button>Cancel</Button>
+            </DialogTrigger>
+            <DialogTrigger disableButtonEnhancement action="close">
+              <Button appearance="primary" onClick={onConfirm}>
+                {verb}
+              </Button>
+            </DialogTrigger>
+          </DialogActions>
+        </DialogBody>
+      </DialogSurface>
+    </Dialog>
+  );
+}

@@ -1,0 +1,73 @@
+import { makeStyles, tokens } from "@fluentui/react-components";
+import { memo, type ReactNode } from "react";
+import ReactMarkdown, { type Components, type Options } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { Scrollable } from "../parts/scrollable.tsx";
+import { Linked } from "./linked.tsx";
+import { prepareText } from "./prepare-text.ts";
+import { WebLink } from "./web-link.tsx";
+
+const RULE = `1px solid ${tokens.colorNeutralStroke2}`;
+
+const useStyles = makeStyles({
+  root: {
+    display: "flex",
+    flexDirection: "column",
+    gap: tokens.spacingVerticalS,
+    minWidth: 0,
+    "& :is(p, ul, ol, pre, blockquote, h3, hr)": { margin: 0 },
+    "& h3": { fontSize: "inherit", fontWeight: tokens.fontWeightSemibold },
+    "& strong": { fontWeight: tokens.fontWeightSemibold },
+    "& :is(ul, ol)": { paddingLeft: "20px" },
+    "& li + li": { marginTop: tokens.spacingVerticalXXS },
+    "& :is(code, pre)": {
+      fontFamily: tokens.fontFamilyMonospace,
+      fontSize: "11.5px",
+      borderRadius: tokens.borderRadiusMedium,
+      backgroundColor: tokens.colorNeutralBackground3,
+    },
+    "& :not(pre) > code": { padding: "1px 3px" },
+    "& pre": { padding: "6px 8px", whiteSpace: "pre-wrap" },
+    "& blockquote": { paddingLeft: "10px", borderLeft: RULE, color: tokens.colorNeutralForeground2 },
+    "& hr": { border: "none", borderTop: RULE },
+    "& table": {
+      borderCollapse: "collapse",
+      fontSize: tokens.fontSizeBase200,
+      fontVariantNumeric: "tabular-nums",
+      overflowWrap: "normal",
+    },
+    "& :is(th, td)": { padding: "3px 12px 3px 0", borderBottom: RULE, textAlign: "start", verticalAlign: "top" },
+    "& th": { fontWeight: tokens.fontWeightSemibold },
+  },
+});
+
+const heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
+
+const COMPONENTS: Components = {
+  span: ({ children }) => <Linked text={String(children)} />,
+  a: WebLink,
+  // Fetching an image would send its address, and whatever a model put in it, to a stranger.
+  img: ({ alt }) => <em>[image not shown{alt && `: ${alt}`}]</em>,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  table: ({ children }) => (
+    <Scrollable label="Table">
+      <table>{children}</table>
+    </Scrollable>
+  ),
+  ...Object.fromEntries(["h1", "h2", "h3", "h4", "h5", "h6"].map((level) => [level, heading])),
+};
+
+// With single tildes, "~5% to ~7%" would be struck through.
+const REMARK: Options["remarkPlugins"] = [[remarkGfm, { singleTilde: false }]];
+const REHYPE = [prepareText];
+
+/** Draws untrusted Markdown. HTML in it stays text, and nothing in it causes a request. */
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  return (
+    <div className={useStyles().root}>
+      <ReactMarkdown remarkPlugins={REMARK} rehypePlugins={REHYPE} components={COMPONENTS}>
+        {text}
+      </ReactMarkdown>
+    </div>
+  );
+});

@@ -1,0 +1,100 @@
+import { Button, Field, Input, Select } from "@fluentui/react-components";
+import { type SubmitEvent, useState } from "react";
+import { EFFORTS, type ModelChoice, PROVIDER_IDS } from "../../model/choice.ts";
+import { PROVIDERS } from "../../model/providers.ts";
+import { Problem } from "../parts/problem.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { useAction } from "../use-action.ts";
+import { ConnectionTest } from "./connection-test.tsx";
+import { ModelPicker } from "./model-picker.tsx";
+import { useModelDraft } from "./use-model-draft.ts";
+
+interface Props {
+  name: string;
+  saveLabel: string;
+  saved?: ModelChoice;
+  /** What to open on when nothing is saved. */
+  suggested?: ModelChoice;
+  onSave: (choice: ModelChoice) => Promise<void>;
+}
+
+export function ModelForm({ name, saveLabel, saved, suggested, onSave }: Props) {
+  const shared = useSharedStyles();
+  const { draft, choice, faults, isSaved, edit, switchTo } = useModelDraft(saved ?? suggested, saved);
+  const { run, problem } = useAction();
+  const [showsFaults, setShowsFaults] = useState(false);
+  const [test, setTest] = useState<ModelChoice>();
+  const { hint, needsKey } = PROVIDERS[draft.provider];
+  const shownFaults = showsFaults ? faults : undefined;
+
+  function validate(): boolean {
+    const isValid = Object.values(faults).every((fault) => fault === undefined);
+    setShowsFaults(!isValid);
+    return isValid;
+  }
+
+  function save(event: SubmitEvent) {
+    event.preventDefault();
+    if (validate()) run(() => onSave(choice));
+  }
+
+  return (
+    <form className={shared.stack} aria-label={name} noValidate onSubmit={save}>
+      <Field label="Provider" size="small" hint={hint.replaceAll("`", "")}>
+        <Select
+          value={draft.provider}
+          onChange={(_, { value }) => switchTo(PROVIDER_IDS.find((id) => id === value) ?? "custom")}
+        >
+          {PROVIDER_IDS.map((id) => (
+            <option key={id} value={id}>
+              {PROVIDERS[id].label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <Field label="Endpoint" size="small" validationMessage={shownFaults?.baseUrl}>
+        <Input
+          type="url"
+          spellCheck={false}
+          value={draft.baseUrl}
+          onChange={(_, { value }) => edit({ baseUrl: value })}
+        />
+      </Field>
+      <Field label={needsKey ? "API key" : "API key (optional)"} size="small" validationMessage={shownFaults?.apiKey}>
+        <Input
+          type="password"
+          autoComplete="off"
+          value={draft.apiKey}
+          onChange={(_, { value }) => edit({ apiKey: value })}
+        />
+      </Field>
+      <ModelPicker
+        draft={draft}
+        canList={faults.baseUrl === undefined}
+        fault={shownFaults?.model}
+        onChange={(model) => edit({ model })}
+      />
+      <Field label="Reasoning effort" size="small">
+        <Select
+          value={draft.effort ?? ""}
+          onChange={(_, { value }) => edit({ effort: EFFORTS.find((effort) => effort === value) })}
+        >
+          <option value="">The model's default</option>
+          {EFFORTS.map((effort) => (
+            <option key={effort}>{effort}</option>
+          ))}
+        </Select>
+      </Field>
+      <div className={shared.row}>
+        <Button type="submit" size="small" appearance="primary" disabledFocusable={isSaved}>
+          {isSaved ? "Saved" : saveLabel}
+        </Button>
+        <Button size="small" onClick={() => validate() && setTest(choice)}>
+          Test connection
+        </Button>
+      </div>
+      {test && JSON.stringify(test) === JSON.stringify(choice) && <ConnectionTest choice={test} />}
+      <Problem text={problem} />
+    </form>
+  );
+}

@@ -1,0 +1,14 @@
+import type { Settings } from "../../assistant/settings.ts";
+import { useAssistant } from "../context.ts";
+import { useStore } from "../use-store.ts";
+
+export function useSettings() {
+  const { setup } = useAssistant();
+  const settings = useStore(setup.settings);
+  return {
+    settings,
+    includedModel: setup.includedModel,
+    usesIncluded: setup.includedModel !== undefined && !(settings.preferOwnModel && settings.model),
+    change: (changed: Partial<Settings>) => setup.save({ ...setup.settings.get(), ...changed }),
+  };
+}

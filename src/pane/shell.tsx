@@ -1,0 +1,68 @@
+import { makeStyles, tokens } from "@fluentui/react-components";
+import { lazy, useCallback, useMemo, useState } from "react";
+import type { Assistant } from "../assistant/assistant.ts";
+import { messageOf } from "../workbook/errors.ts";
+import { Announcer } from "./announcer.tsx";
+import { Banners } from "./banners.tsx";
+import { ChatView } from "./chat/chat-view.tsx";
+import { PaneContext, type PaneServices, type View } from "./context.ts";
+import { Header } from "./header.tsx";
+import { Panel } from "./panel.tsx";
+import { referenceFinder } from "./prose/references.ts";
+import { ReferenceFinderContext, useSheetNames } from "./prose/use-sheet-names.ts";
+
+const FindingsView = lazy(async () => ({ default: (await import("./findings/findings-view.tsx")).FindingsView }));
+const SettingsView = lazy(async () => ({ default: (await import("./settings/settings-view.tsx")).SettingsView }));
+const ConversationsView = lazy(async () => ({
+  default: (await import("./conversations/conversations-view.tsx")).ConversationsView,
+}));
+
+const useStyles = makeStyles({
+  root: {
+    position: "relative",
+    display: "flex",
+    flexDirection: "column",
+    height: "100%",
+    overflow: "clip",
+    overflowWrap: "anywhere",
+    backgroundColor: tokens.colorNeutralBackground1,
+    scrollbarWidth: "thin",
+  },
+  panels: { position: "relative", flex: "1 1 0" },
+});
+
+export function Shell({ assistant }: { assistant: Assistant }) {
+  const styles = useStyles();
+  const [view, show] = useState<View>("chat");
+  const [problem, setProblem] = useState<string>();
+  const report = useCallback((error: unknown) => setProblem(messageOf(error)), []);
+  const services = useMemo<PaneServices>(() => ({ assistant, show, report }), [assistant, report]);
+  const sheets = useSheetNames(assistant.workbook);
+  const findReferences = useMemo(() => referenceFinder(sheets), [sheets]);
+
+  return (
+    <PaneContext value={services}>
+      <ReferenceFinderContext value={findReferences}>
+        <section className={styles.root} aria-label="Crossfoot" data-pane>
+          <Header view={view} />
+          <Banners problem={problem} onDismissProblem={() => setProblem(undefined)} />
+          <div className={styles.panels}>
+            <Panel name="Chat" shown={view === "chat"}>
+              <ChatView shown={view === "chat"} />
+            </Panel>
+            <Panel name="Findings" shown={view === "findings"}>
+              <FindingsView shown={view === "findings"} />
+            </Panel>
+            <Panel name="Conversations" shown={view === "conversations"}>
+              <ConversationsView />
+            </Panel>
+            <Panel name="Settings" shown={view === "settings"}>
+              <SettingsView />
+            </Panel>
+          </div>
+          <Announcer />
+        </section>
+      </ReferenceFinderContext>
+    </PaneContext>
+  );
+}
