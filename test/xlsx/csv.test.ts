@@ -17,6 +17,7 @@ test.each([
   ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
   ["Windows-1252", Buffer.from(TEXT.replace("€", "\x80"), "latin1")],
   ["tabs", TEXT.replaceAll(",", "\t")],
+  ["a space after each comma", 'Café, "€"\n1, 2'],
   ["a declared separator", `sep=~\n${TEXT.replaceAll(",", "~")}`],
   ["old Mac line ends", TEXT.replaceAll("\n", "")],
 ])("%s", async (_kind, content) => {
@@ -48,6 +49,7 @@ test.each([
   ["12.3%", 0.123],
   ["1 234,5 €", 1234.5],
   ["45-", -45],
+  ["１．５", 1.5],
   ["1.5E-3", 0.0015],
   ["TRUE", true],
   ["2024-02-01T12:00:00", FEBRUARY_1 + 0.5],

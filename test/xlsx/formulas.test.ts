@@ -19,6 +19,7 @@ test.each([
   ["=BYROW(A1:B2,SUM)+MAP(A1:A2,Double)", "_xlfn.BYROW(A1:B2,_xleta.SUM)+_xlfn.MAP(A1:A2,Double)"],
   ["=Sales[@Price]*Sales[@[Unit cost]]", "Sales[[#This Row],[Price]]*Sales[[#This Row],[Unit cost]]"],
   ["=ROWS(Sales)+SUM(Sales[Price])", "ROWS(Sales[])+SUM(Sales[Price])"],
+  ['=IFERROR(__xludf.DUMMYFUNCTION("QUERY(A:A)"),1)', 'IFERROR(__xludf.DUMMYFUNCTION("QUERY(A:A)"),1)'],
   ["=IFNA([1]Rates!A1,Gone!#REF!)", "_xlfn.IFNA([1]Rates!A1,Gone!#REF!)"],
 ])("%s is stored as %s", (shown, stored) => {
   expect(storedFormula(shown, { snapshot })).toBe(stored);

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { parseRect } from "../../src/formula/address.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
 import { openFile, readWorkbook } from "../../src/xlsx/read.ts";
-import { cellOf } from "../support/workbooks.ts";
+import { area, cellOf } from "../support/workbooks.ts";
 import { fileOf, links, partsOf, read, SHEET, zip } from "./files.ts";
 
 const cells = (snapshot) => [...cellsIn(snapshot.sheets[0])].map(({ cell }) => cell);
@@ -35,16 +35,17 @@ describe("values", () => {
     expect(values(await read({ rows: rows(0) }))).toEqual([0, 0]);
   });
 
-  test("a newer error is found behind its #VALUE!", async () => {
+  test("a newer error is found behind its #VALUE!, and a picture is listed as unread", async () => {
     const snapshot = await read({
-      rows: `<row><c t="e" vm="1"><f>A2:A3</f><v>#VALUE!</v></c></row>`,
+      rows: `<row><c t="e" vm="1"><f>A2:A3</f><v>#VALUE!</v></c><c t="e" vm="2"><v>#VALUE!</v></c></row>`,
       related: {
         sheetMetadata: `<futureMetadata name="XLRICHVALUE"><bk><rvb i="0"/></bk></futureMetadata><valueMetadata><bk><rc t="1" v="0"/></bk></valueMetadata>`,
         rdRichValue: `<rv s="0"><v>0</v><v>8</v></rv>`,
         rdRichValueStructure: `<s t="_error"><k n="colOffset"/><k n="errorType"/></s>`,
       },
     });
-    expect(values(snapshot)).toEqual([{ error: "#SPILL!" }]);
+    expect(values(snapshot)).toEqual([{ error: "#SPILL!" }, { error: "#VALUE!" }]);
+    expect(snapshot.unread).toEqual([{ area: area("Data!B1"), reason: expect.stringContaining("picture") }]);
   });
 
   test("cells out of order are sorted, and a stray one in the last corner is one cell", async () => {

@@ -24,11 +24,14 @@ interface Column {
   readonly holdsCodes: boolean;
 }
 
+/** Without the spaces around it, and with the full-width digits of East Asian keyboards as ordinary ones. */
+const plainly = (field: string): string => field.trim().replace(/[\uff01-\uff5e]+/g, (wide) => wide.normalize("NFKC"));
+
 function surveyColumns(records: readonly string[][], separator: string): Column[] {
   const distinct: Set<string>[] = [];
   for (const record of records) {
     for (const [column, field] of record.entries())
-      distinct[column] = (distinct[column] ?? new Set()).add(field.trim());
+      distinct[column] = (distinct[column] ?? new Set()).add(plainly(field));
   }
   const columns = distinct.map((fields) => ({
     marks: demandedWays(fields, NUMBERS),
@@ -70,7 +73,7 @@ export function typedCells(records: readonly string[][], separator: string): { c
     for (const [column, field] of record.entries()) {
       const survey = columns[column];
       if (field === "" || !survey) continue;
-      const reading = interpret(field.trim(), survey);
+      const reading = interpret(plainly(field), survey);
       const value = /^(true|false)$/i.test(field) ? /^t/i.test(field) : field;
       cells.push({ row, column, cell: typeof reading === "object" ? toCell(reading) : { value } });
       if (typeof reading !== "string" || notes.has(`${column} ${reading}`)) continue;

@@ -35,12 +35,18 @@ function chooseSeparator(text: string): string {
   return SEPARATORS[scores.findIndex((score) => score >= best * 0.9)] ?? ",";
 }
 
+/** A space after every separator is part of it, and would hide the opening quotation mark of a field. */
+function withPadding(text: string, separator: string): string {
+  const unquoted = text.replace(/"[^"]*"/g, '""');
+  return unquoted.replaceAll(`${separator} `, "").includes(separator) ? separator : `${separator} `;
+}
+
 export function splitRecords(source: string): { records: string[][]; separator: string } {
   const lines = source.replace(/\r+\n|\r/g, "\n");
   const [declaration = "", declared] = /^"?sep=(.)"?\n/i.exec(lines) ?? [];
   const text = lines.slice(declaration.length);
   const separator = declared ?? chooseSeparator(text);
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter: separator, newline: "\n" });
+  const { data, errors } = Papa.parse<string[]>(text, { delimiter: withPadding(text, separator), newline: "\n" });
   const [misquoted] = errors;
   if (misquoted) {
     throw new UnreadableFile(

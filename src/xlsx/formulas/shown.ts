@@ -2,7 +2,7 @@ import { parseStructRef, stringifyStructRef, type Token, tokenTypes } from "@bor
 import { type Group, isGroup, isOperator, spellGroup, type Term, termsOf } from "./terms.ts";
 
 const HAS_STORED_SPELLING = /_xl|\[#This Row\]|\[\]/i;
-const PREFIXES = /_xl(?:fn|ws|pm|eta|udf)\./gi;
+const PREFIXES = /\b_xl(?:fn|ws|pm|eta|udf)\./gi;
 
 function showToken({ type, value }: Token): string {
   if (type === tokenTypes.REF_NAMED) return value.replace(PREFIXES, "").replace(/^_xlop\.(.*)/i, "[$1]");

@@ -1,4 +1,4 @@
-import { formatPosition, parseRect } from "../../formula/address.ts";
+import { type CellAddress, formatPosition, parseRect } from "../../formula/address.ts";
 import { heightOf, type Position, widthOf } from "../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect, withCells } from "../../workbook/cells.ts";
 import type { Cell, Line, Sheet } from "../../workbook/snapshot.ts";
@@ -19,6 +19,8 @@ export interface SheetContext {
   readonly styles: Styles;
   readonly date1904: boolean;
   readonly countCell: () => void;
+  /** Gathers the cells that hold a picture or a linked data type. */
+  readonly richCells: CellAddress[];
 }
 
 function dataTableFormula({ dt2D, dtr, r1 = "", r2 = "", del1, del2 }: RawAttributes): string {
@@ -36,7 +38,7 @@ class SheetDataReader implements XmlListener {
   private readonly shared = new Map<string | undefined, (at: Position) => string>();
   private readonly inline = new RichText();
   private readonly context: SheetContext;
-  private readonly columnLines: Sheet["columnLines"];
+  private readonly sheet: Sheet;
   private at: Position = { row: -1, column: -1 };
   private furthest = this.at;
   private cell: RawAttributes = {};
@@ -44,9 +46,9 @@ class SheetDataReader implements XmlListener {
   private formulaText = "";
   private valueText: string | undefined;
 
-  constructor(context: SheetContext, columnLines: Sheet["columnLines"]) {
+  constructor(context: SheetContext, sheet: Sheet) {
     this.context = context;
-    this.columnLines = columnLines;
+    this.sheet = sheet;
   }
 
   open(name: string, attributes: () => RawAttributes): void {
@@ -88,7 +90,10 @@ class SheetDataReader implements XmlListener {
     const cell = style ? { value, style } : { value };
     if (text) this.placeAnchor({ ...cell, formula: text }, formula);
     else if (formula?.t === "shared") this.late.push(() => this.withLateMaster({ ...at, cell }, formula.si));
-    else if (value !== null || style !== (this.rowLines.get(at.row)?.style ?? this.columnLines.get(at.column)?.style)) {
+    else if (
+      value !== null ||
+      style !== (this.rowLines.get(at.row)?.style ?? this.sheet.columnLines.get(at.column)?.style)
+    ) {
       this.place(cell);
     }
   }
@@ -141,10 +146,17 @@ class SheetDataReader implements XmlListener {
     if (type === "str") return decodeText(text);
     if (text === "") return null;
     if (type === "b") return isTrue(text.trim().toLowerCase());
-    if (type === "e") return { error: this.context.newerErrors[Number(this.cell.vm) - 1] ?? text };
+    if (type === "e") return { error: this.error(text) };
     if (type === "s") return this.sharedString(Number(text));
     const number = type === "d" ? isoSerial(text, this.context.date1904) : Number(text);
     return Number.isFinite(number) ? number : text;
+  }
+
+  private error(saved: string): string {
+    if (this.cell.vm === undefined) return saved;
+    const newer = this.context.newerErrors[Number(this.cell.vm) - 1];
+    if (!newer) this.context.richCells.push({ sheet: this.sheet.name, ...this.at });
+    return newer ?? saved;
   }
 
   private sharedString(index: number): string {
@@ -164,7 +176,7 @@ function* spilledCells(sheet: Sheet, anchors: readonly PlacedCell[]): Generator<
 
 /** The sheet with the cells and row settings of a `sheetData` element. Its columns must have been read. */
 export function withSheetData(sheet: Sheet, xml: string, context: SheetContext): Sheet {
-  const reader = new SheetDataReader(context, sheet.columnLines);
+  const reader = new SheetDataReader(context, sheet);
   scanXml(xml, reader);
   const late = reader.late.map((place) => place());
   const filled = withCells({ ...sheet, rows: reader.rows, rowLines: reader.rowLines }, late);

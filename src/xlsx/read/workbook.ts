@@ -1,3 +1,4 @@
+import { coalesceCells } from "../../formula/address.ts";
 import { cellsIn, withCells } from "../../workbook/cells.ts";
 import { messageOf, WorkbookError } from "../../workbook/errors.ts";
 import { type Calculation, type DefinedName, emptySnapshot, type Sheet } from "../../workbook/snapshot.ts";
@@ -13,6 +14,8 @@ import type { SheetContext } from "./sheet-data.ts";
 import { readSharedStrings } from "./strings.ts";
 import { readStyles } from "./styles.ts";
 import { readWorksheet } from "./worksheet.ts";
+
+const RICH_VALUE = "a picture or linked data type, which the file gives as #VALUE!";
 
 /** Undefined for the names that Excel keeps for itself and never lists: filter ranges and stubs of new functions. */
 export function readName(entry: XmlElement, tabs: readonly Tab[]): DefinedName | undefined {
@@ -67,12 +70,13 @@ export function readBook(book: Book, name: string): OpenedFile {
   const root = book.parts.xml(book.path);
   const tabs = tabsOf(book);
   const date1904 = root.child("workbookPr")?.flag("date1904") ?? false;
-  const context = {
+  const context: SheetContext = {
     strings: readSharedStrings(book),
     newerErrors: readNewerErrors(book),
     styles: readStyles(book),
     date1904,
     countCell: cellCounter(),
+    richCells: [],
   };
   const sheets = tabs.filter(isWorksheet).map((tab) => readSheet(book, tab, context));
   if (sheets.length === 0) throw new Error("it has no worksheet");
@@ -87,6 +91,7 @@ export function readBook(book: Book, name: string): OpenedFile {
       date1904,
       defaultFont: context.styles.defaultFont,
       parts: findStoredParts(book)?.stored ?? {},
+      unread: coalesceCells(context.richCells).map((area) => ({ area, reason: RICH_VALUE })),
     },
     format: "xlsx",
     notes: otherTabs.map((tab) => `"${tab}" is a chart or macro sheet, so it is not shown. Saving keeps it.`),
