@@ -1,0 +1,136 @@
+import { Calculator } from "../../calc/calculator.ts";
+import { calculateMissing } from "../../calc/recalculate.ts";
+import { type Area, areaOf } from "../../formula/address.ts";
+import { drawRange } from "../../render/draw-range.ts";
+import { apply } from "../../workbook/apply.ts";
+import { type Edit, targetOf } from "../../workbook/edit.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Picture, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
+import type { OpenedFile } from "../../xlsx/opened-file.ts";
+import { openFile } from "../../xlsx/read.ts";
+import { followTableHeaders } from "../../xlsx/table-headers.ts";
+import { writeWorkbook } from "../../xlsx/write.ts";
+import { refusalOf } from "./refusals.ts";
+import { calculateRenamed } from "./renamed-columns.ts";
+
+/** A workbook held in memory, which calculates, draws and saves without Excel. */
+export class LocalWorkbook implements Workbook {
+  readonly host = "local";
+  /** For the user, on opening: what was left as text or is not shown. */
+  readonly notes: readonly string[];
+  /** The name for what `save` returns, which is a workbook even if a text file was opened. */
+  readonly saveName: string;
+  readonly #file: OpenedFile;
+  /** Every save patches the file as it was opened, so an undone edit leaves no trace in it. */
+  readonly #original: Uint8Array | undefined;
+  readonly #listeners = new Set<(event: WorkbookEvent) => void>();
+  #calculator: Calculator;
+  #lastSaved: Snapshot;
+  #location: string | undefined;
+  #selected: Area | undefined;
+
+  /** `bytes` is absent for a workbook that has never been a file. */
+  constructor(file: OpenedFile, bytes?: Uint8Array) {
+    const { name } = file.snapshot;
+    this.notes = file.notes;
+    this.saveName = file.format === "csv" ? name.replace(/\.[^.]*$/, ".xlsx") : name;
+    this.#file = file;
+    this.#original = file.format === "xlsx" ? bytes : undefined;
+    this.#location = bytes && name;
+    this.#lastSaved = calculateMissing(file.snapshot);
+    this.#calculator = new Calculator(this.#lastSaved);
+  }
+
+  get hasUnsavedChanges(): boolean {
+    return this.#calculator.snapshot !== this.#lastSaved;
+  }
+
+  async read(): Promise<Snapshot> {
+    return this.#calculator.snapshot;
+  }
+
+  async apply(edits: readonly Edit[]): Promise<void> {
+    this.#change(edits, "crossfoot");
+  }
+
+  /** The user's own typing, which passes no gate. */
+  async enter(edits: readonly Edit[]): Promise<void> {
+    this.#change(edits, "user");
+  }
+
+  async calculate(): Promise<void> {
+    const before = this.#calculator.snapshot;
+    if (this.#calculator.calculate() !== before) this.#emit({ kind: "changed", by: "crossfoot", areas: [] });
+  }
+
+  /** A restored cell equals the saved one, and so keeps whatever the file holds for it that a Snapshot does not. */
+  irreversible(): string[] {
+    return [];
+  }
+
+  async save(): Promise<Uint8Array> {
+    const { snapshot } = this.#calculator;
+    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, snapshot);
+    this.#lastSaved = snapshot;
+    this.#location ??= this.saveName;
+    return bytes;
+  }
+
+  /** The name that the file was opened under: a browser tells no more of where it is. */
+  async location(): Promise<string | undefined> {
+    return this.#location;
+  }
+
+  async selection(): Promise<readonly Area[]> {
+    const { snapshot } = this.#calculator;
+    if (this.#selected && findSheet(snapshot, this.#selected.sheet)) return [this.#selected];
+    const first = snapshot.sheets.find(({ visibility }) => visibility === "visible");
+    return first ? [areaOf({ sheet: first.name, row: 0, column: 0 })] : [];
+  }
+
+  async select(area: Area): Promise<void> {
+    this.#selected = { ...area, sheet: requireSheet(this.#calculator.snapshot, area.sheet).name };
+    this.#emit({ kind: "selected", areas: [this.#selected] });
+  }
+
+  screenshot(area: Area): Promise<Picture> {
+    return drawRange(this.#calculator.snapshot, area);
+  }
+
+  subscribe(listener: (event: WorkbookEvent) => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Applies all of the edits or none. */
+  #change(edits: readonly Edit[], by: "user" | "crossfoot"): void {
+    if (edits.length === 0) return;
+    const before = this.#calculator.snapshot;
+    const edited = edits.reduce((snapshot, edit) => {
+      const refusal = refusalOf(edit, snapshot, this.#file);
+      if (refusal) throw new WorkbookError(refusal);
+      return apply(snapshot, edit);
+    }, before);
+    const renamed = followTableHeaders(before, edited);
+    if (renamed === edited) this.#calculator.apply(edits);
+    else this.#calculator = calculateRenamed(before, edits, renamed);
+    const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
+    const isPlaced = areas.length === edits.length && renamed === edited;
+    this.#emit({ kind: "changed", by, ...(isPlaced && { areas }) });
+  }
+
+  #emit(event: WorkbookEvent): void {
+    for (const listener of [...this.#listeners]) listener(event);
+  }
+}
+
+/** Opens a workbook or a text file. Formulas that were saved without a result are calculated. */
+export async function openLocalWorkbook(bytes: Uint8Array, name: string): Promise<LocalWorkbook> {
+  return new LocalWorkbook(await openFile(bytes, name), bytes);
+}
+
+export async function localWorkbook(snapshot: Snapshot): Promise<LocalWorkbook> {
+  return new LocalWorkbook({ snapshot, format: "xlsx", notes: [], otherTabs: [], structureProtected: false });
+}
