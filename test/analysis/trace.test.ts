@@ -79,7 +79,7 @@ test("goes through whole columns, 3D references and spills", () => {
   const snapshot = snapshotOf({
     Jan: { A1: 7 },
     Feb: { A1: 8 },
-    S: { A1: "=SUM(Jan:Feb!A1,C:C)+E2", C900: 9, E1: spill },
+    S: { A1: "=SUM(Jan:Feb!A1,C:C)+E2", G1: "=SUM(E1#)", C900: 9, E1: spill },
   });
   expect(lines(snapshot, "S!A1").slice(1)).toEqual([
     " 1. Jan!A1 7 [via Jan:Feb!A1]",
@@ -87,7 +87,8 @@ test("goes through whole columns, 3D references and spills", () => {
     " 1. S!C900 9",
     " 1. S!E1:E2=SEQUENCE(2)→1 2 [spill] [here E2→2]",
   ]);
-  expect(lines(snapshot, "S!E1", "dependents").at(-1)).toContain("1. S!A1");
+  expect(lines(snapshot, "S!G1").at(-1)).toBe(" 1. S!E1:E2=SEQUENCE(2)→1 2 [spill] [via E1#]");
+  expect(lines(snapshot, "S!E1", "dependents").join("\n")).toMatch(/1\. S!A1.*\n 1\. S!G1/);
 });
 
 test("reports what it cannot resolve, in both directions", () => {

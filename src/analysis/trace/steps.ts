@@ -35,7 +35,10 @@ export function stepperFor(snapshot: Snapshot, direction: Direction): Stepper {
       const rect = intersection(sweep(link, area), WHOLE_SHEET);
       if (!rect) return [];
       const read = { ...rect, sheet: link.sheet };
-      return { area: read, pieces: piecesIn(read), via: link.via?.text };
+      const pieces = piecesIn(read);
+      // `A1#` names only the anchor, but reads all that it fills.
+      const spill = link.use === "spill" ? pieces[0]?.block.fills : undefined;
+      return { area: spill ?? read, pieces, via: link.via?.text };
     });
 
   const dependents = (area: Area, block: Block | undefined): Step[] =>
