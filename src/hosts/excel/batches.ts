@@ -7,8 +7,13 @@ import { pause } from "./waiting.ts";
 
 const RANGES_PER_BATCH = 1000;
 
-/** Excel answered with nulls, as it may for a range that is too large. */
-export class TooLarge extends Error {}
+class TooLarge extends Error {}
+
+/** Excel may answer null for a range that is too large, which `inChunks` then asks for in parts. */
+export function whole<Item>(grid: Item[][] | null): Item[][] {
+  if (!grid) throw new TooLarge();
+  return grid;
+}
 
 const isTooLarge = (error: unknown): boolean =>
   error instanceof TooLarge ||

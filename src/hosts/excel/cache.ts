@@ -59,7 +59,7 @@ export class Cache {
   }
 
   async read({ fresh = [], formats = [], signal }: ReadOptions): Promise<Snapshot> {
-    const outline = await readOutline(this.#link, this.#outline, signal);
+    const outline = await readOutline(this.#link, this.#outline, { fresh, signal });
     if (fresh === true) this.outdateAll();
     this.#noteChanges(outline);
     const targets = fresh === true ? [] : fresh;

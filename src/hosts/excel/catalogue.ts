@@ -1,9 +1,10 @@
 import { type Calculation, type DefinedName, emptySnapshot, type Snapshot } from "../../workbook/snapshot.ts";
-import type { Queue } from "./link.ts";
 import { queuePartIds } from "./parts.ts";
 import { CALCULATION_MODES, fromExcel, VISIBILITIES } from "./vocabulary.ts";
 
 const FIRST_OF_2000_IN_1904_SYSTEM = 35_064;
+/** Hidden names that Excel makes for newer functions and their parameters. They all look broken. */
+const INTERNAL_NAME = /^_xl(fn|pm|eta|ws)\./i;
 
 /** What a workbook has in it, which is all that can be asked without knowing any of its ids. */
 export interface Catalogue {
@@ -37,6 +38,7 @@ export function queueNames(names: Excel.NamedItemCollection, sheet?: string): ()
   return () =>
     names.items
       .filter(({ scope }) => (scope === "Worksheet") === (sheet !== undefined))
+      .filter(({ name }) => !INTERNAL_NAME.test(name))
       .map(({ name, formula, visible }) => ({
         name,
         formula: String(formula).replace(/^=?/, "="),
@@ -56,7 +58,14 @@ function queueCalculation(application: Excel.Application): () => Calculation {
   });
 }
 
-export const queueCatalogue: Queue<Catalogue> = (context) => {
+/** The property that names the date system is in preview only, so a date is calculated instead. */
+function queueDateSystem({ functions }: Excel.Workbook): () => boolean {
+  const date = functions.date(2000, 1, 1).load("value");
+  return () => date.value === FIRST_OF_2000_IN_1904_SYSTEM;
+}
+
+/** Pass the date system if it is known: Office.js counts asking for it as a write, which can cost the user's undo. */
+export function queueCatalogue(context: Excel.RequestContext, date1904: boolean | undefined): () => Catalogue {
   const { workbook } = context;
   const { application, worksheets, tables, pivotTables } = workbook.load("name");
   worksheets.load(
@@ -68,14 +77,13 @@ export const queueCatalogue: Queue<Catalogue> = (context) => {
   const calculation = queueCalculation(application);
   const partIds = queuePartIds(context);
   const normal = workbook.styles.getItemOrNullObject("Normal").load("font/name,font/size");
-  // The property that names the date system is in preview only.
-  const date = workbook.functions.date(2000, 1, 1).load("value");
+  const isDate1904 = date1904 === undefined ? queueDateSystem(workbook) : () => date1904;
   return () => ({
     book: {
       name: workbook.name,
       names: names(),
       calculation: calculation(),
-      date1904: date.value === FIRST_OF_2000_IN_1904_SYSTEM,
+      date1904: isDate1904(),
       defaultFont: normal.isNullObject
         ? emptySnapshot("").defaultFont
         : { name: normal.font.name, size: normal.font.size },
@@ -87,4 +95,4 @@ export const queueCatalogue: Queue<Catalogue> = (context) => {
     pivots: pivotTables.items.map(({ name, worksheet }) => ({ name, sheetId: worksheet.id })),
     partIds: partIds(),
   });
-};
+}

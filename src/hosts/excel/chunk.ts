@@ -1,7 +1,7 @@
 import type { Area } from "../../formula/address.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import type { Value } from "../../workbook/value.ts";
-import { inChunks, TooLarge } from "./batches.ts";
+import { inChunks, whole } from "./batches.ts";
 import { CELLS_PER_READ } from "./blocks.ts";
 import type { Link } from "./link.ts";
 import { rangeOf } from "./ranges.ts";
@@ -22,13 +22,16 @@ export interface Chunk {
 
 function queueChunk(context: Excel.RequestContext, area: Area): () => Chunk {
   const range = rangeOf(context, area).load("values,formulas,valueTypes,numberFormat,hasSpill,savedAsArray");
-  return () => {
-    const { values, formulas, valueTypes: types, numberFormat: numberFormats } = range;
-    if (!values || !formulas || !types || !numberFormats) throw new TooLarge();
+  return () => ({
+    area,
+    values: whole(range.values),
+    formulas: whole(range.formulas),
+    types: whole(range.valueTypes),
+    numberFormats: whole(range.numberFormat),
     // Both are null when true of only some cells.
-    const [hasSpills, hasArrays] = [range.hasSpill !== false, range.savedAsArray !== false];
-    return { area, values, formulas, types, numberFormats, hasSpills, hasArrays };
-  };
+    hasSpills: range.hasSpill !== false,
+    hasArrays: range.savedAsArray !== false,
+  });
 }
 
 export function readChunks(link: Link, areas: readonly Area[], signal?: AbortSignal): AsyncGenerator<Chunk> {

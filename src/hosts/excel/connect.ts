@@ -18,7 +18,9 @@ async function officeReady(): Promise<{ host: Office.HostType | null }> {
   return Promise.race([Office.onReady(), timeout]).finally(() => clearTimeout(timer));
 }
 
-/** The workbook that the pane is open in. Call it once for a page. */
+const connected = new WeakMap<Office.Context, Workbook>();
+
+/** The workbook that the pane is open in: the same one for every caller, since its event handlers last. */
 export async function connectExcel(): Promise<Workbook> {
   const { host } = await officeReady();
   if (String(host) !== "Excel") {
@@ -31,7 +33,9 @@ export async function connectExcel(): Promise<Workbook> {
       `This Excel is too old: Crossfoot needs ExcelApi ${OLDEST_API}. Use Excel 2021 or later, Microsoft 365, or Excel on the web.`,
     );
   }
-  return new ExcelWorkbook();
+  const workbook = connected.get(Office.context) ?? new ExcelWorkbook();
+  connected.set(Office.context, workbook);
+  return workbook;
 }
 
 const officeContext = (): Partial<Office.Context> => (typeof Office === "undefined" ? {} : (Office.context ?? {}));

@@ -92,7 +92,7 @@ export class Events {
   }
 
   #changed(event: Excel.WorksheetChangedEventArgs): void {
-    if (event.triggerSource === "ThisLocalAddin") return;
+    if (event.triggerSource === "ThisLocalAddin" && this.#justWrote(() => true)) return;
     if (event.changeType === "RangeEdited") this.#userChanged(event.worksheetId, "cells", this.#areasOf(event));
     else this.#userChanged(event.worksheetId, "formats too");
   }

@@ -26,19 +26,21 @@ export class ExcelWorkbook implements Workbook {
 
   /** Starts to listen without holding up the pane, which may open while a cell is being edited. */
   constructor() {
-    // The first read tries again, and reports the failure.
-    void unlessRefused(this.#turns.take(() => this.#listen()));
+    void this.#turns.take(() => this.#listen());
   }
 
   async #listen(signal?: AbortSignal): Promise<void> {
-    if (this.#listening) return;
-    await this.#link.batch((context) => this.#events.queueHandlers(context), signal);
-    this.#listening = true;
+    const registration = this.#link.batch((context) => this.#events.queueHandlers(context), signal);
+    this.#listening = (await unlessRefused(registration.then(() => true))) ?? false;
   }
 
   read(options: ReadOptions = {}): Promise<Snapshot> {
     return this.#turns.take(async () => {
-      await this.#listen(options.signal);
+      if (!this.#listening) {
+        // Without events, nothing in the cache can be trusted.
+        this.#cache.outdateAll();
+        await this.#listen(options.signal);
+      }
       return this.#cache.read(options);
     }, options.signal);
   }

@@ -18,13 +18,18 @@ const TYPEABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NU
 
 const listed = (cells: Iterable<CellAddress>) => coalesceCells(cells).map(formatArea);
 
+const spansBySheet = new WeakMap<Sheet, { area: Area; isTable: boolean }[]>();
+
 function fixedSpans(sheet: Sheet): { area: Area; isTable: boolean }[] {
+  const known = spansBySheet.get(sheet);
+  if (known) return known;
   const spans = [];
   for (const placed of cellsIn(sheet)) {
     const { mode } = placed.cell;
     if (mode !== "array" && mode !== "data-table") continue;
     spans.push({ area: { sheet: sheet.name, ...spanRect(placed) }, isTable: mode === "data-table" });
   }
+  spansBySheet.set(sheet, spans);
   return spans;
 }
 

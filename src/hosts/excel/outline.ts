@@ -1,8 +1,9 @@
 import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import type { Sheet, Snapshot, Span } from "../../workbook/snapshot.ts";
+import type { ReadOptions } from "../../workbook/workbook.ts";
 import { type Catalogue, queueCatalogue, queueNames } from "./catalogue.ts";
-import { unlessRefused } from "./failure.ts";
+import { failedWith, unlessRefused } from "./failure.ts";
 import type { Link } from "./link.ts";
 import { queueParts } from "./parts.ts";
 import { queueRect } from "./ranges.ts";
@@ -80,22 +81,34 @@ function queueDetails(context: Excel.RequestContext, catalogue: Catalogue, place
 
 const listsOf = ({ sheets, tables, pivots, partIds }: Catalogue) => JSON.stringify([sheets, tables, pivots, partIds]);
 
-/** Asks for the details of what was there last time along with what is there now: one round trip when they agree. */
-async function askOutline(link: Link, known: Catalogue | undefined, signal?: AbortSignal): Promise<Outline> {
-  const ask = (expected: Catalogue, placePivots: boolean) =>
-    link.batch((context) => {
-      const catalogue = queueCatalogue(context);
-      const details = queueDetails(context, expected, placePivots);
-      return () => {
-        const found = catalogue();
-        return { catalogue: found, details: listsOf(found) === listsOf(expected) ? details(found) : undefined };
-      };
-    }, signal);
+/** Asks for the details of what is expected along with what is there now. They are of use only if the two agree. */
+function queueOutline(context: Excel.RequestContext, expected: Catalogue, placePivots: boolean, asksDates = false) {
+  const catalogue = queueCatalogue(context, asksDates ? undefined : expected.book.date1904);
+  const details = queueDetails(context, expected, placePivots);
+  return () => {
+    const found = catalogue();
+    return { catalogue: found, details: listsOf(found) === listsOf(expected) ? details(found) : undefined };
+  };
+}
 
-  let answer = known && (await unlessRefused(ask(known, true)));
+/** A workbook that is open for viewing only may refuse the question about dates. Nearly all count from 1900. */
+async function askCatalogue(link: Link, date1904: boolean | undefined, signal?: AbortSignal): Promise<Catalogue> {
+  try {
+    return await link.batch((context) => queueCatalogue(context, date1904), signal);
+  } catch (error) {
+    if (!failedWith(error, "AccessDenied")) throw error;
+    return link.batch((context) => queueCatalogue(context, false), signal);
+  }
+}
+
+/** One round trip when the workbook has the same sheets, tables and parts as last time, and two otherwise. */
+async function askOutline(link: Link, known: Catalogue | undefined, { fresh, signal }: ReadOptions): Promise<Outline> {
+  const ask = (expected: Catalogue, placePivots: boolean, asksDates?: boolean) =>
+    link.batch((context) => queueOutline(context, expected, placePivots, asksDates), signal);
+  let answer = known && (await unlessRefused(ask(known, true, fresh === true)));
   while (!answer?.details) {
     signal?.throwIfAborted();
-    const expected: Catalogue = answer?.catalogue ?? (await link.batch(queueCatalogue, signal));
+    const expected: Catalogue = answer?.catalogue ?? (await askCatalogue(link, known?.book.date1904, signal));
     // A pivot table that has no range to give must not make its workbook unreadable.
     const placed = expected.pivots.length > 0 ? await unlessRefused(ask(expected, true)) : undefined;
     answer = placed ?? (await ask(expected, false));
@@ -103,14 +116,14 @@ async function askOutline(link: Link, known: Catalogue | undefined, signal?: Abo
   return { catalogue: answer.catalogue, ...answer.details };
 }
 
-export async function readOutline(link: Link, known: Outline | undefined, signal?: AbortSignal): Promise<Outline> {
-  let outline = await askOutline(link, known?.catalogue, signal);
+export async function readOutline(link: Link, known: Outline | undefined, options: ReadOptions): Promise<Outline> {
+  let outline = await askOutline(link, known?.catalogue, options);
   for (let waited = 0; outline.catalogue.calculating; waited += CALCULATION_POLL_MS) {
     if (waited > LONGEST_CALCULATION_MS) {
       throw new WorkbookError("Excel is still calculating after a minute. Try again when it has finished.");
     }
-    await untilAborted(sleep(CALCULATION_POLL_MS), signal);
-    outline = await askOutline(link, outline.catalogue, signal);
+    await untilAborted(sleep(CALCULATION_POLL_MS), options.signal);
+    outline = await askOutline(link, outline.catalogue, options);
   }
   return outline;
 }

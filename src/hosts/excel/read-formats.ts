@@ -12,7 +12,7 @@ import {
 import { cellAt, cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
 import type { Cell, Line, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
-import { inChunks, TooLarge } from "./batches.ts";
+import { inChunks, whole } from "./batches.ts";
 import type { Link } from "./link.ts";
 import { readMerges } from "./merges.ts";
 import { rangeOf } from "./ranges.ts";
@@ -57,9 +57,8 @@ function queueFormats(context: Excel.RequestContext, area: Area) {
     format: { columnWidth: true, useStandardWidth: true },
   });
   return () => {
-    const numberFormats: string[][] | null = range.numberFormat;
-    if (!numberFormats || !cells.value) throw new TooLarge();
-    return { area, numberFormats, cells: cells.value, rows: rows.value, columns: columns.value };
+    const numberFormats: string[][] = whole(range.numberFormat);
+    return { area, numberFormats, cells: whole(cells.value), rows: rows.value, columns: columns.value };
   };
 }
 

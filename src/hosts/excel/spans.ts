@@ -14,6 +14,7 @@ import type { Cell, FormulaMode, Sheet } from "../../workbook/snapshot.ts";
 import { forEach } from "./batches.ts";
 import type { Link } from "./link.ts";
 import { queueRect, rangeOf } from "./ranges.ts";
+import { pause } from "./waiting.ts";
 
 /** Cells that one formula fills. Without a mode it is a spill. */
 interface Filled {
@@ -32,13 +33,16 @@ export interface Unresolved {
 const cellsOf = (sheet: Sheet, rects: readonly Rect[]) => rects.flatMap((rect) => [...cellsIn(sheet, rect)]);
 
 /** Every cell of a legacy array or data table reads as the same formula. */
-function sameFormulaBlocks(cells: readonly PlacedCell[]): Rect[] {
+function sameFormulaBlocks(cells: readonly PlacedCell[], smallest: number): Rect[] {
   const byFormula = new Map<string, Position[]>();
   for (const placed of cells) {
     const { formula } = placed.cell;
     if (formula !== undefined && !byFormula.get(formula)?.push(placed)) byFormula.set(formula, [placed]);
   }
-  return [...byFormula.values()].flatMap((positions) => coalesce(positions));
+  return [...byFormula.values()]
+    .filter((positions) => positions.length >= smallest)
+    .flatMap((positions) => coalesce(positions))
+    .filter((rect) => sizeOf(rect) >= smallest);
 }
 
 /** The spills, if the cells that show a value with nothing entered fit their anchors in only one way. */
@@ -102,32 +106,32 @@ function* spanCells(sheet: Sheet, { rect, mode }: Filled): Generator<PlacedCell>
   }
 }
 
+/** What the cells show by themselves, and what is left to ask. Each question adds its answer to `answers`. */
+async function inferSpans(unresolved: Unresolved, signal: AbortSignal | undefined) {
+  const { sheet, spillsIn, arraysIn, dataTableCells } = unresolved;
+  await pause(signal);
+  const spills = evidentSpills(unresolved);
+  const tables = sameFormulaBlocks(dataTableCells, 1).map((rect): Filled => ({ rect, mode: "data-table" }));
+  const answers = [...(spills ?? []), ...tables];
+  await pause(signal);
+  const inTables = new Set(dataTableCells.map(({ cell }) => cell));
+  const outsideTables = cellsOf(sheet, arraysIn).filter(({ cell }) => !inTables.has(cell));
+  await pause(signal);
+  const ask = (about: Question["about"]) => (rect: Rect) => ({ area: { sheet: sheet.name, ...rect }, about, answers });
+  const questions = [
+    ...(spills ? [] : possibleAnchors(unresolved).map(ask("spill"))),
+    ...sameFormulaBlocks(outsideTables, 2).map(ask("array")),
+  ];
+  const guessed = spills ? [] : cellsOf(sheet, spillsIn).filter(({ cell }) => cell.spilled);
+  return { sheet, answers, questions, guessed };
+}
+
 /** Marks spills, legacy arrays and data tables. It takes a round trip only when the cells leave a doubt. */
 export async function resolveSpans(link: Link, sheets: readonly Unresolved[], signal?: AbortSignal): Promise<Sheet[]> {
-  const plans = sheets.map((unresolved) => {
-    const { sheet, arraysIn, dataTableCells } = unresolved;
-    const spills = evidentSpills(unresolved);
-    const tables = sameFormulaBlocks(dataTableCells).map((rect): Filled => ({ rect, mode: "data-table" }));
-    const answers = [...(spills ?? []), ...tables];
-    const inTables = new Set(dataTableCells.map(({ cell }) => cell));
-    const repeats = sameFormulaBlocks(cellsOf(sheet, arraysIn).filter(({ cell }) => !inTables.has(cell)));
-    const ask = (about: Question["about"]) => (rect: Rect) => ({
-      area: { sheet: sheet.name, ...rect },
-      about,
-      answers,
-    });
-    const questions = [
-      ...(spills ? [] : possibleAnchors(unresolved).map(ask("spill"))),
-      ...repeats.filter((rect) => sizeOf(rect) > 1).map(ask("array")),
-    ];
-    const guessed = spills ? [] : cellsOf(sheet, unresolved.spillsIn).filter(({ cell }) => cell.spilled);
-    return { sheet, answers, questions, guessed };
-  });
-  await forEach(
-    link,
-    plans.flatMap(({ questions }) => questions),
-    { queue: queueQuestion, signal },
-  );
+  const plans = [];
+  for (const unresolved of sheets) plans.push(await inferSpans(unresolved, signal));
+  const questions = plans.flatMap((plan) => plan.questions);
+  await forEach(link, questions, { queue: queueQuestion, signal });
   return plans.map(({ sheet, answers, guessed }) =>
     withCells(sheet, [
       ...guessed.map((placed) => ({ ...placed, cell: resultOf(placed.cell) })),

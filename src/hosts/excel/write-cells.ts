@@ -3,7 +3,7 @@ import { positionsIn, rectAt } from "../../formula/rect.ts";
 import type { Content, SetCells } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { isError } from "../../workbook/value.ts";
-import { allChunks, inChunks } from "./batches.ts";
+import { allChunks, inChunks, whole } from "./batches.ts";
 import { unlessRefused } from "./failure.ts";
 import { type Link, noResult } from "./link.ts";
 import { cutRows, gridOf, rangeOf } from "./ranges.ts";
@@ -54,7 +54,7 @@ function queueSurvey(context: Excel.RequestContext, piece: Area & { edit: SetCel
           "Unprotect it on Excel's Review tab, then try again.",
       );
     }
-    const formats: string[][] = range.numberFormat;
+    const formats: string[][] = whole(range.numberFormat);
     const target: Target = {
       ...area,
       contentAt: (row, column) => edit.cells[row - edit.area.top]?.[column - edit.area.left] ?? null,
@@ -73,7 +73,7 @@ function setWhereGiven(range: Excel.Range, property: "formulas" | "numberFormat"
 function queueFormatCheck(context: Excel.RequestContext, target: Target) {
   const range = rangeOf(context, target).load("numberFormat");
   return () => {
-    const now: string[][] = range.numberFormat;
+    const now: string[][] = whole(range.numberFormat);
     const formatAt = (row: number, column: number) => {
       const before = target.formatAt(row, column);
       return now[row - target.top]?.[column - target.left] === before ? null : before;

@@ -1,0 +1,68 @@
+import { type Area, parseArea } from "../../../formula/address.ts";
+import { cellAt, styleAt } from "../../../workbook/cells.ts";
+import { commit, readTargets } from "../../../workbook/commit.ts";
+import type { Content, Edit, Format, SetCells } from "../../../workbook/edit.ts";
+import { invertAll } from "../../../workbook/invert.ts";
+import { requireSheet } from "../../../workbook/resolve.ts";
+import type { Sheet } from "../../../workbook/snapshot.ts";
+import type { StyleChange } from "../../../workbook/style.ts";
+import type { Workbook } from "../../../workbook/workbook.ts";
+import { gridOf } from "../ranges.ts";
+
+/** A check found something else than it expected. The message quotes nothing but the scratch sheet. */
+export class Mismatch extends Error {}
+
+export function expectSame(found: unknown, expected: unknown): void {
+  const [is, due] = [JSON.stringify(found), JSON.stringify(expected)];
+  if (is !== due) throw new Mismatch(`expected ${due}, found ${is}`);
+}
+
+/** A sheet that checks may fill, through the same steps as any approved change. */
+export class Scratch {
+  constructor(
+    readonly workbook: Workbook,
+    readonly name: string,
+  ) {}
+
+  area(address: string): Area {
+    const area = parseArea(address, this.name);
+    if (!area) throw new Error(`${address} is no address.`);
+    return area;
+  }
+
+  /** Contents in reading order. */
+  set(address: string, ...contents: (Content | null)[]): SetCells {
+    const area = this.area(address);
+    return { kind: "set_cells", area, cells: gridOf(area, () => contents.shift() ?? null) };
+  }
+
+  format(address: string, change: StyleChange): Format {
+    return { kind: "format", area: this.area(address), change };
+  }
+
+  /** Gives the edits that undo it. */
+  async change(...edits: Edit[]): Promise<Edit[]> {
+    const inverse = invertAll(await readTargets(this.workbook, edits), edits);
+    await commit(this.workbook, edits, inverse);
+    return inverse;
+  }
+
+  async sheet(address: string): Promise<Sheet> {
+    const areas = [this.area(address)];
+    return requireSheet(await this.workbook.read({ fresh: areas, formats: areas }), this.name);
+  }
+
+  /** The cells in reading order, each with the format that it shows. */
+  async cells(address: string) {
+    const sheet = await this.sheet(address);
+    return gridOf(this.area(address), (row, column) => ({
+      value: null,
+      ...cellAt(sheet, row, column),
+      style: styleAt(sheet, row, column),
+    })).flat();
+  }
+
+  async values(address: string) {
+    return (await this.cells(address)).map(({ value }) => value);
+  }
+}
