@@ -1,0 +1,233 @@
+import { type Area, formatArea, formatCell } from "../../../src/formula/address.ts";
+import { contains, covers, enclose, heightOf, overlaps, rectAt, sizeOf, widthOf } from "../../../src/formula/rect.ts";
+import { cellAt, cellsIn, isFilled, spanRect, styleAt } from "../../../src/workbook/cells.ts";
+import { isError } from "../../../src/workbook/value.ts";
+import type { Book } from "../book.ts";
+import { checkShape, enter } from "../entry.ts";
+import { refuse } from "../refusal.ts";
+import { Collection } from "./collection.ts";
+import { cellFormat, formatCells, RangeFormat } from "./format.ts";
+
+export function rangeAreas(book: Book, areas: Area[]) {
+  return areas.length > 0 ? { areas: new Collection(() => areas.map((area) => new Range(book, area))) } : null;
+}
+
+const count = (first, last) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+const shown = (value) => (isError(value) ? value.error : (value ?? ""));
+
+function typeOf(value) {
+  if (value === null) return "Empty";
+  return { number: "Double", string: "String", boolean: "Boolean", object: "Error" }[typeof value];
+}
+
+const spansBySheet = new WeakMap();
+
+function spansOn(sheet) {
+  if (!spansBySheet.has(sheet.rows)) {
+    const anchors = [...cellsIn(sheet)].filter(({ cell }) => cell.span || cell.mode === "array");
+    spansBySheet.set(
+      sheet.rows,
+      anchors.map((placed) => ({
+        ...spanRect(placed),
+        ...placed.cell,
+        isSpill: !["array", "data-table"].includes(placed.cell.mode),
+      })),
+    );
+  }
+  return spansBySheet.get(sheet.rows);
+}
+
+export class Range {
+  constructor(
+    readonly book: Book,
+    readonly area: Area,
+  ) {}
+
+  get #sheet() {
+    return this.book.sheet(this.area.sheet);
+  }
+
+  #at({ top, left, bottom, right }) {
+    return new Range(this.book, { sheet: this.area.sheet, top, left, bottom, right });
+  }
+
+  #grid(read) {
+    if (sizeOf(this.area) > this.book.quirks.cellLimit) return null;
+    const [sheet, { top, left, bottom, right }] = [this.#sheet, this.area];
+    const columns = count(left, right);
+    return count(top, bottom).map((row) => columns.map((column) => read(sheet, row, column)));
+  }
+
+  /** A cell's value, or `placeholder` for a picture or a linked data type. */
+  #unlessRich(placeholder, read) {
+    const { richCells } = this.book;
+    return this.#grid((sheet, row, column) =>
+      richCells.size > 0 && richCells.has(formatCell({ sheet: sheet.name, row, column }))
+        ? placeholder
+        : read(cellAt(sheet, row, column) ?? { value: null }, sheet, row, column),
+    );
+  }
+
+  /** True if the rectangles cover the range, null if they cover a part. */
+  #isAllIn(rects) {
+    const touching = rects.filter((rect) => overlaps(rect, this.area));
+    return touching.length > 0 && (touching.some((rect) => covers(rect, this.area)) || null);
+  }
+
+  get address() {
+    return formatArea(this.area);
+  }
+
+  get values() {
+    return this.#unlessRich("#VALUE!", ({ value }) => shown(value));
+  }
+
+  set values(grid) {
+    this.formulas = grid;
+  }
+
+  get valueTypes() {
+    return this.#unlessRich("RichValue", ({ value }) => typeOf(value));
+  }
+
+  get formulas() {
+    return this.#unlessRich("#VALUE!", ({ value, formula, spilled }, sheet, row, column) => {
+      if (!spilled) return formula ?? shown(value);
+      const span = spansOn(sheet).find((rect) => contains(rect, row, column));
+      if (span && !span.isSpill) return span.formula;
+      return this.book.quirks.spillsShowInFormulas ? shown(value) : "";
+    });
+  }
+
+  set formulas(grid) {
+    enter(this.book, this.area, grid, "ThisLocalAddin");
+  }
+
+  get numberFormat() {
+    return this.#grid((sheet, row, column) => styleAt(sheet, row, column)?.numberFormat ?? "General");
+  }
+
+  set numberFormat(grid) {
+    checkShape(this.area, grid);
+    formatCells(this.book, this.area, (row, column) => {
+      const format = grid[row - this.area.top][column - this.area.left];
+      return format === null ? {} : { numberFormat: format === "" || format === "General" ? null : format };
+    });
+  }
+
+  get hasSpill() {
+    return this.#isAllIn(spansOn(this.#sheet).filter((span) => span.isSpill && sizeOf(span) > 1));
+  }
+
+  get savedAsArray() {
+    return this.#isAllIn(spansOn(this.#sheet).filter(({ mode }) => mode !== "data-table"));
+  }
+
+  get rowHidden() {
+    const { top, bottom } = this.area;
+    const hidden = [...this.#sheet.rowLines].filter(([row, line]) => line.hidden && row >= top && row <= bottom);
+    return hidden.length > 0 && (hidden.length === heightOf(this.area) || null);
+  }
+
+  set rowHidden(hidden) {
+    const sheet = this.#sheet;
+    const lines = count(this.area.top, this.area.bottom).map((row) => [
+      row,
+      { ...sheet.rowLines.get(row), hidden: hidden || undefined },
+    ]);
+    this.book.update({ ...sheet, rowLines: new Map([...sheet.rowLines, ...lines]) });
+  }
+
+  get format() {
+    return new RangeFormat(this.book, this.area);
+  }
+
+  getCellProperties() {
+    return this.#grid((sheet, row, column) => ({ format: cellFormat(this.book, sheet, row, column) }));
+  }
+
+  getRowProperties() {
+    const { rowLines, defaultRowHeight } = this.#sheet;
+    return count(this.area.top, this.area.bottom).map((row) => {
+      const { hidden = false, size = defaultRowHeight } = rowLines.get(row) ?? {};
+      return { rowHidden: hidden, format: { rowHeight: hidden ? 0 : size } };
+    });
+  }
+
+  getColumnProperties() {
+    const { columnLines, defaultColumnWidth } = this.#sheet;
+    return count(this.area.left, this.area.right).map((column) => {
+      const { hidden = false, size } = columnLines.get(column) ?? {};
+      const columnWidth = hidden ? 0 : (size ?? defaultColumnWidth);
+      return { columnHidden: hidden, format: { columnWidth, useStandardWidth: size === undefined } };
+    });
+  }
+
+  getUsedRangeOrNullObject(valuesOnly) {
+    let used;
+    for (const placed of cellsIn(this.#sheet, this.area)) {
+      if (!valuesOnly || isFilled(placed.cell)) used = enclose(used ?? rectAt(placed), rectAt(placed));
+    }
+    return used ? this.#at(used) : null;
+  }
+
+  getSpillingToRangeOrNullObject() {
+    const { top, left } = this.area;
+    const spill = spansOn(this.#sheet).find((span) => span.isSpill && span.top === top && span.left === left);
+    return spill ? this.#at(spill) : null;
+  }
+
+  /** Formulas only. Asked of one cell it searches the whole sheet, as Go To Special does. */
+  getSpecialCellsOrNullObject(_formulas, valueType) {
+    const sheet = this.#sheet;
+    if (sheet.protected) refuse("AccessDenied", "The sheet is protected.");
+    const found = [...cellsIn(sheet, sizeOf(this.area) === 1 ? undefined : this.area)].filter(
+      ({ cell }) => cell.formula && (valueType !== "Text" || typeof cell.value === "string"),
+    );
+    return rangeAreas(
+      this.book,
+      found.map((placed) => this.#at(rectAt(placed)).area),
+    );
+  }
+
+  merge() {
+    const { sheet: _, ...rect } = this.area;
+    this.book.update({ ...this.#sheet, merges: [...this.#sheet.merges, rect] });
+  }
+
+  getMergedAreasOrNullObject() {
+    const isFound = (merge) =>
+      this.book.quirks.missesMergesAnchoredOutside
+        ? contains(this.area, merge.top, merge.left)
+        : overlaps(this.area, merge);
+    const merges = this.#sheet.merges.filter(isFound).map((merge) => this.#at(merge).area);
+    return merges.length > 512 ? refuse("GeneralException", "Too many merged areas.") : rangeAreas(this.book, merges);
+  }
+
+  async getImage() {
+    const { image } = this.book.quirks;
+    if (image === "refused") refuse("GeneralException", "An internal error has occurred.");
+    if (image === "undecodable") return btoa("MM\0*not a PNG at all");
+    const { drawRange } = await import("../../../src/render/draw-range.ts");
+    const { png } = await drawRange(this.book.snapshot, this.area);
+    return image === "cut short" ? png.slice(0, 100) : png;
+  }
+
+  select() {
+    this.book.selection = [this.area];
+    this.book.raiseAt("SelectionChanged", this.area);
+  }
+
+  // The library splits a large write by itself, with these three.
+  _ValidateArraySize(rows, columns) {
+    if (rows !== heightOf(this.area) || columns !== widthOf(this.area)) checkShape(this.area, []);
+  }
+
+  getRow(offset) {
+    return this.#at({ ...this.area, top: this.area.top + offset, bottom: this.area.top + offset });
+  }
+
+  getBoundingRect(other: Range) {
+    return this.#at(enclose(this.area, other.area));
+  }
+}

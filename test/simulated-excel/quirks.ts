@@ -1,0 +1,35 @@
+/** The awkward things that Excel does or may do. A test can change any of them, at the start or later. */
+export const DEFAULT_QUIRKS = {
+  /** "007" becomes 7, "1/2" a date, and so on. */
+  parsesAsTyped: true,
+  /** Formulas come back in capitals, with sheet names spelt and quoted Excel's way. */
+  rewritesFormulas: true,
+  /** A formula entered in a General cell takes the number format of the first cell that it refers to. */
+  inheritsNumberFormats: true,
+  /** An edge belongs to the cells on both sides of it. */
+  sharesBorders: true,
+  /** Hidden rows count as filtered: a write of several rows passes over them and lands in the wrong cells. */
+  skipsFilteredRows: true,
+  /** A write of several cells fails if one is a long string that starts with a minus. */
+  failsOnLongText: true,
+  /** A merge is found only by a range that holds its first cell. */
+  missesMergesAnchoredOutside: true,
+  /** Spilled cells give their values in `formulas`, and not "". */
+  spillsShowInFormulas: false,
+  /** Fill patterns are not reported, so no fill looks just like white. */
+  hidesFillPattern: false,
+  /** AutomaticExceptTables reads as Automatic. */
+  hidesExceptTables: false,
+  /** Changes send no event. */
+  missesEvents: false,
+  /** Recalculation sends no event. */
+  missesCalculatedEvents: false,
+  calculationState: "Done",
+  /** What a call gets while a cell is being edited. The other documented code is InvalidOperation. */
+  cellEditCode: "InvalidOperationInCellEditMode",
+  image: "good" as "good" | "undecodable" | "cut short" | "refused",
+  /** Bytes in a request, and in a response. */
+  payloadLimit: 5_000_000,
+  /** A larger range reads as null. */
+  cellLimit: 5_000_000,
+};
