@@ -30,6 +30,8 @@ export interface BriefingEntry extends Stamp {
   readonly kind: "briefing";
   readonly text: string;
   readonly pictures?: readonly Picture[];
+  /** The newest briefing on each topic holds until it is replaced, so compaction keeps it whole. */
+  readonly topic?: "brief" | "mode" | "workbook" | "memory";
 }
 
 export interface ReplyEntry extends Stamp {
@@ -159,6 +161,8 @@ export interface PlanEntry extends Stamp {
   readonly plan: Plan;
   readonly status: "open" | "reviewing" | "promoted" | "superseded";
   readonly review?: Review;
+  /** The run that carries it out. */
+  readonly promotedIn?: string;
   /** Why a review that was asked for is missing. */
   readonly reviewProblem?: string;
 }

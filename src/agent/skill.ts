@@ -7,3 +7,10 @@ export interface Skill {
   readonly resources: Readonly<Record<string, string>>;
   readonly source: "bundled" | "imported";
 }
+
+export function requireSkill(skills: readonly Skill[], name: string): Skill {
+  const skill = skills.find((other) => other.name === name.trim().toLowerCase());
+  if (!skill)
+    throw new Error(`There is no skill "${name}". The skills are: ${skills.map((other) => other.name).join(", ")}.`);
+  return skill;
+}

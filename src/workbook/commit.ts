@@ -30,7 +30,8 @@ export async function commit(
   try {
     await workbook.apply(edits, signal);
   } catch (error) {
-    await unwind(workbook, inverse, error);
+    // A host heeds Stop only before it has written anything.
+    if (error !== signal?.reason) await unwind(workbook, inverse, error);
     throw error;
   }
   return readTargets(workbook, edits);

@@ -1,49 +1,104 @@
-import { coalesceCells, formatArea, quoteSheet } from "../formula/address.ts";
+import { type Area, coalesceCells, formatArea, quoteSheet } from "../formula/address.ts";
 import { positionsIn } from "../formula/rect.ts";
 import { cellAt, styleAt } from "./cells.ts";
-import { contentOf, type Edit, sameContent, sheetOf, writtenCells } from "./edit.ts";
+import {
+  contentOf,
+  type Edit,
+  type Format,
+  type SetCells,
+  type SetColumnWidth,
+  sameContent,
+  sheetOf,
+  writtenCells,
+} from "./edit.ts";
 import { invert } from "./invert.ts";
-import { emptySheet, findSheet, type Snapshot } from "./snapshot.ts";
-import { styleBefore, styleKey } from "./style.ts";
+import { emptySheet, findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
+import { type StyleChange, styleBefore, styleKey } from "./style.ts";
 
-/** The places where the workbook is not as the edit would leave it, named for a reader. Empty when it would change nothing. */
+/** Excel rounds a width to whole pixels. */
+const POINTS_PER_PIXEL = 0.75;
+const BLACK = "#000000";
+
+const sheetOrEmpty = (snapshot: Snapshot, name: string): Sheet => findSheet(snapshot, name) ?? emptySheet(name, "");
+
+/** Excel reads a setting that equals the default back as no setting. */
+function withoutDefaults(change: StyleChange, { defaultFont }: Snapshot): Record<string, unknown> {
+  const defaults: Record<string, unknown> = {
+    numberFormat: "General",
+    fontName: defaultFont.name,
+    fontSize: defaultFont.size,
+    fontColor: BLACK,
+    indent: 0,
+  };
+  const plain = (value: StyleChange[keyof StyleChange]) =>
+    typeof value === "object" && value?.color === BLACK ? { line: value.line } : value;
+  return Object.fromEntries(
+    Object.entries(change).map(([key, value]) => [
+      key,
+      value !== undefined && value === defaults[key] ? null : plain(value),
+    ]),
+  );
+}
+
+/** The cells that the edit would really change. */
+export function differingAreas(snapshot: Snapshot, edit: SetCells | Format): Area[] {
+  const sheet = sheetOrEmpty(snapshot, edit.area.sheet);
+  if (edit.kind === "set_cells") {
+    const cells = [...writtenCells(edit)];
+    return coalesceCells(
+      cells.filter(({ row, column, content }) => !sameContent(contentOf(cellAt(sheet, row, column)), content)),
+    );
+  }
+  const keyOf = (change: StyleChange) => styleKey(withoutDefaults(change, snapshot));
+  const wanted = keyOf(edit.change);
+  const positions = [...positionsIn(edit.area)].filter(
+    ({ row, column }) => keyOf(styleBefore(styleAt(sheet, row, column), edit.change)) !== wanted,
+  );
+  return coalesceCells(positions.map((position) => ({ sheet: edit.area.sheet, ...position })));
+}
+
+function widthDiffers(sheet: Sheet, { left, right, width }: SetColumnWidth): boolean {
+  for (let column = left; column <= right; column++) {
+    const present = sheet.columnLines.get(column)?.size ?? sheet.defaultColumnWidth;
+    if (Math.abs(present - (width ?? sheet.defaultColumnWidth)) > POINTS_PER_PIXEL) return true;
+  }
+  return false;
+}
+
+/** Where the workbook is not as the edit would leave it, named for a reader. Empty when it would change nothing. */
 export function differences(snapshot: Snapshot, edit: Edit): string[] {
-  const name = sheetOf(edit) ?? "";
-  const found = findSheet(snapshot, name);
-  const sheet = found ?? emptySheet(name, "");
   switch (edit.kind) {
-    case "set_cells": {
-      const cells = [...writtenCells(edit)].filter(
-        ({ row, column, content }) => !sameContent(contentOf(cellAt(sheet, row, column)), content),
-      );
-      return coalesceCells(cells).map(formatArea);
-    }
-    case "format": {
-      const wanted = styleKey(edit.change);
-      const cells = [...positionsIn(edit.area)].filter(
-        ({ row, column }) => styleKey(styleBefore(styleAt(sheet, row, column), edit.change)) !== wanted,
-      );
-      return coalesceCells(cells.map((cell) => ({ sheet: name, ...cell }))).map(
-        (area) => `the format of ${formatArea(area)}`,
-      );
-    }
-    case "set_column_width": {
-      const widths = Array.from(
-        { length: edit.right - edit.left + 1 },
-        (_, across) => sheet.columnLines.get(edit.left + across)?.size,
-      );
-      // Excel rounds a width to whole pixels.
-      const differs = (width = sheet.defaultColumnWidth) =>
-        Math.abs(width - (edit.width ?? sheet.defaultColumnWidth)) > 0.75;
-      return widths.some((width) => differs(width)) ? [`column widths on ${quoteSheet(name)}`] : [];
-    }
+    case "set_cells":
+      return differingAreas(snapshot, edit).map(formatArea);
+    case "format":
+      return differingAreas(snapshot, edit).map((area) => `the format of ${formatArea(area)}`);
+    case "set_column_width":
+      return widthDiffers(sheetOrEmpty(snapshot, edit.sheet), edit)
+        ? [`column widths on ${quoteSheet(edit.sheet)}`]
+        : [];
     case "add_sheet":
-      return found ? [] : [`the sheet ${quoteSheet(name)}`];
+      return findSheet(snapshot, edit.sheet) ? [] : [`the sheet ${quoteSheet(edit.sheet)}`];
     case "remove_sheet":
-      return found ? [`the sheet ${quoteSheet(name)}`] : [];
+      return findSheet(snapshot, edit.sheet) ? [`the sheet ${quoteSheet(edit.sheet)}`] : [];
     case "set_part":
       return (snapshot.parts[edit.name] ?? null) === edit.text ? [] : [`the stored ${edit.name}`];
     case "set_calculation":
       return JSON.stringify(invert(snapshot, edit)) === JSON.stringify([edit]) ? [] : ["the calculation settings"];
   }
+}
+
+export const allDifferences = (snapshot: Snapshot, edits: readonly Edit[]): string[] => [
+  ...new Set(edits.flatMap((edit) => differences(snapshot, edit))),
+];
+
+/** What the targets of the edits hold in this snapshot, itself as edits, for comparing with another moment. */
+export function stateOf(snapshot: Snapshot, edits: readonly Edit[]): Edit[] {
+  return edits.flatMap((edit): Edit[] => {
+    const sheet = sheetOf(edit);
+    if (sheet === undefined) return invert(snapshot, edit);
+    if (!findSheet(snapshot, sheet)) return [{ kind: "remove_sheet", sheet }];
+    return edit.kind === "add_sheet" || edit.kind === "remove_sheet"
+      ? [{ kind: "add_sheet", sheet }]
+      : invert(snapshot, edit);
+  });
 }

@@ -1,7 +1,7 @@
 import { format } from "numfmt";
 import { isError, type Value } from "./value.ts";
 
-const DAYS_FROM_1900_TO_1904 = 1462;
+export const DAYS_FROM_1900_TO_1904 = 1462;
 
 /** The text that Excel shows for a value, given a wide enough column. */
 export function displayText(value: Value, numberFormat = "General", date1904 = false): string {

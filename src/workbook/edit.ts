@@ -1,4 +1,5 @@
 import type { Area, CellAddress } from "../formula/address.ts";
+import { sameFormula } from "../formula/normal-form.ts";
 import { LAST_ROW } from "../formula/rect.ts";
 import type { Calculation, Cell, FormulaMode, Span } from "./snapshot.ts";
 import type { StyleChange } from "./style.ts";
@@ -68,7 +69,7 @@ export function contentOf(cell: Cell | undefined): Content {
 }
 
 export function sameContent(a: Content, b: Content): boolean {
-  if ("formula" in a) return "formula" in b && a.formula === b.formula;
+  if ("formula" in a) return "formula" in b && sameFormula(a.formula, b.formula);
   return "value" in b && sameValue(a.value, b.value);
 }
 

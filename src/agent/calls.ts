@@ -1,0 +1,143 @@
+import type { ToolCall } from "../model/model.ts";
+import { applyAll } from "../workbook/apply.ts";
+import { readTargets } from "../workbook/commit.ts";
+import type { Edit } from "../workbook/edit.ts";
+import { messageOf } from "../workbook/errors.ts";
+import { validate } from "../workbook/validate.ts";
+import type { WorkbookReader } from "../workbook/workbook.ts";
+import { type Prepared, prepare } from "./arguments.ts";
+import type { CallEntry } from "./entries.ts";
+import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
+import { INTERRUPTED_CALL } from "./messages.ts";
+import type { Caller, Run } from "./run.ts";
+import { untilStopped } from "./stopping.ts";
+import type { Outcome, Proposal, ToolContext } from "./tool.ts";
+
+export interface PendingCall {
+  readonly entry: CallEntry;
+  readonly prepared: Prepared;
+}
+
+export interface SettledCall extends PendingCall {
+  readonly outcome: Outcome;
+}
+
+export function enterCalls(run: Run, caller: Caller, reply: string, calls: readonly ToolCall[]): PendingCall[] {
+  return calls.map((call) => {
+    const prepared = prepare(caller.tools, call);
+    const label = "tool" in prepared ? prepared.tool.label(prepared.input) : call.name;
+    const lasting = ("tool" in prepared && prepared.tool.kind === "read" && prepared.tool.lasting) || undefined;
+    return { prepared, entry: run.transcript.add("call", { reply, call, label, lasting }, caller.thread) };
+  });
+}
+
+const proposes = (call: PendingCall | undefined): boolean =>
+  !!call && "tool" in call.prepared && call.prepared.tool.kind === "propose";
+
+export const endedRun = ({ prepared, outcome }: SettledCall): boolean =>
+  outcome.status === "done" && "tool" in prepared && prepared.tool.kind === "control" && prepared.tool.endsRun === true;
+
+/** Consecutive writes share a card. Every other call stands alone. */
+function batchesOf(calls: readonly PendingCall[]): PendingCall[][] {
+  const batches: PendingCall[][] = [];
+  for (const call of calls) {
+    const batch = batches.at(-1);
+    if (batch && proposes(batch[0]) && proposes(call)) batch.push(call);
+    else batches.push([call]);
+  }
+  return batches;
+}
+
+/** Runs the calls in order. Whatever happens, each gets its outcome, and this is where it is recorded. */
+export async function settleCalls(
+  run: Run,
+  caller: Caller,
+  calls: readonly PendingCall[],
+  skipped?: string,
+): Promise<SettledCall[]> {
+  const settled: SettledCall[] = [];
+  for (const batch of batchesOf(calls)) {
+    const excuse =
+      skipped ??
+      (run.signal.aborted
+        ? "Not run: the user stopped the run."
+        : settled.some(endedRun)
+          ? "Not run: your turn had ended."
+          : undefined);
+    const outcomes = excuse
+      ? batch.map((): Outcome => ({ status: "stopped", text: excuse }))
+      : await perform(run, caller, batch);
+    for (const [index, call] of batch.entries()) {
+      const outcome = outcomes[index] ?? { status: "stopped", text: INTERRUPTED_CALL };
+      run.transcript.update(call.entry, { outcome });
+      settled.push({ ...call, outcome });
+    }
+  }
+  return settled;
+}
+
+function failure(error: unknown, { signal }: Run): Outcome {
+  if (signal.aborted && error === signal.reason)
+    return { status: "stopped", text: "Stopped by the user before it finished. It changed nothing." };
+  return { status: "failed", text: `Error: ${messageOf(error)}` };
+}
+
+function contextOf({ workbook, examiner, skills, signal }: Run): ToolContext {
+  return { workbook, examiner, skills: skills.get(), signal };
+}
+
+function perform(run: Run, caller: Caller, batch: readonly PendingCall[]): Promise<Outcome[]> {
+  if (proposes(batch[0])) return proposeTogether(run, caller, batch);
+  return Promise.all(batch.map((call) => performOne(run, caller, call).catch((error) => failure(error, run))));
+}
+
+async function performOne(run: Run, caller: Caller, { entry, prepared }: PendingCall): Promise<Outcome> {
+  if ("problem" in prepared) return { status: "failed", text: `Error: ${prepared.problem}` };
+  const { tool, input } = prepared;
+  if (tool.kind === "read")
+    return { status: "done", ...(await untilStopped(tool.read(input, contextOf(run)), run.signal)) };
+  if (caller.closed) return { status: "refused", text: caller.closed };
+  if (tool.kind !== "control" || !caller.controlsFor)
+    return { status: "failed", text: `Error: only the main agent can call ${tool.name}.` };
+  return tool.control(input, caller.controlsFor(entry.id));
+}
+
+/** The workbook as it will be, so that a call can write to a sheet that the call before it creates. */
+function afterEdits(workbook: WorkbookReader, edits: readonly Edit[]): WorkbookReader {
+  return { ...workbook, read: async (options) => applyAll(await workbook.read(options), edits) };
+}
+
+async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly Edit[]): Promise<Proposal> {
+  if (!("tool" in prepared) || prepared.tool.kind !== "propose") return { edits: [] };
+  const workbook = afterEdits(run.workbook, earlier);
+  const proposal = await untilStopped(
+    prepared.tool.propose(prepared.input, { ...contextOf(run), workbook }),
+    run.signal,
+  );
+  // Checked here as well as in the gate, so that one bad call does not take the others with it.
+  validate(await readTargets(workbook, proposal.edits, run.signal), proposal.edits);
+  return proposal;
+}
+
+async function proposeTogether(run: Run, caller: Caller, batch: readonly PendingCall[]): Promise<Outcome[]> {
+  const refusal = run.mode.get() === "plan" ? READ_ONLY : caller.closed;
+  if (refusal) return batch.map(() => ({ status: "refused", text: refusal }));
+  const attempts: ((Proposal & { label: string }) | Outcome)[] = [];
+  const accepted = () => attempts.filter((attempt) => "edits" in attempt);
+  const allEdits = () => accepted().flatMap(({ edits }) => edits);
+  for (const call of batch) {
+    const labelled = (proposal: Proposal) => ({ ...proposal, label: call.entry.label });
+    attempts.push(await proposeOne(run, call, allEdits()).then(labelled, (error) => failure(error, run)));
+  }
+  try {
+    const notes = accepted().flatMap((proposal) => proposal.notes ?? []);
+    const result = await run.gate.propose({ edits: allEdits(), notes }, { name: caller.name, signal: run.signal });
+    return attempts.map((attempt) =>
+      "edits" in attempt
+        ? outcomeOf(result, { ...attempt, notes: attempt.notes ?? [], isLast: attempt === accepted().at(-1) })
+        : attempt,
+    );
+  } catch (error) {
+    return attempts.map((attempt) => ("edits" in attempt ? failure(error, run) : attempt));
+  }
+}

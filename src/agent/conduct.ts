@@ -1,0 +1,83 @@
+import { ModelError } from "../model/model.ts";
+import { readTargets } from "../workbook/commit.ts";
+import { messageOf } from "../workbook/errors.ts";
+import type { NoticeEntry, ReplyEntry, Stamp, Verdict } from "./entries.ts";
+import { runLoop } from "./loop.ts";
+import type { Run } from "./run.ts";
+import { Halt } from "./stopping.ts";
+import type { Verification } from "./verification/round.ts";
+import { summarise } from "./verification/summary.ts";
+import { unverified } from "./verification/verdict.ts";
+import { verify } from "./verification/verify.ts";
+import { isTrivial, type UnverifiedWork } from "./verification/work.ts";
+
+/** The working part of a run. It returns the closing text, if there is one. */
+export type Job = (verification: Verification) => Promise<ReplyEntry | undefined>;
+
+export const answerRequest: Job = async ({ run, agent, turnLimit }) => {
+  const end = await runLoop(run, agent, turnLimit);
+  if (end.kind === "out-of-turns") throw new Halt(`The run reached its limit of ${turnLimit} turns.`);
+  return end.kind === "answered" ? end.reply : undefined;
+};
+
+async function needsVerifying({ workbook }: Run, work: UnverifiedWork, signal: AbortSignal): Promise<boolean> {
+  if (work.writes === 0) return false;
+  const now = await readTargets(workbook, work.edits, signal);
+  return !isTrivial(now, work.netChange(now));
+}
+
+export function noticeOf(error: unknown, { signal }: Run): Omit<NoticeEntry, keyof Stamp | "kind"> {
+  if (signal.aborted) return { tone: "info", text: "Stopped.", resume: "continue" };
+  if (error instanceof Halt) return { tone: "warning", text: `Paused. ${error.message}`, resume: "continue" };
+  return {
+    tone: "error",
+    text: messageOf(error),
+    resume: "retry",
+    failure: error instanceof ModelError ? error.failure : undefined,
+  };
+}
+
+/** How long an interrupted run waits for the workbook, which answers nothing while a cell is being edited. */
+const LAST_LOOK_MS = 1_000;
+
+async function recordInterruption(
+  run: Run,
+  work: UnverifiedWork,
+  error: unknown,
+  verdict: Verdict | undefined,
+): Promise<void> {
+  const notice = noticeOf(error, run);
+  const changed = await needsVerifying(run, work, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => true);
+  const ending = run.signal.aborted ? "was stopped" : error instanceof Halt ? "paused" : "failed";
+  if (changed)
+    run.transcript.add("summary", {
+      text: "",
+      verdict: verdict ?? unverified(`The run ${ending} before its changes were verified.`),
+    });
+  run.transcript.add("notice", notice);
+}
+
+/**
+ * Does a job, and then whatever it takes before the user may see a summary. This is the only place where a run
+ * ends, so no job can get round verification. False if it was interrupted and can be resumed.
+ */
+export async function conduct(
+  run: Run,
+  work: UnverifiedWork,
+  prepare: () => Promise<Verification>,
+  job: Job,
+): Promise<boolean> {
+  let verdict: Verdict | undefined;
+  try {
+    const verification = await prepare();
+    const closing = await job(verification);
+    if (await needsVerifying(run, work, run.signal)) {
+      verdict = await verify(verification);
+      run.transcript.add("summary", await summarise(run, verification.agent, verdict));
+    } else if (closing?.withheld) run.transcript.update(closing, { withheld: false });
+    return true;
+  } catch (error) {
+    await recordInterruption(run, work, error, verdict);
+    return false;
+  }
+}

@@ -1,0 +1,61 @@
+import planModePrompt from "../../playbooks/modes/plan.md?raw";
+import type { Change } from "./change.ts";
+import { delegate, type Staff } from "./delegation.ts";
+import { entriesOf, type Plan, type PlanEntry } from "./entries.ts";
+import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
+import type { Questions } from "./questions.ts";
+import type { Run, Session } from "./run.ts";
+import type { Store } from "./store.ts";
+import type { Controls, Outcome } from "./tool.ts";
+
+export const MAIN_AGENT_NAME = "Crossfoot";
+
+export interface ControlParts {
+  readonly staff: Staff;
+  readonly questions: Questions;
+  readonly changes: Store<readonly Change[]>;
+}
+
+/** Shows a plan on a card, in place of any that was still open. */
+export function showPlan({ transcript }: Session, plan: Plan): PlanEntry {
+  for (const earlier of entriesOf(transcript.entries.get(), "plan")) {
+    if (earlier.status === "open") transcript.update(earlier, { status: "superseded" });
+  }
+  return transcript.add("plan", { plan, status: "open" });
+}
+
+/** The latest change to the model that still stands, or all those of its run. Notes saved in the workbook do not count. */
+export function latestChanges(journal: readonly Change[], scope: "change" | "run"): Change[] {
+  const standing = journal.filter(({ state, run }) => state === "applied" && run !== "");
+  return scope === "run" ? standing.filter(({ run }) => run === standing.at(-1)?.run) : standing.slice(-1);
+}
+
+async function undo(run: Run, changes: readonly Change[]): Promise<Outcome> {
+  if (run.mode.get() === "plan") return { status: "refused", text: READ_ONLY };
+  if (changes.length === 0) return { status: "failed", text: "Error: there is no change of Crossfoot's to undo." };
+  const result = await run.gate.proposeUndo(changes, { name: MAIN_AGENT_NAME, signal: run.signal });
+  const label = `Undo of ${changes.map(({ title }) => `"${title}"`).join(", ")}`;
+  return outcomeOf(result, { label, edits: [], notes: [], isLast: true });
+}
+
+/** What the main agent's control tools act through. */
+export function controlsFor(run: Run, { staff, questions, changes }: ControlParts, callId: string): Controls {
+  return {
+    delegate: (tasks) => delegate(run, staff, tasks, callId),
+    undo: (scope) => undo(run, latestChanges(changes.get(), scope)),
+    enterPlanMode() {
+      run.mode.set("plan");
+      return { status: "done", text: planModePrompt.trim() };
+    },
+    submitPlan(plan) {
+      showPlan(run, plan);
+      run.mode.set("plan");
+      return {
+        status: "done",
+        text: "The plan is on a card for the user, who will promote it, have it reviewed, or reply.",
+      };
+    },
+    setChecklist: (checklist) => run.transcript.add("checklist", { checklist }),
+    ask: (question) => questions.ask(question, run.signal),
+  };
+}

@@ -1,0 +1,175 @@
+import type { Preview } from "../../analysis/preview/preview.ts";
+import { previewEdits } from "../../analysis/preview/preview-edits.ts";
+import { someOf } from "../../analysis/reading/notation.ts";
+import type { Examiner } from "../../calc/examiner.ts";
+import { applyAll } from "../../workbook/apply.ts";
+import { readTargets } from "../../workbook/commit.ts";
+import { allDifferences, stateOf } from "../../workbook/differences.ts";
+import type { Edit } from "../../workbook/edit.ts";
+import { messageOf } from "../../workbook/errors.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import { validate } from "../../workbook/validate.ts";
+import type { Workbook } from "../../workbook/workbook.ts";
+import type { Change } from "../change.ts";
+import type { CardEntry, Mode } from "../entries.ts";
+import type { Store } from "../store.ts";
+import type { Proposal } from "../tool.ts";
+import type { Transcript } from "../transcript.ts";
+import { type Answer, Approvals } from "./approvals.ts";
+import { requireUndoable } from "./conflicts.ts";
+import { inverseOf, type Journal, type Written } from "./journal.ts";
+import { Queue } from "./queue.ts";
+import { warningsFor } from "./warnings.ts";
+
+export type GateResult =
+  | { readonly status: "applied"; readonly written?: Written }
+  | { readonly status: "unchanged" | "read-only" }
+  | { readonly status: "denied"; readonly reason?: string }
+  | { readonly status: "stale"; readonly places: string };
+
+/** Who asks, and the Stop that ends the asking. */
+export interface Proposer {
+  readonly name: string;
+  readonly signal: AbortSignal;
+}
+
+interface Request extends Proposal {
+  readonly before: Snapshot;
+  readonly preview: Preview;
+  perform(now: Snapshot): Promise<(Written & { readonly change?: string }) | undefined>;
+}
+
+interface Parts {
+  readonly workbook: Workbook;
+  readonly journal: Journal;
+  readonly transcript: Transcript;
+  readonly examiner: Examiner;
+  readonly mode: Store<Mode>;
+}
+
+const MOST_PLACES = 6;
+
+/** The only way to a workbook's cells: preview, approve, apply, read back, journal. */
+export class Gate {
+  readonly approvals = new Approvals();
+  private readonly cards = new Queue();
+  private readonly writes = new Queue();
+
+  constructor(private readonly parts: Parts) {}
+
+  async propose({ edits, notes }: Proposal, proposer: Proposer): Promise<GateResult> {
+    const { workbook, journal, transcript, mode } = this.parts;
+    if (mode.get() === "plan") return { status: "read-only" };
+    const before = await readTargets(workbook, edits, proposer.signal);
+    validate(before, edits);
+    if (allDifferences(before, stateOf(applyAll(before, edits), edits)).length === 0) return { status: "unchanged" };
+    const preview = previewEdits(before, edits);
+    const perform = (now: Snapshot) =>
+      journal.apply(now, edits, { run: transcript.run, title: preview.title }, proposer.signal);
+    return this.request({ before, edits, notes, preview, perform }, proposer);
+  }
+
+  async proposeUndo(changes: readonly Change[], proposer: Proposer): Promise<GateResult> {
+    const edits = inverseOf(changes);
+    const before = await readTargets(this.parts.workbook, edits, proposer.signal);
+    requireUndoable(before, changes);
+    const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
+    const preview = { ...previewEdits(before, edits), title };
+    return this.request(
+      { before, edits, preview, perform: () => this.parts.journal.undo(changes, proposer.signal) },
+      proposer,
+    );
+  }
+
+  async proposeCalculation(proposer: Proposer): Promise<GateResult> {
+    const { workbook } = this.parts;
+    const before = await workbook.read({ signal: proposer.signal });
+    const preview = { ...previewEdits(before, []), title: "Recalculate now" };
+    const notes = [
+      "Calculation is manual, so results may be out of date and cannot be verified as they are. In Excel this recalculates every open workbook.",
+    ];
+    const perform = () => workbook.calculate(proposer.signal).then(() => undefined);
+    return this.request({ before, edits: [], notes, preview, perform }, proposer);
+  }
+
+  /** For the user's own click, which is its approval: undo, redo, or a note saved in the workbook. */
+  asUser<Result>(write: (journal: Journal) => Promise<Result>): Promise<Result> {
+    return this.writes.run(() => write(this.parts.journal));
+  }
+
+  private async request(request: Request, { name, signal }: Proposer): Promise<GateResult> {
+    const { workbook, transcript } = this.parts;
+    const { before, edits, notes = [], preview } = request;
+    const warnings = warningsFor(workbook, before, edits);
+    const card = transcript.add("card", { proposer: name, preview, notes, warnings, status: "queued" });
+    try {
+      const result = await this.cards.run(() => this.takeTurn(card, request, signal));
+      if (result.status === "stale")
+        transcript.update(card, { status: "stale", detail: `${result.places} changed after this was proposed.` });
+      if (result.status === "denied") transcript.update(card, { status: "denied", detail: result.reason });
+      if (result.status === "read-only")
+        transcript.update(card, { status: "denied", detail: "Plan mode makes no changes." });
+      return result;
+    } catch (error) {
+      transcript.update(
+        card,
+        error === signal.reason ? { status: "stopped" } : { status: "failed", detail: messageOf(error) },
+      );
+      throw error;
+    }
+  }
+
+  private async takeTurn(card: CardEntry, request: Request, signal: AbortSignal): Promise<GateResult> {
+    const { workbook, transcript, mode } = this.parts;
+    const expected = stateOf(request.before, request.edits);
+    const look = async () => {
+      const now = await readTargets(workbook, request.edits, signal);
+      signal.throwIfAborted();
+      const places = someOf(allDifferences(now, expected), MOST_PLACES);
+      const obstacle: GateResult | undefined =
+        mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
+      return { now, obstacle };
+    };
+    const first = await look();
+    if (first.obstacle) return first.obstacle;
+    void this.showEffect(card, first.now, request.edits, signal);
+    const answer = await this.ask(card, async () => (await look()).obstacle !== undefined, signal);
+    if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
+    return this.writes.run(async () => {
+      // Events miss some edits, so the targets are read once more.
+      const { now, obstacle } = await look();
+      if (obstacle || answer.kind === "stale") return obstacle ?? { status: "stale", places: "Its cells" };
+      transcript.update(card, { status: "applying", approval: { by: answer.by, at: Date.now() } });
+      const written = await request.perform(now);
+      const detail = written?.mismatches.length
+        ? `Read back differently: ${someOf(written.mismatches, MOST_PLACES)}.`
+        : undefined;
+      transcript.update(card, { status: "applied", change: written?.change, detail });
+      return { status: "applied", written };
+    });
+  }
+
+  private async ask(card: CardEntry, isStale: () => Promise<boolean>, signal: AbortSignal): Promise<Answer> {
+    if (this.approvals.covers(card)) return { kind: "approved", by: "approve-all" };
+    const unsubscribe = this.parts.workbook.subscribe(async ({ kind }) => {
+      // A read that fails here is made again before any write.
+      if (kind === "changed" && (await isStale().catch(() => false))) this.approvals.withdraw(card.id);
+    });
+    const answer = this.approvals.ask(card, signal);
+    this.parts.transcript.update(card, { status: "waiting" });
+    return answer.finally(unsubscribe);
+  }
+
+  private async showEffect(card: CardEntry, now: Snapshot, edits: readonly Edit[], signal: AbortSignal): Promise<void> {
+    const { transcript, examiner } = this.parts;
+    if (!edits.some(({ kind }) => kind === "set_cells" || kind === "set_calculation")) return;
+    transcript.update(card, { effect: { state: "working" } });
+    try {
+      transcript.update(card, { effect: { state: "ready", ...(await examiner.effect(now, edits, { signal })) } });
+    } catch (error) {
+      transcript.update(card, {
+        effect: { state: "unavailable", reason: signal.aborted ? "Stopped." : messageOf(error) },
+      });
+    }
+  }
+}

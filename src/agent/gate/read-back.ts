@@ -1,0 +1,110 @@
+import { changedValues, newErrors } from "../../analysis/changed-values.ts";
+import { rowLabel } from "../../analysis/labels.ts";
+import { counted, quote, someOf, valueText } from "../../analysis/reading/notation.ts";
+import { formatArea, formatRect } from "../../formula/address.ts";
+import { contains } from "../../formula/rect.ts";
+import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
+import type { Edit, SetCells } from "../../workbook/edit.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Outcome } from "../tool.ts";
+import type { GateResult } from "./gate.ts";
+import type { Written } from "./journal.ts";
+
+const MOST_ROWS = 60;
+const MOST_VALUES_IN_ROW = 12;
+const MOST_PLACES = 8;
+const DIGITS = 9;
+
+export const READ_ONLY =
+  "Not applied: this is Plan mode, which makes no changes. Only the user can switch to Work mode.";
+
+function valuesLine(after: Snapshot, cells: readonly PlacedCell[]): string {
+  const text = ({ cell }: PlacedCell) =>
+    cell.uncalculated
+      ? `not calculated (${cell.uncalculated})`
+      : valueText(cell, { digits: DIGITS, date1904: after.date1904 });
+  if (cells.length <= MOST_VALUES_IN_ROW) return cells.map(text).join(" | ");
+  return [...cells.slice(0, 3).map(text), `(${cells.length - 5} more)`, ...cells.slice(-2).map(text)].join(" | ");
+}
+
+/** What the formulas of a write came to, a line for each stretch of a row. */
+function results(after: Snapshot, { area, cells }: SetCells): string[] {
+  const sheet = findSheet(after, area.sheet);
+  if (!sheet) return [];
+  const stretches: PlacedCell[][] = [];
+  for (const placed of cellsIn(sheet, area)) {
+    if (placed.cell.formula === undefined || !cells[placed.row - area.top]?.[placed.column - area.left]) continue;
+    const previous = stretches.at(-1)?.at(-1);
+    if (previous?.row === placed.row && previous.column === placed.column - 1) stretches.at(-1)?.push(placed);
+    else stretches.push([placed]);
+  }
+  const lines = stretches.slice(0, MOST_ROWS).flatMap((stretch) =>
+    stretch.slice(0, 1).map((first) => {
+      const { row, column } = first;
+      const label = rowLabel(sheet, row, column);
+      const place = formatRect({ top: row, bottom: row, left: column, right: column + stretch.length - 1 });
+      const spill = first.cell.span ? `, spilling over ${formatRect(spanRect(first))}` : "";
+      return `${place}${label ? ` ${quote(label)}` : ""}: ${valuesLine(after, stretch)}${spill}`;
+    }),
+  );
+  return stretches.length > MOST_ROWS
+    ? [...lines, `(${stretches.length - MOST_ROWS} more rows: inspect the range to see them)`]
+    : lines;
+}
+
+/** What a batch did beyond its own cells. */
+function consequences({ before, after, edits, mismatches }: Written): string[] {
+  const areas = edits.flatMap((edit) => (edit.kind === "set_cells" ? edit.area : []));
+  const changes = [...changedValues(before, after)];
+  const moved = changes.filter(
+    ({ sheet, row, column }) => !areas.some((area) => area.sheet === sheet && contains(area, row, column)),
+  );
+  const errors = newErrors(changes).map(({ area, error }) => `${error} in ${formatArea(area)}`);
+  return [
+    moved.length > 0 && `${counted(moved.length, "other cell")} changed value.`,
+    errors.length > 0 && `NEW ERROR VALUES: ${someOf(errors, MOST_PLACES)}.`,
+    mismatches.length > 0 &&
+      `WARNING: ${someOf(mismatches, MOST_PLACES)} read back differently from what was sent. Inspect before going on.`,
+    areas.length > 0 &&
+      after.calculation.mode === "manual" &&
+      "Calculation is manual, so dependent cells may be out of date.",
+  ].filter((line) => line !== false);
+}
+
+/** One call's share of a card: its own edits, and for the card's last call what the whole batch did. */
+export interface Share {
+  readonly label: string;
+  readonly edits: readonly Edit[];
+  readonly notes: readonly string[];
+  readonly isLast: boolean;
+}
+
+/** What the model is told of its proposal. */
+export function outcomeOf(result: GateResult, { label, edits, notes, isLast }: Share): Outcome {
+  switch (result.status) {
+    case "read-only":
+      return { status: "refused", text: READ_ONLY };
+    case "unchanged":
+      return { status: "done", text: "Nothing changed: the workbook was already so." };
+    case "denied": {
+      const reason = result.reason ? ` Their reason: ${result.reason}` : "";
+      return {
+        status: "refused",
+        text: `Denied by the user, so nothing changed. Do not propose the same change again.${reason}`,
+      };
+    }
+    case "stale":
+      return {
+        status: "refused",
+        text: `Not applied: ${result.places} changed while the card was open, so it went stale. Read those cells again before proposing anything.`,
+      };
+    case "applied": {
+      const { written } = result;
+      const values = written
+        ? edits.flatMap((edit) => (edit.kind === "set_cells" ? results(written.after, edit) : []))
+        : [];
+      const lines = [`Applied: ${label}.`, ...values, ...notes, ...(written && isLast ? consequences(written) : [])];
+      return { status: "done", text: lines.join("\n") };
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import type { Edit } from "../../workbook/edit.ts";
+import { AGENT_PART_PREFIX, MEMORY_PART } from "../../workbook/part-names.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Workbook } from "../../workbook/workbook.ts";
+
+function instructionWarning(edit: Edit): string[] {
+  if (edit.kind !== "set_part") return [];
+  const isInstruction = edit.name === MEMORY_PART || edit.name.startsWith(AGENT_PART_PREFIX);
+  return isInstruction
+    ? ["This is saved in the file, and agents read it in later conversations, yours and other people's."]
+    : [];
+}
+
+/** Why the user has to decide on these edits in person, whatever Approve all says. */
+export function warningsFor(workbook: Workbook, before: Snapshot, edits: readonly Edit[]): string[] {
+  const irreversible = workbook
+    .irreversible(before, edits)
+    .map((reason) => `Undo cannot restore this exactly. ${reason}`);
+  return [...new Set([...irreversible, ...edits.flatMap(instructionWarning)])];
+}

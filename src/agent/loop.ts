@@ -1,0 +1,102 @@
+import { ModelError, type Reply } from "../model/model.ts";
+import { specOf } from "./arguments.ts";
+import { endedRun, enterCalls, type SettledCall, settleCalls } from "./calls.ts";
+import { compact, compactIfFull } from "./compaction.ts";
+import type { ReplyEntry } from "./entries.ts";
+import { messagesOf } from "./messages.ts";
+import type { Agent, Run } from "./run.ts";
+import { Halt, untilStopped } from "./stopping.ts";
+import type { Activity } from "./transcript.ts";
+
+/** Stop, a ModelError and a Halt are thrown. These are the other ways in which a loop ends. */
+export type LoopEnd =
+  | { readonly kind: "answered"; readonly reply: ReplyEntry; readonly turnsLeft: number }
+  | { readonly kind: "handed-over" }
+  | { readonly kind: "out-of-turns" };
+
+const SAME_FAILURES_ALLOWED = 3;
+const COMPACTIONS_PER_TURN = 2;
+
+/** Ask the model, settle its calls, repeat. */
+export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise<LoopEnd> {
+  const failures = new Map<string, number>();
+  for (let turnsLeft = maxTurns - 1; turnsLeft >= 0; turnsLeft--) {
+    run.signal.throwIfAborted();
+    run.checkSpending();
+    agent.beforeTurn?.(turnsLeft);
+    const { text, calls, reasoning, usage, imagesDropped } = await askWithinContext(run, agent);
+    const withheld = calls.length === 0 && (agent.holdsText?.() ?? false);
+    const fields = {
+      text,
+      withheld,
+      model: agent.model.id,
+      reasoning,
+      usage,
+      imagesDropped: imagesDropped || undefined,
+    };
+    const reply = run.transcript.add("reply", fields, agent.thread);
+    if (calls.length === 0) return { kind: "answered", reply, turnsLeft };
+    const skipped = agent.mustReport && turnsLeft === 0 ? "Not run: no turns were left." : undefined;
+    const settled = await settleCalls(run, agent, enterCalls(run, agent, reply.id, calls), skipped);
+    run.signal.throwIfAborted();
+    if (settled.some(endedRun)) return { kind: "handed-over" };
+    haltOnRepeats(failures, settled);
+  }
+  return { kind: "out-of-turns" };
+}
+
+function haltOnRepeats(failures: Map<string, number>, settled: readonly SettledCall[]): void {
+  const failed = settled.filter(({ outcome }) => outcome.status === "failed" || outcome.status === "refused");
+  const byCall = new Map(
+    failed.map((call) => [JSON.stringify([call.entry.call.name, call.entry.call.arguments]), call]),
+  );
+  for (const [key, { entry, outcome }] of byCall) {
+    const count = (failures.get(key) ?? 0) + 1;
+    failures.set(key, count);
+    if (count >= SAME_FAILURES_ALLOWED)
+      throw new Halt(`The model repeated the same failing ${entry.call.name} call ${count} times. ${outcome.text}`);
+  }
+}
+
+async function askWithinContext(run: Run, agent: Agent): Promise<Reply> {
+  await compactIfFull(run, agent);
+  for (let compactions = 0; ; compactions++) {
+    try {
+      return await ask(run, agent);
+    } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
+      // A failed request can still have been billed.
+      if (error.usage)
+        run.transcript.add(
+          "reply",
+          { text: "", withheld: true, model: agent.model.id, usage: error.usage },
+          agent.thread,
+        );
+      if (error.failure !== "overflow" || compactions === COMPACTIONS_PER_TURN) throw error;
+      if (!(await compact(run, agent, { keepRecent: compactions === 0, overflowed: true }))) throw error;
+    }
+  }
+}
+
+async function ask({ transcript, signal }: Run, agent: Agent): Promise<Reply> {
+  const { thread, model, system, tools } = agent;
+  const holding = agent.holdsText?.() ?? false;
+  let open = true;
+  const show = (draft: string, retry?: Activity["retry"]) =>
+    open && transcript.setActivity(thread, { doing: "answering", draft, retry });
+  show("");
+  try {
+    const reply = model.ask({
+      system,
+      messages: messagesOf(transcript.thread(thread)),
+      tools: tools.map(specOf),
+      signal,
+      onText: (text) => show(holding ? "" : text),
+      onRetry: (retry) => show("", { ...retry, since: Date.now() }),
+    });
+    return await untilStopped(reply, signal);
+  } finally {
+    open = false;
+    transcript.setActivity(thread, undefined);
+  }
+}

@@ -1,0 +1,29 @@
+import type { Question } from "./entries.ts";
+import { untilStopped } from "./stopping.ts";
+import type { Transcript } from "./transcript.ts";
+
+/** Question cards, and the answers that the agent waits for. */
+export class Questions {
+  private readonly waiting = new Map<string, (answer: string) => void>();
+
+  constructor(private readonly transcript: Transcript) {}
+
+  async ask(question: Question, signal: AbortSignal): Promise<string> {
+    const entry = this.transcript.add("question", { ...question, status: "waiting" });
+    try {
+      const answer = await untilStopped(new Promise<string>((resolve) => this.waiting.set(entry.id, resolve)), signal);
+      this.transcript.update(entry, { status: "answered", answer });
+      return answer;
+    } catch (error) {
+      this.transcript.update(entry, { status: "stopped" });
+      throw error;
+    } finally {
+      this.waiting.delete(entry.id);
+    }
+  }
+
+  answer(questionId: string, answer: string): void {
+    // A front end may answer while it is being told of the question, before the wait has begun.
+    queueMicrotask(() => this.waiting.get(questionId)?.(answer));
+  }
+}

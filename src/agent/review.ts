@@ -1,0 +1,54 @@
+import { z } from "zod";
+import type { Concern, Review } from "./entries.ts";
+
+const concern = z.object({
+  cells: z.union([z.array(z.string()), z.string().transform((cell) => [cell])]).default([]),
+  issue: z.string().trim().min(1),
+  // A concern that does not say is treated as a real problem.
+  needs_judgment: z.boolean().default(false),
+});
+
+const report = z.object({
+  correct: z.array(z.string()).default([]),
+  concerns: z.array(concern),
+  suggestions: z.array(z.string()).default([]),
+});
+
+export const REVIEW_SHAPE =
+  '{"correct": ["..."], "concerns": [{"cells": ["Sheet!B4"], "issue": "...", "needs_judgment": false}], "suggestions": ["..."]}';
+
+function parse(json: string): Review | undefined {
+  try {
+    const { correct, concerns, suggestions } = report.parse(JSON.parse(json));
+    return {
+      correct,
+      suggestions,
+      concerns: concerns.map(({ cells, issue, needs_judgment }) => ({ cells, issue, needsJudgment: needs_judgment })),
+    };
+  } catch {
+    return undefined;
+  }
+}
+
+/** A Reviewer's last message: one JSON report, fenced or not. Undefined for anything else, two reports included. */
+export function parseReview(text: string): Review | undefined {
+  const outermost = parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1));
+  if (outermost) return outermost;
+  const fenced = [...text.matchAll(/```(?:json)?\s*([\s\S]*?)```/gi)].flatMap((match) => parse(match[1] ?? "") ?? []);
+  return fenced.length === 1 ? fenced[0] : undefined;
+}
+
+export const describeConcern = ({ cells, issue }: Pick<Concern, "cells" | "issue">): string =>
+  cells.length > 0 ? `${cells.join(", ")}: ${issue}` : issue;
+
+/** A heading and its bullets, or nothing when there are none. */
+export const listed = (heading: string, items: readonly string[]): string[] =>
+  items.length > 0 ? [[heading, ...items.map((item) => `- ${item}`)].join("\n")] : [];
+
+export function describeReview({ correct, concerns, suggestions }: Review): string {
+  return [
+    ...listed("Correct:", correct),
+    ...listed("Concerns:", concerns.map(describeConcern)),
+    ...listed("Suggestions:", suggestions),
+  ].join("\n\n");
+}

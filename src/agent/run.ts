@@ -1,0 +1,49 @@
+import type { Examiner } from "../calc/examiner.ts";
+import type { Model } from "../model/model.ts";
+import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { Mode } from "./entries.ts";
+import type { Gate } from "./gate/gate.ts";
+import type { Skill } from "./skill.ts";
+import type { Store, WritableStore } from "./store.ts";
+import type { Controls, Tool } from "./tool.ts";
+import type { Transcript } from "./transcript.ts";
+
+/** What every agent of a conversation shares. */
+export interface Session {
+  readonly workbook: WorkbookReader;
+  readonly examiner: Examiner;
+  readonly gate: Gate;
+  readonly transcript: Transcript;
+  readonly mode: WritableStore<Mode>;
+  readonly skills: Store<readonly Skill[]>;
+}
+
+/** One request being worked on. */
+export interface Run extends Session {
+  readonly signal: AbortSignal;
+  /** Called before each model request, a sub-agent's too. Throws a Halt once the spending cap is reached. */
+  checkSpending(): void;
+}
+
+/** Who makes tool calls: a model, or the command line. */
+export interface Caller {
+  readonly thread: string;
+  /** As its cards name it. */
+  readonly name: string;
+  /** Both what is offered and all that may run. */
+  readonly tools: readonly Tool[];
+  /** Only the main agent has them. */
+  controlsFor?(callId: string): Controls;
+  /** When set, every change and delegation is refused with these words. */
+  readonly closed?: string;
+}
+
+export interface Agent extends Caller {
+  readonly model: Model;
+  readonly system: string;
+  /** While true, text is not streamed, and closing text is withheld. */
+  holdsText?(): boolean;
+  beforeTurn?(turnsLeft: number): void;
+  /** Calls made on the last turn are not run, since nobody would read their results. */
+  readonly mustReport?: true;
+}

@@ -1,0 +1,101 @@
+import fixPrompt from "../../../playbooks/verification/fix.md?raw";
+import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
+import { actionsOf } from "../../analysis/preview/actions.ts";
+import { oneLine, someOf } from "../../analysis/reading/notation.ts";
+import type { Examination, Fact } from "../../calc/examiner.ts";
+import { type Area, formatArea } from "../../formula/address.ts";
+import { type Concern, type Entry, entriesOf, MAIN_THREAD, VERDICT_NAMES, type Verdict } from "../entries.ts";
+import { describePlan } from "../plan.ts";
+import { describeConcern, listed } from "../review.ts";
+import type { NetChange } from "./work.ts";
+
+const MOST_ITEMS = 25;
+const EARLIER_MESSAGES = 4;
+
+export const concernOf = ({ cells, message, weight }: Fact): Concern => ({
+  cells,
+  issue: message,
+  needsJudgment: weight !== "certain",
+});
+
+function concernList(heading: string, concerns: readonly Concern[]): string[] {
+  const more = concerns.length > MOST_ITEMS ? [`and ${concerns.length - MOST_ITEMS} more`] : [];
+  return listed(heading, [
+    ...concerns.slice(0, MOST_ITEMS).map((concern) => oneLine(describeConcern(concern))),
+    ...more,
+  ]);
+}
+
+export function describeFacts({ facts, checked, notChecked }: Examination): string {
+  const fresh = (weight: Fact["weight"]) =>
+    facts.filter((fact) => !fact.inherited && fact.weight === weight).map(concernOf);
+  const found = [
+    ...concernList("Code found these faults, which are certain:", fresh("certain")),
+    ...concernList("Code found these, which the user will be asked about if they stay:", fresh("judgment")),
+    ...concernList("Code suspects these, which may be innocent:", fresh("suspicion")),
+  ];
+  return [
+    ...(found.length > 0 ? found : ["Code found no new fault."]),
+    ...concernList(
+      "These were there before this work, and are not its faults:",
+      facts.filter(({ inherited }) => inherited).map(concernOf),
+    ),
+    ...listed("Code checked:", checked),
+    ...listed("Code did not check:", notChecked),
+  ].join("\n\n");
+}
+
+/** The user's own words that bear on a run. None of the agent's, but for a plan that the user promoted. */
+export function describeRequest(entries: readonly Entry[], run: string): string {
+  const main = entries.filter(({ thread }) => thread === MAIN_THREAD);
+  const own = main.filter((entry) => entry.run === run);
+  const words = (from: readonly Entry[]) =>
+    entriesOf(from, "user").map(({ text, selection }) => (selection ? `${text} [selected: ${selection}]` : text));
+  const plan = entriesOf(main, "plan").findLast(({ promotedIn }) => promotedIn === run);
+  const answers = entriesOf(own, "question").flatMap(({ question, answer }) =>
+    answer ? `${question} They answered: ${answer}` : [],
+  );
+  const denials = entriesOf(own, "card").filter(({ status }) => status === "denied");
+  return [
+    ...listed(
+      "The user's earlier messages, for context:",
+      words(main.filter((entry) => entry.run !== run)).slice(-EARLIER_MESSAGES),
+    ),
+    `The user's request:\n${words(own).join("\n\n")}`,
+    ...(plan ? [`The plan that they approved:\n${describePlan(plan.plan)}`] : []),
+    ...listed("They were asked:", answers),
+    ...listed(
+      "They denied:",
+      denials.map(({ preview, detail }) => (detail ? `${preview.title} (${detail})` : preview.title)),
+    ),
+  ].join("\n\n");
+}
+
+export function reviewerBrief(
+  request: string,
+  change: NetChange,
+  sections: readonly Area[],
+  examination: Examination,
+): string {
+  const places = (areas: readonly Area[]) => someOf([...new Set(areas.map(formatArea))], 2 * MOST_ITEMS) || "none";
+  const actions = actionsOf(change.structural.filter(({ kind }) => kind !== "set_column_width"));
+  return [
+    "Review the work that was just done in this workbook.",
+    request,
+    `Sections to read: ${places(sections)}\nCells written: ${places(change.written)}`,
+    ...listed("Other changes:", [...new Set(actions.map(({ text }) => text))]),
+    describeFacts(examination),
+  ].join("\n\n");
+}
+
+export const fixBrief = (problems: readonly Concern[]): string =>
+  [...concernList("[Crossfoot] Verification found these problems:", problems), fixPrompt.trim()].join("\n\n");
+
+export function summaryBrief(verdict: Verdict): string {
+  return [
+    `[Crossfoot] Verification is over. The verdict is: ${VERDICT_NAMES[verdict.kind]}.${verdict.reason ? ` ${verdict.reason}` : ""}`,
+    ...concernList("Problems that remain:", verdict.problems),
+    ...concernList("For the user to judge:", verdict.judgments),
+    summaryPrompt.trim(),
+  ].join("\n\n");
+}

@@ -1,0 +1,138 @@
+import { counted, someOf } from "../../analysis/reading/notation.ts";
+import type { Examination } from "../../calc/examiner.ts";
+import { type Area, formatArea } from "../../formula/address.ts";
+import type { Model } from "../../model/model.ts";
+import { readTargets } from "../../workbook/commit.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { RoundEntry } from "../entries.ts";
+import { parseReview } from "../review.ts";
+import type { Role } from "../role.ts";
+import type { Agent, Run } from "../run.ts";
+import { Halt, untilStopped } from "../stopping.ts";
+import { runSubagent } from "../subagent.ts";
+import { describeFacts, describeRequest, reviewerBrief } from "./briefs.ts";
+import { look, type Screenshots, takeScreenshots } from "./look.ts";
+import { sectionsOf } from "./sections.ts";
+import type { RoundRecord } from "./verdict.ts";
+import type { NetChange, UnverifiedWork } from "./work.ts";
+
+const REVIEWER_TURNS = 12;
+/** A fix made on seeing the screenshots is looked at again, this many times in all. */
+const LOOKS = 2;
+
+export interface Verification {
+  readonly run: Run;
+  readonly agent: Agent;
+  readonly work: UnverifiedWork;
+  /** With the playbook already in its prompt. */
+  readonly reviewer: { readonly role: Role; readonly model: Model };
+  readonly turnLimit: number;
+}
+
+interface Checked {
+  readonly now: Snapshot;
+  readonly change: NetChange;
+  readonly sections: readonly Area[];
+  readonly examination: Examination;
+  readonly screenshots: Screenshots;
+}
+
+async function calculateIfManual({ workbook, gate, signal }: Run): Promise<string | undefined> {
+  if ((await workbook.read({ fresh: true, signal })).calculation.mode !== "manual") return undefined;
+  const { status } = await gate.proposeCalculation({ name: "Verification", signal });
+  return status === "applied"
+    ? undefined
+    : "Calculation is manual and the workbook was not recalculated, so its values may be out of date.";
+}
+
+async function check({ run, work }: Verification, entry: RoundEntry): Promise<Checked> {
+  const { workbook, examiner, transcript, signal } = run;
+  transcript.update(entry, { stage: "checking" });
+  const stale = await calculateIfManual(run);
+  const targets = await readTargets(workbook, work.edits, signal);
+  const change = work.netChange(targets);
+  const sections = sectionsOf(targets, change);
+  const now = await workbook.read({ formats: sections, signal });
+  const changed = { after: now, before: work.before, inverse: change.inverse, written: change.written, sections };
+  const found = await untilStopped(examiner.examine(changed, { signal }), signal);
+  const misread =
+    work.mismatches.length > 0 ? [`${someOf(work.mismatches, 6)} read back differently from what was written.`] : [];
+  const facts = [
+    ...found.facts,
+    ...misread.map(
+      (message) => ({ rule: "read-back", cells: [], message, weight: "suspicion", inherited: false }) as const,
+    ),
+  ];
+  const examination = { ...found, facts, unverifiable: stale ?? found.unverifiable };
+  transcript.update(entry, { sections: sections.map(formatArea), examination });
+  const screenshots = await takeScreenshots(run, now, sections);
+  transcript.update(entry, { pictures: screenshots.pictures });
+  return { now, change, sections, examination, screenshots };
+}
+
+/** Checks in code and by eye until the agent stops changing things. The facts returned are always of the final state. */
+async function checkAndLook(
+  verification: Verification,
+  entry: RoundEntry,
+): Promise<Checked & Pick<RoundRecord, "checked" | "notChecked">> {
+  const { run, agent, work } = verification;
+  for (let looks = 0; ; looks++) {
+    const state = await check(verification, entry);
+    const { pictures, notChecked } = state.screenshots;
+    if (looks === LOOKS)
+      return {
+        ...state,
+        checked: [],
+        notChecked: [...notChecked, "The last fixes were screenshotted, but no model looked at them."],
+      };
+    const writes = work.writes;
+    run.transcript.update(entry, { stage: "looking" });
+    const saw = await look(run, agent, state.now, state.screenshots, describeFacts(state.examination));
+    if (work.writes > writes) continue;
+    if (!saw)
+      return {
+        ...state,
+        checked: [],
+        notChecked: [
+          ...notChecked,
+          `${agent.model.id} has no vision, so it read the displayed text in place of the screenshots.`,
+        ],
+      };
+    return {
+      ...state,
+      notChecked,
+      checked: pictures.length > 0 ? [`${counted(pictures.length, "screenshot")}, read by ${agent.model.id}.`] : [],
+    };
+  }
+}
+
+/** Steps 2 to 4 of the pass: code's checks, the screenshots, and a Reviewer who has none of the agent's reasoning. */
+export async function runRound(verification: Verification, entry: RoundEntry): Promise<RoundRecord> {
+  const { run, reviewer } = verification;
+  const { transcript } = run;
+  const { change, sections, examination, checked, notChecked } = await checkAndLook(verification, entry);
+  transcript.update(entry, { stage: "reviewing" });
+  const task = reviewerBrief(describeRequest(transcript.entries.get(), transcript.run), change, sections, examination);
+  const report = await runSubagent(run, { ...reviewer, task, maxTurns: REVIEWER_TURNS, parent: entry.id });
+  run.signal.throwIfAborted();
+  if (report.error instanceof Halt) run.checkSpending();
+  const review = report.ending === "failed" ? undefined : parseReview(report.text);
+  if (!review) {
+    const doubt =
+      report.ending === "failed" ? `The Reviewer failed. ${report.text}` : "The Reviewer gave no valid report.";
+    return { examination, checked, notChecked, doubt };
+  }
+  transcript.update(entry, { review });
+  const rushed =
+    report.ending === "out-of-turns"
+      ? [`The Reviewer ran out of turns, so its review may be incomplete. ${review.suggestions.join(" ")}`.trim()]
+      : [];
+  const reviewed = `An independent review, by ${reviewer.model.id}.`;
+  return {
+    examination,
+    review,
+    reviewedBy: reviewer.model.id,
+    checked: [...checked, reviewed],
+    notChecked: [...notChecked, ...rushed],
+  };
+}

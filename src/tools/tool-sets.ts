@@ -1,0 +1,46 @@
+import type { ControlTool, ProposeTool, ReadTool, WorkbookTool } from "../agent/tool.ts";
+import { askUser } from "./ask-user.ts";
+import { createSheet } from "./create-sheet.ts";
+import { enterPlanMode } from "./enter-plan-mode.ts";
+import { findSkill } from "./find-skill.ts";
+import { formatRange } from "./format-range.ts";
+import { getSelection } from "./get-selection.ts";
+import { inspectWorkbook } from "./inspect-workbook.ts";
+import { loadSkill } from "./load-skill.ts";
+import { readSkillResource } from "./read-skill-resource.ts";
+import { readWorkbookMemory } from "./read-workbook-memory.ts";
+import { screenshot } from "./screenshot.ts";
+import { setCalculation } from "./set-calculation.ts";
+import { submitPlan } from "./submit-plan.ts";
+import { traceDependencies } from "./trace-dependencies.ts";
+import { undo } from "./undo.ts";
+import { updateChecklist } from "./update-checklist.ts";
+import { updateWorkbookMemory } from "./update-workbook-memory.ts";
+import { writeRange } from "./write-range.ts";
+
+export const READ_SET: readonly ReadTool[] = [
+  inspectWorkbook,
+  getSelection,
+  screenshot,
+  traceDependencies,
+  findSkill,
+  loadSkill,
+  readSkillResource,
+  readWorkbookMemory,
+];
+
+export const BUILDING_TOOLS: readonly ProposeTool[] = [writeRange, formatRange, createSheet];
+
+/** All that a sub-agent could hold. */
+export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
+  ...READ_SET,
+  ...BUILDING_TOOLS,
+  setCalculation,
+  updateWorkbookMemory,
+];
+
+/** The main agent's own, by mode. `spawn_subagent` joins them once the roles are known. */
+export const CONTROL_TOOLS: Readonly<Record<"work" | "plan", readonly ControlTool[]>> = {
+  work: [undo, enterPlanMode, submitPlan, updateChecklist, askUser],
+  plan: [submitPlan, updateChecklist, askUser],
+};

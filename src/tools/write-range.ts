@@ -1,0 +1,94 @@
+import { z } from "zod";
+import { type Proposal, proposeTool } from "../agent/tool.ts";
+import { quote, someOf } from "../analysis/reading/notation.ts";
+import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
+import { fromPattern, toPattern } from "../formula/pattern.ts";
+import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../formula/rect.ts";
+import { type Content, type SetCells, writtenCells } from "../workbook/edit.ts";
+import { WorkbookError } from "../workbook/errors.ts";
+import { looksTyped } from "../workbook/looks-typed.ts";
+import { resolveArea } from "../workbook/resolve.ts";
+import { requireWritableSize } from "../workbook/validate.ts";
+
+const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
+type Given = z.infer<typeof value>;
+
+const REMEDIES = {
+  "a number": "send a JSON number, such as 0.05 for 5%",
+  "a date": "send a formula such as =DATE(2027,3,31), and give it a date format",
+  "TRUE or FALSE": "send a JSON boolean",
+  "an error": "send a formula such as =NA()",
+  "a formula": "start it with =",
+};
+
+function contentFrom(given: Given): Content | null {
+  if (given === null) return null;
+  if (typeof given === "string" && given.startsWith("=")) return { formula: given };
+  return { value: given === "" ? null : given };
+}
+
+function fromRows(range: Area, rows: readonly (readonly Given[])[]): SetCells {
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
+  if (width === 0) throw new WorkbookError("cells is empty. Give at least one row with a value in it.");
+  const area = { ...range, bottom: range.top + rows.length - 1, right: range.left + width - 1 };
+  if (area.bottom > LAST_ROW || area.right > LAST_COLUMN)
+    throw new WorkbookError(`The cells run off the edge of the sheet from ${formatArea(range)}.`);
+  if (sizeOf(range) > 1 && (area.bottom !== range.bottom || area.right !== range.right)) {
+    throw new WorkbookError(
+      `${formatArea(range)} is ${heightOf(range)} by ${widthOf(range)} (rows by columns), but cells is ${rows.length} by ${width}, which would fill ${formatArea(area)}. Make them agree, or give just the top-left cell as the range.`,
+    );
+  }
+  return {
+    kind: "set_cells",
+    area,
+    cells: rows.map((row) => Array.from({ length: width }, (_, across) => contentFrom(row[across] ?? null))),
+  };
+}
+
+function fromFill(area: Area, fill: Given): SetCells {
+  requireWritableSize(sizeOf(area), formatArea(area));
+  const first = contentFrom(fill);
+  const pattern = first && "formula" in first ? toPattern(first.formula, cornerOf(area)) : undefined;
+  const cells = Array.from({ length: heightOf(area) }, (_, down) =>
+    Array.from({ length: widthOf(area) }, (_, across) =>
+      pattern === undefined || down + across === 0
+        ? first
+        : { formula: fromPattern(pattern, { row: area.top + down, column: area.left + across }) },
+    ),
+  );
+  return { kind: "set_cells", area, cells };
+}
+
+function textNotes(edit: SetCells): string[] {
+  const lookalikes = [...writtenCells(edit)].flatMap((cell) => {
+    const text = "value" in cell.content && cell.content.value;
+    const likeness = typeof text === "string" && looksTyped(text);
+    return likeness ? { likeness, place: `${formatCell(cell)} ${quote(text)}` } : [];
+  });
+  return [...new Set(lookalikes.map(({ likeness }) => likeness))].map((likeness) => {
+    const places = lookalikes.filter((other) => other.likeness === likeness).map(({ place }) => place);
+    return `Stored as text, though it looks like ${likeness}: ${someOf(places, 4)}. For ${likeness}, ${REMEDIES[likeness]}.`;
+  });
+}
+
+const withNotes = (edit: SetCells): Proposal => ({ edits: [edit], notes: textNotes(edit) });
+
+export const writeRange = proposeTool({
+  name: "write_range",
+  description:
+    'Writes values and formulas, keeping formats. Give cells or fill. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it.',
+  input: z.object({
+    range: z.string().describe("As in Model!B4:F9. With cells, the top-left cell is enough"),
+    cells: z.array(z.array(value)).optional().describe("Rows of values. A short row leaves its other cells alone"),
+    fill: value
+      .optional()
+      .describe("The top-left cell's formula, filled over the range as Excel would, or one value for all"),
+  }),
+  label: ({ range }) => `Write ${range}`,
+  async propose({ range, cells, fill }, { workbook, signal }) {
+    const area = resolveArea(await workbook.read({ signal }), range);
+    if (cells !== undefined && fill === undefined) return withNotes(fromRows(area, cells));
+    if (fill !== undefined && cells === undefined) return withNotes(fromFill(area, fill));
+    throw new WorkbookError("Give exactly one of cells (rows of values) and fill (the top-left cell's formula).");
+  },
+});

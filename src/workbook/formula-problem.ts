@@ -1,0 +1,28 @@
+import { isReference, tokenize } from "@borgar/fx";
+import { quoteSheet, splitSheet } from "../formula/address.ts";
+import { syntaxProblem } from "../formula/syntax.ts";
+import { findSheet, type Snapshot } from "./snapshot.ts";
+
+const LONGEST_FORMULA = 8_192;
+
+/** The sheets of this workbook that a formula names. A 3D reference names its two ends. */
+export function sheetsNamedIn(formula: string): string[] {
+  if (!formula.includes("!")) return [];
+  return tokenize(formula)
+    .filter((token) => isReference(token) && token.type !== "structured")
+    .flatMap(({ value }) => splitSheet(value).sheet ?? [])
+    .filter((prefix) => !/[[\\/]/.test(prefix))
+    .flatMap((prefix) => prefix.split(":"));
+}
+
+/** Why Excel would not take the formula, with the remedy. */
+export function formulaProblem(snapshot: Snapshot, formula: string): string | undefined {
+  if (formula.length > LONGEST_FORMULA)
+    return `a formula has at most ${LONGEST_FORMULA} characters. Split it into steps.`;
+  const syntax = syntaxProblem(formula);
+  if (syntax) return syntax;
+  const missing = sheetsNamedIn(formula).find((name) => !findSheet(snapshot, name));
+  if (missing === undefined) return undefined;
+  const sheets = snapshot.sheets.map(({ name }) => quoteSheet(name)).join(", ");
+  return `${formula} refers to the sheet ${quoteSheet(missing)}, which does not exist. Create it first, or use one of: ${sheets}.`;
+}

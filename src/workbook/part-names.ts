@@ -1,0 +1,5 @@
+// The names in `Snapshot.parts`. They are saved in users' files, so they never change.
+export const MEMORY_PART = "memory";
+export const AGENT_PART_PREFIX = "agents/";
+export const DISMISSED_PART = "dismissed findings";
+export const PINNED_PART = "pinned outputs";
