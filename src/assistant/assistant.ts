@@ -1,5 +1,6 @@
 import type { Change } from "../agent/change.ts";
 import type { Entry, Mode } from "../agent/entries.ts";
+import type { Decision } from "../agent/gate/approvals.ts";
 import type { Skill } from "../agent/skill.ts";
 import type { Store } from "../agent/store.ts";
 import type { Activity } from "../agent/transcript.ts";
@@ -9,8 +10,7 @@ import type { Image } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Settings } from "./settings.ts";
 
-export type Decision =
-  { readonly kind: "approve" } | { readonly kind: "approve-all" } | { readonly kind: "deny"; readonly reason?: string };
+export type { Decision };
 
 export interface Draft {
   readonly text: string;

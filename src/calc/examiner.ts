@@ -69,5 +69,7 @@ export interface Examiner {
   /** Without the findings that the user has dismissed, which `dismissed` holds. */
   audit(snapshot: Snapshot, work?: Work): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
   effect(snapshot: Snapshot, edits: readonly Edit[], work?: Work): Promise<Effect>;
+  /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
+  withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: Work): Promise<Snapshot>;
   examine(changed: ChangedWork, work?: Work): Promise<Examination>;
 }

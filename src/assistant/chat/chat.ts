@@ -1,0 +1,113 @@
+import { closest } from "fastest-levenshtein";
+import { latestChanges } from "../../agent/controls.ts";
+import type { Staff } from "../../agent/delegation.ts";
+import type { NoticeEntry } from "../../agent/entries.ts";
+import { messageOf } from "../../workbook/errors.ts";
+import type { Changes, Chat, Command, Conversations, Draft } from "../assistant.ts";
+import { ROLE_ALIASES } from "../library/roles.ts";
+import { COMMANDS, type CommandName, isCommandName, parseCommand } from "./command-list.ts";
+import { costReport } from "./cost-report.ts";
+import { agentJob, initJob, planJob } from "./direct-agents.ts";
+import { planActions } from "./plans.ts";
+import type { Runner } from "./runner.ts";
+
+interface Needs {
+  readonly staff: Staff;
+  readonly changes: Changes;
+  readonly conversations: Conversations;
+}
+
+function listCommands({ roles }: Staff): Command[] {
+  const agent = (name: string, description: string): Command => ({
+    name,
+    description,
+    argument: "task",
+    kind: "agent",
+  });
+  return [
+    ...Object.entries(COMMANDS).map(([name, about]): Command => ({ name, ...about, kind: "command" })),
+    ...roles.filter(({ name }) => !isCommandName(name)).map(({ name, description }) => agent(name, description)),
+    ...[...ROLE_ALIASES].map(([alias, name]) => agent(alias, `The same as /${name}.`)),
+  ];
+}
+
+/** Turns what the user types and clicks into runs. */
+export function createChat(runner: Runner, { staff, changes, conversations }: Needs): Chat {
+  const { transcript, mode, gate } = runner.session;
+  const say = (text: string, tone: NoticeEntry["tone"] = "info") => void transcript.add("notice", { tone, text });
+  const enqueue = (draft: Draft) => runner.queued.set([...runner.queued.get(), draft]);
+  const whenFree = (draft: Draft, start: () => void) => (runner.running.get() ? enqueue(draft) : start());
+  const taskOf = ({ selection }: Draft, task: string) => (selection ? `${task}\n[Selected: ${selection}]` : task);
+
+  function sendAgent(draft: Draft, name: string, task: string): void {
+    const role = staff.find(name);
+    const suggestion = closest(
+      name,
+      listCommands(staff).map((command) => command.name),
+    );
+    if (!role) say(`There is no command or agent /${name}. Did you mean /${suggestion}? /help lists them.`, "error");
+    else if (task === "") say(`/${name} needs a task after it.`, "error");
+    else whenFree(draft, () => runner.request(draft, agentJob(staff, role, taskOf(draft, task))));
+  }
+
+  async function undoLatest(): Promise<void> {
+    const [change] = latestChanges(changes.journal.get(), "change");
+    if (change) await changes.undo(change.id);
+    say(change ? `Undone: ${change.title}.` : "There is nothing to undo.");
+  }
+
+  const handlers: Record<CommandName, (draft: Draft, argument: string) => void> = {
+    plan: (draft, task) =>
+      task ? whenFree(draft, () => runner.request(draft, planJob(staff, taskOf(draft, task)))) : mode.set("plan"),
+    work(draft, text) {
+      mode.set("work");
+      if (text) send({ ...draft, text });
+    },
+    audit: (draft, task) => task && sendAgent(draft, "audit", task),
+    init: (draft) => whenFree(draft, () => runner.request(draft, initJob(staff))),
+    undo: (draft) => whenFree(draft, () => runner.errand(undoLatest)),
+    cost: () => say(costReport(transcript.entries.get())),
+    clear: () => conversations.startNew().catch((error) => say(messageOf(error), "error")),
+    help: () =>
+      say(
+        listCommands(staff)
+          .map(({ name, argument, description }) => `- \`/${name}${argument ? ` <${argument}>` : ""}\` ${description}`)
+          .join("\n"),
+      ),
+  };
+
+  function send(draft: Draft): "findings" | undefined {
+    const command = parseCommand(draft.text);
+    if (!command && (draft.text.trim() || draft.images?.length)) whenFree(draft, () => runner.request(draft));
+    if (!command) return undefined;
+    if (isCommandName(command.name)) handlers[command.name](draft, command.argument);
+    else sendAgent(draft, command.name, command.argument);
+    return command.name === "audit" && !command.argument ? "findings" : undefined;
+  }
+
+  runner.onFinished = () => {
+    const waiting = runner.queued.get();
+    runner.queued.set([]);
+    for (const draft of waiting) send(draft);
+  };
+
+  return {
+    entries: transcript.entries,
+    activity: transcript.activity,
+    running: runner.running,
+    queued: runner.queued,
+    mode,
+    approveAll: gate.approvals.approveAll,
+    send,
+    unqueue: (draft) => runner.queued.set(runner.queued.get().filter((other) => other !== draft)),
+    stop: runner.stop,
+    resume: runner.resume,
+    idle: runner.idle,
+    commands: () => listCommands(staff),
+    setMode: mode.set,
+    setApproveAll: (on) => gate.approvals.setApproveAll(on),
+    decide: (cardId, decision) => gate.approvals.decide(cardId, decision),
+    answer: (questionId, answer) => runner.questions.answer(questionId, answer),
+    ...planActions(runner, staff),
+  };
+}

@@ -1,0 +1,66 @@
+import initPrompt from "../../../playbooks/init.md?raw";
+import type { Job } from "../../agent/conduct.ts";
+import { MAIN_AGENT_NAME, showPlan } from "../../agent/controls.ts";
+import { describeReport, type Staff } from "../../agent/delegation.ts";
+import { entriesOf } from "../../agent/entries.ts";
+import { outcomeOf } from "../../agent/gate/read-back.ts";
+import { planFromReport } from "../../agent/plan.ts";
+import type { Role } from "../../agent/role.ts";
+import type { Run } from "../../agent/run.ts";
+import { canBeRetried, type Report, runSubagent } from "../../agent/subagent.ts";
+import { rememberEdit } from "../../workbook/memory.ts";
+import { EXPLORE, PLANNER } from "../library/roles.ts";
+
+/** Runs an agent with no call to the main model, which gets the report with its next request. */
+async function dispatch(run: Run, staff: Staff, role: Role, task: string): Promise<Report> {
+  const since = run.transcript.entries.get().length;
+  const report = await runSubagent(run, { role, task, model: await staff.modelFor(role) });
+  const text = `[Crossfoot] That command ran a sub-agent, and the user has seen its report.\n${describeReport(run, role.title, since, report)}`;
+  run.transcript.add("briefing", { text });
+  run.signal.throwIfAborted();
+  if (canBeRetried(report)) throw report.error;
+  return report;
+}
+
+/** Ties the sub-agent to the card that shows its report, so that the report is not drawn twice. */
+function shownOnCard({ transcript }: Run, parent: string): void {
+  for (const entry of entriesOf(transcript.entries.get(), "subagent").slice(-1)) transcript.update(entry, { parent });
+}
+
+const hasReport = ({ ending }: Report): boolean => ending === "finished" || ending === "out-of-turns";
+
+export const agentJob =
+  (staff: Staff, role: Role, task: string): Job =>
+  async ({ run }) => {
+    await dispatch(run, staff, role, task);
+    return undefined;
+  };
+
+export const planJob =
+  (staff: Staff, task: string): Job =>
+  async ({ run }) => {
+    const report = await dispatch(run, staff, PLANNER, task);
+    if (hasReport(report)) shownOnCard(run, showPlan(run, planFromReport(report.text, task)).id);
+    return undefined;
+  };
+
+export const initJob =
+  (staff: Staff): Job =>
+  async ({ run }) => {
+    const { workbook, gate, transcript, signal } = run;
+    const report = await dispatch(run, staff, EXPLORE, initPrompt.trim());
+    if (!hasReport(report)) return undefined;
+    const edits = [rememberEdit(await workbook.read({ signal }), report.text)];
+    const result = await gate.propose({ edits }, { name: MAIN_AGENT_NAME, signal });
+    if (result.status === "unchanged")
+      transcript.add("notice", { tone: "info", text: "The workbook's memory already says all of that." });
+    if (result.status === "read-only")
+      transcript.add("notice", {
+        tone: "warning",
+        text: "Plan mode makes no changes. Switch to Work and run /init again to save this.",
+      });
+    transcript.add("briefing", {
+      text: `[Crossfoot] ${outcomeOf(result, { label: "saving that as memory", edits, notes: [], isLast: false }).text}`,
+    });
+    return undefined;
+  };

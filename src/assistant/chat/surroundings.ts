@@ -1,0 +1,70 @@
+import planModePrompt from "../../../playbooks/modes/plan.md?raw";
+import workModePrompt from "../../../playbooks/modes/work.md?raw";
+import { type BriefingEntry, entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
+import { describeMemory, describeSheets } from "../../agent/orientation.ts";
+import type { Session } from "../../agent/run.ts";
+import { oneLine, someOf } from "../../analysis/reading/notation.ts";
+import { formatArea } from "../../formula/address.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { WorkbookEvent } from "../../workbook/workbook.ts";
+
+const MOST_PLACES = 15;
+
+/** Tells the main agent what changed around it. It is all said in messages, so that the system prompt never changes. */
+export class Surroundings {
+  private readonly edited = new Set<string>();
+  private readonly remarks: string[] = [];
+
+  constructor(private readonly session: Session) {}
+
+  notice(event: WorkbookEvent): void {
+    if (event.kind !== "changed" || event.by !== "user") return;
+    for (const place of event.areas?.map(formatArea) ?? ["the structure of the workbook (addresses may have moved)"])
+      this.edited.add(place);
+  }
+
+  /** Something that the user did outside the conversation, as in "undid ...". */
+  remark(deed: string): void {
+    this.remarks.push(deed);
+  }
+
+  tellWorkbook(snapshot: Snapshot): void {
+    const { skills } = this.session;
+    this.tell(
+      "workbook",
+      `${describeSheets(snapshot)} Skills: ${skills
+        .get()
+        .map(({ name }) => name)
+        .join(", ")}.`,
+    );
+    const memory = describeMemory(snapshot);
+    if (memory !== undefined || this.told("memory") !== undefined)
+      this.tell("memory", memory ?? "[Crossfoot] The workbook's memory is now empty.");
+  }
+
+  tellNews(): void {
+    const { mode, transcript } = this.session;
+    if (mode.get() === "plan") this.tell("mode", planModePrompt.trim());
+    else if (this.told("mode") !== undefined || entriesOf(transcript.entries.get(), "plan").length > 0)
+      this.tell("mode", workModePrompt.trim());
+    const deeds = [
+      ...this.remarks.splice(0),
+      ...(this.edited.size > 0 ? [`edited ${someOf([...this.edited], MOST_PLACES)}`] : []),
+    ];
+    this.edited.clear();
+    const hasSpoken = entriesOf(transcript.thread(MAIN_THREAD), "reply").length > 0;
+    if (deeds.length > 0 && hasSpoken)
+      transcript.add("briefing", {
+        text: oneLine(`[Crossfoot] Since your last turn, the user ${deeds.join(", and ")}.`),
+      });
+  }
+
+  private told(topic: BriefingEntry["topic"]): string | undefined {
+    return entriesOf(this.session.transcript.thread(MAIN_THREAD), "briefing").findLast((entry) => entry.topic === topic)
+      ?.text;
+  }
+
+  private tell(topic: BriefingEntry["topic"], text: string): void {
+    if (this.told(topic) !== text) this.session.transcript.add("briefing", { text, topic });
+  }
+}

@@ -1,0 +1,111 @@
+import type { Staff } from "../agent/delegation.ts";
+import type { Mode } from "../agent/entries.ts";
+import { Gate } from "../agent/gate/gate.ts";
+import { Journal } from "../agent/gate/journal.ts";
+import { createStore } from "../agent/store.ts";
+import type { Outcome } from "../agent/tool.ts";
+import { Transcript } from "../agent/transcript.ts";
+import type { Examiner } from "../calc/examiner.ts";
+import type { ModelChoice } from "../model/choice.ts";
+import { connect } from "../model/connect.ts";
+import type { Model, ToolCall } from "../model/model.ts";
+import { readerOf } from "../workbook/reader-of.ts";
+import type { Workbook } from "../workbook/workbook.ts";
+import type { Assistant } from "./assistant.ts";
+import { createChanges } from "./changes.ts";
+import { createChat } from "./chat/chat.ts";
+import { Runner } from "./chat/runner.ts";
+import { SavedConversations } from "./conversations.ts";
+import { FindingsView } from "./findings.ts";
+import type { AgentFile } from "./library/agent-file.ts";
+import { AgentLibrary } from "./library/agents.ts";
+import { openSkills } from "./library/skills.ts";
+import { Models } from "./models.ts";
+import { Parts } from "./parts.ts";
+import { openSetup } from "./setup.ts";
+import { Archive } from "./storage/archive.ts";
+import { Records } from "./storage/records.ts";
+import type { Storage } from "./storage/storage.ts";
+
+export interface Ingredients {
+  readonly workbook: Workbook;
+  readonly storage: Storage;
+  readonly examiner: Examiner;
+  readonly includedModel?: ModelChoice;
+  readonly agentFiles?: readonly AgentFile[];
+  readonly connect?: (choice: ModelChoice) => Model;
+}
+
+export interface ScriptableAssistant extends Assistant {
+  /** Makes one call as the main agent would, with no model and no verification. */
+  callTool(call: Omit<ToolCall, "id">): Promise<Outcome>;
+}
+
+export async function createAssistant(ingredients: Ingredients): Promise<ScriptableAssistant> {
+  const { examiner, includedModel, agentFiles = [] } = ingredients;
+  const workbook = readerOf(ingredients.workbook);
+  const snapshot = await workbook.read();
+  const records = new Records(ingredients.storage);
+  const archive = new Archive(records, workbook, snapshot.name);
+  const transcript = new Transcript();
+  const mode = createStore<Mode>("work");
+  const journal = new Journal(ingredients.workbook, (changes) => archive.saveJournal(changes));
+  const gate = new Gate({ workbook: ingredients.workbook, journal, transcript, examiner, mode });
+  const parts = new Parts(workbook, gate);
+  parts.show(snapshot);
+
+  const [setup, skills, agents] = await Promise.all([
+    openSetup(records, includedModel),
+    openSkills(records),
+    AgentLibrary.open(records, parts, agentFiles),
+  ]);
+  const models = new Models(setup, ingredients.connect ?? connect, (text) =>
+    transcript.add("notice", { tone: "warning", text }),
+  );
+  const staff: Staff = {
+    get roles() {
+      return agents.roles;
+    },
+    find: (name) => agents.find(name),
+    modelFor: (role) => models.forRole(role),
+  };
+  const runner = new Runner(
+    { workbook, examiner, gate, transcript, mode, skills: skills.list },
+    { journal, setup, models, staff },
+  );
+  const conversations = new SavedConversations(archive, runner, () => archive.saveJournal(journal.changes.get()));
+  const changes = createChanges(gate, journal.changes, runner.surroundings);
+  const chat = createChat(runner, { staff, changes, conversations });
+  const findings = new FindingsView(runner, chat, parts);
+
+  journal.lastWritten.subscribe(() => {
+    const written = journal.lastWritten.get();
+    if (written) parts.show(written.after);
+    if (written?.edits.some(({ kind }) => kind !== "set_part")) findings.outdate();
+  });
+  const unsubscribe = workbook.subscribe((event) => {
+    runner.surroundings.notice(event);
+    if (event.kind === "changed" && event.by === "user") findings.outdate();
+  });
+  await journal.restore(await archive.journal());
+  await conversations.openLatest();
+
+  return {
+    workbook,
+    chat,
+    changes,
+    conversations,
+    agents,
+    skills,
+    notes: parts,
+    findings,
+    setup,
+    storageProblem: records.problem,
+    callTool: (call) => runner.callTool(call),
+    async close() {
+      unsubscribe();
+      findings.cancel();
+      await conversations.settle();
+    },
+  };
+}

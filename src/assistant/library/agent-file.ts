@@ -1,0 +1,109 @@
+import type { Role } from "../../agent/role.ts";
+import type { WorkbookTool } from "../../agent/tool.ts";
+import { EFFORTS } from "../../model/choice.ts";
+import { READ_SET, WORKBOOK_TOOLS } from "../../tools/tool-sets.ts";
+import { messageOf } from "../../workbook/errors.ts";
+import { isCommandName } from "../chat/command-list.ts";
+import { type MarkdownFile, readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
+import { BUILT_IN_ROLES, ROLE_ALIASES } from "./roles.ts";
+
+export interface AgentFile {
+  readonly name: string;
+  readonly text: string;
+}
+
+export interface ParsedAgent {
+  readonly name: string;
+  /** Absent when the file has to be skipped. The first warning says why. */
+  readonly role?: Role;
+  readonly warnings: readonly string[];
+}
+
+const LONGEST_DESCRIPTION = 400;
+
+/** The coding agents' tools that have a counterpart here. */
+const COUNTERPARTS: ReadonlyMap<string, readonly string[]> = new Map([
+  ["read", ["inspect_workbook", "get_selection", "screenshot", "read_workbook_memory"]],
+  ["grep", ["inspect_workbook", "trace_dependencies"]],
+  ["glob", ["inspect_workbook"]],
+  ["write", ["write_range", "create_sheet"]],
+  ["edit", ["write_range", "format_range"]],
+]);
+
+const isTaken = (name: string): boolean =>
+  name === "archivist" ||
+  isCommandName(name) ||
+  ROLE_ALIASES.has(name) ||
+  BUILT_IN_ROLES.some((role) => role.name === name);
+
+function toolsOf({ fields }: MarkdownFile, warnings: string[]): readonly WorkbookTool[] {
+  if (fields.tools === undefined || fields.tools === null)
+    return /^(true|yes)$/i.test(String(fields.readonly)) ? READ_SET : WORKBOOK_TOOLS;
+  const asked = [fields.tools]
+    .flat()
+    .flatMap((item) => String(item).split(","))
+    .map((item) => item.trim())
+    .filter(Boolean);
+  const held = new Set<string>();
+  for (const item of asked) {
+    const names = COUNTERPARTS.get(item.toLowerCase()) ?? [item.toLowerCase()];
+    if (WORKBOOK_TOOLS.some(({ name }) => names.includes(name))) for (const name of names) held.add(name);
+    else warnings.push(`The tool ${item} is not available to a sub-agent here, so it was left out.`);
+  }
+  return WORKBOOK_TOOLS.filter(({ name }) => held.has(name));
+}
+
+function modelOf(file: MarkdownFile, warnings: string[]): Pick<Role, "model" | "effort"> {
+  const [, id = "", options = ""] = /^([^[]*)(?:\[(.*)\])?/.exec(textField(file, "model") ?? "") ?? [];
+  const asked = (/effort\s*=\s*([^,\s]+)/i.exec(options)?.[1] ?? textField(file, "effort"))?.toLowerCase();
+  const effort = EFFORTS.find((known) => known === asked);
+  if (asked !== undefined && !effort)
+    warnings.push(`The effort "${asked}" is not one of ${EFFORTS.join(", ")}, so it was ignored.`);
+  return { model: /^(inherit)?$/i.test(id.trim()) ? undefined : id.trim(), effort };
+}
+
+function problemWith(name: string, { body }: MarkdownFile): string | undefined {
+  if (!VALID_NAME.test(name)) return `"${name}" is not a valid name. Use lowercase letters, digits and -.`;
+  if (isTaken(name))
+    return `the name "${name}" is taken by a command or a built-in role. Rename it, for example to "my-${name}".`;
+  return body === "" ? "it has no instructions. Write them below the frontmatter." : undefined;
+}
+
+/** Reads an agent in the format of Claude Code and Cursor. Never throws. */
+export function parseAgentFile({ name: fileName, text }: AgentFile): ParsedAgent {
+  const stem = fileName
+    .replace(/^.*[\\/]|\.(md|markdown|mdc|txt)$/gi, "")
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_]+/g, "-");
+  const skipped = (name: string, cause: string) => ({ name, warnings: [`${fileName} was skipped: ${cause}`] });
+  let file: MarkdownFile;
+  try {
+    file = readMarkdownFile(text);
+  } catch (error) {
+    return skipped(
+      stem,
+      `${messageOf(error).split("\n", 1)[0]?.replace(/:$/, "")}. Mend the lines between the --- marks.`,
+    );
+  }
+  const name = textField(file, "name") ?? stem;
+  const problem = problemWith(name, file);
+  if (problem) return skipped(name, problem);
+  const warnings: string[] = [];
+  const whole = (textField(file, "description") ?? file.body.split("\n", 1).join()).replace(/\s+/g, " ");
+  const description = whole.length > LONGEST_DESCRIPTION ? `${whole.slice(0, LONGEST_DESCRIPTION)}…` : whole;
+  if (description !== whole)
+    warnings.push(`The main agent sees only the first ${LONGEST_DESCRIPTION} characters of the description.`);
+  return {
+    name,
+    warnings,
+    role: {
+      name,
+      title: name,
+      description,
+      prompt: file.body,
+      tools: toolsOf(file, warnings),
+      ...modelOf(file, warnings),
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import type { Role } from "../agent/role.ts";
+import { listModels } from "../model/catalog.ts";
+import type { ModelChoice } from "../model/choice.ts";
+import { type Model, ModelError } from "../model/model.ts";
+import type { Setup } from "./assistant.ts";
+
+/** Other agents' shorthand for a family of models, which no endpoint takes as an id. */
+const SHORTHAND = /^(sonnet|opus|haiku|fast)$/i;
+const CATALOGUE_TIMEOUT_MS = 10_000;
+
+/** Which model each role runs on. */
+export class Models {
+  /** One per choice, since a Model remembers what its endpoint has refused. */
+  private readonly connected = new Map<string, Model>();
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly connect: (choice: ModelChoice) => Model,
+    private readonly warn: (text: string) => void,
+  ) {}
+
+  primary(): Model {
+    return this.modelOf(this.primaryChoice());
+  }
+
+  async forRole(role: Role): Promise<Model> {
+    const primary = this.primaryChoice();
+    if (primary === this.setup.includedModel) return this.modelOf(primary);
+    const inherited = this.setup.settings.get().subagentModel ?? primary;
+    const choice = { ...inherited, effort: role.effort ?? inherited.effort };
+    if (role.model === undefined) return this.modelOf(choice);
+    const listed = await listModels(inherited, AbortSignal.timeout(CATALOGUE_TIMEOUT_MS)).catch(() => []);
+    const exists = listed.length > 0 ? listed.some(({ id }) => id === role.model) : !SHORTHAND.test(role.model);
+    if (exists) return this.modelOf({ ...choice, model: role.model });
+    this.warn(
+      `The agent ${role.name} asks for the model ${role.model}, which the endpoint does not list, so it runs on ${inherited.model}.`,
+    );
+    return this.modelOf(choice);
+  }
+
+  private primaryChoice(): ModelChoice {
+    const choice = this.setup.model.get();
+    if (!choice) throw new ModelError("unknown-model", "No model is set up yet. Choose one in Settings, then retry.");
+    return choice;
+  }
+
+  private modelOf(choice: ModelChoice): Model {
+    const key = JSON.stringify([choice.provider, choice.baseUrl, choice.apiKey, choice.model, choice.effort]);
+    const model = this.connected.get(key) ?? this.connect(choice);
+    this.connected.set(key, model);
+    return model;
+  }
+}

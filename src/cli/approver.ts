@@ -1,0 +1,66 @@
+import { createInterface } from "node:readline/promises";
+import type { CardEntry, QuestionEntry } from "../agent/entries.ts";
+import type { Chat, Decision } from "../assistant/assistant.ts";
+import { describeCard } from "./describe-entry.ts";
+import { report } from "./terminal.ts";
+
+export type ApprovePolicy = "ask" | "all" | "none";
+
+const NOBODY_TO_ASK = "Nobody is here to answer. Make a sensible assumption, and state it.";
+
+/** Undefined if the user ends the input. Ctrl+C stops the run. */
+async function prompt(chat: Chat, question: string): Promise<string | undefined> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
+  terminal.once("SIGINT", () => {
+    chat.stop();
+    terminal.close();
+  });
+  const answer = await Promise.race([terminal.question(question).catch(() => undefined), closed]);
+  terminal.close();
+  return answer?.trim();
+}
+
+async function askDecision(chat: Chat, card: CardEntry): Promise<Decision> {
+  report(describeCard(card));
+  const answer = (await prompt(chat, "Approve? [y]es, [a]ll, [n]o, or a reason to deny: ")) ?? "";
+  if (/^y(es)?$/i.test(answer)) return { kind: "approve" };
+  if (/^a(ll)?$/i.test(answer)) return { kind: "approve-all" };
+  return { kind: "deny", reason: /^no?$/i.test(answer) ? undefined : answer };
+}
+
+function denial(policy: ApprovePolicy, { warnings }: CardEntry): Decision {
+  if (policy === "none") return { kind: "deny", reason: "--approve none denies every change." };
+  const remedy =
+    warnings.length > 0
+      ? `It needs its own approval, which --approve all does not give. ${warnings.join(" ")}`
+      : "--approve all allows changes.";
+  return { kind: "deny", reason: `There is no terminal to ask at. ${remedy}` };
+}
+
+async function askAnswer(chat: Chat, { question, options }: QuestionEntry): Promise<string> {
+  report([question, ...options.map((option, index) => `  ${index + 1}. ${option}`)].join("\n"));
+  const answer = await prompt(chat, "Your answer: ");
+  return options[Number(answer) - 1] ?? (answer || NOBODY_TO_ASK);
+}
+
+/** Answers the conversation's cards and questions: by the policy, or at the terminal if there is one. */
+export function answerCards(
+  chat: Chat,
+  policy: ApprovePolicy,
+  canAsk = Boolean(process.stdin.isTTY && process.stderr.isTTY),
+): void {
+  const answered = new Set<string>();
+  const asks = canAsk && policy !== "none";
+  chat.setApproveAll(policy === "all");
+  chat.entries.subscribe(async () => {
+    const open = chat.entries
+      .get()
+      .find((entry) => "status" in entry && entry.status === "waiting" && !answered.has(entry.id));
+    // A person should see the consequences before being asked.
+    if (!open || (asks && open.kind === "card" && open.effect?.state === "working")) return;
+    answered.add(open.id);
+    if (open.kind === "card") chat.decide(open.id, asks ? await askDecision(chat, open) : denial(policy, open));
+    if (open.kind === "question") chat.answer(open.id, canAsk ? await askAnswer(chat, open) : NOBODY_TO_ASK);
+  });
+}

@@ -1,0 +1,101 @@
+#!/usr/bin/env node
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { description, version } from "../../package.json";
+import { EFFORTS } from "../model/choice.ts";
+import { messageOf } from "../workbook/errors.ts";
+import { report, UsageError } from "./terminal.ts";
+
+function numberFrom(least: number, most: number, whole: boolean) {
+  return (text: string): number => {
+    const number = Number(text);
+    if (text.trim() !== "" && number >= least && number <= most && (!whole || Number.isInteger(number))) return number;
+    throw new InvalidArgumentError(`Give a ${whole ? "whole " : ""}number from ${least} to ${most}.`);
+  };
+}
+
+const port = () => new Option("--port <number>", "the port to listen on").argParser(numberFrom(0, 65_535, true));
+const approve = () =>
+  new Option("--approve <policy>", "who approves changes; with no terminal, whatever must ask is denied")
+    .choices(["ask", "all", "none"])
+    .default("ask");
+const out = () =>
+  new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
+
+const withModelOptions = (command: Command): Command =>
+  command
+    .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL); the key is OPENAI_API_KEY")
+    .option("--model <id>", "the model (default: CROSSFOOT_MODEL)")
+    .option("--subagent-model <id>", "the model for sub-agents and the Reviewer (default: inherit)")
+    .addOption(new Option("--effort <level>", "reasoning effort").choices(EFFORTS));
+
+const exitWith = (status: number): void => {
+  process.exitCode = status;
+};
+
+const program = new Command("crossfoot")
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError("(add --help for usage)");
+
+// Each command loads only its own code, so that none pays for the others' start-up.
+program
+  .command("serve")
+  .description("serve the add-in and the workbench")
+  .addOption(port())
+  .option("--open", "open the workbench in a browser")
+  .action(async (options) => exitWith(await (await import("./serve.ts")).serve(options)));
+
+program
+  .command("excel")
+  .description("serve the add-in over HTTPS, and load it into Excel")
+  .addOption(port())
+  .action(async (options) => exitWith(await (await import("./excel.ts")).excel(options)));
+
+program
+  .command("manifest <address>")
+  .description("write the manifest for a copy of the site at your own HTTPS address")
+  .option("--out <file>", "where to write it")
+  .action(async (address, options) => exitWith(await (await import("./manifest.ts")).manifest(address, options)));
+
+withModelOptions(
+  program.command("run <file> <prompt>").description("have the agent work on a workbook, and verify its work"),
+)
+  .option("--plan", "read-only: the agent answers or submits a plan")
+  .addOption(approve())
+  .addOption(out())
+  .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
+  .option("--spending-cap <dollars>", "stop once the run has cost this much", numberFrom(0.0001, 1e6, false))
+  .option("--json", "print one event a line")
+  .action(async (file, prompt, options) => exitWith(await (await import("./run.ts")).run(file, prompt, options)));
+
+program
+  .command("tool <file> <calls...>")
+  .usage("[options] <file> <name> <json> [<name> <json> ...]")
+  .description("run tool calls with no model, and print what a model would receive")
+  .addOption(approve())
+  .addOption(out())
+  .action(async (file, calls, options) => exitWith(await (await import("./tool.ts")).tool(file, calls, options)));
+
+program
+  .command("audit <files...>")
+  .description("find faults in workbooks, with no model")
+  .option("--json", "print one line of JSON a file")
+  .action(async (files, options) => exitWith(await (await import("./audit.ts")).auditFiles(files, options)));
+
+program
+  .command("recalc <file>")
+  .description("calculate every formula afresh, ignoring saved results")
+  .addOption(out().makeOptionMandatory())
+  .action(async (file, options) => exitWith(await (await import("./recalc.ts")).recalc(file, options)));
+
+// A reader such as `head` may close the pipe early, and --out must still be written.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) return exitWith(error.exitCode === 0 ? 0 : 2);
+  report(messageOf(error), "red");
+  exitWith(error instanceof UsageError ? 2 : 1);
+});

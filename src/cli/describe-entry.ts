@@ -1,0 +1,99 @@
+import { type CardEntry, type Entry, type RoundEntry, VERDICT_NAMES, type Verdict } from "../agent/entries.ts";
+import { describePlan } from "../agent/plan.ts";
+import { describeConcern, listed } from "../agent/review.ts";
+
+const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
+  checking: "checking in code",
+  looking: "reading the screenshots",
+  reviewing: "with the Reviewer",
+  fixing: "fixing what was found",
+  done: undefined,
+  interrupted: "interrupted",
+};
+
+function describeEffect({ effect }: CardEntry): string[] {
+  if (effect?.state !== "ready") return effect?.state === "unavailable" ? [`Effect unknown: ${effect.reason}`] : [];
+  return [
+    `Other cells that move: ${effect.moved}`,
+    ...effect.outputs.map(
+      ({ label, cell, before, after }) => `${label} (${cell}): ${before} → ${after ?? "cannot predict"}`,
+    ),
+    ...effect.newErrors.map(({ cells, error }) => `New error: ${error} in ${cells}`),
+    ...effect.failingChecks.map(({ cell, label }) => `Check would fail: ${label} (${cell})`),
+    ...effect.unpredictable.map(({ cells, reason }) => `Cannot predict ${cells}: ${reason}`),
+  ];
+}
+
+export function describeCard(card: CardEntry): string {
+  const { title, rows, cellsNotShown, replacedFormulas, actions, documents } = card.preview;
+  const lines = [
+    ...rows.map(
+      ({ cells, label, before, after }) =>
+        `${cells}${label ? ` (${label})` : ""}: ${before || "(blank)"} → ${after || "(blank)"}`,
+    ),
+    ...(cellsNotShown > 0 ? [`${cellsNotShown} more cells are not listed.`] : []),
+    ...actions.map(({ text, cells }) => (cells ? `${cells}: ${text}` : text)),
+    ...documents.map((document) => `${document.title} becomes:\n${document.after}`),
+    ...(replacedFormulas.length > 0 ? [`Replaces formulas with typed values: ${replacedFormulas.join(", ")}`] : []),
+    ...card.notes,
+    ...describeEffect(card),
+    ...card.warnings.map((warning) => `Warning: ${warning}`),
+  ];
+  return [`${card.proposer} proposes: ${title}`, ...lines.map((line) => `  ${line.replaceAll("\n", "\n    ")}`)].join(
+    "\n",
+  );
+}
+
+export function describeVerdict({ kind, reason, reviewedBy, problems, judgments, notChecked }: Verdict): string {
+  return [
+    `Verdict: ${VERDICT_NAMES[kind].toLowerCase()}${reviewedBy ? ` (reviewed by ${reviewedBy})` : ""}${reason ? `. ${reason}` : ""}`,
+    ...listed("Problems:", problems.map(describeConcern)),
+    ...listed("For your judgment:", judgments.map(describeConcern)),
+    ...listed("Not checked:", notChecked),
+  ].join("\n");
+}
+
+/** The line for standard error that says where an entry has got to. */
+export function progressOf(entry: Entry): string | undefined {
+  switch (entry.kind) {
+    case "call":
+      return entry.outcome?.status === "failed"
+        ? `${entry.label}: ${entry.outcome.text.split("\n", 1).join()}`
+        : entry.label;
+    case "subagent":
+      return `${entry.name}: ${entry.ending ?? "started"}`;
+    case "card":
+      return ["queued", "waiting", "applying"].includes(entry.status)
+        ? undefined
+        : `${entry.preview.title}: ${entry.status}${entry.detail ? ` (${entry.detail})` : ""}`;
+    case "round":
+      return STAGES[entry.stage] && `Verifying, round ${entry.round}: ${STAGES[entry.stage]}`;
+    case "compaction":
+      return "Summarised the earlier conversation to make room.";
+    default:
+      return undefined;
+  }
+}
+
+/** What an entry adds to the result on standard output. */
+export function resultOf(entry: Entry, all: readonly Entry[]): string | undefined {
+  switch (entry.kind) {
+    case "reply": {
+      const isClosing =
+        entry.thread === "main" && !all.some((other) => other.kind === "call" && other.reply === entry.id);
+      return isClosing && !entry.withheld ? entry.text : undefined;
+    }
+    case "subagent": {
+      const isVerified = all.some(({ kind }) => kind === "summary");
+      return entry.parent === undefined && !isVerified ? entry.report : undefined;
+    }
+    case "plan":
+      return describePlan(entry.plan);
+    case "summary":
+      return [entry.text, describeVerdict(entry.verdict)].filter(Boolean).join("\n\n");
+    case "notice":
+      return entry.tone === "info" && !entry.resume ? entry.text : undefined;
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,97 @@
+import { costOf, describeCost } from "../agent/cost.ts";
+import { type Entry, entriesOf, MAIN_THREAD } from "../agent/entries.ts";
+import type { Chat } from "../assistant/assistant.ts";
+import { type ApprovePolicy, answerCards } from "./approver.ts";
+import { progressOf, resultOf } from "./describe-entry.ts";
+import { costFields, eventOf } from "./events.ts";
+import { type ModelOptions, openAssistantOn, requireModels } from "./open-assistant.ts";
+import { print, report, UsageError } from "./terminal.ts";
+import { requireWritable, writeFile } from "./workbook-file.ts";
+
+export interface RunOptions extends ModelOptions {
+  readonly plan?: boolean;
+  readonly approve: ApprovePolicy;
+  readonly out?: string;
+  readonly json?: boolean;
+  readonly maxTurns?: number;
+  readonly spendingCap?: number;
+}
+
+/** Writes an entry's line whenever it has a new one. */
+function follow(
+  chat: Chat,
+  lineOf: (entry: Entry, all: readonly Entry[]) => string | undefined,
+  write: (line: string) => void,
+): void {
+  const seen = new WeakSet<Entry>();
+  const lines = new Map<string, string>();
+  chat.entries.subscribe(() => {
+    const all = chat.entries.get();
+    for (const entry of all.filter((other) => !seen.has(other))) {
+      seen.add(entry);
+      const line = lineOf(entry, all);
+      if (line === undefined || line === lines.get(entry.id)) continue;
+      lines.set(entry.id, line);
+      write(line);
+    }
+  });
+}
+
+function progressLine(entry: Entry): string | undefined {
+  if (entry.kind === "notice") return entry.tone === "info" && !entry.resume ? undefined : entry.text;
+  const line = progressOf(entry);
+  return line && (entry.thread === MAIN_THREAD ? line : `  ${line}`);
+}
+
+function reportRetries({ activity }: Chat): void {
+  const seen = new WeakSet<object>();
+  activity.subscribe(() => {
+    for (const { retry } of Object.values(activity.get())) {
+      if (!retry || seen.has(retry)) continue;
+      seen.add(retry);
+      report(`${retry.reason} Trying again in ${Math.ceil(retry.waitMs / 1000)} s.`, "yellow");
+    }
+  });
+}
+
+function exitStatus(entries: readonly Entry[]): number {
+  const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind;
+  const failed = entriesOf(entries, "notice").some(({ tone, resume }) => tone === "error" || resume !== undefined);
+  return failed || verdict === "problems-remain" || verdict === "not-verified" ? 1 : 0;
+}
+
+export async function run(file: string, prompt: string, options: RunOptions): Promise<number> {
+  if (prompt.trim() === "") throw new UsageError("The prompt is empty. Say what to do.");
+  const models = requireModels(options);
+  if (options.out) await requireWritable(options.out);
+  const { assistant, workbook } = await openAssistantOn(file);
+  const { chat, setup } = assistant;
+  const settings = setup.settings.get();
+  await setup.save({
+    ...settings,
+    ...models,
+    turnLimit: options.maxTurns ?? settings.turnLimit,
+    spendingCap: options.spendingCap,
+  });
+  if (options.plan) chat.setMode("plan");
+  answerCards(chat, options.approve);
+  follow(chat, progressLine, report);
+  reportRetries(chat);
+  if (options.json) follow(chat, (entry, all) => JSON.stringify(eventOf(entry, all)), print);
+
+  process.once("SIGINT", chat.stop);
+  if (chat.send({ text: prompt }) === "findings")
+    throw new UsageError("/audit needs a task here. For the findings alone, use: crossfoot audit FILE");
+  await chat.idle();
+  await assistant.close();
+
+  const entries = chat.entries.get();
+  const status = exitStatus(entries);
+  const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
+  if (options.json) print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries) }));
+  else for (const text of entries.flatMap((entry) => resultOf(entry, entries) || [])) print(text);
+  report(`Cost: ${describeCost(costOf(entries))}.`);
+  if (options.out) await writeFile(options.out, await workbook.save());
+  else if (workbook.hasUnsavedChanges) report("The changes were not saved, since there is no --out FILE.", "yellow");
+  return status;
+}

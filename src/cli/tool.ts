@@ -1,0 +1,33 @@
+import { chunks } from "../analysis/grouping.ts";
+import { type ApprovePolicy, answerCards } from "./approver.ts";
+import { chosenModels, openAssistantOn } from "./open-assistant.ts";
+import { print, report, UsageError } from "./terminal.ts";
+import { requireWritable, writeFile } from "./workbook-file.ts";
+
+/** Runs every call, whatever became of the one before, and prints what a model would receive. */
+export async function tool(
+  file: string,
+  words: readonly string[],
+  { approve, out }: { approve: ApprovePolicy; out?: string },
+): Promise<number> {
+  if (words.length % 2 !== 0)
+    throw new UsageError(`Each tool name needs its JSON arguments after it, as in: ${words.at(-1)} '{}'`);
+  if (out) await requireWritable(out);
+  const { assistant, workbook } = await openAssistantOn(file);
+  const { chat, setup } = assistant;
+  await setup.save({ ...setup.settings.get(), ...chosenModels({}) });
+  answerCards(chat, approve);
+  let status = 0;
+  for (const [name = "", json = ""] of chunks(words, 2)) {
+    const outcome = await assistant.callTool({ name, arguments: json });
+    await chat.idle();
+    print(outcome.text);
+    for (const { png } of outcome.pictures ?? [])
+      print(process.stdout.isTTY ? "(A PNG follows when the output is piped.)" : `data:image/png;base64,${png}`);
+    if (outcome.status !== "done") status = 1;
+  }
+  await assistant.close();
+  if (out) await writeFile(out, await workbook.save());
+  else if (workbook.hasUnsavedChanges) report("The changes were not saved, since there is no --out FILE.", "yellow");
+  return status;
+}
