@@ -1,0 +1,29 @@
+import { brokenIn, mendFromNeighbours } from "../broken.ts";
+import { listed, type Rule } from "../fault.ts";
+
+export const brokenReference: Rule = {
+  name: "broken-reference",
+  *find(scan) {
+    const used = new Set<string>();
+    for (const fill of scan.fills) {
+      const broken = brokenIn(fill);
+      if (!broken) continue;
+      for (const { text } of fill.block.refers.unresolved) used.add(text);
+      // An add-in can supply a name that the workbook does not define.
+      const mayBeSupplied = fill.block.refers.unresolved.every(({ kind }) => kind === "missing-name");
+      const message = `This refers to ${broken}.`;
+      yield {
+        severity: mayBeSupplied ? "warning" : "error",
+        areas: [fill.block],
+        message,
+        ...mendFromNeighbours(scan, fill),
+      };
+    }
+    const names = scan.snapshot.names.filter(
+      ({ name, formula, hidden }) => !hidden && !used.has(name) && formula.includes("#REF!"),
+    );
+    if (names.length === 0) return;
+    const message = `These defined names point to deleted cells, though no formula uses them: ${listed(names.map(({ name }) => name))}.`;
+    yield { severity: "warning", areas: [], message };
+  },
+};

@@ -1,0 +1,22 @@
+import type { Difference } from "../difference.ts";
+import type { Rule } from "../fault.ts";
+import { outlierFault, outliersOf } from "../outliers.ts";
+
+const PROBLEMS: Partial<Record<Difference["kind"], string>> = {
+  operator: "This formula has another operator or function than the ones around it.",
+  constant: "This formula has a number in it that the ones around it do not.",
+  longer: "This formula takes in more than the ones around it.",
+  shifted: "This formula reads other cells than the ones around it would.",
+  other: "This formula breaks a run of filled formulas.",
+};
+
+export const inconsistentFormula: Rule = {
+  name: "inconsistent-formula",
+  *find(scan, isReported) {
+    for (const outlier of outliersOf(scan)) {
+      const problem = PROBLEMS[outlier.difference.kind];
+      // The majority may be the ones at fault.
+      if (problem && !isReported(outlier.model)) yield outlierFault(outlier, problem);
+    }
+  },
+};

@@ -1,0 +1,105 @@
+import { parseNumber } from "numfmt";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../../formula/address.ts";
+import { sweep } from "../../../formula/region.ts";
+import { RectIndex } from "../../graph/rect-index.ts";
+import { groupBy } from "../../grouping.ts";
+import { isYear } from "../../headings.ts";
+import { type Mend, quote, type Rule } from "../fault.ts";
+import { isAmount } from "../items.ts";
+import { ACROSS, DIRECTIONS } from "../lines.ts";
+import type { Fill, Scan } from "../scan.ts";
+import { isCall } from "../term.ts";
+
+/** Codes such as 007 or 1.2.3 are text by right. */
+function numberIn(value: unknown): number | undefined {
+  if (
+    typeof value !== "string" ||
+    !/^[\s(+$£€-]*(?!0\d)\.?\d[\d,]*(?:\.\d+)?[\s%)]*$/.test(value) ||
+    /^\(\d\)$/.test(value)
+  )
+    return undefined;
+  const parsed = parseNumber(value.trim())?.value;
+  return typeof parsed === "number" ? parsed : undefined;
+}
+
+interface Reading {
+  readonly area: Area;
+  readonly reader: Fill;
+  /** SUM and AVERAGE pass over text, where arithmetic converts it. */
+  readonly ignoresText: boolean;
+}
+
+function readingsIn(reader: Fill): Reading[] {
+  return reader.formula.parts.flatMap((part) => {
+    const operands = isCall(part, "AVERAGE", "SUBTOTAL", "NPV", "IRR", "*", "/", "^")
+      ? part.operands.map((term) => ({ term, summed: part.name.length > 1 }))
+      : [];
+    return (part.kind === "sum" ? part.addends : operands).flatMap(({ term, summed }) =>
+      term.kind === "reference"
+        ? [
+            {
+              area: { sheet: term.sheet ?? reader.first.sheet, ...sweep(term, reader.block) },
+              reader,
+              ignoresText: summed,
+            },
+          ]
+        : [],
+    );
+  });
+}
+
+function numericTexts(scan: Scan): CellAddress[] {
+  const found: CellAddress[] = [];
+  for (const { name: sheet, rows } of scan.snapshot.sheets) {
+    for (const [row, cells] of rows) {
+      for (const [column, { value, formula, spilled }] of cells) {
+        const number = formula === undefined && !spilled ? numberIn(value) : undefined;
+        const isHeader =
+          isYear(number) && !DIRECTIONS.some((way) => standsAmongFigures(scan, { sheet, row, column }, way));
+        if (number !== undefined && !isHeader) found.push({ sheet, row, column });
+      }
+    }
+  }
+  return found;
+}
+
+const standsAmongFigures = (scan: Scan, cell: CellAddress, direction = ACROSS): boolean =>
+  [-1, 1].every((side) => isAmount(scan, direction.step(cell, side)));
+
+export const numberAsText: Rule = {
+  name: "number-as-text",
+  *find(scan) {
+    const texts = numericTexts(scan);
+    if (texts.length === 0) return;
+    const readings = new RectIndex(scan.fills.flatMap(readingsIn), ({ area }) => area);
+    const mend: Mend = (cell) => ({ value: numberIn(scan.cell(cell)?.value) ?? null });
+    const readingOf = (cell: CellAddress) => {
+      const found = readings.search(areaOf(cell)).filter(({ area }) => area.sheet === cell.sheet);
+      return found.find(({ ignoresText }) => ignoresText) ?? found[0];
+    };
+    for (const [reading, cells] of groupBy(texts, readingOf)) {
+      const suspects = reading
+        ? cells
+        : cells.filter(
+            (cell) =>
+              DIRECTIONS.every((way) => [-1, 1].some((side) => isAmount(scan, way.step(cell, side)))) ||
+              (scan.graph.isReferenced(cell) && standsAmongFigures(scan, cell)),
+          );
+      for (const area of coalesceCells(suspects)) {
+        const text = quote(String(scan.cell(cornerOf(area))?.value));
+        const reader = reading && formatArea(reading.reader.block);
+        const effect = reading?.ignoresText
+          ? `so ${reader} leaves it out`
+          : reader
+            ? `and ${reader} calculates with it. Totals and lookups will pass over it`
+            : "among numbers. Totals and lookups will pass over it";
+        yield {
+          severity: reading?.ignoresText ? "error" : "warning",
+          areas: [area],
+          message: `${text} is stored as text, ${effect}.`,
+          mend,
+        };
+      }
+    }
+  },
+};

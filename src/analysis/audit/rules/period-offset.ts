@@ -1,0 +1,81 @@
+import { type CellAddress, cornerOf } from "../../../formula/address.ts";
+import { widthOf } from "../../../formula/rect.ts";
+import { type Fault, filledFrom, place, quote, type Rule } from "../fault.ts";
+import { ACROSS } from "../lines.ts";
+import { outlierFault, outliersOf } from "../outliers.ts";
+import { withReference } from "../rewrite.ts";
+import type { Fill, Scan } from "../scan.ts";
+import { areaAt, isOneCell, type Reference } from "../term.ts";
+
+const LOOKS_BACK =
+  /\b(?:open|begin|start|prior|prev|last|lag|b\/f|bop|brought|growth|change|increase|decrease|movement|paid|collect|receipt|arrears)|[Δ∆]/i;
+const LOOKS_AHEAD = /\b(?:next|forward|following|exit|terminal|ntm|lead|advance|current portion)/i;
+const BALANCE = /\b(?:clos|end|balance|c\/f|eop)/i;
+
+/** `FY2025E`, `2025` and `FY25` head the same period. */
+function periodOf(scan: Scan, cell: CellAddress): string {
+  const heading = scan.columnLabel(cell).toLowerCase();
+  const year = /^(?:actual|forecast|budget|\s)*(?:fy|cy)?\s*(?:20)?(\d\d)\s*[aefbp]?$/.exec(heading)?.[1];
+  return year ?? heading;
+}
+
+const wordsOf = (label: string): string[] => label.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
+
+/** Whether the line is meant to read another period, as an opening balance or a growth rate is. */
+function isMeant(scan: Scan, { first, formula }: Fill, reference: Reference, lead: number): boolean {
+  const source = cornerOf(areaAt(reference, first));
+  const [label, sourceLabel] = [scan.rowLabel(first), scan.rowLabel(source)];
+  const sameRow = (other: Reference) =>
+    other !== reference &&
+    other.sheet === reference.sheet &&
+    areaAt(other, first).top === source.row &&
+    areaAt(other, first).left !== source.column;
+  if (formula.references.some(sameRow)) return true;
+  if (lead > 0) return LOOKS_AHEAD.test(label) || /\b(?:open|begin)/i.test(sourceLabel);
+  if (LOOKS_BACK.test(label) || BALANCE.test(sourceLabel)) return true;
+  // Interest and depreciation are worked out on the balance before, under another name.
+  const isSameItem = wordsOf(label).some((word) => wordsOf(sourceLabel).includes(word));
+  if (formula.calls.length === 0) return false;
+  return isSameItem
+    ? /interest|depreciation|amorti/i.test(label) || formula.references.length > 1
+    : !/revenue|sales/i.test(sourceLabel);
+}
+
+function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefined {
+  const { block, first } = fill;
+  if (reference.sheet === undefined || !reference.columns[0].relative || !isOneCell(reference)) return;
+  const samples = [first, ACROSS.step(first, 1), { ...first, column: block.right }];
+  const readsWith = (lead: number) =>
+    samples.every((cell) => {
+      const own = periodOf(scan, cell);
+      return own !== "" && own === periodOf(scan, ACROSS.step(cornerOf(areaAt(reference, cell)), -lead));
+    });
+  const lead = readsWith(0) ? undefined : [1, -1, 2, -2].find(readsWith);
+  if (lead === undefined || isMeant(scan, fill, reference, lead)) return;
+  const read = areaAt(reference, first);
+  const column = read.left - lead;
+  const mended = withReference(scan.cell(first)?.formula ?? "", first, read, { left: column, right: column });
+  const heading = scan.columnLabel(cornerOf(read));
+  return {
+    severity: "warning",
+    areas: [block],
+    message: `Under ${quote(scan.columnLabel(first))} this reads ${place(read, first)}, which is ${heading ? `under ${quote(heading)}` : "outside that sheet's timeline"}. The whole run is ${lead > 0 ? "ahead" : "behind"}.`,
+    ...(mended && { mend: filledFrom(mended, first) }),
+  };
+}
+
+export const periodOffset: Rule = {
+  name: "period-offset",
+  *find(scan) {
+    for (const outlier of outliersOf(scan)) {
+      const { difference, direction, model } = outlier;
+      if (difference.kind !== "shifted" || direction !== ACROSS) continue;
+      const { found, expected } = difference;
+      const problem = `This reads ${place(found, model)} where its period is in ${place(expected, model)}.`;
+      if (found.top === expected.top) yield outlierFault(outlier, problem);
+    }
+    for (const fill of scan.fills.filter(({ block }) => widthOf(block) > 1)) {
+      yield* fill.formula.references.flatMap((reference) => offsetRow(scan, fill, reference) ?? []);
+    }
+  },
+};
