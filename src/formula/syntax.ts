@@ -96,13 +96,18 @@ function tokensOf(formula: string): Token[] {
     else if (token.value === ")") calls.pop();
     // A deleted sheet leaves #REF!A1.
     if (previous?.value === "#REF!" && (isReference(token) || token.value === "#REF!")) continue;
-    if (previous?.value === "!") tokens.push(qualified(token, takePrefix(tokens)));
+    if (token.value === "#" && previous && isReference(previous) && /^[+@-]$/.test(tokens.at(-2)?.value ?? "")) {
+      // fx would bind the sign in -A1# more tightly than the #.
+      tokens.splice(-1, 1, operator("("), previous, token, operator(")"));
+    } else if (previous?.value === "!") tokens.push(qualified(token, takePrefix(tokens)));
     else if (calls.at(-1) === "LAMBDA" && isOptionalParameter(token, source[index + 1])) {
       tokens.push({ type: tokenTypes.REF_NAMED, value: token.value.slice(1, -1) });
     } else tokens.push(token.value.startsWith("_") ? { ...token, value: token.value.replace(FILE_PREFIX, "") } : token);
   }
   return tokens;
 }
+
+const operator = (value: string): Token => ({ type: tokenTypes.OPERATOR, value });
 
 const isOptionalParameter = (token: Token, next: Token | undefined): boolean =>
   /^\[[^@#[\]]+\]$/.test(token.value) && next?.value === ",";

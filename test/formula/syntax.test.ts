@@ -17,6 +17,7 @@ test.each([
   "=IF(A1 = 1,\n  Sales[@Price], )",
   "=A1:INDEX(A:A,3)",
   "=A1 -1",
+  "=+C5#-C6#*-Flows#",
 ])("%s is sound", (formula) => {
   expect(syntaxProblem(formula)).toBeUndefined();
   expect(parseFormula(formula)).toBeDefined();

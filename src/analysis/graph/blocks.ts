@@ -66,8 +66,7 @@ function linkReader(scope: Scope, sheet: Sheet): (cell: Cell, pattern: string, r
     const home = { sheet: sheet.name, row, column };
     if (cell.mode === "data-table") return dataTableLinks(scope, cell, home);
     const known = cell.mode === "intersect" ? ordinary : others;
-    // `[@Price]` means another column in each table.
-    const key = sheet.tables.length > 1 ? `${scope.tableAt(home)?.name}${pattern}` : pattern;
+    const key = scope.keyOf(pattern, home);
     let links = known.get(key);
     if (!links) {
       links = linksOf(scope, cell.formula ?? "", home, cell.mode === "intersect");

@@ -16,7 +16,7 @@ export interface Precedent {
   readonly via?: Via;
 }
 
-interface Reader extends Piece {
+export interface Reader extends Piece {
   readonly link: Link;
 }
 
@@ -48,6 +48,11 @@ export class Graph {
   /** Every formula, in rectangles that were filled from one cell. */
   blocks(): Block[] {
     return [...this.sheets.values()].flatMap((sheet) => sheet.blocks.items);
+  }
+
+  /** The formulas that may read cells which the graph does not show. */
+  computedBlocks(): Block[] {
+    return [...this.sheets.values()].flatMap((sheet) => sheet.computed);
   }
 
   /** What the cell refers to directly, in the order written. */
@@ -146,7 +151,8 @@ export class Graph {
     return blocks.find((block) => overlaps(block, area)) ?? blocks[0];
   }
 
-  private readers(area: Area, crossed?: Set<Source>): Reader[] {
+  /** The formulas that refer to any part of the area. Pieces may overlap. */
+  readers(area: Area, crossed?: Set<Source>): Reader[] {
     const direct = this.directReaders(area, crossed);
     return this.sheets.get(area.sheet)?.anchors.items.length ? direct.concat(this.spillReaders(area)) : direct;
   }

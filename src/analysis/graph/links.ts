@@ -26,7 +26,7 @@ export interface Unresolved {
 export interface Links {
   readonly links: readonly Link[];
   readonly unresolved: readonly Unresolved[];
-  /** It may read cells outside `links`, which only calculating it shows. */
+  /** It may depend on more than `links`, which only calculating it shows. */
   readonly computed: boolean;
 }
 
@@ -78,7 +78,8 @@ class Collector {
     if (name === "INDIRECT" || name === "OFFSET") {
       this.computed = true;
       this.report("computed", name);
-    } else if (name.includes("!")) this.report("external", name);
+    } else if (name === "SHEET" || name === "SHEETS") this.computed = true;
+    else if (name.includes("!")) this.report("external", name);
     else if (definition?.tree?.type === "LambdaExpression") {
       // Its arguments were taken for values, but it may read them whole or make ranges of them.
       this.computed = true;

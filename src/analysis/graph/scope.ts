@@ -70,6 +70,11 @@ export class Scope {
     return definition;
   }
 
+  /** What formulas on a sheet must share to mean the same. `[@Price]` is another column in each table. */
+  keyOf(pattern: string, home: Home): string {
+    return this.tables.size > 1 ? `${this.tableAt(home)?.name ?? ""}${pattern}` : pattern;
+  }
+
   tableAt({ sheet, row, column }: Home): Table | undefined {
     return this.tablesBySheet[this.indexOf(sheet)]?.find(({ rect }) => contains(rect, row, column));
   }

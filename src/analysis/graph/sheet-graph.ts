@@ -18,6 +18,7 @@ export class SheetGraph {
   /** By the cells that they occupy, spills included. */
   readonly blocks: RectIndex<Block>;
   readonly anchors: RectIndex<Block>;
+  readonly computed: readonly Block[];
   /** By the sheet that is read. */
   readonly sources: ReadonlyMap<string, RectIndex<Source>>;
 
@@ -28,6 +29,7 @@ export class SheetGraph {
       blocks.filter((block) => block.fills),
       occupied,
     );
+    this.computed = blocks.filter((block) => block.refers.computed);
     this.sources = sourcesOf(blocks);
   }
 }

@@ -1,0 +1,124 @@
+import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
+import { applyAll } from "../workbook/apply.ts";
+import { findCell } from "../workbook/cells.ts";
+import type { Edit } from "../workbook/edit.ts";
+import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
+import { type Change, changeOf } from "./engine/change.ts";
+import { HiddenReads } from "./engine/hidden-reads.ts";
+import { HonestJudge } from "./engine/honesty.ts";
+import { baselineOf, isBlocked, type Overlay } from "./engine/overlay.ts";
+import { Pass } from "./engine/pass.ts";
+import { withResults } from "./engine/results.ts";
+import { SavedResults } from "./engine/saved-results.ts";
+import { anchorsOver, disturb, footprintOf, spread } from "./engine/spread.ts";
+import { Scenario } from "./scenario.ts";
+
+/**
+ * Recalculates what edits reach, in a workbook whose saved results are trusted. A result that it cannot reproduce is
+ * kept and marked `uncalculated`, along with all that follows from it.
+ */
+export class Calculator {
+  private current: Snapshot;
+  private readonly saved: SavedResults;
+  private hidden: HiddenReads | undefined;
+  /** Formulas that show #SPILL!. Any edit may clear their way. */
+  private blocked: CellAddress[] | undefined;
+  /** Under manual calculation, what has changed without its dependents being calculated. */
+  private pending: Area[] = [];
+
+  constructor(snapshot: Snapshot) {
+    this.current = snapshot;
+    this.saved = new SavedResults(baselineOf(snapshot));
+  }
+
+  get snapshot(): Snapshot {
+    return this.current;
+  }
+
+  /** Applies the edits and recalculates. Under manual calculation, only the written cells are calculated. */
+  apply(edits: readonly Edit[]): Snapshot {
+    const edited = applyAll(this.current, edits);
+    const change = changeOf(this.current, edits);
+    if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, false), []);
+    const overlay = this.run(change, false, (pass) => {
+      const written = pass.write(change.entries);
+      for (const area of written.flatMap((slot) => anchorsOver(pass, slot))) disturb(pass, area);
+    });
+    return this.adopt(edited, overlay, this.pending.concat(change.disturbed, overlay.slots().map(areaOf)));
+  }
+
+  /** Brings up to date what manual calculation has left waiting. */
+  calculate(): Snapshot {
+    return this.adopt(this.current, this.recalculate(changeOf(this.current, []), false), []);
+  }
+
+  /** What the edits would lead to once calculated. The calculator stays as it is, and the cost follows the dependents. */
+  whatIf(edits: readonly Edit[]): Scenario {
+    return new Scenario(this.recalculate(changeOf(this.current, edits), true));
+  }
+
+  private recalculate(change: Change, predicting: boolean): Overlay {
+    const { snapshot, entries } = change;
+    this.blocked ??= blockedIn(this.current);
+    const pending = this.pending.filter(({ sheet }) => findSheet(snapshot, sheet));
+    const blocked = this.blocked.filter((cell) => isBlocked(findCell(snapshot, cell)?.value)).map(areaOf);
+    return this.run(change, predicting, (pass, spills) => {
+      const written = pass.write(entries);
+      const waiting = pending.filter(
+        (area) => findCell(snapshot, { sheet: area.sheet, row: area.top, column: area.left })?.formula,
+      );
+      const forced = [
+        ...change.disturbed,
+        ...blocked,
+        ...waiting,
+        ...written.flatMap((slot) => anchorsOver(pass, slot)),
+      ];
+      const starts = [
+        ...written.map(footprintOf),
+        ...forced.flatMap((area) => disturb(pass, area)),
+        ...pending,
+        ...spills,
+      ];
+      if (starts.length > 0) spread(pass, starts, this.hiddenReads(snapshot));
+      // What is pending moved in an earlier calculation, so its readers would see nothing new.
+      if (pending.length > 0) for (const slot of pass.overlay.slots()) slot.disturbed = true;
+    });
+  }
+
+  private run(
+    { snapshot }: Change,
+    predicting: boolean,
+    prepare: (pass: Pass, spills: readonly Area[]) => void,
+  ): Overlay {
+    return Pass.run(snapshot, this.saved.baseline, new HonestJudge(this.saved, predicting), prepare);
+  }
+
+  private hiddenReads(snapshot: Snapshot): HiddenReads {
+    if (snapshot !== this.current) return new HiddenReads(snapshot, this.saved.baseline);
+    this.hidden ??= new HiddenReads(snapshot, this.saved.baseline);
+    return this.hidden;
+  }
+
+  private adopt(edited: Snapshot, overlay: Overlay, pending: Area[]): Snapshot {
+    const isUntouched = ({ sheet, row, column }: CellAddress) => !overlay.pages.get(sheet)?.slotAt(row, column);
+    const blocked = overlay.slots().filter(({ value, program }) => program && isBlocked(value));
+    this.blocked = this.blocked
+      ?.filter(isUntouched)
+      .concat(blocked.map(({ sheet, row, column }) => ({ sheet, row, column })));
+    this.current = withResults(edited, overlay);
+    this.pending = pending;
+    this.hidden = undefined;
+    return this.current;
+  }
+}
+
+function blockedIn({ sheets }: Snapshot): CellAddress[] {
+  const blocked: CellAddress[] = [];
+  for (const { name: sheet, rows } of sheets) {
+    for (const [row, cells] of rows) {
+      for (const [column, { value, formula }] of cells)
+        if (formula !== undefined && isBlocked(value)) blocked.push({ sheet, row, column });
+    }
+  }
+  return blocked;
+}

@@ -1,0 +1,16 @@
+import { type CellAddress, formatCell } from "../../formula/address.ts";
+
+// The reasons in `Cell.uncalculated` that do not come from a function.
+
+export const CIRCULAR = "circular reference";
+export const NOT_CONVERGED = "circular reference that does not converge";
+export const MISMATCH = "Crossfoot's calculation does not reproduce its saved result";
+export const NO_RESULT = "has no saved result";
+export const TOO_LARGE = "is too large or too deeply nested to calculate";
+
+const FOLLOWS = "depends on ";
+
+/** The reason for a cell that reads a marked one. It names where the trouble starts, however far back that is. */
+export function following(address: CellAddress, mark: string): string {
+  return mark.startsWith(FOLLOWS) ? mark : `${FOLLOWS}${formatCell(address)} (${mark})`;
+}

@@ -1,0 +1,92 @@
+import { parameterOf } from "../../formula/signatures.ts";
+import { lifted } from "../formulas/lifting.ts";
+import { type Implementation, Lambda, valuesOf } from "../formulas/operand.ts";
+import { ADDRESSING } from "./addressing.ts";
+import { CONDITIONAL } from "./conditional.ts";
+import { CORRECTIONS } from "./corrections.ts";
+import { groupBy } from "./group-by.ts";
+import { LAMBDA_HELPERS } from "./lambda-helpers.ts";
+import { executorOf, libraryFunction } from "./library.ts";
+import { LOOKUPS } from "./lookup.ts";
+import { subtotals } from "./subtotal.ts";
+import { TOTALS } from "./totals.ts";
+
+const OURS: ReadonlyMap<string, Implementation> = new Map(
+  Object.entries({
+    ...TOTALS,
+    ...CONDITIONAL,
+    ...LOOKUPS,
+    ...ADDRESSING,
+    ...LAMBDA_HELPERS,
+    ...CORRECTIONS,
+    ...subtotals(findFunction),
+    GROUPBY: groupBy,
+  }),
+);
+
+/** Excel's functions that need a service, a pivot cache or the application itself, or that the library lacks. */
+const LACKING = new Set(
+  `CALL COPILOT CUBEKPIMEMBER CUBEMEMBER CUBEMEMBERPROPERTY CUBERANKEDMEMBER CUBESET CUBESETCOUNT CUBEVALUE DETECTLANGUAGE
+  FIELDVALUE FILTERXML FORECAST.ETS FORECAST.ETS.CONFINT FORECAST.ETS.SEASONALITY FORECAST.ETS.STAT GETPIVOTDATA IMAGE IMPORTCSV
+  IMPORTTEXT INFO JIS PHONETIC PIVOTBY PY REGISTER.ID RTD STOCKHISTORY TABLE TRANSLATE WEBSERVICE _FV`.split(/\s+/),
+);
+
+const VOLATILE: Readonly<Record<string, string>> = {
+  RAND: "uses a random number",
+  RANDARRAY: "uses a random number",
+  RANDBETWEEN: "uses a random number",
+  NOW: "uses the clock",
+  TODAY: "uses the clock",
+};
+
+/** Where the library's limits on arguments are not Excel's, or it has none. */
+const ARITIES: Readonly<Record<string, readonly [number, number]>> = {
+  CELL: [1, 2],
+  GROUPBY: [3, 8],
+  ISOMITTED: [1, 1],
+  REDUCE: [2, 3],
+  SCAN: [2, 3],
+  SHEETS: [0, 1],
+  SINGLE: [1, 1],
+  TRIMRANGE: [1, 3],
+};
+
+const found = new Map<string, Implementation>();
+
+export const isExcelFunction = (name: string): boolean =>
+  name in ARITIES || LACKING.has(name) || executorOf(name) !== undefined;
+
+/** By its name in capitals. IF and the others that choose a branch are not here: see `BRANCHING`. */
+export function findFunction(name: string): Implementation | undefined {
+  const known = found.get(name);
+  if (known || LACKING.has(name) || !isExcelFunction(name)) return known;
+  const implementation = lifted(name, OURS.get(name) ?? libraryFunction(name));
+  const reason = VOLATILE[name];
+  const volatile: Implementation = (operands, frame) => {
+    frame.volatile ??= reason;
+    return implementation(operands, frame);
+  };
+  found.set(name, reason ? volatile : implementation);
+  return found.get(name);
+}
+
+/** A function's bare name stands for a LAMBDA that calls it, as in BYROW(A1:C3,SUM). */
+export function functionAsLambda(name: string): Lambda | undefined {
+  const implementation = findFunction(name);
+  if (!implementation) return undefined;
+  return new Lambda(Math.max(executorOf(name)?.minParams ?? 1, 1), (operands, frame) => {
+    const read = operands.map((operand, index) =>
+      parameterOf(name, index) === "value" ? valuesOf(operand, frame) : operand,
+    );
+    return implementation(read, frame);
+  });
+}
+
+/** Why Excel would refuse a call with this many arguments. */
+export function arityProblem(name: string, count: number): string | undefined {
+  const executor = executorOf(name);
+  const [least, most] = ARITIES[name] ?? [executor?.minParams ?? -1, executor?.maxParams ?? -1];
+  if (count >= least && (count <= most || most < 0)) return undefined;
+  const wanted = least === most ? least : count < least ? `at least ${least}` : `at most ${most}`;
+  return `gives ${name} ${count} argument${count === 1 ? "" : "s"} where it takes ${wanted}`;
+}

@@ -1,0 +1,39 @@
+import type { Cell, Snapshot } from "../workbook/snapshot.ts";
+import { sameValue } from "../workbook/value.ts";
+import { baselineOf } from "./engine/overlay.ts";
+import { type Judge, Pass } from "./engine/pass.ts";
+import { withResults } from "./engine/results.ts";
+import { NAME_ERROR } from "./values/errors.ts";
+
+/** Takes every result that can be had. A cell without one keeps its saved value, and others calculate from that. */
+const AFRESH: Judge = {
+  decide({ members, problem }, pass) {
+    const doubt = members.find(({ attempt }) => attempt?.doubt)?.attempt?.doubt;
+    return members.map((slot) => {
+      const saved = slot.before?.value ?? null;
+      const wasSupplied = saved !== null && !sameValue(saved, NAME_ERROR);
+      const mark = slot.attempt?.problem ?? (wasSupplied ? slot.attempt?.foreign : undefined) ?? problem ?? doubt;
+      return mark === undefined ? { result: slot.result } : { result: pass.present(slot), mark };
+    });
+  },
+  spreads: (slot) => slot.value === null,
+};
+
+function calculateWhere(snapshot: Snapshot, isWanted: (cell: Cell) => boolean): Snapshot {
+  const overlay = Pass.run(snapshot, baselineOf(snapshot), AFRESH, (pass) => {
+    for (const { name: sheet, rows } of snapshot.sheets) {
+      for (const [row, cells] of rows) {
+        for (const [column, cell] of cells)
+          if (cell.formula !== undefined && isWanted(cell)) pass.include({ sheet, row, column });
+      }
+    }
+  });
+  return withResults(snapshot, overlay);
+}
+
+/** Every formula afresh, whatever the calculation mode. One that cannot be calculated is marked `uncalculated`. */
+export const recalculate = (snapshot: Snapshot): Snapshot => calculateWhere(snapshot, () => true);
+
+/** Calculates the formulas that have no saved result. Returns the same snapshot if all have one. */
+export const calculateMissing = (snapshot: Snapshot): Snapshot =>
+  calculateWhere(snapshot, ({ value }) => value === null);

@@ -1,0 +1,55 @@
+import type { CellError, Value } from "../../workbook/value.ts";
+import { significant } from "./coercion.ts";
+
+export type Plain = Exclude<Value, CellError>;
+
+const collator = new Intl.Collator("en", { sensitivity: "accent" });
+
+/** Numbers come before text, and text before FALSE and TRUE. */
+const rankOf = (value: Plain): number => (typeof value === "number" ? 0 : typeof value === "string" ? 1 : 2);
+
+const blankLike = (other: Plain): Plain => (typeof other === "string" ? "" : typeof other === "boolean" ? false : 0);
+
+/** Negative, zero or positive, as Excel orders two values. A blank is 0, "" or FALSE to suit the other side. */
+export function compare(left: Plain, right: Plain): number {
+  const a = left ?? blankLike(right);
+  const b = right ?? blankLike(left);
+  if (a === b) return 0;
+  if (typeof a === "number" && typeof b === "number") {
+    return Math.abs(a - b) > Math.abs(a) * 1e-14 ? a - b : significant(a) - significant(b);
+  }
+  if (typeof a === "string" && typeof b === "string") return compareText(a.toLowerCase(), b.toLowerCase());
+  return rankOf(a) - rankOf(b) || Number(a) - Number(b);
+}
+
+/** The collator overlooks some characters, which Excel does not when it tests for equality. */
+const compareText = (a: string, b: string): number => (a === b ? 0 : collator.compare(a, b) || (a < b ? -1 : 1));
+
+export const ORDERS: Readonly<Record<string, (order: number) => boolean>> = {
+  "=": (order) => order === 0,
+  "<>": (order) => order !== 0,
+  "<": (order) => order < 0,
+  "<=": (order) => order <= 0,
+  ">": (order) => order > 0,
+  ">=": (order) => order >= 0,
+};
+
+export const hasWildcards = (text: string): boolean => /[*?]|~~/.test(text);
+
+/** Tests text against `*`, `?` and the escape `~`, ignoring case. */
+export function wildcardTest(pattern: string): (value: Value) => boolean {
+  const segments = [""];
+  for (const [token] of pattern.matchAll(/~[*?~]|./gsu)) {
+    if (token === "*") segments.push("");
+    else {
+      const literal = token.replace(/^~(?=.)/, "").replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+      segments[segments.length - 1] += token === "?" ? "." : literal;
+    }
+  }
+  const [first, ...others] = segments;
+  const last = others.pop();
+  // A lookahead never backtracks, so many stars cannot take exponential time.
+  const middle = others.map((segment, index) => `(?=(.*?${segment}))(?:\\${index + 1})`).join("");
+  const expression = new RegExp(`^${first}${middle}${last === undefined ? "" : `.*${last}`}$`, "isu");
+  return (value) => typeof value === "string" && expression.test(value);
+}
