@@ -91,9 +91,9 @@ function sheetOf(model: ModelSheet, id: string, note: string, resolve: Resolve):
   const frame: Sheet = {
     ...emptySheet(model.name, id),
     gridlines: false,
-    frozen: { rows: YEAR_ROW + 1, columns: 1 },
+    frozen: { rows: YEAR_ROW + 1, columns: 0 },
     rowLines: new Map([[0, { size: 24 }]]),
-    columnLines: new Map([210, 48, ...[BASE, ...YEARS].map(() => 54)].map((size, column) => [column, { size }])),
+    columnLines: new Map([195, 45, ...[BASE, ...YEARS].map(() => 54)].map((size, column) => [column, { size }])),
   };
   return withCells(frame, [
     ...inRow(0, [text(model.title, { bold: true, fontSize: 14, fontColor: NAVY })]),

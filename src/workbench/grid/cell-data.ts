@@ -1,0 +1,102 @@
+import {
+  BooleanNumber,
+  BorderStyleTypes,
+  CellValueType,
+  HorizontalAlign,
+  type ICellData,
+  type IStyleData,
+  VerticalAlign,
+  WrapStrategy,
+} from "@univerjs/core";
+import { type Font, fontOf, textWidth } from "../../analysis/font-metrics.ts";
+import { indentOf, type Piece, piecesWidth, rectWidth, roomIn } from "../../analysis/text-width.ts";
+import type { Rect } from "../../formula/rect.ts";
+import { toPixels } from "../../render/frame.ts";
+import { textColor } from "../../render/text-color.ts";
+import { alignmentOf, shownPieces } from "../../render/text-layout.ts";
+import { cellAt, styleAt } from "../../workbook/cells.ts";
+import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import type { Border, BorderLine, Style } from "../../workbook/style.ts";
+
+const LINES: Record<BorderLine, BorderStyleTypes> = {
+  hair: BorderStyleTypes.HAIR,
+  thin: BorderStyleTypes.THIN,
+  medium: BorderStyleTypes.MEDIUM,
+  thick: BorderStyleTypes.THICK,
+  double: BorderStyleTypes.DOUBLE,
+  dashed: BorderStyleTypes.DASHED,
+  dotted: BorderStyleTypes.DOTTED,
+};
+const ACROSS = { left: HorizontalAlign.LEFT, center: HorizontalAlign.CENTER, right: HorizontalAlign.RIGHT };
+const DOWN: Record<NonNullable<Style["vertical"]>, VerticalAlign> = {
+  top: VerticalAlign.TOP,
+  justify: VerticalAlign.TOP,
+  center: VerticalAlign.MIDDLE,
+  distributed: VerticalAlign.MIDDLE,
+};
+const MARGIN = 2;
+const ON = BooleanNumber.TRUE;
+
+const edge = (border: Border | undefined) =>
+  border && { s: LINES[border.line], cl: { rgb: border.color ?? "#000000" } };
+
+function boxStyle({ fill, borderTop, borderBottom, borderLeft, borderRight }: Style): IStyleData {
+  return {
+    ...(fill && { bg: { rgb: fill } }),
+    bd: { t: edge(borderTop), b: edge(borderBottom), l: edge(borderLeft), r: edge(borderRight) },
+  };
+}
+
+function textStyle(cell: Cell, font: Font, pieces: readonly Piece[]): IStyleData {
+  const { value, style } = cell;
+  const alignment = alignmentOf(cell);
+  const color = textColor(cell);
+  const margin = (side: "left" | "right", piece: Piece | undefined) =>
+    MARGIN +
+    toPixels((piece?.kind === "gap" ? textWidth(piece.text, font) : 0) + (alignment === side ? indentOf(style) : 0));
+  const ofText = style?.wrap ? WrapStrategy.WRAP : WrapStrategy.OVERFLOW;
+  return {
+    ff: `${font.name}, Calibri, Carlito, Arial`,
+    fs: font.size,
+    ...(font.bold && { bl: ON }),
+    ...(font.italic && { it: ON }),
+    ...(style?.underline && { ul: { s: ON } }),
+    ...(style?.strikethrough && { st: { s: ON } }),
+    ...(color && { cl: { rgb: color } }),
+    ht: ACROSS[alignment],
+    vt: style?.vertical ? DOWN[style.vertical] : VerticalAlign.BOTTOM,
+    tb: typeof value === "string" ? ofText : WrapStrategy.CLIP,
+    pd: { t: 0, b: 1, l: margin("left", pieces[0]), r: margin("right", pieces.at(-1)) },
+  };
+}
+
+/** The gaps at either end become margins instead. */
+function textOf(pieces: readonly Piece[], font: Font, room: number): string {
+  const spare = Math.max(room - piecesWidth(pieces, font), 0);
+  return pieces
+    .map(({ kind, text }, index) => {
+      if (kind === "fill") return text.repeat(Math.floor(spare / (textWidth(text, font) || Infinity)));
+      if (kind === "text") return text;
+      return index === 0 || index === pieces.length - 1
+        ? ""
+        : " ".repeat(Math.round(textWidth(text, font) / textWidth(" ", font)) || 1);
+    })
+    .join("");
+}
+
+/** A cell, or a merge, as finished text with its looks: Univer gets no value or formula to interpret. */
+export function cellDataOf(snapshot: Snapshot, sheet: Sheet, rect: Rect): ICellData {
+  const cell = cellAt(sheet, rect.top, rect.left);
+  const style = styleAt(sheet, rect.top, rect.left);
+  const box = style ? boxStyle(style) : {};
+  if (!cell || cell.value === null) return { s: box };
+  const font = fontOf(snapshot, style);
+  const width = rectWidth(sheet, rect);
+  const pieces = shownPieces(snapshot, cell, width);
+  return {
+    // A formula that gives "" still stops its neighbour's text.
+    v: textOf(pieces, font, roomIn(width, style)) || " ",
+    t: CellValueType.STRING,
+    s: { ...box, ...textStyle(cell, font, pieces) },
+  };
+}

@@ -1,0 +1,196 @@
+import { POINTS_PER_PIXEL } from "../../analysis/font-metrics.ts";
+import { columnWidth, fittingWidth } from "../../analysis/text-width.ts";
+import { areaOf, formatCell } from "../../formula/address.ts";
+import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
+import { findCell } from "../../workbook/cells.ts";
+import { type Edit, targetOf } from "../../workbook/edit.ts";
+import { messageOf } from "../../workbook/errors.ts";
+import { resolveArea } from "../../workbook/resolve.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import { type Copied, copy, pasteEdits } from "../typing/clipboard.ts";
+import { type Draft, isPointing, pointAt } from "../typing/draft.ts";
+import { entryText } from "../typing/entry.ts";
+import { clearingEdits, typingEdits } from "../typing/entry-edits.ts";
+import { TypingHistory } from "../typing/history.ts";
+import { Cursor } from "./cursor.ts";
+import { loadFonts } from "./fonts.ts";
+import { WIDENING } from "./sheet-data.ts";
+import { type Selection, SheetView } from "./sheet-view.ts";
+
+const NARROWEST_COLUMN = 6;
+
+/** What the grid shows and the user does in it. Every change goes to the workbook, and comes back as an event. */
+export class GridStore {
+  draft?: Draft;
+  /** Why the user's last action did not happen. */
+  problem?: string;
+  /** Counts changes, for React. */
+  version = 0;
+  readonly cursor: Cursor;
+  private readonly listeners = new Set<() => void>();
+  private readonly history: TypingHistory;
+  private readonly unsubscribe: () => void;
+  private copied?: Copied;
+  /** The user's changes wait their turn, since typing can outrun a recalculation. */
+  private queue: Promise<void> = Promise.resolve();
+
+  static async open(container: HTMLElement, workbook: LocalWorkbook): Promise<GridStore> {
+    const [view] = await Promise.all([SheetView.open(container), loadFonts()]);
+    return new GridStore(view, workbook, await workbook.read());
+  }
+
+  private constructor(
+    readonly view: SheetView,
+    private readonly workbook: LocalWorkbook,
+    snapshot: Snapshot,
+  ) {
+    this.history = new TypingHistory(workbook);
+    this.cursor = new Cursor(workbook, view, snapshot, () => this.update({}));
+    view.listener = {
+      selected: (selection) => this.selected(selection),
+      resized: (column, by) => this.resize(column, by),
+      scrolled: () => this.draft && this.update({}),
+    };
+    this.unsubscribe = workbook.subscribe((event) => {
+      if (event.kind === "changed" && event.by === "crossfoot" && !event.areas) this.history.forget();
+      void this.cursor.follow(event);
+    });
+  }
+
+  readonly subscribe = (listener: () => void): (() => void) => {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  };
+
+  /** What the formula bar shows. */
+  get text(): string {
+    const { snapshot } = this.cursor.place;
+    return this.draft?.text ?? entryText(findCell(snapshot, this.cursor.activeCell), snapshot.date1904);
+  }
+
+  type(text: string, keepsArrows = this.draft?.keepsArrows ?? false): void {
+    const { cell = this.cursor.activeCell, pointedFrom } = this.draft ?? {};
+    if (pointedFrom !== undefined && cell.sheet === this.cursor.place.sheet.name) this.cursor.goTo(areaOf(cell));
+    if (!this.draft) this.view.reveal(cell);
+    this.update({ draft: { cell, text, keepsArrows } });
+  }
+
+  /** Enters the draft, if any. False when it cannot be entered, in which case it stays to be corrected. */
+  commit(): boolean {
+    const { draft } = this;
+    if (!draft) return true;
+    const { snapshot } = this.cursor.place;
+    const keep = (error: unknown) => this.update({ draft: this.draft ?? draft, problem: messageOf(error) });
+    try {
+      // Entering a cell's own text again would round its number to the digits shown, or end its array.
+      const isUnchanged = draft.text === entryText(findCell(snapshot, draft.cell), snapshot.date1904);
+      const edits = isUnchanged ? [] : typingEdits(snapshot, areaOf(draft.cell), () => draft.text);
+      this.cancel();
+      this.queue = this.queue.then(() => this.history.enter(edits)).catch(keep);
+      return true;
+    } catch (error) {
+      keep(error);
+      return false;
+    }
+  }
+
+  /** Drops the draft, and comes back from wherever it pointed. */
+  cancel(): void {
+    const { draft } = this;
+    this.update({ draft: undefined, problem: undefined });
+    if (draft && formatCell(draft.cell) !== formatCell(this.cursor.activeCell)) this.cursor.goTo(areaOf(draft.cell));
+  }
+
+  openSheet(id: string): void {
+    if ((this.draft && isPointing(this.draft)) || this.commit()) this.cursor.openSheet(id);
+  }
+
+  /** To an address or a name. */
+  goTo(text: string): void {
+    const { snapshot, sheet } = this.cursor.place;
+    if (this.commit()) this.attempt(() => this.cursor.goTo(resolveArea(snapshot, text, sheet.name)));
+  }
+
+  clear(): void {
+    const { areas } = this.cursor;
+    this.change((snapshot) => clearingEdits(snapshot, areas));
+  }
+
+  /** Returns the text for the clipboard. */
+  copy(): string | undefined {
+    return this.attempt(() => {
+      this.copied = copy(this.cursor.place.snapshot, this.cursor.area);
+      return this.copied.text;
+    });
+  }
+
+  paste(text: string): void {
+    const { area } = this.cursor;
+    this.change((snapshot) => pasteEdits(snapshot, area, text, this.copied));
+  }
+
+  travel(direction: "undo" | "redo"): void {
+    this.enqueue(async () => {
+      const [edit] = (await this.history[direction]()).filter(({ kind }) => kind === "set_cells");
+      const area = edit && targetOf(edit);
+      if (area) this.cursor.goTo(area);
+    });
+  }
+
+  calculate(): void {
+    this.enqueue(() => this.workbook.calculate());
+  }
+
+  refuse(problem: string): void {
+    this.update({ problem });
+  }
+
+  dispose(): void {
+    this.unsubscribe();
+    this.view.dispose();
+  }
+
+  private selected(selection: Selection): void {
+    const { draft } = this;
+    if (draft && isPointing(draft)) {
+      this.cursor.selected(selection);
+      this.update({ draft: pointAt(draft, this.cursor.area) });
+    } else if (!draft || this.commit()) this.cursor.selected(selection);
+    else this.cursor.goTo(areaOf(draft.cell));
+  }
+
+  private resize(column: number, by: number | "fit"): void {
+    const { snapshot, sheet } = this.cursor.place;
+    const wanted =
+      by === "fit"
+        ? fittingWidth(snapshot, sheet, column)
+        : columnWidth(sheet, column) + (by * POINTS_PER_PIXEL) / WIDENING;
+    const width = Math.max(Math.round(wanted), NARROWEST_COLUMN);
+    this.change(() => [{ kind: "set_column_width", sheet: sheet.name, left: column, right: column, width }]);
+  }
+
+  private change(editsFor: (snapshot: Snapshot) => Edit[]): void {
+    this.enqueue(async () => this.history.enter(editsFor(await this.workbook.read())));
+  }
+
+  private enqueue(action: () => Promise<void>): void {
+    this.update({ problem: undefined });
+    this.queue = this.queue.then(action).catch((error) => this.refuse(messageOf(error)));
+  }
+
+  private attempt<Result>(action: () => Result): Result | undefined {
+    try {
+      this.update({ problem: undefined });
+      return action();
+    } catch (error) {
+      this.refuse(messageOf(error));
+      return undefined;
+    }
+  }
+
+  private update(change: Partial<Pick<GridStore, "draft" | "problem">>): void {
+    Object.assign(this, change);
+    this.version++;
+    for (const listener of this.listeners) listener();
+  }
+}
