@@ -1,5 +1,6 @@
 import type { Cell, Snapshot } from "../workbook/snapshot.ts";
 import { sameValue } from "../workbook/value.ts";
+import { fillDataTables } from "./data-tables.ts";
 import { baselineOf } from "./engine/overlay.ts";
 import { type Judge, Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
@@ -28,7 +29,10 @@ function calculateWhere(snapshot: Snapshot, isWanted: (cell: Cell) => boolean): 
       }
     }
   });
-  return withResults(snapshot, overlay);
+  const calculated = withResults(snapshot, overlay);
+  const emptyTables = overlay.slots().filter(({ content, value }) => content?.mode === "data-table" && value === null);
+  const filled = fillDataTables(calculated, emptyTables);
+  return filled === calculated ? calculated : calculateWhere(filled, ({ uncalculated }) => uncalculated !== undefined);
 }
 
 /** Every formula afresh, whatever the calculation mode. One that cannot be calculated is marked `uncalculated`. */

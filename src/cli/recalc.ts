@@ -1,0 +1,56 @@
+import { recalculate } from "../calc/recalculate.ts";
+import { type CellAddress, coalesceCells, formatArea } from "../formula/address.ts";
+import { cellAt, cellsIn } from "../workbook/cells.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import { closeValue, isError } from "../workbook/value.ts";
+import { writeWorkbook } from "../xlsx/write.ts";
+import { print } from "./terminal.ts";
+import { openFile, requireWritable, writeFile } from "./workbook-file.ts";
+
+const AREAS_LISTED = 8;
+/** Excel solves IRR and its kin less closely than it stores them. */
+const TOLERANCE = 1e-6;
+
+/** `crossfoot recalc`: calculates every formula afresh, and says what changed and what could not be calculated. */
+export async function recalc(file: string, options: { readonly out: string }): Promise<number> {
+  await requireWritable(options.out);
+  const { bytes, snapshot } = await openFile(file);
+  const calculated = recalculate(snapshot);
+  await writeFile(options.out, await writeWorkbook(bytes, snapshot, calculated));
+  const { formulas, notes } = survey(snapshot, calculated);
+  print(`Recalculated ${count(formulas, "formula")} into ${options.out}.`);
+  for (const [note, cells] of notes) print(`${note}: ${describe(cells)}`);
+  for (const { area, reason } of snapshot.unread) print(`Not read (${reason}): ${formatArea(area)}`);
+  return 0;
+}
+
+function survey(saved: Snapshot, calculated: Snapshot): { formulas: number; notes: Map<string, CellAddress[]> } {
+  const notes = new Map<string, CellAddress[]>();
+  let formulas = 0;
+  for (const [index, sheet] of calculated.sheets.entries()) {
+    for (const { row, column, cell } of cellsIn(sheet)) {
+      if (cell.formula !== undefined) formulas++;
+      else if (!cell.spilled) continue;
+      const before = cellAt(saved.sheets[index] ?? sheet, row, column)?.value ?? null;
+      let note: string | undefined;
+      if (cell.uncalculated)
+        note = `Not calculated, ${cell.value === null ? "left empty" : "saved result kept"} (${cell.uncalculated})`;
+      else if (isError(cell.value)) note = `Shows ${cell.value.error}`;
+      else if (before !== null && !closeValue(before, cell.value, TOLERANCE)) note = "Differs from the saved result";
+      if (note === undefined) continue;
+      const cells = notes.get(note) ?? [];
+      notes.set(note, cells);
+      cells.push({ sheet: sheet.name, row, column });
+    }
+  }
+  return { formulas, notes };
+}
+
+const count = (number: number, noun: string): string =>
+  `${number.toLocaleString("en-US")} ${noun}${number === 1 ? "" : "s"}`;
+
+function describe(cells: readonly CellAddress[]): string {
+  const areas = coalesceCells(cells);
+  const rest = areas.length > AREAS_LISTED ? ` and ${count(areas.length - AREAS_LISTED, "more range")}` : "";
+  return `${count(cells.length, "cell")}, in ${areas.slice(0, AREAS_LISTED).map(formatArea).join(", ")}${rest}`;
+}

@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { graphOf } from "../../src/analysis/graph/graph.ts";
+import { recalculate } from "../../src/calc/recalculate.ts";
+import { areaOf, formatCell } from "../../src/formula/address.ts";
+import { cellsIn, findCell, withCells } from "../../src/workbook/cells.ts";
+import { findSheet } from "../../src/workbook/snapshot.ts";
+import { closeValue } from "../../src/workbook/value.ts";
+import { readWorkbook } from "../../src/xlsx/read.ts";
+import { printFigure } from "./figure.ts";
+
+const TOLERANCE = 1e-6;
+
+const resultsIn = (sheet) => [...cellsIn(sheet)].filter(({ cell }) => cell.formula !== undefined || cell.spilled);
+
+/** Random numbers, the clock and external links, with all that they feed. */
+function setAside(snapshot) {
+  const graph = graphOf(snapshot);
+  const sources = snapshot.sheets.flatMap((sheet) =>
+    resultsIn(sheet)
+      .map(({ row, column, cell }) => ({ sheet: sheet.name, row, column, formula: cell.formula ?? "" }))
+      .filter(
+        (cell) =>
+          /\b(RAND\w*|TODAY|NOW)\(/i.test(cell.formula) ||
+          graph.unresolved(cell).some(({ kind }) => kind === "external"),
+      )
+      .map(areaOf),
+  );
+  const cellsOf = (area) => [...cellsIn(findSheet(snapshot, area.sheet), area)].map(({ cell }) => cell);
+  return new Set([...sources, ...graph.downstream(sources)].flatMap(cellsOf));
+}
+
+function stripped(snapshot) {
+  const strip = (placed) => ({ ...placed, cell: { ...placed.cell, value: null } });
+  return { ...snapshot, sheets: snapshot.sheets.map((sheet) => withCells(sheet, resultsIn(sheet).map(strip))) };
+}
+
+/** Each saved result beside the one calculated without any of them. */
+export async function compare(path) {
+  const saved = await readWorkbook(readFileSync(path), path);
+  const [ours, aside] = [recalculate(stripped(saved)), setAside(saved)];
+  return saved.sheets.flatMap((sheet) =>
+    resultsIn(sheet)
+      .filter(({ cell }) => cell.value !== null && !aside.has(cell))
+      .map(({ row, column, cell }) => {
+        const address = { sheet: sheet.name, row, column };
+        const found = findCell(ours, address);
+        return {
+          place: `${path} ${formatCell(address)}`,
+          cell,
+          found,
+          same: closeValue(cell.value, found?.value ?? null, TOLERANCE),
+        };
+      }),
+  );
+}
+
+export async function run(dataFolder) {
+  for (const set of ["models", "labelled", "tasks"]) {
+    const files = readdirSync(join(dataFolder, set), { recursive: true }).filter((file) => file.endsWith(".xlsx"));
+    const results = (await Promise.all(files.map((file) => compare(join(dataFolder, set, file))))).flat();
+    const numbers = results.filter(({ cell }) => typeof cell.value === "number");
+    const others = results.filter(({ cell }) => typeof cell.value !== "number");
+    const share = (some) => some.filter(({ same }) => same).length / some.length;
+    printFigure(`${set}: matching, of ${numbers.length} numbers in ${files.length} files`, share(numbers), {
+      unit: "%",
+      ...(set === "models" && { atLeast: 0.999 }),
+    });
+    printFigure(`${set}: matching, of ${others.length} other results`, share(others), { unit: "%" });
+    printFigure(
+      `${set}: results that differ and are not marked`,
+      results.filter(({ same, found }) => !same && !found?.uncalculated).length,
+    );
+  }
+}
