@@ -94,10 +94,10 @@ async function roundTrip(path) {
   const inherited = packageFaults(original);
   const misread = after.sheets.flatMap((sheet, index) =>
     differingCells(sheet, reopened.sheets[index])
-      // A file holds the newer errors, such as #SPILL!, as #VALUE!.
+      // The newer errors, such as #SPILL!, are saved as no result.
       .filter(
         ({ row, column, cell }) =>
-          !(isError(cell.value) && isError(cellAt(reopened.sheets[index], row, column)?.value)),
+          !(isError(cell.value) && cellAt(reopened.sheets[index], row, column)?.value === null),
       )
       .map((cell) => formatCell({ sheet: sheet.name, ...cell })),
   );

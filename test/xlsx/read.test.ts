@@ -1,7 +1,8 @@
 import { unzipSync, zipSync } from "fflate";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { parseRect } from "../../src/formula/address.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
+import { LIMITS } from "../../src/xlsx/limits.ts";
 import { openFile, readWorkbook } from "../../src/xlsx/read.ts";
 import { area, cellOf } from "../support/workbooks.ts";
 import { fileOf, links, partsOf, read, SHEET, zip } from "./files.ts";
@@ -215,4 +216,20 @@ describe("refusals name the file, the cause and the remedy", () => {
     });
     expect(error.message).toMatch(message);
   });
+});
+
+test.each([
+  ["fileBytes", "Large.xlsx", /is larger than/],
+  ["unpackedBytes", "Large.xlsx", /it unpacks to more than/],
+  ["parts", "Large.xlsx", /more than 2 parts/],
+  ["cells", "Large.xlsx", /more than 2 cells/],
+  ["cells", "Large.csv", /more than 2 cells/],
+])("the limit on %s holds for %s", async (limit, name, message) => {
+  const usual = { ...LIMITS };
+  onTestFinished(() => void Object.assign(LIMITS, usual));
+  LIMITS[limit] = 2;
+  const bytes = name.endsWith("csv")
+    ? Buffer.from("1,2,3")
+    : fileOf({ rows: `<row>${"<c><v>1</v></c>".repeat(3)}</row>` });
+  await expect(readWorkbook(bytes, name)).rejects.toThrow(message);
 });

@@ -1,9 +1,8 @@
 import { fittingWidth } from "../../analysis/text-width.ts";
-import { formatPosition } from "../../formula/address.ts";
-import { LAST_COLUMN, LAST_ROW, WHOLE_SHEET } from "../../formula/rect.ts";
-import { type PlacedCell, usedRect, withCells } from "../../workbook/cells.ts";
+import { WHOLE_SHEET } from "../../formula/rect.ts";
+import { usedRect, withCells } from "../../workbook/cells.ts";
 import { emptySheet, emptySnapshot, type Line, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { cellCounter, LIMITS, tooLarge, UnreadableFile } from "../limits.ts";
+import { UnreadableFile } from "../limits.ts";
 import type { OpenedFile } from "../opened-file.ts";
 import { typedCells } from "./cells.ts";
 import { decode, splitRecords } from "./records.ts";
@@ -20,21 +19,6 @@ function sheetName(fileName: string): string {
       .slice(0, 31)
       .replace(/^'+|'+$/g, "") || "Sheet1"
   );
-}
-
-function requireCountable(records: readonly string[][]): void {
-  const countCell = cellCounter();
-  for (const record of records) for (const field of record) if (field !== "") countCell();
-}
-
-function requireFit({ row, column, cell: { value } }: PlacedCell): void {
-  if (row > LAST_ROW) throw tooLarge("it has more than the 1,048,576 rows of a sheet");
-  if (column > LAST_COLUMN) throw tooLarge(`its row ${row + 1} has more than the 16,384 columns of a sheet`);
-  if (typeof value === "string" && value.length > LIMITS.textLength) {
-    throw new UnreadableFile(
-      `the field for ${formatPosition({ row, column })} has more than the 32,767 characters of a cell. Shorten it.`,
-    );
-  }
 }
 
 function withFittedColumns(snapshot: Snapshot, sheet: Sheet): Sheet {
@@ -55,9 +39,7 @@ export function readCsv(bytes: Uint8Array, name: string): OpenedFile {
   if (text.trim() === "") throw new UnreadableFile("it holds no text. Export it again.");
   if (text.includes("\0")) throw new UnreadableFile("it is not a text file. Export it again as CSV, or as .xlsx.");
   const { records, separator } = splitRecords(text);
-  requireCountable(records);
   const { cells, notes } = typedCells(records, separator);
-  cells.forEach(requireFit);
   const blank = emptySnapshot(name);
   const sheet = withFittedColumns(blank, withCells(emptySheet(sheetName(name), "csv"), cells));
   return { snapshot: { ...blank, sheets: [sheet] }, format: "csv", notes, otherTabs: [], structureProtected: false };

@@ -5,7 +5,7 @@ import { storedFunctionName } from "./future-functions.ts";
 import { type Group, isGroup, isOperator, spellGroup, type Term, termsOf } from "./terms.ts";
 
 /** Where a formula stands. */
-export interface FormulaHome {
+interface FormulaHome {
   readonly snapshot: Snapshot;
   /** The table that its cell is in, which a reference such as `[@Price]` means. */
   readonly table?: string;

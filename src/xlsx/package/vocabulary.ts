@@ -1,7 +1,7 @@
 import type { XmlElement } from "../xml/element.ts";
 import type { Book } from "./book.ts";
 
-export interface Namespaces {
+interface Namespaces {
   readonly main: string;
   /** Also the stem of the relationship types. */
   readonly relationships: string;

@@ -1,6 +1,7 @@
 import { cellsIn } from "../../workbook/cells.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { ORDER } from "../package/vocabulary.ts";
+import { lacksStorableResult } from "./cell.ts";
 import type { Saving } from "./saving.ts";
 
 const MODES = { automatic: "auto", automaticExceptTables: "autoNoTable", manual: "manual" };
@@ -8,8 +9,7 @@ const MODES = { automatic: "auto", automaticExceptTables: "autoNoTable", manual:
 function mayHaveOutdatedResults({ sheets, calculation }: Snapshot): boolean {
   for (const sheet of sheets) {
     for (const { cell } of cellsIn(sheet)) {
-      if (cell.formula === undefined) continue;
-      if (cell.value === null || cell.uncalculated) return true;
+      if (lacksStorableResult(cell) || cell.uncalculated) return true;
     }
   }
   return calculation.mode === "manual";

@@ -12,9 +12,13 @@ import { encodeText } from "../xml/escape.ts";
 import { dynamicArrayMark } from "./metadata.ts";
 import type { Saving } from "./saving.ts";
 
-/** Excel itself saves the newer errors, such as #SPILL!, as #VALUE!, and finds them again when it calculates. */
+/** The newer errors, such as #SPILL!, need several parts of their own, which we do not write. */
 const STORABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
 const LOOKS_LIKE_ENTRY = /^[=+@']|^-\S|^[\d\s.,/:%-]*\d[\s%]*$|^(true|false)$/i;
+
+/** Such a formula is saved without a result, so that whoever opens the file calculates it. */
+export const lacksStorableResult = ({ formula, value }: Cell): boolean =>
+  formula !== undefined && (value === null || (isError(value) && !STORABLE_ERRORS.includes(value.error)));
 
 const isResult = (cell: Cell): boolean => cell.formula !== undefined || cell.spilled === true;
 
@@ -63,7 +67,7 @@ function storedValue({ value }: Cell): [type: string | undefined, text: string] 
 /** Text goes in the cell itself, so the shared strings stay as they are. */
 function writeValue(target: XmlElement, cell: Cell): void {
   target.set({ t: undefined, vm: undefined }).remove(target.child("v"), target.child("is"));
-  if (cell.value === null) return;
+  if (cell.value === null || lacksStorableResult(cell)) return;
   const [type, text] = storedValue(cell);
   const spacing = /^\s|\s$|\n/.test(text) ? { "xml:space": "preserve" } : {};
   const isInline = type === "str" && !isResult(cell);

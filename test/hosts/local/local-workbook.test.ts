@@ -46,6 +46,15 @@ test("a spill is saved with its cells, and they go when it shrinks", async () =>
   expect(cellOf(await reopened(again), "Data!A5")).toBeUndefined();
 });
 
+test("a blocked spill is still one after a save, and spills once its way is clear", async () => {
+  const workbook = await open();
+  await workbook.apply([setCells("Data!A3", [["=SEQUENCE(2)"], ["in the way"]])]);
+  const again = await openLocalWorkbook(await workbook.save(), "Model.xlsx");
+  expect(valueIn(await again.read(), "Data!A3")).toEqual({ error: "#SPILL!" });
+  await again.apply([setCells("Data!A4", [[null]])]);
+  expect(valueIn(await again.read(), "Data!A4")).toBe(2);
+});
+
 test("the user's typing is announced as theirs, and is unsaved until a save", async () => {
   const workbook = await open();
   const events = [];
