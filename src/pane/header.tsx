@@ -1,4 +1,4 @@
-import { makeStyles, Tab, TabList, tokens } from "@fluentui/react-components";
+import { makeStyles, mergeClasses, Tab, TabList, tokens } from "@fluentui/react-components";
 import { ChatAdd20Regular, History20Regular, Settings20Regular } from "@fluentui/react-icons";
 import { awaitedEntry } from "./chat/status.ts";
 import { usePane, type View } from "./context.ts";
@@ -13,6 +13,8 @@ const useStyles = makeStyles({
     padding: "2px 8px 0 4px",
     borderBottom: `1px solid ${tokens.colorNeutralStroke2}`,
   },
+  // Office lays its own menu button over this corner.
+  inExcel: { paddingRight: "32px" },
   tabs: { flexGrow: 1 },
   pushed: { marginLeft: "auto" },
 });
@@ -32,7 +34,7 @@ export function Header({ view }: { view: View }) {
   const tab = (value: View) => ({ value, onClick: () => show(value) });
 
   return (
-    <div className={styles.root}>
+    <div className={mergeClasses(styles.root, assistant.workbook.host === "excel" && styles.inExcel)}>
       <TabList className={styles.tabs} size="small" selectedValue={view} aria-label="Views">
         <Tab {...tab("chat")} icon={view === "chat" ? undefined : chatState && { children: chatState }}>
           Chat

@@ -5,5 +5,7 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
 /** As in "Explore, Audit and Builder". */
 export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
+export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** The facts that are present, on one line. */
 export const dotted = (...facts: readonly (string | false | undefined)[]): string => facts.filter(Boolean).join(" · ");

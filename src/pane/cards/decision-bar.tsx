@@ -1,5 +1,7 @@
+import { ProgressBar } from "@fluentui/react-components";
 import { useState } from "react";
 import type { CardEntry } from "../../agent/entries.ts";
+import type { Decision } from "../../assistant/assistant.ts";
 import { useAssistant } from "../context.ts";
 import { useSharedStyles } from "../styles.ts";
 import { CardButton } from "./card-button.tsx";
@@ -9,11 +11,20 @@ export function DecisionBar({ card }: { card: CardEntry }) {
   const shared = useSharedStyles();
   const { chat } = useAssistant();
   const [reason, setReason] = useState("");
-  const deny = () => chat.decide(card.id, { kind: "deny", ...(reason.trim() && { reason: reason.trim() }) });
+  // Excel can keep a decision waiting, as it does while a cell is being edited.
+  const [isDecided, setDecided] = useState(false);
+
+  function decide(decision: Decision) {
+    setDecided(true);
+    chat.decide(card.id, decision);
+  }
+
+  if (isDecided) return <ProgressBar aria-label="Passing on your decision" />;
+  const deny = () => decide({ kind: "deny", ...(reason.trim() && { reason: reason.trim() }) });
   return (
     <>
       <div className={shared.row}>
-        <CardButton appearance="primary" onPress={() => chat.decide(card.id, { kind: "approve" })}>
+        <CardButton appearance="primary" onPress={() => decide({ kind: "approve" })}>
           Approve
         </CardButton>
         <CardButton onPress={deny}>Deny</CardButton>
@@ -22,7 +33,7 @@ export function DecisionBar({ card }: { card: CardEntry }) {
           <CardButton
             appearance="subtle"
             title="Approve this and the later changes in this conversation"
-            onPress={() => chat.decide(card.id, { kind: "approve-all" })}
+            onPress={() => decide({ kind: "approve-all" })}
           >
             Approve all
           </CardButton>

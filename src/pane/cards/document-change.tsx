@@ -2,6 +2,7 @@ import { makeStyles, mergeClasses } from "@fluentui/react-components";
 import type { PreviewDocument } from "../../analysis/preview/preview.ts";
 import { useToneFill } from "../parts/tone.ts";
 import { Verbatim } from "../parts/verbatim.tsx";
+import { capitalized } from "../wording.ts";
 
 const useStyles = makeStyles({ line: { display: "block", minHeight: "1lh", textDecorationLine: "none" } });
 
@@ -25,8 +26,8 @@ export function DocumentChange({ document: { title, before, after } }: { documen
 
   return (
     <>
-      {before !== "" && <Verbatim label={`${title}, before`}>{lines(before, after, "del")}</Verbatim>}
-      <Verbatim label={before === "" ? `${title}, new` : `${title}, after`}>
+      {before !== "" && <Verbatim label={`${capitalized(title)}, before`}>{lines(before, after, "del")}</Verbatim>}
+      <Verbatim label={before === "" ? `${capitalized(title)}, new` : `${capitalized(title)}, after`}>
         {after === "" ? <i>Removed</i> : lines(after, before, "ins")}
       </Verbatim>
     </>

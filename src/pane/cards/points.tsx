@@ -1,5 +1,6 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import type { Concern } from "../../agent/entries.ts";
+import { groupBy } from "../../analysis/grouping.ts";
 import { LongList } from "../parts/long-list.tsx";
 import { Mark, type MarkKind } from "../parts/mark.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
@@ -7,6 +8,15 @@ import { Linked } from "../prose/linked.tsx";
 import { useSharedStyles } from "../styles.ts";
 
 const FIRST_POINTS = 6;
+
+/** Concerns that read the same become one, with all their cells. */
+function merged(points: readonly (string | Concern)[]) {
+  const byIssue = groupBy(points, (point) => (typeof point === "string" ? point : point.issue));
+  return [...byIssue].map(([issue, same]) => ({
+    issue,
+    cells: same.flatMap((point) => (typeof point === "string" ? [] : point.cells)),
+  }));
+}
 
 const useStyles = makeStyles({ point: { display: "flex", gap: tokens.spacingHorizontalSNudge, lineHeight: "18px" } });
 
@@ -26,19 +36,16 @@ export function Points({
   return (
     <div className={shared.tight}>
       <h4 className={shared.caption}>{title}</h4>
-      <LongList items={points} first={FIRST_POINTS} className={mergeClasses(shared.tight, shared.small)}>
-        {(point, index) => {
-          const { cells, issue } = typeof point === "string" ? { cells: [], issue: point } : point;
-          return (
-            <li key={index} className={styles.point}>
-              <Mark kind={mark} />
-              <span className={shared.grow}>
-                <CellLinks addresses={cells.filter((cell) => !issue.includes(cell))} />
-                <Linked text={issue} />
-              </span>
-            </li>
-          );
-        }}
+      <LongList items={merged(points)} first={FIRST_POINTS} className={mergeClasses(shared.tight, shared.small)}>
+        {({ cells, issue }) => (
+          <li key={issue} className={styles.point}>
+            <Mark kind={mark} />
+            <span className={shared.grow}>
+              <CellLinks addresses={cells} />
+              <Linked text={issue} />
+            </span>
+          </li>
+        )}
       </LongList>
     </div>
   );

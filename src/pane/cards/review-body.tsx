@@ -10,7 +10,7 @@ export function ReviewBody({ review: { correct, concerns, suggestions } }: { rev
       <Points title="Concerns" mark="warning" points={concerns.filter(({ needsJudgment }) => !needsJudgment)} />
       <Points
         title="For your judgment"
-        mark="attention"
+        mark="judgment"
         points={concerns.filter(({ needsJudgment }) => needsJudgment)}
       />
       <Points title="Suggestions" mark="info" points={suggestions} />

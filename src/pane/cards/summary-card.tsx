@@ -8,7 +8,7 @@ import type { MarkKind } from "../parts/mark.tsx";
 import { Linked } from "../prose/linked.tsx";
 import { Markdown } from "../prose/markdown.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStoreList } from "../use-store.ts";
+import { useStoreList, useStorePart } from "../use-store.ts";
 import { counted, dotted } from "../wording.ts";
 import { CardFrame } from "./card-frame.tsx";
 import { Points } from "./points.tsx";
@@ -16,7 +16,7 @@ import { ReviewRecord } from "./review-record.tsx";
 
 const MARKS: Readonly<Record<VerdictKind, MarkKind>> = {
   verified: "verified",
-  "needs-judgment": "attention",
+  "needs-judgment": "judgment",
   "problems-remain": "error",
   "not-verified": "warning",
 };
@@ -24,7 +24,12 @@ const MARKS: Readonly<Record<VerdictKind, MarkKind>> = {
 export function SummaryCard({ entry }: { entry: SummaryEntry }) {
   const shared = useSharedStyles();
   const { verdict } = entry;
-  const run = useStoreList(useAssistant().chat.entries, entriesOfRun(entry.run));
+  const { chat, changes } = useAssistant();
+  const undone = useStorePart(
+    changes.journal,
+    (journal) => journal.filter(({ run, state }) => run === entry.run && state !== "applied").length,
+  );
+  const run = useStoreList(chat.entries, entriesOfRun(entry.run));
   const reviewer = verdict.reviewedBy ? `Reviewed by ${verdict.reviewedBy}` : "No model reviewed this";
   const record = dotted(
     "Review record",
@@ -33,6 +38,11 @@ export function SummaryCard({ entry }: { entry: SummaryEntry }) {
   );
   return (
     <CardFrame entryId={entry.id} mark={MARKS[verdict.kind]} title={VERDICT_NAMES[verdict.kind]} subtitle={reviewer}>
+      {undone > 0 && (
+        <Callout tone="info">
+          {counted(undone, "change of this run is", "changes of this run are")} no longer in the workbook.
+        </Callout>
+      )}
       {verdict.reason && (
         <Callout tone="warning">
           <Linked text={verdict.reason} />
@@ -40,7 +50,7 @@ export function SummaryCard({ entry }: { entry: SummaryEntry }) {
       )}
       {entry.text && <Markdown text={entry.text} />}
       <Points title="Problems" mark="error" points={verdict.problems} />
-      <Points title="For your judgment" mark="attention" points={verdict.judgments} />
+      <Points title="For your judgment" mark="judgment" points={verdict.judgments} />
       <Disclosure summary={record}>
         <ReviewRecord summary={entry} />
       </Disclosure>

@@ -45,7 +45,7 @@ export function ChatView({ shown }: { shown: boolean }) {
           <PinnedChecklist />
         </Boundary>
         <StatusLine shown={shown} />
-        <Composer key={conversation} />
+        <Composer />
       </div>
     </div>
   );

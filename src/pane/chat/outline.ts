@@ -1,4 +1,5 @@
 import { type Entry, MAIN_THREAD } from "../../agent/entries.ts";
+import { groupBy } from "../../analysis/grouping.ts";
 
 /** The log as the pane nests it. */
 interface Outline {
@@ -14,27 +15,16 @@ function isDrawn(entry: Entry): boolean {
   return entry.kind !== "briefing" && entry.kind !== "checklist";
 }
 
-/** `Map.groupBy` is missing from the older web views that Excel runs in. */
-function grouped(entries: readonly Entry[], keyOf: (entry: Entry) => string) {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = groups.get(keyOf(entry));
-    if (group) group.push(entry);
-    else groups.set(keyOf(entry), [entry]);
-  }
-  return groups;
-}
-
 const outlines = new WeakMap<readonly Entry[], Outline>();
 
 /** Made once for each state of the log, however many rows ask. */
 function outlineOf(entries: readonly Entry[]): Outline {
   const outline = outlines.get(entries) ?? {
-    rows: grouped(entries.filter(isDrawn), (entry) =>
+    rows: groupBy(entries.filter(isDrawn), (entry) =>
       entry.kind === "subagent" ? (entry.parent ?? MAIN_THREAD) : entry.thread,
     ),
-    byRun: grouped(entries, ({ run }) => run),
-    byThread: grouped(entries, ({ thread }) => thread),
+    byRun: groupBy(entries, ({ run }) => run),
+    byThread: groupBy(entries, ({ thread }) => thread),
   };
   outlines.set(entries, outline);
   return outline;

@@ -37,7 +37,9 @@ export function PinnedChecklist() {
   );
   const list = useRef<HTMLOListElement>(null);
   const current = checklist?.findIndex(({ status }) => status === "in_progress") ?? -1;
-  useEffect(() => list.current?.children[current]?.scrollIntoView({ block: "nearest" }), [current]);
+  useEffect(() => {
+    list.current?.children[current]?.scrollIntoView({ block: "nearest" });
+  }, [current]);
 
   if (!checklist?.length) return null;
   const count = (wanted: string) => checklist.filter(({ status }) => status === wanted).length;

@@ -13,7 +13,7 @@ export function RetryCountdown({ retry }: { retry: NonNullable<Activity["retry"]
     <Callout tone="warning">
       <div role="status">{retry.reason}</div>
       <div role="timer">
-        Retry {retry.attempt} {seconds > 0 ? `in ${seconds} s` : "is under way"}
+        Trying again {seconds > 0 ? `in ${seconds} s` : "now"} · retry {retry.attempt}
       </div>
     </Callout>
   );

@@ -5,8 +5,9 @@ import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 
 /** Enough of a sheet to tell a schedule from a list. */
 const SAMPLE = 2000;
-/** A sheet of values with this many rows is a list of records. */
+/** A sheet with this many rows, nearly all as full as its widest, is a list of records. */
 const LIST_ROWS = 20;
+const LIST_DENSITY = 0.8;
 
 const FOR_A_BLANK_WORKBOOK = [
   "Build a three-statement model. Ask me for the assumptions first.",
@@ -21,6 +22,15 @@ function sample(sheet: Sheet) {
     if (isFilled(cell) && ++counts.filled === SAMPLE) break;
   }
   return counts;
+}
+
+function isList({ rows }: Sheet): boolean {
+  const widths: number[] = [];
+  for (const row of rows.values()) {
+    if (widths.push([...row.values()].filter(isFilled).length) === LIST_ROWS) break;
+  }
+  const cells = widths.reduce((sum, width) => sum + width, 0);
+  return widths.length === LIST_ROWS && cells >= LIST_DENSITY * widths.length * Math.max(...widths);
 }
 
 /** A calculated number that someone thought worth naming. Results come late in a model, so the last is taken. */
@@ -43,10 +53,7 @@ export function startersFor(snapshot: Snapshot): string[] {
     .filter(({ filled }) => filled > 0);
   if (sheets.length === 0) return FOR_A_BLANK_WORKBOOK;
   const schedule = sheets.filter(({ formulas }) => formulas > 0).toSorted((a, b) => b.formulas - a.formulas)[0]?.sheet;
-  const list = sheets.find(
-    ({ sheet, formulas, filled }) =>
-      formulas * 10 < filled && sheet.rows.size >= LIST_ROWS && filled >= 3 * Math.min(sheet.rows.size, SAMPLE / 3),
-  )?.sheet;
+  const list = sheets.find(({ sheet, formulas }) => formulas === 0 && isList(sheet))?.sheet;
   const result = namedResult(snapshot);
   return [
     sheets.length > 1 ? `Explain how these ${sheets.length} sheets fit together.` : "Explain what this sheet does.",

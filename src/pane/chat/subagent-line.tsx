@@ -40,7 +40,7 @@ export function SubagentLine({ entry }: { entry: SubagentEntry }) {
       <span className={styles.name}>{entry.name}</span>{" "}
       <span className={mergeClasses(shared.muted, shared.oneLine, styles.line)}>
         {ending ? (
-          dotted(ending.name, turns > 0 && counted(turns, "turn"), price)
+          dotted(ending.name, turns > 0 && counted(turns, "turn"), price, entry.ending === "failed" && entry.report)
         ) : (
           <SubagentProgress entry={entry} work={work} />
         )}

@@ -4,7 +4,7 @@ import type { Mode } from "../../agent/entries.ts";
 import type { Draft } from "../../assistant/assistant.ts";
 import { usePane } from "../context.ts";
 import { offerFocus } from "../focus.ts";
-import { useStore } from "../use-store.ts";
+import { useStore, useStorePart } from "../use-store.ts";
 import { CommandMenu } from "./command-menu.tsx";
 import { ComposerBar } from "./composer-bar.tsx";
 import { isComposing } from "./keys.ts";
@@ -58,7 +58,10 @@ export function Composer() {
   const recall = useRecall(text, setText);
   const isBlank = text.trim() === "";
 
-  useEffect(() => offerFocus(field.current), []);
+  const isNewConversation = useStorePart(chat.entries, (entries) => entries.length === 0);
+  useEffect(() => {
+    if (isNewConversation) offerFocus(field.current);
+  }, [isNewConversation]);
 
   useLayoutEffect(() => {
     if (!field.current) return;

@@ -8,7 +8,7 @@ import { CellLinks } from "../prose/cell-links.tsx";
 import { Linked } from "../prose/linked.tsx";
 import { useSelect } from "../prose/use-select.ts";
 import { useSharedStyles } from "../styles.ts";
-import { useStorePart } from "../use-store.ts";
+import { useStore, useStorePart } from "../use-store.ts";
 import { counted } from "../wording.ts";
 import { SEVERITY_MARKS } from "./severities.ts";
 
@@ -37,6 +37,7 @@ export const FindingRow = memo(function FindingRow({ finding, dismissed, scannin
   const { assistant, show, report } = usePane();
   const { findings, setup } = assistant;
   const select = useSelect();
+  const running = useStore(assistant.chat.running);
   const hasModel = useStorePart(setup.model, (model) => model !== undefined);
   const { severity, cells, label, message, found, fix, edits, dependents } = finding;
 
@@ -73,10 +74,10 @@ export const FindingRow = memo(function FindingRow({ finding, dismissed, scannin
           <Linked text={message} />{" "}
           {dependents > 0 && <span className={shared.muted}>Feeds {counted(dependents, "formula")}.</span>}
         </div>
-        {fix !== undefined && <BeforeAfter before={found ?? ""} after={fix} />}
+        {fix !== undefined && fix !== found && <BeforeAfter before={found ?? ""} after={fix} />}
         <div className={shared.row}>
           {edits && !dismissed && (
-            <Button {...button} onClick={() => inChat("fix")}>
+            <Button {...button} disabledFocusable={scanning || running} onClick={() => inChat("fix")}>
               Fix
             </Button>
           )}

@@ -2,7 +2,7 @@ import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import type { ReactNode } from "react";
 import { useSharedStyles } from "../styles.ts";
 import { Mark } from "./mark.tsx";
-import { type Tone, useToneFill } from "./tone.ts";
+import { type Tone, useToneEdge, useToneFill } from "./tone.ts";
 
 const useStyles = makeStyles({
   root: {
@@ -10,8 +10,6 @@ const useStyles = makeStyles({
     alignItems: "flex-start",
     gap: tokens.spacingHorizontalSNudge,
     padding: "5px 8px",
-    // Shows in high contrast, where the fill does not.
-    border: `1px solid ${tokens.colorTransparentStroke}`,
     borderRadius: tokens.borderRadiusMedium,
     fontSize: tokens.fontSizeBase200,
     lineHeight: "18px",
@@ -31,7 +29,7 @@ export function Callout({ tone, role, action, children }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
   return (
-    <div className={mergeClasses(styles.root, useToneFill()[tone])} role={role}>
+    <div className={mergeClasses(styles.root, useToneFill()[tone], useToneEdge()[tone])} role={role}>
       <Mark kind={tone} />
       <div className={shared.grow}>{children}</div>
       {action && <div className={styles.action}>{action}</div>}

@@ -8,7 +8,8 @@ import { Scrollable } from "./scrollable.tsx";
 const useStyles = makeStyles({
   surface: { width: "fit-content", minWidth: "280px", maxWidth: "calc(100vw - 16px)", padding: "8px" },
   frame: { maxHeight: "80vh" },
-  image: { display: "block", backgroundColor: "white" },
+  // Our own drawings have more pixels than the cells have on screen.
+  image: { display: "block", maxWidth: "max(100%, 760px)", backgroundColor: "white" },
   fitted: { maxWidth: "100%" },
 });
 

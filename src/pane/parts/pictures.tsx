@@ -23,8 +23,8 @@ const useStyles = makeStyles({
   image: {
     display: "block",
     width: "100%",
-    height: "64px",
-    objectFit: "contain",
+    height: "56px",
+    objectFit: "cover",
     objectPosition: "left top",
     backgroundColor: "white",
   },

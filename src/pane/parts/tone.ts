@@ -9,6 +9,13 @@ export const useToneInk = makeStyles<Tone>({
   error: { color: tokens.colorStatusDangerForeground1 },
 });
 
+export const useToneEdge = makeStyles<Tone>({
+  info: { border: `1px solid ${tokens.colorTransparentStroke}` },
+  success: { border: `1px solid ${tokens.colorBrandStroke2}` },
+  warning: { border: `1px solid ${tokens.colorStatusWarningBorder1}` },
+  error: { border: `1px solid ${tokens.colorStatusDangerBorder1}` },
+});
+
 export const useToneFill = makeStyles<Tone>({
   info: { backgroundColor: tokens.colorNeutralBackground3 },
   success: { backgroundColor: tokens.colorBrandBackground2 },

@@ -9,12 +9,12 @@ const DOLLARS = new Intl.NumberFormat("en-US", {
   trailingZeroDisplay: "stripIfInteger",
 });
 
-/** As in "Vision · 200K context · $3 in, $15 out per 1M". What the endpoint does not say is left out. */
+/** As in "Vision · 200K context · $3 / $15 per 1M", for tokens in and out. What the endpoint does not say is left out. */
 export const describeModel = ({ vision, contextTokens, price }: ModelFacts): string =>
   dotted(
     vision !== undefined && (vision ? "Vision" : "Text only"),
     contextTokens !== undefined && `${TOKENS.format(contextTokens)} context`,
-    price && `${DOLLARS.format(price.input)} in, ${DOLLARS.format(price.output)} out per 1M`,
+    price && `${DOLLARS.format(price.input)} / ${DOLLARS.format(price.output)} per 1M`,
   );
 
 /** The models whose ids hold every word of the query. */

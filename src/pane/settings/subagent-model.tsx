@@ -1,10 +1,15 @@
-import { Field, Select } from "@fluentui/react-components";
+import { Field, makeStyles, Select, tokens } from "@fluentui/react-components";
 import { useState } from "react";
 import { usePane } from "../context.ts";
 import { ModelForm } from "./model-form.tsx";
 import { useSettings } from "./use-settings.ts";
 
+const useStyles = makeStyles({
+  nested: { paddingLeft: "10px", borderLeft: `2px solid ${tokens.colorNeutralStroke2}` },
+});
+
 export function SubagentModel() {
+  const styles = useStyles();
   const { report } = usePane();
   const { settings, usesIncluded, change } = useSettings();
   const [isChoosing, setChoosing] = useState(false);
@@ -31,13 +36,15 @@ export function SubagentModel() {
         </Select>
       </Field>
       {isSeparate && (
-        <ModelForm
-          name="Subagent model"
-          saveLabel="Save"
-          saved={settings.subagentModel}
-          suggested={settings.model && { ...settings.model, model: "" }}
-          onSave={(subagentModel) => change({ subagentModel })}
-        />
+        <div className={styles.nested}>
+          <ModelForm
+            name="Subagent model"
+            saveLabel="Save"
+            saved={settings.subagentModel}
+            suggested={settings.model && { ...settings.model, model: "" }}
+            onSave={(subagentModel) => change({ subagentModel })}
+          />
+        </div>
       )}
     </>
   );
