@@ -1,7 +1,9 @@
-import type { Area, CellAddress } from "../formula/address.ts";
+import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
 import { sameFormula } from "../formula/normal-form.ts";
-import { LAST_ROW } from "../formula/rect.ts";
+import { linesRect } from "../formula/shift.ts";
+import type { ObjectEdit } from "./object-edits.ts";
 import type { Calculation, Cell, FormulaMode, Span } from "./snapshot.ts";
+import type { StructureEdit } from "./structure-edits.ts";
 import type { StyleChange } from "./style.ts";
 import { sameValue, type Value } from "./value.ts";
 
@@ -11,7 +13,10 @@ export type Content =
   /** `mode` and `span` let an inverse restore a formula just as it was. */
   | { readonly formula: string; readonly mode?: FormulaMode; readonly span?: Span };
 
-/** Formats stay. `cells` has the shape of `area`, and a null in it leaves that cell alone. */
+/**
+ * Formats stay. `cells` has the shape of `area`, and a null in it leaves that cell alone.
+ * Writing to a table's header renames its column, in formulas too.
+ */
 export interface SetCells {
   readonly kind: "set_cells";
   readonly area: Area;
@@ -34,18 +39,6 @@ export interface SetColumnWidth {
   readonly width: number | null;
 }
 
-/** Adds an empty sheet after the last. */
-export interface AddSheet {
-  readonly kind: "add_sheet";
-  readonly sheet: string;
-}
-
-/** The inverse of `add_sheet`, so the sheet is empty by the time it goes. */
-export interface RemoveSheet {
-  readonly kind: "remove_sheet";
-  readonly sheet: string;
-}
-
 /** Stores one of `Snapshot.parts`, or removes it with null. */
 export interface SetPart {
   readonly kind: "set_part";
@@ -59,7 +52,7 @@ export interface SetCalculation {
 }
 
 /** One change to a workbook, as plain data that can be previewed, stored and inverted. */
-export type Edit = SetCells | Format | SetColumnWidth | AddSheet | RemoveSheet | SetPart | SetCalculation;
+export type Edit = SetCells | Format | SetColumnWidth | SetPart | SetCalculation | StructureEdit | ObjectEdit;
 
 /** What would have to be entered to get this cell. A spilled value belongs to its anchor, so that cell is empty. */
 export function contentOf(cell: Cell | undefined): Content {
@@ -82,10 +75,19 @@ export function* writtenCells({ area, cells }: SetCells): Generator<CellAddress 
   }
 }
 
-/** The cells whose contents or looks the edit sets. A width covers its whole columns. */
+/** The cells whose contents or looks the edit sets. Absent for an edit that moves cells, or sets something else. */
 export function targetOf(edit: Edit): Area | undefined {
-  if (edit.kind !== "set_column_width") return "area" in edit ? edit.area : undefined;
-  return { sheet: edit.sheet, top: 0, left: edit.left, bottom: LAST_ROW, right: edit.right };
+  switch (edit.kind) {
+    case "set_column_width":
+      return { sheet: edit.sheet, ...linesRect("columns", [edit.left, edit.right]) };
+    case "set_lines":
+    case "group_lines":
+      return { sheet: edit.sheet, ...linesRect(edit.axis, [edit.first, edit.last]) };
+    case "set_comment":
+      return areaOf(edit.cell);
+    default:
+      return "area" in edit ? edit.area : undefined;
+  }
 }
 
 export function sheetOf(edit: Edit): string | undefined {

@@ -8,6 +8,7 @@ export function readerOf(workbook: Workbook): WorkbookReader {
     selection: (signal) => workbook.selection(signal),
     select: (area) => workbook.select(area),
     screenshot: (area, signal) => workbook.screenshot(area, signal),
+    drawChart: workbook.drawChart?.bind(workbook),
     location: () => workbook.location(),
     subscribe: (listener) => workbook.subscribe(listener),
   };

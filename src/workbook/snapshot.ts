@@ -1,5 +1,7 @@
 import { type Area, sameName } from "../formula/address.ts";
 import type { Rect } from "../formula/rect.ts";
+import type { Comment, SheetObject } from "./objects.ts";
+import type { ColumnFilter, ConditionalFormat, Filter, Sourced, Validation } from "./rules.ts";
 import type { Style } from "./style.ts";
 import type { Value } from "./value.ts";
 
@@ -39,24 +41,21 @@ export interface Line {
   /** Height or width in points. */
   readonly size?: number;
   readonly hidden?: true;
+  /** How many groups of the outline it is in, from 1 to 7. */
+  readonly level?: number;
   /** The format of its cells that are not in `Sheet.rows`. */
   readonly style?: Style;
 }
 
-export interface Table {
+export interface Table extends Sourced {
   readonly name: string;
   /** With the header and totals rows. */
   readonly rect: Rect;
   readonly columns: readonly string[];
   readonly hasHeader: boolean;
   readonly hasTotals: boolean;
-}
-
-/** Something on a sheet that is listed but not modelled. */
-export interface SheetObject {
-  readonly kind: "chart" | "pivot";
-  readonly name: string;
-  readonly rect?: Rect;
+  /** The columns that are filtered, by ascending offset. Absent when none is. */
+  readonly filters?: readonly ColumnFilter[];
 }
 
 export interface Sheet {
@@ -76,6 +75,13 @@ export interface Sheet {
   readonly merges: readonly Rect[];
   readonly tables: readonly Table[];
   readonly objects: readonly SheetObject[];
+  /** The first has the highest priority. In no other list of a sheet, nor among names, does order mean anything. */
+  readonly conditionalFormats: readonly ConditionalFormat[];
+  readonly validations: readonly Validation[];
+  readonly comments: readonly Comment[];
+  readonly filter?: Filter;
+  /** Office.js can group lines but cannot read their levels, so no line has one. */
+  readonly levelsUnread?: true;
   /**
    * Where formats, merges and lines were read. Elsewhere a style holds the number format alone.
    * Absent when they were read everywhere, as on the local host.
@@ -128,6 +134,9 @@ export function emptySheet(name: string, id: string): Sheet {
     merges: [],
     tables: [],
     objects: [],
+    conditionalFormats: [],
+    validations: [],
+    comments: [],
   };
 }
 

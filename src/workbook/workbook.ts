@@ -1,4 +1,5 @@
 import type { Area } from "../formula/address.ts";
+import type { Shift } from "../formula/shift.ts";
 import type { Edit } from "./edit.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -7,6 +8,11 @@ export interface ReadOptions {
   readonly fresh?: true | readonly Area[];
   /** Areas whose formats, merges, sizes and hidden lines are needed. Whole rows and columns are allowed. */
   readonly formats?: readonly Area[];
+  /**
+   * Every sheet's conditional formats, validation, comments and filters, and what its charts and pivot tables show.
+   * Otherwise a host may leave those out. With any `fresh` they are read again, since no event tells of them.
+   */
+  readonly details?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -22,6 +28,11 @@ export interface Picture {
 export type WorkbookEvent =
   /** `areas` is absent when the change was to the structure, or its place is unknown. */
   | { readonly kind: "changed"; readonly by: "user" | "crossfoot"; readonly areas?: readonly Area[] }
+  /**
+   * The user inserted or deleted whole rows or columns. Sent in order, before the `changed` that goes with it, and
+   * never for our own edits. Renames need no event, since a sheet keeps its id.
+   */
+  | { readonly kind: "shifted"; readonly sheetId: string; readonly shift: Shift }
   | { readonly kind: "selected"; readonly areas: readonly Area[] }
   /** Excel answers nothing while a cell is being edited. Calls wait, and resume by themselves. */
   | { readonly kind: "cell-editing"; readonly editing: boolean };
@@ -34,6 +45,8 @@ export interface WorkbookReader {
   selection(signal?: AbortSignal): Promise<readonly Area[]>;
   select(area: Area): Promise<void>;
   screenshot(area: Area, signal?: AbortSignal): Promise<Picture>;
+  /** A PNG of one chart, in base64. Absent on a host that cannot draw charts. */
+  readonly drawChart?: (sheet: string, name: string, signal?: AbortSignal) => Promise<string>;
   /** Where the file is now, asked afresh each time. Undefined until it has been saved. */
   location(): Promise<string | undefined>;
   subscribe(listener: (event: WorkbookEvent) => void): () => void;
@@ -48,6 +61,11 @@ export interface Workbook extends WorkbookReader {
   apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void>;
   /** Recalculates now, whatever the calculation mode. */
   calculate(signal?: AbortSignal): Promise<void>;
+  /**
+   * What this host cannot do among edits that are valid, by name and with the remedy. Asked before any card, given a
+   * fresh read. Each edit is meant for the snapshot that those before it leave.
+   */
+  refusal(before: Snapshot, edits: readonly Edit[]): string | undefined;
   /** Why this host could not restore exactly what the edits replace, given a fresh read. Empty when it can. */
   irreversible(before: Snapshot, edits: readonly Edit[]): string[];
 }

@@ -1,7 +1,8 @@
 import { formatArea, quoteSheet } from "../../formula/address.ts";
 import { LAST_ROW } from "../../formula/rect.ts";
-import type { AddSheet, Edit, RemoveSheet, SetCalculation, SetColumnWidth } from "../../workbook/edit.ts";
+import type { Edit, SetCalculation, SetColumnWidth } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { AddSheet, RemoveSheet } from "../../workbook/structure-edits.ts";
 import { forEach } from "./batches.ts";
 import { type Link, noResult } from "./link.ts";
 import { writeParts } from "./parts.ts";

@@ -1,6 +1,6 @@
 import { parseRect } from "../../formula/address.ts";
 import type { Position, Rect } from "../../formula/rect.ts";
-import type { SheetObject } from "../../workbook/snapshot.ts";
+import type { SheetObject } from "../../workbook/objects.ts";
 import type { Package } from "../package/package.ts";
 import type { XmlElement } from "../xml/element.ts";
 
