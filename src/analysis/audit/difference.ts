@@ -4,12 +4,13 @@ import { membersOf } from "./sums.ts";
 import { type Addend, addendsOf, areaAt, type Call, isCall, numberIn, type Reference, type Term } from "./term.ts";
 
 /**
- * How a formula departs from the one expected. `shorter` and `longer` take in fewer or more cells, `shifted` reads
- * the same shape elsewhere, and `constant` has another number or a number for a reference.
+ * How a formula departs from the one expected. `shorter` and `longer` take in fewer or more cells, `period` reads the
+ * right rows in another column, `shifted` reads the same shape anywhere else, and `constant` has another number or a
+ * number for a reference.
  */
 export type Difference =
   | { readonly kind: "none" | "plug" | "sign" | "operator" | "constant" | "shorter" | "longer" | "other" }
-  | { readonly kind: "anchor" | "shifted"; readonly found: Area; readonly expected: Area };
+  | { readonly kind: "anchor" | "shifted" | "period"; readonly found: Area; readonly expected: Area };
 
 const NONE: Difference = { kind: "none" };
 const OTHER: Difference = { kind: "other" };
@@ -52,7 +53,8 @@ function compareReferences(one: Reference, other: Reference, cell: CellAddress):
   const loosened = ends(one).some((end, index) => end.relative && !ends(other)[index]?.relative);
   if (heightOf(found) === heightOf(expected) && widthOf(found) === widthOf(expected)) {
     if (loosened) return { kind: "anchor", found, expected };
-    return covers(found, expected) ? NONE : { kind: "shifted", found, expected };
+    if (covers(found, expected)) return NONE;
+    return { kind: found.top === expected.top && other.columns[0].relative ? "period" : "shifted", found, expected };
   }
   if (covers(expected, found)) return { kind: "shorter" };
   return covers(found, expected) ? { kind: "longer" } : OTHER;

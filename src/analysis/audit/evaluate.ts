@@ -90,7 +90,7 @@ function numbersOf(scan: Scan, term: Term | undefined, cell: CellAddress): numbe
 }
 
 export function numbersIn(scan: Scan, area: Area): number[] {
-  if (sizeOf(area) > LARGEST_RANGE) return [Number.NaN];
+  if (sizeOf(area) > LARGEST_RANGE || area.top < 0 || area.left < 0) return [Number.NaN];
   const numbers: number[] = [];
   for (const { cell } of scan.cellsIn(area)) if (typeof cell.value === "number") numbers.push(cell.value);
   return numbers;

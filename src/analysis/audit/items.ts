@@ -3,29 +3,19 @@ import { isDate, isYear } from "../headings.ts";
 import { ACROSS } from "./lines.ts";
 import type { Scan } from "./scan.ts";
 
-const STEP_REACH = 2;
+const NAMES_PERIODS = /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i;
+const ACTUAL = /\d\s?A\b|\b(?:[Aa]ctual|ACTUAL|[Hh]istoric).*\d|\d.*\b(?:[Aa]ctual|ACTUAL|[Hh]istoric)/;
 
 /** A date, or one of a row of years or counted periods. */
 export function isHeading(scan: Scan, cell: CellAddress): boolean {
   const number = scan.number(cell);
   if (number === undefined) return false;
   if (isDate(scan.cell(cell))) return true;
-  const steps = (by: number) => scan.number(ACROSS.step(cell, by)) === number + by;
-  if (!isYear(number))
-    return (
-      Number.isInteger(number) &&
-      [
-        [-2, -1],
-        [-1, 1],
-        [1, 2],
-      ].some((pair) => pair.every(steps)) &&
-      !scan.rowLabel(cell).replace(/\b(?:year|period|month|quarter|week|no|number)s?\b|\W/gi, "")
-    );
-  for (let by = -STEP_REACH; by <= STEP_REACH; by++) {
-    const other = scan.number(ACROSS.step(cell, by));
-    if (by !== 0 && isYear(other) && Math.abs(other - number) <= 1) return true;
-  }
-  return scan.rowLabel(cell) === "";
+  if (!Number.isInteger(number)) return false;
+  const counts = (by: number) => [by, -by].some((step) => scan.number(ACROSS.step(cell, by)) === number + step);
+  if (isYear(number)) return [-2, -1, 1, 2].some(counts) || NAMES_PERIODS.test(scan.rowLabel(cell));
+  const isCounted = counts(1) ? counts(-1) || counts(2) : counts(-1) && counts(-2);
+  return isCounted && NAMES_PERIODS.test(scan.rowLabel(cell));
 }
 
 export const isPercentage = (scan: Scan, cell: CellAddress): boolean =>
@@ -35,7 +25,5 @@ export const isPercentage = (scan: Scan, cell: CellAddress): boolean =>
 export const isAmount = (scan: Scan, cell: CellAddress): boolean =>
   scan.number(cell) !== undefined && !isHeading(scan, cell);
 
-/** Reported figures are typed by right, even where they happen to obey the forecast's formula. */
-export const isActual = (scan: Scan, cell: CellAddress): boolean =>
-  /\d\s?A\b/.test(scan.columnLabel(cell)) ||
-  /\b(?:actuals?|historic(?:al)?)\b.*\d|\d.*\b(?:actuals?|historic(?:al)?)\b/i.test(scan.columnLabel(cell));
+/** Under a heading such as `FY24A`. Reported figures are typed by right, even where they obey the forecast's formula. */
+export const isActual = (scan: Scan, cell: CellAddress): boolean => ACTUAL.test(scan.columnLabel(cell));

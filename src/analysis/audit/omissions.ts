@@ -1,11 +1,12 @@
 import { type Area, areaOf, type CellAddress } from "../../formula/address.ts";
-import { contains, sizeOf } from "../../formula/rect.ts";
-import { areasAt } from "./evaluate.ts";
+import { contains, overlaps, sizeOf } from "../../formula/rect.ts";
+import { closeValue } from "../../workbook/value.ts";
+import { areasAt, numbersIn } from "./evaluate.ts";
 import { isAmount, isPercentage } from "./items.ts";
-import { ACROSS, type Direction, DOWN, isInLine, lengthOf, moveTo } from "./lines.ts";
+import { ACROSS, between, type Direction, DOWN, isInLine, lengthOf, moveTo } from "./lines.ts";
 import { cellsOf } from "./report.ts";
 import type { Scan } from "./scan.ts";
-import { keyOf, linkAt, membersAt, saysTotal } from "./sums.ts";
+import { keyOf, membersAt, saysTotal } from "./sums.ts";
 
 /** A total and the stretch of its own line that it adds up, which comes before it. */
 export interface Tally {
@@ -17,11 +18,12 @@ export interface Tally {
 }
 
 const MOST_OMITTED = 3;
-const WIDEST_GAP = 6;
+const WIDEST_GAP = 12;
+const FILLED_LIST = 5;
 const MOST_READERS = 40;
 const MEMO = /\b(?:of which|memo|thereof|including|incl|excluded|note)\b/i;
 const DRIVER =
-  /%|\b(?:price|units?|volume|rate|quantity|qty|headcount|ftes?|days|number|per|growth|margin|index|factor|flag)\b/i;
+  /^%|\b(?:price|volume|quantity|qty|headcount|ftes?|number of|growth|index|factor|flag)\b|\b(?:rate|days|margin)\W*$|^units\b/i;
 
 const itemAt = ({ cell, direction }: Tally, index: number) => moveTo(cell, direction, index);
 
@@ -29,7 +31,8 @@ const itemAt = ({ cell, direction }: Tally, index: number) => moveTo(cell, direc
 function isLike(scan: Scan, cell: CellAddress, item: CellAddress, direction: Direction): boolean {
   if (!isAmount(scan, cell) || isPercentage(scan, cell) !== isPercentage(scan, item)) return false;
   const [label = "", itemLabel = ""] = [cell, item].map((each) => direction.cross.label(scan, each));
-  if (direction === DOWN) return !MEMO.test(label) && (label !== "" || itemLabel === "");
+  const isOtherKind = MEMO.test(label) || (DRIVER.test(label) && !DRIVER.test(itemLabel));
+  if (direction === DOWN) return !isOtherKind && (label !== "" || itemLabel === "");
   const shape = (heading: string) =>
     heading.replace(/\d+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi, "#");
   return shape(label) === shape(itemLabel) && shape(label).includes("#");
@@ -58,23 +61,49 @@ function totalsOf(scan: Scan, tally: Tally, cell: CellAddress): CellAddress[] {
   return direct(cell).flatMap((total) => [total, ...direct(total)]);
 }
 
-/** The cell is left out on purpose if it joins the total further on, or belongs to the range of another total. */
+/** The cell is left out on purpose if it is in the total already, joins it further on, or belongs to another list. */
 function isCountedElsewhere(scan: Scan, tally: Tally, cell: CellAddress): boolean {
-  const inOtherRange = readersInLine(scan, tally, cell).some((reader) =>
-    readBy(scan, reader).some((area) => holds(area, cell) && sizeOf(area) > 1 && isInLine(area, cell, tally.direction)),
-  );
-  if (inOtherRange) return true;
+  const { direction, start, end } = tally;
+  const totals = totalsOf(scan, tally, cell);
+  const isListed = (total: CellAddress) =>
+    readBy(scan, total).some((area) => holds(area, cell) && sizeOf(area) > 1 && isInLine(area, cell, direction));
+  const isItem = (total: CellAddress) =>
+    start <= direction.index(total) &&
+    direction.index(total) <= end &&
+    membersAt(scan, total)?.get(keyOf(cell))?.weight === 1;
+  if (totals.some((total) => isListed(total) || isItem(total))) return true;
   const onward = new Set(totalsOf(scan, tally, tally.cell).map(keyOf));
-  return totalsOf(scan, tally, cell).some((total) => onward.has(keyOf(total)));
+  return totals.some((total) => onward.has(keyOf(total)));
 }
 
+/** Another total or an average of the same items, or the total itself once more. */
 function summarises(scan: Scan, tally: Tally, cell: CellAddress): boolean {
   const { direction, start, end } = tally;
-  const covered = readBy(scan, cell)
-    .filter((area) => isInLine(area, cell, direction))
-    .map((area) => Math.min(direction.ends(area)[1], end) - Math.max(direction.ends(area)[0], start) + 1);
-  const isSummary = membersAt(scan, cell) !== undefined || covered.some((count) => count > 1);
-  return isSummary && covered.reduce((sum, count) => sum + Math.max(count, 0), 0) > 1;
+  const items = between(itemAt(tally, start), itemAt(tally, end));
+  const read = readBy(scan, cell);
+  if (read.some((area) => holds(area, tally.cell))) return true;
+  const covered = read.reduce(
+    (count, area) => count + (isInLine(area, cell, direction) && overlaps(area, items) ? sizeOf(area) : 0),
+    0,
+  );
+  if (covered > 1 && (membersAt(scan, cell) || read.every((area) => overlaps(area, items)))) return true;
+  const numbers = numbersIn(scan, items).filter(Boolean);
+  return (
+    numbers.length > 1 &&
+    closeValue(
+      numbers.reduce((sum, number) => sum + number),
+      scan.number(cell) ?? 0,
+    )
+  );
+}
+
+function isOmitted(scan: Scan, tally: Tally, cell: CellAddress, nearestItem: CellAddress): boolean {
+  return (
+    isLike(scan, cell, nearestItem, tally.direction) &&
+    !readBy(scan, tally.cell).some((area) => holds(area, cell)) &&
+    !summarises(scan, tally, cell) &&
+    !isCountedElsewhere(scan, tally, cell)
+  );
 }
 
 /** Items between the end of the range and the total. */
@@ -85,36 +114,24 @@ export function omittedAfter(scan: Scan, tally: Tally): CellAddress[] {
   const cells = Array.from({ length: gap }, (_, by) => itemAt(tally, end + 1 + by)).filter(
     (each) => scan.number(each) !== undefined,
   );
-  if (cells.length > MOST_OMITTED) return [];
-  const own = readBy(scan, cell);
-  const isOmitted = (item: CellAddress) =>
-    isLike(scan, item, itemAt(tally, end), direction) &&
-    !own.some((area) => holds(area, item)) &&
-    !holds(readBy(scan, item)[0] ?? areaOf(item), cell) &&
-    !summarises(scan, tally, item) &&
-    !isCountedElsewhere(scan, tally, item);
-  return cells.every(isOmitted) ? cells : [];
+  const isItem = (item: CellAddress) =>
+    !saysTotal(direction.cross.label(scan, item)) && isOmitted(scan, tally, item, itemAt(tally, end));
+  return cells.length <= MOST_OMITTED && cells.every(isItem) ? cells : [];
 }
 
-/** Items that head the same list as the range, just before its start. */
+/** An item that heads the same list as the range, just before its start. */
 export function omittedBefore(scan: Scan, tally: Tally): CellAddress[] {
-  const { cell, direction, start } = tally;
-  const first = itemAt(tally, start);
-  const item = itemAt(tally, start - 1);
-  if (!isLike(scan, item, first, direction) || readBy(scan, cell).some((area) => holds(area, item))) return [];
-  const [label = "", firstLabel = "", totalLabel = ""] = [item, first, cell].map((each) =>
-    direction.cross.label(scan, each),
-  );
-  if (direction === ACROSS && isAmount(scan, itemAt(tally, start - 2))) return [];
-  if (DRIVER.test(label) && !DRIVER.test(firstLabel)) return [];
-  const isSubtotal =
-    membersAt(scan, item) !== undefined && readBy(scan, item).every((area) => isInLine(area, item, direction));
+  const { cell, direction, start, end } = tally;
+  const [item, first] = [itemAt(tally, start - 1), itemAt(tally, start)];
+  if (!isAmount(scan, item) || (direction === ACROSS && isAmount(scan, itemAt(tally, start - 2)))) return [];
+  const [label = "", totalLabel = ""] = [item, cell].map((each) => direction.cross.label(scan, each));
+
+  // A list filled from one formula begins where the fill does.
+  const [own, filled] = [scan.formula(item), scan.formula(first)];
+  const isFilledList = filled && end - start >= FILLED_LIST && filled === scan.formula(itemAt(tally, end));
+  if (isFilledList && own && own !== filled) return [];
+  const isSubtotal = membersAt(scan, item) && readBy(scan, item).every((area) => isInLine(area, item, direction));
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
   if ((isSubtotal || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "")) return [];
-  // A heading line that shows its list's total.
-  const repeated = linkAt(scan, item)?.cell;
-  if (summarises(scan, tally, item) || (repeated && keyOf(repeated) === keyOf(cell))) return [];
-  // Shares of a figure add up to it, and not with it.
-  if (Math.abs(scan.number(item) ?? 0) === Math.abs(scan.number(cell) ?? 0) && scan.number(cell) !== 0) return [];
-  return isCountedElsewhere(scan, tally, item) ? [] : [item];
+  return isOmitted(scan, tally, item, first) ? [item] : [];
 }

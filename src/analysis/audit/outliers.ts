@@ -17,6 +17,7 @@ import {
 } from "./lines.ts";
 import type { Fill, Formula, Scan } from "./scan.ts";
 import { siblingOutliers } from "./siblings.ts";
+import { isTotal } from "./sums.ts";
 
 /** Cells whose formula departs from the one that the cells around them agree on. */
 export interface Outlier {
@@ -32,6 +33,8 @@ export interface Outlier {
 
 /** A formula filled over more lines than this is a fill in its own right. */
 const THICKEST = 3;
+/** Quarters and years in months or quarters, with or without a total column between. */
+const CALENDAR_STEPS = [3, 4, 5, 12, 13];
 const known = new WeakMap<Scan, Outlier[]>();
 
 /** Several rules share these, each taking the differences that it names. */
@@ -113,6 +116,13 @@ function summarisesLine({ own, model, direction }: Suspect): boolean {
   return cellsReadInLine(own) > Math.max(1, cellsReadInLine(model));
 }
 
+/** In a total column flows are summed, balances take their last value and rates are averaged. */
+function closesDifferently({ own, model, difference, direction }: Suspect): boolean {
+  const sumsRow = (area: Area) => isInLine(area, model.near, ACROSS) && lengthOf(area, ACROSS) > 2;
+  if (direction === ACROSS || !areasAt(model.formula.references, model.near).some(sumsRow)) return false;
+  return !isTotal(own.formula.term) && !(difference.kind === "plug" && own.formula.term.kind === "sum");
+}
+
 /** The same formula on both sides. */
 function breaksRun(suspect: Suspect, after: Run): boolean {
   const { scan, own, model: before, support, difference, direction } = suspect;
@@ -128,6 +138,7 @@ function breaksRun(suspect: Suspect, after: Run): boolean {
   // Rows are usually different things, so a column needs more agreement than a row before one of them is odd.
   const needed = direction === ACROSS ? 2 : 3;
   if (support < (crossing > 1 ? needed * crossing : needed)) return false;
+  if (closesDifferently(suspect)) return false;
   if (difference.kind !== "other") return true;
   const seams = isSeam(scan, before.near, own.near, direction) && isSeam(scan, own.far, after.near, direction);
   return !seams && !summarisesLine(suspect) && crossing === 1;
@@ -136,7 +147,7 @@ function breaksRun(suspect: Suspect, after: Run): boolean {
 function isRegular({ scan, own, model: before, direction }: Suspect, after: Run): boolean {
   const hasOwn = (by: number) => scan.formula(direction.step(own.near, by)) === own.formula;
   const repeats = (period: number) =>
-    hasOwn(period) && (hasOwn(2 * period) || hasOwn(-period) || Math.abs(period) % 3 === 0 || Math.abs(period) === 4);
+    hasOwn(period) && (hasOwn(2 * period) || hasOwn(-period) || CALENDAR_STEPS.includes(Math.abs(period)));
   return repeats(-before.length - 1) || repeats(after.length + 1);
 }
 
@@ -149,8 +160,8 @@ function slipsAtEnd(suspect: Suspect): boolean {
     return false;
   if (difference.kind === "sign" || difference.kind === "plug") return true;
   if (!hasItsInputs(scan, model, own.near)) return false;
-  if (difference.kind === "shorter") return addsAlike(own.formula, model.formula);
-  if (difference.kind !== "shifted" && difference.kind !== "anchor") return false;
+  if (difference.kind === "shorter") return addsAlike(own.formula, model.formula) && !closesDifferently(suspect);
+  if (!("found" in difference)) return false;
   const moved = (way: Direction) => Math.abs(way.ends(difference.found)[0] - way.ends(difference.expected)[0]);
   return moved(direction.cross) === 0 && moved(direction) <= 1;
 }

@@ -21,8 +21,8 @@ export function siblingOutliers(scan: Scan): Outlier[] {
     if (place === undefined || variants.length !== 2 || usual.length < 2 || !model || !odd || second) return [];
     const difference = differenceOf(odd.formula.term, model.formula.term, odd.first);
     // Blocks have their own lengths, rates and distances from shared rows. They share signs and periods.
-    const isOffset = difference.kind === "shifted" && difference.found.top === difference.expected.top;
-    if (!isOffset && !["sign", "plug", "operator"].includes(difference.kind)) return [];
+
+    if (!["period", "sign", "plug", "operator"].includes(difference.kind)) return [];
     const source = `the same line of ${usual.length} other blocks, such as ${formatArea(model.block)}`;
     return [{ area: odd.block, difference, expected: model.formula, model: model.first, source, direction: ACROSS }];
   });

@@ -13,6 +13,8 @@ export interface Member {
 export type Members = Map<string, Member>;
 
 const MOST_MEMBERS = 600;
+/** Longer text is a sentence, which may mention a total without naming one. */
+const LONGEST_LABEL = 80;
 
 export const keyOf = ({ sheet, row, column }: CellAddress): string => `${row},${column},${sheet}`;
 
@@ -57,4 +59,5 @@ export function linkAt(scan: Scan, cell: CellAddress): Member | undefined {
   return membersOf(formula.term, cell)?.values().next().value;
 }
 
-export const saysTotal = (label: string): boolean => /\b(?:sub-?)?totals?\b|\bsum\b/i.test(label);
+export const saysTotal = (label: string): boolean =>
+  label.length < LONGEST_LABEL && /\b(?:sub-?)?totals?\b|\bsum\b/i.test(label);

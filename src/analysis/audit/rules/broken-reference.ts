@@ -23,7 +23,7 @@ export const brokenReference: Rule = {
       ({ name, formula, hidden }) => !hidden && !used.has(name) && formula.includes("#REF!"),
     );
     if (names.length === 0) return;
-    const message = `These defined names point to deleted cells, though no formula uses them: ${listed(names.map(({ name }) => name))}.`;
+    const message = `These defined names point to deleted cells, though no formula uses them: ${listed([...new Set(names.map(({ name }) => name))])}.`;
     yield { severity: "warning", areas: [], message };
   },
 };

@@ -5,6 +5,7 @@ import { groupBy } from "../../grouping.ts";
 import { evaluate } from "../evaluate.ts";
 import { place, type Rule } from "../fault.ts";
 import type { Scan } from "../scan.ts";
+import { keyOf } from "../sums.ts";
 import { areaAt, isCall } from "../term.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -60,9 +61,14 @@ export const errorValue: Rule = {
       const origins = cells.filter(
         (cell) => scan.cell(cell)?.uncalculated === undefined && !isDeliberate(scan, cell) && !isEcho(cell),
       );
-      for (const run of groupBy(origins, (cell) => scan.formula(cell)).values()) {
-        const areas = coalesceCells(run);
-        yield { severity: "error", areas, message: `${error} starts here. ${causeOf(scan, run[0], error)}.` };
+      const runs = [...groupBy(origins, (cell) => scan.formula(cell)).values()];
+      // Formulas that differ may still trip over the same cell.
+      for (const alike of groupBy(
+        runs,
+        ([first]) => `${first.sheet}!${causeOf(scan, first, error)}${error === "#DIV/0!" ? "" : keyOf(first)}`,
+      ).values()) {
+        const message = `${error} starts here. ${causeOf(scan, alike[0][0], error)}.`;
+        yield { severity: "error", areas: coalesceCells(alike.flat()), message };
       }
     }
   },

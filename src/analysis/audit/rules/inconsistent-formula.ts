@@ -7,6 +7,7 @@ const PROBLEMS: Partial<Record<Difference["kind"], string>> = {
   constant: "This formula has a number in it that the ones around it do not.",
   longer: "This formula takes in more than the ones around it.",
   shifted: "This formula reads other cells than the ones around it would.",
+  period: "This formula reads another column than the ones around it.",
   other: "This formula breaks a run of filled formulas.",
 };
 

@@ -69,10 +69,10 @@ export const periodOffset: Rule = {
   *find(scan) {
     for (const outlier of outliersOf(scan)) {
       const { difference, direction, model } = outlier;
-      if (difference.kind !== "shifted" || direction !== ACROSS) continue;
+      if (difference.kind !== "period" || direction !== ACROSS) continue;
       const { found, expected } = difference;
       const problem = `This reads ${place(found, model)} where its period is in ${place(expected, model)}.`;
-      if (found.top === expected.top) yield outlierFault(outlier, problem);
+      yield outlierFault(outlier, problem);
     }
     for (const fill of scan.fills.filter(({ block }) => widthOf(block) > 1)) {
       yield* fill.formula.references.flatMap((reference) => offsetRow(scan, fill, reference) ?? []);

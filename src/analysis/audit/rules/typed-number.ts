@@ -1,73 +1,26 @@
 import { type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
-import { isDate, isYear } from "../../headings.ts";
-import { areasAt, digitsOf, evaluate, feedsBack, isRoundingOf, numbersIn } from "../evaluate.ts";
-import { type Fault, figure, filledWith, type Rule } from "../fault.ts";
-import { isActual, isHeading } from "../items.ts";
-import {
-  ACROSS,
-  beside,
-  DIRECTIONS,
-  type Direction,
-  isInLine,
-  isSeam,
-  isVacant,
-  lengthOf,
-  moveTo,
-  type Run,
-  runFrom,
-} from "../lines.ts";
+import { isDate } from "../../headings.ts";
+import { areasAt, digitsOf, feedsBack, numbersIn } from "../evaluate.ts";
+import { type Fault, figure, filledWith, type Mend, type Rule } from "../fault.ts";
+import { isActual, isHeading, isPercentage } from "../items.ts";
+import { ACROSS, DIRECTIONS, type Direction, isInLine, isSeam, lengthOf, moveTo, type Run } from "../lines.ts";
 import { hasItsInputs } from "../outliers.ts";
 import type { Fill, Scan } from "../scan.ts";
-import { isTotal, saysTotal } from "../sums.ts";
+import { type Stretch, stretchFrom, type Typed } from "../stretches.ts";
+import { isTotal, keyOf, membersAt, saysTotal } from "../sums.ts";
 
-/** The typed numbers that follow a run of formulas in its line, with what its formula would give for each. */
-interface Stretch {
-  readonly scan: Scan;
-  readonly run: Run;
-  readonly direction: Direction;
-  readonly side: number;
-  readonly typed: readonly Typed[];
-  /** The run's formula again, straight after the typed numbers. */
-  readonly resumes: Run | undefined;
-}
+/** After this many lines of a fill with nothing wrong beside them, the other side is a table of data. */
+const MOST_SOUND_LINES = 24;
+/** So many digits do not agree by chance. */
+const TELLING_DIGITS = 3;
 
-interface Typed {
-  readonly cell: CellAddress;
-  readonly value: number;
-  readonly result: number;
-  readonly matches: boolean;
-  /** No other formula or words come between it and the run. */
-  readonly adjoins: boolean;
-}
+const isNear = ({ value, result }: Typed, within: number): boolean =>
+  result !== 0 && Math.abs(value - result) <= within * Math.abs(result);
 
-const WIDEST_GAP = 8;
-const MOST_MISSES = 12;
-const MOST_PASSED = 4;
-/** After this many lines of a fill with nothing beside them, the other side is a table of data. */
-const MOST_EMPTY_LINES = 24;
-
-function stretchFrom(scan: Scan, edge: CellAddress, direction: Direction, side: number): Stretch | undefined {
-  const formula = scan.formula(edge);
-  const typed: Typed[] = [];
-  let [gap, misses, passed, adjoins] = [0, 0, 0, true];
-  let cell = direction.step(edge, side);
-  for (; gap <= WIDEST_GAP && misses <= MOST_MISSES && passed <= MOST_PASSED; cell = direction.step(cell, side)) {
-    const value = scan.typedNumber(cell);
-    if (value !== undefined) {
-      const result = evaluate(scan, formula?.term, cell);
-      const matches = value !== 0 && isRoundingOf(value, result);
-      typed.push({ cell, value, result, matches, adjoins });
-      [gap, misses] = [0, matches ? 0 : misses + 1];
-    } else if (scan.formula(cell) === formula) break;
-    else if (isVacant(scan, cell)) [gap, adjoins] = [gap + 1, adjoins && gap === 0];
-    else [adjoins, passed] = [false, passed + 1];
-  }
-  const run = typed.length > 0 ? runFrom(scan, edge, direction, -side) : undefined;
-  const resumes = adjoins && scan.formula(cell) === formula ? runFrom(scan, cell, direction, side) : undefined;
-  return run && { scan, run, direction, side, typed, resumes };
-}
+const readsOnly = ({ run }: Stretch, direction: Direction): boolean =>
+  areasAt(run.formula.references, run.near).every((area) => isInLine(area, run.near, direction));
 
 /** Whether the formula builds on the cell before it in its line, on the side where the typed numbers are. */
 function growsFrom({ run, direction, side }: Stretch): boolean {
@@ -77,60 +30,56 @@ function growsFrom({ run, direction, side }: Stretch): boolean {
   );
 }
 
-/** A total or ratio of the line's own cells means nothing when it is moved along that line. */
-const readsOwnLine = ({ run, direction }: Stretch): boolean =>
-  areasAt(run.formula.references, run.near).every((area) => isInLine(area, run.near, direction));
-
-function isInput({ scan, run }: Stretch, { cell }: Typed): boolean {
-  return feedsBack(scan, areasAt(run.formula.references, cell), cell);
-}
-
-/** Typed numbers with the formula on both sides, unless the line takes turns between inputs and formulas. */
+/** Typed numbers with the formula on both sides, unless the layout takes turns between inputs and formulas. */
 function interrupting(stretch: Stretch): readonly Typed[] {
-  const { scan, run, resumes, typed, direction, side } = stretch;
-  const [first] = typed;
-  if (!resumes || !first || run.length + resumes.length <= typed.length) return [];
-  if (run.length + resumes.length > 3 && direction === ACROSS) return typed;
-  const isTyped = (cell: CellAddress | undefined) => cell !== undefined && scan.typedNumber(cell) !== undefined;
-  const takesTurns =
-    isTyped(beside(scan, run.far, direction, -side)) || isTyped(beside(scan, resumes.far, direction, side));
-  const isInputLine =
-    isSeam(scan, run.near, first.cell, direction) &&
-    [-1, 1].some((way) => isTyped(beside(scan, first.cell, direction.cross, way)));
-  const isShort = run.length + resumes.length <= 3;
-  return isInputLine && (takesTurns || direction !== ACROSS) && isShort ? [] : typed;
+  const { scan, run, resumes, typed, direction } = stretch;
+  const [first, last] = [typed[0], typed.at(-1)];
+  if (!resumes || !first || !last || run.length + resumes.length <= typed.length) return [];
+  const isSolid = ({ near, far, length }: Run) =>
+    length > 1 && Math.abs(direction.index(far) - direction.index(near)) < length;
+  if (direction === ACROSS ? isSolid(run) || isSolid(resumes) : isSolid(run) && isSolid(resumes)) return typed;
+  // Running subtotals, each the one before plus an item, have the same formula and a typed item between them.
+  if (isTotal(run.formula.term) && readsOnly(stretch, direction)) return [];
+  const takesTurns = isSeam(scan, run.near, first.cell, direction) && isSeam(scan, last.cell, resumes.near, direction);
+  return takesTurns && !first.matches ? [] : typed;
 }
 
-/** Numbers that equal what the formula would give, too often or too exactly for chance, and those among them. */
+const digitsIn = (typed: readonly Typed[]): number =>
+  [...new Set(typed.map(({ value }) => value))].reduce((digits, value) => digits + digitsOf(value), 0);
+
+/** Numbers that equal what the formula would give, too often or too exactly for chance, and near misses among them. */
 function reproduced(stretch: Stretch): readonly Typed[] {
   const { scan, run, typed, direction } = stretch;
-  const isCopy = run.formula.references.length === 1 && run.formula.calls.length === 0 && !isTotal(run.formula.term);
-  if (readsOwnLine(stretch) && isCopy) return [];
-  const matching = typed.filter(({ matches, cell }) => matches && !isHeading(scan, cell));
-  const evidence = [...new Set(matching.map(({ value }) => value))].reduce(
-    (digits, value) => digits + digitsOf(value),
-    0,
+  // Moved along its own line, a formula meets the same few numbers again.
+  const isMoved = readsOnly(stretch, direction);
+  const isItem = (cell: CellAddress) => isTotal(run.formula.term) && membersAt(scan, run.near)?.has(keyOf(cell));
+  const matching = typed.filter(
+    ({ matches, echoes, cell }) => matches && !(isMoved && (echoes || isItem(cell))) && !isHeading(scan, cell),
   );
-  const adjoins = matching.some((each) => each.adjoins && (direction === ACROSS || run.length > 1));
-  if (evidence < (adjoins && !isCopy ? 1 : adjoins ? 2 : 3) + Number(growsFrom(stretch))) return [];
-  const last = typed.findLastIndex((each) => each.matches);
-  const among = typed.filter((each, index) => (index <= last || each.adjoins) && isNear(each));
-  return matching.length > 1 || adjoins ? [...new Set([...matching, ...among])] : matching;
+  const worked = matching.filter(({ echoes }) => !echoes);
+  const adjoining = matching[0] === typed[0] && !growsFrom(stretch) ? matching.filter(({ adjoins }) => adjoins) : [];
+  const isProven =
+    digitsIn(worked) >= (adjoining.length > 0 && !isMoved ? 1 : TELLING_DIGITS) ||
+    (adjoining.length > 0 && (isTotal(run.formula.term) || digitsIn(adjoining) >= 2));
+  if (!isProven) return [];
+  const last = typed.findLastIndex((each) => matching.includes(each));
+  const isWholeLine = matching.length * 2 > last;
+  if (!isWholeLine) return digitsIn(worked) > TELLING_DIGITS ? worked : adjoining.slice(0, 1);
+  return typed.filter(
+    (each, index) => matching.includes(each) || (!isMoved && (index < last || each.adjoins) && isNear(each, 0.1)),
+  );
 }
-
-const isNear = ({ value, result }: Typed, within = 0.1): boolean =>
-  Math.abs(value - result) <= within * Math.abs(result) && result !== 0;
 
 /** A line of totals with a typed one among them, whether or not it adds up. */
 function typedTotals(stretch: Stretch): readonly Typed[] {
   const { scan, run, typed, direction } = stretch;
-  const crosses = areasAt(run.formula.references, run.near).every((area) => isInLine(area, run.near, direction.cross));
-  if (!isTotal(run.formula.term) || !crosses) return [];
+  if (!isTotal(run.formula.term) || !readsOnly(stretch, direction.cross)) return [];
   const isLabelled = saysTotal(direction.label(scan, run.near));
   return typed.filter((each) => {
-    const items = areasAt(run.formula.references, each.cell).flatMap((area) => numbersIn(scan, area));
     if (each.value === 0) return each.adjoins && each.result === 0 && (isLabelled || run.length > 1);
-    return items.length > 0 && (each.adjoins || isLabelled) && isNear(each, isLabelled ? 0.5 : 0.02);
+    const hasItems = areasAt(run.formula.references, each.cell).some((area) => numbersIn(scan, area).length > 0);
+    const within = isLabelled || (run.length > 2 && each === typed[0]) ? 0.5 : 0.02;
+    return hasItems && (each.adjoins || isLabelled) && isNear(each, within);
   });
 }
 
@@ -140,53 +89,74 @@ function overtypedEnd(stretch: Stretch): readonly Typed[] {
   const [only, second] = typed.filter(({ adjoins }) => adjoins);
   if (!only || second || run.length < (direction === ACROSS ? 2 : 4) || growsFrom(stretch)) return [];
   if (direction.index(only.cell) !== direction.index(run.near) + side || !hasItsInputs(scan, run, only.cell)) return [];
-  if (isDate(scan.cell(only.cell)) !== isDate(scan.cell(run.near)) || isYear(only.value)) return [];
-  const readsItsOwn = run.formula.references.some((reference) => direction.axis(reference)[0].relative);
+  if (isDate(scan.cell(only.cell)) !== isDate(scan.cell(run.near)) || isHeading(scan, only.cell)) return [];
+
   if (only.matches) return [only];
-  if (side < 0 && (!readsItsOwn || only.value === 0)) return [];
-  return isSeam(scan, run.near, only.cell, direction) && !(side > 0 && isNear(only, 0.5)) ? [] : [only];
+  // A leading number may be the input that the row repeats, or the nothing that a balance starts from.
+  const followsPeriod = run.formula.references.some((reference) => direction.axis(reference)[0].relative);
+  if (side < 0 && (!followsPeriod || (only.value === 0 && only.result !== 0))) return [];
+  return isSeam(scan, run.near, only.cell, direction) && !isNear(only, side > 0 ? 0.5 : 0.15) ? [] : [only];
 }
 
-function faultOf(stretch: Stretch): Fault | undefined {
+const isRead = ({ scan, run }: Stretch, { cell }: Typed): boolean =>
+  feedsBack(scan, areasAt(run.formula.references, cell), cell);
+
+function overtyped(stretch: Stretch): Typed[] {
   const { scan, run, direction } = stretch;
-  const inferred = [...reproduced(stretch), ...typedTotals(stretch), ...overtypedEnd(stretch)].filter(
-    (each) => !isActual(scan, each.cell) && !isInput(stretch, each),
-  );
-  const faulty = [...new Set([...interrupting(stretch), ...inferred])].sort(
-    (a, b) => direction.index(a.cell) - direction.index(b.cell),
-  );
-  const [first] = faulty;
-  if (!first) return undefined;
-  const formula = fromPattern(run.formula.pattern, first.cell);
-  const outcome = first.matches
-    ? ", which gives the same for now"
-    : Number.isFinite(first.result)
-      ? `, which gives ${figure(first.result)}`
-      : "";
-  return {
-    severity: "warning",
-    areas: coalesceCells(faulty.map(({ cell }) => cell)),
-    message: `${figure(first.value)} is typed where its ${direction.line} has formulas. Filled from ${formatPosition(run.near)}, ${formatPosition(first.cell)} would be ${formula}${outcome}.`,
-    mend: filledWith(run.formula.pattern),
-  };
+  const isHistory = ({ cell }: Typed) => isActual(scan, cell) && !isActual(scan, run.near);
+  // A number that the formula's own inputs are worked out from is an input, unless it claims to be their total.
+  const claimsTotal = saysTotal(direction.label(scan, run.near));
+  const inferred = [
+    ...[...reproduced(stretch), ...overtypedEnd(stretch)].filter((each) => !isRead(stretch, each)),
+    ...typedTotals(stretch).filter((each) => claimsTotal || !isRead(stretch, each)),
+  ].filter((each) => !isHistory(each));
+  const isAlike = ({ cell, matches }: Typed) =>
+    matches || direction === ACROSS || isPercentage(scan, cell) === isPercentage(scan, run.near);
+  return [...new Set([...interrupting(stretch), ...inferred])].filter(isAlike);
 }
 
-function* faultsBeside(scan: Scan, { block, first }: Fill, direction: Direction, side: number): Generator<Fault> {
+function describe({ cell, value, result, matches }: Typed, { run, direction }: Stretch): string {
+  const formula = fromPattern(run.formula.pattern, cell);
+  const outcome = Number.isFinite(result) ? `, which gives ${matches ? "the same for now" : figure(result)}` : "";
+  const source = `Filled from ${formatPosition(run.near)}, ${formatPosition(cell)} would be ${formula}${outcome}.`;
+  return `${figure(value)} is typed where its ${direction.line} has formulas. ${source}`;
+}
+
+function faultBeside(
+  scan: Scan,
+  { block, first, formula }: Fill,
+  [direction, side]: readonly [Direction, number],
+  isReported: (cell: CellAddress) => boolean,
+): Fault | undefined {
   const corner = moveTo(first, direction, direction.ends(block)[side < 0 ? 0 : 1]);
-  for (let [line, empty] = [0, 0]; line < lengthOf(block, direction.cross) && empty < MOST_EMPTY_LINES; line++) {
+  const cells: CellAddress[] = [];
+  let message: string | undefined;
+  for (let [line, sound] = [0, 0]; line < lengthOf(block, direction.cross) && sound < MOST_SOUND_LINES; line++) {
     const stretch = stretchFrom(scan, direction.cross.step(corner, line), direction, side);
-    const fault = stretch && faultOf(stretch);
-    empty = fault ? 0 : empty + 1;
-    if (fault) yield fault;
+    const faulty = (stretch ? overtyped(stretch) : []).filter(({ cell }) => !isReported(cell));
+    const [earliest] = faulty.sort((a, b) => direction.index(a.cell) - direction.index(b.cell));
+    sound = earliest ? 0 : sound + 1;
+    if (stretch && earliest) message ??= describe(earliest, stretch);
+    for (const { cell } of faulty) cells.push(cell);
   }
+  if (message === undefined) return undefined;
+  const fill = filledWith(formula.pattern);
+  const isInterior = (cell: CellAddress) => [-1, 1].every((by) => scan.formula(direction.step(cell, by)) === formula);
+  // Where an item is worked out from the typed number, filling the formula in would make a loop.
+  const mend: Mend = (cell) =>
+    feedsBack(scan, areasAt(formula.references, cell), cell) && !isInterior(cell) ? undefined : fill(cell);
+  return { severity: "warning", areas: coalesceCells(cells), message, mend };
 }
 
 export const typedNumber: Rule = {
   name: "typed-number",
-  *find(scan) {
+  *find(scan, isReported) {
     const fills = scan.fills.filter(({ block, formula }) => !formula.isConstant && !block.fills);
-    for (const direction of DIRECTIONS) {
-      for (const side of [1, -1]) for (const fill of fills) yield* faultsBeside(scan, fill, direction, side);
+    for (const way of DIRECTIONS.flatMap((direction) => [[direction, 1] as const, [direction, -1] as const])) {
+      for (const fill of fills) {
+        const fault = faultBeside(scan, fill, way, isReported);
+        if (fault) yield fault;
+      }
     }
   },
 };

@@ -38,7 +38,7 @@ function dwarfsSheet(scan: Scan, { area, size }: Line): boolean {
     .flatMap((row) => lineAt(scan, area, row));
   // What the line is worked out from, such as units and a price, is on any scale.
   const isWorkedOut = scan
-    .formula(cornerOf(area))
+    .formula({ ...cornerOf(area), column: area.right })
     ?.references.some(
       (reference) => reference.sheet === undefined && reference.rows[0].offset !== 0 && reference.rows[0].relative,
     );

@@ -1,0 +1,70 @@
+import type { CellAddress } from "../../formula/address.ts";
+import { textOf } from "../headings.ts";
+import { areasAt, evaluate, isRoundingOf, numbersIn } from "./evaluate.ts";
+import { ACROSS, type Direction, isVacant, type Run, runFrom } from "./lines.ts";
+import type { Formula, Scan } from "./scan.ts";
+
+/** The typed numbers that follow a run of formulas in its line, with what its formula would give for each. */
+export interface Stretch {
+  readonly scan: Scan;
+  /** From its end nearest the numbers. */
+  readonly run: Run;
+  readonly direction: Direction;
+  /** -1 if the numbers come before the run, 1 if after. */
+  readonly side: number;
+  readonly typed: readonly Typed[];
+  /** The run's formula again, straight after the typed numbers. */
+  readonly resumes: Run | undefined;
+}
+
+export interface Typed {
+  readonly cell: CellAddress;
+  readonly value: number;
+  readonly result: number;
+  readonly matches: boolean;
+  /** It matches only by repeating one of the formula's inputs, as a link or a sum of one item does. */
+  readonly echoes: boolean;
+  /** No other formula, words or wide gap come between it and the run. */
+  readonly adjoins: boolean;
+}
+
+/** Where the walk gives up: after so many blanks, numbers that do not match, or other cells in a row. */
+const MOST = { blanks: 8, misses: 12, others: 4 };
+const LONGEST_UNIT = 3;
+
+function compare(scan: Scan, formula: Formula, cell: CellAddress, value: number, adjoins: boolean): Typed {
+  const result = evaluate(scan, formula.term, cell);
+  const matches = value !== 0 && isRoundingOf(value, result);
+  const inputs = matches ? areasAt(formula.references, cell).flatMap((area) => numbersIn(scan, area)) : [];
+  return {
+    cell,
+    value,
+    result,
+    matches,
+    echoes: inputs.some((input) => Math.abs(input) === Math.abs(result)),
+    adjoins,
+  };
+}
+
+export function stretchFrom(scan: Scan, edge: CellAddress, direction: Direction, side: number): Stretch | undefined {
+  const formula = scan.formula(edge);
+  if (!formula) return undefined;
+  const typed: Typed[] = [];
+  let [blanks, misses, others, adjoins] = [0, 0, 0, true];
+  let cell = direction.step(edge, side);
+  for (; blanks <= MOST.blanks && misses <= MOST.misses && others <= MOST.others; cell = direction.step(cell, side)) {
+    const value = scan.typedNumber(cell);
+    if (value !== undefined) {
+      const compared = compare(scan, formula, cell, value, adjoins);
+      typed.push(compared);
+      [blanks, misses] = [0, compared.matches ? 0 : misses + 1];
+    } else if (scan.formula(cell) === formula) break;
+    else if (isVacant(scan, cell)) [blanks, adjoins] = [blanks + 1, adjoins && blanks === 0];
+    // A label in a row starts another table. One in a column may head the next block of the same kind.
+    else if (direction === ACROSS && (textOf(scan.cell(cell))?.length ?? 0) > LONGEST_UNIT) break;
+    else [adjoins, others] = [false, others + 1];
+  }
+  const run = typed.length > 0 ? runFrom(scan, edge, direction, -side) : undefined;
+  const resumes = run && adjoins && scan.formula(cell) === formula ? runFrom(scan, cell, direction, side) : undefined;
+  return run && { scan, run, direction, side, typed, resumes };
+}
