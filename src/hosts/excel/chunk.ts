@@ -2,10 +2,13 @@ import type { Area } from "../../formula/address.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import type { Value } from "../../workbook/value.ts";
 import { inChunks, whole } from "./batches.ts";
-import { CELLS_PER_READ } from "./blocks.ts";
+import { CELLS_PER_READ, cellCount } from "./blocks.ts";
 import type { Link } from "./link.ts";
 import { rangeOf } from "./ranges.ts";
 import { withNumberFormat } from "./styles.ts";
+
+/** When it takes several batches anyway they are smaller, since parsing a response holds up the pane. */
+const CELLS_PER_LONG_READ = 30_000;
 
 type Raw = string | number | boolean;
 
@@ -35,7 +38,8 @@ function queueChunk(context: Excel.RequestContext, area: Area): () => Chunk {
 }
 
 export function readChunks(link: Link, areas: readonly Area[], signal?: AbortSignal): AsyncGenerator<Chunk> {
-  return inChunks(link, areas, { cellsPerBatch: CELLS_PER_READ, queue: queueChunk, signal });
+  const cellsPerBatch = cellCount(areas) <= CELLS_PER_READ ? CELLS_PER_READ : CELLS_PER_LONG_READ;
+  return inChunks(link, areas, { cellsPerBatch, queue: queueChunk, signal });
 }
 
 function valueIn(raw: Raw, type: string | undefined): Value {

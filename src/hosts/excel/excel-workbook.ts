@@ -73,6 +73,7 @@ export class ExcelWorkbook implements Workbook {
         return noResult;
       }, signal);
     }, signal);
+    this.#events.emit({ kind: "changed", by: "crossfoot", areas: [] });
   }
 
   async selection(signal?: AbortSignal): Promise<readonly Area[]> {

@@ -32,7 +32,7 @@ export function cutRows<Piece extends Rect>(piece: Piece, rows: number): Piece[]
   });
 }
 
-export function cutColumns<Piece extends Rect>(piece: Piece, columns: number): Piece[] {
+function cutColumns<Piece extends Rect>(piece: Piece, columns: number): Piece[] {
   return Array.from({ length: Math.ceil(widthOf(piece) / columns) }, (_, index) => {
     const left = piece.left + index * columns;
     return { ...piece, left, right: Math.min(piece.right, left + columns - 1) };

@@ -50,6 +50,8 @@ function evidentSpills({ sheet, spillsIn }: Unresolved): Filled[] | undefined {
   const cells = cellsOf(sheet, spillsIn);
   const unclaimed = new Set(cells.filter(({ cell }) => cell.spilled).map(({ cell }) => cell));
   if (unclaimed.size === 0) return spillsIn.length === 0 ? [] : undefined;
+  // Empty text that was pasted as a value reads just like a spilled cell.
+  if ([...unclaimed].some(({ value }) => value === "")) return undefined;
   const spills: Filled[] = [];
   for (const { row: top, column: left } of cells.filter(({ cell }) => cell.formula !== undefined)) {
     let [bottom, right] = [top, left];

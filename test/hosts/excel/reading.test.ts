@@ -139,6 +139,11 @@ describe("cells", () => {
     },
   );
 
+  test("empty text under a formula is not taken for its spill", async () => {
+    const { workbook, excel } = await startExcel(snapshotOf({ S: { A1: [["=1"], [""]], C1: "=SEQUENCE(2)" } }));
+    expect((await workbook.read()).sheets[0].rows).toEqual(excel.snapshot.sheets[0].rows);
+  });
+
   test("a legacy array is told from a formula that is merely repeated", async () => {
     const array = { formula: "=D1:D2*2", mode: "array", span: { rows: 2, columns: 1 } };
     const { workbook } = await startExcel(
