@@ -101,10 +101,10 @@ describe.each(Object.entries(HOSTS))("the %s host", (_, open) => {
     expect(valueIn(await workbook.read(), "S!B1")).toBe(7);
   });
 
-  test("refuses a second sheet of the same name", async () => {
+  test("refuses a second sheet of the same name, and keeps the first", async () => {
     const workbook = await open(model());
-    await expect(workbook.apply([{ kind: "add_sheet", sheet: "notes" }])).rejects.toThrow(WorkbookError);
-    expect((await workbook.read()).sheets).toHaveLength(3);
+    await expect(change(workbook, { kind: "add_sheet", sheet: "notes" })).rejects.toThrow(WorkbookError);
+    expect(valueIn(await workbook.read(), "Notes!A1")).toBe("Nothing depends on this");
   });
 
   test("tells subscribers of its own changes, until they unsubscribe", async () => {
