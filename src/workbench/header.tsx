@@ -1,6 +1,7 @@
 import { Button, makeStyles, Spinner, Text, tokens } from "@fluentui/react-components";
 import { ArrowDownloadRegular, FolderOpenRegular, TableRegular } from "@fluentui/react-icons";
-import { useRef } from "react";
+import { useEffect, useRef } from "react";
+import { UnsavedDialog } from "./unsaved-dialog.tsx";
 import type { OpenFile } from "./use-open-file.ts";
 
 const useStyles = makeStyles({
@@ -23,6 +24,9 @@ const useStyles = makeStyles({
 export function Header({ file }: { readonly file: OpenFile }) {
   const styles = useStyles();
   const picker = useRef<HTMLInputElement>(null);
+  const opener = useRef<HTMLButtonElement>(null);
+  // The page stays hidden from screen readers until the focus comes back from the dialog, even after a drop.
+  useEffect(() => file.waiting && (() => opener.current?.focus()), [file.waiting]);
   const button = { size: "small", appearance: "subtle", disabledFocusable: file.activity !== undefined } as const;
   return (
     <header className={styles.header}>
@@ -41,7 +45,7 @@ export function Header({ file }: { readonly file: OpenFile }) {
       </div>
       <div className={styles.actions}>
         {file.activity && <Spinner size="extra-tiny" label={file.activity} />}
-        <Button {...button} icon={<FolderOpenRegular />} onClick={() => picker.current?.click()}>
+        <Button {...button} ref={opener} icon={<FolderOpenRegular />} onClick={() => picker.current?.click()}>
           Open
         </Button>
         <Button {...button} icon={<ArrowDownloadRegular />} onClick={file.save}>
@@ -62,6 +66,7 @@ export function Header({ file }: { readonly file: OpenFile }) {
           target.value = "";
         }}
       />
+      <UnsavedDialog file={file} />
     </header>
   );
 }

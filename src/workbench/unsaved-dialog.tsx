@@ -11,14 +11,13 @@ import type { OpenFile } from "./use-open-file.ts";
 
 export function UnsavedDialog({ file }: { readonly file: OpenFile }) {
   const { current, waiting, settle } = file;
-  if (!current || !waiting) return null;
   return (
-    <Dialog open modalType="alert" onOpenChange={() => settle("cancel")}>
-      <DialogSurface>
+    <Dialog open={waiting !== undefined} surfaceMotion={null} modalType="alert" onOpenChange={() => settle("cancel")}>
+      <DialogSurface backdropMotion={null}>
         <DialogBody>
           <DialogTitle>Save your changes first?</DialogTitle>
           <DialogContent>
-            {current.name} has changes that will be lost when {waiting.name} opens.
+            {current?.name} has changes that will be lost when {waiting?.name} opens.
           </DialogContent>
           <DialogActions fluid>
             <Button appearance="primary" onClick={() => settle("save")}>

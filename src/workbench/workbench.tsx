@@ -5,7 +5,6 @@ import { useTheme } from "../pane/theme.ts";
 import { Header } from "./header.tsx";
 import { Notice } from "./notice.tsx";
 import { Split } from "./split.tsx";
-import { UnsavedDialog } from "./unsaved-dialog.tsx";
 import { useOpenFile } from "./use-open-file.ts";
 
 const Grid = lazy(() =>
@@ -68,7 +67,6 @@ export function Workbench() {
           side={<Pane key={current.key} workbook={current.workbook} />}
         />
       )}
-      <UnsavedDialog file={file} />
     </FluentProvider>
   );
 }

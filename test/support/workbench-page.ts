@@ -60,6 +60,6 @@ export async function openWorkbench(page: Page, origin: string) {
     selection: async () =>
       `${await grid.getByRole("tab", { selected: true }).locator("span").first().innerText()}!${await nameBox.inputValue()}`,
     /** The active cell's address and displayed text, as a screen reader is told them. */
-    announced: () => grid.locator("[aria-atomic]").innerText(),
+    announced: () => grid.locator("[aria-atomic=true]").innerText(),
   };
 }

@@ -77,6 +77,8 @@ export class SheetView {
   static async open(container: HTMLElement): Promise<SheetView> {
     const view = new SheetView(container);
     await view.injector.get(LifecycleService).onStage(LifecycleStages.Rendered);
+    // Univer puts its canvas first in the page's tab order, but the keyboard belongs to the cell editor.
+    view.render()?.engine.getCanvasElement().setAttribute("tabindex", "-1");
     return view;
   }
 

@@ -1,7 +1,7 @@
 import { fixTokenRanges, isFunction, stringifyTokens, tokenize } from "@borgar/fx";
 import { getFormatFromId, getFormatInfo, isValidFormat, parseValue } from "numfmt";
 import { syntaxProblem } from "../../formula/syntax.ts";
-import { displayText } from "../../workbook/display.ts";
+import { DAYS_FROM_1900_TO_1904, displayText } from "../../workbook/display.ts";
 import type { Content } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
@@ -14,7 +14,6 @@ export interface Entry {
   readonly numberFormat?: string;
 }
 
-const DAYS_FROM_1900_TO_1904 = 1462;
 const LONGEST_TEXT = 32_767;
 const ERROR_VALUE = /^#(N\/A|(DIV\/0|NULL|NUM|REF|VALUE)!|NAME\?)$/i;
 
