@@ -10,7 +10,7 @@ import { Link, noResult } from "./link.ts";
 import { screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
 import { Turns } from "./waiting.ts";
-import { writeEdits } from "./write.ts";
+import { refusalOf, writeEdits } from "./write.ts";
 
 /** The workbook that the pane is open in. */
 export class ExcelWorkbook implements Workbook {
@@ -43,6 +43,10 @@ export class ExcelWorkbook implements Workbook {
       }
       return this.#cache.read(options);
     }, options.signal);
+  }
+
+  refusal(_before: Snapshot, edits: readonly Edit[]): string | undefined {
+    return refusalOf(edits);
   }
 
   async apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void> {

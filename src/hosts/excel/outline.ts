@@ -13,7 +13,7 @@ const CALCULATION_POLL_MS = 250;
 const LONGEST_CALCULATION_MS = 60_000;
 
 export interface SheetOutline {
-  readonly settings: Omit<Sheet, "rows" | "rowLines" | "columnLines" | "merges" | "formatsRead">;
+  readonly settings: Catalogue["sheets"][number] & Pick<Sheet, "tables" | "objects" | "frozen">;
   /** Around every value and formula. */
   readonly used: Rect | undefined;
 }

@@ -1,6 +1,7 @@
 import { formatArea, quoteSheet } from "../../formula/address.ts";
 import { LAST_ROW } from "../../formula/rect.ts";
 import type { Edit, SetCalculation, SetColumnWidth } from "../../workbook/edit.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { AddSheet, RemoveSheet } from "../../workbook/structure-edits.ts";
 import { forEach } from "./batches.ts";
@@ -50,6 +51,23 @@ function queueDirect(context: Excel.RequestContext, edit: SetColumnWidth | AddSh
   return noResult;
 }
 
+const WRITABLE: readonly Edit["kind"][] = [
+  "set_cells",
+  "format",
+  "set_part",
+  "set_column_width",
+  "add_sheet",
+  "remove_sheet",
+  "set_calculation",
+];
+
+const cannotDo = ({ kind }: Edit) => `Crossfoot cannot ${kind.replaceAll("_", " ")} in Excel. Do that step by hand.`;
+
+export function refusalOf(edits: readonly Edit[]): string | undefined {
+  const refused = edits.find(({ kind }) => !WRITABLE.includes(kind));
+  return refused && cannotDo(refused);
+}
+
 function leading<Kind extends Edit["kind"]>(edits: readonly Edit[], kind: Kind): Extract<Edit, { kind: Kind }>[] {
   const end = edits.findIndex((edit) => edit.kind !== kind);
   return edits
@@ -71,8 +89,13 @@ function writeRun(
       return writeFormats(link, leading(rest, first.kind), usual, signal);
     case "set_part":
       return writeParts(link, leading(rest, first.kind), signal);
-    default:
+    case "set_column_width":
+    case "add_sheet":
+    case "remove_sheet":
+    case "set_calculation":
       return forEach(link, leading(rest, first.kind), { queue: queueDirect, signal });
+    default:
+      throw new WorkbookError(cannotDo(first));
   }
 }
 
