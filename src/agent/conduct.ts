@@ -14,10 +14,14 @@ import { isTrivial, type UnverifiedWork } from "./verification/work.ts";
 /** The working part of a run. It returns the closing text, if there is one. */
 export type Job = (verification: Verification) => Promise<ReplyEntry | undefined>;
 
-export const answerRequest: Job = async ({ run, agent, turnLimit }) => {
+export const answerRequest: Job = async ({ run, agent, work, turnLimit }) => {
   const end = await runLoop(run, agent, turnLimit);
   if (end.kind === "out-of-turns") throw new Halt(`The run reached its limit of ${turnLimit} turns.`);
-  return end.kind === "answered" ? end.reply : undefined;
+  if (end.kind !== "answered") return undefined;
+  // After a change, the cards and the summary speak for a model that has nothing to add.
+  if (end.reply.text.trim() === "" && work.writes === 0)
+    throw new Error("The model gave an empty reply. Retry, or choose another model.");
+  return end.reply;
 };
 
 async function needsVerifying({ workbook }: Run, work: UnverifiedWork, signal: AbortSignal): Promise<boolean> {
@@ -71,10 +75,17 @@ export async function conduct(
   try {
     const verification = await prepare();
     const closing = await job(verification);
-    if (await needsVerifying(run, work, run.signal)) {
+    if (!(await needsVerifying(run, work, run.signal))) {
+      if (closing?.withheld) run.transcript.update(closing, { withheld: false });
+    } else if (verification.skipped) {
+      run.transcript.add("summary", {
+        text: closing?.text ?? "",
+        verdict: unverified("Verification was switched off."),
+      });
+    } else {
       verdict = await verify(verification);
       run.transcript.add("summary", await summarise(run, verification.agent, verdict));
-    } else if (closing?.withheld) run.transcript.update(closing, { withheld: false });
+    }
     return true;
   } catch (error) {
     await recordInterruption(run, work, error, verdict);

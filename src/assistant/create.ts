@@ -33,6 +33,8 @@ export interface Ingredients {
   readonly examiner: Examiner;
   readonly includedModel?: ModelChoice;
   readonly agentFiles?: readonly AgentFile[];
+  /** For measuring what verification is worth. Changes are then marked not verified. */
+  readonly skipsVerification?: boolean;
   readonly connect?: (choice: ModelChoice) => Model;
 }
 
@@ -42,7 +44,7 @@ export interface ScriptableAssistant extends Assistant {
 }
 
 export async function createAssistant(ingredients: Ingredients): Promise<ScriptableAssistant> {
-  const { examiner, includedModel, agentFiles = [] } = ingredients;
+  const { examiner, includedModel, agentFiles = [], skipsVerification } = ingredients;
   const workbook = readerOf(ingredients.workbook);
   const snapshot = await workbook.read();
   const records = new Records(ingredients.storage);
@@ -71,7 +73,7 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
   };
   const runner = new Runner(
     { workbook, examiner, gate, transcript, mode, skills: skills.list },
-    { journal, setup, models, staff },
+    { journal, setup, models, staff, skipsVerification },
   );
   const conversations = new SavedConversations(archive, runner, () => archive.saveJournal(journal.changes.get()));
   const changes = createChanges(gate, journal.changes, runner.surroundings);

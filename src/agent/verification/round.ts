@@ -27,6 +27,8 @@ export interface Verification {
   /** With the playbook already in its prompt. */
   readonly reviewer: { readonly role: Role; readonly model: Model };
   readonly turnLimit: number;
+  /** Only the evaluation sets this. */
+  readonly skipped?: boolean;
 }
 
 interface Checked {

@@ -30,6 +30,7 @@ interface Needs {
   readonly setup: Setup;
   readonly models: Models;
   readonly staff: Staff;
+  readonly skipsVerification?: boolean;
 }
 
 const isVerifying = ({ transcript }: Session): boolean =>
@@ -161,7 +162,7 @@ export class Runner {
   }
 
   private async work(run: Run, job: Job, work: UnverifiedWork): Promise<boolean> {
-    const { journal, setup, staff } = this.needs;
+    const { journal, setup, staff, skipsVerification } = this.needs;
     const unsubscribe = journal.lastWritten.subscribe(() => {
       const written = journal.lastWritten.get();
       if (written) work.add(written);
@@ -176,7 +177,7 @@ export class Runner {
         const agent = this.mainAgent(run, work);
         this.surroundings.tellWorkbook(await run.workbook.read({ signal: run.signal }));
         const reviewer = { role: VERIFYING_REVIEWER, model: await staff.modelFor(VERIFYING_REVIEWER) };
-        return { run, agent, work, reviewer, turnLimit: setup.settings.get().turnLimit };
+        return { run, agent, work, reviewer, turnLimit: setup.settings.get().turnLimit, skipped: skipsVerification };
       },
       job,
     );
