@@ -89,6 +89,14 @@ program
   .addOption(out().makeOptionMandatory())
   .action(async (file, options) => exitWith(await (await import("./recalc.ts")).recalc(file, options)));
 
+withModelOptions(program.command("eval <folder>").description("score a model on SpreadsheetBench tasks"))
+  .addOption(
+    new Option("--verification <state>", "whether each task's work is verified").choices(["on", "off"]).default("on"),
+  )
+  .option("--results <file>", "one line a task; tasks that it already has are skipped", "crossfoot-eval.jsonl")
+  .option("--only <ids>", "task ids, with commas between", (ids) => ids.split(","))
+  .action(async (folder, options) => exitWith(await (await import("./eval.ts")).evaluate(folder, options)));
+
 // A reader such as `head` may close the pipe early, and --out must still be written.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;
