@@ -1,3 +1,4 @@
+import { audit } from "../../src/analysis/audit/audit.ts";
 import { formatPosition, parseArea } from "../../src/formula/address.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
 
@@ -10,4 +11,14 @@ export function flaggedCells({ findings }) {
     }
   }
   return flagged;
+}
+
+/** Each finding as `severity rule cells`, followed by `→ fix` if it has one. Notes count only if they are of `noteRule`. */
+export function findingsIn(snapshot, noteRule = "") {
+  const { findings, coverage } = audit(snapshot);
+  const unfinished = coverage.notScanned.find((gap) => gap.startsWith("The rule"));
+  if (unfinished) throw new Error(unfinished);
+  return findings
+    .filter(({ severity, rule }) => severity !== "note" || rule === noteRule)
+    .map(({ severity, rule, cells, fix }) => [severity, rule, ...cells, ...(fix ? ["→", fix] : [])].join(" "));
 }

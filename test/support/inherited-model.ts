@@ -113,7 +113,7 @@ export const FAULTS = [
   { rule: "typed-number", cells: "Model!F10", entries: { F10: 99 } },
   { rule: "short-range", cells: "Model!B15:H15", entries: filled("B15:H15", "=SUM(B10:B13)") },
   { rule: "lost-anchor", cells: "Model!D7:H7", entries: filled("D7:H7", "=D6*Inputs!B5") },
-  { rule: "inconsistent-formula", cells: "Model!G8", entries: { G8: "=G6+G7" } },
+  { rule: "flipped-sign", cells: "Model!G8", entries: { G8: "=G6+G7" } },
   { rule: "period-offset", cells: "Model!D17:H17", entries: filled("D17:H17", "=Debt!E8") },
   { rule: "embedded-constant", cells: "Model!D19:H19", entries: filled("D19:H19", "=D18*0.27") },
   { rule: "number-as-text", cells: "Model!E13", entries: { E13: "7.2" } },

@@ -18,13 +18,14 @@ const OTHER: Difference = { kind: "other" };
 /** Both terms are read as if they stood in `cell`. Spelling, such as the order of addends, is no difference. */
 export function differenceOf(found: Term, expected: Term, cell: CellAddress): Difference {
   if (found.kind === "reference" && expected.kind === "reference") return compareReferences(found, expected, cell);
-  if (found.kind === "sum" || expected.kind === "sum") return compareSums(found, expected, cell);
-  if (spell(found, cell) === spell(expected, cell) && found.kind !== "call") return NONE;
-  if (numberIn(found) !== undefined) return { kind: expected.kind === "call" ? "other" : "constant" };
+
   if (isCall(found, "*", "/") && found.operands.some((operand) => numberIn(operand) !== undefined)) {
     const scaled = found.operands.some((operand) => spell(operand, cell) === spell(expected, cell));
     if (scaled) return { kind: found.operands.some((operand) => numberIn(operand) === -1) ? "sign" : "plug" };
   }
+  if (found.kind === "sum" || expected.kind === "sum") return compareSums(found, expected, cell);
+  if (found.kind !== "call" && spell(found, cell) === spell(expected, cell)) return NONE;
+  if (numberIn(found) !== undefined) return { kind: expected.kind === "call" ? "other" : "constant" };
   return found.kind === "call" && expected.kind === "call" ? compareCalls(found, expected, cell) : OTHER;
 }
 

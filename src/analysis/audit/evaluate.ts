@@ -1,5 +1,6 @@
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { contains, sizeOf } from "../../formula/rect.ts";
+import type { Cell } from "../../workbook/snapshot.ts";
 import { isError } from "../../workbook/value.ts";
 import type { Scan } from "./scan.ts";
 import { areaAt, type Call, type Reference, type Term } from "./term.ts";
@@ -96,18 +97,19 @@ export function numbersIn(scan: Scan, area: Area): number[] {
   return numbers;
 }
 
-const FEEDBACK_REACH = 200;
-
-/** Whether these references, entered in the cell, would lead straight back to it. If so the cell is their input. */
-export function feedsBack(scan: Scan, areas: readonly Area[], cell: CellAddress): boolean {
+/** Whether the areas lead back to the cell within `reach` cells. If they do, a formula there would be circular. */
+export function feedsBack(scan: Scan, areas: readonly Area[], cell: CellAddress, reach = 200): boolean {
   const pending = [...areas];
-  let budget = FEEDBACK_REACH;
+  const seen = new Set<Cell>();
+  let budget = reach;
   for (const area of pending) {
     if (area.sheet === cell.sheet && contains(area, cell.row, cell.column)) return true;
-    for (const { row, column } of scan.cellsIn(area)) {
+    for (const { row, column, cell: read } of scan.cellsIn(area)) {
       if (budget-- <= 0) return false;
+      if (seen.has(read)) continue;
+      seen.add(read);
       const source = { sheet: area.sheet, row, column };
-      pending.push(...areasAt(scan.formula(source)?.references ?? [], source));
+      for (const precedent of areasAt(scan.formula(source)?.references ?? [], source)) pending.push(precedent);
     }
   }
   return false;
@@ -116,11 +118,16 @@ export function feedsBack(scan: Scan, areas: readonly Area[], cell: CellAddress)
 export const areasAt = (references: readonly Reference[], cell: CellAddress): Area[] =>
   references.map((reference) => areaAt(reference, cell));
 
+/** What its last digit is worth: 0.01 for 7.25. */
+export function lastPlaceOf(typed: number): number {
+  const [, decimals = ""] = String(Number(typed.toPrecision(12))).split(".");
+  return 10 ** -decimals.length;
+}
+
 /** Whether a typed number is the result, to as many decimals as it was typed with. */
 export function isRoundingOf(typed: number, result: number): boolean {
-  const [, decimals = ""] = String(Number(typed.toPrecision(12))).split(".");
   const gap = Math.abs(typed - result);
-  return gap <= 1e-9 * Math.abs(typed) || (gap <= 0.5001 * 10 ** -decimals.length && gap <= 0.05 * Math.abs(typed));
+  return gap <= 1e-9 * Math.abs(typed) || (gap <= 0.05 * Math.abs(typed) && gap <= 0.5001 * lastPlaceOf(typed));
 }
 
 /** The more digits two numbers share, the less likely it is chance. */

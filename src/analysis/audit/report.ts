@@ -1,7 +1,7 @@
 import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { positionsIn, sizeOf } from "../../formula/rect.ts";
 import { displayText } from "../../workbook/display.ts";
-import type { Content, Edit } from "../../workbook/edit.ts";
+import { type Content, contentOf, type Edit } from "../../workbook/edit.ts";
 import type { Finding } from "../finding.ts";
 import { labelOf } from "../labels.ts";
 import type { Fault, Mend } from "./fault.ts";
@@ -44,7 +44,11 @@ export class Ledger {
   }
 }
 
-const textOf = (content: Content): string => ("formula" in content ? content.formula : displayText(content.value));
+/** Text is in quotes, to tell "7.2" from 7.2. */
+function textOf(content: Content): string {
+  if ("formula" in content) return content.formula;
+  return typeof content.value === "string" ? JSON.stringify(content.value) : displayText(content.value);
+}
 
 function editsFor(scan: Scan, areas: readonly Area[], mend: Mend): Edit[] {
   return areas.flatMap((area): Edit[] => {
@@ -96,7 +100,7 @@ export function toFindings(scan: Scan, entries: readonly Entry[]): Omit<Finding,
       cells: areas.map(formatArea),
       ...(label && { label }),
       message,
-      ...(cell && { found: cell.formula ?? displayText(cell.value) }),
+      ...(cell && { found: textOf(contentOf(cell)) }),
       ...(fix && { fix: textOf(fix) }),
       ...(mend && size <= MOST_EDITED && { edits: editsFor(scan, areas, mend) }),
     };

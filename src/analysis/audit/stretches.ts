@@ -1,6 +1,7 @@
 import type { CellAddress } from "../../formula/address.ts";
+import { closeValue } from "../../workbook/value.ts";
 import { textOf } from "../headings.ts";
-import { areasAt, evaluate, isRoundingOf, numbersIn } from "./evaluate.ts";
+import { areasAt, digitsOf, evaluate, isRoundingOf, lastPlaceOf, numbersIn } from "./evaluate.ts";
 import { ACROSS, type Direction, isVacant, type Run, runFrom } from "./lines.ts";
 import type { Formula, Scan } from "./scan.ts";
 
@@ -22,6 +23,8 @@ export interface Typed {
   readonly value: number;
   readonly result: number;
   readonly matches: boolean;
+  /** How many digits of the match the formula can take credit for. */
+  readonly digits: number;
   /** It matches only by repeating one of the formula's inputs, as a link or a sum of one item does. */
   readonly echoes: boolean;
   /** No other formula, words or wide gap come between it and the run. */
@@ -35,15 +38,17 @@ const LONGEST_UNIT = 3;
 function compare(scan: Scan, formula: Formula, cell: CellAddress, value: number, adjoins: boolean): Typed {
   const result = evaluate(scan, formula.term, cell);
   const matches = value !== 0 && isRoundingOf(value, result);
-  const inputs = matches ? areasAt(formula.references, cell).flatMap((area) => numbersIn(scan, area)) : [];
-  return {
-    cell,
-    value,
-    result,
-    matches,
-    echoes: inputs.some((input) => Math.abs(input) === Math.abs(result)),
-    adjoins,
-  };
+  if (!matches) return { cell, value, result, matches, digits: 0, echoes: false, adjoins };
+  const inputs = areasAt(formula.references, cell).flatMap((area) => numbersIn(scan, area));
+  const distance = inputs.reduce(
+    (least, input) => Math.min(least, Math.abs(Math.abs(input) - Math.abs(result))),
+    Math.abs(result),
+  );
+  // 24 after 23.5 fits almost any growth rate: a rounded figure proves only as much as it moved from its inputs.
+  const digits = closeValue(value, result)
+    ? digitsOf(value)
+    : Math.max(0, Math.floor(Math.log10(distance / lastPlaceOf(value))));
+  return { cell, value, result, matches, digits, echoes: distance === 0, adjoins };
 }
 
 export function stretchFrom(scan: Scan, edge: CellAddress, direction: Direction, side: number): Stretch | undefined {

@@ -1,11 +1,11 @@
-import { type CellAddress, coalesceCells } from "../../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, formatArea } from "../../../formula/address.ts";
 import { isError } from "../../../workbook/value.ts";
 import { RectIndex } from "../../graph/rect-index.ts";
 import { groupBy } from "../../grouping.ts";
 import { evaluate } from "../evaluate.ts";
 import { place, type Rule } from "../fault.ts";
 import type { Scan } from "../scan.ts";
-import { keyOf } from "../sums.ts";
+
 import { areaAt, isCall } from "../term.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
@@ -40,20 +40,25 @@ function isDeliberate(scan: Scan, cell: ErrorCell): boolean {
   );
 }
 
-function causeOf(scan: Scan, cell: CellAddress, error: string): string {
-  const formula = scan.formula(cell);
-  if (!formula) return "It was typed or pasted as a value";
-  const divisor = formula.calls
-    .map((call) => (call.name === "/" ? call.operands[1] : undefined))
+function zeroDivisor(scan: Scan, cell: ErrorCell): Area | undefined {
+  const divisor = scan
+    .formula(cell)
+    ?.calls.map((call) => (call.name === "/" ? call.operands[1] : undefined))
     .find((term) => term?.kind === "reference" && evaluate(scan, term, cell) === 0);
-  if (error === "#DIV/0!" && divisor?.kind === "reference")
-    return `It divides by ${place(areaAt(divisor, cell), cell)}, which is zero or blank`;
-  return CAUSES[error] ?? "None of the cells that it reads has this error";
+  return cell.error === "#DIV/0!" && divisor?.kind === "reference" ? areaAt(divisor, cell) : undefined;
+}
+
+function causeOf(scan: Scan, cell: ErrorCell): string {
+  if (!scan.formula(cell)) return "It was typed or pasted as a value";
+  const divisor = zeroDivisor(scan, cell);
+  if (divisor) return `It divides by ${place(divisor, cell)}, which is zero or blank`;
+  return CAUSES[cell.error] ?? "None of the cells that it reads has this error";
 }
 
 export const errorValue: Rule = {
   name: "error-value",
   *find(scan) {
+    const fills = new RectIndex(scan.fills, ({ block }) => block);
     for (const [error, cells] of groupBy(errorCells(scan), (cell) => cell.error)) {
       const index = new RectIndex(coalesceCells(cells), (area) => area);
       const isEcho = (cell: CellAddress) =>
@@ -61,13 +66,15 @@ export const errorValue: Rule = {
       const origins = cells.filter(
         (cell) => scan.cell(cell)?.uncalculated === undefined && !isDeliberate(scan, cell) && !isEcho(cell),
       );
-      const runs = [...groupBy(origins, (cell) => scan.formula(cell)).values()];
-      // Formulas that differ may still trip over the same cell.
-      for (const alike of groupBy(
-        runs,
-        ([first]) => `${first.sheet}!${causeOf(scan, first, error)}${error === "#DIV/0!" ? "" : keyOf(first)}`,
-      ).values()) {
-        const message = `${error} starts here. ${causeOf(scan, alike[0][0], error)}.`;
+      const fillAt = (cell: CellAddress) => fills.search(areaOf(cell)).find(({ block }) => block.sheet === cell.sheet);
+      const runs = groupBy(origins, (cell) => fillAt(cell) ?? `${cell.sheet}!${cell.column}`).values();
+      // Formulas that differ may still divide by the same cell.
+      const culpritOf = (run: [ErrorCell, ...ErrorCell[]]) => {
+        const divisor = zeroDivisor(scan, run[0]);
+        return divisor ? formatArea(divisor) : run;
+      };
+      for (const alike of groupBy(runs, culpritOf).values()) {
+        const message = `${error} starts here. ${causeOf(scan, alike[0][0])}.`;
         yield { severity: "error", areas: coalesceCells(alike.flat()), message };
       }
     }

@@ -1,6 +1,7 @@
 import { areaOf, type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
+import { groupBy } from "../../grouping.ts";
 import { digitsOf, feedsBack, isRoundingOf } from "../evaluate.ts";
 import { type Fault, figure, filledFrom, type Rule } from "../fault.ts";
 import { isActual, isHeading, isPercentage } from "../items.ts";
@@ -51,7 +52,8 @@ function bestFit(scan: Scan, { cells, direction, label }: Line, sample: CellAddr
 
 /** The less a line looks like a total, the more digits must agree before it is taken for one. */
 function isConvincing(scan: Scan, { cells, label }: Line, { recipe, footing }: Fit): boolean {
-  const isRuled = cells.every((cell) => scan.cell(cell)?.style?.borderTop);
+  const hasRule = (cell: CellAddress) => scan.cell(cell)?.style?.borderTop !== undefined;
+  const isRuled = cells.every((cell) => hasRule(cell) && !hasRule(DOWN.step(cell, -1)));
   const looksTotal = saysTotal(label) || (recipe.isList && footing.size > 2 && (isRuled || RESULT.test(label)));
   const added = [...footing].filter((cell) => looksTotal || amountsUsed(scan, recipe, cell).filter(Boolean).length > 1);
   const values = new Set(added.map((cell) => scan.number(cell) ?? 0).filter(Boolean));
@@ -129,9 +131,11 @@ function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generat
       cells.push(cell);
       open.get(column)?.push(cell);
     }
-    const label = cells[0] ? scan.rowLabel(cells[0]) : "";
-    records = cells.length > 0 && !saysTotal(label) ? records + 1 : 0;
-    if (cells.length > 0 && records < LONGEST_STATEMENT) yield { cells, direction: DOWN, label };
+    // Tables may stand side by side, each with its own labels.
+    const lines = groupBy(cells, (cell) => scan.rowLabel(cell));
+    records = cells.length > 0 && ![...lines.keys()].some(saysTotal) ? records + 1 : 0;
+    if (records >= LONGEST_STATEMENT) continue;
+    for (const [label, under] of lines) yield { cells: under, direction: DOWN, label };
   }
   yield* columns;
 }

@@ -2,7 +2,7 @@ import { type CellAddress, coalesceCells, formatPosition } from "../../../formul
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
 import { isDate } from "../../headings.ts";
-import { areasAt, digitsOf, feedsBack, numbersIn } from "../evaluate.ts";
+import { areasAt, feedsBack, numbersIn } from "../evaluate.ts";
 import { type Fault, figure, filledWith, type Mend, type Rule } from "../fault.ts";
 import { isActual, isHeading, isPercentage } from "../items.ts";
 import { ACROSS, DIRECTIONS, type Direction, isInLine, isSeam, lengthOf, moveTo, type Run } from "../lines.ts";
@@ -45,7 +45,7 @@ function interrupting(stretch: Stretch): readonly Typed[] {
 }
 
 const digitsIn = (typed: readonly Typed[]): number =>
-  [...new Set(typed.map(({ value }) => value))].reduce((digits, value) => digits + digitsOf(value), 0);
+  [...new Map(typed.map(({ value, digits }) => [value, digits])).values()].reduce((sum, digits) => sum + digits, 0);
 
 /** Numbers that equal what the formula would give, too often or too exactly for chance, and near misses among them. */
 function reproduced(stretch: Stretch): readonly Typed[] {

@@ -1,15 +1,18 @@
 import { type Area, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import { heightOf, widthOf } from "../../../formula/rect.ts";
-import { numbersIn } from "../evaluate.ts";
+import { feedsBack, numbersIn } from "../evaluate.ts";
 import { type Fault, figure, type Mend, quote, type Rule } from "../fault.ts";
 import { isAmount, isPercentage } from "../items.ts";
 import { cellsOf } from "../report.ts";
 import type { Fill, Scan } from "../scan.ts";
-import { linkAt, membersAt } from "../sums.ts";
+import { membersAt } from "../sums.ts";
+import type { Reference } from "../term.ts";
 
 const THOUSAND = 1000;
 const MOST_COLUMNS = 24;
 const NEARBY_ROWS = 60;
+const FEWEST_OTHERS = 3;
+const TRACED_CELLS = 3000;
 const IN_THOUSANDS = /\bthousands?\b|(?:^|[^\d,.])000s?\b|[$£€(]\s?k\b|\bk(?:usd|eur|gbp)\b/i;
 const IN_MILLIONS = /\bmillions?\b|[$£€(]\s?m[mn]?\b|\b(?:usd|eur|gbp) ?m[mn]?\b|\bm(?:usd|eur|gbp)\b/i;
 
@@ -30,19 +33,22 @@ function lineAt(scan: Scan, block: Area, row: number): Line[] {
   return size && sizes.length > 1 && isAmount(scan, last) && !isPercentage(scan, last) ? [{ area, size }] : [];
 }
 
-/** A main line dwarfs its sundries too, but then other lines that owe it nothing are as large. */
-function dwarfsSheet(scan: Scan, { area, size }: Line): boolean {
-  const derived = scan.graph.downstream([area]).filter(({ sheet }) => sheet === area.sheet);
-  const others = Array.from({ length: 2 * NEARBY_ROWS }, (_, by) => area.top - NEARBY_ROWS + by)
-    .filter((row) => row !== area.top && !derived.some(({ top, bottom }) => top <= row && row <= bottom))
-    .flatMap((row) => lineAt(scan, area, row));
-  // What the line is worked out from, such as units and a price, is on any scale.
-  const isWorkedOut = scan
-    .formula({ ...cornerOf(area), column: area.right })
-    ?.references.some(
-      (reference) => reference.sheet === undefined && reference.rows[0].offset !== 0 && reference.rows[0].relative,
-    );
-  return !isWorkedOut && others.length >= 3 && others.every((other) => other.size * 10 < size);
+/** A main line dwarfs its sundries too, but then other lines that owe it nothing are nearly as large. */
+function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean {
+  // A line worked out from others, such as units and a price, is on the scale that they give it.
+  const readsOtherRows = ({ sheet, rows: [row] }: Reference) => sheet === undefined && row.relative && row.offset !== 0;
+  if (scan.formula({ ...cornerOf(area), column: area.right })?.references.some(readsOtherRows)) return false;
+  const asLarge: Line[] = [];
+  let smaller = 0;
+  for (let row = area.top - NEARBY_ROWS; row <= area.top + NEARBY_ROWS; row++) {
+    for (const line of row === area.top ? [] : lineAt(scan, area, row)) {
+      if (line.size * margin < size) smaller++;
+      else asLarge.push(line);
+    }
+  }
+  const isDerived = ({ area: other }: Line) =>
+    feedsBack(scan, [{ ...other, left: other.right }], { ...cornerOf(area), column: area.right }, TRACED_CELLS);
+  return smaller >= FEWEST_OTHERS && asLarge.every(isDerived);
 }
 
 /** Typed figures are rescaled, and the formulas that grow from them follow. */
@@ -59,61 +65,48 @@ function rescale(scan: Scan, area: Area, factor: number): Mend {
   };
 }
 
-function* misfits(scan: Scan, { block, first }: Fill): Generator<Fault> {
+const labelOf = (scan: Scan, { area }: Line): string => scan.rowLabel(cornerOf(area));
+
+const compared = (scan: Scan, line: Line, other: Line): string =>
+  `This line's figures are about ${figure(line.size)}, and it is added to lines such as ${quote(labelOf(scan, other))} at about ${figure(other.size)}.`;
+
+/** `lines` are the members of one total, largest first. */
+function tooLarge(scan: Scan, lines: readonly Line[]): Fault | undefined {
+  const [line, next] = lines;
+  if (!line || !next || membersAt(scan, cornerOf(line.area))) return undefined;
+  const saysSo =
+    IN_THOUSANDS.test(labelOf(scan, line)) && lines.some((other) => IN_MILLIONS.test(labelOf(scan, other)));
+  // The main line of a list comes first, and is given more room.
+  const margin = lines.every(({ area }) => area.top >= line.area.top) ? 10 : 1.5;
+  const standsOut = line.size > 20 * next.size && line.size > 150 * (lines.at(-1)?.size ?? 0);
+  if (saysSo ? line.size < 10 * next.size : !standsOut || !dwarfsSheet(scan, line, margin)) return undefined;
+  const message = `${compared(scan, line, next)} It looks like thousands among millions.`;
+  return { severity: "warning", areas: [line.area], message, mend: rescale(scan, line.area, 1 / THOUSAND) };
+}
+
+/** Small items are common, so a line that would fit its list at a thousand times the size is only worth a look. */
+function tooSmall(scan: Scan, lines: readonly Line[]): Fault | undefined {
+  const [largest, next, line] = [lines[0], lines.at(-2), lines.at(-1)];
+  if (!largest || !next || !line || largest === next || largest.size > 30 * next.size) return undefined;
+  const scaled = THOUSAND * line.size;
+  if (scaled < next.size / 5 || scaled > largest.size * 3 || next.size < 200 * line.size) return undefined;
+  const message = `${compared(scan, line, next)} It may be in thousands where they are not.`;
+  return { severity: "note", areas: [line.area], message, mend: rescale(scan, line.area, THOUSAND) };
+}
+
+function misfit(scan: Scan, { block, first }: Fill): Fault | undefined {
+  if (heightOf(block) > 1 || widthOf(block) < 2) return undefined;
   const members = [...(membersAt(scan, first)?.values() ?? [])].map(({ cell }) => cell);
-  if (!members.every(({ sheet, column }) => sheet === first.sheet && column === first.column)) return;
+  if (!members.every(({ sheet, column }) => sheet === first.sheet && column === first.column)) return undefined;
   const lines = members.flatMap(({ row }) => lineAt(scan, block, row)).sort((a, b) => b.size - a.size);
-  const labelOf = ({ area }: Line) => scan.rowLabel(cornerOf(area));
-  const [largest, next] = lines;
-  const [smallest, nextSmallest] = lines.toReversed();
-  if (!largest || !next || !smallest || !nextSmallest) return;
-  const compared = (line: Line, other: Line) =>
-    `This line's figures are about ${figure(line.size)}, and it is added to lines such as ${quote(labelOf(other))} at about ${figure(other.size)}.`;
-  const saysSo = IN_THOUSANDS.test(labelOf(largest)) && lines.some((line) => IN_MILLIONS.test(labelOf(line)));
-  const isTotalItself = membersAt(scan, cornerOf(largest.area)) !== undefined;
-  if (
-    !isTotalItself &&
-    (saysSo
-      ? largest.size > 10 * next.size
-      : largest.size > 60 * next.size && largest.size > 150 * smallest.size && dwarfsSheet(scan, largest))
-  ) {
-    const source = linkAt(scan, cornerOf(largest.area));
-    const origin =
-      source && scan.typedNumber(source.cell) !== undefined ? ` It comes from ${quote(source.cell.sheet)}.` : "";
-    yield {
-      severity: "warning",
-      areas: [largest.area],
-      message: `${compared(largest, next)} It looks like thousands among millions.${origin}`,
-      mend: rescale(scan, largest.area, 1 / THOUSAND),
-    };
-  } else if (
-    lines.length >= 3 &&
-    largest.size < 30 * nextSmallest.size &&
-    nextSmallest.size > 200 * smallest.size &&
-    largest.size * 3 > THOUSAND * smallest.size &&
-    nextSmallest.size < 5 * THOUSAND * smallest.size
-  ) {
-    // Small items are common, so this way round it is only worth a look.
-    yield {
-      severity: "note",
-      areas: [smallest.area],
-      message: `${compared(smallest, nextSmallest)} It may be in thousands where they are not.`,
-      mend: rescale(scan, smallest.area, THOUSAND),
-    };
-  }
+  return tooLarge(scan, lines) ?? tooSmall(scan, lines);
 }
 
 export const wrongScale: Rule = {
   name: "wrong-scale",
-  *find(scan) {
-    const seen = new Set<string>();
-    for (const fill of scan.fills) {
-      if (heightOf(fill.block) > 1 || widthOf(fill.block) < 2) continue;
-      for (const fault of misfits(scan, fill)) {
-        const key = JSON.stringify(fault.areas);
-        if (!seen.has(key)) yield fault;
-        seen.add(key);
-      }
-    }
+  find(scan) {
+    const faults = scan.fills.flatMap((fill) => misfit(scan, fill) ?? []);
+    // A line may be a member of several totals.
+    return new Map(faults.map((fault) => [JSON.stringify(fault.areas), fault])).values();
   },
 };

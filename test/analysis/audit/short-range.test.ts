@@ -1,0 +1,48 @@
+import { expect, test } from "vitest";
+import { findingsIn } from "../../support/audits.ts";
+import { calculated } from "../../support/calculated.ts";
+import { filled } from "../../support/inherited-model.ts";
+
+const found = (cells) => findingsIn(calculated({ S: cells }));
+
+const costs = {
+  B1: [2025, 2026, 2027],
+  A2: [["Rent", 412, 437, 451], ["Power", 133, 158, 149], ["Wages", 905, 961, 1013], ["Total"]],
+};
+
+test.each(["=SUM(B2:B3)", "=SUM(B3:B4)"])("finds a whole row of %s", (formula) => {
+  expect(found({ ...costs, ...filled("B5:D5", formula) })).toEqual(["warning short-range S!B5:D5 → =SUM(B2:B4)"]);
+});
+
+test("finds one short total, and a short chain of additions", () => {
+  expect(found({ ...costs, ...filled("B5:D5", "=SUM(B2:B4)"), C5: "=SUM(C2:C3)" })).toEqual([
+    "warning short-range S!C5 → =SUM(C2:C4)",
+  ]);
+  expect(found({ ...costs, ...filled("B5:D5", "=B2+B3") })).toEqual(["warning short-range S!B5:D5 → =B2+B3+B4"]);
+});
+
+test("finds a total column that misses the last year", () => {
+  expect(found({ ...costs, ...filled("E2:E4", "=SUM(B2:C2)") })).toEqual(["warning short-range S!E2:E4 → =SUM(B2:D2)"]);
+});
+
+test("finds a list that has outgrown its range", () => {
+  const Data = { A1: "Amount", A2: [31, 47, 12, 88, 53, 29, 64, 71, 15, 42].map((amount) => [amount]) };
+  expect(findingsIn(calculated({ Data, S: { A1: "=SUM(Data!A2:A10)" } }))).toEqual([
+    "warning short-range S!A1 → =SUM(Data!A2:A11)",
+  ]);
+  expect(findingsIn(calculated({ Data, S: { A1: "=SUM(Data!A2:A11)" } }))).toEqual([]);
+});
+
+test("passes a total that leaves out its years, and one that takes in a spacer row", () => {
+  expect(found({ ...costs, A5: null, ...filled("B6:D6", "=SUM(B2:B5)") })).toEqual([]);
+});
+
+test("passes a line above the list that meets the total further down", () => {
+  expect(found({ ...costs, A2: "Revenue", ...filled("B5:D5", "=SUM(B3:B4)"), ...filled("B6:D6", "=B2-B5") })).toEqual(
+    [],
+  );
+});
+
+test("passes a memo line between the list and its total", () => {
+  expect(found({ ...costs, A4: "of which overtime", ...filled("B5:D5", "=SUM(B2:B3)") })).toEqual([]);
+});

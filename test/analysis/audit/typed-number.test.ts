@@ -1,0 +1,78 @@
+import { expect, test } from "vitest";
+import { findingsIn } from "../../support/audits.ts";
+import { calculated } from "../../support/calculated.ts";
+import { filled } from "../../support/inherited-model.ts";
+
+const found = (cells) => findingsIn(calculated({ S: cells }));
+
+const sales = {
+  A1: ["", 2024, 2025, 2026, 2027, 2028],
+  A2: ["Units", 110, 124, 131, 147, 152],
+  A3: ["Price", 9, 9.5, 9.8, 10.2, 10.9],
+  A4: "Revenue",
+  ...filled("B4:F4", "=B2*B3"),
+};
+
+test.each([
+  ["D4", 1300, "=D2*D3"],
+  ["F4", 1700, "=F2*F3"],
+  ["B4", 990, "=B2*B3"],
+  ["D4", "=1200+83", "=D2*D3"],
+])("finds %s overtyped with %s", (cell, entry, fix) => {
+  expect(found({ ...sales, [cell]: entry })).toEqual([`warning typed-number S!${cell} → ${fix}`]);
+});
+
+test("reports a stretch of rounded results once, however far it runs from the formula", () => {
+  const rates = {
+    A1: [
+      ["Town", "Births", "People", "Rate"],
+      ["Ash", 213, 9100, 23.4],
+      ["Elm", 340, 12750, 26.7],
+      ["Oak", 95, 5020, 18.9],
+      ["Yew", 410, 20100, "=B5/C5*1000"],
+    ],
+  };
+  expect(found(rates)).toEqual(["warning typed-number S!D2:D4 → =B2/C2*1000"]);
+});
+
+test("finds a typed total that does not add up", () => {
+  const costs = {
+    A1: [
+      ["Rent", 40, 44],
+      ["Power", 13, 15],
+      ["Total", "=SUM(B1:B2)", 61],
+    ],
+  };
+  expect(found(costs)).toEqual(["warning typed-number S!C3 → =SUM(C1:C2)"]);
+});
+
+test("passes actuals before a forecast, even where the forecast's driver is worked out from them", () => {
+  const history = {
+    A1: ["Revenue", 1034, 1127, 1219],
+    A2: ["Growth", null, "=C1/B1-1", "=D1/C1-1", 0.05, 0.05, 0.05],
+    ...filled("E1:G1", "=D1*(1+E2)"),
+  };
+  expect(found(history)).toEqual([]);
+});
+
+test("passes reported figures under a heading that says so", () => {
+  expect(found({ ...sales, B1: ["FY24A", "FY25A", "FY26F", "FY27F", "FY28F"], B4: [990, 1178] })).toEqual([]);
+});
+
+test("passes an input that its row repeats", () => {
+  expect(found({ A1: ["Tax rate", 0.275], ...filled("C1:F1", "=B1") })).toEqual([]);
+});
+
+test("passes columns that take turns between an amount and its share", () => {
+  const row = (label, row, a, b) => [label, a, `=B${row}/B$4`, b, `=D${row}/D$4`];
+  expect(
+    found({
+      A1: [
+        row("North", 1, 31, 36),
+        row("South", 2, 52, 58),
+        row("West", 3, 17, 11),
+        row("Total", 4, "=SUM(B1:B3)", "=SUM(D1:D3)"),
+      ],
+    }),
+  ).toEqual([]);
+});

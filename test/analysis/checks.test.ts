@@ -1,0 +1,53 @@
+import { expect, test } from "vitest";
+import { checksOf, passes } from "../../src/analysis/checks.ts";
+import { calculated } from "../support/calculated.ts";
+import { snapshotOf } from "../support/workbooks.ts";
+
+const sheetWith = (label, formula, claims = 912) => ({
+  S: {
+    A1: [
+      ["Assets", 912],
+      ["Claims", claims],
+      [label, formula],
+    ],
+  },
+});
+
+test.each([
+  ["Balance check", "=B1-B2", 0],
+  ["Balance check", "=ROUND(B1-B2,2)", 0],
+  ["Balances?", "=B1=B2", true],
+  ["Check", "=ABS(B1-B2)>0.01", false],
+  ["Check", "=IF(ABS(B1-B2)<0.01,0,1)", 0],
+  ["Check", "=IF(ABS(B1-B2)<0.01,1,0)", 1],
+  ["Check", "=IF(B1<>B2,1,0)", 0],
+  ["Status", '=IF(B1=B2,"OK","ERROR")', "OK"],
+])("%s with %s passes at %s", (label, formula, passValue) => {
+  const check = { cell: { sheet: "S", row: 2, column: 1 }, label, kind: "identity", passValue };
+  expect(checksOf(calculated(sheetWith(label, formula)))).toMatchObject([{ ...check, passing: true }]);
+  expect(checksOf(calculated(sheetWith(label, formula, 900)))).toMatchObject([{ ...check, passing: false }]);
+});
+
+test.each([
+  ["Net assets", "=B1-B2"],
+  ["Check amount", "=B1-B2"],
+  ["Check", "=SUM(B1:B2)"],
+  ["Grade", '=IF(B1>50,"Pass","Fail")'],
+])("%s with %s is no check", (label, formula) => {
+  expect(checksOf(calculated(sheetWith(label, formula)))).toEqual([]);
+});
+
+test("a master check comes after the checks that it gathers", () => {
+  const { S } = sheetWith("Balance check", "=B1-B2", 900);
+  const checks = checksOf(calculated({ Cover: { A1: ["All checks", "=SUM(S!B3)"] }, S }));
+  expect(checks.map(({ kind, passing }) => [kind, passing])).toEqual([
+    ["identity", false],
+    ["master", false],
+  ]);
+});
+
+test("a check without a result neither passes nor fails, and an error fails", () => {
+  const [check] = checksOf(snapshotOf(sheetWith("Check", "=B1-B2")));
+  expect(check.passing).toBeUndefined();
+  expect([1e-7, 0.01, { error: "#REF!" }].map((value) => passes(check, value))).toEqual([true, false, false]);
+});
