@@ -1,16 +1,29 @@
-import { audit } from "../analysis/audit/audit.ts";
 import { changedValues, newErrors } from "../analysis/changed-values.ts";
-import { formatArea } from "../formula/address.ts";
+import { type Area, formatArea } from "../formula/address.ts";
+import { cellAt, cellsIn, withCells } from "../workbook/cells.ts";
+import { findSheet, type Snapshot, withSheet } from "../workbook/snapshot.ts";
 import { dismissedFindings } from "../workbook/stored-list.ts";
 import { Calculator } from "./calculator.ts";
 import type { Examiner } from "./examiner.ts";
-import { calculateMissing } from "./recalculate.ts";
+import { auditWithEffects } from "./what-if/audit-with-effects.ts";
+import { copyAfter, copyOf } from "./what-if/copy.ts";
+import { effectOf } from "./what-if/effect.ts";
+import { seekGoal } from "./what-if/goal-seek.ts";
+import { runChecks } from "./what-if/run-checks.ts";
+import { runTrials } from "./what-if/trials.ts";
+
+function withMissingValues(snapshot: Snapshot, area: Area, calculated: Snapshot): Snapshot {
+  const [sheet, source] = [findSheet(snapshot, area.sheet), findSheet(calculated, area.sheet)];
+  if (!sheet || !source || sheet === source) return snapshot;
+  const fresh = [...cellsIn(source, area)].filter(({ row, column, cell }) => cell !== cellAt(sheet, row, column));
+  return withSheet(snapshot, withCells(sheet, fresh));
+}
 
 /** Works on the caller's own thread. */
 export function createExaminer(): Examiner {
   return {
     async audit(snapshot, work) {
-      const { findings, coverage } = audit(calculateMissing(snapshot), { onProgress: work?.onProgress });
+      const { findings, coverage } = auditWithEffects(snapshot, work);
       const ids = new Set(dismissedFindings.read(snapshot));
       return {
         coverage,
@@ -18,12 +31,12 @@ export function createExaminer(): Examiner {
         dismissed: findings.filter(({ id }) => ids.has(id)),
       };
     },
-    async effect(snapshot, edits) {
-      const changes = [...changedValues(snapshot, new Calculator(snapshot).apply(edits))];
-      const errors = newErrors(changes).map(({ area, error }) => ({ cells: formatArea(area), error }));
-      return { moved: changes.length, outputs: [], newErrors: errors, failingChecks: [], unpredictable: [] };
-    },
-    withMissingValues: async (snapshot) => calculateMissing(snapshot),
+    effect: async (snapshot, edits) => effectOf(copyOf(snapshot), edits),
+    withMissingValues: async (snapshot, areas) =>
+      areas.reduce((filled, area) => withMissingValues(filled, area, copyOf(snapshot).snapshot), snapshot),
+    whatIf: async (snapshot, question, work) => runTrials(copyAfter(snapshot, question.first ?? []), question, work),
+    seekGoal: async (snapshot, goal) => seekGoal(copyOf(snapshot), goal),
+    runChecks: async (snapshot, first) => runChecks(copyAfter(snapshot, first)),
     async examine({ after, inverse, before = new Calculator(after).apply(inverse) }) {
       const facts = newErrors(changedValues(before, after)).map(
         ({ area, error }) =>

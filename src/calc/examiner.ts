@@ -1,7 +1,9 @@
 import type { AuditReport } from "../analysis/finding.ts";
-import type { Area } from "../formula/address.ts";
+import type { Assignment } from "../analysis/sensitivities.ts";
+import type { Area, CellAddress } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
+import type { Value } from "../workbook/value.ts";
 
 export interface Work {
   readonly signal?: AbortSignal;
@@ -64,6 +66,58 @@ export interface Examination {
   readonly unverifiable?: string;
 }
 
+/** What a cell would hold, or why the copy cannot say. */
+export type Prediction = { readonly value: Value } | { readonly reason: string };
+
+export interface WhatIf {
+  /** Edits that the workbook does not have yet, on which every case builds. */
+  readonly first?: readonly Edit[];
+  readonly cases: readonly (readonly Assignment[])[];
+  /** When empty, the key outputs that the cases reach. */
+  readonly outputs: readonly CellAddress[];
+}
+
+export interface Trial extends Pick<Effect, "newErrors" | "failingChecks"> {
+  readonly outputs: readonly Prediction[];
+}
+
+export interface Trials {
+  readonly outputs: readonly CellAddress[];
+  readonly present: readonly Prediction[];
+  /** One for each case. */
+  readonly trials: readonly Trial[];
+}
+
+export interface Goal {
+  readonly input: Area;
+  readonly output: CellAddress;
+  readonly target: number;
+}
+
+/** The nearest that the search came. */
+export interface Solution {
+  readonly input: number;
+  readonly output: number;
+  readonly reached: boolean;
+}
+
+/** One check cell, or one saved assertion. */
+export interface CheckResult {
+  readonly label: string;
+  /** A cell's address, or an assertion's formula. */
+  readonly place: string;
+  readonly kind: "identity" | "limit" | "master" | "assertion";
+  readonly state: "passes" | "fails" | "unknown";
+  /** What it shows, or why that is unknown. */
+  readonly detail: string;
+}
+
+export interface CheckRun {
+  readonly results: readonly CheckResult[];
+  /** A sentence for each sensitivity snapshot that is outdated or could not be compared. */
+  readonly snapshots: readonly string[];
+}
+
 /** Scans and what-ifs on a copy of the workbook. Asynchronous, since the pane runs them in a worker. */
 export interface Examiner {
   /** Without the findings that the user has dismissed, which `dismissed` holds. */
@@ -72,4 +126,8 @@ export interface Examiner {
   /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
   withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: Work): Promise<Snapshot>;
   examine(changed: ChangedWork, work?: Work): Promise<Examination>;
+  whatIf(snapshot: Snapshot, question: WhatIf, work?: Work): Promise<Trials>;
+  seekGoal(snapshot: Snapshot, goal: Goal, work?: Work): Promise<Solution>;
+  /** @param first edits that the workbook does not have yet */
+  runChecks(snapshot: Snapshot, first: readonly Edit[], work?: Work): Promise<CheckRun>;
 }

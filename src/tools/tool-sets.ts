@@ -9,6 +9,8 @@ import { inspectWorkbook } from "./inspect-workbook.ts";
 import { loadSkill } from "./load-skill.ts";
 import { readSkillResource } from "./read-skill-resource.ts";
 import { readWorkbookMemory } from "./read-workbook-memory.ts";
+import { runChecks } from "./run-checks.ts";
+import { saveChecks } from "./save-checks.ts";
 import { screenshot } from "./screenshot.ts";
 import { setCalculation } from "./set-calculation.ts";
 import { submitPlan } from "./submit-plan.ts";
@@ -16,6 +18,7 @@ import { traceDependencies } from "./trace-dependencies.ts";
 import { undo } from "./undo.ts";
 import { updateChecklist } from "./update-checklist.ts";
 import { updateWorkbookMemory } from "./update-workbook-memory.ts";
+import { whatIf } from "./what-if.ts";
 import { writeRange } from "./write-range.ts";
 
 export const READ_SET: readonly ReadTool[] = [
@@ -29,12 +32,16 @@ export const READ_SET: readonly ReadTool[] = [
   readWorkbookMemory,
 ];
 
+export const TESTING_TOOLS: readonly ReadTool[] = [runChecks, whatIf];
+
 export const BUILDING_TOOLS: readonly ProposeTool[] = [writeRange, formatRange, createSheet];
 
 /** All that a sub-agent could hold. */
 export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
   ...READ_SET,
+  ...TESTING_TOOLS,
   ...BUILDING_TOOLS,
+  saveChecks,
   setCalculation,
   updateWorkbookMemory,
 ];

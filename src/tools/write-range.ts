@@ -9,6 +9,7 @@ import { WorkbookError } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import { requireWritableSize } from "../workbook/validate.ts";
+import { proposeSensitivity, sensitivityInput } from "./sensitivity.ts";
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 type Given = z.infer<typeof value>;
@@ -76,19 +77,27 @@ const withNotes = (edit: SetCells): Proposal => ({ edits: [edit], notes: textNot
 export const writeRange = proposeTool({
   name: "write_range",
   description:
-    'Writes values and formulas, keeping formats. Give cells or fill. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it.',
+    'Writes values and formulas, keeping formats. Give cells, fill or sensitivity. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it.',
   input: z.object({
     range: z.string().describe("As in Model!B4:F9. With cells, the top-left cell is enough"),
     cells: z.array(z.array(value)).optional().describe("Rows of values. A short row leaves its other cells alone"),
     fill: value
       .optional()
       .describe("The top-left cell's formula, filled over the range as Excel would, or one value for all"),
+    sensitivity: sensitivityInput
+      .optional()
+      .describe("Writes a captioned snapshot table of the output cell against one or two input cells"),
   }),
   label: ({ range }) => `Write ${range}`,
-  async propose({ range, cells, fill }, { workbook, signal }) {
-    const area = resolveArea(await workbook.read({ signal }), range);
-    if (cells !== undefined && fill === undefined) return withNotes(fromRows(area, cells));
-    if (fill !== undefined && cells === undefined) return withNotes(fromFill(area, fill));
-    throw new WorkbookError("Give exactly one of cells (rows of values) and fill (the top-left cell's formula).");
+  async propose({ range, cells, fill, sensitivity }, context) {
+    const area = resolveArea(await context.workbook.read({ signal: context.signal }), range);
+    // Strict schemas make a model send null for what it leaves out.
+    if ([cells, fill ?? undefined, sensitivity].filter((given) => given !== undefined).length !== 1) {
+      throw new WorkbookError(
+        "Give exactly one of cells (rows of values), fill (the top-left cell's formula) and sensitivity.",
+      );
+    }
+    if (sensitivity) return proposeSensitivity(area, sensitivity, context);
+    return withNotes(cells ? fromRows(area, cells) : fromFill(area, fill ?? null));
   },
 });

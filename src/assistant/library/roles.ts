@@ -4,11 +4,12 @@ import explore from "../../../playbooks/roles/explore.md?raw";
 import oracle from "../../../playbooks/roles/oracle.md?raw";
 import plan from "../../../playbooks/roles/plan.md?raw";
 import reviewer from "../../../playbooks/roles/reviewer.md?raw";
+import test from "../../../playbooks/roles/test.md?raw";
 import playbook from "../../../playbooks/skills/verification/SKILL.md?raw";
 import { parseReview, REVIEW_SHAPE } from "../../agent/review.ts";
 import type { Role } from "../../agent/role.ts";
 import type { ReadTool } from "../../agent/tool.ts";
-import { BUILDING_TOOLS, READ_SET } from "../../tools/tool-sets.ts";
+import { BUILDING_TOOLS, READ_SET, TESTING_TOOLS } from "../../tools/tool-sets.ts";
 import { readMarkdownFile } from "./frontmatter.ts";
 
 export const EXPLORE: Role<ReadTool> = {
@@ -72,6 +73,14 @@ const ORACLE: Role<ReadTool> = {
   tools: READ_SET,
 };
 
-export const BUILT_IN_ROLES: readonly Role[] = [EXPLORE, AUDIT, BUILDER, REVIEWER, PLANNER, ORACLE];
+const TEST: Role<ReadTool> = {
+  name: "test",
+  title: "Test",
+  description: "Runs the workbook's checks and stresses its inputs, on a copy.",
+  prompt: test,
+  tools: [...READ_SET, ...TESTING_TOOLS],
+};
+
+export const BUILT_IN_ROLES: readonly Role[] = [EXPLORE, AUDIT, BUILDER, REVIEWER, PLANNER, ORACLE, TEST];
 
 export const ROLE_ALIASES: ReadonlyMap<string, string> = new Map([["code", "builder"]]);

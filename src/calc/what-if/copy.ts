@@ -1,0 +1,149 @@
+import { assertedAreas, currentFormula, savedAssertions } from "../../analysis/assertions.ts";
+import { type Check, checksOf } from "../../analysis/checks.ts";
+import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
+import type { Assignment } from "../../analysis/sensitivities.ts";
+import { type Area, type CellAddress, formatCell } from "../../formula/address.ts";
+import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
+import type { Edit } from "../../workbook/edit.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { Calculator } from "../calculator.ts";
+import type { Prediction } from "../examiner.ts";
+import { calculateMissing } from "../recalculate.ts";
+import type { Scenario } from "../scenario.ts";
+
+/** What a trial costs before it evaluates anything, in evaluations. */
+const OVERHEAD = 20;
+/** A formula in a loop is evaluated about this often. */
+const ROUNDS = 15;
+
+/** Work counted in cell evaluations, so that the same workbook always gets the same checks. */
+export class Budget {
+  private spent = 0;
+
+  constructor(readonly limit: number) {}
+
+  get used(): number {
+    return this.spent;
+  }
+
+  /** False, and nothing spent, if too little is left. */
+  spend(cost: number): boolean {
+    if (this.spent + cost > this.limit) return false;
+    this.spent += cost;
+    return true;
+  }
+}
+
+export interface PlacedAssertion {
+  readonly name: string;
+  readonly formula: string;
+  readonly cells: readonly Area[];
+}
+
+export function predictionOf(scenario: Scenario, cell: CellAddress): Prediction {
+  const value = scenario.value(cell);
+  return value === undefined ? { reason: scenario.reason(cell) ?? "unknown" } : { value };
+}
+
+function editOf({ area, value }: Assignment): Edit {
+  const row = Array.from({ length: widthOf(area) }, () => ({ value }));
+  return { kind: "set_cells", area, cells: Array.from({ length: heightOf(area) }, () => row) };
+}
+
+/** The calculation copy of one snapshot. It remembers which saved results it has reproduced. */
+export class Copy {
+  private checkIndex: ReadonlyMap<string, Check> | undefined;
+  private assertionList: readonly PlacedAssertion[] | undefined;
+
+  constructor(
+    readonly snapshot: Snapshot,
+    private readonly calculator = new Calculator(snapshot),
+  ) {}
+
+  get graph(): Graph {
+    return graphOf(this.snapshot);
+  }
+
+  get assertions(): readonly PlacedAssertion[] {
+    this.assertionList ??= savedAssertions.read(this.snapshot).map((saved) => {
+      const formula = currentFormula(this.snapshot, saved);
+      return { name: saved.name, formula, cells: assertedAreas(formula) };
+    });
+    return this.assertionList;
+  }
+
+  checkAt(cell: CellAddress): Check | undefined {
+    this.checkIndex ??= new Map(checksOf(this.snapshot).map((check) => [formatCell(check.cell), check]));
+    return this.checkIndex.size > 0 ? this.checkIndex.get(formatCell(cell)) : undefined;
+  }
+
+  edited(edits: readonly Edit[]): Scenario {
+    return this.calculator.whatIf(edits);
+  }
+
+  assigned(assignments: readonly Assignment[]): Scenario {
+    return this.edited(assignments.map(editOf));
+  }
+
+  /** What each saved assertion would come to. They are evaluated on a sheet that only this trial has. */
+  assertionsAfter(edits: readonly Edit[]): Prediction[] {
+    if (this.assertions.length === 0) return [];
+    let sheet = "Saved checks";
+    while (findSheet(this.snapshot, sheet) || edits.some((edit) => "sheet" in edit && edit.sheet === sheet))
+      sheet += "+";
+    const area = { sheet, top: 0, left: 0, bottom: this.assertions.length - 1, right: 0 };
+    // AND makes one answer of a comparison of whole rows.
+    const cells = this.assertions.map(({ formula }) => [{ formula: `=AND(${formula.slice(1)})` }]);
+    const scenario = this.edited([...edits, { kind: "add_sheet", sheet }, { kind: "set_cells", area, cells }]);
+    return this.assertions.map((_, row) => predictionOf(scenario, { sheet, row, column: 0 }));
+  }
+
+  assertionsWith(assignments: readonly Assignment[]): Prediction[] {
+    return this.assertionsAfter(assignments.map(editOf));
+  }
+
+  /** The evaluations that one trial on these cells takes. */
+  costOf(areas: readonly Area[]): number {
+    let reached = 0;
+    this.graph.walk(areas, (formulas) => {
+      reached += sizeOf(formulas);
+      return [];
+    });
+    const loops = this.snapshot.calculation.iterate ? this.graph.cycles() : [];
+    const looping = loops.reduce((count, cycle) => count + cycle.length, 0);
+    return (
+      OVERHEAD + areas.reduce((count, area) => count + sizeOf(area), reached) + ROUNDS * Math.min(reached, looping)
+    );
+  }
+
+  /** This copy for a snapshot that differs only in its stored documents or in what has been read of it. */
+  carriedTo(snapshot: Snapshot): Copy | undefined {
+    const { sheets, names, calculation, date1904 } = this.snapshot;
+    const isSame =
+      names === snapshot.names &&
+      calculation === snapshot.calculation &&
+      date1904 === snapshot.date1904 &&
+      sheets.length === snapshot.sheets.length &&
+      sheets.every((sheet, index) => sheet === snapshot.sheets[index]);
+    return isSame ? new Copy(snapshot, this.calculator) : undefined;
+  }
+}
+
+const copies = new WeakMap<Snapshot, Copy>();
+let latest: WeakRef<Copy> | undefined;
+
+/** The copy of a snapshot, in which formulas without a saved result have been calculated. */
+export function copyOf(snapshot: Snapshot): Copy {
+  const copy = copies.get(snapshot) ?? latest?.deref()?.carriedTo(snapshot) ?? new Copy(calculateMissing(snapshot));
+  copies.set(snapshot, copy);
+  latest = new WeakRef(copy);
+  return copy;
+}
+
+/** The copy of the workbook as it would be with the edits made and calculated. */
+export function copyAfter(snapshot: Snapshot, edits: readonly Edit[]): Copy {
+  if (edits.length === 0) return copyOf(snapshot);
+  const calculator = new Calculator(copyOf(snapshot).snapshot);
+  calculator.apply(edits);
+  return new Copy(calculator.calculate(), calculator);
+}

@@ -1,0 +1,101 @@
+import { newErrors } from "../../analysis/changed-values.ts";
+import { type Check, checksOf, passes, saysCheck } from "../../analysis/checks.ts";
+import { groupBy } from "../../analysis/grouping.ts";
+import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/key-outputs.ts";
+import { type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
+import { applyAll } from "../../workbook/apply.ts";
+import { valueAt } from "../../workbook/cells.ts";
+import type { Edit } from "../../workbook/edit.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { closeValue } from "../../workbook/value.ts";
+import type { Effect, OutputChange, Prediction } from "../examiner.ts";
+import type { ChangedCell, Scenario } from "../scenario.ts";
+import type { Copy } from "./copy.ts";
+
+const MOST_OUTPUTS = 5;
+
+export const holds = (prediction: Prediction | undefined): boolean | undefined =>
+  prediction && "value" in prediction ? prediction.value === true : undefined;
+
+/** Without the cells that move only in their last digits, as those of a loop do. */
+export const movedIn = (scenario: Scenario): ChangedCell[] =>
+  scenario.changed().filter(({ before, after }) => !closeValue(before, after));
+
+export const errorsAmong = (changes: readonly ChangedCell[]): Effect["newErrors"] =>
+  newErrors(changes).map(({ area, error }) => ({ cells: formatArea(area), error }));
+
+/** The check cells that pass now, or are new, and would fail. A row of them is one entry. */
+export function checksFailedBy(
+  changes: readonly ChangedCell[],
+  checkAt: (cell: CellAddress) => Check | undefined,
+): Effect["failingChecks"] {
+  const failing = changes.flatMap((change) => {
+    const check = checkAt(change);
+    const wasFailing = check && change.before !== null && !passes(check, change.before);
+    const isIdle = change.after === null || change.after === "";
+    return check && !wasFailing && !isIdle && !passes(check, change.after) ? check : [];
+  });
+  return [...groupBy(failing, ({ label }) => label)].flatMap(([label, checks]) =>
+    coalesceCells(checks.map(({ cell }) => cell)).map((area) => ({ cell: formatArea(area), label: label || "Check" })),
+  );
+}
+
+export function assertionsFailedBy(copy: Copy, after: readonly Prediction[]): Effect["failingChecks"] {
+  const present = after.some((result) => holds(result) === false) ? copy.assertionsAfter([]) : [];
+  return copy.assertions
+    .filter((_, index) => holds(after[index]) === false && holds(present[index]) !== false)
+    .map(({ name, formula, cells: [first] }) => ({ cell: first ? formatArea(first) : formula, label: name }));
+}
+
+/** Finding checks takes a scan of every formula, which is repeated only for edits that may add one. */
+function checkFinder(copy: Copy, edited: Snapshot, edits: readonly Edit[]): (cell: CellAddress) => Check | undefined {
+  const addsCheck = edits.some(
+    (edit) =>
+      edit.kind === "set_cells" &&
+      edit.cells.flat().some((content) => content && "value" in content && saysCheck(String(content.value))),
+  );
+  if (!addsCheck) return (cell) => copy.checkAt(cell);
+  const checks = new Map(checksOf(edited).map((check) => [formatCell(check.cell), check]));
+  return (cell) => checks.get(formatCell(cell));
+}
+
+function outputChanges(copy: Copy, edited: Snapshot, scenario: Scenario, reached: CellAddress[]): OutputChange[] {
+  const pinned = pinnedCells(edited);
+  const pinnedAddresses = new Set(pinned.map(({ cell }) => formatCell(cell)));
+  const inferred = keyOutputsAmong(edited, copy.graph, reached, MOST_OUTPUTS).filter(
+    ({ cell }) => !pinnedAddresses.has(formatCell(cell)),
+  );
+  const describe = ({ cell, label }: KeyOutput): OutputChange => {
+    const value = scenario.value(cell);
+    const before = findSheet(copy.snapshot, cell.sheet) ? valueAt(copy.snapshot, cell) : null;
+    return {
+      cell: formatCell(cell),
+      label,
+      before: shownIn(edited, cell, before),
+      ...(value !== undefined && { after: shownIn(edited, cell, value) }),
+      pinned: pinnedAddresses.has(formatCell(cell)),
+    };
+  };
+  return [...pinned, ...inferred].map(describe);
+}
+
+/** What edits would do downstream. The cost follows the cells that they reach. */
+export function effectOf(copy: Copy, edits: readonly Edit[]): Effect {
+  const scenario = copy.edited(edits);
+  const edited = applyAll(copy.snapshot, edits);
+  const changes = movedIn(scenario);
+  const unknown = scenario.unpredictable();
+  const isFigure = ({ after }: ChangedCell) => typeof after !== "string" && typeof after !== "boolean";
+  return {
+    moved: changes.filter(({ written }) => !written).length,
+    outputs: outputChanges(copy, edited, scenario, [...unknown, ...changes.filter(isFigure)]),
+    newErrors: errorsAmong(changes),
+    failingChecks: [
+      ...checksFailedBy(changes, checkFinder(copy, edited, edits)),
+      ...assertionsFailedBy(copy, copy.assertionsAfter(edits)),
+    ],
+    unpredictable: [...groupBy(unknown, ({ reason }) => reason)].flatMap(([reason, cells]) =>
+      coalesceCells(cells).map((area) => ({ cells: formatArea(area), reason })),
+    ),
+  };
+}

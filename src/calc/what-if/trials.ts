@@ -1,0 +1,36 @@
+import { keyOutputsAmong, pinnedCells } from "../../analysis/key-outputs.ts";
+import { type CellAddress, formatCell } from "../../formula/address.ts";
+import { positionsIn } from "../../formula/rect.ts";
+import type { Trials, WhatIf, Work } from "../examiner.ts";
+import { type Copy, predictionOf } from "./copy.ts";
+import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "./effect.ts";
+
+const MOST_OUTPUTS = 6;
+
+function keyOutputsReached(copy: Copy, { cases }: WhatIf): CellAddress[] {
+  const reached = copy.graph
+    .downstream(cases.flat().map(({ area }) => area))
+    .flatMap((area) => Array.from(positionsIn(area), (position) => ({ sheet: area.sheet, ...position })));
+  const outputs = [...pinnedCells(copy.snapshot), ...keyOutputsAmong(copy.snapshot, copy.graph, reached, MOST_OUTPUTS)];
+  return [...new Map(outputs.map(({ cell }) => [formatCell(cell), cell])).values()];
+}
+
+export function runTrials(copy: Copy, question: WhatIf, { signal, onProgress }: Work = {}): Trials {
+  const outputs = question.outputs.length > 0 ? question.outputs : keyOutputsReached(copy, question);
+  const trials = question.cases.map((assignments, index) => {
+    signal?.throwIfAborted();
+    onProgress?.(index / question.cases.length);
+    const scenario = copy.assigned(assignments);
+    const changes = movedIn(scenario);
+    return {
+      outputs: outputs.map((cell) => predictionOf(scenario, cell)),
+      newErrors: errorsAmong(changes),
+      failingChecks: [
+        ...checksFailedBy(changes, (cell) => copy.checkAt(cell)),
+        ...assertionsFailedBy(copy, copy.assertionsWith(assignments)),
+      ],
+    };
+  });
+  const present = copy.edited([]);
+  return { outputs, present: outputs.map((cell) => predictionOf(present, cell)), trials };
+}

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { proposeTool } from "../agent/tool.ts";
+import { type Assertion, newAssertion, savedAssertions } from "../analysis/assertions.ts";
+import { quote } from "../analysis/reading/notation.ts";
+import type { CheckResult } from "../calc/examiner.ts";
+import { sameName } from "../formula/address.ts";
+import { parseFormula } from "../formula/syntax.ts";
+import { WorkbookError } from "../workbook/errors.ts";
+
+const TEST = /[<>=]|\b(?:AND|OR|NOT|XOR|EXACT|IS[A-Z]+)\(/i;
+
+/** Any number but zero counts as TRUE, so a bare difference would pass just when it should fail. */
+function requireTest({ name, formula }: Assertion): void {
+  if (TEST.test(formula.slice(1)) || parseFormula(formula)?.type === "ReferenceIdentifier") return;
+  throw new WorkbookError(`The check "${name}" must come to TRUE or FALSE, as in =ABS(${formula.slice(1)})<0.01.`);
+}
+
+function noteOn({ label, place, state, detail }: CheckResult): string {
+  const outcome = { passes: "holds now", fails: `FAILS now (${detail})`, unknown: `cannot be calculated (${detail})` };
+  return `${quote(label)}, ${place}, ${outcome[state]}.`;
+}
+
+export const saveChecks = proposeTool({
+  name: "save_checks",
+  description:
+    "Saves assertions in the workbook, in no cell. Every verification runs them. A name replaces its namesake.",
+  input: z.object({
+    checks: z.array(
+      z.object({ name: z.string(), formula: z.string().describe('Must be TRUE, as in =MIN(BS!C5:G5)>=0. "" removes') }),
+    ),
+  }),
+  label: () => "Save checks",
+  async propose({ checks }, { workbook, card, examiner, signal }) {
+    if (checks.length === 0 || checks.some(({ name }) => name.trim() === ""))
+      throw new WorkbookError("Give at least one check, each with a name.");
+    const snapshot = await workbook.read({ signal });
+    let saved = savedAssertions.read(snapshot);
+    const removals: string[] = [];
+    for (const { name, formula } of checks) {
+      const others = saved.filter((other) => !sameName(other.name, name));
+      const added = formula.trim() === "" ? [] : [newAssertion(snapshot, name, formula.trim())];
+      added.forEach(requireTest);
+      if (added.length === 0 && others.length === saved.length)
+        throw new WorkbookError(`No saved check is named "${name}". run_checks lists them.`);
+      if (others.length < saved.length)
+        removals.push(`${added.length > 0 ? "Replaces" : "Removes"} the check ${quote(name)}.`);
+      saved = [...others, ...added];
+    }
+    const edit = savedAssertions.write(snapshot, saved);
+    const present = await (card?.workbook ?? workbook).read({ signal });
+    const { results } = await examiner.runChecks(present, [...(card?.edits ?? []), edit], { signal });
+    const given = results.filter(
+      ({ kind, label }) => kind === "assertion" && checks.some(({ name }) => name === label),
+    );
+    return { edits: [edit], notes: [...removals, ...given.map(noteOn)] };
+  },
+});

@@ -1,0 +1,168 @@
+import { z } from "zod";
+import { readTool, type ToolContext } from "../agent/tool.ts";
+import { chunks } from "../analysis/grouping.ts";
+import { outputLabel } from "../analysis/key-outputs.ts";
+import { labelNote, oneLine, quote, someOf, valueText } from "../analysis/reading/notation.ts";
+import type { Assignment } from "../analysis/sensitivities.ts";
+import type { Prediction, Trial } from "../calc/examiner.ts";
+import { type Area, areaOf, type CellAddress, cornerOf, formatArea, formatCell } from "../formula/address.ts";
+import { positionsIn, sizeOf } from "../formula/rect.ts";
+import { findCell } from "../workbook/cells.ts";
+import { WorkbookError } from "../workbook/errors.ts";
+import { looksTyped } from "../workbook/looks-typed.ts";
+import { resolveArea } from "../workbook/resolve.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import type { Value } from "../workbook/value.ts";
+import { casesOf, resolveSensitivity, type Sensitivity, sensitivityInput } from "./sensitivity.ts";
+
+const MOST_SCENARIOS = 30;
+const MOST_OUTPUTS = 40;
+const MOST_INPUT_CELLS = 1_000;
+const MOST_PLACES = 5;
+const DIGITS = 8;
+
+const input = z.object({
+  outputs: z.array(z.string()).optional().describe("Cells. Default: the key outputs"),
+  inputs: z.array(z.string()).optional().describe("Cells to change"),
+  scenarios: z
+    .array(z.array(z.union([z.number(), z.string(), z.boolean(), z.null()])))
+    .optional()
+    .describe("Each a value per input; null keeps it"),
+  goal: z.number().optional().describe("Seeks the one input that brings the one output to this"),
+  sensitivity: sensitivityInput.optional(),
+});
+
+type Input = z.infer<typeof input>;
+
+const figure = (snapshot: Snapshot, cell: CellAddress, value: Value): string =>
+  valueText({ value, style: findCell(snapshot, cell)?.style }, { digits: DIGITS, date1904: snapshot.date1904 });
+
+const predicted = (snapshot: Snapshot, cell: CellAddress, result: Prediction | undefined): string =>
+  result && "value" in result
+    ? figure(snapshot, cell, result.value)
+    : `cannot predict (${oneLine(result?.reason ?? "")})`;
+
+const named = (snapshot: Snapshot, area: Area): string =>
+  oneLine(formatArea(area)) + labelNote(outputLabel(snapshot, cornerOf(area)));
+
+const describeCase = (snapshot: Snapshot, assignments: readonly Assignment[]): string =>
+  assignments
+    .map(({ area, value }) => `${named(snapshot, area)} = ${figure(snapshot, cornerOf(area), value)}`)
+    .join(", ");
+
+function faultsIn({ newErrors, failingChecks }: Trial): string[] {
+  const errors = newErrors.map(({ cells, error }) => `${error} in ${cells}`);
+  const checks = failingChecks.map(({ cell, label }) => `${quote(label)} ${cell}`);
+  return [
+    ...(errors.length > 0 ? [`New errors: ${oneLine(someOf(errors, MOST_PLACES))}.`] : []),
+    ...(checks.length > 0 ? [`Checks that would fail: ${oneLine(someOf(checks, MOST_PLACES))}.`] : []),
+  ];
+}
+
+function areasOf(snapshot: Snapshot, texts: readonly string[], most: number, noun: string): Area[] {
+  const areas = texts.map((text) => resolveArea(snapshot, text));
+  if (areas.reduce((count, area) => count + sizeOf(area), 0) > most)
+    throw new WorkbookError(`Give at most ${most} cells as ${noun}.`);
+  return areas;
+}
+
+const cellsOf = (areas: readonly Area[]): CellAddress[] =>
+  areas.flatMap((area) => Array.from(positionsIn(area), (position) => ({ sheet: area.sheet, ...position })));
+
+function assignmentsOf(inputs: readonly Area[], values: readonly Value[]): Assignment[] {
+  if (values.length !== inputs.length)
+    throw new WorkbookError(`Each scenario needs one value per input: ${inputs.length}, not ${values.length}.`);
+  return inputs.flatMap((area, index) => {
+    const value = values[index] ?? null;
+    const likeness = typeof value === "string" && (value.startsWith("=") ? "a formula" : looksTyped(value));
+    if (likeness)
+      throw new WorkbookError(
+        `"${value}" is text that looks like ${likeness}. Send a plain value, such as 0.05 for 5%.`,
+      );
+    return value === null ? [] : [{ area, value }];
+  });
+}
+
+async function scenarios(snapshot: Snapshot, request: Input, { examiner, signal }: ToolContext): Promise<string[]> {
+  const { inputs: given = [], scenarios: rows = [] } = request;
+  if (given.length === 0 || rows.length === 0)
+    throw new WorkbookError("Give inputs with scenarios, inputs and outputs with a goal, or a sensitivity.");
+  if (rows.length > MOST_SCENARIOS) throw new WorkbookError(`Give at most ${MOST_SCENARIOS} scenarios in one call.`);
+  const inputs = areasOf(snapshot, given, MOST_INPUT_CELLS, "inputs");
+  const cases = rows.map((values) => assignmentsOf(inputs, values));
+  const wanted = cellsOf(areasOf(snapshot, request.outputs ?? [], MOST_OUTPUTS, "outputs"));
+  const { outputs, present, trials } = await examiner.whatIf(snapshot, { cases, outputs: wanted }, { signal });
+  const overridden = cellsOf(inputs).filter((cell) => findCell(snapshot, cell)?.formula !== undefined);
+  const results = (predictions: readonly Prediction[]) =>
+    outputs.map((cell, index) => predicted(snapshot, cell, predictions[index])).join(" | ");
+  return [
+    outputs.length > 0
+      ? `Outputs: ${outputs.map((cell) => named(snapshot, areaOf(cell))).join(" | ")}\nNow: ${results(present)}`
+      : "These inputs reach no key output. Name the outputs, or trace the inputs' dependents.",
+    ...trials.flatMap((trial, index) => [
+      `With ${describeCase(snapshot, cases[index] ?? []) || "no change"}: ${results(trial.outputs)}`,
+      ...faultsIn(trial).map((fault) => `  ${fault}`),
+    ]),
+    ...(trials.some((trial) => faultsIn(trial).length > 0) ? [] : ["No new error, and no check starts to fail."]),
+    ...(overridden.length > 0
+      ? [`These are formulas, overridden here: ${someOf(overridden.map(formatCell), 4)}.`]
+      : []),
+  ];
+}
+
+async function grid(snapshot: Snapshot, table: Sensitivity, { examiner, signal }: ToolContext): Promise<string[]> {
+  const { output, down, across } = table;
+  const cases = casesOf(table);
+  const { present, trials } = await examiner.whatIf(snapshot, { cases, outputs: [output] }, { signal });
+  const results = trials.map(({ outputs }) => predicted(snapshot, output, outputs[0]));
+  const faults = trials.flatMap((trial, index) =>
+    faultsIn(trial).map((fault) => `With ${describeCase(snapshot, cases[index] ?? [])}: ${fault}`),
+  );
+  const headings = across?.values.map((value) => figure(snapshot, across.cell, value)).join(" | ");
+  return [
+    `${named(snapshot, areaOf(output))}, now ${predicted(snapshot, output, present[0])}`,
+    ...(across ? [`Across, ${named(snapshot, areaOf(across.cell))}: ${headings}`] : []),
+    `Down, ${named(snapshot, areaOf(down.cell))}:`,
+    ...[...chunks(results, across?.values.length ?? 1)].map(
+      (row, index) => `${figure(snapshot, down.cell, down.values[index] ?? null)}: ${row.join(" | ")}`,
+    ),
+    ...(faults.length > 0 ? [someOf(faults, MOST_PLACES, "\n")] : []),
+  ];
+}
+
+async function goalSeek(snapshot: Snapshot, request: Input, target: number, context: ToolContext): Promise<string[]> {
+  const [area, ...otherInputs] = areasOf(snapshot, request.inputs ?? [], MOST_INPUT_CELLS, "inputs");
+  const [output, ...otherOutputs] = cellsOf(areasOf(snapshot, request.outputs ?? [], MOST_OUTPUTS, "outputs"));
+  if (!area || !output || otherInputs.length + otherOutputs.length > 0)
+    throw new WorkbookError("A goal needs exactly one of inputs and one cell in outputs.");
+  const found = await context.examiner.seekGoal(snapshot, { input: area, output, target }, { signal: context.signal });
+  const outcome = `${named(snapshot, areaOf(output))} is ${figure(snapshot, output, found.output)} with ${describeCase(snapshot, [{ area, value: found.input }])}.`;
+  return [
+    found.reached
+      ? outcome
+      : `No value was found that reaches ${figure(snapshot, output, target)}. At the nearest, ${outcome}`,
+  ];
+}
+
+function answer(snapshot: Snapshot, request: Input, context: ToolContext): Promise<string[]> {
+  const { sensitivity, goal, scenarios: rows } = request;
+  if ([sensitivity, goal, rows?.[0]].filter((part) => part !== undefined).length > 1)
+    throw new WorkbookError("Give only one of scenarios, goal and sensitivity.");
+  if (sensitivity) return grid(snapshot, resolveSensitivity(snapshot, sensitivity), context);
+  return goal === undefined ? scenarios(snapshot, request, context) : goalSeek(snapshot, request, goal, context);
+}
+
+export const whatIf = readTool({
+  name: "what_if",
+  description:
+    "Tries inputs on a copy, changing nothing, and reports outputs, errors and failing checks. Give scenarios, goal or sensitivity.",
+  input,
+  label: ({ sensitivity, goal, inputs = [] }) =>
+    sensitivity
+      ? `Try a sensitivity of ${sensitivity.output}`
+      : `${goal === undefined ? "Try other values in" : "Goal seek on"} ${someOf(inputs, 3) || "the inputs"}`,
+  async read(request, context) {
+    const lines = await answer(await context.workbook.read({ signal: context.signal }), request, context);
+    return { text: [...lines, "Calculated on a copy. The workbook is unchanged."].join("\n") };
+  },
+});
