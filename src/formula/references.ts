@@ -116,7 +116,7 @@ function possibleEnds(node: Expression | null | undefined): ReferenceIdentifier[
   if (node?.type === "BinaryExpression") return node.arguments.flatMap(possibleEnds);
   if (node?.type !== "CallExpression") return [];
   const name = functionName(node) ?? "";
-  if (name === "INDEX" || name === "XLOOKUP") return possibleEnds(node.arguments[name === "INDEX" ? 0 : 2]);
+  if (name === "INDEX" || name === "ANCHORARRAY") return possibleEnds(node.arguments[0]);
   return node.arguments.filter((_, index) => parameterOf(name, index) === "branch").flatMap(possibleEnds);
 }
 

@@ -96,9 +96,9 @@ function tokensOf(formula: string): Token[] {
     else if (token.value === ")") calls.pop();
     // A deleted sheet leaves #REF!A1.
     if (previous?.value === "#REF!" && (isReference(token) || token.value === "#REF!")) continue;
-    if (token.value === "#" && previous && isReference(previous) && /^[+@-]$/.test(tokens.at(-2)?.value ?? "")) {
-      // fx would bind the sign in -A1# more tightly than the #.
-      tokens.splice(-1, 1, operator("("), previous, token, operator(")"));
+    if (token.value === "#" && previous && isReference(previous)) {
+      // As a file spells it, since fx rejects -A1# and A1#:B1#.
+      tokens.splice(-1, 1, { type: tokenTypes.FUNCTION, value: "ANCHORARRAY" }, operator("("), previous, operator(")"));
     } else if (previous?.value === "!") tokens.push(qualified(token, takePrefix(tokens)));
     else if (calls.at(-1) === "LAMBDA" && isOptionalParameter(token, source[index + 1])) {
       tokens.push({ type: tokenTypes.REF_NAMED, value: token.value.slice(1, -1) });

@@ -17,6 +17,7 @@ test.each([
   "=IF(A1 = 1,\n  Sales[@Price], )",
   "=A1:INDEX(A:A,3)",
   "=A1 -1",
+  "=SUM(E17#:E24#)",
   "=+C5#-C6#*-Flows#",
 ])("%s is sound", (formula) => {
   expect(syntaxProblem(formula)).toBeUndefined();

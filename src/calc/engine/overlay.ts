@@ -61,7 +61,10 @@ export class Overlay implements Cells {
   }
 
   slots(): Slot[] {
-    return this.snapshot.sheets.flatMap(({ name }) => this.pages.get(name)?.slots ?? []);
+    return this.snapshot.sheets.reduce(
+      (slots: Slot[], { name }) => slots.concat(this.pages.get(name)?.slots ?? []),
+      [],
+    );
   }
 
   value(trace: Trace, sheet: string, row: number, column: number): Value {

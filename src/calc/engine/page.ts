@@ -6,29 +6,25 @@ import { Programs } from "../formulas/programs.ts";
 import type { Size } from "../values/matrix.ts";
 import { Slot } from "./slot.ts";
 
-/** The first and last row that a column has something in. */
-type Reach = Map<number, { top: number; bottom: number }>;
+/** The first and last row that each column has something in. */
+type Reach = ({ top: number; bottom: number } | undefined)[];
 
 function extend(reach: Reach, row: number, column: number): void {
-  const known = reach.get(column);
-  if (!known) reach.set(column, { top: row, bottom: row });
+  const known = reach[column];
+  if (!known) reach[column] = { top: row, bottom: row };
   else if (row > known.bottom) known.bottom = row;
   else if (row < known.top) known.top = row;
 }
 
 /** How much of the rectangle lies before the last of what is there. */
-function sizeReached(reach: Reach, rect: Rect): Size {
-  let [height, width] = [0, 0];
-  const few = rect.right - rect.left < reach.size;
-  const columns = few
-    ? Array.from({ length: rect.right - rect.left + 1 }, (_, across) => rect.left + across)
-    : reach.keys();
-  for (const column of columns) {
-    const rows = reach.get(column);
-    if (!rows || column < rect.left || column > rect.right || rows.top > rect.bottom || rows.bottom < rect.top)
-      continue;
-    height = Math.max(height, rows.bottom - rect.top + 1);
-    width = Math.max(width, column - rect.left + 1);
+function sizeReached(reach: Reach, { top, left, bottom, right }: Rect): Size {
+  let height = 0;
+  let width = 0;
+  for (let column = left; column <= right && column < reach.length; column++) {
+    const rows = reach[column];
+    if (!rows || rows.top > bottom || rows.bottom < top) continue;
+    height = Math.max(height, rows.bottom - top + 1);
+    width = column - left + 1;
   }
   return { height, width };
 }
@@ -38,7 +34,7 @@ const reaches = new WeakMap<Sheet["rows"], Reach>();
 function reachOf({ rows }: Sheet): Reach {
   const known = reaches.get(rows);
   if (known) return known;
-  const reach: Reach = new Map();
+  const reach: Reach = [];
   for (const [row, cells] of rows) {
     for (const [column, cell] of cells) if (isFilled(cell) || cell.spilled) extend(reach, row, column);
   }
@@ -49,8 +45,8 @@ function reachOf({ rows }: Sheet): Reach {
 /** A sheet during one calculation: its cells, those that it was saved with, and the slots laid over them. */
 export class Page {
   readonly slots: Slot[] = [];
-  private readonly columns = new Map<number, Map<number, Slot>>();
-  private readonly reach: Reach = new Map();
+  private readonly columns: (Map<number, Slot> | undefined)[] = [];
+  private readonly reach: Reach = [];
   private readonly programs: Programs;
 
   constructor(
@@ -62,7 +58,7 @@ export class Page {
   }
 
   slotAt(row: number, column: number): Slot | undefined {
-    return this.columns.get(column)?.get(row);
+    return this.columns[column]?.get(row);
   }
 
   /** @param written what was entered in the cell, if anything */
@@ -71,9 +67,9 @@ export class Page {
     const content = written ?? before;
     const program = content?.formula === undefined ? undefined : this.programs.at(content, row, column);
     const slot = new Slot(this.sheet.name, row, column, before, content, program);
-    const rows = this.columns.get(column);
+    const rows = this.columns[column];
     if (rows) rows.set(row, slot);
-    else this.columns.set(column, new Map([[row, slot]]));
+    else this.columns[column] = new Map([[row, slot]]);
     extend(this.reach, row, column);
     this.slots.push(slot);
     return slot;

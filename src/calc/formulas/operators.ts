@@ -20,7 +20,7 @@ function arithmetic(operate: (a: number, b: number) => Value): Operator {
   };
 }
 
-function power(base: number, exponent: number): Value {
+export function power(base: number, exponent: number): Value {
   if (base === 0 && exponent <= 0) return exponent === 0 ? NUMBER_ERROR : DIVISION_ERROR;
   // Excel takes odd roots of negative numbers, which a growth rate over three or five years can meet.
   const root = 1 / exponent;

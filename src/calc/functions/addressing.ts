@@ -3,7 +3,7 @@ import { type Area, cornerOf, formatPosition, quoteSheet } from "../../formula/a
 import { fromPattern } from "../../formula/pattern.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
 import { targetOf } from "../../formula/references.ts";
-import { type Expression, parseFormula } from "../../formula/syntax.ts";
+import { type Expression, functionName, parseFormula } from "../../formula/syntax.ts";
 import { isError } from "../../workbook/value.ts";
 import type { Frame } from "../formulas/frame.ts";
 import {
@@ -67,7 +67,8 @@ const indirect: Implementation = ([given, style], frame) => {
 
 function referenceIn(node: Expression | undefined, frame: Frame, inName: boolean): Operand {
   const inner = (child: Expression | undefined) => referenceIn(child, frame, inName);
-  if (node?.type === "UnaryExpression" && node.operator === "#") return spillOf(inner(node.arguments[0]), frame);
+  if (node?.type === "CallExpression" && functionName(node) === "ANCHORARRAY")
+    return spillOf(inner(node.arguments[0]), frame);
   if (node?.type === "BinaryExpression" && ":, ".includes(node.operator)) {
     return joinReferences(node.operator, inner(node.arguments[0]), inner(node.arguments[1]));
   }

@@ -2,7 +2,7 @@ import { parseDate, parseNumber, parseTime } from "numfmt";
 import { type CellError, isError, type Value } from "../../workbook/value.ts";
 import { NUMBER_ERROR, VALUE_ERROR } from "./errors.ts";
 
-const DAYS_FROM_1900_TO_1904 = 1462;
+export const DAYS_FROM_1900_TO_1904 = 1462;
 const SIGNIFICANT_DIGITS = 15;
 const LONGEST_PLAIN_NUMBER = 20;
 
