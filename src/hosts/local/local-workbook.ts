@@ -12,7 +12,7 @@ import type { OpenedFile } from "../../xlsx/opened-file.ts";
 import { openFile } from "../../xlsx/read.ts";
 import { followTableHeaders } from "../../xlsx/table-headers.ts";
 import { writeWorkbook } from "../../xlsx/write.ts";
-import { refusalOf } from "./refusals.ts";
+import { firstRefusal, refusalOf } from "./refusals.ts";
 import { calculateRenamed } from "./renamed-columns.ts";
 
 /** A workbook held in memory, which calculates, draws and saves without Excel. */
@@ -63,6 +63,10 @@ export class LocalWorkbook implements Workbook {
   async calculate(): Promise<void> {
     const before = this.#calculator.snapshot;
     if (this.#calculator.calculate() !== before) this.#emit({ kind: "changed", by: "crossfoot", areas: [] });
+  }
+
+  refusal(before: Snapshot, edits: readonly Edit[]): string | undefined {
+    return firstRefusal(before, edits, this.#file);
   }
 
   /** A restored cell equals the saved one, and so keeps whatever the file holds for it that a Snapshot does not. */

@@ -1,6 +1,7 @@
 import { type Area, type CellAddress, formatArea, formatCell, quoteSheet, sameName } from "../../formula/address.ts";
 import { contains, covers, LAST_COLUMN, LAST_ROW, overlaps, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { syntaxProblem } from "../../formula/syntax.ts";
+import { apply } from "../../workbook/apply.ts";
 import { cellAt, cellsIn, spanRect, styleAt } from "../../workbook/cells.ts";
 import { type Content, type Edit, type SetCells, writtenCells } from "../../workbook/edit.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -98,8 +99,22 @@ export function refusalOf(edit: Edit, snapshot: Snapshot, file: FileFacts): stri
         return `Sheets cannot be added or removed, because the workbook is protected. ${UNPROTECT}`;
       if (edit.kind === "add_sheet") return newSheetRefusal(edit.sheet, snapshot, file);
       return removalRefusal(requireSheet(snapshot, edit.sheet), snapshot);
-    case "set_part":
-    case "set_calculation":
+    case "set_pivot":
+      return edit.pivot?.source
+        ? undefined
+        : `The pivot table ${edit.name} can only be made, changed or deleted in Excel. Summarise with SUMIFS here, or open the file in Excel.`;
+    default:
       return undefined;
   }
+}
+
+/** The first refusal among edits, each of which is meant for the snapshot that those before it leave. */
+export function firstRefusal(before: Snapshot, edits: readonly Edit[], file: FileFacts): string | undefined {
+  let snapshot = before;
+  for (const edit of edits) {
+    const refusal = refusalOf(edit, snapshot, file);
+    if (refusal) return refusal;
+    snapshot = apply(snapshot, edit);
+  }
+  return undefined;
 }
