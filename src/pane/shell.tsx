@@ -1,6 +1,7 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
 import { lazy, useCallback, useMemo, useState } from "react";
 import type { Assistant } from "../assistant/assistant.ts";
+import { referenceFinder } from "../formula/prose-references.ts";
 import { messageOf } from "../workbook/errors.ts";
 import { Announcer } from "./announcer.tsx";
 import { Banners } from "./banners.tsx";
@@ -8,7 +9,6 @@ import { ChatView } from "./chat/chat-view.tsx";
 import { PaneContext, type PaneServices, type View } from "./context.ts";
 import { Header } from "./header.tsx";
 import { Panel } from "./panel.tsx";
-import { referenceFinder } from "./prose/references.ts";
 import { ReferenceFinderContext, useSheetNames } from "./prose/use-sheet-names.ts";
 
 const FindingsView = lazy(async () => ({ default: (await import("./findings/findings-view.tsx")).FindingsView }));

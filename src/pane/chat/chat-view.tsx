@@ -1,5 +1,5 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { lazy, Suspense } from "react";
+import { lazy, Suspense, useState } from "react";
 import { Composer } from "../composer/composer.tsx";
 import { useAssistant } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
@@ -24,6 +24,7 @@ export function ChatView({ shown }: { shown: boolean }) {
   const { chat, conversations, setup } = useAssistant();
   const conversation = useStore(conversations.currentId);
   const isEmpty = useStorePart(chat.entries, (entries) => entries.length === 0);
+  const [sent, setSent] = useState(0);
   const hasModel = useStore(setup.model) !== undefined;
 
   if (isEmpty && !hasModel) {
@@ -37,7 +38,7 @@ export function ChatView({ shown }: { shown: boolean }) {
     <div className={styles.root}>
       <div className={styles.body}>
         <Boundary name="The conversation" source={conversation}>
-          {isEmpty ? <EmptyState /> : <Transcript key={conversation} />}
+          {isEmpty ? <EmptyState /> : <Transcript key={conversation} sent={sent} />}
         </Boundary>
       </div>
       <div className={mergeClasses(shared.page, styles.foot)}>
@@ -45,7 +46,7 @@ export function ChatView({ shown }: { shown: boolean }) {
           <PinnedChecklist />
         </Boundary>
         <StatusLine shown={shown} />
-        <Composer />
+        <Composer onSent={() => setSent(sent + 1)} />
       </div>
     </div>
   );

@@ -30,7 +30,7 @@ export const History = memo(function History() {
   const lastPage = Math.max(0, rows.length - PAGE);
   const [opensAt, setOpensAt] = useState(lastPage);
   const start = Math.min(opensAt, lastPage);
-  const endOfRun = new Map(rows.map(({ run, id }) => [run, id]));
+  const endOfRun = new Map(rows.filter(({ kind }) => kind !== "notice").map(({ run, id }) => [run, id]));
   if (running) endOfRun.delete(rows.at(-1)?.run ?? "");
 
   return (

@@ -17,17 +17,18 @@ const useStyles = makeStyles({
   latest: { position: "absolute", right: "14px", bottom: "6px", boxShadow: tokens.shadow4 },
 });
 
-export function Transcript() {
+/** `sent` counts the user's messages. */
+export function Transcript({ sent }: { sent: number }) {
   const styles = useStyles();
   const shared = useSharedStyles();
   const { chat } = useAssistant();
   const { scrollerProps, content, isBehind, follow } = useFollowing();
   const latestRun = useStorePart(chat.entries, (entries) => entries.at(-1)?.run);
 
-  // Only the user starts a run, and they want to see what comes of it.
+  // Whoever sends a message or starts a run wants to see what comes of it.
   useEffect(() => {
-    if (latestRun !== undefined) follow();
-  }, [latestRun, follow]);
+    if (sent > 0 || latestRun !== undefined) follow();
+  }, [sent, latestRun, follow]);
 
   return (
     <>

@@ -45,7 +45,7 @@ const useStyles = makeStyles({
   },
 });
 
-export function Composer() {
+export function Composer({ onSent }: { onSent: () => void }) {
   const styles = useStyles();
   const { assistant, show } = usePane();
   const { chat } = assistant;
@@ -74,6 +74,7 @@ export function Composer() {
     if (isBlank) return;
     setText("");
     const view = chat.send({ text: text.trim(), ...(selection.address && { selection: selection.address }) });
+    onSent();
     if (view) show(view);
   }
 

@@ -1,6 +1,6 @@
 import { createContext, useEffect, useState } from "react";
+import { referenceFinder } from "../../formula/prose-references.ts";
 import type { WorkbookReader } from "../../workbook/workbook.ts";
-import { referenceFinder } from "./references.ts";
 
 export const ReferenceFinderContext = createContext(referenceFinder([]));
 

@@ -25,8 +25,8 @@ export function MemorySection() {
   return (
     <>
       <p className={shared.muted}>
-        Conventions and key names for the agent. It is stored in the file, so whoever has the file can read it. /init
-        drafts it.
+        Conventions and key names for the agent. It is stored in the file, so whoever has the file can read it. Send
+        /init for a draft.
       </p>
       <TextEditor
         label="Workbook memory"

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { referenceFinder } from "../../src/pane/prose/references.ts";
+import { referenceFinder } from "../../src/formula/prose-references.ts";
 
 const SHEETS = ["Income", "Cash flow", "flow", "P&L (2027)", "Bob's"];
 const addresses = (text, sheets = SHEETS) => referenceFinder(sheets)(text).flatMap(({ address }) => address ?? []);

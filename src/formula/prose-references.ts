@@ -1,4 +1,4 @@
-import { parseRect, quoteSheet, splitSheet } from "../../formula/address.ts";
+import { parseRect, quoteSheet, splitSheet } from "./address.ts";
 
 /** A stretch of text. One that is a cell reference has the whole address that it stands for. */
 export interface Piece {
