@@ -1,11 +1,14 @@
 import { audit } from "../analysis/audit/audit.ts";
 import { listed } from "../analysis/audit/fault.ts";
 import type { AuditReport, Finding } from "../analysis/finding.ts";
+import { counted } from "../analysis/reading/notation.ts";
+import { sensitivityTables } from "../analysis/sensitivities.ts";
 import { messageOf } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { print, report } from "./terminal.ts";
 import { openFile } from "./workbook-file.ts";
 
+const MOST_FORMULAS_FOR_EFFECTS = 50_000;
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 
 /** Audits each file in turn, and returns the exit status: 2 if one was unreadable, else 1 if one has an error. */
@@ -14,7 +17,7 @@ export async function auditFiles(files: readonly string[], { json }: { json?: bo
   for (const [index, file] of files.entries()) {
     report(`Auditing ${file}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}`, "dim");
     try {
-      const result = audit(await withResults((await openFile(file)).snapshot));
+      const result = await auditFully(await withResults((await openFile(file)).snapshot));
       if (json) print(JSON.stringify({ file, findings: result.findings.map(withoutEdits), coverage: result.coverage }));
       else printReport(file, result);
       if (result.findings.some(({ severity }) => severity === "error")) status = Math.max(status, 1);
@@ -44,8 +47,20 @@ async function withResults(snapshot: Snapshot): Promise<Snapshot> {
   return (await import("../calc/recalculate.ts")).calculateMissing(snapshot);
 }
 
-const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+/** With what each fix would do to the key outputs, where there is a fix and calculating it keeps the command quick. */
+async function auditFully(snapshot: Snapshot): Promise<AuditReport> {
+  const result = audit(snapshot);
+  const hasFixes = result.findings.some(({ edits }) => edits?.length);
+  const isWorthIt = hasFixes && result.coverage.formulas <= MOST_FORMULAS_FOR_EFFECTS;
+  if (isWorthIt || sensitivityTables(snapshot).length > 0) {
+    return (await import("../calc/what-if/audit-with-effects.ts")).auditWithEffects(snapshot);
+  }
+  const gap = `The effects of the fixes, which are calculated for up to ${counted(MOST_FORMULAS_FOR_EFFECTS, "formula")}.`;
+  return {
+    ...result,
+    coverage: { ...result.coverage, notScanned: [...result.coverage.notScanned, ...(hasFixes ? [gap] : [])] },
+  };
+}
 
 /** A line break in a cell must not pass for a line of the report. */
 const printLine = (text: string, colour?: Parameters<typeof print>[1]): void =>

@@ -32,8 +32,10 @@ export const filledFrom = (formula: string, first: CellAddress): Mend => filledW
 export const place = (area: Area, home: CellAddress): string =>
   area.sheet === home.sheet ? formatRect(area) : formatArea(area);
 
-export const figure = (number: number): string =>
-  number.toLocaleString("en-US", Math.abs(number) < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 2 });
+const FRACTION = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+const AMOUNT = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+
+export const figure = (number: number): string => (Math.abs(number) < 1 ? FRACTION : AMOUNT).format(number);
 
 const LONGEST_QUOTE = 60;
 

@@ -33,7 +33,7 @@ const WIDEST_GAP = 8;
 /** How many of the nearest lines are tried in twos and in threes. */
 const COMBINED = { pairs: 25, triples: 8 };
 
-function itemsFrom(scan: Scan, total: CellAddress, { direction, side, reach }: Search): Item[] {
+function itemsFrom(scan: Scan, total: CellAddress, { direction, side, reach, combine }: Search): Item[] {
   const items: Item[] = [];
   const covered = new Set<string>();
   for (let [by, gap] = [1, 0]; by <= reach && gap < WIDEST_GAP; by++) {
@@ -43,7 +43,7 @@ function itemsFrom(scan: Scan, total: CellAddress, { direction, side, reach }: S
     if (value === undefined) continue;
     if (isHeading(scan, cell)) break;
     items.push({ index: direction.index(cell), value, covered: covered.size > 0 && covered.has(keyOf(cell)) });
-    for (const key of membersAt(scan, cell)?.keys() ?? []) covered.add(key);
+    if (combine) for (const key of membersAt(scan, cell)?.keys() ?? []) covered.add(key);
   }
   return items;
 }

@@ -63,6 +63,16 @@ export class Scan {
     return sheet ? cellsIn(sheet, area) : [];
   }
 
+  /** Every cell of the workbook that passes the test, in reading order. */
+  cellsWhere(test: (cell: Cell) => boolean): CellAddress[] {
+    const found: CellAddress[] = [];
+    for (const { name: sheet, rows } of this.snapshot.sheets) {
+      for (const [row, cells] of rows)
+        for (const [column, cell] of cells) if (test(cell)) found.push({ sheet, row, column });
+    }
+    return found;
+  }
+
   number(address: CellAddress): number | undefined {
     const value = this.cell(address)?.value;
     return typeof value === "number" ? value : undefined;

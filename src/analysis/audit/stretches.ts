@@ -1,8 +1,9 @@
-import type { CellAddress } from "../../formula/address.ts";
+import type { Area, CellAddress } from "../../formula/address.ts";
+import { contains, sizeOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/value.ts";
 import { textOf } from "../headings.ts";
 import { areasAt, digitsOf, evaluate, isRoundingOf, lastPlaceOf, numbersIn } from "./evaluate.ts";
-import { ACROSS, type Direction, isVacant, type Run, runFrom } from "./lines.ts";
+import { ACROSS, type Direction, isInLine, isVacant, type Run, runFrom } from "./lines.ts";
 import type { Formula, Scan } from "./scan.ts";
 
 /** The typed numbers that follow a run of formulas in its line, with what its formula would give for each. */
@@ -57,6 +58,10 @@ export function stretchFrom(scan: Scan, edge: CellAddress, direction: Direction,
   const typed: Typed[] = [];
   let [blanks, misses, others, adjoins] = [0, 0, 0, true];
   let cell = direction.step(edge, side);
+  // The items of a total are not candidates for its formula.
+  const isItem = (area: Area) =>
+    sizeOf(area) > 1 && isInLine(area, cell, direction) && contains(area, cell.row, cell.column);
+  if (formula.term.kind === "sum" && areasAt(formula.references, edge).some(isItem)) return undefined;
   for (; blanks <= MOST.blanks && misses <= MOST.misses && others <= MOST.others; cell = direction.step(cell, side)) {
     const value = scan.typedNumber(cell);
     if (value !== undefined) {

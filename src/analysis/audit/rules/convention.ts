@@ -1,6 +1,6 @@
 import { type CellAddress, coalesceCells } from "../../../formula/address.ts";
 import { contains, widthOf } from "../../../formula/rect.ts";
-import type { Sheet } from "../../../workbook/snapshot.ts";
+import type { Cell, Sheet } from "../../../workbook/snapshot.ts";
 import { groupBy } from "../../grouping.ts";
 import { type Fault, quote, type Rule } from "../fault.ts";
 import { isHeading } from "../items.ts";
@@ -14,22 +14,12 @@ const colourOf = (scan: Scan, cell: CellAddress): string => scan.cell(cell)?.sty
 const formatsKnown = (sheet: Sheet | undefined, { row, column }: CellAddress): boolean =>
   sheet?.formatsRead?.some((rect) => contains(rect, row, column)) ?? true;
 
-function typedNumbers(scan: Scan): CellAddress[] {
-  const typed: CellAddress[] = [];
-  for (const sheet of scan.snapshot.sheets) {
-    for (const [row, cells] of sheet.rows) {
-      for (const [column, { value, formula, spilled }] of cells) {
-        if (typeof value !== "number" || formula !== undefined || spilled) continue;
-        const cell = { sheet: sheet.name, row, column };
-        if (formatsKnown(sheet, cell) && !isHeading(scan, cell)) typed.push(cell);
-      }
-    }
-  }
-  return typed;
-}
-
 function* inputColour(scan: Scan): Generator<Fault> {
-  const typed = typedNumbers(scan);
+  const isInput = ({ value, formula, spilled }: Cell) => typeof value === "number" && formula === undefined && !spilled;
+  if (scan.cellsWhere((cell) => cell.style?.fontColor !== undefined && isInput(cell)).length < LEAST.cells) return;
+  const typed = scan
+    .cellsWhere(isInput)
+    .filter((cell) => formatsKnown(scan.sheet(cell.sheet), cell) && !isHeading(scan, cell));
   const [colour, inputs = []] =
     [...groupBy(typed, (cell) => colourOf(scan, cell))].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
   if (colour === "#000000" || inputs.length < Math.max(LEAST.cells, LEAST.share * typed.length)) return;

@@ -2,7 +2,8 @@ import { tokenize, tokenTypes } from "@borgar/fx";
 import { areaOf, type CellAddress } from "../../../formula/address.ts";
 import { groupBy } from "../../grouping.ts";
 import { isYear } from "../../headings.ts";
-import { figure, filledFrom, listed, place, type Rule } from "../fault.ts";
+import { filledFrom, listed, place, type Rule } from "../fault.ts";
+import { ACROSS } from "../lines.ts";
 import type { Fill, Formula, Scan } from "../scan.ts";
 import { childrenOf, isCall, numberIn } from "../term.ts";
 
@@ -25,25 +26,16 @@ function constantsIn({ parts, isConstant }: Formula): number[] {
 
 /** Typed numbers that stand alone beside a label, by value. */
 function inputsOf(scan: Scan): Map<number | undefined, CellAddress[]> {
-  const inputs: CellAddress[] = [];
-  for (const { name: sheet, rows } of scan.snapshot.sheets) {
-    for (const [row, cells] of rows) {
-      for (const [column, { value, formula }] of cells) {
-        const isAlone =
-          typeof value === "number" &&
-          typeof cells.get(column - 1)?.value !== "number" &&
-          typeof cells.get(column + 1)?.value !== "number";
-        if (isAlone && formula === undefined) inputs.push({ sheet, row, column });
-      }
-    }
-  }
+  const inputs = scan
+    .cellsWhere(({ value, formula }) => typeof value === "number" && formula === undefined)
+    .filter((cell) => [-1, 1].every((by) => scan.number(ACROSS.step(cell, by)) === undefined));
   return groupBy(inputs, (cell) => scan.number(cell));
 }
 
+/** Enough to pair "Taxes" with "Tax rate", given that the numbers are equal too. */
+const STEM = 3;
 const stemsOf = (label: string): string[] =>
-  (label.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map((word) =>
-    word.slice(0, 3) === "tax" ? "tax" : word.slice(0, 5),
-  );
+  (label.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map((word) => word.slice(0, STEM));
 
 function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAddress): string | undefined {
   const address = place(areaOf(input), first).replace(/([A-Z]+)(\d+)$/, "$$$1$$$2");
@@ -78,7 +70,7 @@ export const embeddedConstant: Rule = {
       yield {
         severity: "note",
         areas: fills.map(({ block }) => block),
-        message: `${listed(constants.map(figure))} is typed into the formula. ${remedy}.`,
+        message: `${listed(constants.map(String))} is typed into the formula. ${remedy}.`,
         ...(mended && { mend: filledFrom(mended, fill.first) }),
       };
     }

@@ -1,4 +1,5 @@
 import { type Area, areaOf, type CellAddress, coalesceCells, formatArea } from "../../../formula/address.ts";
+import { displayText } from "../../../workbook/display.ts";
 import { isError } from "../../../workbook/value.ts";
 import { RectIndex } from "../../graph/rect-index.ts";
 import { groupBy } from "../../grouping.ts";
@@ -21,14 +22,9 @@ const CAUSES: Readonly<Record<string, string>> = {
 type ErrorCell = CellAddress & { readonly error: string };
 
 function errorCells(scan: Scan): ErrorCell[] {
-  const found: ErrorCell[] = [];
-  for (const { name: sheet, rows } of scan.snapshot.sheets) {
-    for (const [row, cells] of rows) {
-      for (const [column, { value }] of cells)
-        if (isError(value)) found.push({ sheet, row, column, error: value.error });
-    }
-  }
-  return found;
+  return scan
+    .cellsWhere(({ value }) => isError(value))
+    .map((cell) => ({ ...cell, error: displayText(scan.cell(cell)?.value ?? null) }));
 }
 
 /** NA() and a typed #N/A are how charts are told to leave a gap. */

@@ -49,18 +49,11 @@ function readingsIn(reader: Fill): Reading[] {
 }
 
 function numericTexts(scan: Scan): CellAddress[] {
-  const found: CellAddress[] = [];
-  for (const { name: sheet, rows } of scan.snapshot.sheets) {
-    for (const [row, cells] of rows) {
-      for (const [column, { value, formula, spilled }] of cells) {
-        const number = formula === undefined && !spilled ? numberIn(value) : undefined;
-        const isHeader =
-          isYear(number) && !DIRECTIONS.some((way) => standsAmongFigures(scan, { sheet, row, column }, way));
-        if (number !== undefined && !isHeader) found.push({ sheet, row, column });
-      }
-    }
-  }
-  return found;
+  const isHeader = (cell: CellAddress) =>
+    isYear(numberIn(scan.cell(cell)?.value)) && !DIRECTIONS.some((way) => standsAmongFigures(scan, cell, way));
+  return scan
+    .cellsWhere(({ value, formula, spilled }) => formula === undefined && !spilled && numberIn(value) !== undefined)
+    .filter((cell) => !isHeader(cell));
 }
 
 const standsAmongFigures = (scan: Scan, cell: CellAddress, direction = ACROSS): boolean =>

@@ -114,30 +114,33 @@ function convincingFit(scan: Scan, line: Line): Fit | undefined {
 /** Every row's typed numbers, and those under each heading that says "total". A pivot table's are its own business. */
 function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generator<Line> {
   const pivots = objects.flatMap(({ kind, rect }) => (kind === "pivot" && rect) || []);
-  const columns: (Line & { cells: CellAddress[] })[] = [];
+  const isCandidate = (cell: CellAddress) =>
+    scan.typedNumber(cell) !== undefined &&
+    !isHeading(scan, cell) &&
+    !pivots.some((pivot) => contains(pivot, cell.row, cell.column));
+  const columns: Line[] = [];
   const open = new Map<number, CellAddress[]>();
   let records = 0;
   for (const [row, line] of rows) {
     const cells: CellAddress[] = [];
-    for (const [column, { value }] of line) {
+    for (const [column, { value, formula }] of line) {
       if (typeof value === "string" && saysTotal(value)) {
         const under: CellAddress[] = [];
         columns.push({ cells: under, direction: ACROSS, label: value });
         open.set(column, under);
+        records = 0;
+      } else if (typeof value === "number" && !(formula && /[a-z]/i.test(formula))) {
+        const cell = { sheet, row, column };
+        cells.push(cell);
+        open.get(column)?.push(cell);
       }
-      const cell = typeof value === "number" && { sheet, row, column };
-      if (!cell || scan.typedNumber(cell) === undefined || isHeading(scan, cell)) continue;
-      if (pivots.some((pivot) => contains(pivot, row, column))) continue;
-      cells.push(cell);
-      open.get(column)?.push(cell);
     }
+    records = cells.length > 0 ? records + 1 : 0;
     // Tables may stand side by side, each with its own labels.
-    const lines = groupBy(cells, (cell) => scan.rowLabel(cell));
-    records = cells.length > 0 && ![...lines.keys()].some(saysTotal) ? records + 1 : 0;
-    if (records >= LONGEST_STATEMENT) continue;
-    for (const [label, under] of lines) yield { cells: under, direction: DOWN, label };
+    const lines = records > LONGEST_STATEMENT ? [] : groupBy(cells.filter(isCandidate), (cell) => scan.rowLabel(cell));
+    for (const [label, beside] of lines) yield { cells: beside, direction: DOWN, label };
   }
-  yield* columns;
+  for (const column of columns) yield { ...column, cells: column.cells.filter(isCandidate) };
 }
 
 export const pastedTotal: Rule = {

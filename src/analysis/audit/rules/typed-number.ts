@@ -9,7 +9,7 @@ import { ACROSS, DIRECTIONS, type Direction, isInLine, isSeam, lengthOf, moveTo,
 import { hasItsInputs } from "../outliers.ts";
 import type { Fill, Scan } from "../scan.ts";
 import { type Stretch, stretchFrom, type Typed } from "../stretches.ts";
-import { isTotal, keyOf, membersAt, saysTotal } from "../sums.ts";
+import { isTotal, saysTotal } from "../sums.ts";
 
 /** After this many lines of a fill with nothing wrong beside them, the other side is a table of data. */
 const MOST_SOUND_LINES = 24;
@@ -50,11 +50,12 @@ const digitsIn = (typed: readonly Typed[]): number =>
 /** Numbers that equal what the formula would give, too often or too exactly for chance, and near misses among them. */
 function reproduced(stretch: Stretch): readonly Typed[] {
   const { scan, run, typed, direction } = stretch;
+  if (!typed.some(({ matches }) => matches)) return [];
   // Moved along its own line, a formula meets the same few numbers again.
   const isMoved = readsOnly(stretch, direction);
-  const isItem = (cell: CellAddress) => isTotal(run.formula.term) && membersAt(scan, run.near)?.has(keyOf(cell));
+
   const matching = typed.filter(
-    ({ matches, echoes, cell }) => matches && !(isMoved && (echoes || isItem(cell))) && !isHeading(scan, cell),
+    ({ matches, echoes, cell }) => matches && !(isMoved && echoes) && !isHeading(scan, cell),
   );
   const worked = matching.filter(({ echoes }) => !echoes);
   const adjoining = matching[0] === typed[0] && !growsFrom(stretch) ? matching.filter(({ adjoins }) => adjoins) : [];

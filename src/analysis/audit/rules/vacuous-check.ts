@@ -1,4 +1,5 @@
 import { type CellAddress, coalesceCells, formatCell } from "../../../formula/address.ts";
+import type { Row } from "../../../workbook/snapshot.ts";
 import { checksOf, saysCheck, unwrapped } from "../../checks.ts";
 import { groupBy } from "../../grouping.ts";
 import { spell } from "../difference.ts";
@@ -10,7 +11,7 @@ import { isCall, numberIn, type Term } from "../term.ts";
 const DEEPEST = 4;
 
 /** The difference that a check expects to be nothing. */
-function differenceIn(term: Term): Term {
+export function differenceIn(term: Term): Term {
   const inner = unwrapped(term);
   const [left, right] = inner.kind === "call" ? inner.operands : [];
   if (!left || !isCall(inner, "IF", "IFERROR", "=", "<>", "<", "<=", ">", ">=")) return inner;
@@ -25,7 +26,7 @@ function differenceIn(term: Term): Term {
 }
 
 /** Replaces each member by what it adds up or repeats, where `open` says how. */
-function expanded(members: Members, open: (cell: CellAddress) => Members | undefined): Members {
+export function expanded(members: Members, open: (cell: CellAddress) => Members | undefined): Members {
   const result: Members = new Map();
   for (const { cell, weight } of members.values()) {
     for (const part of open(cell)?.values() ?? [{ cell, weight: 1 }])
@@ -73,20 +74,26 @@ function whyVacuous(scan: Scan, cell: CellAddress, term: Term): string | undefin
 const cancels = (scan: Scan, members: Members): boolean =>
   [...members.values()].every(({ cell }) => scan.number(cell) === undefined);
 
+function mentionsCheck(cells: Row): boolean {
+  for (const { value } of cells.values())
+    if (value !== null) return typeof value === "string" && /check\W*$/i.test(value) && saysCheck(value);
+  return false;
+}
+
 /** A line that calls itself a check and has its verdict typed in. */
 function* typedVerdicts(scan: Scan): Generator<Fault> {
   for (const { name: sheet, rows } of scan.snapshot.sheets) {
     for (const [row, cells] of rows) {
-      const [label, ...others] = [...cells].filter(([, { value }]) => value !== null);
-      const text = label?.[1].value;
-      if (typeof text !== "string" || !/check\W*$/i.test(text) || !saysCheck(text) || others.length === 0) continue;
+      if (!mentionsCheck(cells)) continue;
+      const others = [...cells].filter(([, { value }]) => value !== null).slice(1);
       const isTyped = others.every(
         ([column, { value }]) =>
           /^(?:0|ok|true|pass|balanced)$/i.test(String(value)) &&
           (scan.formula({ sheet, row, column })?.isConstant ?? true),
       );
       const areas = coalesceCells(others.map(([column]) => ({ sheet, row, column })));
-      if (isTyped) yield { severity: "warning", areas, message: "This check cannot fail: its result is typed in." };
+      if (isTyped && areas.length > 0)
+        yield { severity: "warning", areas, message: "This check cannot fail: its result is typed in." };
     }
   }
 }
