@@ -1,11 +1,12 @@
 import type { Area } from "../formula/address.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { Picture } from "../workbook/workbook.ts";
+import { paintChart } from "./chart/paint-chart.ts";
 import { frameOf } from "./frame.ts";
 import { legibleArea } from "./legible.ts";
 import { fillBox, PAPER, paintBorders, paintFills, paintGridlines } from "./paint-cells.ts";
-import { paintChartPlaces, paintHeadings } from "./paint-labels.ts";
-import { clipped, paintText } from "./paint-text.ts";
+import { paintHeadings } from "./paint-labels.ts";
+import { clipped, clipTo, paintText } from "./paint-text.ts";
 import { createSurface } from "./surface.ts";
 import { layOutTexts } from "./text-layout.ts";
 
@@ -34,9 +35,14 @@ export async function drawRange(snapshot: Snapshot, asked: Area): Promise<Pictur
     );
     paintFills(pen, frame);
     for (const text of texts) paintText(surface, text);
-    paintChartPlaces(surface, frame);
   });
   // The borders of the first row and column lie on the headings' last pixel.
   paintBorders(pen, frame);
-  return { png: await surface.png(), area, drawnBy: "crossfoot" };
+  clipTo(pen, body);
+  const omitted = frame.looks.omittedIn(area);
+  for (const chart of frame.charts) {
+    const box = frame.boxOf(chart.rect);
+    if (box.width > 0 && box.height > 0) omitted.push(await paintChart(surface, { ...frame, chart }, box));
+  }
+  return { png: await surface.png(), area, drawnBy: "crossfoot", ...(omitted.length > 0 && { omitted }) };
 }

@@ -1,9 +1,11 @@
 import { POINTS_PER_PIXEL } from "../analysis/font-metrics.ts";
 import { columnWidth } from "../analysis/text-width.ts";
 import type { Area } from "../formula/address.ts";
-import { intersection, overlaps, type Position, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
+import { enclose, intersection, overlaps, type Position, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { type AnchoredChart, chartsOn } from "./chart/anchored.ts";
+import { type Looks, looksOf } from "./conditional/looks.ts";
 import { rowHeight } from "./row-height.ts";
 
 /** In pixels from the picture's corner. A cell's gridlines are the last pixels of its own width and height. */
@@ -18,12 +20,14 @@ export interface Box {
 export interface Frame {
   readonly snapshot: Snapshot;
   readonly sheet: Sheet;
-  /** The area with the cells around it, whose text or merges can reach into the picture. */
+  readonly looks: Looks;
+  /** The area with the cells around it, whose text, merges or charts can reach into the picture. */
   readonly surroundings: Rect;
   /** The area's rows and columns that are not hidden. */
   readonly rows: readonly number[];
   readonly columns: readonly number[];
   readonly merges: readonly Rect[];
+  readonly charts: readonly AnchoredChart[];
   /** The part of the picture that is not headings. */
   readonly body: Box;
   boxOf(place: Rect | Position): Box;
@@ -56,7 +60,8 @@ export function frameOf(snapshot: Snapshot, area: Area): Frame {
   const sheet = requireSheet(snapshot, area.sheet);
   const { top, left, bottom, right } = area;
   const widened = { top: top - REACH, left: left - REACH, bottom: bottom + REACH, right: right + REACH };
-  const around = intersection(widened, WHOLE_SHEET) ?? area;
+  const charts = chartsOn(sheet).filter(({ rect }) => overlaps(rect, area));
+  const around = intersection(charts.map(({ rect }) => rect).reduce(enclose, widened), WHOLE_SHEET) ?? area;
   const headingWidth = Math.max(26, 12 + 7 * String(bottom + 1).length);
   const x = axis(around.left, around.right, left, headingWidth, (column) => columnWidth(sheet, column));
   const y = axis(around.top, around.bottom, top, HEADING_HEIGHT, (row) => rowHeight(snapshot, sheet, row));
@@ -68,10 +73,12 @@ export function frameOf(snapshot: Snapshot, area: Area): Frame {
   return {
     snapshot,
     sheet,
+    looks: looksOf(snapshot, sheet),
     surroundings: around,
     rows: shownLines(top, bottom, y),
     columns: shownLines(left, right, x),
     merges: sheet.merges.filter((merge) => overlaps(merge, { ...around, top, bottom })),
+    charts,
     body: boxOf(area),
     boxOf,
   };

@@ -4,6 +4,7 @@ import { intersection, type Rect, rectAt } from "../formula/rect.ts";
 import { cellsIn, isFilled, type PlacedCell } from "../workbook/cells.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { chartsOn } from "./chart/anchored.ts";
 import { rowHeight } from "./row-height.ts";
 
 /** In points. Models shrink a larger picture until its digits cannot be told apart. */
@@ -52,11 +53,18 @@ function* stretches<Item>(
   if (stretch) yield stretch;
 }
 
+/** The filled cells that are not hidden, and a blank for the corner of each chart, row by row. */
 function* shownCells(sheet: Sheet, area: Rect): Generator<PlacedCell> {
+  const corners = chartsOn(sheet)
+    .flatMap(({ rect }) => intersection(rect, area) ?? [])
+    .map(({ top, left }) => ({ row: top, column: left, cell: { value: null } }))
+    .sort((a, b) => a.row - b.row);
   for (const placed of cellsIn(sheet, area)) {
+    while (corners[0] && corners[0].row <= placed.row) yield* corners.splice(0, 1);
     const isHidden = sheet.rowLines.get(placed.row)?.hidden || sheet.columnLines.get(placed.column)?.hidden;
     if (isFilled(placed.cell) && !isHidden) yield placed;
   }
+  yield* corners;
 }
 
 function* tilesOf(snapshot: Snapshot, area: Area): Generator<Area> {

@@ -33,6 +33,7 @@ export function nodeSurface(width: number, height: number): Surface {
   const canvas = createCanvas(width, height);
   return {
     pen: canvas.getContext("2d"),
+    canvas: canvas as unknown as HTMLCanvasElement,
     fallbacks: (font) => [...carlito(font), ...SYSTEM_FAMILIES].map((family) => `"${family}"`).join(", "),
     png: async () => (await canvas.encode("png")).toString("base64"),
   };

@@ -1,6 +1,7 @@
 import { contains, type Position, type Rect, rectAt } from "../formula/rect.ts";
 import { styleAt } from "../workbook/cells.ts";
 import type { Border, BorderLine } from "../workbook/style.ts";
+import type { DataBar } from "./conditional/effects.ts";
 import type { Box, Frame } from "./frame.ts";
 import type { Pen } from "./surface.ts";
 
@@ -18,7 +19,7 @@ const STROKES: Record<BorderLine, { offsets: number[]; dash?: [number, number] }
   double: { offsets: [-1, 1] },
 };
 
-export function fillBox(pen: Pen, color: string, { x, y, width, height }: Box): void {
+export function fillBox(pen: Pick<Pen, "fillStyle" | "fillRect">, color: string, { x, y, width, height }: Box): void {
   pen.fillStyle = color;
   pen.fillRect(x, y, width, height);
 }
@@ -40,12 +41,23 @@ export function paintGridlines(pen: Pen, frame: Frame, texts: readonly Box[]): v
   for (const box of [...boxes, ...texts]) fillBox(pen, PAPER, { ...box, width: box.width - 1, height: box.height - 1 });
 }
 
+/** Half transparent, so that the number stays legible over it or under it. */
+export function paintBar(
+  pen: Pick<Pen, "fillStyle" | "fillRect">,
+  { color, from, to }: DataBar,
+  { x, y, width, height }: Box,
+): void {
+  const room = width - 3;
+  fillBox(pen, `${color}80`, { x: x + 1 + from * room, y: y + 1, width: (to - from) * room, height: height - 3 });
+}
+
 /** A fill covers the gridlines on all four sides of its cell. */
 export function paintFills(pen: Pen, frame: Frame): void {
   for (const { row, column, merge } of shownCells(frame)) {
-    const fill = styleAt(frame.sheet, merge.top, merge.left)?.fill;
+    const { style, bar } = frame.looks.at({ row: merge.top, column: merge.left });
     const { x, y, width, height } = frame.boxOf({ row, column });
-    if (fill) fillBox(pen, fill, { x: x - 1, y: y - 1, width: width + 1, height: height + 1 });
+    if (style?.fill) fillBox(pen, style.fill, { x: x - 1, y: y - 1, width: width + 1, height: height + 1 });
+    if (bar && row === merge.bottom && column === merge.right) paintBar(pen, bar, frame.boxOf(merge));
   }
 }
 

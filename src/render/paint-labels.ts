@@ -1,5 +1,6 @@
+import { lineHeight, POINTS_PER_PIXEL, wrapLines } from "../analysis/font-metrics.ts";
 import { columnName } from "../formula/address.ts";
-import type { Box, Frame } from "./frame.ts";
+import { type Box, type Frame, toPixels } from "./frame.ts";
 import { fillBox } from "./paint-cells.ts";
 import { chooseFont, clipped } from "./paint-text.ts";
 import type { Pen, Surface } from "./surface.ts";
@@ -9,13 +10,15 @@ const HEADING = "#EFEFEF";
 const RULE = "#B4B4B4";
 const INK = "#333333";
 
+function paintCentered(pen: Pen, text: string, box: Box): void {
+  pen.fillStyle = INK;
+  pen.fillText(text, box.x + (box.width - 1 - pen.measureText(text).width) / 2, box.y + box.height / 2 + 4);
+}
+
 function paintLabel(pen: Pen, text: string, box: Box): void {
   fillBox(pen, RULE, box);
   fillBox(pen, HEADING, { ...box, width: box.width - 1, height: box.height - 1 });
-  clipped(pen, box, () => {
-    pen.fillStyle = INK;
-    pen.fillText(text, box.x + (box.width - 1 - pen.measureText(text).width) / 2, box.y + box.height / 2 + 4);
-  });
+  clipped(pen, box, () => paintCentered(pen, text, box));
 }
 
 export function paintHeadings(surface: Surface, { rows, columns, body, boxOf }: Frame): void {
@@ -30,19 +33,16 @@ export function paintHeadings(surface: Surface, { rows, columns, body, boxOf }: 
   }
 }
 
-/** Marks where each chart is, since a blank there would be read as a missing one. Cells under it stay legible. */
-export function paintChartPlaces(surface: Surface, { sheet, boxOf }: Frame): void {
+/** A few lines in the middle of a shaded box. */
+export function paintNote(surface: Surface, text: string, box: Box): void {
   const { pen } = surface;
+  const lines = wrapLines(text, LABEL_FONT, Math.max(box.width - 40, 80) * POINTS_PER_PIXEL);
+  const step = toPixels(lineHeight(LABEL_FONT));
+  const top = box.y + Math.max((box.height - lines.length * step) / 2, 0);
   chooseFont(surface, LABEL_FONT);
-  for (const { kind, name, rect } of sheet.objects) {
-    if (kind !== "chart" || !rect) continue;
-    const box = boxOf(rect);
-    if (box.width === 0 || box.height === 0) continue;
-    fillBox(pen, "#8080801F", box);
-    paintLabel(pen, `Chart "${name}" is here, not drawn`, {
-      ...box,
-      y: box.y + Math.round(box.height / 2) - 10,
-      height: 20,
-    });
-  }
+  paintLabel(pen, "", box);
+  clipped(pen, box, () => {
+    for (const [index, line] of lines.entries())
+      paintCentered(pen, line, { ...box, y: top + index * step, height: step });
+  });
 }

@@ -13,11 +13,15 @@ export function chooseFont(surface: Surface, font: Font): void {
   surface.pen.font = `${style}${toPixels(font.size).toFixed(2)}px "${family}", ${surface.fallbacks(font)}`;
 }
 
-export function clipped(pen: Pen, { x, y, width, height }: Box, paint: () => void): void {
-  pen.save();
+export function clipTo(pen: Pen, { x, y, width, height }: Box): void {
   pen.beginPath();
   pen.rect(x, y, width, height);
   pen.clip();
+}
+
+export function clipped(pen: Pen, box: Box, paint: () => void): void {
+  pen.save();
+  clipTo(pen, box);
   paint();
   pen.restore();
 }

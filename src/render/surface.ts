@@ -8,11 +8,14 @@ export interface Pen
   > {
   fillStyle: unknown;
   clip(): void;
+  drawImage(canvas: unknown, x: number, y: number, width: number, height: number): void;
   measureText(text: string): { readonly width: number };
 }
 
 export interface Surface {
   readonly pen: Pen;
+  /** In Node, an object that passes for one. */
+  readonly canvas: HTMLCanvasElement;
   /** The CSS families to try when the cell's own is missing, or lacks a character. */
   fallbacks(font: Font): string;
   /** In base64. */
@@ -26,6 +29,7 @@ function browserSurface(width: number, height: number): Surface {
   if (!pen) throw new Error("The browser has no canvas to draw on. Close other tabs or panes and try again.");
   return {
     pen,
+    canvas,
     fallbacks: () => "Calibri, Carlito, sans-serif",
     png: async () => canvas.toDataURL("image/png").replace(/^.*,/, ""),
   };

@@ -106,7 +106,7 @@ function withOverflow(frame: Frame, rect: Rect, runs: readonly Run[]): Rect {
 }
 
 function placeText(frame: Frame, placed: PlacedCell, merge?: Rect): PlacedText[] {
-  const { cell } = placed;
+  const cell = frame.looks.at(placed);
   const rect = merge ?? centeredAcross(frame, placed);
   const box = frame.boxOf(rect);
   if (cell.value === null || box.width === 0 || box.height === 0) return [];

@@ -144,9 +144,28 @@ describe("pixels", () => {
     expect(inside("A1")).toContain("#000000");
   });
 
-  test("a chart's place is marked", async () => {
-    const { inside } = await drawn({}, { objects: [{ kind: "chart", name: "Sales", rect: area("S!B1:E6") }] });
-    expect(inside("B1")).not.toContain("#FFFFFF");
+  test("a conditional format's fill, font and data bar", async () => {
+    const conditionalFormats = [
+      {
+        rects: [area("S!A1:A2")],
+        type: "formula",
+        formulas: ["=A1<0"],
+        style: { fill: "#FFC7CE", fontColor: "#9C0006", bold: true },
+      },
+      { rects: [area("S!B1:B2")], type: "dataBar", formulas: [], colors: ["#0000FF"] },
+    ];
+    const { inside } = await drawn(
+      {
+        A1: [
+          [-111, 0],
+          [111, 5],
+        ],
+      },
+      { conditionalFormats },
+    );
+    expect(inside("A1")).toEqual(expect.arrayContaining(["#FFC7CE", "#9C0006"]));
+    expect(inside("A2")).not.toContain("#FFC7CE");
+    expect(["B1", "B2"].map((cell) => inside(cell).includes("#7F7FFF"))).toEqual([false, true]);
   });
 });
 

@@ -3,7 +3,8 @@ import {
   BorderStyleTypes,
   CellValueType,
   HorizontalAlign,
-  type ICellData,
+  type ICellCustomRender,
+  type ICellDataForSheetInterceptor,
   type IStyleData,
   VerticalAlign,
   WrapStrategy,
@@ -11,10 +12,12 @@ import {
 import { type Font, fontOf, textWidth } from "../../analysis/font-metrics.ts";
 import { indentOf, type Piece, piecesWidth, rectWidth, roomIn } from "../../analysis/text-width.ts";
 import type { Rect } from "../../formula/rect.ts";
+import type { DataBar } from "../../render/conditional/effects.ts";
+import type { Looks } from "../../render/conditional/looks.ts";
 import { toPixels } from "../../render/frame.ts";
+import { paintBar } from "../../render/paint-cells.ts";
 import { textColor } from "../../render/text-color.ts";
 import { alignmentOf, shownPieces } from "../../render/text-layout.ts";
-import { cellAt, styleAt } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { Border, BorderLine, Style } from "../../workbook/style.ts";
 
@@ -84,12 +87,20 @@ function textOf(pieces: readonly Piece[], font: Font, room: number): string {
     .join("");
 }
 
+const barPainter = (bar: DataBar): ICellCustomRender => ({
+  drawWith(pen, { primaryWithCoord: { startX: x, startY: y, endX, endY } }) {
+    pen.save();
+    paintBar(pen, bar, { x, y, width: endX - x, height: endY - y });
+    pen.restore();
+  },
+});
+
 /** A cell, or a merge, as finished text with its looks: Univer gets no value or formula to interpret. */
-export function cellDataOf(snapshot: Snapshot, sheet: Sheet, rect: Rect): ICellData {
-  const cell = cellAt(sheet, rect.top, rect.left);
-  const style = styleAt(sheet, rect.top, rect.left);
+export function cellDataOf(snapshot: Snapshot, sheet: Sheet, looks: Looks, rect: Rect): ICellDataForSheetInterceptor {
+  const cell = looks.at({ row: rect.top, column: rect.left });
+  const { style, bar } = cell;
   const box = style ? boxStyle(style) : {};
-  if (!cell || cell.value === null) return { s: box };
+  if (cell.value === null) return { s: box };
   const font = fontOf(snapshot, style);
   const width = rectWidth(sheet, rect);
   const pieces = shownPieces(snapshot, cell, width);
@@ -98,5 +109,6 @@ export function cellDataOf(snapshot: Snapshot, sheet: Sheet, rect: Rect): ICellD
     v: textOf(pieces, font, roomIn(width, style)) || " ",
     t: CellValueType.STRING,
     s: { ...box, ...textStyle(cell, font, pieces) },
+    ...(bar && { customRender: [barPainter(bar)] }),
   };
 }

@@ -46,8 +46,13 @@ export class Cursor {
   async follow(event: WorkbookEvent): Promise<void> {
     const area = event.kind === "selected" && this.reporting === 0 ? event.areas.at(-1) : undefined;
     const snapshot = await this.workbook.read();
-    if (snapshot !== this.place.snapshot) this.show(this.placeIn(snapshot, this.place.sheet.id));
+    if (snapshot !== this.place.snapshot) this.moveOn(snapshot);
     if (area) this.bringUp(area);
+  }
+
+  /** After the window has changed size, which decides whether frozen lines fit. */
+  refresh(): void {
+    this.show(this.place);
   }
 
   goTo(area: Area): void {
@@ -68,6 +73,15 @@ export class Cursor {
     this.report();
   }
 
+  /** Stays on the open sheet, whatever its name and position now, unless it has just been hidden or deleted. */
+  private moveOn(snapshot: Snapshot): void {
+    const { id, name, visibility } = this.place.sheet;
+    const now = snapshot.sheets.find((sheet) => sheet.id === id);
+    const stays = now?.visibility === "visible" || now?.visibility === visibility;
+    this.show(this.placeIn(snapshot, stays ? id : undefined));
+    if (this.place.sheet.name !== name) this.report();
+  }
+
   private bringUp(area: Area): void {
     const sheet = findSheet(this.place.snapshot, area.sheet);
     if (!sheet) return;
@@ -77,7 +91,7 @@ export class Cursor {
     this.view.reveal(selection.active);
   }
 
-  /** Stays on the sheet with this id if it is still there. */
+  /** On the sheet with this id, or else on the first that is visible. */
   private placeIn(snapshot: Snapshot, id: string | undefined): Place {
     const { sheets } = snapshot;
     const sheet =

@@ -5,13 +5,14 @@ import { messageOf } from "../../workbook/errors.ts";
 import { Notice } from "../notice.tsx";
 import { CalculationNotices } from "./calculation-notices.tsx";
 import { CellEditor } from "./cell-editor.tsx";
+import { ChartLayer } from "./chart-layer.tsx";
 import { FormulaBar } from "./formula-bar.tsx";
 import { GridStore } from "./grid-store.ts";
 import { SheetTabs } from "./sheet-tabs.tsx";
 
 const useStyles = makeStyles({
   grid: { display: "flex", flexDirection: "column", height: "100%" },
-  cells: { position: "relative", flex: 1, minHeight: 0, overflow: "hidden", isolation: "isolate" },
+  cells: { position: "relative", flex: 1, minHeight: 0, overflow: "clip", isolation: "isolate" },
   layer: { position: "absolute", inset: 0 },
 });
 
@@ -38,6 +39,11 @@ function useGridStore(workbook: LocalWorkbook) {
     follow();
     scheme.addEventListener("change", follow);
     return () => scheme.removeEventListener("change", follow);
+  }, [store]);
+  useEffect(() => {
+    const observer = new ResizeObserver(() => store?.cursor.refresh());
+    if (container.current) observer.observe(container.current);
+    return () => observer.disconnect();
   }, [store]);
   useSyncExternalStore(store?.subscribe ?? noSubscription, () => store?.version);
   return { container, store, failure };
@@ -72,6 +78,7 @@ export default function Grid({ workbook }: { readonly workbook: LocalWorkbook })
       <div className={styles.cells}>
         {/* biome-ignore lint/a11y/noStaticElementInteractions: the mouse's way to what the editor does by keyboard */}
         <div ref={container} className={styles.layer} onPointerUp={focusCells} onDoubleClick={editInPlace} />
+        {store && <ChartLayer store={store} />}
         {store ? (
           <CellEditor store={store} ref={editor} onLeave={() => openTab.current?.focus()} />
         ) : (

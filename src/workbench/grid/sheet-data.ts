@@ -1,5 +1,7 @@
 import { BooleanNumber, type IRange, type IWorksheetData, RANGE_TYPE } from "@univerjs/core";
-import { LAST_COLUMN, LAST_ROW, type Rect } from "../../formula/rect.ts";
+import { columnWidth } from "../../analysis/text-width.ts";
+import { enclose, LAST_COLUMN, LAST_ROW, type Position, type Rect, rectAt } from "../../formula/rect.ts";
+import { chartsOn } from "../../render/chart/anchored.ts";
 import { toPixels } from "../../render/frame.ts";
 import { rowHeight } from "../../render/row-height.ts";
 import { usedRect } from "../../workbook/cells.ts";
@@ -8,7 +10,9 @@ import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 /** A browser's text runs about this much wider than Excel's, which fits each character to whole pixels. */
 export const WIDENING = 1.07;
 
-export const columnPixels = (points: number): number => Math.round(toPixels(points) * WIDENING);
+const MOST_FROZEN = 0.6;
+
+const columnPixels = (points: number): number => Math.round(toPixels(points) * WIDENING);
 const rowPixels = (points: number): number => Math.round(toPixels(points));
 const flag = (on: boolean | undefined) => (on ? BooleanNumber.TRUE : BooleanNumber.FALSE);
 
@@ -51,20 +55,32 @@ function rowData(snapshot: Snapshot, sheet: Sheet, rowCount: number): IWorksheet
   return data;
 }
 
+/** How many of the lines to freeze: none if they would leave no room to scroll in, as in a narrow window. */
+function frozenLines(count: number, room: number, pixelsOf: (index: number) => number): number {
+  let pixels = 0;
+  for (let index = 0; index < count && pixels <= room; index++) pixels += pixelsOf(index);
+  return pixels > room * MOST_FROZEN ? 0 : count;
+}
+
+interface Circumstances {
+  readonly selected: Position;
+  readonly before: Layout | undefined;
+  readonly container: Pick<HTMLElement, "clientWidth" | "clientHeight">;
+}
+
 /** All of a sheet but its cells, in Univer's terms. It reaches as far as `selected`, and never shrinks under the user. */
-export function layoutOf(snapshot: Snapshot, sheet: Sheet, selected: Rect | undefined, before?: Layout): Layout {
-  const used = usedRect(sheet);
+export function layoutOf(snapshot: Snapshot, sheet: Sheet, { selected, before, container }: Circumstances): Layout {
+  const used = usedRect(sheet) ?? rectAt(selected);
+  const { bottom, right } = [used, ...chartsOn(sheet).map(({ rect }) => rect)].reduce(enclose, rectAt(selected));
   const size = {
-    rowCount: Math.max(
-      before?.rowCount ?? 0,
-      lineCount(Math.max(used?.bottom ?? 0, selected?.top ?? 0) + 1, 500, LAST_ROW),
-    ),
-    columnCount: Math.max(
-      before?.columnCount ?? 0,
-      lineCount(Math.max(used?.right ?? 0, selected?.left ?? 0) + 1, 26, LAST_COLUMN),
-    ),
+    rowCount: Math.max(before?.rowCount ?? 0, lineCount(bottom + 1, 500, LAST_ROW)),
+    columnCount: Math.max(before?.columnCount ?? 0, lineCount(right + 1, 26, LAST_COLUMN)),
   };
-  const { rows = 0, columns = 0 } = sheet.frozen ?? {};
+  const frozen = sheet.frozen ?? { rows: 0, columns: 0 };
+  const rows = frozenLines(frozen.rows, container.clientHeight, (row) => rowPixels(rowHeight(snapshot, sheet, row)));
+  const columns = frozenLines(frozen.columns, container.clientWidth, (column) =>
+    columnPixels(columnWidth(sheet, column)),
+  );
   const columnData = [...sheet.columnLines]
     .filter(([column]) => column < size.columnCount)
     .map(([column, { size: width = sheet.defaultColumnWidth, hidden }]) => [

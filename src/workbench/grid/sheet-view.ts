@@ -15,7 +15,6 @@ import {
 import {
   DeltaColumnWidthCommand,
   getPrimaryForRange,
-  getViewportByCell,
   INTERCEPTOR_POINT,
   InsertSheetMutation,
   IRenderManagerService,
@@ -30,10 +29,11 @@ import {
   SheetsSelectionsService,
 } from "@univerjs/preset-sheets-core";
 import { type Position, type Rect, rectAt } from "../../formula/rect.ts";
-import type { Box } from "../../render/frame.ts";
+import { type Looks, looksOf } from "../../render/conditional/looks.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { cellDataOf } from "./cell-data.ts";
 import { markFilled } from "./filled-marks.ts";
+import { type Placement, placementOf } from "./placement.ts";
 import { type Layout, layoutOf, toRange, toRect } from "./sheet-data.ts";
 import { createViewer } from "./univer.ts";
 
@@ -69,7 +69,7 @@ export class SheetView {
   private readonly book: Workbook;
   private readonly pages = new Map<string, Page>();
   private pagesMade = 0;
-  private shown?: { snapshot: Snapshot; sheet: Sheet; page: Page };
+  private shown?: { snapshot: Snapshot; sheet: Sheet; looks: Looks; page: Page };
   /** While we move Univer's selection ourselves, which is no news to the listener. */
   private isQuiet = false;
 
@@ -82,7 +82,7 @@ export class SheetView {
     return view;
   }
 
-  private constructor(container: HTMLElement) {
+  private constructor(private readonly container: HTMLElement) {
     this.univer = createViewer(container, (command) => this.passOn(command));
     this.injector = this.univer.__getInjector();
     this.book = this.univer.createUnit(UniverInstanceType.UNIVER_SHEET, { id: UNIT });
@@ -94,7 +94,7 @@ export class SheetView {
         const merge = worksheet.getMergedCell(row, col);
         const rect =
           merge?.startRow === row && merge.startColumn === col ? toRect(merge) : rectAt({ row, column: col });
-        return cellDataOf(this.shown.snapshot, this.shown.sheet, rect);
+        return cellDataOf(this.shown.snapshot, this.shown.sheet, this.shown.looks, rect);
       },
     });
     this.injector.get(SheetsSelectionsService).selectionMoveEnd$.subscribe((selections) => {
@@ -110,11 +110,15 @@ export class SheetView {
 
   show(snapshot: Snapshot, sheet: Sheet, selection: Selection): void {
     const old = this.pages.get(sheet.id);
-    const layout = layoutOf(snapshot, sheet, selection.rects.at(-1), old?.layout);
+    const layout = layoutOf(snapshot, sheet, {
+      selected: selection.active,
+      before: old?.layout,
+      container: this.container,
+    });
     const kept = old && JSON.stringify(old.layout) === JSON.stringify(layout) ? old : undefined;
     const page = { id: kept?.id ?? `page${++this.pagesMade}`, layout, rows: sheet.rows };
     this.pages.set(sheet.id, page);
-    this.shown = { snapshot, sheet, page };
+    this.shown = { snapshot, sheet, looks: looksOf(snapshot, sheet), page };
     this.isQuiet = true;
     if (!kept)
       this.runNow(InsertSheetMutation.id, {
@@ -147,20 +151,10 @@ export class SheetView {
     void this.injector.get(ICommandService).executeCommand(id, parameters);
   }
 
-  /** Where a cell, or its merge, is now within the container. */
-  boxOf({ row, column }: Position): Box | undefined {
+  boxOf(place: Position | Rect): Placement | undefined {
     const render = this.render();
-    const skeleton = render?.with(SheetSkeletonManagerService).getCurrentSkeleton();
-    const viewport = render && getViewportByCell(row, column, render.scene, this.book.getActiveSheet());
-    if (!render || !skeleton || !viewport) return undefined;
-    const { startX, startY, endX, endY } = skeleton.getCellWithCoordByIndex(row, column).mergeInfo;
-    const zoom = render.scene.scaleX;
-    return {
-      x: (startX - viewport.viewportScrollX) * zoom,
-      y: (startY - viewport.viewportScrollY) * zoom,
-      width: (endX - startX) * zoom,
-      height: (endY - startY) * zoom,
-    };
+    const rect = "row" in place ? rectAt(place) : place;
+    return render ? placementOf(render, this.book.getActiveSheet(), rect) : undefined;
   }
 
   setDark(dark: boolean): void {
