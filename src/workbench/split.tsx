@@ -7,7 +7,12 @@ const STACKED = `@media (max-width: ${NARROWEST * 2 + 60}px)`;
 
 const useStyles = makeStyles({
   split: { flex: 1, minHeight: 0, display: "flex", [STACKED]: { flexDirection: "column" } },
-  main: { flex: 1, minWidth: `${NARROWEST}px`, minHeight: 0, [STACKED]: { flex: 2 } },
+  main: {
+    flex: 1,
+    minWidth: `${NARROWEST}px`,
+    minHeight: 0,
+    [STACKED]: { flex: 2, borderBottom: `4px solid ${tokens.colorNeutralStroke2}` },
+  },
   side: {
     flex: "0 1 auto",
     minWidth: `${NARROWEST}px`,

@@ -1,5 +1,3 @@
-import { POINTS_PER_PIXEL } from "../../analysis/font-metrics.ts";
-import { columnWidth, fittingWidth } from "../../analysis/text-width.ts";
 import { areaOf, formatCell } from "../../formula/address.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { findCell } from "../../workbook/cells.ts";
@@ -7,17 +5,16 @@ import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { messageOf } from "../../workbook/errors.ts";
 import { resolveArea } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { WorkbookEvent } from "../../workbook/workbook.ts";
 import { type Copied, copy, pasteEdits } from "../typing/clipboard.ts";
-import { type Draft, isPointing, pointAt } from "../typing/draft.ts";
+import { type Draft, followRename, isPointing, pointAt } from "../typing/draft.ts";
 import { entryText } from "../typing/entry.ts";
 import { clearingEdits, typingEdits } from "../typing/entry-edits.ts";
 import { TypingHistory } from "../typing/history.ts";
 import { Cursor } from "./cursor.ts";
 import { loadFonts } from "./fonts.ts";
-import { WIDENING } from "./sheet-data.ts";
+import { resizeEdit } from "./resize-edit.ts";
 import { type Selection, SheetView } from "./sheet-view.ts";
-
-const NARROWEST_COLUMN = 6;
 
 /** What the grid shows and the user does in it. Every change goes to the workbook, and comes back as an event. */
 export class GridStore {
@@ -48,13 +45,10 @@ export class GridStore {
     this.cursor = new Cursor(workbook, view, snapshot, () => this.update({}));
     view.listener = {
       selected: (selection) => this.selected(selection),
-      resized: (column, by) => this.resize(column, by),
-      scrolled: () => this.draft && this.update({}),
+      resized: (column, by) => this.change((snapshot) => [resizeEdit(snapshot, this.cursor.place.sheet, column, by)]),
+      scrolled: () => (this.draft || this.cursor.place.sheet.objects.length > 0) && this.update({}),
     };
-    this.unsubscribe = workbook.subscribe((event) => {
-      if (event.kind === "changed" && event.by === "crossfoot" && !event.areas) this.history.forget();
-      void this.cursor.follow(event);
-    });
+    this.unsubscribe = workbook.subscribe((event) => void this.follow(event));
   }
 
   readonly subscribe = (listener: () => void): (() => void) => {
@@ -150,6 +144,17 @@ export class GridStore {
     this.view.dispose();
   }
 
+  private async follow(event: WorkbookEvent): Promise<void> {
+    // Cells may have moved, so the addresses in earlier steps and copied formulas can no longer be trusted.
+    if (event.kind === "changed" && event.by === "crossfoot" && !event.areas) {
+      this.history.forget();
+      this.copied = undefined;
+    }
+    const before = this.cursor.place.snapshot;
+    await this.cursor.follow(event);
+    if (this.draft) this.update({ draft: followRename(this.draft, before, this.cursor.place.snapshot) });
+  }
+
   private selected(selection: Selection): void {
     const { draft } = this;
     if (draft && isPointing(draft)) {
@@ -157,16 +162,6 @@ export class GridStore {
       this.update({ draft: pointAt(draft, this.cursor.area) });
     } else if (!draft || this.commit()) this.cursor.selected(selection);
     else this.cursor.goTo(areaOf(draft.cell));
-  }
-
-  private resize(column: number, by: number | "fit"): void {
-    const { snapshot, sheet } = this.cursor.place;
-    const wanted =
-      by === "fit"
-        ? fittingWidth(snapshot, sheet, column)
-        : columnWidth(sheet, column) + (by * POINTS_PER_PIXEL) / WIDENING;
-    const width = Math.max(Math.round(wanted), NARROWEST_COLUMN);
-    this.change(() => [{ kind: "set_column_width", sheet: sheet.name, left: column, right: column, width }]);
   }
 
   private change(editsFor: (snapshot: Snapshot) => Edit[]): void {

@@ -1,5 +1,6 @@
 import { tokenize } from "@borgar/fx";
 import { type Area, type CellAddress, formatArea, formatRect } from "../../formula/address.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 
 /** Typing that has not been entered yet. */
 export interface Draft {
@@ -16,6 +17,13 @@ export function isPointing({ text, pointedFrom }: Draft): boolean {
   if (pointedFrom !== undefined) return true;
   if (!/^[=+-]/.test(text) || !/[=(,:&^*/<>+-]\s*$/.test(text)) return false;
   return !tokenize(text).at(-1)?.unterminated;
+}
+
+/** The draft on its sheet's new name, if that has changed. */
+export function followRename(draft: Draft, before: Snapshot, after: Snapshot): Draft {
+  const id = findSheet(before, draft.cell.sheet)?.id;
+  const sheet = after.sheets.find((other) => other.id === id)?.name ?? draft.cell.sheet;
+  return { ...draft, cell: { ...draft.cell, sheet } };
 }
 
 export function pointAt(draft: Draft, area: Area): Draft {
