@@ -70,6 +70,7 @@ function axisOf([first, last]: Pair<number>, anchored: Pair<boolean>, own: numbe
 interface Place {
   readonly use: Use;
   readonly intersecting: boolean;
+  readonly ordinary: boolean;
   /** Names bound by LET and LAMBDA, in capitals. */
   readonly variables: readonly string[];
   readonly sizedBy?: Target;
@@ -82,7 +83,7 @@ interface Place {
 export function mentionsIn(tree: Expression, origin: Position, ordinary: boolean): Mention[] {
   const mentions: Mention[] = [];
   const pending: [Expression | null, Place][] = [
-    [tree, { use: ordinary ? "intersected" : "whole", intersecting: ordinary, variables: [] }],
+    [tree, { use: ordinary ? "intersected" : "whole", intersecting: ordinary, ordinary, variables: [] }],
   ];
   for (let next = pending.pop(); next; next = pending.pop()) {
     const [node, place] = next;
@@ -90,7 +91,7 @@ export function mentionsIn(tree: Expression, origin: Position, ordinary: boolean
     const mention = mentionAt(node, place, origin);
     if (mention) mentions.push(mention);
     if (mention?.kind === "between" && mention.exact) continue;
-    pending.push(...childrenOf(node, place, origin, ordinary).reverse());
+    pending.push(...childrenOf(node, place, origin).reverse());
   }
   return mentions;
 }
@@ -116,23 +117,24 @@ function possibleEnds(node: Expression | null | undefined): ReferenceIdentifier[
   if (node?.type === "BinaryExpression") return node.arguments.flatMap(possibleEnds);
   if (node?.type !== "CallExpression") return [];
   const name = functionName(node) ?? "";
-  if (name === "INDEX" || name === "ANCHORARRAY") return possibleEnds(node.arguments[0]);
+  if (["INDEX", "TAKE", "DROP", "ANCHORARRAY"].includes(name)) return possibleEnds(node.arguments[0]);
   return node.arguments.filter((_, index) => parameterOf(name, index) === "branch").flatMap(possibleEnds);
 }
 
-function childrenOf(node: Expression, place: Place, origin: Position, ordinary: boolean): [Expression | null, Place][] {
-  const { intersecting, variables } = place;
-  const as = (use: Use): Place => ({ use, intersecting, variables });
+function childrenOf(node: Expression, place: Place, origin: Position): [Expression | null, Place][] {
+  const { intersecting, ordinary, variables } = place;
+  const as = (use: Use): Place => ({ use, intersecting, ordinary, variables });
   const operand = as(intersecting ? "intersected" : "whole");
   const binding = (names: readonly { name: string }[]): Place => ({
     use: "whole",
     intersecting: false,
+    ordinary: false,
     variables: [...variables, ...names.map(({ name }) => name.toUpperCase())],
   });
   switch (node.type) {
     case "UnaryExpression": {
-      const special = node.operator === "#" ? as("spill") : node.operator === "@" ? as("intersected") : operand;
-      return node.arguments.map((child) => [child, special]);
+      const places = { "#": as("spill"), "@": as("intersected"), "+": place, "-": operand, "%": operand };
+      return node.arguments.map((child) => [child, places[node.operator]]);
     }
     case "BinaryExpression":
       return node.arguments.map((child) => [child, ":, ".includes(node.operator) ? as("whole") : operand]);
@@ -145,7 +147,7 @@ function childrenOf(node: Expression, place: Place, origin: Position, ordinary: 
     }
     case "CallExpression": {
       const callee: [Expression | null, Place] = [calledExpression(node), as("whole")];
-      const placeOf = (index: number) => argumentPlace(node, index, place, origin, ordinary);
+      const placeOf = (index: number) => argumentPlace(node, index, place, origin);
       return [callee, ...node.arguments.map((child, index): [Expression, Place] => [child, placeOf(index)])];
     }
     default:
@@ -153,17 +155,20 @@ function childrenOf(node: Expression, place: Place, origin: Position, ordinary: 
   }
 }
 
-function argumentPlace(call: CallExpression, index: number, outer: Place, origin: Position, ordinary: boolean): Place {
+/** Functions whose third argument is stretched to the size of another. */
+const SIZING_ARGUMENTS: Readonly<Record<string, number>> = { SUMIF: 0, AVERAGEIF: 0, LOOKUP: 1 };
+
+function argumentPlace(call: CallExpression, index: number, outer: Place, origin: Position): Place {
   const name = functionName(call) ?? "";
-  const { variables } = outer;
-  // A name that is not one of Excel's functions may be a LAMBDA, which takes its arguments whole.
+  const { ordinary, variables } = outer;
+  // A LAMBDA that is called on the spot takes its arguments whole.
   const intersecting = name !== "" && intersectsInside(name, index, outer.intersecting, ordinary);
-  const place = (use: Use): Place => ({ use, intersecting, variables });
-  const [first] = call.arguments;
+  const place = (use: Use): Place => ({ use, intersecting, ordinary, variables });
+  const sizing = call.arguments[SIZING_ARGUMENTS[name] ?? -1];
   if (name === "ANCHORARRAY") return place("spill");
   if (name === "INDEX" && index === 0) return place("picked");
-  if ((name === "SUMIF" || name === "AVERAGEIF") && index === 2 && first?.type === "ReferenceIdentifier") {
-    return { ...place("whole"), sizedBy: targetOf(first, origin) };
+  if (index === 2 && sizing?.type === "ReferenceIdentifier") {
+    return { ...place("whole"), sizedBy: targetOf(sizing, origin) };
   }
   const parameter = parameterOf(name, index);
   if (parameter === "position") return place("position");

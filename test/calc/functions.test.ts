@@ -83,6 +83,9 @@ table("lookups and criteria", [
 ]);
 
 table("lambdas and arrays", [
+  ["=CONCAT(SORT(A1:B4,{2,1},{1,-1}))", "30X10x20y40z"],
+  ["=CONCAT(CHOOSEROWS(A1:A4,{1,-1}),TAKE(A1:B4,-1),DROP(A1:B4,3,1))", "104040zz"],
+  ["=SUM(A2:TAKE(A1:A3,-1))+ROWS(DROP(A:A,1))", 1_048_625],
   ["=Factorial(10)", 3_628_800],
   ["=LET(r,2,c,r*3,f,LAMBDA(x,[y],IF(ISOMITTED(y),x*c,y)),f(2))", 12],
   ["=SCAN(0,A1:A3,LAMBDA(sum,x,sum+x))", [[10], [30], [60]]],
@@ -156,6 +159,8 @@ test("tables, 3D references and hidden rows", () => {
   snapshot.sheets[1].rowLines = new Map([[1, { hidden: true }]]);
   const result = recalculate(snapshot);
   expect(["S!D5", "S!E5", "Jan!A3", "Jan!A4"].map((address) => valueIn(result, address))).toEqual([6, 11, 3, 1]);
+  snapshot.sheets[1].filter = { rect: area("Jan!A1:A2"), columns: [{ offset: 0, values: ["1"] }] };
+  expect(valueIn(recalculate(snapshot), "Jan!A3")).toBe(1);
 });
 
 test("a data table without results is filled, and one with results is kept", () => {

@@ -1,4 +1,4 @@
-import { heightOf, widthOf } from "../../formula/rect.ts";
+import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { type Mention, mentionsIn, type Target, type Use } from "../../formula/references.ts";
 import { type Axis, indexAt, regionAt } from "../../formula/region.ts";
 import { parseFormula } from "../../formula/syntax.ts";
@@ -134,7 +134,7 @@ class Collector {
     const [own, other] = [target, model].map((each) => this.scope.regionOf(each, this.home, via !== undefined));
     if (!own || !other) return;
     const [rect, wanted] = [regionAt(own, this.home), regionAt(other, this.home)];
-    if (heightOf(rect) >= heightOf(wanted) && widthOf(rect) >= widthOf(wanted)) return;
+    if (sizeOf(rect) >= sizeOf(wanted)) return;
     const stretch = ([start]: Axis, size: number): Axis => [start, { ...start, offset: start.offset + size - 1 }];
     const [rows, columns] = [stretch(own.rows, heightOf(wanted)), stretch(own.columns, widthOf(wanted))];
     this.links.push({ sheet: own.sheet, rows, columns, use: "whole", via });

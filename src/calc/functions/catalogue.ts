@@ -8,6 +8,7 @@ import { groupBy } from "./group-by.ts";
 import { LAMBDA_HELPERS } from "./lambda-helpers.ts";
 import { executorOf, libraryFunction } from "./library.ts";
 import { LOOKUPS } from "./lookup.ts";
+import { RESHAPING } from "./reshaping.ts";
 import { subtotals } from "./subtotal.ts";
 import { TOTALS } from "./totals.ts";
 
@@ -19,6 +20,7 @@ const OURS: ReadonlyMap<string, Implementation> = new Map(
     ...ADDRESSING,
     ...LAMBDA_HELPERS,
     ...CORRECTIONS,
+    ...RESHAPING,
     ...subtotals(findFunction),
     GROUPBY: groupBy,
   }),

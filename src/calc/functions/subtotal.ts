@@ -1,5 +1,4 @@
 import type { Area } from "../../formula/address.ts";
-import { contains } from "../../formula/rect.ts";
 import { findSheet } from "../../workbook/snapshot.ts";
 import { isError, type Value } from "../../workbook/value.ts";
 import type { Frame } from "../formulas/frame.ts";
@@ -22,16 +21,14 @@ interface Skips {
 
 function valuesIn(area: Area, skips: Skips, frame: Frame): Value[] {
   const sheet = findSheet(frame.cells.snapshot, area.sheet);
+  // While a filter is in force, Excel takes every hidden row of the sheet for a filtered one, and always skips those.
+  const isFiltered = Boolean(sheet?.filter?.columns.length) || sheet?.tables.some(({ filters }) => filters?.length);
+  const skipsHidden = skips.hidden || isFiltered;
   const { values, count, stored } = frame.cells.matrix(frame, area);
   return values.slice(0, count).filter((value, position) => {
     if (value === null) return false;
     const [row, column] = [area.top + Math.floor(position / stored.width), area.left + (position % stored.width)];
-    // Filtered rows are always skipped. A snapshot does not say why a row is hidden, so one in a table counts as filtered.
-    if (
-      sheet?.rowLines.get(row)?.hidden &&
-      (skips.hidden || sheet.tables.some(({ rect }) => contains(rect, row, rect.left)))
-    )
-      return false;
+    if (skipsHidden && sheet?.rowLines.get(row)?.hidden) return false;
     return (
       !skips.nested ||
       !/\b(SUBTOTAL|AGGREGATE)\(/i.test(frame.cells.formula(frame, { sheet: area.sheet, row, column }) ?? "")

@@ -77,7 +77,7 @@ test("what cannot be followed is reported", () => {
 test("an ordinary saved formula reads only the cell in line with it", () => {
   const ordinary = (formula) => ({ formula, mode: "intersect" });
   const snapshot = snapshotOf(
-    { S: { B2: ordinary("=Opening*2+SUM(D1:D3)"), A3: ordinary("=Above") } },
+    { S: { B2: ordinary("=Opening*2+SUM(+D1:D3)"), A3: ordinary("=Above") } },
     {
       names: [
         { name: "Opening", formula: "=S!$A$1:$A$9" },
