@@ -86,6 +86,7 @@ table("lambdas and arrays", [
   ["=CONCAT(SORT(A1:B4,{2,1},{1,-1}))", "30X10x20y40z"],
   ["=CONCAT(CHOOSEROWS(A1:A4,{1,-1}),TAKE(A1:B4,-1),DROP(A1:B4,3,1))", "104040zz"],
   ["=SUM(A2:TAKE(A1:A3,-1))+ROWS(DROP(A:A,1))", 1_048_625],
+  ["=CONCAT(SORTBY(A1:A4,C1:C4,-1),SORT(E1:F1,,-1,TRUE))", "2010403021"],
   ["=Factorial(10)", 3_628_800],
   ["=LET(r,2,c,r*3,f,LAMBDA(x,[y],IF(ISOMITTED(y),x*c,y)),f(2))", 12],
   ["=SCAN(0,A1:A3,LAMBDA(sum,x,sum+x))", [[10], [30], [60]]],

@@ -9,6 +9,7 @@ import { LAMBDA_HELPERS } from "./lambda-helpers.ts";
 import { executorOf, libraryFunction } from "./library.ts";
 import { LOOKUPS } from "./lookup.ts";
 import { RESHAPING } from "./reshaping.ts";
+import { SORTING } from "./sorting.ts";
 import { subtotals } from "./subtotal.ts";
 import { TOTALS } from "./totals.ts";
 
@@ -21,6 +22,7 @@ const OURS: ReadonlyMap<string, Implementation> = new Map(
     ...LAMBDA_HELPERS,
     ...CORRECTIONS,
     ...RESHAPING,
+    ...SORTING,
     ...subtotals(findFunction),
     GROUPBY: groupBy,
   }),

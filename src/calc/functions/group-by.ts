@@ -1,21 +1,14 @@
-import { isError, type Value } from "../../workbook/value.ts";
+import type { Value } from "../../workbook/value.ts";
 import { errorIn, type Implementation, Lambda, matrixOf, type Operand } from "../formulas/operand.ts";
 import { toLogical } from "../values/coercion.ts";
-import { compare } from "../values/comparison.ts";
 import { CALC_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
 import { singleOf } from "./lambda-helpers.ts";
+import { sortOrder } from "./sorting.ts";
 
 const rowIn = (matrix: Matrix, row: number): Value[] =>
   Array.from({ length: matrix.width }, (_, column) => matrix.get(row, column));
-
-/** Blanks and errors sort last. */
-function order(a: Value, b: Value): number {
-  if (a === null || b === null || isError(a) || isError(b))
-    return Number(a === null || isError(a)) - Number(b === null || isError(b));
-  return compare(a, b);
-}
 
 /** With one function and a grand total at most. The library's version needs its own syntax tree. */
 export const groupBy: Implementation = ([fields, given, summary, headers, depth, sorting, filter], frame) => {
@@ -59,7 +52,9 @@ export const groupBy: Implementation = ([fields, given, summary, headers, depth,
     .sort(
       (a, b) =>
         columns
-          .map((column, rank) => order(a[column] ?? null, b[column] ?? null) * (rank === 0 ? Math.sign(sortColumn) : 1))
+          .map((column, rank) =>
+            sortOrder(a[column] ?? null, b[column] ?? null, rank === 0 ? Math.sign(sortColumn) : 1),
+          )
           .find(Boolean) ?? 0,
     );
   const total = [...rowIn(keys, 0).map((_, column) => (column === 0 ? "Total" : "")), ...summarise(rows)];
