@@ -1,3 +1,4 @@
+import { networkRisks } from "../../analysis/network/risks.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { AGENT_PART_PREFIX, MEMORY_PART } from "../../workbook/part-names.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -16,5 +17,5 @@ export function warningsFor(workbook: Workbook, before: Snapshot, edits: readonl
   const irreversible = workbook
     .irreversible(before, edits)
     .map((reason) => `Undo cannot restore this exactly. ${reason}`);
-  return [...new Set([...irreversible, ...edits.flatMap(instructionWarning)])];
+  return [...new Set([...networkRisks(before, edits), ...irreversible, ...edits.flatMap(instructionWarning)])];
 }

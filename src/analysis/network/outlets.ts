@@ -1,0 +1,60 @@
+import { tokenTypes } from "@borgar/fx";
+import type { CellAddress } from "../../formula/address.ts";
+import { bareName, type Outlet, outletsOf, significantTokens } from "../../formula/network.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+
+export type OutletFinder = (formula: string) => Outlet[];
+
+function namesIn(formula: string): string[] {
+  const named = significantTokens(formula).filter(
+    ({ type }) => type === tokenTypes.REF_NAMED || type === tokenTypes.FUNCTION,
+  );
+  return named.map(({ value }) => bareName(value));
+}
+
+/** Finds a formula's outlets, those that it reaches through defined names and LAMBDAs included. */
+export function outletFinder({ names }: Snapshot): OutletFinder {
+  const byName = new Map<string, Outlet[]>();
+  const find = (formula: string): Outlet[] => [
+    ...outletsOf(formula),
+    ...(byName.size > 0 ? namesIn(formula).flatMap((name) => byName.get(name) ?? []) : []),
+  ];
+  // Names can refer to one another in any order, so this goes round until it learns nothing new.
+  for (let grew = true; grew; ) {
+    grew = false;
+    for (const { name, formula } of names) {
+      const known = byName.get(name.toUpperCase()) ?? [];
+      const all = new Map([...known, ...find(formula)].map((outlet) => [JSON.stringify(outlet), outlet]));
+      if (all.size === known.length) continue;
+      byName.set(name.toUpperCase(), [...all.values()]);
+      grew = true;
+    }
+  }
+  return find;
+}
+
+export interface StandingOutlet {
+  readonly formula: string;
+  readonly outlets: readonly Outlet[];
+  /** Absent for a formula in a rule. */
+  readonly cell?: CellAddress;
+  readonly sheet: string;
+}
+
+/** The formulas in cells and rules that already lead out of the workbook. */
+export function standingOutlets(snapshot: Snapshot): StandingOutlet[] {
+  const find = outletFinder(snapshot);
+  const found: StandingOutlet[] = [];
+  for (const { name: sheet, rows, conditionalFormats, validations } of snapshot.sheets) {
+    const note = (formula: string, cell?: CellAddress) => {
+      const outlets = find(formula);
+      if (outlets.length > 0) found.push({ formula, outlets, cell, sheet });
+    };
+    for (const [row, cells] of rows) {
+      for (const [column, { formula }] of cells) if (formula !== undefined) note(formula, { sheet, row, column });
+    }
+    for (const rule of [...conditionalFormats, ...validations.map(({ rule }) => rule)])
+      for (const formula of rule.formulas) note(formula);
+  }
+  return found;
+}
