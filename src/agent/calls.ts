@@ -6,7 +6,7 @@ import { messageOf } from "../workbook/errors.ts";
 import { validate } from "../workbook/validate.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import { type Prepared, prepare } from "./arguments.ts";
-import type { CallEntry } from "./entries.ts";
+import { type CallEntry, entriesOf } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
 import { INTERRUPTED_CALL } from "./messages.ts";
 import type { Caller, Run } from "./run.ts";
@@ -82,8 +82,9 @@ function failure(error: unknown, { signal }: Run): Outcome {
   return { status: "failed", text: `Error: ${messageOf(error)}` };
 }
 
-function contextOf({ workbook, examiner, skills, signal }: Run): ToolContext {
-  return { workbook, examiner, skills: skills.get(), signal };
+function contextOf({ workbook, examiner, skills, transcript, signal }: Run): ToolContext {
+  const attachments = entriesOf(transcript.entries.get(), "user").flatMap((entry) => entry.attachments ?? []);
+  return { workbook, examiner, skills: skills.get(), attachments, signal };
 }
 
 function perform(run: Run, caller: Caller, batch: readonly PendingCall[]): Promise<Outcome[]> {
@@ -111,7 +112,11 @@ async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly
   if (!("tool" in prepared) || prepared.tool.kind !== "propose") return { edits: [] };
   const workbook = afterEdits(run.workbook, earlier);
   const proposal = await untilStopped(
-    prepared.tool.propose(prepared.input, { ...contextOf(run), workbook }),
+    prepared.tool.propose(prepared.input, {
+      ...contextOf(run),
+      workbook,
+      card: { workbook: run.workbook, edits: earlier },
+    }),
     run.signal,
   );
   // Checked here as well as in the gate, so that one bad call does not take the others with it.
@@ -132,11 +137,14 @@ async function proposeTogether(run: Run, caller: Caller, batch: readonly Pending
   try {
     const notes = accepted().flatMap((proposal) => proposal.notes ?? []);
     const result = await run.gate.propose({ edits: allEdits(), notes }, { name: caller.name, signal: run.signal });
-    return attempts.map((attempt) =>
-      "edits" in attempt
-        ? outcomeOf(result, { ...attempt, notes: attempt.notes ?? [], isLast: attempt === accepted().at(-1) })
-        : attempt,
-    );
+    return attempts.map((attempt): Outcome => {
+      if (!("edits" in attempt)) return attempt;
+      const { edits, output } = attempt;
+      if (output !== undefined && edits.length === 0) return { status: "done", text: output };
+      const isLast = attempt === accepted().findLast((other) => other.edits.length > 0);
+      const outcome = outcomeOf(result, { ...attempt, notes: attempt.notes ?? [], isLast });
+      return output ? { ...outcome, text: `${output}\n${outcome.text}` } : outcome;
+    });
   } catch (error) {
     return attempts.map((attempt) => ("edits" in attempt ? failure(error, run) : attempt));
   }

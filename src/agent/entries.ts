@@ -1,7 +1,8 @@
 import type { Preview } from "../analysis/preview/preview.ts";
 import type { Effect, Examination } from "../calc/examiner.ts";
-import type { Image, ModelFailure, Reasoning, ToolCall, Usage } from "../model/model.ts";
+import type { ModelFailure, Reasoning, ToolCall, Usage } from "../model/model.ts";
 import type { Picture } from "../workbook/workbook.ts";
+import type { Attachment } from "./attachment.ts";
 import type { Outcome } from "./tool.ts";
 
 export const MAIN_THREAD = "main";
@@ -22,7 +23,7 @@ export interface UserEntry extends Stamp {
   readonly text: string;
   /** The selection that went with the message. */
   readonly selection?: string;
-  readonly images?: readonly Image[];
+  readonly attachments?: readonly Attachment[];
 }
 
 /** Words from code to a model. The pane does not draw them. */

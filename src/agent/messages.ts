@@ -2,7 +2,7 @@ import { splitWhere } from "../analysis/grouping.ts";
 import { formatArea } from "../formula/address.ts";
 import type { Image, Message } from "../model/model.ts";
 import type { Picture } from "../workbook/workbook.ts";
-import { type CallEntry, type Entry, entriesOf } from "./entries.ts";
+import { type CallEntry, type Entry, entriesOf, type UserEntry } from "./entries.ts";
 
 /** Screenshots older than this many leave the context, but the newest batch always stays whole. */
 const SCREENSHOTS_KEPT = 4;
@@ -33,6 +33,18 @@ function illustrated(text: string, pictures: readonly Picture[], keep: boolean):
   if (keep) return { text, images: pictures.map(({ png }) => ({ mediaType: "image/png", base64: png })) };
   return {
     text: `${text}\n[No longer attached: screenshot of ${pictures.map(({ area }) => formatArea(area)).join(", ")}]`,
+  };
+}
+
+function userMessage({ text, selection, attachments = [] }: UserEntry): Message {
+  const images = attachments.flatMap((attachment) => (attachment.kind === "image" ? attachment.image : []));
+  const tables = attachments.flatMap((attachment) =>
+    attachment.kind === "table" ? `[Attached: ${attachment.description}]` : [],
+  );
+  return {
+    role: "user",
+    text: [...(selection ? [`[Selected: ${selection}]`] : []), ...tables, text].join("\n"),
+    ...(images.length > 0 && { images }),
   };
 }
 
@@ -83,10 +95,7 @@ export function toMessages(entries: readonly Entry[]): Message[] {
   return notesFirst(entries).flatMap((entry): Message[] => {
     if (entry.kind === "briefing")
       return [{ role: "user", ...illustrated(entry.text, picturesOf(entry), recent.has(entry)) }];
-    if (entry.kind === "user") {
-      const selection = entry.selection ? `[Selected: ${entry.selection}]\n` : "";
-      return [{ role: "user", text: selection + entry.text, ...(entry.images?.length && { images: entry.images }) }];
-    }
+    if (entry.kind === "user") return [userMessage(entry)];
     if (entry.kind !== "reply") return [];
     const own = calls.filter(({ reply }) => reply === entry.id);
     if (own.length === 0 && entry.text === "") return [];

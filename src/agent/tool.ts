@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Examiner } from "../calc/examiner.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Picture, WorkbookReader } from "../workbook/workbook.ts";
+import type { Attachment } from "./attachment.ts";
 import type { Checklist, Plan, Question } from "./entries.ts";
 import type { Skill } from "./skill.ts";
 
@@ -20,7 +21,11 @@ export interface ToolContext {
   readonly workbook: WorkbookReader;
   readonly examiner: Examiner;
   readonly skills: readonly Skill[];
+  /** The tables attached to the conversation, oldest first. */
+  readonly attachments: readonly Attachment[];
   readonly signal: AbortSignal;
+  /** For a proposing tool, whose `workbook` includes the earlier edits of its card: those edits, and the workbook without them. */
+  readonly card?: { readonly workbook: WorkbookReader; readonly edits: readonly Edit[] };
 }
 
 export interface Task {
@@ -43,6 +48,8 @@ export interface Proposal {
   readonly edits: readonly Edit[];
   /** Told to the user on the card and to the model in the result. Written by code, never by the model. */
   readonly notes?: readonly string[];
+  /** For the model alone, whatever becomes of the card. */
+  readonly output?: string;
 }
 
 interface Declaration<Input> {

@@ -1,3 +1,4 @@
+import type { Attachment } from "../agent/attachment.ts";
 import type { Change } from "../agent/change.ts";
 import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
@@ -6,7 +7,6 @@ import type { Store } from "../agent/store.ts";
 import type { Activity } from "../agent/transcript.ts";
 import type { AuditReport, Finding } from "../analysis/finding.ts";
 import type { ModelChoice } from "../model/choice.ts";
-import type { Image } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Settings } from "./settings.ts";
 
@@ -16,7 +16,8 @@ export interface Draft {
   readonly text: string;
   /** An address, if the user left the selection chip on. */
   readonly selection?: string;
-  readonly images?: readonly Image[];
+  /** From `Assistant.attach`. At most `MOST_ATTACHMENTS`. */
+  readonly attachments?: readonly Attachment[];
 }
 
 export interface Command {
@@ -155,6 +156,8 @@ export interface Assistant {
   readonly setup: Setup;
   /** Set while storage is blocked or full. Everything works, but will not survive a reload. */
   readonly storageProblem: Store<string | undefined>;
+  /** Checks a file that is to go with a message. Rejects with the cause, naming any limit. */
+  attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment>;
   /** Stops the run, saves the conversation and lets go of the workbook. */
   close(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { type Attachment, attach } from "../agent/attachment.ts";
 import type { Staff } from "../agent/delegation.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
@@ -40,7 +41,7 @@ export interface Ingredients {
 
 export interface ScriptableAssistant extends Assistant {
   /** Makes one call as the main agent would, with no model and no verification. */
-  callTool(call: Omit<ToolCall, "id">): Promise<Outcome>;
+  callTool(call: Omit<ToolCall, "id">, attachments?: readonly Attachment[]): Promise<Outcome>;
 }
 
 export async function createAssistant(ingredients: Ingredients): Promise<ScriptableAssistant> {
@@ -103,7 +104,8 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
     findings,
     setup,
     storageProblem: records.problem,
-    callTool: (call) => runner.callTool(call),
+    attach,
+    callTool: (call, attachments) => runner.callTool(call, attachments),
     async close() {
       unsubscribe();
       findings.cancel();

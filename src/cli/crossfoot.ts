@@ -18,6 +18,10 @@ const approve = () =>
   new Option("--approve <policy>", "who approves changes; with no terminal, whatever must ask is denied")
     .choices(["ask", "all", "none"])
     .default("ask");
+const attach = () =>
+  new Option("--attach <file>", "an image, CSV, TSV or .xlsx to go with the request; may be repeated").argParser(
+    (file, files: string[] = []) => [...files, file],
+  );
 const out = () =>
   new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
 
@@ -63,6 +67,7 @@ withModelOptions(
 )
   .option("--plan", "read-only: the agent answers or submits a plan")
   .addOption(approve())
+  .addOption(attach())
   .addOption(out())
   .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
   .option("--spending-cap <dollars>", "stop once the run has cost this much", numberFrom(0.0001, 1e6, false))
@@ -74,6 +79,7 @@ program
   .usage("[options] <file> <name> <json> [<name> <json> ...]")
   .description("run tool calls with no model, and print what a model would receive")
   .addOption(approve())
+  .addOption(attach())
   .addOption(out())
   .action(async (file, calls, options) => exitWith(await (await import("./tool.ts")).tool(file, calls, options)));
 

@@ -1,3 +1,4 @@
+import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
 import { createExaminer } from "../calc/create-examiner.ts";
@@ -52,4 +53,9 @@ export async function openAssistantOn(
     .flatMap(({ name, state, warnings }) => warnings.map((text) => (state === "skipped" ? text : `${name}: ${text}`)));
   for (const warning of [...workbook.notes, ...agentWarnings]) report(`Warning: ${warning}`, "yellow");
   return { assistant, workbook };
+}
+
+export async function readAttachments(paths: readonly string[] = []): Promise<Attachment[]> {
+  if (paths.length > MOST_ATTACHMENTS) throw new UsageError(`A request takes at most ${MOST_ATTACHMENTS} attachments.`);
+  return Promise.all(paths.map((path) => openWith(path, (bytes, name) => attach({ name, bytes }))));
 }

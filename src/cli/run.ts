@@ -4,13 +4,14 @@ import type { Chat } from "../assistant/assistant.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
 import { costFields, eventOf } from "./events.ts";
-import { type ModelOptions, openAssistantOn, requireModels } from "./open-assistant.ts";
+import { type ModelOptions, openAssistantOn, readAttachments, requireModels } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
 import { requireWritable, writeFile } from "./workbook-file.ts";
 
 export interface RunOptions extends ModelOptions {
   readonly plan?: boolean;
   readonly approve: ApprovePolicy;
+  readonly attach?: readonly string[];
   readonly out?: string;
   readonly json?: boolean;
   readonly maxTurns?: number;
@@ -64,6 +65,7 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
   if (prompt.trim() === "") throw new UsageError("The prompt is empty. Say what to do.");
   const models = requireModels(options);
   if (options.out) await requireWritable(options.out);
+  const attachments = await readAttachments(options.attach);
   const { assistant, workbook } = await openAssistantOn(file);
   const { chat, setup } = assistant;
   const settings = setup.settings.get();
@@ -80,7 +82,7 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
   if (options.json) follow(chat, (entry, all) => JSON.stringify(eventOf(entry, all)), print);
 
   process.once("SIGINT", chat.stop);
-  if (chat.send({ text: prompt }) === "findings")
+  if (chat.send({ text: prompt, attachments }) === "findings")
     throw new UsageError("/audit needs a task here. For the findings alone, use: crossfoot audit FILE");
   await chat.idle();
   await assistant.close();

@@ -1,6 +1,6 @@
 import { chunks } from "../analysis/grouping.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
-import { chosenModels, openAssistantOn } from "./open-assistant.ts";
+import { chosenModels, openAssistantOn, readAttachments } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
 import { requireWritable, writeFile } from "./workbook-file.ts";
 
@@ -8,18 +8,19 @@ import { requireWritable, writeFile } from "./workbook-file.ts";
 export async function tool(
   file: string,
   words: readonly string[],
-  { approve, out }: { approve: ApprovePolicy; out?: string },
+  { approve, attach, out }: { approve: ApprovePolicy; attach?: readonly string[]; out?: string },
 ): Promise<number> {
   if (words.length % 2 !== 0)
     throw new UsageError(`Each tool name needs its JSON arguments after it, as in: ${words.at(-1)} '{}'`);
   if (out) await requireWritable(out);
+  const attachments = await readAttachments(attach);
   const { assistant, workbook } = await openAssistantOn(file);
   const { chat, setup } = assistant;
   await setup.save({ ...setup.settings.get(), ...chosenModels({}) });
   answerCards(chat, approve);
   let status = 0;
   for (const [name = "", json = ""] of chunks(words, 2)) {
-    const outcome = await assistant.callTool({ name, arguments: json });
+    const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0));
     await chat.idle();
     print(outcome.text);
     for (const { png } of outcome.pictures ?? [])

@@ -5,11 +5,14 @@ import { enterPlanMode } from "./enter-plan-mode.ts";
 import { findSkill } from "./find-skill.ts";
 import { formatRange } from "./format-range.ts";
 import { getSelection } from "./get-selection.ts";
+import { importAttachment } from "./import-attachment.ts";
 import { inspectWorkbook } from "./inspect-workbook.ts";
 import { loadSkill } from "./load-skill.ts";
+import { readAttachment } from "./read-attachment.ts";
 import { readSkillResource } from "./read-skill-resource.ts";
 import { readWorkbookMemory } from "./read-workbook-memory.ts";
 import { runChecks } from "./run-checks.ts";
+import { runScript } from "./run-script.ts";
 import { saveChecks } from "./save-checks.ts";
 import { screenshot } from "./screenshot.ts";
 import { setCalculation } from "./set-calculation.ts";
@@ -41,6 +44,9 @@ export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
   ...READ_SET,
   ...TESTING_TOOLS,
   ...BUILDING_TOOLS,
+  runScript,
+  readAttachment,
+  importAttachment,
   saveChecks,
   setCalculation,
   updateWorkbookMemory,

@@ -78,7 +78,7 @@ export function createChat(runner: Runner, { staff, changes, conversations }: Ne
 
   function send(draft: Draft): "findings" | undefined {
     const command = parseCommand(draft.text);
-    if (!command && (draft.text.trim() || draft.images?.length)) whenFree(draft, () => runner.request(draft));
+    if (!command && (draft.text.trim() || draft.attachments?.length)) whenFree(draft, () => runner.request(draft));
     if (!command) return undefined;
     if (isCommandName(command.name)) handlers[command.name](draft, command.argument);
     else sendAgent(draft, command.name, command.argument);

@@ -66,8 +66,8 @@ export class Runner {
   /** Starts a request that a model works on, and that ends in verification if it changes enough. */
   request(draft: Draft, job: Job = answerRequest, run: string = newId()): void {
     this.launch(run, async (started) => {
-      const { text, selection, images } = draft;
-      started.transcript.add("user", { text, selection, images });
+      const { text, selection, attachments } = draft;
+      started.transcript.add("user", { text, selection, attachments });
       return this.work(started, job, new UnverifiedWork());
     });
   }
@@ -86,7 +86,8 @@ export class Runner {
   }
 
   /** Calls made one after another share a run, as a model's do. */
-  callTool(call: Omit<ToolCall, "id">): Promise<Outcome> {
+  callTool(call: Omit<ToolCall, "id">, attachments: Draft["attachments"] = []): Promise<Outcome> {
+    if (attachments.length > 0) this.session.transcript.add("user", { text: "", attachments });
     return new Promise((resolve) =>
       this.launch(this.session.transcript.run || newId(), async (run) => {
         const caller = this.mainCaller(run);
@@ -216,7 +217,7 @@ export class Runner {
     const messages = this.queued.get().filter(({ text }) => !parseCommand(text));
     if (messages.length === 0) return;
     this.queued.set(this.queued.get().filter((draft) => !messages.includes(draft)));
-    for (const { text, selection, images } of messages)
-      this.session.transcript.add("user", { text, selection, images });
+    for (const { text, selection, attachments } of messages)
+      this.session.transcript.add("user", { text, selection, attachments });
   }
 }
