@@ -60,6 +60,8 @@ const measureScore = (text: string): number =>
   (MEASURES.find(([words]) => words.test(text))?.[1] ?? 0) *
   (ASIDE.test(text) || text.length > LONGEST_LABEL ? 0.3 : 1);
 
+export const namesMeasure = (label: string): boolean => measureScore(label) >= MEASURE;
+
 /** The row's words, with the period where the row has several. */
 export function outputLabel(snapshot: Snapshot, { sheet: name, row, column }: CellAddress): string | undefined {
   const sheet = findSheet(snapshot, name);

@@ -1,9 +1,8 @@
-import { changedValues, newErrors } from "../analysis/changed-values.ts";
-import { type Area, formatArea } from "../formula/address.ts";
+import type { Area } from "../formula/address.ts";
 import { cellAt, cellsIn, withCells } from "../workbook/cells.ts";
 import { findSheet, type Snapshot, withSheet } from "../workbook/snapshot.ts";
 import { dismissedFindings } from "../workbook/stored-list.ts";
-import { Calculator } from "./calculator.ts";
+import { examine } from "./examination/examine.ts";
 import type { Examiner } from "./examiner.ts";
 import { auditWithEffects } from "./what-if/audit-with-effects.ts";
 import { copyAfter, copyOf } from "./what-if/copy.ts";
@@ -37,18 +36,7 @@ export function createExaminer(): Examiner {
     whatIf: async (snapshot, question, work) => runTrials(copyAfter(snapshot, question.first ?? []), question, work),
     seekGoal: async (snapshot, goal) => seekGoal(copyOf(snapshot), goal),
     runChecks: async (snapshot, first) => runChecks(copyAfter(snapshot, first)),
-    async examine({ after, inverse, before = new Calculator(after).apply(inverse) }) {
-      const facts = newErrors(changedValues(before, after)).map(
-        ({ area, error }) =>
-          ({
-            rule: "new-error",
-            cells: [formatArea(area)],
-            message: `Now shows ${error}.`,
-            weight: "certain",
-            inherited: false,
-          }) as const,
-      );
-      return { facts, checked: ["New error values, on every sheet."], notChecked: [] };
-    },
+    runScript: async (snapshot, request) => (await import("./script/run-script.ts")).runScript(snapshot, request),
+    examine: async (changed, work) => examine(changed, work),
   };
 }

@@ -4,6 +4,7 @@ import type { Area, CellAddress } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { Value } from "../workbook/value.ts";
+import type { ScriptRequest, ScriptResult } from "./script/script.ts";
 
 export interface Work {
   readonly signal?: AbortSignal;
@@ -130,4 +131,5 @@ export interface Examiner {
   seekGoal(snapshot: Snapshot, goal: Goal, work?: Work): Promise<Solution>;
   /** @param first edits that the workbook does not have yet */
   runChecks(snapshot: Snapshot, first: readonly Edit[], work?: Work): Promise<CheckRun>;
+  runScript(snapshot: Snapshot, request: ScriptRequest, work?: Work): Promise<ScriptResult>;
 }

@@ -2,10 +2,11 @@ import { assertedAreas, currentFormula, savedAssertions } from "../../analysis/a
 import { type Check, checksOf } from "../../analysis/checks.ts";
 import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
 import type { Assignment } from "../../analysis/sensitivities.ts";
-import { type Area, type CellAddress, formatCell } from "../../formula/address.ts";
-import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
+import { type Area, type CellAddress, cornerOf, formatCell } from "../../formula/address.ts";
+import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../../formula/rect.ts";
+import { usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Calculator } from "../calculator.ts";
 import type { Prediction } from "../examiner.ts";
 import { calculateMissing } from "../recalculate.ts";
@@ -85,17 +86,22 @@ export class Copy {
     return this.edited(assignments.map(editOf));
   }
 
-  /** What each saved assertion would come to. They are evaluated on a sheet that only this trial has. */
+  /** What each saved assertion would come to. For this trial only, they stand in the last column of a sheet. */
   assertionsAfter(edits: readonly Edit[]): Prediction[] {
-    if (this.assertions.length === 0) return [];
-    let sheet = "Saved checks";
-    while (findSheet(this.snapshot, sheet) || edits.some((edit) => "sheet" in edit && edit.sheet === sheet))
-      sheet += "+";
-    const area = { sheet, top: 0, left: 0, bottom: this.assertions.length - 1, right: 0 };
+    const [home] = this.snapshot.sheets;
+    if (this.assertions.length === 0 || !home) return [];
+    const top = Math.min((usedRect(home)?.bottom ?? 0) + 1, LAST_ROW - this.assertions.length);
+    const area = {
+      sheet: home.name,
+      top,
+      left: LAST_COLUMN,
+      bottom: top + this.assertions.length - 1,
+      right: LAST_COLUMN,
+    };
     // AND makes one answer of a comparison of whole rows.
     const cells = this.assertions.map(({ formula }) => [{ formula: `=AND(${formula.slice(1)})` }]);
-    const scenario = this.edited([...edits, { kind: "add_sheet", sheet }, { kind: "set_cells", area, cells }]);
-    return this.assertions.map((_, row) => predictionOf(scenario, { sheet, row, column: 0 }));
+    const scenario = this.edited([...edits, { kind: "set_cells", area, cells }]);
+    return this.assertions.map((_, down) => predictionOf(scenario, { ...cornerOf(area), row: top + down }));
   }
 
   assertionsWith(assignments: readonly Assignment[]): Prediction[] {

@@ -1,0 +1,128 @@
+import { isHeading, isPercentage } from "../../analysis/audit/items.ts";
+import { DIRECTIONS } from "../../analysis/audit/lines.ts";
+import { keyOf } from "../../analysis/audit/sums.ts";
+import type { Assignment } from "../../analysis/sensitivities.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
+import { heightOf, positionsIn } from "../../formula/rect.ts";
+import type { Subject } from "./subject.ts";
+import { COUNTED, withoutPeriods } from "./vocabulary.ts";
+
+const STEP = 0.1;
+/** A taller block of typed numbers is data, and moves as one. */
+const TALLEST_LIST = 40;
+const MOST_TRACED = 100_000;
+const RATE = /%|\b(?:rate|growth|margin|inflation|share|yield|churn|discount)\b/i;
+
+/** A typed number, or a row of them. */
+export interface Input {
+  readonly area: Area;
+  readonly first: CellAddress;
+  readonly cells: readonly CellAddress[];
+  readonly label: string;
+  /** Written by the work. */
+  readonly isOwn: boolean;
+  /** A count, a switch or a key, as against an amount or a rate. */
+  readonly isDiscrete: boolean;
+}
+
+export interface Move {
+  readonly assignments: readonly Assignment[];
+  /** As in "rises by 10%". */
+  readonly text: string;
+}
+
+const isInput = ({ scan, snapshots }: Subject, cell: CellAddress): boolean =>
+  scan.typedNumber(cell) !== undefined && !isHeading(scan, cell) && !snapshots.has(cell);
+
+/** The typed numbers that the cells are calculated from, nearest first. */
+function traceBack(subject: Subject, starts: readonly Area[]): { cells: CellAddress[]; isComplete: boolean } {
+  const { scan } = subject;
+  const [pending, seen, cells] = [[...starts], new Set<string>(), [] as CellAddress[]];
+  let visits = 0;
+  for (const area of pending) {
+    for (const { row, column } of scan.cellsIn(area)) {
+      const cell = { sheet: area.sheet, row, column };
+      if (++visits > MOST_TRACED) return { cells, isComplete: false };
+      if (seen.has(keyOf(cell))) continue;
+      seen.add(keyOf(cell));
+      if (isInput(subject, cell)) cells.push(cell);
+      for (const { area: read } of scan.graph.precedents(cell)) {
+        if (!seen.has(formatArea(read))) pending.push(read);
+        seen.add(formatArea(read));
+      }
+    }
+  }
+  return { cells, isComplete: true };
+}
+
+function inputAt(subject: Subject, area: Area): Input {
+  const { scan } = subject;
+  const cells = Array.from(positionsIn(area), (position) => ({ sheet: area.sheet, ...position }));
+  const first = cornerOf(area);
+  const label = scan.rowLabel(first) || scan.columnLabel(first);
+  const values = cells.map((cell) => scan.number(cell) ?? 0);
+  const isFlag =
+    values.every((value) => value === 0 || value === 1) && values.includes(1) && !isPercentage(scan, first);
+  const isDiscrete =
+    isFlag || (values.every(Number.isInteger) && COUNTED.test(withoutPeriods(label)) && !RATE.test(label));
+  return { area, first, cells, label, isDiscrete, isOwn: subject.written.overlaps(area) };
+}
+
+/** The inputs that the work wrote, and then those that its formulas are calculated from. */
+export function inputsOf(subject: Subject): { inputs: Input[]; isComplete: boolean } {
+  const { cells, isComplete } = traceBack(subject, subject.written.areas);
+  const order = new Map(cells.map((cell, index) => [keyOf(cell), index]));
+  const rows = coalesceCells(cells).flatMap((area) =>
+    heightOf(area) > TALLEST_LIST
+      ? [area]
+      : Array.from({ length: heightOf(area) }, (_, down) => ({
+          ...area,
+          top: area.top + down,
+          bottom: area.top + down,
+        })),
+  );
+  const rank = ({ first }: Input) => order.get(keyOf(first)) ?? 0;
+  return { inputs: rows.map((area) => inputAt(subject, area)).sort((a, b) => rank(a) - rank(b)), isComplete };
+}
+
+export const isRate = ({ scan }: Subject, { first, label }: Input): boolean =>
+  isPercentage(scan, first) || RATE.test(label);
+
+/** A tenth each way, or one each way for a count. A zero, which no share of it would move, is raised. */
+export function movesOf(subject: Subject, input: Input): Move[] {
+  const { scan } = subject;
+  const values = input.cells.map((cell) => scan.number(cell) ?? 0);
+  const move = (text: string, change: (value: number) => number): Move => ({
+    text,
+    assignments: input.cells.map((cell, index) => ({ area: areaOf(cell), value: change(values[index] ?? 0) })),
+  });
+  if (input.isDiscrete && values.every((value) => value === 0 || value === 1))
+    return [move("is switched", (value) => 1 - value), ...(values.length === 1 ? [move("is 2", () => 2)] : [])]
+      .slice(/case|scenario|option/i.test(input.label) ? 1 : 0)
+      .slice(0, 1);
+  if (input.isDiscrete) return [move("falls by 1", (value) => value - 1), move("rises by 1", (value) => value + 1)];
+  if (values.every((value) => value === 0)) {
+    const raised = isRate(subject, input) ? 0.05 : 10;
+    return [move(`is ${raised}`, () => raised)];
+  }
+  return [move("rises by 10%", (value) => value * (1 + STEP)), move("falls by 10%", (value) => value * (1 - STEP))];
+}
+
+/** One of a list of shares that add up to the whole, so that it cannot move alone. */
+export function isShareOfWhole({ scan }: Subject, { first }: Input): boolean {
+  const shareAt = (cell: CellAddress) => {
+    const value = scan.typedNumber(cell);
+    return value !== undefined && value >= 0 && value <= 100 ? value : undefined;
+  };
+  return DIRECTIONS.some((direction) => {
+    const sums = [-1, 1].map((side) => {
+      const running = [0];
+      for (let by = side; shareAt(direction.step(first, by)) !== undefined && running.length < 60; by += side)
+        running.push((running.at(-1) ?? 0) + (shareAt(direction.step(first, by)) ?? 0));
+      return running;
+    });
+    const own = shareAt(first) ?? Number.NaN;
+    const whole = own <= 1 ? 1 : 100;
+    return sums[0]?.some((before) => sums[1]?.some((after) => Math.abs(before + own + after - whole) < 1e-9));
+  });
+}

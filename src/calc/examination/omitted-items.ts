@@ -1,0 +1,115 @@
+import { areasAt } from "../../analysis/audit/evaluate.ts";
+import { isAmount, isPercentage } from "../../analysis/audit/items.ts";
+import { ACROSS, type Direction, DOWN, isInLine, lengthOf, moveTo } from "../../analysis/audit/lines.ts";
+import type { Fill, Formula } from "../../analysis/audit/scan.ts";
+import { keyOf, membersAt, saysTotal } from "../../analysis/audit/sums.ts";
+import { areaAt, isCall, isOneCell, type Reference } from "../../analysis/audit/term.ts";
+import { type Area, areaOf, areasOverlap, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
+import { regionAt } from "../../formula/region.ts";
+import type { Fact } from "../examiner.ts";
+import { fact, type Subject } from "./subject.ts";
+import { ASIDE } from "./vocabulary.ts";
+
+const AGGREGATES = ["AVERAGE", "MEDIAN", "SUBTOTAL", "SUMPRODUCT", "SUMIF", "SUMIFS", "IRR", "XIRR", "NPV", "XNPV"];
+/** A label that says which part of a list it takes. */
+const PARTIAL =
+  /\d|\b(?:first|last|top|ytd|to date|half|quarter|excl\w*|before|except|only|initial|explicit|one|two|three|four|five|ten)\b/i;
+const NOT_AN_ITEM =
+  /%|\b(?:price|units?|volume|rate|quantity|headcount|ftes?|days|number|per|growth|margin|index|factor|flag|ratio|average|check|budget|cumulative|variance|terminal)\b/i;
+const CHARGE = /\b(?:tax(?:es|ation)?|interest|depreciation|amorti[sz]ation|costs?|expenses?|capex|cogs|opex)\b/i;
+const RESULT = /\bnet\b|profit|ebit|cash ?flow|closing|ending/i;
+const LONGEST_TOTAL = 40;
+
+function aggregatedRanges({ parts }: Formula): Reference[] {
+  const terms = parts.flatMap((part) => {
+    if (part.kind === "sum") return part.addends.filter(({ summed }) => summed).map(({ term }) => term);
+    return isCall(part, ...AGGREGATES) ? part.operands : [];
+  });
+  return terms.filter((term) => term.kind === "reference").filter((reference) => !isOneCell(reference));
+}
+
+function isItem({ scan }: Subject, cell: CellAddress, like: CellAddress, direction: Direction): boolean {
+  const label = direction.cross.label(scan, cell);
+  const isAlike = isAmount(scan, cell) && isPercentage(scan, cell) === isPercentage(scan, like);
+  return isAlike && scan.number(cell) !== 0 && !saysTotal(label) && !ASIDE.test(label) && !NOT_AN_ITEM.test(label);
+}
+
+/** Periods are headed alike but for their numbers. */
+function continuesList(subject: Subject, cell: CellAddress, last: CellAddress, direction: Direction): boolean {
+  const { scan } = subject;
+  if (!isItem(subject, cell, last, direction)) return false;
+  if (direction === DOWN) return scan.formula(cell) === scan.formula(last) && !scan.graph.isReferenced(cell);
+  const [shape, lastShape] = [cell, last].map((each) =>
+    scan.columnLabel(each).replace(/\d+|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*/gi, "#"),
+  );
+  const isGathered = scan.graph.readers(areaOf(cell)).some(({ link, rect }) => {
+    const read = regionAt(link, { row: rect.top, column: rect.left });
+    return read.right > read.left || rect.left !== cell.column;
+  });
+  return shape === lastShape && shape?.includes("#") === true && !isGathered;
+}
+
+/** A range that takes in all of a list or a timeline but its last entry. */
+function stopsShort(subject: Subject, { block, first, formula }: Fill, reference: Reference): Fact[] {
+  const { scan } = subject;
+  const range = areaAt(reference, first);
+  const direction = range.top === range.bottom ? ACROSS : DOWN;
+  const slides = lengthOf(block, direction) > 1 && direction.axis(reference).some((end) => end.relative);
+  const isAbove = direction === DOWN && isInLine(range, first, DOWN) && formula.term.kind === "sum";
+  if (lengthOf(range, direction.cross) > 1 || lengthOf(range, direction) < 3 || slides || isAbove) return [];
+  if (PARTIAL.test(`${scan.rowLabel(first)} ${isInLine(range, first, ACROSS) ? scan.columnLabel(first) : ""}`))
+    return [];
+  const last = moveTo(cornerOf(range), direction, direction.ends(range)[1]);
+  const [next, beyond] = [direction.step(last, 1), direction.step(last, 2)];
+  const isRead = areasAt(formula.references, first).some((area) => areasOverlap(area, areaOf(next)));
+  const goesOn = isItem(subject, beyond, last, direction) && keyOf(beyond) !== keyOf(first);
+  if (isRead || goesOn || keyOf(next) === keyOf(first) || !continuesList(subject, next, last, direction)) return [];
+  const message = `${subject.name(first)} takes in ${formatArea(range)}, and stops just short of ${subject.name(next)}.`;
+  return [fact("short-range", "judgment", [block], message)];
+}
+
+/** A line that stands among those that a total adds up, and that nothing reads. */
+function skipsLine(subject: Subject, { block, first }: Fill): Fact[] {
+  const { scan } = subject;
+  const members = [...(membersAt(scan, first)?.values() ?? [])];
+  const rows = members.map(({ cell }) => cell.row);
+  const top = Math.min(...rows);
+  const label = scan.rowLabel(first);
+  const isOwnColumn = members.every(({ cell }) => isInLine(areaOf(cell), first, DOWN) && cell.row < first.row);
+  const like = members.find(({ cell }) => isAmount(scan, cell))?.cell;
+  if (!like || !isOwnColumn || first.row - top > LONGEST_TOTAL || /before|pre-|excl/i.test(label)) return [];
+  const isTotal = saysTotal(label) && members.every(({ weight }) => weight > 0);
+  const summarises = (cell: CellAddress) =>
+    membersAt(scan, cell) !== undefined ||
+    (isTotal &&
+      areasAt(scan.formula(cell)?.references ?? [], cell).some((area: Area) =>
+        members.some((member) => areasOverlap(area, areaOf(member.cell))),
+      ));
+  const skipped = Array.from({ length: first.row - top }, (_, down) => ({ ...first, row: top + down })).find((cell) => {
+    const own = scan.rowLabel(cell);
+    const belongs = isTotal ? own !== "" : RESULT.test(label) && CHARGE.test(own) && !RESULT.test(own);
+    const isDetail =
+      (scan.cell({ ...cell, column: 0 })?.style?.indent ?? 0) > (scan.cell({ ...like, column: 0 })?.style?.indent ?? 0);
+    return (
+      belongs && !isDetail && isItem(subject, cell, like, DOWN) && !scan.graph.isReferenced(cell) && !summarises(cell)
+    );
+  });
+  if (!skipped) return [];
+  return [
+    fact(
+      "short-range",
+      "judgment",
+      [block],
+      `${subject.name(first)} leaves out ${subject.name(skipped)}, which nothing else reads.`,
+    ),
+  ];
+}
+
+/** Totals of the work that leave something out. The audit finds those that stop short in their own column. */
+export const omissionFacts = (subject: Subject): Fact[] =>
+  subject.fills.flatMap((fill) =>
+    [
+      ...skipsLine(subject, fill),
+      ...aggregatedRanges(fill.formula).flatMap((range) => stopsShort(subject, fill, range)),
+    ].slice(0, 1),
+  );

@@ -1,0 +1,27 @@
+// What labels say about a figure's role. These words only ever decide a fact's weight, and they are English.
+
+/** A figure that is there to be read, and not to be calculated or calculated with. */
+export const ASIDE =
+  /\b(?:memo|note|of which|thereof|for (?:reference|information|comparison)|reference|info|target|hurdle|required|minimum|maximum|min|max|limit|covenant|threshold|benchmark|peer|industry|comparable|prior|previous|last year|actuals?|reported|audited|historic(?:al)?|guidance|consensus|quoted|expected|control|per (?:the )?(?:bank|statement|ledger|invoice|accounts|source)|not (?:yet )?(?:used|wired|linked|modelled)|unused|later|future use|placeholder|tb[cd])\b/i;
+
+export const ASSUMED = /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i;
+
+/** Things that are counted or chosen, for which a tenth more means nothing. */
+export const COUNTED =
+  /\b(?:years?|yrs?|months?|periods?|quarters?|term|tenor|life|horizon|case|scenario|switch|toggle|flag|option|choice|selector|id|no|code|breaker)\b/i;
+
+/** "Per year" names a rate, and "year 1" a period. */
+export const withoutPeriods = (label: string): string =>
+  label.replace(
+    /(?:\b(?:per|a|each|first|base)[ -]|\/ ?)(?:year|yr|month|quarter|period)\b|\b(?:year|month|quarter)[ -]?\d+/gi,
+    "",
+  );
+
+const FILLER =
+  /^(?:the|and|per|for|from|with|rate|rates|growth|annual|annually|monthly|yearly|year|years|month|months|day|days|share|percent|percentage|pct|ratio|assumption|increase|usd|eur|gbp|total|average|amount|unit|units)$/;
+
+/** The words that say what a label is about, cut short enough to match across their endings. */
+export const stemsOf = (label: string): string[] =>
+  (label.toLowerCase().match(/\p{L}{3,}/gu) ?? [])
+    .filter((word) => !FILLER.test(word))
+    .map((word) => (word.startsWith("tax") ? "tax" : word.replace(/(?:ies|s|y)$/, "").slice(0, 5)));
