@@ -6,6 +6,7 @@ import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 import { type Change, changeOf } from "./engine/change.ts";
 import { HiddenReads } from "./engine/hidden-reads.ts";
 import { HonestJudge } from "./engine/honesty.ts";
+import { MovedResults } from "./engine/moved-results.ts";
 import { baselineOf, isBlocked, type Overlay } from "./engine/overlay.ts";
 import { Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
@@ -19,7 +20,7 @@ import { Scenario } from "./scenario.ts";
  */
 export class Calculator {
   private current: Snapshot;
-  private readonly saved: SavedResults;
+  private saved: SavedResults;
   private hidden: HiddenReads | undefined;
   /** Formulas that show #SPILL!. Any edit may clear their way. */
   private blocked: CellAddress[] | undefined;
@@ -39,6 +40,7 @@ export class Calculator {
   apply(edits: readonly Edit[]): Snapshot {
     const edited = applyAll(this.current, edits);
     const change = changeOf(this.current, edits);
+    if (change.reshaped) this.reshape(edits, change);
     if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, false), []);
     const overlay = this.run(change, false, (pass) => {
       const written = pass.write(change.entries);
@@ -54,7 +56,19 @@ export class Calculator {
 
   /** What the edits would lead to once calculated. The calculator stays as it is, and the cost follows the dependents. */
   whatIf(edits: readonly Edit[]): Scenario {
-    return new Scenario(this.recalculate(changeOf(this.current, edits), true));
+    const change = changeOf(this.current, edits);
+    if (!change.reshaped) return new Scenario(this.recalculate(change, true));
+    const copy = new Calculator(this.current);
+    copy.saved = this.saved;
+    copy.reshape(edits, change);
+    return new Scenario(copy.recalculate(change, true));
+  }
+
+  /** The change disturbs every formula, which takes in those that were pending or blocked. */
+  private reshape(edits: readonly Edit[], { snapshot }: Change): void {
+    this.saved = MovedResults.after(this.saved, edits, snapshot);
+    this.pending = [];
+    this.blocked = [];
   }
 
   private recalculate(change: Change, predicting: boolean): Overlay {

@@ -1,24 +1,39 @@
 import { positionsIn } from "../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, spanRect, styleAt, withCells } from "./cells.ts";
-import { type Edit, type Format, type SetCells, type SetColumnWidth, writtenCells } from "./edit.ts";
+import { type Edit, type Format, type SetCells, writtenCells } from "./edit.ts";
+import { groupLines, setLines, withLines } from "./lines.ts";
 import { requireSheet } from "./resolve.ts";
-import { emptySheet, type Sheet, type Snapshot, withSheet } from "./snapshot.ts";
+import { patched } from "./same-data.ts";
+import {
+  setChart,
+  setComment,
+  setConditionalFormat,
+  setMerge,
+  setName,
+  setPivot,
+  setValidation,
+} from "./set-objects.ts";
+import { addSheet, removeSheet, renameSheet, setSheet } from "./sheets.ts";
+import { shiftLines } from "./shift-lines.ts";
+import { type Sheet, type Snapshot, withSheet } from "./snapshot.ts";
 import { changeStyle, type Style } from "./style.ts";
+import { followHeaders, setTable } from "./tables.ts";
 
 /** The snapshot after an edit, not recalculated: a new formula has no value yet, and its dependents keep theirs. */
 export function apply(snapshot: Snapshot, edit: Edit): Snapshot {
+  const on = (name: string, change: (sheet: Sheet) => Sheet) =>
+    withSheet(snapshot, change(requireSheet(snapshot, name)));
   switch (edit.kind) {
     case "set_cells":
-      return withSheet(snapshot, setCells(requireSheet(snapshot, edit.area.sheet), edit));
+      return followHeaders(
+        on(edit.area.sheet, (sheet) => setCells(sheet, edit)),
+        edit,
+      );
     case "format":
-      return withSheet(snapshot, format(requireSheet(snapshot, edit.area.sheet), edit));
-    case "set_column_width":
-      return withSheet(snapshot, setColumnWidth(requireSheet(snapshot, edit.sheet), edit));
-    case "add_sheet":
-      return { ...snapshot, sheets: [...snapshot.sheets, emptySheet(edit.sheet, unusedId(snapshot, edit.sheet))] };
-    case "remove_sheet": {
-      const removed = requireSheet(snapshot, edit.sheet);
-      return { ...snapshot, sheets: snapshot.sheets.filter((sheet) => sheet !== removed) };
+      return on(edit.area.sheet, (sheet) => format(sheet, edit));
+    case "set_column_width": {
+      const columns = { axis: "columns", first: edit.left, last: edit.right } as const;
+      return on(edit.sheet, (sheet) => withLines(sheet, columns, () => ({ size: edit.width ?? undefined })));
     }
     case "set_part": {
       const { [edit.name]: _replaced, ...others } = snapshot.parts;
@@ -26,16 +41,43 @@ export function apply(snapshot: Snapshot, edit: Edit): Snapshot {
     }
     case "set_calculation":
       return { ...snapshot, calculation: { ...snapshot.calculation, ...edit.change } };
+    case "insert_lines":
+    case "delete_lines":
+      return shiftLines(snapshot, edit);
+    case "set_lines":
+      return on(edit.sheet, (sheet) => setLines(sheet, edit));
+    case "group_lines":
+      return on(edit.sheet, (sheet) => groupLines(sheet, edit));
+    case "add_sheet":
+      return addSheet(snapshot, edit);
+    case "remove_sheet":
+      return removeSheet(snapshot, edit);
+    case "rename_sheet":
+      return renameSheet(snapshot, edit);
+    case "set_sheet":
+      return setSheet(snapshot, edit);
+    case "set_name":
+      return setName(snapshot, edit);
+    case "set_table":
+      return setTable(snapshot, edit);
+    case "set_merge":
+      return on(edit.area.sheet, (sheet) => setMerge(sheet, edit));
+    case "set_filter":
+      return on(edit.sheet, (sheet) => patched(sheet, { filter: edit.filter ?? undefined }));
+    case "set_validation":
+      return on(edit.area.sheet, (sheet) => setValidation(sheet, edit));
+    case "set_conditional_format":
+      return on(edit.sheet, (sheet) => setConditionalFormat(sheet, edit));
+    case "set_comment":
+      return on(edit.cell.sheet, (sheet) => setComment(sheet, edit));
+    case "set_chart":
+      return on(edit.sheet, (sheet) => setChart(sheet, edit));
+    case "set_pivot":
+      return on(edit.sheet, (sheet) => setPivot(sheet, edit));
   }
 }
 
 export const applyAll = (snapshot: Snapshot, edits: readonly Edit[]): Snapshot => edits.reduce(apply, snapshot);
-
-function unusedId(snapshot: Snapshot, name: string): string {
-  let id = `new:${name}`;
-  while (snapshot.sheets.some((sheet) => sheet.id === id)) id += "+";
-  return id;
-}
 
 const styled = (style: Style | undefined) => style && { style };
 
@@ -62,15 +104,4 @@ function format(sheet: Sheet, { area, change }: Format): Sheet {
     return { row, column, cell: { ...content, ...styled(changed.get(before)) } };
   });
   return withCells(sheet, cells);
-}
-
-function setColumnWidth(sheet: Sheet, { left, right, width }: SetColumnWidth): Sheet {
-  const columnLines = new Map(sheet.columnLines);
-  for (let column = left; column <= right; column++) {
-    const { size: _replaced, ...others } = columnLines.get(column) ?? {};
-    const line = width === null ? others : { ...others, size: width };
-    if (Object.keys(line).length > 0) columnLines.set(column, line);
-    else columnLines.delete(column);
-  }
-  return { ...sheet, columnLines };
 }

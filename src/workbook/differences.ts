@@ -1,5 +1,6 @@
 import { type Area, coalesceCells, formatArea, quoteSheet } from "../formula/address.ts";
 import { positionsIn } from "../formula/rect.ts";
+import { linesRect } from "../formula/shift.ts";
 import { cellAt, styleAt } from "./cells.ts";
 import {
   contentOf,
@@ -12,7 +13,11 @@ import {
   writtenCells,
 } from "./edit.ts";
 import { invert } from "./invert.ts";
+import { indexesOf, linesOf } from "./lines.ts";
+import { hasObject, objectName } from "./object-differences.ts";
+import { sameData } from "./same-data.ts";
 import { emptySheet, findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
+import type { Lines, SetLines, SetSheet } from "./structure-edits.ts";
 import { type StyleChange, styleBefore, styleKey } from "./style.ts";
 
 /** Excel rounds a width to whole pixels. */
@@ -65,6 +70,29 @@ function widthDiffers(sheet: Sheet, { left, right, width }: SetColumnWidth): boo
   return false;
 }
 
+export const linesName = ({ sheet, axis, first, last }: Lines): string =>
+  `${axis} ${formatArea({ sheet, ...linesRect(axis, [first, last]) })}`;
+
+function linesDiffer(sheet: Sheet, edit: SetLines): boolean {
+  const { hidden, height } = edit.change;
+  for (const index of indexesOf(edit)) {
+    const line = linesOf(sheet, edit.axis).get(index);
+    if (hidden !== undefined && hidden !== (line?.hidden === true)) return true;
+    // Excel gives no height for a hidden row, and gives one for a row that only fits its contents.
+    const isComparable = height !== undefined && !(sheet.formatsRead && (line?.hidden || height === null));
+    const gap = (line?.size ?? sheet.defaultRowHeight) - (height ?? sheet.defaultRowHeight);
+    if (isComparable && Math.abs(gap) > POINTS_PER_PIXEL) return true;
+  }
+  return false;
+}
+
+function sheetDiffers(snapshot: Snapshot, { sheet: name, change }: SetSheet): boolean {
+  const sheet = sheetOrEmpty(snapshot, name);
+  const { visibility, gridlines, frozen = null } = sheet;
+  const present = { visibility, gridlines, frozen, position: snapshot.sheets.indexOf(sheet) };
+  return !sameData(present, { ...present, ...change });
+}
+
 /** Where the workbook is not as the edit would leave it, named for a reader. Empty when it would change nothing. */
 export function differences(snapshot: Snapshot, edit: Edit): string[] {
   switch (edit.kind) {
@@ -83,7 +111,21 @@ export function differences(snapshot: Snapshot, edit: Edit): string[] {
     case "set_part":
       return (snapshot.parts[edit.name] ?? null) === edit.text ? [] : [`the stored ${edit.name}`];
     case "set_calculation":
-      return JSON.stringify(invert(snapshot, edit)) === JSON.stringify([edit]) ? [] : ["the calculation settings"];
+      return sameData(snapshot.calculation, { ...snapshot.calculation, ...edit.change })
+        ? []
+        : ["the calculation settings"];
+    case "insert_lines":
+    case "delete_lines":
+    case "group_lines":
+      return [linesName(edit)];
+    case "set_lines":
+      return linesDiffer(sheetOrEmpty(snapshot, edit.sheet), edit) ? [linesName(edit)] : [];
+    case "rename_sheet":
+      return findSheet(snapshot, edit.name)?.name === edit.name ? [] : [`the name of ${quoteSheet(edit.sheet)}`];
+    case "set_sheet":
+      return sheetDiffers(snapshot, edit) ? [`the settings of the sheet ${quoteSheet(edit.sheet)}`] : [];
+    default:
+      return hasObject(snapshot, sheetOrEmpty(snapshot, sheetOf(edit) ?? ""), edit) ? [] : [objectName(edit)];
   }
 }
 

@@ -1,5 +1,6 @@
 import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
 import { sameFormula } from "../formula/normal-form.ts";
+import { heightOf, widthOf } from "../formula/rect.ts";
 import { linesRect } from "../formula/shift.ts";
 import type { ObjectEdit } from "./object-edits.ts";
 import type { Calculation, Cell, FormulaMode, Span } from "./snapshot.ts";
@@ -64,6 +65,13 @@ export function contentOf(cell: Cell | undefined): Content {
 export function sameContent(a: Content, b: Content): boolean {
   if ("formula" in a) return "formula" in b && sameFormula(a.formula, b.formula);
   return "value" in b && sameValue(a.value, b.value);
+}
+
+export function setCellsOf(area: Area, contentAt: (row: number, column: number) => Content | null): SetCells {
+  const cells = Array.from({ length: heightOf(area) }, (_, down) =>
+    Array.from({ length: widthOf(area) }, (_, across) => contentAt(area.top + down, area.left + across)),
+  );
+  return { kind: "set_cells", area, cells };
 }
 
 /** The cells that the edit writes, without those that it leaves alone. */

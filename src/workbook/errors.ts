@@ -4,3 +4,7 @@ export class WorkbookError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export function refuse(message: string): never {
+  throw new WorkbookError(message);
+}

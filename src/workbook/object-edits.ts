@@ -67,7 +67,7 @@ export interface SetChart {
   readonly kind: "set_chart";
   readonly sheet: string;
   readonly name: string;
-  /** A new one has `rect`, `type` and `series`, unless an inverse is putting back one that was read without them. */
+  /** A new one has `rect`, `type` and `series`. One with a `source` comes from an inverse, and is the whole chart. */
   readonly chart: Omit<Chart, "kind" | "name"> | null;
 }
 

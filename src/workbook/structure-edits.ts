@@ -1,5 +1,9 @@
 import type { LineAxis, Shift } from "../formula/shift.ts";
-import type { Line, Sheet, Span } from "./snapshot.ts";
+import type { Sheet, Span } from "./snapshot.ts";
+import type { Style } from "./style.ts";
+
+/** The formats of whole rows or columns, by index. */
+export type LineStyles = Readonly<Record<number, Style>>;
 
 /** Whole rows or columns, counted from 0, both ends included. */
 export interface Lines {
@@ -19,7 +23,7 @@ export interface InsertLines extends Lines {
    * Marks the undoing of a `delete_lines`. The new lines then take no size, level or cell format from the line before,
    * and have these formats of their own instead, by index from `first`. The edits that follow put back the rest.
    */
-  readonly restores?: { readonly styles: Readonly<Record<number, Line["style"]>> };
+  readonly restores?: { readonly styles: LineStyles };
 }
 
 /** Ranges shrink, references to what has gone become #REF!, and what stood wholly in the lines goes with them. */
@@ -44,7 +48,10 @@ export interface AddSheet {
   readonly kind: "add_sheet";
   readonly sheet: string;
   /** Marks the undoing of a `remove_sheet`. A host that still has the sheet of this id can bring back all of it. */
-  readonly restores?: Pick<Sheet, "id" | "defaultRowHeight" | "defaultColumnWidth">;
+  readonly restores?: Pick<Sheet, "id" | "defaultRowHeight" | "defaultColumnWidth"> & {
+    readonly rowStyles: LineStyles;
+    readonly columnStyles: LineStyles;
+  };
 }
 
 /** With all that it holds, and its own names. References to it become #REF!, and a 3D reference shrinks. */

@@ -1,20 +1,17 @@
-import { formatArea, formatCell, formatRect, quoteSheet } from "../formula/address.ts";
+import { formatArea, formatCell, formatRect } from "../formula/address.ts";
 import { contains, covers, intersection, overlaps, positionsIn, rectAt, sizeOf } from "../formula/rect.ts";
 import { apply } from "./apply.ts";
 import { cellsIn, spanRect, styleAt } from "./cells.ts";
-import { type Content, type Edit, type SetCells, targetOf, writtenCells } from "./edit.ts";
-import { WorkbookError } from "./errors.ts";
+import { type Content, type Edit, type SetCells, sheetOf, writtenCells } from "./edit.ts";
+import { refuse } from "./errors.ts";
 import { formulaProblem } from "./formula-problem.ts";
 import { requireSheet } from "./resolve.ts";
-import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
+import type { Sheet, Snapshot } from "./snapshot.ts";
+import { validateName, validateObject } from "./validate-objects.ts";
+import { refuseProtected, validateStructure } from "./validate-structure.ts";
 
 export const MOST_CELLS_PER_WRITE = 200_000;
 const LONGEST_TEXT = 32_767;
-const LONGEST_SHEET_NAME = 31;
-
-function refuse(message: string): never {
-  throw new WorkbookError(message);
-}
 
 export function requireWritableSize(cells: number, place: string): void {
   if (cells <= MOST_CELLS_PER_WRITE) return;
@@ -34,40 +31,25 @@ export function validate(before: Snapshot, edits: readonly Edit[]): void {
 }
 
 function validateEdit(snapshot: Snapshot, edit: Edit): void {
-  if (edit.kind === "add_sheet") validateSheetName(snapshot, edit.sheet);
-  const target = targetOf(edit);
-  if (!target) return;
-  const sheet = requireSheet(snapshot, target.sheet);
-  if (edit.kind !== "set_column_width") requireWritableSize(sizeOf(target), formatArea(target));
-  if (sheet.protected) validateProtection(sheet, edit);
-  if (edit.kind !== "set_cells") return;
+  validateStructure(snapshot, edit);
+  if (edit.kind === "set_name") validateName(snapshot, edit);
+  const name = sheetOf(edit);
+  if (name === undefined || edit.kind === "add_sheet") return;
+  const sheet = requireSheet(snapshot, name);
+  if (edit.kind === "set_cells" || edit.kind === "format" || edit.kind === "set_merge")
+    requireWritableSize(sizeOf(edit.area), formatArea(edit.area));
+  if (edit.kind === "set_cells") validateCells(snapshot, sheet, edit);
+  else validateObject(snapshot, sheet, edit);
+}
+
+function validateCells(snapshot: Snapshot, sheet: Sheet, edit: SetCells): void {
   validateMerges(sheet, edit);
   validateArrays(sheet, edit);
   for (const cell of writtenCells(edit)) {
+    if (sheet.protected && !styleAt(sheet, cell.row, cell.column)?.unlocked) refuseProtected(sheet);
     const problem = contentProblem(snapshot, cell.content);
     if (problem) refuse(`${formatCell(cell)}: ${problem}`);
   }
-}
-
-function validateSheetName(snapshot: Snapshot, name: string): void {
-  if (findSheet(snapshot, name))
-    refuse(`A sheet named ${quoteSheet(name)} already exists. Write to it, or choose another name.`);
-  const valid =
-    name.trim() !== "" && name.length <= LONGEST_SHEET_NAME && !/[\\/?*[\]:\p{Cc}]|^'|'$|^history$/iu.test(name);
-  if (valid) return;
-  refuse(
-    `"${name}" cannot name a sheet. Use 1 to ${LONGEST_SHEET_NAME} characters, none of \\ / ? * [ ] :, no apostrophe at either end, and not "History".`,
-  );
-}
-
-function validateProtection(sheet: Sheet, edit: Edit): void {
-  const onlyUnlocked =
-    edit.kind === "set_cells" &&
-    [...writtenCells(edit)].every(({ row, column }) => styleAt(sheet, row, column)?.unlocked);
-  if (!onlyUnlocked)
-    refuse(
-      `The sheet ${quoteSheet(sheet.name)} is protected. Unprotect it in Excel (Review > Unprotect Sheet), or work on another sheet.`,
-    );
 }
 
 const contentAt = ({ area, cells }: SetCells, row: number, column: number) =>

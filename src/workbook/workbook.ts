@@ -21,8 +21,10 @@ export interface Picture {
   readonly png: string;
   /** What it shows, which is less than was asked for when that would not be legible. */
   readonly area: Area;
-  /** Our own drawing has row and column headings. Excel's has none, but shows charts and conditional formats. */
+  /** Our own drawing has row and column headings. Excel's has none. */
   readonly drawnBy: "excel" | "crossfoot";
+  /** What the area holds that the picture does not show, a sentence each. */
+  readonly omitted?: readonly string[];
 }
 
 export type WorkbookEvent =
@@ -56,7 +58,8 @@ export interface WorkbookReader {
 export interface Workbook extends WorkbookReader {
   /**
    * Applies the edits in order, and recalculates unless calculation is manual. A failure can leave some of them
-   * applied: `commit` unwinds those. `signal` only ends a wait for the user to finish editing a cell.
+   * applied, and `commit` unwinds those. The error's `reached` then says how many landed, wholly or in part; one that
+   * moves cells or groups lines counts only if it did land. `signal` only ends a wait for a cell being edited.
    */
   apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void>;
   /** Recalculates now, whatever the calculation mode. */

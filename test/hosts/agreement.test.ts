@@ -88,14 +88,15 @@ test("a failure at any action of any batch leaves the workbook as it was", async
   const before = stateOf(excel.snapshot);
   let failures = 0;
   const property = fc.asyncProperty(batches, fc.nat(80), async (batch, action) => {
-    const inverse = invertAll(await readTargets(workbook, batch), batch);
+    const read = await readTargets(workbook, batch);
+    const inverse = invertAll(read, batch);
     excel.roundTrips = 0;
     await workbook.apply(batch);
     const { roundTrips } = excel;
     await workbook.apply(inverse);
     for (let failing = 0; failing < roundTrips; failing++) {
       excel.failAt({ batch: failing, action });
-      await expect(commit(workbook, batch, inverse)).rejects.toThrow(/A test made this fail/);
+      await expect(commit(workbook, read, batch)).rejects.toThrow(/A test made this fail/);
       expect(stateOf(excel.snapshot)).toEqual(before);
       failures++;
     }

@@ -40,9 +40,9 @@ export async function readState(workbook) {
 
 /** Commits edits as the gate does, and gives the edits that undo them. */
 export async function change(workbook, ...edits) {
-  const inverse = invertAll(await readTargets(workbook, edits), edits);
-  await commit(workbook, edits, inverse);
-  return inverse;
+  const before = await readTargets(workbook, edits);
+  await commit(workbook, before, edits);
+  return invertAll(before, edits);
 }
 
 export const format = (address, styleChange) => ({ kind: "format", area: area(address), change: styleChange });

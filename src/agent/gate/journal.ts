@@ -96,7 +96,7 @@ export class Journal {
 
   private async write(before: Snapshot, edits: readonly Edit[], signal?: AbortSignal): Promise<Written> {
     const inverse = invertAll(before, edits);
-    const after = await commit(this.workbook, edits, inverse, signal);
+    const after = await commit(this.workbook, before, edits, signal);
     const mismatches = allDifferences(after, stateOf(applyAll(before, edits), edits));
     const written = { before, after, edits, inverse, mismatches };
     this.lastWritten.set(written);

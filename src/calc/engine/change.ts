@@ -1,11 +1,13 @@
-import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
+import { graphOf } from "../../analysis/graph/graph.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { rectAt } from "../../formula/rect.ts";
-import { apply } from "../../workbook/apply.ts";
-import { cellsIn } from "../../workbook/cells.ts";
-import { type Edit, writtenCells } from "../../workbook/edit.ts";
+import { apply, applyAll } from "../../workbook/apply.ts";
+import { cellsIn, findCell } from "../../workbook/cells.ts";
+import { contentOf, type Edit, type SetCells, writtenCells } from "../../workbook/edit.ts";
+import { followCell, movesCells, movesIn } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import type { Cell, Snapshot } from "../../workbook/snapshot.ts";
+import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { touchesHeader } from "../../workbook/tables.ts";
 import { sameIteration } from "./honesty.ts";
 
 export interface Entry extends CellAddress {
@@ -19,52 +21,74 @@ export interface Change {
   readonly entries: readonly Entry[];
   /** Formulas whose meaning may have changed though no cell that they read has. */
   readonly disturbed: readonly Area[];
+  /** Cells have moved, or names and tables changed, so nothing that is known by address still holds. */
+  readonly reshaped: boolean;
 }
+
+/** Whether formulas may mean something else after the edit, though nothing is written to them or to what they read. */
+function reshapes(before: Snapshot, edit: Edit): boolean {
+  switch (edit.kind) {
+    case "set_cells":
+      return touchesHeader(before, edit);
+    case "set_sheet":
+      return edit.change.position !== undefined;
+    case "set_lines":
+      return edit.axis === "rows" && edit.change.hidden !== undefined;
+    default:
+      return movesCells(edit) || ["set_name", "set_table", "set_filter", "set_pivot"].includes(edit.kind);
+  }
+}
+
+function entriesOf(snapshot: Snapshot, edit: SetCells): Entry[] {
+  const sheet = requireSheet(snapshot, edit.area.sheet).name;
+  return [...writtenCells(edit)].map(({ row, column, content }) => ({
+    sheet,
+    row,
+    column,
+    cell: { value: null, ...content },
+  }));
+}
+
+const lastOfEach = (entries: readonly Entry[]): Entry[] => [
+  ...new Map(entries.map((entry) => [`${entry.row} ${entry.column} ${entry.sheet}`, entry])).values(),
+];
 
 export function changeOf(before: Snapshot, edits: readonly Edit[]): Change {
-  let snapshot = before;
-  const entries = new Map<string, Map<string, Entry>>();
-  for (const edit of edits) {
-    switch (edit.kind) {
-      case "set_cells": {
-        const sheet = requireSheet(snapshot, edit.area.sheet).name;
-        const written = entries.get(sheet) ?? new Map<string, Entry>();
-        entries.set(sheet, written);
-        for (const { row, column, content } of writtenCells(edit)) {
-          written.set(`${row} ${column}`, { sheet, row, column, cell: { value: null, ...content } });
-        }
-        break;
-      }
-      case "remove_sheet":
-        entries.delete(requireSheet(snapshot, edit.sheet).name);
-        snapshot = apply(snapshot, edit);
-        break;
-      case "add_sheet":
-      case "set_calculation":
-        snapshot = apply(snapshot, edit);
-        break;
-      default:
-        edit.kind satisfies "format" | "set_column_width" | "set_part";
-    }
-  }
+  if (edits.some((edit) => reshapes(before, edit))) return reshaping(before, edits);
+  const snapshot = applyAll(
+    before,
+    edits.filter(({ kind }) => kind === "add_sheet" || kind === "set_calculation"),
+  );
+  const entries = lastOfEach(edits.flatMap((edit) => (edit.kind === "set_cells" ? entriesOf(snapshot, edit) : [])));
   const disturbed = [
-    ...(snapshot.sheets === before.sheets ? [] : reachingOtherSheets(before, snapshot)),
+    ...(snapshot.sheets === before.sheets ? [] : reachingNewSheets(before, snapshot)),
     ...(sameIteration(before.calculation, snapshot.calculation) ? [] : inCycles(snapshot)),
   ];
-  return { snapshot, entries: [...entries.values()].flatMap((written) => [...written.values()]), disturbed };
+  return { snapshot, entries, disturbed, reshaped: false };
 }
 
-/** The formulas that a sheet's coming or going may affect. */
-function reachingOtherSheets(before: Snapshot, after: Snapshot): Area[] {
-  const kept = new Set(after.sheets.filter((sheet) => before.sheets.includes(sheet)).map(({ name }) => name));
-  const reaching = (graph: Graph) =>
-    graph
-      .blocks()
-      .filter(
-        ({ sheet, refers }) =>
-          kept.has(sheet) && (refers.computed || refers.links.some((link) => !kept.has(link.sheet))),
-      );
-  return [...reaching(graphOf(before)), ...reaching(graphOf(after))];
+/** Every formula is judged again. The entries are at their last addresses, with their references followed. */
+function reshaping(before: Snapshot, edits: readonly Edit[]): Change {
+  let [edited, snapshot] = [before, before];
+  const written = edits.flatMap((edit, index) => {
+    if (edit.kind !== "set_cells" || touchesHeader(edited, edit)) snapshot = apply(snapshot, edit);
+    edited = apply(edited, edit);
+    if (edit.kind !== "set_cells") return [];
+    const later = movesIn(edits.slice(index + 1));
+    return entriesOf(edited, edit).flatMap((entry) => followCell(entry, later) ?? []);
+  });
+  const entries = written.map((address) => ({
+    ...address,
+    cell: { value: null, ...contentOf(findCell(edited, address)) },
+  }));
+  return { snapshot, entries: lastOfEach(entries), disturbed: graphOf(snapshot).blocks(), reshaped: true };
+}
+
+/** The formulas that a sheet's coming may affect. */
+function reachingNewSheets(before: Snapshot, after: Snapshot): Area[] {
+  return graphOf(after)
+    .blocks()
+    .filter(({ refers }) => refers.computed || refers.links.some((link) => !findSheet(before, link.sheet)));
 }
 
 /** Marked cells are included, since a cycle through a computed reference is not in the graph. */

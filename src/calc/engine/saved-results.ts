@@ -46,7 +46,7 @@ export class SavedResults {
   }
 
   /** Undefined unless the cell holds the formula that it was saved with, and a result was saved. */
-  auditOf(slot: Slot): Audit | undefined {
+  auditOf(slot: Pick<Slot, "sheet" | "row" | "column" | "content">): Audit | undefined {
     const { row, column, content } = slot;
     const saved = this.sheets.get(slot.sheet);
     const cell = saved && cellAt(saved.sheet, row, column);

@@ -30,7 +30,7 @@ test("an abort ends the wait, also for a call in line behind it, and nothing is 
   const { workbook, excel, states } = await whileEditing();
   const stop = new AbortController();
   const calls = Promise.allSettled([
-    commit(workbook, [setCells("S!A1", [[2]])], [setCells("S!A1", [[1]])], stop.signal),
+    commit(workbook, excel.snapshot, [setCells("S!A1", [[2]])], stop.signal),
     workbook.read({ signal: stop.signal }),
   ]);
   await expect.poll(states).toEqual([true]);

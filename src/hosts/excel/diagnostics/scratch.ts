@@ -42,9 +42,9 @@ export class Scratch {
 
   /** Gives the edits that undo it. */
   async change(...edits: Edit[]): Promise<Edit[]> {
-    const inverse = invertAll(await readTargets(this.workbook, edits), edits);
-    await commit(this.workbook, edits, inverse);
-    return inverse;
+    const before = await readTargets(this.workbook, edits);
+    await commit(this.workbook, before, edits);
+    return invertAll(before, edits);
   }
 
   async sheet(address: string): Promise<Sheet> {

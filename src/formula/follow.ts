@@ -1,0 +1,130 @@
+import { parseA1Range, stringifyA1Ref, type Token, tokenize, tokenTypes } from "@borgar/fx";
+import { quoteSheet, sameName, splitSheet } from "./address.ts";
+import { fromPattern, toPattern } from "./pattern.ts";
+import type { Position } from "./rect.ts";
+import { type LineAxis, type Shift, shiftStretch } from "./shift.ts";
+
+export const BROKEN = "#REF!";
+
+export type Range = NonNullable<ReturnType<typeof parseA1Range>>;
+
+/** A reference to cells of this workbook. `sheet` is `First:Last` in a 3D one. */
+export interface RangeReference {
+  readonly sheet?: string;
+  readonly range: Range;
+}
+
+/** Each end of a range along an axis, and whether a `$` anchors it. */
+const ENDS = {
+  rows: ["top", "bottom", "$top", "$bottom"],
+  columns: ["left", "right", "$left", "$right"],
+} as const;
+
+const isRange = ({ type }: Token) => type === tokenTypes.REF_RANGE || type === tokenTypes.REF_BEAM;
+
+/** Rewrites the references that `change` gives something for, and leaves every other character as it is. */
+export function mapRanges(
+  formula: string,
+  change: (reference: RangeReference) => RangeReference | typeof BROKEN | undefined,
+): string {
+  let rewritten = "";
+  let previous = "";
+  for (const token of tokenize(formula)) {
+    // What follows #REF! was on a sheet that has gone.
+    rewritten += isRange(token) && previous !== BROKEN ? rewriteRange(token.value, change) : token.value;
+    previous = token.value;
+  }
+  return rewritten;
+}
+
+function rewriteRange(text: string, change: Parameters<typeof mapRanges>[1]): string {
+  const { sheet, rest } = splitSheet(text);
+  const range = parseA1Range(rest);
+  const changed = range && change({ sheet, range });
+  if (!changed) return text;
+  const prefix = text.slice(0, text.length - rest.length);
+  if (changed === BROKEN) return prefix + BROKEN;
+  const address = stringifyA1Ref({ range: changed.range });
+  // A range of one cell stays a range, so that it can grow again.
+  const spelled = rest.includes(":") && !address.includes(":") ? `${address}:${address}` : address;
+  if (changed.sheet === sheet) return prefix + spelled;
+  return changed.sheet === undefined ? spelled : `${quoteSheet(changed.sheet)}!${spelled}`;
+}
+
+/**
+ * The formula after lines are inserted or deleted on `sheet`. As in Excel, a 3D reference stays as it is.
+ * @param home the sheet that the formula stands on. A name has none, and its relative references do not move.
+ */
+export function shiftFormula(formula: string, home: string | undefined, sheet: string, shift: Shift): string {
+  if (!(home !== undefined && sameName(home, sheet)) && !mayName(formula, sheet)) return formula;
+  const [start, end, startAnchor, endAnchor] = ENDS[shift.axis];
+  return mapRanges(formula, (reference) => {
+    const { range } = reference;
+    const [first, last] = [range[start], range[end] ?? range[start]];
+    if (typeof first !== "number" || typeof last !== "number" || last < shift.at) return undefined;
+    if (!sameName(reference.sheet ?? home ?? "", sheet)) return undefined;
+    if (home === undefined && !(range[startAnchor] && range[endAnchor])) return undefined;
+    const moved = shiftStretch([first, last], shift);
+    if (!moved) return BROKEN;
+    const stays = moved[0] === first && moved[1] === last;
+    return stays ? undefined : { ...reference, range: { ...range, [start]: moved[0], [end]: moved[1] } };
+  });
+}
+
+/** The lines that a formula refers to without a `$`. */
+export function relativeLines(formula: string, axis: LineAxis): number[] {
+  const [start, end, startAnchor, endAnchor] = ENDS[axis];
+  const lines: (number | null | undefined)[] = [];
+  mapRanges(formula, ({ range }) => {
+    lines.push(range[startAnchor] ? null : range[start], range[endAnchor] ? null : range[end]);
+    return undefined;
+  });
+  return lines.filter((line) => typeof line === "number");
+}
+
+/** The formula as it reads when copied from one cell to another. */
+export function copyFormula(formula: string, from: Position, to: Position): string {
+  return from.row === to.row && from.column === to.column ? formula : fromPattern(toPattern(formula, from), to);
+}
+
+/** A quick test that spares most formulas the tokeniser. */
+export const mayName = (formula: string, sheet: string): boolean =>
+  formula.includes("!") && formula.toLowerCase().includes(sheet.toLowerCase().replaceAll("'", "''"));
+
+function spellSheets(sheets: readonly string[]): string {
+  const joined = sheets.join(":");
+  return sheets.every((sheet) => quoteSheet(sheet) === sheet) ? joined : `'${joined.replaceAll("'", "''")}'`;
+}
+
+/** Rewrites what stands before each `!` that names `sheet`. With no sheets left, the whole reference is #REF!. */
+function mapPrefixes(formula: string, sheet: string, change: (sheets: string[]) => string[]): string {
+  if (!mayName(formula, sheet)) return formula;
+  const tokens = tokenize(formula);
+  const texts = tokens.map(({ value }) => value);
+  for (const [index, { type, value }] of tokens.entries()) {
+    // The tokeniser keeps a prefix apart when an error or a function follows it.
+    const isApart = tokens[index + 1]?.value === "!";
+    if (type === tokenTypes.STRING || type === tokenTypes.ERROR) continue;
+    const prefix = isApart ? `${value}!` : (/^(?:'(?:[^']|'')+'|[^'![]+)!/.exec(value)?.[0] ?? "");
+    const sheets = splitSheet(prefix).sheet?.split(":") ?? [];
+    if (!sheets.some((other) => sameName(other, sheet))) continue;
+    const left = change(sheets);
+    if (left.length > 0) texts[index] = spellSheets(left) + value.slice(prefix.length - 1);
+    else if (isApart) texts.splice(index, 3, "", "", BROKEN);
+    else texts[index] = BROKEN;
+  }
+  return texts.join("");
+}
+
+export function renameSheetIn(formula: string, sheet: string, name: string): string {
+  return mapPrefixes(formula, sheet, (sheets) => sheets.map((other) => (sameName(other, sheet) ? name : other)));
+}
+
+/** @param order the names of the sheets before this one goes. A 3D reference that ends on it ends one sheet sooner. */
+export function removeSheetIn(formula: string, sheet: string, order: readonly string[]): string {
+  return mapPrefixes(formula, sheet, (sheets) => {
+    const ends = sheets.map((end) => order.findIndex((name) => sameName(name, end)));
+    const spanned = order.slice(Math.min(...ends), Math.max(...ends) + 1).filter((name) => !sameName(name, sheet));
+    return spanned.filter((_, index) => index === 0 || index === spanned.length - 1);
+  });
+}

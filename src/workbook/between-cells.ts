@@ -1,0 +1,105 @@
+import { coalesce, contains, type Position, type Rect, WHOLE_SHEET } from "../formula/rect.ts";
+import type { LineAxis } from "../formula/shift.ts";
+import { cellAt, styleAt } from "./cells.ts";
+import { contentOf, type Edit, type Format, type SetCells, setCellsOf } from "./edit.ts";
+import { DEEPEST_LEVEL, linesOf, runsOf } from "./lines.ts";
+import { sameData } from "./same-data.ts";
+import type { Line, Sheet } from "./snapshot.ts";
+import { type Style, type StyleChange, styleKey } from "./style.ts";
+
+/** Excel fills these itself when it makes the pivot table again from its layout. */
+const pivotRects = ({ objects }: Sheet): Rect[] =>
+  objects.flatMap((object) => (object.kind === "pivot" && object.layout && !object.source && object.rect) || []);
+
+/** Where the two sheets do not share the very same cell. Rows that they share are skipped unread. */
+function* unshared(from: Sheet, to: Sheet): Generator<Position> {
+  if (from.rows === to.rows) return;
+  const pivots = pivotRects(to);
+  for (const row of new Set([...from.rows.keys(), ...to.rows.keys()])) {
+    const [old, cells] = [from.rows.get(row), to.rows.get(row)];
+    if (old === cells) continue;
+    for (const column of new Set([...(old?.keys() ?? []), ...(cells?.keys() ?? [])])) {
+      const isShared = old?.get(column) === cells?.get(column);
+      if (!isShared && !pivots.some((rect) => contains(rect, row, column))) yield { row, column };
+    }
+  }
+}
+
+export function contentsBetween(from: Sheet, to: Sheet, within: readonly Rect[] = [WHOLE_SHEET]): SetCells[] {
+  if (within.length === 0) return [];
+  const contentAt = (sheet: Sheet, row: number, column: number) => contentOf(cellAt(sheet, row, column));
+  const differing = [...unshared(from, to)].filter(
+    ({ row, column }) =>
+      within.some((rect) => contains(rect, row, column)) &&
+      !sameData(contentAt(from, row, column), contentAt(to, row, column)),
+  );
+  return coalesce(differing).map((rect) =>
+    setCellsOf({ ...rect, sheet: to.name }, (row, column) => contentAt(to, row, column)),
+  );
+}
+
+/** Only the keys that differ, so that what a Style does not model is never rewritten. */
+export function changeBetween(from: Style | undefined, to: Style | undefined): StyleChange | undefined {
+  if (from === to) return undefined;
+  const keys = (Object.keys({ ...from, ...to }) as (keyof Style)[]).filter((key) => !sameData(from?.[key], to?.[key]));
+  return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, to?.[key] ?? null])) : undefined;
+}
+
+/** Few edits that give each position its change. */
+export function formatEdits(
+  sheet: string,
+  positions: Iterable<Position>,
+  changeAt: (position: Position) => StyleChange | undefined,
+): Format[] {
+  const groups = new Map<string, { change: StyleChange; positions: Position[] }>();
+  for (const position of positions) {
+    const change = changeAt(position);
+    if (!change) continue;
+    const key = styleKey(change);
+    const group = groups.get(key) ?? { change, positions: [] };
+    group.positions.push(position);
+    groups.set(key, group);
+  }
+  return [...groups.values()].flatMap(({ change, positions }) =>
+    coalesce(positions).map((rect): Format => ({ kind: "format", area: { sheet, ...rect }, change })),
+  );
+}
+
+export function formatsBetween(from: Sheet, to: Sheet): Format[] {
+  return formatEdits(to.name, unshared(from, to), ({ row, column }) =>
+    changeBetween(styleAt(from, row, column), styleAt(to, row, column)),
+  );
+}
+
+function linesAlong(from: Sheet, to: Sheet, axis: LineAxis): Edit[] {
+  const [old, lines, sheet] = [linesOf(from, axis), linesOf(to, axis), to.name];
+  if (old === lines) return [];
+  const indexes = [...new Set([...old.keys(), ...lines.keys()])].sort((a, b) => a - b);
+  const changed = <Setting>(settingOf: (line: Line) => Setting) =>
+    runsOf(indexes, (index) => {
+      const setting = settingOf(lines.get(index) ?? {});
+      return setting === settingOf(old.get(index) ?? {}) ? undefined : setting;
+    });
+  const deeper = (index: number) => (lines.get(index)?.level ?? 0) - (old.get(index)?.level ?? 0);
+  const levels = Array.from({ length: DEEPEST_LEVEL }, (_, step) =>
+    runsOf(indexes, (index) => (deeper(index) > step ? 1 : deeper(index) < -step ? -1 : undefined)),
+  );
+  return [
+    ...changed(({ size }) => size ?? null).map(
+      ({ first, last, setting }): Edit =>
+        axis === "rows"
+          ? { kind: "set_lines", sheet, axis, first, last, change: { height: setting } }
+          : { kind: "set_column_width", sheet, left: first, right: last, width: setting },
+    ),
+    ...levels.flat().map(({ setting: by, ...run }): Edit => ({ kind: "group_lines", sheet, axis, ...run, by })),
+    // Last, since Excel shows a line when it is given a size.
+    ...changed(({ hidden }) => hidden === true).map(
+      ({ setting: hidden, ...run }): Edit => ({ kind: "set_lines", sheet, axis, ...run, change: { hidden } }),
+    ),
+  ];
+}
+
+export const linesBetween = (from: Sheet, to: Sheet): Edit[] => [
+  ...linesAlong(from, to, "rows"),
+  ...linesAlong(from, to, "columns"),
+];

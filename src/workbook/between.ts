@@ -1,0 +1,64 @@
+import { applyAll } from "./apply.ts";
+import { contentsBetween, formatsBetween, linesBetween } from "./between-cells.ts";
+import { namesBetween, objectsBetween, removalsBetween, tablesBetween } from "./between-objects.ts";
+import type { Edit } from "./edit.ts";
+import { sameData } from "./same-data.ts";
+import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
+import { headerOf } from "./tables.ts";
+
+type Stage = (from: Snapshot, to: Snapshot) => Edit[];
+
+const eachSheet =
+  (between: (from: Sheet, to: Sheet) => Edit[]): Stage =>
+  (from, to) =>
+    to.sheets.flatMap((sheet) => {
+      const old = findSheet(from, sheet.name);
+      return old && old !== sheet ? between(old, sheet) : [];
+    });
+
+/** The keys of `to` whose values `from` does not have. */
+function changedIn<Settings extends object>(from: Settings, to: Settings): Partial<Settings> | undefined {
+  const keys = (Object.keys(to) as (keyof Settings)[]).filter((key) => !sameData(from[key], to[key]));
+  return keys.length > 0 ? (Object.fromEntries(keys.map((key) => [key, to[key]])) as Partial<Settings>) : undefined;
+}
+
+function viewsBetween(from: Sheet, to: Sheet): Edit[] {
+  const viewOf = ({ visibility, gridlines, frozen }: Sheet) => ({ visibility, gridlines, frozen: frozen ?? null });
+  const change = changedIn(viewOf(from), viewOf(to));
+  return change ? [{ kind: "set_sheet", sheet: to.name, change }] : [];
+}
+
+function settingsBetween(from: Snapshot, to: Snapshot): Edit[] {
+  const change = changedIn(from.calculation, to.calculation);
+  const parts = Object.keys({ ...from.parts, ...to.parts }).filter((name) => from.parts[name] !== to.parts[name]);
+  return [
+    ...parts.map((name): Edit => ({ kind: "set_part", name, text: to.parts[name] ?? null })),
+    ...(change ? [{ kind: "set_calculation", change } as const] : []),
+  ];
+}
+
+const headersOf = ({ tables }: Sheet) => tables.filter(({ hasHeader }) => hasHeader).map(headerOf);
+
+/** In an order that Excel accepts: a table needs its headers, and a formula the tables that it names. */
+const STAGES: readonly Stage[] = [
+  eachSheet(removalsBetween),
+  eachSheet((from, to) => contentsBetween(from, to, headersOf(to))),
+  eachSheet(tablesBetween),
+  namesBetween,
+  eachSheet(contentsBetween),
+  eachSheet(formatsBetween),
+  eachSheet(objectsBetween),
+  eachSheet(linesBetween),
+  eachSheet(viewsBetween),
+  settingsBetween,
+];
+
+/** The edits that turn one snapshot into another, moving no cell. Only the sheets that both have are compared. */
+export function editsBetween(from: Snapshot, to: Snapshot): Edit[] {
+  let snapshot = from;
+  return STAGES.flatMap((stage) => {
+    const edits = stage(snapshot, to);
+    snapshot = applyAll(snapshot, edits);
+    return edits;
+  });
+}

@@ -1,0 +1,82 @@
+import { parseArea } from "../formula/address.ts";
+import type { Position } from "../formula/rect.ts";
+import { type PlacedCell, withCells } from "./cells.ts";
+import type { Chart, Pivot } from "./objects.ts";
+import { AGENT_PART_PREFIX, DISMISSED_PART, MEMORY_PART } from "./part-names.ts";
+import { mapShared, patched } from "./same-data.ts";
+import type { Sheet, Snapshot } from "./snapshot.ts";
+
+/** `home` is the sheet that the formula stands on, absent for a name. `at` is its cell, if it is in one. */
+export type Rewrite = (formula: string, home?: string, at?: Position) => string;
+
+/** With its key, if that marks it as a label. */
+const JSON_STRING = /("(?:name|caption|row|column)": ?)?"(?:[^"\\]|\\.)*"/g;
+
+export function mapRule<Rule extends { readonly formulas: readonly string[] }>(
+  rule: Rule,
+  rewrite: (formula: string) => string,
+): Rule {
+  const formulas = mapShared(rule.formulas, (formula) => rewrite(formula));
+  return formulas === rule.formulas ? rule : { ...rule, formulas };
+}
+
+export function mapChart<Shown extends Pick<Chart, "series">>(chart: Shown, rewrite: (text: string) => string): Shown {
+  const reference = (text?: string) => (text?.startsWith("=") ? rewrite(text) : text);
+  const series =
+    chart.series &&
+    mapShared(chart.series, (one) =>
+      patched(one, { name: reference(one.name), categories: reference(one.categories), values: rewrite(one.values) }),
+    );
+  return series === chart.series ? chart : { ...chart, series };
+}
+
+export function mapPivot<Shown extends Pick<Pivot, "layout">>(pivot: Shown, rewrite: (text: string) => string): Shown {
+  const layout = pivot.layout && patched(pivot.layout, { data: rewrite(pivot.layout.data) });
+  return layout === pivot.layout ? pivot : { ...pivot, layout };
+}
+
+/** Our own lists are JSON, in which a whole string may be an address with its sheet, or a formula. Prose is left. */
+export function mapStoredPart(name: string, text: string, rewrite: Rewrite): string {
+  if (name === MEMORY_PART || name === DISMISSED_PART || name.startsWith(AGENT_PART_PREFIX)) return text;
+  return text.replace(JSON_STRING, (literal, label?: string) => {
+    // Sheet names hold no backslash or control character, so a quotation mark is the only escape to undo.
+    const stored = literal.slice(1, -1).replaceAll('\\"', '"');
+    const isFormula = stored.startsWith("=");
+    if (label || stored.includes("\\") || !(isFormula || parseArea(stored))) return literal;
+    // No sheet has an empty name, so only references that name theirs move, with or without a `$`.
+    const rewritten = rewrite(isFormula ? stored : `=${stored}`, "");
+    return JSON.stringify(isFormula ? rewritten : rewritten.slice(1));
+  });
+}
+
+function mapCells(sheet: Sheet, rewrite: Rewrite): Sheet {
+  const changed: PlacedCell[] = [];
+  for (const [row, cells] of sheet.rows) {
+    for (const [column, cell] of cells) {
+      if (cell.formula === undefined) continue;
+      const formula = rewrite(cell.formula, sheet.name, { row, column });
+      if (formula !== cell.formula) changed.push({ row, column, cell: { ...cell, formula } });
+    }
+  }
+  return withCells(sheet, changed);
+}
+
+function mapSheet(sheet: Sheet, rewrite: Rewrite): Sheet {
+  const here = (formula: string) => rewrite(formula, sheet.name);
+  return patched(mapCells(sheet, rewrite), {
+    conditionalFormats: mapShared(sheet.conditionalFormats, (format) => mapRule(format, here)),
+    validations: mapShared(sheet.validations, (one) => patched(one, { rule: mapRule(one.rule, here) })),
+    objects: mapShared(sheet.objects, (one) => (one.kind === "chart" ? mapChart(one, here) : mapPivot(one, here))),
+  });
+}
+
+/** Rewrites every formula and stored address in the workbook. Cells keep their values, and what stays is shared. */
+export function mapFormulas(snapshot: Snapshot, rewrite: Rewrite): Snapshot {
+  const parts = Object.entries(snapshot.parts).map(([name, text]) => [name, mapStoredPart(name, text, rewrite)]);
+  return {
+    ...snapshot,
+    sheets: mapShared(snapshot.sheets, (sheet) => mapSheet(sheet, rewrite)),
+    names: mapShared(snapshot.names, (name) => patched(name, { formula: rewrite(name.formula) })),
+    parts: patched(snapshot.parts, Object.fromEntries(parts)),
+  };
+}

@@ -1,0 +1,64 @@
+import { type Area, areaOf, type CellAddress, cornerOf, sameName } from "../formula/address.ts";
+import { reversed, type Shift, shiftRect } from "../formula/shift.ts";
+import { applyAll } from "./apply.ts";
+import type { Edit } from "./edit.ts";
+import { sameData } from "./same-data.ts";
+import type { Snapshot } from "./snapshot.ts";
+import {
+  type AddSheet,
+  type DeleteLines,
+  type InsertLines,
+  type RemoveSheet,
+  type RenameSheet,
+  shiftOf,
+} from "./structure-edits.ts";
+
+/** An edit after which an address may mean another cell, or none. */
+export type Move = InsertLines | DeleteLines | AddSheet | RemoveSheet | RenameSheet;
+
+export const isShift = (edit: Edit): edit is InsertLines | DeleteLines =>
+  edit.kind === "insert_lines" || edit.kind === "delete_lines";
+
+/** Whether cells that were there before have other addresses afterwards, or have gone. */
+export const movesCells = (edit: Edit): boolean =>
+  isShift(edit) || edit.kind === "remove_sheet" || edit.kind === "rename_sheet";
+
+export const movesIn = (edits: readonly Edit[]): Move[] =>
+  edits.filter((edit): edit is Move => edit.kind === "add_sheet" || movesCells(edit));
+
+export function shiftEdit(sheet: string, { axis, at, count }: Shift): InsertLines | DeleteLines {
+  return { kind: count > 0 ? "insert_lines" : "delete_lines", sheet, axis, first: at, last: at + Math.abs(count) - 1 };
+}
+
+function opposite(move: Move): Move {
+  if (isShift(move)) return shiftEdit(move.sheet, reversed(shiftOf(move)));
+  if (move.kind === "rename_sheet") return { ...move, sheet: move.name, name: move.sheet };
+  return { kind: move.kind === "add_sheet" ? "remove_sheet" : "add_sheet", sheet: move.sheet };
+}
+
+/** Whether a move puts every address back as it was before an earlier one. */
+export function reverses(move: Move, earlier: Move): boolean {
+  const gist = (one: Move) => (isShift(one) ? shiftEdit(one.sheet, shiftOf(one)) : { ...one, restores: undefined });
+  return sameData(gist(move), opposite(earlier));
+}
+
+function step(area: Area | undefined, move: Move): Area | undefined {
+  if (!area || move.kind === "add_sheet" || !sameName(area.sheet, move.sheet)) return area;
+  if (isShift(move)) return shiftRect(area, shiftOf(move));
+  return move.kind === "rename_sheet" ? { ...area, sheet: move.name } : undefined;
+}
+
+/** Where the area is after the moves. Undefined once all of it has been deleted. */
+export const followArea = (area: Area, moves: readonly Move[]): Area | undefined => moves.reduce(step, area);
+
+/** Where the area was before the moves. Undefined if all of it is new. */
+export const traceArea = (area: Area, moves: readonly Move[]): Area | undefined =>
+  followArea(area, moves.toReversed().map(opposite));
+
+export function followCell(cell: CellAddress, moves: readonly Move[]): CellAddress | undefined {
+  const area = followArea(areaOf(cell), moves);
+  return area && cornerOf(area);
+}
+
+/** The old snapshot, with its old values, at the addresses that the edits leave. */
+export const aligned = (before: Snapshot, edits: readonly Edit[]): Snapshot => applyAll(before, movesIn(edits));

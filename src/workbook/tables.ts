@@ -1,0 +1,130 @@
+import { columnName, quoteSheet, sameName } from "../formula/address.ts";
+import { BROKEN } from "../formula/follow.ts";
+import { mapTableReferences, type TableReference } from "../formula/follow-tables.ts";
+import { contains, overlaps, type Position, type Rect } from "../formula/rect.ts";
+import { cellAt, type PlacedCell, styleAt, withCells } from "./cells.ts";
+import { displayText } from "./display.ts";
+import type { SetCells } from "./edit.ts";
+import { mapFormulas } from "./formulas.ts";
+import type { SetTable } from "./object-edits.ts";
+import { requireSheet } from "./resolve.ts";
+import { findSheet, type Sheet, type Snapshot, type Table, withSheet } from "./snapshot.ts";
+
+const LONGEST_HEADER = 255;
+
+export const findTable = (sheet: Sheet, name: string): Table | undefined =>
+  sheet.tables.find((table) => sameName(table.name, name));
+
+export const headerOf = ({ rect }: Table): Rect => ({ ...rect, bottom: rect.top });
+
+export function bodyOf({ rect, hasHeader, hasTotals }: Table): Rect {
+  return { ...rect, top: rect.top + Number(hasHeader), bottom: rect.bottom - Number(hasTotals) };
+}
+
+/** Whether the edit may rename a column, and so rewrite formulas elsewhere. */
+export function touchesHeader(snapshot: Snapshot, { area }: SetCells): boolean {
+  const tables = findSheet(snapshot, area.sheet)?.tables ?? [];
+  return tables.some((table) => table.hasHeader && overlaps(headerOf(table), area));
+}
+
+/** The name that Excel gives a column: never blank, and never one that is taken. */
+export function unusedColumnName(text: string, taken: readonly string[]): string {
+  const stem = text.slice(0, LONGEST_HEADER);
+  let name = stem || "Column1";
+  for (let number = 2; taken.some((other) => sameName(other, name)); number++) name = `${stem || "Column"}${number}`;
+  return name;
+}
+
+export function headerCells(sheet: Sheet, table: Table, isWanted: (offset: number) => boolean): PlacedCell[] {
+  return table.columns.flatMap((value, offset) => {
+    const [row, column] = [table.rect.top, table.rect.left + offset];
+    const style = styleAt(sheet, row, column);
+    return table.hasHeader && isWanted(offset) ? { row, column, cell: { value, ...(style && { style }) } } : [];
+  });
+}
+
+type Change = (reference: TableReference, home?: string, at?: Position) => TableReference | string | undefined;
+
+export function mapReferencesTo(snapshot: Snapshot, sheet: string, table: Table, change: Change): Snapshot {
+  return mapFormulas(snapshot, (formula, home, at) => {
+    const isInside = home === sheet && at !== undefined && contains(table.rect, at.row, at.column);
+    return mapTableReferences(formula, table.name, isInside, (reference) => change(reference, home, at));
+  });
+}
+
+/** The offsets of the first and last columns that a reference covers, or -1 for one that the table lacks. */
+export function offsetsOf({ columns }: Table, reference: TableReference): [number, number] {
+  const offsets = reference.columns.map((name) => columns.findIndex((column) => sameName(column, name)));
+  return offsets.length === 0 ? [0, columns.length - 1] : [Math.min(...offsets), Math.max(...offsets)];
+}
+
+function renameColumns(snapshot: Snapshot, name: string, table: Table, isWritten: (offset: number) => boolean) {
+  const sheet = requireSheet(snapshot, name);
+  const taken = table.columns.filter((_, offset) => !isWritten(offset));
+  const columns = table.columns.map((old, offset) => {
+    if (!isWritten(offset)) return old;
+    const { value = null, style } = cellAt(sheet, table.rect.top, table.rect.left + offset) ?? {};
+    const text = displayText(value, typeof value === "string" ? "@" : style?.numberFormat, snapshot.date1904);
+    const column = unusedColumnName(text, taken);
+    taken.push(column);
+    return column;
+  });
+  const rename = (old: string) => columns[table.columns.findIndex((column) => sameName(column, old))] ?? old;
+  const followed = mapReferencesTo(snapshot, sheet.name, table, (reference) =>
+    reference.columns.every((column) => sameName(rename(column), column))
+      ? undefined
+      : { ...reference, columns: reference.columns.map(rename) },
+  );
+  const [home, renamed] = [requireSheet(followed, name), { ...table, columns }];
+  const tables = home.tables.map((other) => (other === table ? renamed : other));
+  return withSheet(followed, { ...withCells(home, headerCells(home, renamed, isWritten)), tables });
+}
+
+/** Given the snapshot with the cells written. Excel treats headers and column names that disagree as corruption. */
+export function followHeaders(written: Snapshot, { area, cells }: SetCells): Snapshot {
+  return requireSheet(written, area.sheet).tables.reduce((snapshot, table) => {
+    const isWritten = (offset: number) =>
+      Boolean(cells[table.rect.top - area.top]?.[table.rect.left + offset - area.left]);
+    const renames = table.hasHeader && table.columns.some((_, offset) => isWritten(offset));
+    return renames ? renameColumns(snapshot, area.sheet, table, isWritten) : snapshot;
+  }, written);
+}
+
+function rowsOf(table: Table, sections: readonly string[]): number[] {
+  const [{ top, bottom }, body] = [table.rect, bodyOf(table)];
+  const rows: Record<string, number[]> = {
+    all: [top, bottom],
+    data: [body.top, body.bottom],
+    headers: table.hasHeader ? [top] : [],
+    totals: table.hasTotals ? [bottom] : [],
+  };
+  return (sections.length > 0 ? sections : ["data"]).flatMap((section) => rows[section] ?? []);
+}
+
+function addressOf(table: Table, reference: TableReference, at: Position | undefined): string | undefined {
+  const [first, last] = offsetsOf(table, reference);
+  const isOwnRow = reference.sections.includes("this row");
+  const rows = isOwnRow && at ? [at.row] : rowsOf(table, reference.sections);
+  if (first < 0 || rows.length === 0) return undefined;
+  const corner = (offset: number, row: number) =>
+    `$${columnName(table.rect.left + offset)}${isOwnRow ? "" : "$"}${row + 1}`;
+  return [...new Set([corner(first, Math.min(...rows)), corner(last, Math.max(...rows))])].join(":");
+}
+
+function followTable(snapshot: Snapshot, sheet: string, old: Table, table: Table | null): Snapshot {
+  if (table?.name === old.name) return snapshot;
+  return mapReferencesTo(snapshot, sheet, old, (reference, home, at) => {
+    if (table) return reference.table === undefined ? undefined : { ...reference, table: table.name };
+    const address = addressOf(old, reference, at);
+    if (address === undefined) return BROKEN;
+    return home === sheet && at ? address : `${quoteSheet(sheet)}!${address}`;
+  });
+}
+
+export function setTable(snapshot: Snapshot, { sheet: name, name: tableName, table }: SetTable): Snapshot {
+  const home = requireSheet(snapshot, name);
+  const old = findTable(home, tableName);
+  const followed = old ? followTable(snapshot, home.name, old, table) : snapshot;
+  const tables = old ? home.tables.map((other) => (other === old ? table : other)) : [...home.tables, table];
+  return withSheet(followed, { ...requireSheet(followed, name), tables: tables.filter((other) => other !== null) });
+}
