@@ -31,9 +31,20 @@ const GREEN: BrandVariants = {
 /** Office's own panes set their text a size smaller than Fluent does. */
 const DENSE: Partial<Theme> = { fontSizeBase300: "13px", lineHeightBase300: "19px" };
 
+/** Fluent's dark fills are near black or strongly coloured, which is too loud for a transcript full of them. */
+const CALM_DARK: Partial<Theme> = {
+  colorNeutralBackground3: "#1f1f1f",
+  colorBrandBackground2: "#1b3626",
+  colorBrandStroke2: "#2f6144",
+  colorStatusWarningBackground1: "#3a2d20",
+  colorStatusWarningBorder1: "#7a5733",
+  colorStatusDangerBackground1: "#402426",
+  colorStatusDangerBorder1: "#7d3d41",
+};
+
 const THEMES: Readonly<Record<Scheme | "contrast", Theme>> = {
   light: { ...createLightTheme(GREEN), ...DENSE },
-  dark: { ...createDarkTheme(GREEN), ...DENSE },
+  dark: { ...createDarkTheme(GREEN), ...DENSE, ...CALM_DARK },
   contrast: { ...createHighContrastTheme(), ...DENSE },
 };
 

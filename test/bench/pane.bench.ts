@@ -76,6 +76,8 @@ async function tokenCost(browser, origin, rows) {
   await pane.reload({ rewrite: (entries) => repeated(entries, rows / 5) });
   const earlier = pane.log.locator("button", { hasText: "Show earlier messages" });
   while (await earlier.count()) await earlier.dispatchEvent("click");
+  const cards = await page.locator("article").count();
+  if (cards !== rows / 5) throw new Error(`${cards} cards were drawn in place of ${rows / 5}.`);
   await page.locator("textarea").fill("Go on");
   await page.keyboard.press("Enter");
   // Polling the page would be counted as its work.

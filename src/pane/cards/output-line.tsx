@@ -8,8 +8,8 @@ import { useStorePart } from "../use-store.ts";
 
 const useStyles = makeStyles({
   root: { flexWrap: "nowrap", gap: tokens.spacingHorizontalXXS, marginRight: "-4px" },
-  text: { justifyContent: "space-between", gap: "0 8px" },
-  values: { marginLeft: "auto", fontVariantNumeric: "tabular-nums" },
+  text: { flexWrap: "nowrap", justifyContent: "space-between", gap: "8px" },
+  values: { flexShrink: 0, maxWidth: "65%", textAlign: "end", fontVariantNumeric: "tabular-nums" },
 });
 
 export function OutputLine({ output: { cell, label, before, after } }: { output: OutputChange }) {

@@ -8,8 +8,9 @@ import { useStore, useStorePart } from "../use-store.ts";
 import { EmptyState } from "./empty-state.tsx";
 import { PinnedChecklist } from "./pinned-checklist.tsx";
 import { StatusLine } from "./status-line.tsx";
-import { Transcript } from "./transcript.tsx";
 
+// The cards and the Markdown parser wait for the first message.
+const Transcript = lazy(async () => ({ default: (await import("./transcript.tsx")).Transcript }));
 const FirstRun = lazy(async () => ({ default: (await import("../settings/first-run.tsx")).FirstRun }));
 
 const useStyles = makeStyles({
@@ -38,14 +39,14 @@ export function ChatView({ shown }: { shown: boolean }) {
     <div className={styles.root}>
       <div className={styles.body}>
         <Boundary name="The conversation" source={conversation}>
-          {isEmpty ? <EmptyState /> : <Transcript key={conversation} sent={sent} />}
+          <Suspense>{isEmpty ? <EmptyState /> : <Transcript key={conversation} shown={shown} sent={sent} />}</Suspense>
         </Boundary>
       </div>
       <div className={mergeClasses(shared.page, styles.foot)}>
         <Boundary name="The checklist" source={conversation}>
           <PinnedChecklist />
         </Boundary>
-        <StatusLine shown={shown} />
+        <StatusLine />
         <Composer onSent={() => setSent(sent + 1)} />
       </div>
     </div>

@@ -1,9 +1,8 @@
 import { Link, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { useEffect } from "react";
 import { MAIN_THREAD } from "../../agent/entries.ts";
 import type { Activity } from "../../agent/transcript.ts";
 import { useAssistant } from "../context.ts";
-import { elementIdOf, offerFocus, revealCard } from "../focus.ts";
+import { revealCard } from "../focus.ts";
 import { Mark } from "../parts/mark.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStore, useStorePart } from "../use-store.ts";
@@ -19,7 +18,7 @@ function describe(activity: Activity | undefined): string {
 }
 
 /** Says what is happening, and leads to whatever is waiting for the user. */
-export function StatusLine({ shown }: { shown: boolean }) {
+export function StatusLine() {
   const styles = useStyles();
   const shared = useSharedStyles();
   const { chat } = useAssistant();
@@ -27,10 +26,6 @@ export function StatusLine({ shown }: { shown: boolean }) {
   const running = useStore(chat.running);
   const doing = useStorePart(chat.activity, (all) => describe(all[MAIN_THREAD]));
   const awaited = awaitedEntry(entries)?.id;
-
-  useEffect(() => {
-    if (awaited && shown) offerFocus(document.getElementById(elementIdOf(awaited)));
-  }, [awaited, shown]);
 
   if (!running && !awaited) return null;
   return (

@@ -3,11 +3,13 @@ import { ArrowDown16Regular } from "@fluentui/react-icons";
 import { useEffect } from "react";
 import { MAIN_THREAD } from "../../agent/entries.ts";
 import { useAssistant } from "../context.ts";
+import { elementIdOf, offerFocus } from "../focus.ts";
 import { Scrollable } from "../parts/scrollable.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStorePart } from "../use-store.ts";
 import { History } from "./history.tsx";
 import { LiveReply } from "./live-reply.tsx";
+import { awaitedEntry } from "./status.ts";
 import { useFollowing } from "./use-following.ts";
 
 const useStyles = makeStyles({
@@ -18,12 +20,17 @@ const useStyles = makeStyles({
 });
 
 /** `sent` counts the user's messages. */
-export function Transcript({ sent }: { sent: number }) {
+export function Transcript({ shown, sent }: { shown: boolean; sent: number }) {
   const styles = useStyles();
   const shared = useSharedStyles();
   const { chat } = useAssistant();
   const { scrollerProps, content, isBehind, follow } = useFollowing();
   const latestRun = useStorePart(chat.entries, (entries) => entries.at(-1)?.run);
+  const awaited = useStorePart(chat.entries, (entries) => awaitedEntry(entries)?.id);
+
+  useEffect(() => {
+    if (awaited && shown) offerFocus(document.getElementById(elementIdOf(awaited)));
+  }, [awaited, shown]);
 
   // Whoever sends a message or starts a run wants to see what comes of it.
   useEffect(() => {

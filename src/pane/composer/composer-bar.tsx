@@ -1,5 +1,5 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { ArrowUp16Filled, Stop16Regular } from "@fluentui/react-icons";
+import { ArrowUp16Filled, RecordStop20Regular } from "@fluentui/react-icons";
 import { usePane } from "../context.ts";
 import { useSharedStyles } from "../styles.ts";
 import { useStore } from "../use-store.ts";
@@ -43,7 +43,7 @@ export function ComposerBar({ canSend, onSend, onStopped }: Props) {
         <span className={shared.oneLine}>{model ?? "Set up a model"}</span>
       </Button>
       {running && (
-        <Button className={styles.fixed} size="small" icon={<Stop16Regular />} onClick={stop}>
+        <Button className={styles.fixed} size="small" icon={<RecordStop20Regular />} onClick={stop}>
           Stop
         </Button>
       )}

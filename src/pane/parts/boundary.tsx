@@ -34,7 +34,7 @@ export class Boundary extends Component<Props, State> {
     );
     return (
       <Callout tone="error" action={reload}>
-        {this.props.name} could not be drawn: {this.state.problem}
+        {this.props.name} could not be drawn ({this.state.problem}). If Retry does not help, reopen the pane.
       </Callout>
     );
   }

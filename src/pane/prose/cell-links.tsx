@@ -22,7 +22,7 @@ export function CellLinks({ addresses }: { addresses: readonly string[] }) {
         <Link inline className={shared.small} aria-expanded={all} onClick={() => setAll(!all)}>
           {all ? "show fewer" : `and ${distinct.length - FIRST} more`}
         </Link>
-      )}
+      )}{" "}
     </>
   );
 }

@@ -61,8 +61,8 @@ export function DiagnosticsSection() {
       {report && (
         <>
           <Callout tone={count("failed") > 0 ? "error" : "success"} role="status">
-            {counted(count("passed"), "check")} passed, {count("failed")} failed, {count("observed")} showed a
-            difference.
+            {counted(count("passed"), "check")} passed, {count("failed")} failed
+            {count("observed") > 0 && `, ${count("observed")} showed a difference`}.
           </Callout>
           <Verbatim label="Report">{report.text}</Verbatim>
         </>

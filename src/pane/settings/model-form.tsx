@@ -1,13 +1,14 @@
 import { Button, Field, Input, Select } from "@fluentui/react-components";
-import { type SubmitEvent, useState } from "react";
+import { lazy, type SubmitEvent, Suspense, useState } from "react";
 import { EFFORTS, type ModelChoice, PROVIDER_IDS } from "../../model/choice.ts";
 import { PROVIDERS } from "../../model/providers.ts";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { ConnectionTest } from "./connection-test.tsx";
 import { ModelPicker } from "./model-picker.tsx";
 import { useModelDraft } from "./use-model-draft.ts";
+
+const ConnectionTest = lazy(async () => ({ default: (await import("./connection-test.tsx")).ConnectionTest }));
 
 interface Props {
   name: string;
@@ -93,7 +94,7 @@ export function ModelForm({ name, saveLabel, saved, suggested, onSave }: Props) 
           Test connection
         </Button>
       </div>
-      {test && JSON.stringify(test) === JSON.stringify(choice) && <ConnectionTest choice={test} />}
+      <Suspense>{test && JSON.stringify(test) === JSON.stringify(choice) && <ConnectionTest choice={test} />}</Suspense>
       <Problem text={problem} />
     </form>
   );
