@@ -8,16 +8,19 @@ import {
 } from "@borgar/fx";
 import { tokenize } from "@borgar/fx/xlsx";
 import { formatPosition } from "./address.ts";
+import { hidePaths } from "./paths.ts";
 import { LAST_COLUMN, LAST_ROW, type Position } from "./rect.ts";
 
 /** The formula in R1C1 form. Cells that were filled from one another have equal patterns. */
 export function toPattern(formula: string, at: Position): string {
-  return translateFormulaToR1C1(formula, formatPosition(at));
+  const { text, restore } = hidePaths(formula);
+  return restore(translateFormulaToR1C1(text, formatPosition(at)));
 }
 
 /** The A1 formula that a pattern gives in a cell. A reference that falls off the grid becomes #REF!. */
 export function fromPattern(pattern: string, at: Position): string {
-  return translateFormulaToA1(pattern, formatPosition(at), { wrapEdges: false });
+  const { text, restore } = hidePaths(pattern);
+  return restore(translateFormulaToA1(text, formatPosition(at), { wrapEdges: false }));
 }
 
 const RANGES: readonly string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_BEAM, tokenTypes.REF_TERNARY];
@@ -31,10 +34,11 @@ export class FillTemplate {
   private tail = "";
 
   constructor(formula: string, at: Position) {
-    const tokens = tokenize(formula, { mergeRefs: false, allowTernary: true });
-    this.pattern = stringifyTokens(translateTokensToR1C1(tokens, formatPosition(at)));
+    const { text, restore } = hidePaths(formula);
+    const tokens = tokenize(text, { mergeRefs: false, allowTernary: true });
+    this.pattern = restore(stringifyTokens(translateTokensToR1C1(tokens, formatPosition(at))));
     for (const { type, value } of tokens) {
-      if (!RANGES.includes(type)) this.tail += value;
+      if (!RANGES.includes(type)) this.tail += restore(value);
       else for (const part of value.split(/(\$?[A-Za-z]+|\$?\d+)/)) this.append(part, at);
     }
   }

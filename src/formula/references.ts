@@ -41,6 +41,8 @@ export type Use = "whole" | "intersected" | "position" | "picked" | "spill";
 
 /** Reads a reference in a formula that stands at `origin`. */
 export function targetOf({ value: text, kind }: Pick<ReferenceIdentifier, "value" | "kind">, origin: Position): Target {
+  // No sheet's name has a slash.
+  if (/^'[^!]*[\\/].*'!/s.test(text)) return { kind: "external", text };
   if (kind === "table") {
     const parsed = parseStructRef(text);
     if (!parsed || /^\[\d+\]|\.xl\w+$/i.test(parsed.context?.[0] ?? "") || (parsed.context?.length ?? 0) > 1) {

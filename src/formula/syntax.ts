@@ -9,6 +9,7 @@ import {
   tokenize,
   tokenTypes,
 } from "@borgar/fx";
+import { hidePaths } from "./paths.ts";
 
 /** A node of fx's syntax tree. An argument that was left out, as in `IF(A1,,2)`, is null. */
 export type Expression = AstExpression;
@@ -89,7 +90,8 @@ function missingOperator(tokens: readonly Token[]): string | undefined {
 function tokensOf(formula: string): Token[] {
   const tokens: Token[] = [];
   const calls: string[] = [];
-  const source = tokenize(formula);
+  const { text, restore } = hidePaths(formula);
+  const source = tokenize(text).map((token) => (text === formula ? token : { ...token, value: restore(token.value) }));
   for (const [index, token] of source.entries()) {
     const previous = tokens.at(-1);
     if (token.value === "(") calls.push(previous?.value.toUpperCase() ?? "");

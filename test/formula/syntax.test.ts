@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { patternOf } from "../../src/analysis/patterns.ts";
 import { fromPattern, toPattern } from "../../src/formula/pattern.ts";
+import { mentionsIn } from "../../src/formula/references.ts";
 import { parseFormula, syntaxProblem } from "../../src/formula/syntax.ts";
 
 test.each([
@@ -63,3 +64,18 @@ test("the quick pattern equals the tokenised one, whatever came before", () => {
     { seed: 1 },
   );
 });
+
+test.each(["'C:\\Deals\\[a.xlsx]S'", "'https://host/B2/[a.xlsx]It''s'", "'/Users/x/[a.xlsx]S'"])(
+  "the link %s stays whole",
+  (path) => {
+    const formula = `=SUM(${path}!$A1:B2)&"'a/b'!"`;
+    const pattern = patternOf(formula, 4, 4);
+    expect(syntaxProblem(formula)).toBeUndefined();
+    expect(pattern).toBe(toPattern(formula, { row: 4, column: 4 }));
+    expect(fromPattern(pattern, { row: 5, column: 4 })).toBe(`=SUM(${path}!$A2:B3)&"'a/b'!"`);
+    expect(mentionsIn(parseFormula(formula), { row: 4, column: 4 }, false)[1].target).toEqual({
+      kind: "external",
+      text: `${path}!$A1:B2`,
+    });
+  },
+);
