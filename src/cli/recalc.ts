@@ -5,7 +5,7 @@ import type { Snapshot } from "../workbook/snapshot.ts";
 import { closeValue, isError } from "../workbook/value.ts";
 import { writeWorkbook } from "../xlsx/write.ts";
 import { print } from "./terminal.ts";
-import { openFile, requireWritable, writeFile } from "./workbook-file.ts";
+import { openFile, requireSavable, writeFile } from "./workbook-file.ts";
 
 const AREAS_LISTED = 8;
 /** Excel solves IRR and its kin less closely than it stores them. */
@@ -13,7 +13,7 @@ const TOLERANCE = 1e-6;
 
 /** `crossfoot recalc`: calculates every formula afresh, and says what changed and what could not be calculated. */
 export async function recalc(file: string, options: { readonly out: string }): Promise<number> {
-  await requireWritable(options.out);
+  await requireSavable(options.out, file);
   const { bytes, snapshot } = await openFile(file);
   const calculated = recalculate(snapshot);
   await writeFile(options.out, await writeWorkbook(bytes, snapshot, calculated));

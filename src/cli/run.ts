@@ -6,7 +6,7 @@ import { progressOf, resultOf } from "./describe-entry.ts";
 import { costFields, eventOf } from "./events.ts";
 import { type ModelOptions, openAssistantOn, readAttachments, requireModels } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
-import { requireWritable, writeFile } from "./workbook-file.ts";
+import { requireSavable, writeFile } from "./workbook-file.ts";
 
 export interface RunOptions extends ModelOptions {
   readonly plan?: boolean;
@@ -64,7 +64,7 @@ function exitStatus(entries: readonly Entry[]): number {
 export async function run(file: string, prompt: string, options: RunOptions): Promise<number> {
   if (prompt.trim() === "") throw new UsageError("The prompt is empty. Say what to do.");
   const models = requireModels(options);
-  if (options.out) await requireWritable(options.out);
+  if (options.out) await requireSavable(options.out, file);
   const attachments = await readAttachments(options.attach);
   const { assistant, workbook } = await openAssistantOn(file);
   const { chat, setup } = assistant;

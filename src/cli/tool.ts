@@ -2,7 +2,7 @@ import { chunks } from "../analysis/grouping.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { chosenModels, openAssistantOn, readAttachments } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
-import { requireWritable, writeFile } from "./workbook-file.ts";
+import { requireSavable, writeFile } from "./workbook-file.ts";
 
 /** Runs every call, whatever became of the one before, and prints what a model would receive. */
 export async function tool(
@@ -12,7 +12,7 @@ export async function tool(
 ): Promise<number> {
   if (words.length % 2 !== 0)
     throw new UsageError(`Each tool name needs its JSON arguments after it, as in: ${words.at(-1)} '{}'`);
-  if (out) await requireWritable(out);
+  if (out) await requireSavable(out, file);
   const attachments = await readAttachments(attach);
   const { assistant, workbook } = await openAssistantOn(file);
   const { chat, setup } = assistant;

@@ -37,8 +37,15 @@ export async function requireWritable(path: string): Promise<void> {
   const [folder, file] = await Promise.all([dirname(path), path].map((place) => stat(place).catch(() => undefined)));
   if (!folder?.isDirectory()) throw new UsageError(`Cannot write ${path}: its folder does not exist.`);
   if (file?.isDirectory()) throw new UsageError(`Cannot write ${path}: ${CAUSES.EISDIR}`);
-  if (/\.(csv|tsv|xls|xlsb|ods)$/i.test(path))
-    throw new UsageError(`Cannot write ${path}: Crossfoot saves .xlsx and .xlsm. Use that ending.`);
+}
+
+/** Excel refuses a file whose ending does not match what is in it. */
+export async function requireSavable(path: string, input: string): Promise<void> {
+  await requireWritable(path);
+  const ending = /\.(xlsm|xltx|xltm)$/i.exec(input)?.[0].toLowerCase() ?? ".xlsx";
+  const given = /\.(csv|tsv|ods|xl[a-z]{1,2})$/i.exec(path)?.[0].toLowerCase() ?? ending;
+  if (given !== ending)
+    throw new UsageError(`Cannot write ${path}: ${basename(input)} is saved as ${ending}. Use that ending.`);
 }
 
 /** Atomic: the file is either as it was or whole. */

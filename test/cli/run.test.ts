@@ -160,6 +160,7 @@ test("a wrong call or an unreadable file exits with 2, and names the cause", asy
     [["tool", "missing.xlsx", "undo", "{}"], "missing.xlsx"],
     [["tool", "empty.xlsx", "undo", "{}"], "empty.xlsx"],
     [["tool", "in.xlsx", "undo", "{}", "--out", "no/such/out.xlsx"], "folder does not exist"],
+    [["tool", "in.xlsx", "undo", "{}", "--out", "out.csv"], "is saved as .xlsx"],
   ];
   for (const [list, cause] of cases)
     expect(await shell.run(...list)).toMatchObject({ status: 2, out: "", progress: expect.stringContaining(cause) });

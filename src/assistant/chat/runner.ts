@@ -2,14 +2,13 @@ import mainPrompt from "../../../playbooks/main.md?raw";
 import { enterCalls, settleCalls } from "../../agent/calls.ts";
 import { answerRequest, conduct, type Job, noticeOf } from "../../agent/conduct.ts";
 import { controlsFor, MAIN_AGENT_NAME } from "../../agent/controls.ts";
-import { costOf, formatDollars } from "../../agent/cost.ts";
 import type { Staff } from "../../agent/delegation.ts";
 import { entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
 import type { Journal } from "../../agent/gate/journal.ts";
 import { messagesOf } from "../../agent/messages.ts";
 import { Questions } from "../../agent/questions.ts";
 import type { Agent, Caller, Run, Session } from "../../agent/run.ts";
-import { Halt } from "../../agent/stopping.ts";
+import { spendingCheck } from "../../agent/spending.ts";
 import { createStore } from "../../agent/store.ts";
 import type { Outcome } from "../../agent/tool.ts";
 import { newId } from "../../agent/transcript.ts";
@@ -142,24 +141,12 @@ export class Runner {
     this.stopper = new AbortController();
     this.session.transcript.run = id;
     this.running.set(true);
-    const run = { ...this.session, signal: this.stopper.signal, checkSpending: this.spendingCheck() };
+    const checkSpending = spendingCheck(this.session.transcript, () => this.needs.setup.settings.get().spendingCap);
+    const run = { ...this.session, signal: this.stopper.signal, checkSpending };
     this.current = body(run).then((finished) => {
       this.running.set(false);
       if (finished) this.onFinished();
     });
-  }
-
-  /** Each start or Continue may spend the cap afresh. */
-  private spendingCheck(): () => void {
-    const spent = () => costOf(this.session.transcript.entries.get()).dollars;
-    const atStart = spent();
-    return () => {
-      const cap = this.needs.setup.settings.get().spendingCap;
-      if (cap === undefined || spent() - atStart < cap) return;
-      throw new Halt(
-        `The run has spent ${formatDollars(spent() - atStart)}, which reaches the cap of ${formatDollars(cap)}.`,
-      );
-    };
   }
 
   private async work(run: Run, job: Job, work: UnverifiedWork): Promise<boolean> {
