@@ -1,5 +1,8 @@
-import type { SummaryEntry, Verdict } from "../entries.ts";
+import { type Mismatch, mismatchesIn, withMarks } from "../../analysis/claims/mismatches.ts";
+import { counted } from "../../analysis/reading/notation.ts";
+import { entriesOf, type SummaryEntry, type Verdict } from "../entries.ts";
 import { runLoop } from "../loop.ts";
+import { listed } from "../review.ts";
 import type { Agent, Run } from "../run.ts";
 import { summaryBrief } from "./briefs.ts";
 
@@ -13,11 +16,57 @@ async function askForText(run: Run, agent: Agent, briefing: string): Promise<str
   return end.kind === "answered" ? end.reply.text : "";
 }
 
-/** The agent writes the text. It can change neither the workbook nor the verdict. */
+async function compareFigures({ workbook, transcript, signal }: Run, text: string) {
+  const whatIfs = entriesOf(transcript.entries.get(), "call")
+    .filter(({ call }) => call.name === "what_if")
+    .map(({ outcome }) => outcome?.text ?? "");
+  return mismatchesIn(await workbook.read({ signal }), text, whatIfs.join("\n"));
+}
+
+/** The text with a mark after each figure that is not what its cell holds. */
+export async function markFalseFigures(run: Run, text: string): Promise<string> {
+  return withMarks(text, (await compareFigures(run, text)).mismatches);
+}
+
+const describe = ({ figure, truth }: Mismatch): string => `The summary says ${figure.text}, but ${truth}.`;
+
+function correctionBrief(mismatches: readonly Mismatch[]): string {
+  return [
+    ...listed(
+      "[Crossfoot] Verification is over, but these figures do not match their cells:",
+      mismatches.map(describe),
+    ),
+    "Write the whole summary again, with each figure as its cell holds it. Cite no cell for a figure from another case.",
+  ].join("\n\n");
+}
+
+function withFigures(verdict: Verdict, compared: number, mismatches: readonly Mismatch[]): Verdict {
+  const doubts = mismatches.map((mismatch) => ({
+    cells: [mismatch.cells],
+    issue: describe(mismatch),
+    needsJudgment: true,
+  }));
+  return {
+    ...verdict,
+    kind: verdict.kind === "verified" && doubts.length > 0 ? "needs-judgment" : verdict.kind,
+    judgments: [...verdict.judgments, ...doubts],
+    checked: [
+      ...verdict.checked,
+      ...(compared > 0 ? [`${counted(compared, "figure")} in the summary, against the cells cited.`] : []),
+    ],
+  };
+}
+
+/** The agent writes the text, and may correct it once. It can change neither the workbook nor the verdict for the better. */
 export async function summarise(
   run: Run,
   agent: Agent,
   verdict: Verdict,
 ): Promise<Pick<SummaryEntry, "text" | "verdict">> {
-  return { text: await askForText(run, agent, summaryBrief(verdict)), verdict };
+  const draft = await askForText(run, agent, summaryBrief(verdict));
+  const first = await compareFigures(run, draft);
+  const text =
+    first.mismatches.length > 0 ? (await askForText(run, agent, correctionBrief(first.mismatches))) || draft : draft;
+  const { compared, mismatches } = text === draft ? first : await compareFigures(run, text);
+  return { text: withMarks(text, mismatches), verdict: withFigures(verdict, compared, mismatches) };
 }
