@@ -1,0 +1,72 @@
+import type { Examiner, Work } from "../../calc/examiner.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import { assembled, type Piece, piecesOf } from "./transfer.ts";
+
+/** The methods that take a snapshot and a request. */
+export type Question = Exclude<keyof Examiner, "audit" | "examine" | "withMissingValues">;
+export type RequestOf<Name extends keyof Examiner> = Parameters<Examiner[Name]>[1];
+export type AnswerOf<Name extends keyof Examiner> = Awaited<ReturnType<Examiner[Name]>>;
+
+type Questions = {
+  [Name in Question]: (snapshot: Snapshot, request: RequestOf<Name>, work: Work) => Promise<AnswerOf<Name>>;
+};
+
+/** An examiner on the far side of a message port, where snapshots are known by numbers. */
+export class ExaminerService {
+  private readonly snapshots = new Map<number, Snapshot>();
+  private arrived: Piece[] = [];
+  private outgoing: Iterator<Piece, undefined> | undefined;
+  private readonly work: Work;
+
+  constructor(
+    private readonly examiner: Examiner,
+    onProgress: (fraction: number) => void,
+  ) {
+    this.work = { onProgress };
+  }
+
+  receive(piece: Piece): void {
+    this.arrived.push(piece);
+  }
+
+  /** Makes a snapshot of the pieces received, and forgets all but the `kept` ones. */
+  assemble(id: number, base: number | undefined, kept: readonly number[]): void {
+    this.snapshots.set(id, assembled(base === undefined ? undefined : this.snapshot(base), this.arrived));
+    this.arrived = [];
+    for (const known of this.snapshots.keys()) if (!kept.includes(known)) this.snapshots.delete(known);
+  }
+
+  ask<Name extends Question>(name: Name, id: number, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
+    const questions: Questions = this.examiner;
+    return questions[name](this.snapshot(id), request, this.work);
+  }
+
+  audit(id: number): Promise<AnswerOf<"audit">> {
+    return this.examiner.audit(this.snapshot(id), this.work);
+  }
+
+  examine(
+    after: number,
+    before: number | undefined,
+    rest: Omit<Parameters<Examiner["examine"]>[0], "after" | "before">,
+  ): Promise<AnswerOf<"examine">> {
+    const earlier = before === undefined ? undefined : this.snapshot(before);
+    return this.examiner.examine({ ...rest, after: this.snapshot(after), before: earlier }, this.work);
+  }
+
+  /** The result is fetched with `nextPiece`. */
+  async fillMissingValues(id: number, areas: RequestOf<"withMissingValues">): Promise<void> {
+    const snapshot = this.snapshot(id);
+    this.outgoing = piecesOf(snapshot, await this.examiner.withMissingValues(snapshot, areas, this.work));
+  }
+
+  nextPiece(): Piece | undefined {
+    return this.outgoing?.next().value;
+  }
+
+  private snapshot(id: number): Snapshot {
+    const snapshot = this.snapshots.get(id);
+    if (!snapshot) throw new Error("The background calculation lost its copy of the workbook. Try again.");
+    return snapshot;
+  }
+}

@@ -1,0 +1,72 @@
+import { Queue } from "../../agent/gate/queue.ts";
+import { untilStopped } from "../../agent/stopping.ts";
+import type { Examiner, Work } from "../../calc/examiner.ts";
+import { messageOf } from "../../workbook/errors.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import { Connection, FAILED_TO_START } from "./connection.ts";
+import type { AnswerOf, Question, RequestOf } from "./service.ts";
+import { assembled, type Piece } from "./transfer.ts";
+
+/**
+ * An examiner that works in a Web Worker, started at the first call. Calls take turns. A calculation cannot be
+ * interrupted, so Stop ends the worker, and the next call starts another.
+ */
+export function workerExaminer(startWorker: () => Worker): Examiner {
+  const turns = new Queue();
+  let current: Connection | undefined;
+
+  function connect(): Connection {
+    try {
+      if (!current?.isOpen) current = new Connection(startWorker());
+      return current;
+    } catch (error) {
+      throw new Error(`${FAILED_TO_START} (${messageOf(error)})`);
+    }
+  }
+
+  function run<Result>(work: Work | undefined, job: (connection: Connection) => Promise<Result>): Promise<Result> {
+    const { signal = new AbortController().signal, onProgress } = work ?? {};
+    const turn = turns.run(async () => {
+      signal.throwIfAborted();
+      const connection = connect();
+      connection.onProgress = onProgress;
+      try {
+        return await untilStopped(Promise.race([job(connection), connection.failure]), signal);
+      } finally {
+        if (signal.aborted) connection.close();
+      }
+    });
+    return untilStopped(turn, signal);
+  }
+
+  const question =
+    <Name extends Question>(name: Name) =>
+    (snapshot: Snapshot, request: RequestOf<Name>, work?: Work) =>
+      run(work, async (connection) => {
+        // Comlink's types lose the link between a generic method's arguments and its result.
+        return (await connection.service.ask(name, await connection.send(snapshot), request)) as AnswerOf<Name>;
+      });
+
+  return {
+    effect: question("effect"),
+    whatIf: question("whatIf"),
+    seekGoal: question("seekGoal"),
+    runChecks: question("runChecks"),
+    runScript: question("runScript"),
+    audit: (snapshot, work) =>
+      run(work, async (connection) => connection.service.audit(await connection.send(snapshot))),
+    examine: ({ after, before, ...rest }, work) =>
+      run(work, async (connection) => {
+        const earlier = before && (await connection.send(before));
+        return connection.service.examine(await connection.send(after), earlier, rest);
+      }),
+    withMissingValues: (snapshot, areas, work) =>
+      run(work, async (connection) => {
+        const { service } = connection;
+        await service.fillMissingValues(await connection.send(snapshot), areas);
+        const pieces: Piece[] = [];
+        for (let piece = await service.nextPiece(); piece; piece = await service.nextPiece()) pieces.push(piece);
+        return assembled(snapshot, pieces);
+      }),
+  };
+}
