@@ -1,6 +1,7 @@
 import { type Area, areaOf, type CellAddress } from "../../formula/address.ts";
 import { contains, overlaps, sizeOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/value.ts";
+import { saysCheck } from "../checks.ts";
 import { areasAt, numbersIn } from "./evaluate.ts";
 import { isAmount, isPercentage } from "./items.ts";
 import { ACROSS, between, type Direction, DOWN, isInLine, lengthOf, moveTo } from "./lines.ts";
@@ -21,6 +22,7 @@ const MOST_OMITTED = 3;
 const WIDEST_GAP = 12;
 const FILLED_LIST = 5;
 const MOST_READERS = 40;
+const OPENING = /^(?:opening|beginning|bop)\b/i;
 const MEMO = /\b(?:of which|memo|thereof|including|incl|excluded|note)\b/i;
 const DRIVER =
   /^%|\b(?:price|volume|quantity|qty|headcount|ftes?|number of|growth|index|factor|flag)\b|\b(?:rate|days|margin)\W*$|^units\b/i;
@@ -31,7 +33,7 @@ const itemAt = ({ cell, direction }: Tally, index: number) => moveTo(cell, direc
 function isLike(scan: Scan, cell: CellAddress, item: CellAddress, direction: Direction): boolean {
   if (!isAmount(scan, cell) || isPercentage(scan, cell) !== isPercentage(scan, item)) return false;
   const [label = "", itemLabel = ""] = [cell, item].map((each) => direction.cross.label(scan, each));
-  const isOtherKind = MEMO.test(label) || (DRIVER.test(label) && !DRIVER.test(itemLabel));
+  const isOtherKind = MEMO.test(label) || saysCheck(label) || (DRIVER.test(label) && !DRIVER.test(itemLabel));
   if (direction === DOWN) return !isOtherKind && (label !== "" || itemLabel === "");
   const shape = (heading: string) =>
     heading.replace(/\d+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi, "#");
@@ -133,5 +135,8 @@ export function omittedBefore(scan: Scan, tally: Tally): CellAddress[] {
   const isSubtotal = membersAt(scan, item) && readBy(scan, item).every((area) => isInLine(area, item, direction));
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
   if ((isSubtotal || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "")) return [];
-  return isOmitted(scan, tally, item, first) ? [item] : [];
+  // A line that other sums use has a purpose of its own, unless this one claims to be the total of its list.
+  if (!isOmitted(scan, tally, item, first)) return [];
+  const isUsed = () => readersInLine(scan, tally, item).some((reader) => scan.formula(reader)?.term.kind === "sum");
+  return saysTotal(totalLabel) || !isUsed() || OPENING.test(label) ? [item] : [];
 }

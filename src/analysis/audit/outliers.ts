@@ -161,6 +161,8 @@ function slipsAtEnd(suspect: Suspect): boolean {
   if (difference.kind === "sign" || difference.kind === "plug") return true;
   if (!hasItsInputs(scan, model, own.near)) return false;
   if (difference.kind === "shorter") return addsAlike(own.formula, model.formula) && !closesDifferently(suspect);
+  if (difference.kind === "constant")
+    return own.formula.references.length < model.formula.references.length && crossing === 1;
   if (!("found" in difference)) return false;
   const moved = (way: Direction) => Math.abs(way.ends(difference.found)[0] - way.ends(difference.expected)[0]);
   return moved(direction.cross) === 0 && moved(direction) <= 1;

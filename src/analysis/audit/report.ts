@@ -51,7 +51,8 @@ function textOf(content: Content): string {
 }
 
 function editsFor(scan: Scan, areas: readonly Area[], mend: Mend): Edit[] {
-  return areas.flatMap((area): Edit[] => {
+  return areas.flatMap(({ sheet, top, left, bottom, right }): Edit[] => {
+    const area = { sheet, top, left, bottom, right };
     const cells = Array.from({ length: area.bottom - area.top + 1 }, (_, down) =>
       cellsOf([{ ...area, top: area.top + down, bottom: area.top + down }]).map((cell) => {
         const content = mend(cell);

@@ -10,6 +10,10 @@ test("finds a range that runs over a subtotal and its items", () => {
   expect(found({ ...costs, B5: "=SUM(B1:B4)" })).toEqual(["error double-count S!B5 → =SUM(B3:B4)"]);
 });
 
+test.each(["=B3+B4+B2", "=SUM(B3:B4)+B3"])("warns of %s", (formula) => {
+  expect(found({ ...costs, B5: formula })).toEqual(["warning double-count S!B5 → =SUM(B3:B4)"]);
+});
+
 test.each(["=B3+B4", "=SUM(B1:B4)-B3", "=SUM(B1:B2,B4)"])("passes %s", (formula) => {
   expect(found({ ...costs, B5: formula })).toEqual([]);
 });

@@ -27,6 +27,12 @@ test("warns of one that arithmetic converts", () => {
   ).toEqual(["warning number-as-text S!B1 → 0.075"]);
 });
 
+test("warns of one that reaches a total through a link", () => {
+  expect(found({ A1: ["Rent", 10, "11"], B3: ["=B1", "=C1", "=SUM(B3:C3)"] })).toEqual([
+    "warning number-as-text S!C1 → 11",
+  ]);
+});
+
 test("passes years that head a summed column, and codes", () => {
   expect(found({ B1: [["2025"], [412], [905]], D1: "=SUM(B:B)" })).toEqual([]);
   expect(

@@ -23,6 +23,12 @@ test("finds a whole row that reads another sheet's wrong year", () => {
   expect(linking("Rent", "=Costs!B2")).toEqual(["warning period-offset S!D2:F2 → =Costs!C2"]);
 });
 
+test("finds a whole row that subtracts last year's costs, and passes a change on the year", () => {
+  const years = { A1: [["", 2025, 2026, 2027], ["Revenue", 912, 1037, 1151], ["Costs", 533, 608, 649], ["Surplus"]] };
+  expect(found({ ...years, ...filled("C4:D4", "=C2-B3") })).toEqual(["warning period-offset S!C4:D4 → =C2-C3"]);
+  expect(found({ ...years, ...filled("C4:D4", "=C2-B2") })).toEqual([]);
+});
+
 test("passes sheets whose timelines start in different columns", () => {
   expect(linking("Rent", "=Costs!C2")).toEqual([]);
 });

@@ -59,6 +59,11 @@ test("passes reported figures under a heading that says so", () => {
   expect(found({ ...sales, B1: ["FY24A", "FY25A", "FY26F", "FY27F", "FY28F"], B4: [990, 1178] })).toEqual([]);
 });
 
+test("passes a balance that opens at nothing", () => {
+  const balance = { A1: ["Opening", null, 0], A2: ["Added", null, 14, 19, 23], A3: ["Closing", 0] };
+  expect(found({ ...balance, ...filled("D1:E1", "=C3"), ...filled("C3:E3", "=C1+C2") })).toEqual([]);
+});
+
 test("passes an input that its row repeats", () => {
   expect(found({ A1: ["Tax rate", 0.275], ...filled("C1:F1", "=B1") })).toEqual([]);
 });

@@ -1,25 +1,46 @@
-import { formatPosition, formatRect } from "../../../formula/address.ts";
-import { coalesce, contains, sizeOf } from "../../../formula/rect.ts";
+import { areaOf, coalesceCells, formatPosition, formatRect } from "../../../formula/address.ts";
+import { coalesce, sizeOf } from "../../../formula/rect.ts";
 import { areasAt } from "../evaluate.ts";
-import { type Fault, filledFrom, listed, type Rule } from "../fault.ts";
+import { type Fault, filledFrom, listed, place, type Rule } from "../fault.ts";
 import type { Fill, Scan } from "../scan.ts";
 import { isTotal, keyOf, type Member, type Members, membersAt, membersOf } from "../sums.ts";
 
 /** The members that are also inside `subtotal`, with the same sign. */
-function repeatedIn(scan: Scan, { first, formula }: Fill, members: Members, subtotal: Member): Member[] {
+function repeatedIn(scan: Scan, members: Members, subtotal: Member): Member[] {
   const parts = [...(membersAt(scan, subtotal.cell)?.values() ?? [])].filter(
     ({ cell }) => scan.number(cell) !== undefined,
   );
   const repeated = parts.filter(
     ({ cell, weight }) => (members.get(keyOf(cell))?.weight ?? 0) * weight * subtotal.weight > 0,
   );
-  if (repeated.length === parts.length) return repeated;
-  // One item in common may be meant, unless a single range runs over both it and its subtotal.
-  const range = areasAt(formula.references, first).find(
-    (area) => sizeOf(area) > 1 && contains(area, subtotal.cell.row, subtotal.cell.column),
+  // A difference may share a term with what it is added to. A list may not.
+  return repeated.length === parts.length || parts.every(({ weight }) => weight > 0) ? repeated : [];
+}
+
+function namedTwice(fill: Fill, members: Members): Fault | undefined {
+  const { block, first } = fill;
+  const twice = [...members.values()].filter(({ weight }) => Math.abs(weight) > 1);
+  if (twice.length === 0 || members.size === 1) return undefined;
+  const message = `This adds ${listed(twice.map(({ cell }) => place(areaOf(cell), first)))} more than once.`;
+  const once = [...members.values()].map(({ cell, weight }) => ({ cell, weight: Math.sign(weight) }));
+  return { severity: "warning", areas: [block], message, ...mendTo(once, fill) };
+}
+
+function mendTo(members: readonly Member[], { block, first: home, formula }: Fill): Pick<Fault, "mend"> {
+  // An anchored member would not survive being filled from a formula of plain addresses.
+  const isRelative = formula.references.every(({ rows, columns }) =>
+    [...rows, ...columns].every((end) => end.relative),
   );
-  const isList = parts.every(({ weight }) => weight > 0) && scan.formula(subtotal.cell)?.references.length === 1;
-  return isList ? repeated.filter(({ cell }) => range && contains(range, cell.row, cell.column)) : [];
+  if (!isRelative && sizeOf(block) > 1) return {};
+  const ranges = (sign: number) =>
+    coalesceCells(members.filter(({ weight }) => weight * sign > 0).map(({ cell }) => cell)).map((area) =>
+      place(area, home),
+    );
+  const part = (sign: number) => {
+    const list = ranges(sign).join(",");
+    return list && (sign > 0 ? "" : "-") + (/[:,]/.test(list) ? `SUM(${list})` : list);
+  };
+  return { mend: filledFrom(`=${part(1)}${part(-1)}`, home) };
 }
 
 function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
@@ -28,13 +49,11 @@ function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
   if (!members || members.has(keyOf(first))) return undefined;
   const doubles = [...members.values()]
     .filter(({ cell }) => scan.formula(cell) !== formula)
-    .map((subtotal) => ({ subtotal, repeated: repeatedIn(scan, fill, members, subtotal) }))
+    .map((subtotal) => ({ subtotal, repeated: repeatedIn(scan, members, subtotal) }))
     .filter(({ repeated }) => repeated.length > 0);
-  if (doubles.length === 0) return undefined;
+  if (doubles.length === 0) return namedTwice(fill, members);
   const dropped = new Set(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => keyOf(cell))));
   const kept = [...members].flatMap(([key, member]) => (dropped.has(key) ? [] : member));
-  const isPlain = kept.every(({ cell, weight }) => weight === 1 && cell.sheet === first.sheet);
-  const ranges = coalesce(kept.map(({ cell }) => cell)).map(formatRect);
   const isRange = areasAt(formula.references, first).some((area) => sizeOf(area) > 1);
   const subtotals = listed(doubles.map(({ subtotal }) => formatPosition(subtotal.cell)));
   const items = listed(coalesce(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => cell))).map(formatRect));
@@ -42,7 +61,7 @@ function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
     severity: isRange && doubles.some(({ repeated }) => repeated.length > 1) ? "error" : "warning",
     areas: [block],
     message: `This adds ${items} twice: directly, and again through the subtotal in ${subtotals}.`,
-    ...(isPlain && { mend: filledFrom(`=SUM(${ranges})`, first) }),
+    ...mendTo(kept, fill),
   };
 }
 

@@ -6,9 +6,9 @@ import { groupBy } from "../../grouping.ts";
 import { isYear } from "../../headings.ts";
 import { type Mend, quote, type Rule } from "../fault.ts";
 import { isAmount } from "../items.ts";
-import { ACROSS, DIRECTIONS } from "../lines.ts";
+import { ACROSS, DIRECTIONS, type Direction } from "../lines.ts";
 import type { Fill, Scan } from "../scan.ts";
-import { isCall } from "../term.ts";
+import { isCall, isOneCell } from "../term.ts";
 
 /** Codes such as 007 or 1.2.3 are text by right. */
 function numberIn(value: unknown): number | undefined {
@@ -56,8 +56,17 @@ function numericTexts(scan: Scan): CellAddress[] {
     .filter((cell) => !isHeader(cell));
 }
 
-const standsAmongFigures = (scan: Scan, cell: CellAddress, direction = ACROSS): boolean =>
+const standsAmongFigures = (scan: Scan, cell: CellAddress, direction: Direction): boolean =>
   [-1, 1].every((side) => isAmount(scan, direction.step(cell, side)));
+
+/** Not added up directly, but surrounded by figures, or read by a formula and too much like a figure to be a code. */
+function isStray(scan: Scan, cell: CellAddress): boolean {
+  const hasFigureBeside = (way: Direction) => [-1, 1].some((side) => isAmount(scan, way.step(cell, side)));
+  if (DIRECTIONS.every(hasFigureBeside)) return true;
+  const isFigure = /[%$£€,]|\.\d\d|^0\./.test(String(scan.cell(cell)?.value)) || isAmount(scan, ACROSS.step(cell, -1));
+  const isNamed = (reader: Area) => scan.formula(cornerOf(reader))?.references.every(isOneCell);
+  return isFigure && scan.graph.isReferenced(cell) && scan.graph.dependents(areaOf(cell)).some(isNamed);
+}
 
 export const numberAsText: Rule = {
   name: "number-as-text",
@@ -71,13 +80,7 @@ export const numberAsText: Rule = {
       return found.find(({ ignoresText }) => ignoresText) ?? found[0];
     };
     for (const [reading, cells] of groupBy(texts, readingOf)) {
-      const suspects = reading
-        ? cells
-        : cells.filter(
-            (cell) =>
-              DIRECTIONS.every((way) => [-1, 1].some((side) => isAmount(scan, way.step(cell, side)))) ||
-              (scan.graph.isReferenced(cell) && standsAmongFigures(scan, cell)),
-          );
+      const suspects = reading ? cells : cells.filter((cell) => isStray(scan, cell));
       for (const area of coalesceCells(suspects)) {
         const text = quote(String(scan.cell(cornerOf(area))?.value));
         const reader = reading && formatArea(reading.reader.block);
@@ -85,7 +88,7 @@ export const numberAsText: Rule = {
           ? `so ${reader} leaves it out`
           : reader
             ? `and ${reader} calculates with it. Totals and lookups will pass over it`
-            : "among numbers. Totals and lookups will pass over it";
+            : "where a number belongs. Totals and lookups will pass over it";
         yield {
           severity: reading?.ignoresText ? "error" : "warning",
           areas: [area],

@@ -88,17 +88,17 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
   const [start, end] = direction.ends(range);
   const length = lengthOf(block, direction.cross);
   const count = Math.min(length, MOST_SAMPLES);
-  for (let sample = 0; sample < count; sample++) {
-    const tally: Tally = {
-      cell: direction.cross.step(first, Math.floor((sample * length) / count)),
-      direction,
-      start,
-      end,
-    };
-    const omitted = [...omittedBefore(scan, tally), ...omittedAfter(scan, tally)];
-    if (omitted.length > 0) return shortFault(scan, fill, range, omitted, direction);
-  }
-  const omitted = omittedBeside(scan, fill, range, direction);
+  const tallies = Array.from({ length: count }, (_, sample): Tally => {
+    return { cell: direction.cross.step(first, Math.floor((sample * length) / count)), direction, start, end };
+  });
+  // One period that accounts for the line before the range shows that it is left out on purpose.
+  const heads = tallies
+    .filter(({ cell }) => isAmount(scan, moveTo(cell, direction, start - 1)))
+    .map((tally) => omittedBefore(scan, tally));
+  const before = heads.every((head) => head.length > 0) ? (heads[0] ?? []) : [];
+  const after = tallies.map((tally) => omittedAfter(scan, tally)).find((cells) => cells.length > 0) ?? [];
+  const omitted =
+    before.length + after.length > 0 ? [...before, ...after] : omittedBeside(scan, fill, range, direction);
   return omitted.length > 0 ? shortFault(scan, fill, range, omitted, direction) : undefined;
 }
 

@@ -9,10 +9,10 @@ import { ACROSS, DIRECTIONS, type Direction, isInLine, isSeam, lengthOf, moveTo,
 import { hasItsInputs } from "../outliers.ts";
 import type { Fill, Scan } from "../scan.ts";
 import { type Stretch, stretchFrom, type Typed } from "../stretches.ts";
-import { isTotal, saysTotal } from "../sums.ts";
+import { isTotal, keyOf, linkAt, saysTotal } from "../sums.ts";
 
 /** After this many lines of a fill with nothing wrong beside them, the other side is a table of data. */
-const MOST_SOUND_LINES = 24;
+const MOST_SOUND_LINES = 8;
 /** So many digits do not agree by chance. */
 const TELLING_DIGITS = 3;
 
@@ -28,6 +28,12 @@ function growsFrom({ run, direction, side }: Stretch): boolean {
   return areasAt(run.formula.references, run.near).some(
     (area) => isInLine(area, next, direction) && contains(area, next.row, next.column),
   );
+}
+
+/** "The same as the line before", which inputs often are without a formula. */
+function isDitto({ scan, run, direction }: Stretch): boolean {
+  const source = linkAt(scan, run.near)?.cell;
+  return source !== undefined && keyOf(source) === keyOf(direction.cross.step(run.near, -1));
 }
 
 /** Typed numbers with the formula on both sides, unless the layout takes turns between inputs and formulas. */
@@ -61,7 +67,8 @@ function reproduced(stretch: Stretch): readonly Typed[] {
   const adjoining = matching[0] === typed[0] && !growsFrom(stretch) ? matching.filter(({ adjoins }) => adjoins) : [];
   const isProven =
     digitsIn(worked) >= (adjoining.length > 0 && !isMoved ? 1 : TELLING_DIGITS) ||
-    (adjoining.length > 0 && (isTotal(run.formula.term) || digitsIn(adjoining) >= 2));
+    (adjoining.length > 0 &&
+      (isTotal(run.formula.term) || (digitsIn(adjoining.slice(0, 1)) >= 2 && !isDitto(stretch))));
   if (!isProven) return [];
   const last = typed.findLastIndex((each) => matching.includes(each));
   const isWholeLine = matching.length * 2 > last;
@@ -77,8 +84,8 @@ function typedTotals(stretch: Stretch): readonly Typed[] {
   if (!isTotal(run.formula.term) || !readsOnly(stretch, direction.cross)) return [];
   const isLabelled = saysTotal(direction.label(scan, run.near));
   return typed.filter((each) => {
-    if (each.value === 0) return each.adjoins && each.result === 0 && (isLabelled || run.length > 1);
     const hasItems = areasAt(run.formula.references, each.cell).some((area) => numbersIn(scan, area).length > 0);
+    if (each.value === 0) return each.adjoins && each.result === 0 && (isLabelled || (hasItems && run.length > 1));
     const within = isLabelled || (run.length > 2 && each === typed[0]) ? 0.5 : 0.02;
     return hasItems && (each.adjoins || isLabelled) && isNear(each, within);
   });
@@ -95,7 +102,8 @@ function overtypedEnd(stretch: Stretch): readonly Typed[] {
   if (only.matches) return [only];
   // A leading number may be the input that the row repeats, or the nothing that a balance starts from.
   const followsPeriod = run.formula.references.some((reference) => direction.axis(reference)[0].relative);
-  if (side < 0 && (!followsPeriod || (only.value === 0 && only.result !== 0))) return [];
+  const looksBack = run.formula.references.map(direction.axis).some(([end]) => end.relative && end.offset < 0);
+  if (side < 0 && (!followsPeriod || (only.value === 0 && (only.result !== 0 || looksBack)))) return [];
   return isSeam(scan, run.near, only.cell, direction) && !isNear(only, side > 0 ? 0.5 : 0.15) ? [] : [only];
 }
 
@@ -116,11 +124,13 @@ function overtyped(stretch: Stretch): Typed[] {
   return [...new Set([...interrupting(stretch), ...inferred])].filter(isAlike);
 }
 
-function describe({ cell, value, result, matches }: Typed, { run, direction }: Stretch): string {
-  const formula = fromPattern(run.formula.pattern, cell);
+function describe(typed: Typed, stretch: Stretch): string {
+  const [{ cell, value, result, matches }, { run, direction }] = [typed, stretch];
+  const problem = `${figure(value)} is typed where its ${direction.line} has formulas`;
+  if (!stretch.resumes && isRead(stretch, typed)) return `${problem}, and one of its own items is worked out from it.`;
   const outcome = Number.isFinite(result) ? `, which gives ${matches ? "the same for now" : figure(result)}` : "";
-  const source = `Filled from ${formatPosition(run.near)}, ${formatPosition(cell)} would be ${formula}${outcome}.`;
-  return `${figure(value)} is typed where its ${direction.line} has formulas. ${source}`;
+  const formula = fromPattern(run.formula.pattern, cell);
+  return `${problem}. Filled from ${formatPosition(run.near)}, ${formatPosition(cell)} would be ${formula}${outcome}.`;
 }
 
 function faultBeside(

@@ -35,9 +35,6 @@ function lineAt(scan: Scan, block: Area, row: number): Line[] {
 
 /** A main line dwarfs its sundries too, but then other lines that owe it nothing are nearly as large. */
 function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean {
-  // A line worked out from others, such as units and a price, is on the scale that they give it.
-  const readsOtherRows = ({ sheet, rows: [row] }: Reference) => sheet === undefined && row.relative && row.offset !== 0;
-  if (scan.formula({ ...cornerOf(area), column: area.right })?.references.some(readsOtherRows)) return false;
   const asLarge: Line[] = [];
   let smaller = 0;
   for (let row = area.top - NEARBY_ROWS; row <= area.top + NEARBY_ROWS; row++) {
@@ -49,6 +46,13 @@ function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean 
   const isDerived = ({ area: other }: Line) =>
     feedsBack(scan, [{ ...other, left: other.right }], { ...cornerOf(area), column: area.right }, TRACED_CELLS);
   return smaller >= FEWEST_OTHERS && asLarge.every(isDerived);
+}
+
+/** A balance brought forward, or a main line made of units and a price, is on the scale that its sources give it. */
+function isWorkedOut(scan: Scan, { area }: Line, isFirst: boolean): boolean {
+  const formula = scan.formula({ ...cornerOf(area), column: area.right });
+  const readsOtherRows = ({ sheet, rows: [row] }: Reference) => sheet === undefined && row.relative && row.offset !== 0;
+  return formula?.references.some(readsOtherRows) === true && (isFirst || formula.calls.length === 0);
 }
 
 /** Typed figures are rescaled, and the formulas that grow from them follow. */
@@ -77,9 +81,12 @@ function tooLarge(scan: Scan, lines: readonly Line[]): Fault | undefined {
   const saysSo =
     IN_THOUSANDS.test(labelOf(scan, line)) && lines.some((other) => IN_MILLIONS.test(labelOf(scan, other)));
   // The main line of a list comes first, and is given more room.
-  const margin = lines.every(({ area }) => area.top >= line.area.top) ? 10 : 1.5;
-  const standsOut = line.size > 20 * next.size && line.size > 150 * (lines.at(-1)?.size ?? 0);
-  if (saysSo ? line.size < 10 * next.size : !standsOut || !dwarfsSheet(scan, line, margin)) return undefined;
+  const isFirst = lines.every(({ area }) => area.top >= line.area.top);
+  if (!saysSo && isWorkedOut(scan, line, isFirst)) return undefined;
+  const standsOut =
+    line.size > 20 * next.size && (line.size > 150 * (lines.at(-1)?.size ?? 0) || (lines.length === 2 && !isFirst));
+  if (saysSo ? line.size < 10 * next.size : !standsOut || !dwarfsSheet(scan, line, isFirst ? 10 : 1.5))
+    return undefined;
   const message = `${compared(scan, line, next)} It looks like thousands among millions.`;
   return { severity: "warning", areas: [line.area], message, mend: rescale(scan, line.area, 1 / THOUSAND) };
 }
