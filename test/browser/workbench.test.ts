@@ -97,11 +97,20 @@ test("the keyboard moves, pastes, copies formulas and deletes", async () => {
   await expect.poll(workbench.announced).toBe("S!A1 2");
   await press("Control+ArrowRight", "Control+c", "ArrowDown", "Shift+ArrowDown", "Control+v");
   expect(await workbench.selection()).toBe("S!C2:C3");
+  await workbench.goTo("A5");
+  await press("7", "Tab", "8", "Enter");
+  expect(await workbench.selection()).toBe("S!A6");
   await workbench.goTo("2:2");
   await press("Delete");
   const saved = await workbench.save();
   expect(cellOf(saved, "S!C3")).toMatchObject({ formula: "=A3*B3", value: 1.2 });
-  expect(["A2", "C2", "E1"].map((cell) => valueIn(saved, `S!${cell}`))).toEqual([null, null, "stays"]);
+  expect(["A2", "C2", "E1", "A5", "B5"].map((cell) => valueIn(saved, `S!${cell}`))).toEqual([
+    null,
+    null,
+    "stays",
+    7,
+    8,
+  ]);
 });
 
 test("the grid repaints a result, leaves out what is hidden, and reaches a far cell", async () => {

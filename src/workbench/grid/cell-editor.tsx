@@ -26,6 +26,9 @@ const useStyles = makeStyles({
   spoken: { position: "absolute", width: "1px", height: "1px", overflow: "hidden", clipPath: "inset(50%)" },
 });
 
+/** Fluent's focus manager would otherwise take Tab before it reaches the editor. */
+const KEEPS_TAB = JSON.stringify({ focusable: { ignoreKeydown: { Tab: true } } });
+
 interface Props {
   readonly store: GridStore;
   readonly ref: Ref<HTMLTextAreaElement>;
@@ -67,6 +70,7 @@ export function CellEditor({ store, ref, onLeave }: Props) {
     <>
       <textarea
         ref={ref}
+        data-tabster={KEEPS_TAB}
         aria-label="Cells"
         aria-description="Type to fill the active cell. Arrow keys move, and Escape leaves the grid."
         className={mergeClasses(styles.editor, !box && styles.unseen)}
