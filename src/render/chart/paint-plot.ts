@@ -50,7 +50,7 @@ function datasetsOf({ type, series }: Plot): ChartConfiguration["data"]["dataset
       fill: type === "area",
       pointRadius: type === "scatter" ? 3 : 0,
       // Later series lie over earlier ones.
-      ...(KINDS[type] === "line" && { order: -index }),
+      ...(KINDS[type] === "line" && { order: -index, borderJoinStyle: "round" }),
     };
   });
 }
