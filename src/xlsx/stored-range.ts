@@ -1,4 +1,4 @@
-import { formatPosition } from "../formula/address.ts";
+import { formatPosition, parseRect } from "../formula/address.ts";
 import { type Rect, sizeOf } from "../formula/rect.ts";
 
 /** A `ref` attribute names both corners, even of whole rows and columns. */
@@ -6,3 +6,8 @@ export function storedRange(rect: Rect): string {
   const first = formatPosition({ row: rect.top, column: rect.left });
   return sizeOf(rect) === 1 ? first : `${first}:${formatPosition({ row: rect.bottom, column: rect.right })}`;
 }
+
+/** An `sqref` lists ranges with spaces between them. */
+export const storedRanges = (rects: readonly Rect[]): string => rects.map(storedRange).join(" ");
+
+export const parseRanges = (list = ""): Rect[] => list.split(/\s+/).flatMap((range) => parseRect(range) ?? []);

@@ -1,6 +1,7 @@
 import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
 import { type Area, areaOf } from "../../formula/address.ts";
+import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
 import { apply } from "../../workbook/apply.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
@@ -101,6 +102,10 @@ export class LocalWorkbook implements Workbook {
 
   screenshot(area: Area): Promise<Picture> {
     return drawRange(this.#calculator.snapshot, area);
+  }
+
+  drawChart(sheet: string, name: string): Promise<string> {
+    return drawChart(this.#calculator.snapshot, sheet, name);
   }
 
   subscribe(listener: (event: WorkbookEvent) => void): () => void {

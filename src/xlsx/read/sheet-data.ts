@@ -68,11 +68,12 @@ class SheetDataReader implements XmlListener {
     else this.inline.close(name, text);
   }
 
-  private openRow({ r, ht, hidden, s, customFormat }: RawAttributes): void {
+  private openRow({ r, ht, hidden, s, customFormat, outlineLevel }: RawAttributes): void {
     this.at = { row: rowIndex(r, this.at.row), column: -1 };
     const style = isTrue(customFormat) ? this.context.styles.byIndex[Number(s ?? 0)] : undefined;
-    if (!ht && !style && !isTrue(hidden)) return;
-    const line = { ...(ht && { size: Number(ht) }), ...(style && { style }) };
+    const level = Number(outlineLevel ?? 0);
+    if (!ht && !style && !level && !isTrue(hidden)) return;
+    const line = { ...(ht && { size: Number(ht) }), ...(level > 0 && { level }), ...(style && { style }) };
     this.rowLines.set(this.at.row, isTrue(hidden) ? { ...line, hidden: true } : line);
   }
 

@@ -17,6 +17,9 @@ export interface Styles {
   /** By a cell's style number. Equal styles are one object. */
   readonly byIndex: readonly (Style | undefined)[];
   readonly defaultFont: Snapshot["defaultFont"];
+  /** The formats of conditional rules, by number. */
+  readonly differentials: readonly XmlElement[];
+  readonly palette: Palette;
 }
 
 const BORDER_LINES: Record<string, BorderLine> = {
@@ -128,5 +131,5 @@ export function readStyles({ parts, path }: Book): Styles {
     if (!interned.has(key)) interned.set(key, style);
     return interned.get(key);
   });
-  return { byIndex, defaultFont };
+  return { byIndex, defaultFont, differentials: entriesOf(styleSheet, "dxfs"), palette };
 }

@@ -3,20 +3,27 @@ import type { Table } from "../../workbook/snapshot.ts";
 import type { Package } from "../package/package.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
+import { readFilter } from "./filters.ts";
 
 export const tableName = (table: XmlElement): string => decodeText(table.get("displayName") ?? table.get("name") ?? "");
 
-export function readTables(parts: Package, sheetPath: string): Table[] {
-  return parts.related(sheetPath, "table").flatMap(({ path }) => {
-    const table = parts.xml(path);
-    const rect = parseRect(table.get("ref") ?? "");
-    if (!rect) return [];
-    return {
+/** Its `source` is the path of its part, by which a save knows it under another name. */
+export function readTable(parts: Package, path: string): Table | undefined {
+  const table = parts.xml(path);
+  const rect = parseRect(table.get("ref") ?? "");
+  const filters = readFilter(table)?.columns ?? [];
+  return (
+    rect && {
       name: tableName(table),
       rect,
       columns: (table.child("tableColumns")?.children() ?? []).map((column) => decodeText(column.get("name") ?? "")),
       hasHeader: table.number("headerRowCount") !== 0,
       hasTotals: (table.number("totalsRowCount") ?? 0) > 0,
-    };
-  });
+      ...(filters.length > 0 && { filters }),
+      source: path,
+    }
+  );
 }
+
+export const readTables = (parts: Package, sheetPath: string): Table[] =>
+  parts.related(sheetPath, "table").flatMap(({ path }) => readTable(parts, path) ?? []);

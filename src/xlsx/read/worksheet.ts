@@ -5,10 +5,15 @@ import { baseWidthToPoints, widthToPoints } from "../column-width.ts";
 import type { Tab } from "../package/book.ts";
 import type { Package } from "../package/package.ts";
 import { parseXml, type XmlElement } from "../xml/element.ts";
-import { readObjects } from "./objects.ts";
+import { readCharts } from "./charts.ts";
+import { readComments } from "./comments.ts";
+import { findFormats } from "./conditional-formats.ts";
+import { readFilter } from "./filters.ts";
+import { readPivots } from "./pivots.ts";
 import { type SheetContext, withSheetData } from "./sheet-data.ts";
 import type { Styles } from "./styles.ts";
 import { readTables } from "./tables.ts";
+import { findValidations } from "./validations.ts";
 
 /** Takes the cells out of the part, so that they are scanned once and only the small remainder becomes a tree. */
 function separateCells(xml: string): { settings: XmlElement; sheetData?: string } {
@@ -25,9 +30,11 @@ function readColumns(settings: XmlElement, defaultWidth: number, styles: Styles)
     const width = run.number("width");
     const size = width === undefined ? defaultWidth : widthToPoints(width, styles.defaultFont);
     const style = styles.byIndex[run.number("style") ?? -1];
+    const level = run.number("outlineLevel") ?? 0;
     const line: Line = {
       ...(size > 0 && (size !== defaultWidth || run.flag("customWidth")) && { size }),
       ...((run.flag("hidden") || size === 0) && { hidden: true }),
+      ...(level > 0 && { level }),
       ...(style && { style }),
     };
     if (Object.keys(line).length === 0) continue;
@@ -55,6 +62,7 @@ export function readWorksheet(parts: Package, path: string, { name, entry }: Tab
     widthToPoints(sizes?.number("defaultColWidth") ?? 0, defaultFont) ||
     baseWidthToPoints(sizes?.number("baseColWidth") ?? 8, defaultFont);
   const state = entry.get("state");
+  const filter = readFilter(settings);
   const sheet: Sheet = {
     ...blank,
     ...readView(settings),
@@ -67,7 +75,11 @@ export function readWorksheet(parts: Package, path: string, { name, entry }: Tab
       (merge) => parseRect(merge.get("ref") ?? "") ?? [],
     ),
     tables: readTables(parts, path),
-    objects: readObjects(parts, path),
+    conditionalFormats: findFormats(settings, context.styles).map(({ format }) => format),
+    validations: findValidations(settings).flatMap(({ validations }) => validations),
+    comments: readComments(parts, path),
+    ...(filter && { filter }),
   };
-  return sheetData ? withSheetData(sheet, sheetData, context) : sheet;
+  const filled = sheetData ? withSheetData(sheet, sheetData, context) : sheet;
+  return { ...filled, objects: [...readCharts(parts, path, filled), ...readPivots(parts, path)] };
 }

@@ -1,0 +1,25 @@
+import { parseXml, type XmlElement } from "./element.ts";
+
+/** Excel gives elements an id for co-authoring, which a copy must not repeat. */
+const UNIQUE_ID = / \w+:uid="[^"]*"/g;
+
+function standingAlone(element: XmlElement, ancestors: readonly XmlElement[]): string {
+  const xml = element.toXml().replace(UNIQUE_ID, "");
+  const declarations = ancestors.flatMap((ancestor) =>
+    ancestor.attributeNames
+      .filter((name) => name.startsWith("xmlns:") && new RegExp(`[< ]${name.slice("xmlns:".length)}:`).test(xml))
+      .map((name) => [name, ancestor.get(name)]),
+  );
+  return declarations.length > 0 ? parseXml(xml).set(Object.fromEntries(declarations)).toXml() : xml;
+}
+
+/**
+ * The `source` of a rule, filter or comment: its elements, with the prefixes that their ancestors declare. It needs
+ * nothing from the file, so that undo can put the original back after the file has been saved and opened again.
+ */
+export const sourceOf = (elements: readonly (XmlElement | undefined)[], ancestors: readonly XmlElement[]): string =>
+  elements.map((element) => (element ? standingAlone(element, ancestors) : "")).join("");
+
+/** An element whose children are those of the source. It has none when there is no source, or another host's. */
+export const parseSource = (source = ""): XmlElement =>
+  parseXml(`<source>${source.startsWith("<") ? source : ""}</source>`);
