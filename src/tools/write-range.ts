@@ -3,11 +3,12 @@ import { type Proposal, proposeTool } from "../agent/tool.ts";
 import { quote, someOf } from "../analysis/reading/notation.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { fromPattern, toPattern } from "../formula/pattern.ts";
-import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../formula/rect.ts";
+import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { type Content, type SetCells, writtenCells } from "../workbook/edit.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
+import { rowsAt } from "../workbook/rows-at.ts";
 import { requireWritableSize } from "../workbook/validate.ts";
 import { proposeSensitivity, sensitivityInput } from "./sensitivity.ts";
 
@@ -31,19 +32,17 @@ function contentFrom(given: Given): Content | null {
 function fromRows(range: Area, rows: readonly (readonly Given[])[]): SetCells {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
   if (width === 0) throw new WorkbookError("cells is empty. Give at least one row with a value in it.");
-  const area = { ...range, bottom: range.top + rows.length - 1, right: range.left + width - 1 };
-  if (area.bottom > LAST_ROW || area.right > LAST_COLUMN)
-    throw new WorkbookError(`The cells run off the edge of the sheet from ${formatArea(range)}.`);
+  const edit = rowsAt(
+    range,
+    rows.map((row) => row.map(contentFrom)),
+  );
+  const { area } = edit;
   if (sizeOf(range) > 1 && (area.bottom !== range.bottom || area.right !== range.right)) {
     throw new WorkbookError(
       `${formatArea(range)} is ${heightOf(range)} by ${widthOf(range)} (rows by columns), but cells is ${rows.length} by ${width}, which would fill ${formatArea(area)}. Make them agree, or give just the top-left cell as the range.`,
     );
   }
-  return {
-    kind: "set_cells",
-    area,
-    cells: rows.map((row) => Array.from({ length: width }, (_, across) => contentFrom(row[across] ?? null))),
-  };
+  return edit;
 }
 
 function fromFill(area: Area, fill: Given): SetCells {

@@ -8,6 +8,7 @@ import { cellsIn, isFilled } from "../../workbook/cells.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Fact } from "../examiner.ts";
 import { fact, type Report, type Subject } from "./subject.ts";
+import { ASIDE, periodShape } from "./vocabulary.ts";
 
 const TOTAL = /^(?:grand |sub-?)?total\b|\btotal:?$/i;
 const NOT_ADDITIVE = /%|\b(?:price|rate|per|each|unit cost|id|no|code|year|age|margin|ratio|growth|average)\b/i;
@@ -20,49 +21,40 @@ function endsList({ scan }: Subject, cell: CellAddress): boolean {
   return items.every((item) => isAmount(scan, item) && !isPercentage(scan, item));
 }
 
-function blankTotal(subject: Subject, section: Area, label: CellAddress): Fact[] {
-  const { scan } = subject;
+/** The cells to the right of a label, up to the next table's own labels. */
+function cellsAfter({ scan }: Subject, section: Area, label: CellAddress): CellAddress[] {
   const line = Array.from({ length: section.right - label.column }, (_, by) => ACROSS.step(label, by + 1));
+  const start = line.findIndex((cell) => scan.number(DOWN.step(cell, -1)) !== undefined);
   const end = line.findIndex(
-    (cell) => typeof scan.cell(DOWN.step(cell, -1))?.value === "string" && cell.column > label.column + 2,
+    (cell, index) => index > start && typeof scan.cell(DOWN.step(cell, -1))?.value === "string",
   );
-  const own = end < 0 ? line : line.slice(0, end);
-  const blanks = own.filter(
+  return end < 0 ? line : line.slice(0, end);
+}
+
+function blankTotal(subject: Subject, section: Area, label: CellAddress): Fact[] {
+  const { scan, written } = subject;
+  const line = cellsAfter(subject, section, label);
+  const blanks = line.filter(
     (cell) => !isFilled(scan.cell(cell)) && endsList(subject, cell) && !NOT_ADDITIVE.test(scan.columnLabel(cell)),
   );
-  const totals = own.filter((cell) => scan.number(cell) !== undefined);
-  const isHeading =
-    totals.length === 0 &&
-    blanks.some((cell) => isAmount(scan, DOWN.step(cell, 1))) &&
-    label.column === section.left &&
-    !scan.rowLabel(DOWN.step(line[0] ?? label, -1));
-  if (blanks.length === 0 || isHeading) return [];
-  const period = (cell: CellAddress) =>
-    scan.columnLabel(cell).replace(/\d+|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*/gi, "#");
+  const [first] = blanks;
+  if (!first) return [];
+  const totals = line.filter((cell) => isFilled(scan.cell(cell)));
+  const period = (cell: CellAddress) => periodShape(scan.columnLabel(cell));
   const isGap = blanks.some(
     (blank) => period(blank).includes("#") && totals.some((total) => period(total) === period(blank)),
   );
-  const isOwn = blanks.some(
-    (cell) =>
-      [label, cell, DOWN.step(cell, -1), ...totals].some((each) => subject.written.has(each)) &&
-      (subject.written.has(label) || subject.written.has(cell) || !isFilled(subject.earlierCell(DOWN.step(cell, -1)))),
-  );
-  const message = `${subject.name(blanks[0] ?? label)} is blank, under figures that it should add up.`;
-  return [
-    fact(
-      "blank-total",
-      totals.length === 0 || isGap ? "judgment" : "suspicion",
-      coalesceCells(blanks),
-      message,
-      !isOwn,
-    ),
-  ];
+  const isEmptyRow = totals.length === 0 && !isAmount(scan, DOWN.step(first, 1));
+  const isNewColumn = (cell: CellAddress) => !isFilled(subject.earlierCell(DOWN.step(cell, -1)));
+  const isOwn = written.has(label) || blanks.some((cell) => written.has(cell) || isNewColumn(cell));
+  const message = `${subject.name(first)} is blank, under figures that it should add up.`;
+  return [fact("blank-total", isEmptyRow || isGap ? "judgment" : "suspicion", coalesceCells(blanks), message, !isOwn)];
 }
 
 function blankTotals(subject: Subject): Fact[] {
   return subject.sections.areas.flatMap((section) =>
     [...subject.scan.cellsIn(section)].flatMap(({ row, column, cell: { value } }) =>
-      typeof value === "string" && TOTAL.test(value.trim())
+      typeof value === "string" && TOTAL.test(value.trim()) && !ASIDE.test(value)
         ? blankTotal(subject, section, { sheet: section.sheet, row, column })
         : [],
     ),

@@ -109,13 +109,11 @@ export function breakFacts(subject: Subject, breaks: readonly Break[]): Fact[] {
     const fresh = candidates.slice(0, 4).find((each) => !brokeBefore(subject, each));
     const { equation, input, move, gap } = fresh ?? all[0];
     const others = new Set(all.map((each) => each.input)).size - 1;
-    const message = [
-      `${equation.check ? `The check ${subject.name(equation.cell)} holds` : "The balance sheet balances"} now, but`,
-      `${gap > 0 ? `is out by ${figure(gap)}` : "fails"} when ${subject.name(input.first)} ${move.text}`,
-      `${others > 0 ? `, and ${counted(others, "other input")} can break it too` : ""}.`,
-    ];
+    const now = equation.check ? `The check ${subject.name(equation.cell)} holds` : "The balance sheet balances";
+    const then = `${gap > 0 ? `is out by ${figure(gap)}` : "fails"} when ${subject.name(input.first)} ${move.text}`;
+    const more = others > 0 ? `, and ${counted(others, "other input")} can break it too` : "";
+    const text = `${now} now, but ${then}${more}. Something on one side does not follow the inputs.`;
     const areas = coalesceCells(identity.map(({ cell }) => cell));
-    const text = `${message[0]} ${message[1]}${message[2]} Something on one side does not follow the inputs.`;
     return fact("fragile-check", telling.length > 0 ? "judgment" : "suspicion", areas, text, !fresh);
   });
 }

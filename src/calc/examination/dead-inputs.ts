@@ -37,6 +37,7 @@ const DRIVES: readonly (readonly [input: RegExp, line: RegExp])[] = [
   ],
   [/\bdso\b|debtor days/i, /receivable|debtors/i],
   [/\bltv\b|loan.to.value/i, /^loan/i],
+  [/^net debt|^shares\b/i, /equity value|per share/i],
 ];
 
 /** Read by a formula that does more than show it again. */
@@ -77,13 +78,13 @@ function typedIntoFormula(subject: Subject, input: Input): string | undefined {
 const headOf = (label: string): string | undefined =>
   stemsOf(label.split(/\s(?:of|on|per|as|for|in|to)\s|[,(%]/i)[0] ?? "").at(-1);
 
+const isKnownToDrive = (label: string, line: string): boolean =>
+  DRIVES.some(([input, driven]) => input.test(label) && driven.test(line));
+
 function isLineFor(label: string, line: string): boolean {
   const head = headOf(label);
   const about = line.replace(/(?:before|pre|excluding|ex)[ -].*/i, "");
-  return (
-    (head !== undefined && stemsOf(about).includes(head)) ||
-    DRIVES.some(([input, driven]) => input.test(label) && driven.test(line))
-  );
+  return (head !== undefined && stemsOf(about).includes(head)) || isKnownToDrive(label, line);
 }
 
 function bypassingLine(subject: Subject, input: Input, inputs: readonly Input[]): string | undefined {
@@ -109,8 +110,9 @@ function bypassingLine(subject: Subject, input: Input, inputs: readonly Input[])
     (cell) =>
       !isActual(scan, cell) &&
       !HELPER.test(scan.rowLabel(cell)) &&
-      !linkAt(scan, cell) &&
-      [scan.rowLabel(cell), scan.columnLabel(cell)].some((label) => isLineFor(input.label, label)),
+      [scan.rowLabel(cell), scan.columnLabel(cell)].some((label) =>
+        linkAt(scan, cell) ? isKnownToDrive(input.label, label) : isLineFor(input.label, label),
+      ),
   );
   return line && `${subject.name(line)} is worked out without it`;
 }

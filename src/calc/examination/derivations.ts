@@ -15,6 +15,7 @@ export interface Derivation {
   readonly operands: readonly [Operand, Operand];
   /** For the line's last cell. */
   readonly formula: string;
+  readonly isAdditive: boolean;
 }
 
 const OPERATIONS: readonly (readonly [spelling: string, (a: number, b: number) => number])[] = [
@@ -23,6 +24,7 @@ const OPERATIONS: readonly (readonly [spelling: string, (a: number, b: number) =
   ["a*(1+b)", (a, b) => (Math.abs(b) < 1 ? a * (1 + b) : Number.NaN)],
   ["a*(1-b)", (a, b) => (Math.abs(b) < 1 ? a * (1 - b) : Number.NaN)],
   ["a*b/12", (a, b) => (Math.abs(b) < 1 ? (a * b) / 12 : Number.NaN)],
+  ["a/(1+b)", (a, b) => (Math.abs(b) < 1 ? a / (1 + b) : Number.NaN)],
   ["a/b", (a, b) => a / b],
   ["a-b", (a, b) => a - b],
   ["a+b", (a, b) => a + b],
@@ -44,6 +46,10 @@ export function neighboursOf(scan: Scan, last: CellAddress, direction: Direction
 export const evidenceIn = (values: readonly number[]): number =>
   [...new Set(values)].reduce((digits, value) => digits + (value === 0 ? 0 : digitsOf(value)), 0);
 
+/** A figure worked out from a rounded one may be out by one in its last place. */
+const isNearlyRoundingOf = (typed: number, due: number): boolean =>
+  Math.abs(typed - due) <= 0.002 * Math.abs(typed) && isRoundingOf(typed, typed + (due - typed) / 3);
+
 /** The ways in which two operands give every typed cell of a line. A line that grows on itself starts with an input. */
 export function* derivationsOf(
   scan: Scan,
@@ -61,14 +67,17 @@ export function* derivationsOf(
       if (one === other || [left, right].some((value) => value === 0 || Math.abs(value) === 1)) continue;
       for (const [spelling, operate] of OPERATIONS) {
         const result = operate(left, right);
-        if (!(Math.abs(result - typed) <= 0.51) || isRoundingOf(typed, left) || isRoundingOf(typed, right)) continue;
+        if (!(Math.abs(result - typed) <= 1.5) || isRoundingOf(typed, left) || isRoundingOf(typed, right)) continue;
         const fits = (cell: CellAddress, index: number) => {
           const due = operate(scan.number(a.at(cell)) ?? Number.NaN, scan.number(b.at(cell)) ?? Number.NaN);
-          return isRoundingOf(scan.number(cell) ?? 0, due) || (index === 0 && line.length > 2 && Number.isNaN(due));
+          const value = scan.number(cell) ?? 0;
+          const isClose = line.length > 2 && (isNearlyRoundingOf(value, due) || (index === 0 && Number.isNaN(due)));
+          return isClose || isRoundingOf(value, due);
         };
         if (!line.every(fits)) continue;
         const spell = ({ at }: Operand) => (at(last).sheet === last.sheet ? formatPosition : formatCell)(at(last));
-        yield { operands: [a, b], formula: `=${spelling.replace(/[ab]/g, (name) => spell(name === "a" ? a : b))}` };
+        const formula = `=${spelling.replace(/[ab]/g, (name) => spell(name === "a" ? a : b))}`;
+        yield { operands: [a, b], formula, isAdditive: /^a[-+]b$/.test(spelling) };
       }
     }
   }

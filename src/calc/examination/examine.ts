@@ -25,9 +25,9 @@ function withoutRepeats(facts: readonly Fact[]): Fact[] {
   const rank = ({ inherited, weight }: Fact) => WEIGHTS.indexOf(weight) + (inherited ? WEIGHTS.length : 0);
   return facts
     .toSorted((a, b) => rank(a) - rank(b))
-    .filter(({ cells, weight, inherited }) => {
+    .filter(({ rule, cells, inherited }) => {
       const key = `${inherited} ${cells.join()}`;
-      const isRepeat = cells.length > 0 && weight !== "certain" && seen.has(key);
+      const isRepeat = cells.length > 0 && rule !== "failing-assertion" && seen.has(key);
       seen.add(key);
       return !isRepeat;
     });

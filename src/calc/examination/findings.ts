@@ -5,6 +5,7 @@ import { dismissedFindings } from "../../workbook/stored-list.ts";
 import type { Fact } from "../examiner.ts";
 import { auditCopy } from "../what-if/audit-with-effects.ts";
 import { isFundingTable } from "./identities.ts";
+import { opensTimeline } from "./lines.ts";
 import { AreaSet, fact, type Report, type Subject } from "./subject.ts";
 import { ASIDE } from "./vocabulary.ts";
 
@@ -53,7 +54,7 @@ function weightOf(subject: Subject, finding: Finding, isOwn: boolean): Fact["wei
   // A fix means that a labelled input holds the very number, and the formula goes round it.
   if (rule === "embedded-constant") return fix === undefined ? "suspicion" : "judgment";
   if (rule === "pasted-total") return isRecord(subject, cornerOf(area)) ? "suspicion" : "judgment";
-  if (severity === "note") return "suspicion";
+  if (severity === "note" || (rule === "typed-number" && opensTimeline(subject.scan, area))) return "suspicion";
   if ((rule === "plug" || rule === "vacuous-check") && isFundingTable(subject, cornerOf(area))) return "suspicion";
   return TELLING.includes(rule) || breaksRun(subject, area) ? "judgment" : "suspicion";
 }

@@ -11,6 +11,7 @@ const STEP = 0.1;
 /** A taller block of typed numbers is data, and moves as one. */
 const TALLEST_LIST = 40;
 const MOST_TRACED = 100_000;
+const CHOICE = /case|scenario|option/i;
 const RATE = /%|\b(?:rate|growth|margin|inflation|share|yield|churn|discount)\b/i;
 
 /** A typed number, or a row of them. */
@@ -96,10 +97,9 @@ export function movesOf(subject: Subject, input: Input): Move[] {
     text,
     assignments: input.cells.map((cell, index) => ({ area: areaOf(cell), value: change(values[index] ?? 0) })),
   });
-  if (input.isDiscrete && values.every((value) => value === 0 || value === 1))
-    return [move("is switched", (value) => 1 - value), ...(values.length === 1 ? [move("is 2", () => 2)] : [])]
-      .slice(/case|scenario|option/i.test(input.label) ? 1 : 0)
-      .slice(0, 1);
+  const isSwitch = input.isDiscrete && values.every((value) => value === 0 || value === 1);
+  if (isSwitch && values.length === 1 && CHOICE.test(input.label)) return [move("rises by 1", (value) => value + 1)];
+  if (isSwitch) return [move("is switched", (value) => 1 - value)];
   if (input.isDiscrete) return [move("falls by 1", (value) => value - 1), move("rises by 1", (value) => value + 1)];
   if (values.every((value) => value === 0)) {
     const raised = isRate(subject, input) ? 0.05 : 10;

@@ -4,11 +4,11 @@ import { ACROSS, type Direction, DOWN, isInLine, lengthOf, moveTo } from "../../
 import type { Fill, Formula } from "../../analysis/audit/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../analysis/audit/sums.ts";
 import { areaAt, isCall, isOneCell, type Reference } from "../../analysis/audit/term.ts";
-import { type Area, areaOf, areasOverlap, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
+import { areaOf, areasOverlap, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
 import { regionAt } from "../../formula/region.ts";
 import type { Fact } from "../examiner.ts";
-import { fact, type Subject } from "./subject.ts";
-import { ASIDE } from "./vocabulary.ts";
+import { AreaSet, fact, type Subject } from "./subject.ts";
+import { ASIDE, periodShape } from "./vocabulary.ts";
 
 const AGGREGATES = ["AVERAGE", "MEDIAN", "SUBTOTAL", "SUMPRODUCT", "SUMIF", "SUMIFS", "IRR", "XIRR", "NPV", "XNPV"];
 /** A label that says which part of a list it takes. */
@@ -34,19 +34,29 @@ function isItem({ scan }: Subject, cell: CellAddress, like: CellAddress, directi
   return isAlike && scan.number(cell) !== 0 && !saysTotal(label) && !ASIDE.test(label) && !NOT_AN_ITEM.test(label);
 }
 
-/** Periods are headed alike but for their numbers. */
-function continuesList(subject: Subject, cell: CellAddress, last: CellAddress, direction: Direction): boolean {
+/** Read by anything but its own row's total or ratio. */
+const isReadDown = ({ scan }: Subject, cell: CellAddress): boolean =>
+  scan.graph.dependents(areaOf(cell)).some((area) => !isInLine(area, cell, ACROSS));
+
+function continuesList(
+  subject: Subject,
+  total: CellAddress,
+  cell: CellAddress,
+  last: CellAddress,
+  direction: Direction,
+): boolean {
   const { scan } = subject;
   if (!isItem(subject, cell, last, direction)) return false;
-  if (direction === DOWN) return scan.formula(cell) === scan.formula(last) && !scan.graph.isReferenced(cell);
-  const [shape, lastShape] = [cell, last].map((each) =>
-    scan.columnLabel(each).replace(/\d+|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*/gi, "#"),
-  );
-  const isGathered = scan.graph.readers(areaOf(cell)).some(({ link, rect }) => {
+  if (direction === DOWN) return scan.formula(cell) === scan.formula(last) && !isReadDown(subject, cell);
+  const [shape = "", lastShape] = [cell, last].map((each) => periodShape(scan.columnLabel(each)));
+  const joinsLater = new AreaSet(scan.graph.dependents(areaOf(total)));
+  // A terminal year is read on its own, and the next quarter by another range.
+  const hasOwnUse = scan.graph.readers(areaOf(cell)).some(({ link, block, rect }) => {
     const read = regionAt(link, { row: rect.top, column: rect.left });
-    return read.right > read.left || rect.left !== cell.column;
+    const isSameColumn = read.left === read.right && rect.left === cell.column;
+    return joinsLater.overlaps({ ...rect, sheet: block.sheet }) || (!isSameColumn && read.left > last.column);
   });
-  return shape === lastShape && shape?.includes("#") === true && !isGathered;
+  return shape === lastShape && shape.includes("#") && !hasOwnUse;
 }
 
 /** A range that takes in all of a list or a timeline but its last entry. */
@@ -63,7 +73,8 @@ function stopsShort(subject: Subject, { block, first, formula }: Fill, reference
   const [next, beyond] = [direction.step(last, 1), direction.step(last, 2)];
   const isRead = areasAt(formula.references, first).some((area) => areasOverlap(area, areaOf(next)));
   const goesOn = isItem(subject, beyond, last, direction) && keyOf(beyond) !== keyOf(first);
-  if (isRead || goesOn || keyOf(next) === keyOf(first) || !continuesList(subject, next, last, direction)) return [];
+  if (isRead || goesOn || keyOf(next) === keyOf(first) || !continuesList(subject, first, next, last, direction))
+    return [];
   const message = `${subject.name(first)} takes in ${formatArea(range)}, and stops just short of ${subject.name(next)}.`;
   return [fact("short-range", "judgment", [block], message)];
 }
@@ -82,7 +93,7 @@ function skipsLine(subject: Subject, { block, first }: Fill): Fact[] {
   const summarises = (cell: CellAddress) =>
     membersAt(scan, cell) !== undefined ||
     (isTotal &&
-      areasAt(scan.formula(cell)?.references ?? [], cell).some((area: Area) =>
+      areasAt(scan.formula(cell)?.references ?? [], cell).some((area) =>
         members.some((member) => areasOverlap(area, areaOf(member.cell))),
       ));
   const skipped = Array.from({ length: first.row - top }, (_, down) => ({ ...first, row: top + down })).find((cell) => {
@@ -90,9 +101,7 @@ function skipsLine(subject: Subject, { block, first }: Fill): Fact[] {
     const belongs = isTotal ? own !== "" : RESULT.test(label) && CHARGE.test(own) && !RESULT.test(own);
     const isDetail =
       (scan.cell({ ...cell, column: 0 })?.style?.indent ?? 0) > (scan.cell({ ...like, column: 0 })?.style?.indent ?? 0);
-    return (
-      belongs && !isDetail && isItem(subject, cell, like, DOWN) && !scan.graph.isReferenced(cell) && !summarises(cell)
-    );
+    return belongs && !isDetail && isItem(subject, cell, like, DOWN) && !isReadDown(subject, cell) && !summarises(cell);
   });
   if (!skipped) return [];
   return [

@@ -1,178 +1,145 @@
-import { digitsOf, isRoundingOf } from "../../analysis/audit/evaluate.ts";
+import { digitsOf } from "../../analysis/audit/evaluate.ts";
 import { isActual, isAmount } from "../../analysis/audit/items.ts";
-import { ACROSS, between, type Direction, DOWN } from "../../analysis/audit/lines.ts";
-import { cellsOf } from "../../analysis/audit/report.ts";
-import { groupBy, splitWhere } from "../../analysis/grouping.ts";
+import { ACROSS, DOWN } from "../../analysis/audit/lines.ts";
 import { namesMeasure } from "../../analysis/key-outputs.ts";
-import { type Area, areaOf, type CellAddress, formatCell } from "../../formula/address.ts";
-import { sizeOf } from "../../formula/rect.ts";
+import { type CellAddress, cornerOf, formatCell } from "../../formula/address.ts";
+import { closeValue } from "../../workbook/value.ts";
 import type { Fact } from "../examiner.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
 import type { Input } from "./inputs.ts";
+import { type Line, linesOf, opensTimeline, standsAlone, standsAmongFormulas } from "./lines.ts";
+import { Results } from "./repeated-results.ts";
 import { AreaSet, fact, type Report, type Subject } from "./subject.ts";
-import { ASIDE, ASSUMED, stemsOf } from "./vocabulary.ts";
+import { ASIDE, ASSUMED } from "./vocabulary.ts";
 
 const MOST_LINES = 300;
 const MOST_ASSUMPTIONS = 30;
-const LARGEST_FILL = 2_000;
+/** Nobody types this many digits for an assumption. */
+const UNROUNDED = 11;
+const PRECISE = 6;
 /** Figures that only a calculation produces. */
 const ALWAYS_CALCULATED =
-  /\b(?:[xm]?irr|x?npv|moic|dscr|roi|cagr|payback)\b|internal rate of return|present value|break-?even|(?:equity|money) multiple|(?:enterprise|equity|terminal) value|value per share|^net (?:income|profit)\b|^(?:closing|ending) (?:cash|balance)/i;
+  /\b(?:[xm]?irr|x?npv|moic|dscr|roi|cagr|payback)\b|internal rate of return|present value|break-?even|(?:equity|money) multiple|(?:enterprise|equity|terminal) value|value per share|^net (?:income|profit)\b|^(?:closing|ending|exit) (?:cash|balance)/i;
 const OFTEN_CALCULATED =
   /\b(?:total|net|profit|margin|contribution|revenue|tax|interest|payment|depreciation|equity|loan|value|average|commission|fees?|costs?)\b/i;
 
-/** Typed numbers that follow one another in a row or a column. */
-interface Line {
-  readonly cells: readonly CellAddress[];
-  readonly last: CellAddress;
-  readonly area: Area;
-  readonly direction: Direction;
-  readonly label: string;
+type Follows = (cell: CellAddress) => boolean;
+
+interface Evidence {
+  readonly why: string;
+  readonly isWeak?: boolean;
 }
 
-function linesOf({ scan }: Subject, typed: readonly CellAddress[], direction: Direction): Line[] {
-  return [...groupBy(typed, (cell) => `${direction.cross.index(cell)} ${cell.sheet}`).values()]
-    .flatMap((group) =>
-      splitWhere(
-        group.toSorted((a, b) => direction.index(a) - direction.index(b)),
-        (a, b) => direction.index(b) > direction.index(a) + 1,
-      ),
-    )
-    .flatMap((cells) => {
-      const [first, last] = [cells[0], cells.at(-1)];
-      return first && last
-        ? [{ cells, last, direction, area: between(first, last), label: direction.label(scan, first) }]
-        : [];
-    })
-    .filter(({ cells, label }) => label !== "" && !ASIDE.test(label) && (direction === ACROSS || cells.length > 2));
+/** Equal steps make the axis of a table, or a plan in round figures. */
+const isLadder = (values: readonly number[]): boolean =>
+  values
+    .slice(2)
+    .every((value, index) => closeValue(value - (values[index + 1] ?? 0), (values[1] ?? 0) - (values[0] ?? 0)));
+
+/** The product, ratio or difference of figures that stand before it. */
+function derived(
+  subject: Subject,
+  line: Line,
+  assumptions: readonly Operand[],
+  follows: Follows,
+): Evidence | undefined {
+  const { scan, written, fills } = subject;
+  const { cells, values, last, direction, label } = line;
+  const isOneFigure = new Set(values).size === 1;
+  const isAmongFormulas = cells.every((cell) => standsAmongFormulas(scan, cell));
+  const isResult = namesMeasure(label) || OFTEN_CALCULATED.test(label) || isAmongFormulas;
+  if (isOneFigure ? !isResult || ASSUMED.test(label) : evidenceIn(values) < (isResult ? 4 : 7)) return undefined;
+  const standsBefore = ({ at }: Operand) => at(last).sheet !== last.sheet || at(last).row < last.row || !isOneFigure;
+  const operands = [...neighboursOf(scan, last, direction), ...assumptions.filter(standsBefore)];
+  for (const { operands: pair, formula, isAdditive } of derivationsOf(scan, cells, operands)) {
+    const used = pair.map(({ at }) => at(last));
+    if (used.some(follows) || (isAdditive && values.length > 2 && !isOneFigure && isLadder(values))) continue;
+    // One round figure can equal a product by chance. Its place, or an operand with no other use, says otherwise.
+    const digits = digitsOf(values[0] ?? 0);
+    const hasIdleOperand =
+      fills.length > 0 && used.some((cell) => !scan.graph.isReferenced(cell) && scan.typedNumber(cell) !== undefined);
+    const isPlaced = isAmongFormulas && (digits > 2 || (!isAdditive && digits > 1));
+    if (isOneFigure && digits < 5 && !isPlaced && !(hasIdleOperand && (isAmongFormulas || digits > 2))) continue;
+    const isData =
+      pair.every(({ isFixed }) => !isFixed) && fills.length === 0 && used.every((cell) => written.has(cell));
+    return { why: `${formatCell(last)} is what ${formula} gives`, isWeak: isData };
+  }
+  return undefined;
 }
 
-class Search {
-  /** Calculated cells by what their labels are about. */
-  private readonly calculated: ReadonlyMap<string, readonly Area[]>;
-  private readonly assumptions: readonly Operand[];
-
-  constructor(
-    private readonly subject: Subject,
-    inputs: readonly Input[],
-  ) {
-    const { scan } = subject;
-    const fills = scan.fills.filter(({ block, formula }) => !formula.isConstant && sizeOf(block) <= LARGEST_FILL);
-    const rows = fills.flatMap(({ block }) =>
-      cellsOf([{ ...block, right: block.left }]).map(({ row }) => ({ ...block, top: row, bottom: row })),
-    );
-    this.calculated = groupBy(
-      rows,
-      ({ sheet, top, left }) => stemsOf(scan.rowLabel({ sheet, row: top, column: left })).at(-1) ?? "",
-    );
-    const alone = inputs.filter(
-      ({ cells, first }) =>
-        cells.length === 1 && [-1, 1].every((by) => scan.number(ACROSS.step(first, by)) === undefined),
-    );
-    this.assumptions = alone.slice(0, MOST_ASSUMPTIONS).map(({ first }) => ({ at: () => first, isFixed: true }));
-  }
-
-  factFor(line: Line): Fact | undefined {
-    let followers: AreaSet | undefined;
-    const follows = (cell: CellAddress) => {
-      followers ??= new AreaSet(this.subject.scan.graph.downstream([line.area]));
-      return followers.has(cell);
-    };
-    return this.copied(line, follows) ?? this.derived(line, follows) ?? this.named(line);
-  }
-
-  private pasted({ cells: [first], area, last }: Line, weight: Fact["weight"], why: string): Fact {
-    return fact(
-      "pasted-value",
-      weight,
-      [area],
-      `${this.subject.name(first ?? last)} is typed, and will not move with the model: ${why}.`,
-    );
-  }
-
-  /** The value of a calculated cell that has much the same name. */
-  private copied(line: Line, follows: (cell: CellAddress) => boolean): Fact | undefined {
-    const { scan } = this.subject;
-    const values = line.cells.map((cell) => scan.number(cell) ?? 0);
-    const stems = stemsOf(line.label);
-    const isAssumed =
-      ASSUMED.test(line.label) ||
-      this.subject.scan.graph
-        .dependents(line.area)
-        .some((area) => this.subject.copy.checkAt({ ...area, row: area.top, column: area.left }));
-    if (line.direction !== ACROSS || evidenceIn(values) < (isAssumed ? Infinity : namesMeasure(line.label) ? 2 : 3))
-      return undefined;
-    const namesakes = cellsOf(stems.flatMap((stem) => this.calculated.get(stem) ?? []));
-    const sources = values.map((value) =>
-      namesakes.find(
-        (cell) =>
-          isRoundingOf(value, scan.number(cell) ?? Number.NaN) &&
-          cell.row !== line.last.row + (cell.sheet === line.last.sheet ? 0 : Infinity) &&
-          !follows(cell),
-      ),
-    );
-    const [source] = sources;
-    return source && sources.every(Boolean)
-      ? this.pasted(line, "judgment", `it repeats the result in ${formatCell(source)}`)
-      : undefined;
-  }
-
-  /** The product, ratio or difference of figures that stand before it. */
-  private derived(line: Line, follows: (cell: CellAddress) => boolean): Fact | undefined {
-    const { scan, written, fills } = this.subject;
-    const { cells, last, direction, label } = line;
-    const values = cells.map((cell) => scan.number(cell) ?? 0);
-    const isAlone = new Set(values).size === 1;
-    const isResult = (namesMeasure(label) || OFTEN_CALCULATED.test(label)) && !ASSUMED.test(label);
-    if (isAlone ? !isResult : evidenceIn(values) < (isResult ? 4 : 7)) return undefined;
-    const standsBefore = ({ at }: Operand) =>
-      at(last).sheet !== last.sheet || at(last).row < last.row || (!isAlone && at(last).row > line.area.bottom);
-    const operands = [...neighboursOf(scan, last, direction), ...this.assumptions.filter(standsBefore)];
-    for (const { operands: pair, formula } of derivationsOf(scan, cells, operands)) {
-      const used = pair.map(({ at }) => at(last));
-      if (used.some(follows)) continue;
-      const isData =
-        pair.every(({ isFixed }) => !isFixed) && fills.length === 0 && used.every((cell) => written.has(cell));
-      // One round figure can equal a product by chance, unless an operand has no other use.
-      const isChance =
-        isAlone &&
-        digitsOf(values[0] ?? 0) < 5 &&
-        (used.every((cell) => scan.graph.isReferenced(cell)) || fills.length === 0);
-      if (isChance) continue;
-      return this.pasted(line, isData ? "suspicion" : "judgment", `${formatCell(last)} is what ${formula} gives`);
-    }
+/** A single figure that its name, its place or its digits give away. */
+function selfEvident(
+  { scan, fills }: Subject,
+  { last, label, values: [value = 0, other] }: Line,
+): Evidence | undefined {
+  if (scan.formula(last)?.isConstant && /\btotal\b/i.test(label))
+    return { why: "its formula holds numbers and refers to no cell" };
+  if (
+    other !== undefined ||
+    !standsAlone(scan, last) ||
+    fills.length === 0 ||
+    ASSUMED.test(label) ||
+    /\b(?:19|20)\d\d\b/.test(label)
+  )
     return undefined;
-  }
+  const [isAmongFormulas, digits] = [standsAmongFormulas(scan, last), digitsOf(value)];
+  const isNamed = ALWAYS_CALCULATED.test(label);
+  if (isNamed && (!scan.graph.isReferenced(last) || (isAmongFormulas && digits >= PRECISE)))
+    return { why: "its label names a result" };
+  const isUnrounded = digits >= UNROUNDED && scan.cell(last)?.formula === undefined;
+  return isUnrounded ? { why: "it has the digits of a result", isWeak: !isAmongFormulas } : undefined;
+}
 
-  /** A result by its name, typed among the work's formulas. */
-  private named(line: Line): Fact | undefined {
-    const { scan, fills } = this.subject;
-    const { last, label, area } = line;
-    const isSum = scan.formula(last)?.isConstant === true && /\btotal\b/i.test(label);
-    if (isSum) return this.pasted(line, "judgment", "its formula holds numbers and refers to no cell");
-    if (!ALWAYS_CALCULATED.test(label) || ASSUMED.test(label) || /\b(?:19|20)\d\d\b/.test(label) || sizeOf(area) > 1)
-      return undefined;
-    const isAlone = [-1, 1].every((by) => scan.number(ACROSS.step(last, by)) === undefined);
-    if (!isAlone || scan.graph.isReferenced(last) || fills.length === 0) return undefined;
-    return this.pasted(line, "judgment", "its label names a result");
-  }
+function evidenceAgainst(
+  subject: Subject,
+  line: Line,
+  results: Results,
+  assumptions: readonly Operand[],
+): Evidence | undefined {
+  const { scan, copy } = subject;
+  // A figure that a check compares with a result is a control, and is typed on purpose.
+  const readers = scan.graph.dependents(line.area);
+  if (readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area)))) return selfEvident(subject, line);
+  let followers: AreaSet | undefined;
+  const follows: Follows = (cell) => {
+    followers ??= new AreaSet(scan.graph.downstream([line.area]));
+    return followers.has(cell);
+  };
+  const why = ASSUMED.test(line.label)
+    ? undefined
+    : (results.repeatedBy(line, follows) ?? results.summedBy(line, follows));
+  return why === undefined ? (derived(subject, line, assumptions, follows) ?? selfEvident(subject, line)) : { why };
 }
 
 /** Typed numbers of the work that are results. The audit finds those in a row of formulas, and typed totals. */
 export function pastedValueFacts(subject: Subject, inputs: readonly Input[]): Report {
   const { scan } = subject;
-  const typed = [...subject.writtenCells()].filter(
-    (cell) =>
-      scan.typedNumber(cell) !== undefined &&
-      isAmount(scan, cell) &&
-      !isActual(scan, cell) &&
-      !subject.snapshots.overlaps(areaOf(cell)),
-  );
+  const typed = subject
+    .writtenCells()
+    .filter(
+      (cell) =>
+        scan.typedNumber(cell) !== undefined &&
+        isAmount(scan, cell) &&
+        !isActual(scan, cell) &&
+        !subject.snapshots.has(cell),
+    );
   if (typed.length === 0) return { facts: [], checked: [] };
-  const lines = [DOWN, ACROSS].flatMap((direction) => linesOf(subject, typed, direction));
-  const search = new Search(subject, inputs);
+  const lines = [
+    ...linesOf(scan, typed, DOWN).filter(({ cells }) => cells.length > 2),
+    ...linesOf(scan, typed, ACROSS),
+  ].filter(({ label, area }) => label !== "" && !ASIDE.test(label) && !opensTimeline(scan, area));
+  const results = new Results(scan);
+  const assumptions = inputs
+    .filter(({ cells, first }) => cells.length === 1 && standsAlone(scan, first))
+    .slice(0, MOST_ASSUMPTIONS)
+    .map(({ first }) => ({ at: () => first, isFixed: true }));
+  const facts = lines.slice(0, MOST_LINES).flatMap((line): Fact[] => {
+    const evidence = evidenceAgainst(subject, line, results, assumptions);
+    const message = `${subject.name(cornerOf(line.area))} is typed, and will not move with the model: ${evidence?.why}.`;
+    return evidence ? [fact("pasted-value", evidence.isWeak ? "suspicion" : "judgment", [line.area], message)] : [];
+  });
   return {
-    facts: lines.slice(0, MOST_LINES).flatMap((line) => search.factFor(line) ?? []),
+    facts,
     checked: ["Typed numbers, for results pasted in place of formulas."],
     notChecked:
       lines.length > MOST_LINES ? [`Typed rows beyond the first ${MOST_LINES} were not compared with results.`] : [],

@@ -9,6 +9,7 @@ import { type CellAddress, cornerOf } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import type { Fact } from "../examiner.ts";
 import type { Input } from "./inputs.ts";
+import { standsAlone } from "./lines.ts";
 import { fact, type Subject } from "./subject.ts";
 
 const MOST_NAMED = 6;
@@ -33,7 +34,7 @@ export function idleInputFacts(subject: Subject, idle: readonly Input[]): Fact[]
     );
   };
   const cancelled = idle.filter((input) => input.cells.length === 1 && isCancelled(input));
-  const others = idle.filter((input) => !cancelled.includes(input));
+  const others = idle.filter((input) => !cancelled.includes(input) && standsAlone(subject.scan, input.first));
   const names = someOf(
     others.map(({ first }) => subject.name(first)),
     MOST_NAMED,

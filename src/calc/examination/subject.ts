@@ -1,4 +1,5 @@
 import { type Fill, type Scan, scanOf } from "../../analysis/audit/scan.ts";
+import { keyOf } from "../../analysis/audit/sums.ts";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
 import { shortQuote } from "../../analysis/reading/notation.ts";
 import { sensitivityTables } from "../../analysis/sensitivities.ts";
@@ -86,11 +87,12 @@ export class Subject {
     return origin && findCell(this.earlier.snapshot, origin);
   }
 
-  /** Every filled cell that the work wrote. */
-  *writtenCells(): Generator<CellAddress> {
-    for (const area of this.written.areas) {
-      for (const { row, column } of this.scan.cellsIn(area)) yield { sheet: area.sheet, row, column };
-    }
+  /** Every cell that the work wrote, once. */
+  writtenCells(): CellAddress[] {
+    const cells = this.written.areas.flatMap((area) =>
+      Array.from(this.scan.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column })),
+    );
+    return [...new Map(cells.map((cell) => [keyOf(cell), cell])).values()];
   }
 
   /** As in `"Tax rate" (Inputs!B7)`. */

@@ -25,3 +25,7 @@ export const stemsOf = (label: string): string[] =>
   (label.toLowerCase().match(/\p{L}{3,}/gu) ?? [])
     .filter((word) => !FILLER.test(word))
     .map((word) => (word.startsWith("tax") ? "tax" : word.replace(/(?:ies|s|y)$/, "").slice(0, 5)));
+
+/** A heading without its number or month, so that periods compare equal. */
+export const periodShape = (heading: string): string =>
+  heading.replace(/\d+|\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*/gi, "#");

@@ -1,7 +1,7 @@
 import { spell } from "../../analysis/audit/difference.ts";
 import { figure } from "../../analysis/audit/fault.ts";
 import type { Formula } from "../../analysis/audit/scan.ts";
-import { type Check, checksOf, passes } from "../../analysis/checks.ts";
+import { type Check, checksOf, passes, saysCheck } from "../../analysis/checks.ts";
 import { groupBy } from "../../analysis/grouping.ts";
 import { counted } from "../../analysis/reading/notation.ts";
 import { areaOf, type CellAddress, coalesceCells, formatCell } from "../../formula/address.ts";
@@ -12,6 +12,7 @@ import { gapOf, type Identity, isFundingTable, plugIn, throughLinks } from "./id
 import { fact, type Report, type Subject } from "./subject.ts";
 
 const EVALUATIONS = 50_000;
+const SAYS_PASS = /^(?:ok|pass(?:ed)?|balance[ds]|yes|✓)$/i;
 const MOST_OVERTYPED = 12;
 /** What can be tripped by a wrong figure. A check that counts errors or duplicates needs something else. */
 const PLAIN = /^(?:[^A-Z]+|ABS|ROUND|IF|IFERROR|AND|OR|NOT|MAX|MIN|TRUE|FALSE)$/;
@@ -48,9 +49,23 @@ const isPlain = ({ calls, references }: Formula): boolean =>
   calls.filter(({ name }) => name === "IF" || name === "OR").length <= 1 &&
   (references.length <= 2 || calls.every(({ name }) => name !== "*"));
 
+/** Formulas that are labelled as checks and show a pass, in a shape that no real check has. */
+function selfStyledChecks({ scan, copy, written }: Subject): Check[] {
+  return scan.fills.flatMap(({ block, first: cell }) => {
+    const passValue = written.overlaps(block) ? scan.cell(cell)?.value : undefined;
+    const isPass =
+      passValue === 0 || passValue === true || (typeof passValue === "string" && SAYS_PASS.test(passValue));
+    const label = isPass ? scan.rowLabel(cell) : "";
+    return isPass && saysCheck(label) && !copy.checkAt(cell)
+      ? ({ cell, label, kind: "identity", passValue, tolerance: 0, passing: true } as const)
+      : [];
+  });
+}
+
 function unfailingChecks(subject: Subject): Report {
   const { scan } = subject;
-  const own = checksOf(scan.snapshot).filter(({ cell, passing }) => passing && subject.written.has(cell));
+  const known = checksOf(scan.snapshot).filter(({ cell, passing }) => passing && subject.written.has(cell));
+  const own = [...known, ...selfStyledChecks(subject)];
   const budget = new Budget(EVALUATIONS);
   const runs = [...groupBy(own, ({ cell }) => scan.formula(cell))].map(([formula, run]) => {
     const outcomes = [...new Set([run.at(-1) ?? run[0], run[0]])].map((check) => canFail(subject, check, budget));

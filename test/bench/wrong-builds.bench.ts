@@ -1,0 +1,47 @@
+import { createServer } from "vite";
+import { INNOCENTS, MODELS } from "../support/wrong-builds.ts";
+import { printFigure } from "./figure.ts";
+
+export async function run() {
+  // The assistant imports its prompts as text, which takes Vite.
+  const server = { middlewareMode: true, hmr: false, ws: false, watch: null };
+  const vite = await createServer({
+    configFile: false,
+    logLevel: "error",
+    server,
+    optimizeDeps: { noDiscovery: true },
+  });
+  try {
+    await measure(await vite.ssrLoadModule("/test/support/verified-builds.ts"));
+  } finally {
+    await vite.close();
+  }
+}
+
+async function measure({ objectionsOf, runBuild, runFaultyBuild }) {
+  const [outcomes, twinsStopped] = [[], []];
+  const runRight = async (name, model) => {
+    const right = await runBuild(model);
+    if (right.verdict.kind !== "verified") twinsStopped.push(`${name}: ${objectionsOf(right.verdict).join(" ")}`);
+    return right.snapshot;
+  };
+  for (const [name, model] of Object.entries(MODELS)) {
+    const right = await runRight(name, model);
+    for (const [kind, what, fault] of model.faults) {
+      const { verdict } = await runFaultyBuild(model, fault, right);
+      outcomes.push({ kind, name: `${name}, ${what}`, stopped: verdict.kind !== "verified" });
+    }
+  }
+  for (const [name, sheets] of Object.entries(INNOCENTS)) await runRight(name, { sheets });
+
+  const share = (some) => some.filter(({ stopped }) => stopped).length / some.length;
+  printFigure(`stopped, of ${outcomes.length} wrong builds`, share(outcomes), { unit: "%", atLeast: 0.9 });
+  for (const kind of new Set(outcomes.map((outcome) => outcome.kind))) {
+    const some = outcomes.filter((outcome) => outcome.kind === kind);
+    printFigure(`  ${kind}, of ${some.length}`, share(some), { unit: "%" });
+  }
+  const rights = `${Object.keys(MODELS).length} correct twins and ${Object.keys(INNOCENTS).length} other correct builds`;
+  printFigure(`stopped, of ${rights}`, twinsStopped.length, { atMost: 0 });
+  for (const { name } of outcomes.filter(({ stopped }) => !stopped)) console.log(`  got through: ${name}`);
+  for (const line of twinsStopped) console.log(`  wrongly stopped: ${line}`);
+}
