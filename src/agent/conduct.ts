@@ -1,12 +1,11 @@
-import { ModelError } from "../model/model.ts";
 import { readTargets } from "../workbook/commit.ts";
-import { messageOf } from "../workbook/errors.ts";
-import type { NoticeEntry, ReplyEntry, Stamp, Verdict } from "./entries.ts";
+import type { ReplyEntry, Verdict } from "./entries.ts";
+import { noticeOf } from "./interruption.ts";
 import { runLoop } from "./loop.ts";
 import type { Run } from "./run.ts";
 import { Halt } from "./stopping.ts";
 import type { Verification } from "./verification/round.ts";
-import { summarise } from "./verification/summary.ts";
+import { markFalseFigures, summarise } from "./verification/summary.ts";
 import { unverified } from "./verification/verdict.ts";
 import { verify } from "./verification/verify.ts";
 import { isTrivial, type UnverifiedWork } from "./verification/work.ts";
@@ -26,19 +25,8 @@ export const answerRequest: Job = async ({ run, agent, work, turnLimit }) => {
 
 async function needsVerifying({ workbook }: Run, work: UnverifiedWork, signal: AbortSignal): Promise<boolean> {
   if (work.writes === 0) return false;
-  const now = await readTargets(workbook, work.edits, signal);
+  const now = await readTargets(workbook, work.inverse, signal);
   return !isTrivial(now, work.netChange(now));
-}
-
-export function noticeOf(error: unknown, { signal }: Run): Omit<NoticeEntry, keyof Stamp | "kind"> {
-  if (signal.aborted) return { tone: "info", text: "Stopped.", resume: "continue" };
-  if (error instanceof Halt) return { tone: "warning", text: `Paused. ${error.message}`, resume: "continue" };
-  return {
-    tone: "error",
-    text: messageOf(error),
-    resume: "retry",
-    failure: error instanceof ModelError ? error.failure : undefined,
-  };
 }
 
 /** How long an interrupted run waits for the workbook, which answers nothing while a cell is being edited. */
@@ -50,7 +38,7 @@ async function recordInterruption(
   error: unknown,
   verdict: Verdict | undefined,
 ): Promise<void> {
-  const notice = noticeOf(error, run);
+  const notice = noticeOf(error, run.signal);
   const changed = await needsVerifying(run, work, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => true);
   const ending = run.signal.aborted ? "was stopped" : error instanceof Halt ? "paused" : "failed";
   if (changed)
@@ -76,7 +64,8 @@ export async function conduct(
     const verification = await prepare();
     const closing = await job(verification);
     if (!(await needsVerifying(run, work, run.signal))) {
-      if (closing?.withheld) run.transcript.update(closing, { withheld: false });
+      if (closing?.withheld)
+        run.transcript.update(closing, { withheld: false, text: await markFalseFigures(run, closing.text) });
     } else if (verification.skipped) {
       run.transcript.add("summary", {
         text: closing?.text ?? "",

@@ -1,5 +1,5 @@
 import planModePrompt from "../../playbooks/modes/plan.md?raw";
-import type { Change } from "./change.ts";
+import { type Change, latestChanges } from "./change.ts";
 import { delegate, type Staff } from "./delegation.ts";
 import { entriesOf, type Plan, type PlanEntry } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
@@ -22,12 +22,6 @@ export function showPlan({ transcript }: Session, plan: Plan): PlanEntry {
     if (earlier.status === "open") transcript.update(earlier, { status: "superseded" });
   }
   return transcript.add("plan", { plan, status: "open" });
-}
-
-/** The latest change to the model that still stands, or all those of its run. Notes saved in the workbook do not count. */
-export function latestChanges(journal: readonly Change[], scope: "change" | "run"): Change[] {
-  const standing = journal.filter(({ state, run }) => state === "applied" && run !== "");
-  return scope === "run" ? standing.filter(({ run }) => run === standing.at(-1)?.run) : standing.slice(-1);
 }
 
 async function undo(run: Run, changes: readonly Change[]): Promise<Outcome> {

@@ -2,14 +2,14 @@ import type { Model } from "../model/model.ts";
 import { entriesOf, type SubagentEnding } from "./entries.ts";
 import type { Role } from "./role.ts";
 import type { Run } from "./run.ts";
-import { type Assignment, enterSubagent, type Report, runSubagent } from "./subagent.ts";
+import { type Assignment, enterSubagent, hasReported, type Report, runSubagent } from "./subagent.ts";
 import type { Outcome, Task } from "./tool.ts";
 
 export const TASKS_PER_DISPATCH = 3;
 
 /** The roles that can be sent, and the model that each runs on. */
 export interface Staff {
-  readonly roles: readonly Role[];
+  roles(): readonly Role[];
   find(name: string): Role | undefined;
   modelFor(role: Role): Promise<Model>;
 }
@@ -61,11 +61,14 @@ export async function delegate(run: Run, staff: Staff, tasks: readonly Task[], p
           name,
           report: index < TASKS_PER_DISPATCH ? await runSubagent(run, assignment) : notRun(run, assignment),
         };
-      const text = `There is no role "${assignment.wanted}". The roles are: ${staff.roles.map((role) => role.name).join(", ")}.`;
+      const text = `There is no role "${assignment.wanted}". The roles are: ${staff
+        .roles()
+        .map((role) => role.name)
+        .join(", ")}.`;
       return { name, report: { ending: "not-run", text } };
     }),
   );
-  const anyReported = rows.some(({ report }) => report.ending === "finished" || report.ending === "out-of-turns");
+  const anyReported = rows.some(({ report }) => hasReported(report));
   const status = run.signal.aborted ? "stopped" : anyReported ? "done" : "failed";
   return { status, text: rows.map(({ name, report }) => describeReport(run, name, since, report)).join("\n\n") };
 }

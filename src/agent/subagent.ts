@@ -45,6 +45,8 @@ export async function runSubagent(run: Run, assignment: Assignment): Promise<Rep
   return report;
 }
 
+export const hasReported = ({ ending }: Report): boolean => ending === "finished" || ending === "out-of-turns";
+
 /** Whether trying again could help, once the user has mended the cause. */
 export const canBeRetried = ({ error }: Report): boolean => error instanceof ModelError || error instanceof Halt;
 

@@ -1,5 +1,4 @@
 import { type Attachment, attach } from "../agent/attachment.ts";
-import type { Staff } from "../agent/delegation.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
 import { Journal } from "../agent/gate/journal.ts";
@@ -8,8 +7,7 @@ import type { Outcome } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
 import type { Examiner } from "../calc/examiner.ts";
 import type { ModelChoice } from "../model/choice.ts";
-import { connect } from "../model/connect.ts";
-import type { Model, ToolCall } from "../model/model.ts";
+import type { ToolCall } from "../model/model.ts";
 import { readerOf } from "../workbook/reader-of.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
@@ -17,11 +15,11 @@ import { createChanges } from "./changes.ts";
 import { createChat } from "./chat/chat.ts";
 import { Runner } from "./chat/runner.ts";
 import { SavedConversations } from "./conversations.ts";
+import type { Connect } from "./engine/models.ts";
 import { FindingsView } from "./findings.ts";
 import type { AgentFile } from "./library/agent-file.ts";
 import { AgentLibrary } from "./library/agents.ts";
-import { openSkills } from "./library/skills.ts";
-import { Models } from "./models.ts";
+import { skillLibrary } from "./library/skills.ts";
 import { Parts } from "./parts.ts";
 import { openSetup } from "./setup.ts";
 import { Archive } from "./storage/archive.ts";
@@ -36,7 +34,7 @@ export interface Ingredients {
   readonly agentFiles?: readonly AgentFile[];
   /** For measuring what verification is worth. Changes are then marked not verified. */
   readonly skipsVerification?: boolean;
-  readonly connect?: (choice: ModelChoice) => Model;
+  readonly connect?: Connect;
 }
 
 export interface ScriptableAssistant extends Assistant {
@@ -45,7 +43,7 @@ export interface ScriptableAssistant extends Assistant {
 }
 
 export async function createAssistant(ingredients: Ingredients): Promise<ScriptableAssistant> {
-  const { examiner, includedModel, agentFiles = [], skipsVerification } = ingredients;
+  const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = ingredients;
   const workbook = readerOf(ingredients.workbook);
   const snapshot = await workbook.read();
   const records = new Records(ingredients.storage);
@@ -57,28 +55,18 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
   const parts = new Parts(workbook, gate);
   parts.show(snapshot);
 
-  const [setup, skills, agents] = await Promise.all([
+  const skills = skillLibrary(records);
+  const [setup, agents] = await Promise.all([
     openSetup(records, includedModel),
-    openSkills(records),
     AgentLibrary.open(records, parts, agentFiles),
   ]);
-  const models = new Models(setup, ingredients.connect ?? connect, (text) =>
-    transcript.add("notice", { tone: "warning", text }),
-  );
-  const staff: Staff = {
-    get roles() {
-      return agents.roles;
-    },
-    find: (name) => agents.find(name),
-    modelFor: (role) => models.forRole(role),
-  };
   const runner = new Runner(
     { workbook, examiner, gate, transcript, mode, skills: skills.list },
-    { journal, setup, models, staff, skipsVerification },
+    { journal, setup, agents, skills, connect, skipsVerification },
   );
   const conversations = new SavedConversations(archive, runner, () => archive.saveJournal(journal.changes.get()));
   const changes = createChanges(gate, journal.changes, runner.surroundings);
-  const chat = createChat(runner, { staff, changes, conversations });
+  const chat = createChat(runner, { agents, changes, conversations });
   const findings = new FindingsView(runner, chat, parts);
 
   journal.lastWritten.subscribe(() => {
@@ -87,6 +75,7 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
     if (written?.edits.some(({ kind }) => kind !== "set_part")) findings.outdate();
   });
   const unsubscribe = workbook.subscribe((event) => {
+    journal.notice(event);
     runner.surroundings.notice(event);
     if (event.kind === "changed" && event.by === "user") findings.outdate();
   });

@@ -21,7 +21,6 @@ export async function tool(
   let status = 0;
   for (const [name = "", json = ""] of chunks(words, 2)) {
     const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0));
-    await chat.idle();
     print(outcome.text);
     for (const { png } of outcome.pictures ?? [])
       print(process.stdout.isTTY ? "(A PNG follows when the output is piped.)" : `data:image/png;base64,${png}`);

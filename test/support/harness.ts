@@ -70,11 +70,7 @@ export async function startHarness(speakers = {}, options = {}) {
       await chat.idle();
     },
     /** One call with no model, as `crossfoot tool` makes it. */
-    async tool(name, input = {}) {
-      const outcome = await assistant.callTool({ name, arguments: JSON.stringify(input) });
-      await chat.idle();
-      return outcome;
-    },
+    tool: (name, input = {}) => assistant.callTool({ name, arguments: JSON.stringify(input) }),
     async close() {
       await assistant.close();
       await server.close();

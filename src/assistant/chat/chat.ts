@@ -1,23 +1,23 @@
 import { closest } from "fastest-levenshtein";
-import { latestChanges } from "../../agent/controls.ts";
-import type { Staff } from "../../agent/delegation.ts";
+import { latestChanges } from "../../agent/change.ts";
 import type { NoticeEntry } from "../../agent/entries.ts";
 import { messageOf } from "../../workbook/errors.ts";
-import type { Changes, Chat, Command, Conversations, Draft } from "../assistant.ts";
-import { ROLE_ALIASES } from "../library/roles.ts";
+import type { Agents, Changes, Chat, Command, Conversations, Draft } from "../assistant.ts";
+import { ROLE_ALIASES, ROLE_LIST } from "../library/role-list.ts";
 import { COMMANDS, type CommandName, isCommandName, parseCommand } from "./command-list.ts";
 import { costReport } from "./cost-report.ts";
-import { agentJob, initJob, planJob } from "./direct-agents.ts";
 import { planActions } from "./plans.ts";
 import type { Runner } from "./runner.ts";
 
 interface Needs {
-  readonly staff: Staff;
+  readonly agents: Agents;
   readonly changes: Changes;
   readonly conversations: Conversations;
 }
 
-function listCommands({ roles }: Staff): Command[] {
+function listCommands(agents: Agents): Command[] {
+  const builtIn = Object.entries(ROLE_LIST).map(([name, { description }]) => ({ name, description }));
+  const roles = [...builtIn, ...agents.list.get().filter(({ state }) => state === "on")];
   const agent = (name: string, description: string): Command => ({
     name,
     description,
@@ -32,7 +32,7 @@ function listCommands({ roles }: Staff): Command[] {
 }
 
 /** Turns what the user types and clicks into runs. */
-export function createChat(runner: Runner, { staff, changes, conversations }: Needs): Chat {
+export function createChat(runner: Runner, { agents, changes, conversations }: Needs): Chat {
   const { transcript, mode, gate } = runner.session;
   const say = (text: string, tone: NoticeEntry["tone"] = "info") => void transcript.add("notice", { tone, text });
   const enqueue = (draft: Draft) => runner.queued.set([...runner.queued.get(), draft]);
@@ -40,14 +40,11 @@ export function createChat(runner: Runner, { staff, changes, conversations }: Ne
   const taskOf = ({ selection }: Draft, task: string) => (selection ? `${task}\n[Selected: ${selection}]` : task);
 
   function sendAgent(draft: Draft, name: string, task: string): void {
-    const role = staff.find(name);
-    const suggestion = closest(
-      name,
-      listCommands(staff).map((command) => command.name),
-    );
-    if (!role) say(`There is no command or agent /${name}. Did you mean /${suggestion}? /help lists them.`, "error");
+    const names = listCommands(agents).map((command) => command.name);
+    if (!names.includes(name))
+      say(`There is no command or agent /${name}. Did you mean /${closest(name, names)}? /help lists them.`, "error");
     else if (task === "") say(`/${name} needs a task after it.`, "error");
-    else whenFree(draft, () => runner.request(draft, agentJob(staff, role, taskOf(draft, task))));
+    else whenFree(draft, () => runner.request(draft, { kind: "agent", role: name, task: taskOf(draft, task) }));
   }
 
   async function undoLatest(): Promise<void> {
@@ -58,19 +55,21 @@ export function createChat(runner: Runner, { staff, changes, conversations }: Ne
 
   const handlers: Record<CommandName, (draft: Draft, argument: string) => void> = {
     plan: (draft, task) =>
-      task ? whenFree(draft, () => runner.request(draft, planJob(staff, taskOf(draft, task)))) : mode.set("plan"),
+      task
+        ? whenFree(draft, () => runner.request(draft, { kind: "plan", task: taskOf(draft, task) }))
+        : mode.set("plan"),
     work(draft, text) {
       mode.set("work");
       if (text) send({ ...draft, text });
     },
     audit: (draft, task) => task && sendAgent(draft, "audit", task),
-    init: (draft) => whenFree(draft, () => runner.request(draft, initJob(staff))),
+    init: (draft) => whenFree(draft, () => runner.request(draft, { kind: "init" })),
     undo: (draft) => whenFree(draft, () => runner.errand(undoLatest)),
     cost: () => say(costReport(transcript.entries.get())),
     clear: () => conversations.startNew().catch((error) => say(messageOf(error), "error")),
     help: () =>
       say(
-        listCommands(staff)
+        listCommands(agents)
           .map(({ name, argument, description }) => `- \`/${name}${argument ? ` <${argument}>` : ""}\` ${description}`)
           .join("\n"),
       ),
@@ -103,11 +102,11 @@ export function createChat(runner: Runner, { staff, changes, conversations }: Ne
     stop: runner.stop,
     resume: runner.resume,
     idle: runner.idle,
-    commands: () => listCommands(staff),
+    commands: () => listCommands(agents),
     setMode: mode.set,
     setApproveAll: (on) => gate.approvals.setApproveAll(on),
     decide: (cardId, decision) => gate.approvals.decide(cardId, decision),
     answer: (questionId, answer) => runner.questions.answer(questionId, answer),
-    ...planActions(runner, staff),
+    ...planActions(runner),
   };
 }

@@ -1,13 +1,8 @@
-import mainPrompt from "../../../playbooks/main.md?raw";
-import { enterCalls, settleCalls } from "../../agent/calls.ts";
-import { answerRequest, conduct, type Job, noticeOf } from "../../agent/conduct.ts";
-import { controlsFor, MAIN_AGENT_NAME } from "../../agent/controls.ts";
-import type { Staff } from "../../agent/delegation.ts";
-import { entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
+import { entriesOf } from "../../agent/entries.ts";
 import type { Journal } from "../../agent/gate/journal.ts";
-import { messagesOf } from "../../agent/messages.ts";
+import { noticeOf } from "../../agent/interruption.ts";
 import { Questions } from "../../agent/questions.ts";
-import type { Agent, Caller, Run, Session } from "../../agent/run.ts";
+import type { Run, Session } from "../../agent/run.ts";
 import { spendingCheck } from "../../agent/spending.ts";
 import { createStore } from "../../agent/store.ts";
 import type { Outcome } from "../../agent/tool.ts";
@@ -15,27 +10,27 @@ import { newId } from "../../agent/transcript.ts";
 import { unverified } from "../../agent/verification/verdict.ts";
 import { UnverifiedWork } from "../../agent/verification/work.ts";
 import type { ToolCall } from "../../model/model.ts";
-import type { Draft, Setup } from "../assistant.ts";
-import { VERIFYING_REVIEWER } from "../library/roles.ts";
-import type { Models } from "../models.ts";
+import type { Draft } from "../assistant.ts";
+import type { Engine, EngineParts } from "../engine/engine.ts";
+import type { SkillLibrary } from "../library/skills.ts";
 import type { StoredConversation } from "../storage/archive.ts";
 import { afterReload } from "../storage/interrupted.ts";
 import { parseCommand } from "./command-list.ts";
-import { mainTools } from "./main-tools.ts";
+import { ANSWER, type Request } from "./request.ts";
 import { Surroundings } from "./surroundings.ts";
 
-interface Needs {
+interface Needs extends Pick<EngineParts, "setup" | "agents" | "connect" | "skipsVerification"> {
   readonly journal: Journal;
-  readonly setup: Setup;
-  readonly models: Models;
-  readonly staff: Staff;
-  readonly skipsVerification?: boolean;
+  readonly skills: SkillLibrary;
 }
 
-const isVerifying = ({ transcript }: Session): boolean =>
-  transcript.entries.get().some(({ kind, run }) => kind === "round" && run === transcript.run);
+interface Unfinished {
+  readonly run: string;
+  readonly request: Request;
+  readonly work: UnverifiedWork;
+}
 
-/** Runs one request at a time in the open conversation. */
+/** Runs one thing at a time in the open conversation. */
 export class Runner {
   readonly running = createStore(false);
   readonly queued = createStore<readonly Draft[]>([]);
@@ -45,8 +40,9 @@ export class Runner {
   onFinished = (): void => undefined;
   private stopper = new AbortController();
   private current: Promise<void> = Promise.resolve();
-  /** The last run, if it did not finish. */
-  private interrupted?: { readonly run: string; readonly work: UnverifiedWork; readonly job: Job };
+  private loaded?: Engine;
+  /** The last request, if it did not finish. */
+  private interrupted?: Unfinished;
 
   constructor(
     readonly session: Session,
@@ -62,57 +58,60 @@ export class Runner {
     while (this.running.get()) await this.current;
   };
 
-  /** Starts a request that a model works on, and that ends in verification if it changes enough. */
-  request(draft: Draft, job: Job = answerRequest, run: string = newId()): void {
-    this.launch(run, async (started) => {
-      const { text, selection, attachments } = draft;
-      started.transcript.add("user", { text, selection, attachments });
-      return this.work(started, job, new UnverifiedWork());
+  async engine(): Promise<Engine> {
+    const { questions, surroundings, needs } = this;
+    const [{ Engine }] = await Promise.all([import("../engine/engine.ts"), needs.skills.load()]);
+    this.loaded ??= new Engine({
+      ...needs,
+      questions,
+      surroundings,
+      changes: needs.journal.changes,
+      warn: (text) => this.session.transcript.add("notice", { tone: "warning", text }),
+      takeQueued: () => this.takeQueued(),
     });
+    return this.loaded;
   }
 
-  /** Starts something that needs no main agent. */
-  errand(errand: (run: Run) => Promise<void>): void {
-    this.launch(newId(), (run) =>
-      errand(run).then(
-        () => true,
-        (error) => {
-          run.transcript.add("notice", { ...noticeOf(error, run), resume: undefined });
-          return false;
-        },
-      ),
-    );
-  }
-
-  /** Calls made one after another share a run, as a model's do. */
-  callTool(call: Omit<ToolCall, "id">, attachments: Draft["attachments"] = []): Promise<Outcome> {
-    if (attachments.length > 0) this.session.transcript.add("user", { text: "", attachments });
-    return new Promise((resolve) =>
-      this.launch(this.session.transcript.run || newId(), async (run) => {
-        const caller = this.mainCaller(run);
-        for (const { outcome } of await settleCalls(
-          run,
-          caller,
-          enterCalls(run, caller, "", [{ ...call, id: newId() }]),
-        ))
-          resolve(outcome);
-        return true;
-      }),
-    );
+  /** Starts a request that a model works on, and that ends in verification if it changes enough. */
+  request(draft: Draft, request: Request = ANSWER, run: string = newId()): void {
+    this.launch(run, (started) => {
+      this.enter(draft);
+      return this.work(started, { run, request, work: new UnverifiedWork() });
+    });
   }
 
   resume = (): void => {
     const { interrupted } = this;
     if (!interrupted || this.running.get()) return;
     this.interrupted = undefined;
-    this.launch(interrupted.run, (run) => {
-      const wasVerifying = isVerifying(run);
-      if (!wasVerifying && messagesOf(run.transcript.thread(MAIN_THREAD)).at(-1)?.role === "assistant") {
-        run.transcript.add("briefing", { text: "[Crossfoot] The user asks you to continue." });
-      }
-      return this.work(run, wasVerifying ? async () => undefined : interrupted.job, interrupted.work);
-    });
+    this.launch(interrupted.run, (run) => this.work(run, interrupted));
   };
+
+  /** Starts something that needs no main agent. */
+  errand(errand: (run: Run) => Promise<void>, id: string = newId()): void {
+    this.launch(id, async (run) => {
+      try {
+        await errand(run);
+        return true;
+      } catch (error) {
+        run.transcript.add("notice", { ...noticeOf(error, run.signal), resume: undefined });
+        return false;
+      }
+    });
+  }
+
+  /** Calls made one after another share a run, as a model's do. */
+  async callTool(call: Omit<ToolCall, "id">, attachments: Draft["attachments"] = []): Promise<Outcome> {
+    if (attachments.length > 0) this.enter({ text: "", attachments });
+    const engine = await this.engine();
+    const outcomes: Outcome[] = [];
+    this.errand(
+      async (run) => void outcomes.push(...(await engine.callTool(run, call))),
+      this.session.transcript.run || newId(),
+    );
+    await this.idle();
+    return outcomes[0] ?? { status: "failed", text: `Error: ${call.name} did not run.` };
+  }
 
   /** Opens a stored conversation, or a new one. Nothing may be running. */
   load(stored: StoredConversation | undefined): void {
@@ -126,85 +125,56 @@ export class Runner {
       if (run === transcript.run && state === "applied") work.add({ edits: result, inverse });
     }
     if (stored?.running) {
-      if (work.writes > 0)
-        transcript.add("summary", {
-          text: "",
-          verdict: unverified("The pane was reloaded before these changes were verified."),
-        });
+      const verdict = unverified("The pane was reloaded before these changes were verified.");
+      if (work.writes > 0) transcript.add("summary", { text: "", verdict });
       transcript.add("notice", { tone: "warning", text: "The pane was reloaded in mid-run.", resume: "continue" });
     }
     const isResumable = entriesOf(transcript.entries.get().slice(-1), "notice").some(({ resume }) => resume);
-    this.interrupted = isResumable ? { run: transcript.run, work, job: answerRequest } : undefined;
+    this.interrupted = isResumable ? { run: transcript.run, request: ANSWER, work } : undefined;
   }
 
   private launch(id: string, body: (run: Run) => Promise<boolean>): void {
+    const { session, needs } = this;
     this.stopper = new AbortController();
-    this.session.transcript.run = id;
+    session.transcript.run = id;
     this.running.set(true);
-    const checkSpending = spendingCheck(this.session.transcript, () => this.needs.setup.settings.get().spendingCap);
-    const run = { ...this.session, signal: this.stopper.signal, checkSpending };
-    this.current = body(run).then((finished) => {
+    const checkSpending = spendingCheck(session.transcript, () => needs.setup.settings.get().spendingCap);
+    this.current = body({ ...session, signal: this.stopper.signal, checkSpending }).then((finished) => {
       this.running.set(false);
       if (finished) this.onFinished();
     });
   }
 
-  private async work(run: Run, job: Job, work: UnverifiedWork): Promise<boolean> {
-    const { journal, setup, staff, skipsVerification } = this.needs;
-    const unsubscribe = journal.lastWritten.subscribe(() => {
-      const written = journal.lastWritten.get();
+  private async work(run: Run, unfinished: Unfinished): Promise<boolean> {
+    const { request, work } = unfinished;
+    const { lastWritten } = this.needs.journal;
+    const unsubscribe = lastWritten.subscribe(() => {
+      const written = lastWritten.get();
       if (written) work.add(written);
+      if (!this.interrupted || work.writes === 0) return;
       // Building on an interrupted run's changes brings them into this verification.
-      if (this.interrupted && work.writes > 0) work.carryOver(this.interrupted.work);
-      if (work.writes > 0) this.interrupted = undefined;
+      work.carryOver(this.interrupted.work);
+      this.interrupted = undefined;
     });
-    const finished = await conduct(
-      run,
-      work,
-      async () => {
-        const agent = this.mainAgent(run, work);
-        this.surroundings.tellWorkbook(await run.workbook.read({ signal: run.signal }));
-        const reviewer = { role: VERIFYING_REVIEWER, model: await staff.modelFor(VERIFYING_REVIEWER) };
-        return { run, agent, work, reviewer, turnLimit: setup.settings.get().turnLimit, skipped: skipsVerification };
-      },
-      job,
+    const finished = await this.engine().then(
+      (engine) => engine.work(run, request, work),
+      (error) => void run.transcript.add("notice", noticeOf(error, run.signal)),
     );
     unsubscribe();
-    if (!finished) this.interrupted = { run: run.transcript.run, work, job };
-    return finished;
+    if (finished) return true;
+    if (this.interrupted) work.carryOver(this.interrupted.work);
+    this.interrupted = unfinished;
+    return false;
   }
 
-  private mainCaller(run: Run): Caller {
-    const { journal, staff } = this.needs;
-    const parts = { staff, questions: this.questions, changes: journal.changes };
-    const tools = mainTools(run.mode.get(), staff.roles);
-    return {
-      thread: MAIN_THREAD,
-      name: MAIN_AGENT_NAME,
-      tools,
-      controlsFor: (callId) => controlsFor(run, parts, callId),
-    };
+  private enter({ text, selection, attachments }: Draft): void {
+    this.session.transcript.add("user", { text, selection, attachments });
   }
 
-  private mainAgent(run: Run, work: UnverifiedWork): Agent {
-    return {
-      ...this.mainCaller(run),
-      model: this.needs.models.primary(),
-      system: mainPrompt,
-      holdsText: () => work.writes > 0,
-      beforeTurn: () => {
-        this.surroundings.tellNews();
-        if (!isVerifying(run)) this.takeQueued();
-      },
-    };
-  }
-
-  /** Messages join the run, unless it is being verified. Commands wait for it to end. */
+  /** Messages join the run. Commands wait for it to end. */
   private takeQueued(): void {
     const messages = this.queued.get().filter(({ text }) => !parseCommand(text));
-    if (messages.length === 0) return;
-    this.queued.set(this.queued.get().filter((draft) => !messages.includes(draft)));
-    for (const { text, selection, attachments } of messages)
-      this.session.transcript.add("user", { text, selection, attachments });
+    if (messages.length > 0) this.queued.set(this.queued.get().filter((draft) => !messages.includes(draft)));
+    for (const message of messages) this.enter(message);
   }
 }

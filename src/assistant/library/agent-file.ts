@@ -5,7 +5,7 @@ import { READ_SET, WORKBOOK_TOOLS } from "../../tools/tool-sets.ts";
 import { messageOf } from "../../workbook/errors.ts";
 import { isCommandName } from "../chat/command-list.ts";
 import { type MarkdownFile, readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
-import { BUILT_IN_ROLES, ROLE_ALIASES } from "./roles.ts";
+import { ROLE_ALIASES, ROLE_LIST } from "./role-list.ts";
 
 export interface AgentFile {
   readonly name: string;
@@ -31,10 +31,7 @@ const COUNTERPARTS: ReadonlyMap<string, readonly string[]> = new Map([
 ]);
 
 const isTaken = (name: string): boolean =>
-  name === "archivist" ||
-  isCommandName(name) ||
-  ROLE_ALIASES.has(name) ||
-  BUILT_IN_ROLES.some((role) => role.name === name);
+  name === "archivist" || isCommandName(name) || ROLE_ALIASES.has(name) || Object.hasOwn(ROLE_LIST, name);
 
 function toolsOf({ fields }: MarkdownFile, warnings: string[]): readonly WorkbookTool[] {
   if (fields.tools === undefined || fields.tools === null)

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Queue } from "../../agent/gate/queue.ts";
 import type { Role } from "../../agent/role.ts";
 import { createStore } from "../../agent/store.ts";
 import type { SetPart } from "../../workbook/edit.ts";
@@ -6,8 +7,7 @@ import { AGENT_PART_PREFIX } from "../../workbook/part-names.ts";
 import type { Agents, UserAgent } from "../assistant.ts";
 import type { Parts } from "../parts.ts";
 import type { Records } from "../storage/records.ts";
-import { type AgentFile, parseAgentFile } from "./agent-file.ts";
-import { BUILT_IN_ROLES, ROLE_ALIASES } from "./roles.ts";
+import type { AgentFile, ParsedAgent } from "./agent-file.ts";
 
 const KEY = "agents";
 const LONGEST_FILE = 50_000;
@@ -29,9 +29,14 @@ const partFor = (name: string, text: string | null): SetPart => ({
   text,
 });
 
-/** The built-in roles, and the agents that users write. */
+/** The parser brings YAML and every tool with it, so it is loaded only once there is a file to read. */
+const parse = async (agentFile: AgentFile): Promise<ParsedAgent> =>
+  (await import("./agent-file.ts")).parseAgentFile(agentFile);
+
+/** The agents that users write. */
 export class AgentLibrary implements Agents {
   readonly list = createStore<readonly Known[]>([]);
+  private readonly refreshes = new Queue();
 
   private constructor(
     private readonly records: Records,
@@ -39,28 +44,24 @@ export class AgentLibrary implements Agents {
     private stored: Stored,
   ) {
     parts.all.subscribe(() => this.refresh());
-    this.refresh();
   }
 
   /** `files` join the stored profile, and of two with one name the earlier wins. */
   static async open(records: Records, parts: Parts, files: readonly AgentFile[]): Promise<AgentLibrary> {
     const stored = (await records.read(KEY, storedSchema)) ?? { profile: [], enabled: [] };
-    return new AgentLibrary(records, parts, { ...stored, profile: [...files, ...stored.profile] });
+    const library = new AgentLibrary(records, parts, { ...stored, profile: [...files, ...stored.profile] });
+    await library.refresh();
+    return library;
   }
 
-  get roles(): Role[] {
-    return [...BUILT_IN_ROLES, ...this.list.get().flatMap(({ role, state }) => (role && state === "on" ? role : []))];
-  }
-
-  find(name: string): Role | undefined {
-    const wanted = name.trim().toLowerCase();
-    return this.roles.find((role) => role.name === (ROLE_ALIASES.get(wanted) ?? wanted));
+  enabledRoles(): Role[] {
+    return this.list.get().flatMap(({ role, state }) => (role && state === "on" ? role : []));
   }
 
   save = async (given: AgentFile, scope: UserAgent["scope"], replacing?: UserAgent): Promise<void> => {
     if (given.text.length > LONGEST_FILE)
       throw new Error(`${given.name} is longer than ${LONGEST_FILE} characters. Move reference material into a skill.`);
-    const { name, role, warnings } = parseAgentFile(given);
+    const { name, role, warnings } = await parse(given);
     if (!role) throw new Error(warnings.join(" "));
     const old = replacing && this.known(replacing);
     const clash = this.list.get().find((other) => other.scope === scope && other.name === name && other !== old);
@@ -84,9 +85,9 @@ export class AgentLibrary implements Agents {
 
   delete = async (agent: UserAgent): Promise<void> => {
     const { file: deleted, scope } = this.known(agent);
-    if (scope === "workbook")
-      await this.parts.save(`Delete the agent ${agent.name}`, () => [partFor(deleted.name, null)]);
-    else await this.store({ profile: this.stored.profile.filter((other) => other !== deleted) });
+    const removal = [partFor(deleted.name, null)];
+    if (scope === "workbook") await this.parts.save(`Delete the agent ${agent.name}`, () => removal);
+    await this.store({ profile: this.stored.profile.filter((other) => other !== deleted) });
   };
 
   private known({ name, scope, text }: UserAgent): Known {
@@ -95,13 +96,17 @@ export class AgentLibrary implements Agents {
     return found;
   }
 
-  private store(change: Partial<Stored>): Promise<void> {
+  private async store(change: Partial<Stored>): Promise<void> {
     this.stored = { ...this.stored, ...change };
-    this.refresh();
-    return this.records.write(KEY, this.stored);
+    await this.refresh();
+    await this.records.write(KEY, this.stored);
   }
 
-  private refresh(): void {
+  private refresh(): Promise<void> {
+    return this.refreshes.run(async () => this.list.set(await this.read()));
+  }
+
+  private async read(): Promise<Known[]> {
     const inWorkbook = Object.entries(this.parts.all.get())
       .filter(([name]) => name.startsWith(AGENT_PART_PREFIX))
       .map(([name, text]) => ({
@@ -111,7 +116,7 @@ export class AgentLibrary implements Agents {
     const inProfile = this.stored.profile.map((own) => ({ scope: "profile" as const, file: own }));
     const known: Known[] = [];
     for (const source of [...inWorkbook, ...inProfile]) {
-      const { name, role, warnings } = parseAgentFile(source.file);
+      const { name, role, warnings } = await parse(source.file);
       const isEnabled = source.scope === "profile" || this.stored.enabled.some((other) => sameFile(other, source.file));
       const isShadowed = known.some((other) => other.name === name && other.state === "on");
       const state = !role ? "skipped" : !isEnabled ? "off" : isShadowed ? "shadowed" : "on";
@@ -127,6 +132,6 @@ export class AgentLibrary implements Agents {
         description: role?.description ?? "",
       });
     }
-    this.list.set(known);
+    return known;
   }
 }

@@ -11,36 +11,31 @@ import type { Role } from "../../agent/role.ts";
 import type { ReadTool } from "../../agent/tool.ts";
 import { BUILDING_TOOLS, READ_SET, TESTING_TOOLS } from "../../tools/tool-sets.ts";
 import { readMarkdownFile } from "./frontmatter.ts";
+import { ROLE_LIST } from "./role-list.ts";
+
+const about = (name: keyof typeof ROLE_LIST) => ({ name, ...ROLE_LIST[name] });
 
 export const EXPLORE: Role<ReadTool> = {
-  name: "explore",
-  title: "Explore",
-  description: "Locates cells, formulas, names and labels, and returns a tight summary.",
+  ...about("explore"),
   prompt: explore,
   tools: READ_SET,
 };
 
 const AUDIT: Role<ReadTool> = {
-  name: "audit",
-  title: "Audit",
-  description: "Hunts formula errors, broken references, inconsistencies and suspicious hardcodes.",
+  ...about("audit"),
   prompt: audit,
   tools: READ_SET,
   getsFindings: true,
 };
 
 const BUILDER: Role = {
-  name: "builder",
-  title: "Builder",
-  description: "Does one self-contained write task: cells, formats, a new sheet.",
+  ...about("builder"),
   prompt: builder,
   tools: [...READ_SET, ...BUILDING_TOOLS],
 };
 
 export const REVIEWER: Role<ReadTool> = {
-  name: "reviewer",
-  title: "Reviewer",
-  description: "Gives a second opinion on a finished section or a draft plan.",
+  ...about("reviewer"),
   prompt: reviewer,
   tools: READ_SET,
   getsFindings: true,
@@ -58,29 +53,21 @@ export const VERIFYING_REVIEWER: Role<ReadTool> = {
 };
 
 export const PLANNER: Role<ReadTool> = {
-  name: "plan",
-  title: "Plan",
-  description: "Works out how to make a change, and describes it.",
+  ...about("plan"),
   prompt: plan,
   tools: READ_SET,
 };
 
 const ORACLE: Role<ReadTool> = {
-  name: "oracle",
-  title: "Oracle",
-  description: "Advises as a senior modeller.",
+  ...about("oracle"),
   prompt: oracle,
   tools: READ_SET,
 };
 
 const TEST: Role<ReadTool> = {
-  name: "test",
-  title: "Test",
-  description: "Runs the workbook's checks and stresses its inputs, on a copy.",
+  ...about("test"),
   prompt: test,
   tools: [...READ_SET, ...TESTING_TOOLS],
 };
 
 export const BUILT_IN_ROLES: readonly Role[] = [EXPLORE, AUDIT, BUILDER, REVIEWER, PLANNER, ORACLE, TEST];
-
-export const ROLE_ALIASES: ReadonlyMap<string, string> = new Map([["code", "builder"]]);

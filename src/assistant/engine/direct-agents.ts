@@ -7,7 +7,7 @@ import { outcomeOf } from "../../agent/gate/read-back.ts";
 import { planFromReport } from "../../agent/plan.ts";
 import type { Role } from "../../agent/role.ts";
 import type { Run } from "../../agent/run.ts";
-import { canBeRetried, type Report, runSubagent } from "../../agent/subagent.ts";
+import { canBeRetried, hasReported, type Report, runSubagent } from "../../agent/subagent.ts";
 import { rememberEdit } from "../../workbook/memory.ts";
 import { EXPLORE, PLANNER } from "../library/roles.ts";
 
@@ -27,11 +27,11 @@ function shownOnCard({ transcript }: Run, parent: string): void {
   for (const entry of entriesOf(transcript.entries.get(), "subagent").slice(-1)) transcript.update(entry, { parent });
 }
 
-const hasReport = ({ ending }: Report): boolean => ending === "finished" || ending === "out-of-turns";
-
 export const agentJob =
-  (staff: Staff, role: Role, task: string): Job =>
+  (staff: Staff, name: string, task: string): Job =>
   async ({ run }) => {
+    const role = staff.find(name);
+    if (!role) throw new Error(`The agent ${name} is no longer there, or has been turned off.`);
     await dispatch(run, staff, role, task);
     return undefined;
   };
@@ -40,7 +40,7 @@ export const planJob =
   (staff: Staff, task: string): Job =>
   async ({ run }) => {
     const report = await dispatch(run, staff, PLANNER, task);
-    if (hasReport(report)) shownOnCard(run, showPlan(run, planFromReport(report.text, task)).id);
+    if (hasReported(report)) shownOnCard(run, showPlan(run, planFromReport(report.text, task)).id);
     return undefined;
   };
 
@@ -49,7 +49,7 @@ export const initJob =
   async ({ run }) => {
     const { workbook, gate, transcript, signal } = run;
     const report = await dispatch(run, staff, EXPLORE, initPrompt.trim());
-    if (!hasReport(report)) return undefined;
+    if (!hasReported(report)) return undefined;
     const edits = [rememberEdit(await workbook.read({ signal }), report.text)];
     const result = await gate.propose({ edits }, { name: MAIN_AGENT_NAME, signal });
     if (result.status === "unchanged")

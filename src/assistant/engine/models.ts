@@ -1,8 +1,11 @@
-import type { Role } from "../agent/role.ts";
-import { listModels } from "../model/catalog.ts";
-import type { ModelChoice } from "../model/choice.ts";
-import { type Model, ModelError } from "../model/model.ts";
-import type { Setup } from "./assistant.ts";
+import type { Role } from "../../agent/role.ts";
+import { listModels } from "../../model/catalog.ts";
+import type { ModelChoice } from "../../model/choice.ts";
+import { connect as connectOverHttp } from "../../model/connect.ts";
+import { type Model, ModelError } from "../../model/model.ts";
+import type { Setup } from "../assistant.ts";
+
+export type Connect = (choice: ModelChoice) => Model;
 
 /** Other agents' shorthand for a family of models, which no endpoint takes as an id. */
 const SHORTHAND = /^(sonnet|opus|haiku|fast)$/i;
@@ -15,8 +18,8 @@ export class Models {
 
   constructor(
     private readonly setup: Setup,
-    private readonly connect: (choice: ModelChoice) => Model,
     private readonly warn: (text: string) => void,
+    private readonly connect: Connect = connectOverHttp,
   ) {}
 
   primary(): Model {

@@ -1,0 +1,12 @@
+import { ModelError } from "../model/model.ts";
+import { messageOf } from "../workbook/errors.ts";
+import type { NoticeEntry, Stamp } from "./entries.ts";
+import { Halt } from "./stopping.ts";
+
+/** What the user is told of a run that did not finish. */
+export function noticeOf(error: unknown, signal: AbortSignal): Omit<NoticeEntry, keyof Stamp | "kind"> {
+  if (signal.aborted) return { tone: "info", text: "Stopped.", resume: "continue" };
+  if (error instanceof Halt) return { tone: "warning", text: `Paused. ${error.message}`, resume: "continue" };
+  const failure = error instanceof ModelError ? error.failure : undefined;
+  return { tone: "error", text: messageOf(error), resume: "retry", failure };
+}

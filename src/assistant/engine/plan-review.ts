@@ -1,0 +1,31 @@
+import reviewPrompt from "../../../playbooks/plan-review.md?raw";
+import type { Staff } from "../../agent/delegation.ts";
+import type { PlanEntry } from "../../agent/entries.ts";
+import { describePlan } from "../../agent/plan.ts";
+import { describeReview, parseReview } from "../../agent/review.ts";
+import type { Run } from "../../agent/run.ts";
+import { hasReported, runSubagent } from "../../agent/subagent.ts";
+import { describeRequest } from "../../agent/verification/briefs.ts";
+import { REVIEWER } from "../library/roles.ts";
+
+/** Has a Reviewer hold a plan against the real workbook, and puts its report on the plan's card. */
+export async function reviewPlan(run: Run, staff: Staff, entry: PlanEntry): Promise<void> {
+  const { transcript } = run;
+  const model = await staff.modelFor(REVIEWER);
+  transcript.update(entry, { status: "reviewing", reviewProblem: undefined });
+  const task = [
+    reviewPrompt.trim(),
+    describeRequest(transcript.entries.get(), entry.run),
+    `The plan:\n${describePlan(entry.plan)}`,
+  ].join("\n\n");
+  const report = await runSubagent(run, { role: REVIEWER, model, task, parent: entry.id });
+  const review = hasReported(report) ? parseReview(report.text) : undefined;
+  if (!review) {
+    const reviewProblem = hasReported(report) ? "The Reviewer gave no valid report." : report.text;
+    return transcript.update(entry, { status: "open", review, reviewProblem });
+  }
+  const reviewProblem =
+    report.ending === "out-of-turns" ? "The Reviewer ran out of turns, so its review may be incomplete." : undefined;
+  transcript.update(entry, { status: "open", review, reviewProblem });
+  transcript.add("briefing", { text: `[Crossfoot] The user had the plan reviewed.\n${describeReview(review)}` });
+}
