@@ -1,6 +1,5 @@
 import type { ToolCall } from "../model/model.ts";
-import { applyAll } from "../workbook/apply.ts";
-import { readTargets } from "../workbook/commit.ts";
+import { readAfter, readTargets } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { messageOf } from "../workbook/errors.ts";
 import { validate } from "../workbook/validate.ts";
@@ -105,7 +104,7 @@ async function performOne(run: Run, caller: Caller, { entry, prepared }: Pending
 
 /** The workbook as it will be, so that a call can write to a sheet that the call before it creates. */
 function afterEdits(workbook: WorkbookReader, edits: readonly Edit[]): WorkbookReader {
-  return { ...workbook, read: async (options) => applyAll(await workbook.read(options), edits) };
+  return { ...workbook, read: (options) => readAfter(workbook, edits, options) };
 }
 
 async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly Edit[]): Promise<Proposal> {

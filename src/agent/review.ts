@@ -12,6 +12,8 @@ const report = z.object({
   correct: z.array(z.string()).default([]),
   concerns: z.array(concern),
   suggestions: z.array(z.string()).default([]),
+  // Anything unclear here clears nothing, and does not spoil the rest of the report.
+  cleared: z.array(z.object({ point: z.coerce.number(), reason: z.string().trim().min(1) })).catch([]),
 });
 
 export const REVIEW_SHAPE =
@@ -19,10 +21,9 @@ export const REVIEW_SHAPE =
 
 function parse(json: string): Review | undefined {
   try {
-    const { correct, concerns, suggestions } = report.parse(JSON.parse(json));
+    const { concerns, ...rest } = report.parse(JSON.parse(json));
     return {
-      correct,
-      suggestions,
+      ...rest,
       concerns: concerns.map(({ cells, issue, needs_judgment }) => ({ cells, issue, needsJudgment: needs_judgment })),
     };
   } catch {

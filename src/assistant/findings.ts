@@ -1,7 +1,7 @@
+import { stalePlaces } from "../agent/gate/staleness.ts";
 import { createStore } from "../agent/store.ts";
 import type { Finding } from "../analysis/finding.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
-import { allDifferences, stateOf } from "../workbook/differences.ts";
 import { messageOf, WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { dismissedFindings } from "../workbook/stored-list.ts";
@@ -60,9 +60,7 @@ export class FindingsView implements Findings {
         text: "Wait for the run to end, or stop it, before fixing a finding.",
       });
     runner.errand(async ({ gate, workbook, signal }) => {
-      const moved = scanned
-        ? allDifferences(await workbook.read({ fresh: true, signal }), stateOf(scanned, edits))
-        : [];
+      const moved = scanned ? stalePlaces(scanned, await workbook.read({ fresh: true, signal }), edits, []) : [];
       if (moved.length > 0)
         throw new WorkbookError(`${moved.join(", ")} changed after the scan. Scan again before fixing it.`);
       const result = await gate.propose({ edits, notes: [message] }, { name: "Audit", signal });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { createExaminer } from "../../src/calc/create-examiner.ts";
 import { smallModel } from "../support/harness.ts";
 import { call, calls, concern, review, script, spawn, speakerOf, write } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";
@@ -152,6 +153,33 @@ describe("the verdict", () => {
       kind: "needs-judgment",
       judgments: [{ cells: ["Model!B5"], issue: "Gross or net?" }],
     });
+  });
+
+  test("lets the Reviewer clear a point for judgment by name, but never a certain fault", async () => {
+    const fact = (weight) => ({
+      rule: "some-rule",
+      cells: ["Model!B5"],
+      message: `A ${weight} fact.`,
+      weight,
+      inherited: false,
+    });
+    const verdictWith = async (weights, cleared) => {
+      const examiner = {
+        ...createExaminer(),
+        examine: async () => ({ facts: weights.map(fact), checked: [], notChecked: [] }),
+      };
+      const app = await harness({ main: [addMargin], reviewer: review([], { cleared }) }, { examiner });
+      await app.ask("Add a margin.");
+      return app.verdict();
+    };
+    const both = [1, 2].map((point) => ({ point, reason: "Row 1 is a heading." }));
+    expect((await verdictWith(["judgment"], [])).kind).toBe("needs-judgment");
+    expect((await verdictWith(["judgment"], [{ point: 1 }])).kind).toBe("needs-judgment");
+    expect(await verdictWith(["judgment"], both)).toMatchObject({
+      kind: "verified",
+      checked: expect.arrayContaining([expect.stringContaining("Row 1 is a heading.")]),
+    });
+    expect((await verdictWith(["certain", "judgment"], both)).kind).toBe("problems-remain");
   });
 
   test("is not verified under manual calculation, unless the user lets it calculate", async () => {

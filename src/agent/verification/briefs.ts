@@ -1,3 +1,4 @@
+import clearingPrompt from "../../../playbooks/verification/clearing.md?raw";
 import fixPrompt from "../../../playbooks/verification/fix.md?raw";
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { actionsOf } from "../../analysis/preview/actions.ts";
@@ -11,6 +12,7 @@ import type { NetChange } from "./work.ts";
 
 const MOST_ITEMS = 25;
 const EARLIER_MESSAGES = 4;
+const MOST_WHAT_IFS = 5;
 
 export const concernOf = ({ cells, message, weight }: Fact): Concern => ({
   cells,
@@ -26,12 +28,21 @@ function concernList(heading: string, concerns: readonly Concern[]): string[] {
   ]);
 }
 
-export function describeFacts({ facts, checked, notChecked }: Examination): string {
+/** What code leaves to the user's judgment. A Reviewer cites these by their number, from 1. */
+export const pointsOf = ({ facts }: Examination): Fact[] =>
+  facts.filter(({ inherited, weight }) => !inherited && weight === "judgment");
+
+export function describeFacts(examination: Examination): string {
+  const { facts, checked, notChecked } = examination;
+  const points = pointsOf(examination).map((fact, index) => ({
+    ...concernOf(fact),
+    issue: `(point ${index + 1}) ${fact.message}`,
+  }));
   const fresh = (weight: Fact["weight"]) =>
     facts.filter((fact) => !fact.inherited && fact.weight === weight).map(concernOf);
   const found = [
     ...concernList("Code found these faults, which are certain:", fresh("certain")),
-    ...concernList("Code found these, which the user will be asked about if they stay:", fresh("judgment")),
+    ...concernList("Code questions these. It can be mistaken, so read the cells before acting on one:", points),
     ...concernList("Code suspects these, which may be innocent:", fresh("suspicion")),
   ];
   return [
@@ -55,6 +66,9 @@ export function describeRequest(entries: readonly Entry[], run: string): string 
   const answers = entriesOf(own, "question").flatMap(({ question, answer }) =>
     answer ? `${question} They answered: ${answer}` : [],
   );
+  const whatIfs = entriesOf(entries, "call").filter(
+    (entry) => entry.run === run && entry.call.name === "what_if" && entry.outcome?.status === "done",
+  );
   const denials = entriesOf(own, "card").filter(({ status }) => status === "denied");
   return [
     ...listed(
@@ -64,6 +78,10 @@ export function describeRequest(entries: readonly Entry[], run: string): string 
     `The user's request:\n${words(own).join("\n\n")}`,
     ...(plan ? [`The plan that they approved:\n${describePlan(plan.plan)}`] : []),
     ...listed("They were asked:", answers),
+    ...listed(
+      "Code worked out these what-ifs on a copy, to be told in the summary and not kept in the workbook:",
+      whatIfs.slice(-MOST_WHAT_IFS).map(({ outcome }) => outcome?.text ?? ""),
+    ),
     ...listed(
       "They denied:",
       denials.map(({ preview, detail }) => (detail ? `${preview.title} (${detail})` : preview.title)),
@@ -85,6 +103,7 @@ export function reviewerBrief(
     `Sections to read: ${places(sections)}\nCells written: ${places(change.written)}`,
     ...listed("Other changes:", [...new Set(actions.map(({ text }) => text))]),
     describeFacts(examination),
+    ...(pointsOf(examination).length > 0 ? [clearingPrompt.trim()] : []),
   ].join("\n\n");
 }
 

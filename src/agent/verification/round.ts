@@ -51,7 +51,7 @@ async function check({ run, work }: Verification, entry: RoundEntry): Promise<Ch
   const { workbook, examiner, transcript, signal } = run;
   transcript.update(entry, { stage: "checking" });
   const stale = await calculateIfManual(run);
-  const targets = await readTargets(workbook, work.edits, signal);
+  const targets = await readTargets(workbook, work.inverse, signal);
   const change = work.netChange(targets);
   const sections = sectionsOf(targets, change);
   const now = await workbook.read({ formats: sections, signal });

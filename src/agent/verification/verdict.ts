@@ -1,6 +1,7 @@
-import type { Examination } from "../../calc/examiner.ts";
+import type { Examination, Fact } from "../../calc/examiner.ts";
 import type { Concern, Review, Verdict, VerdictKind } from "../entries.ts";
-import { concernOf } from "./briefs.ts";
+import { describeConcern } from "../review.ts";
+import { concernOf, pointsOf } from "./briefs.ts";
 
 /** What one round established. Whatever did not run is absent. */
 export interface RoundRecord {
@@ -13,9 +14,21 @@ export interface RoundRecord {
   readonly doubt?: string;
 }
 
-function concernsOf({ examination, review }: RoundRecord): Concern[] {
-  const facts = examination?.facts.filter(({ inherited, weight }) => !inherited && weight !== "suspicion") ?? [];
-  return [...facts.map(concernOf), ...(review?.concerns ?? [])];
+/** Only a point for judgment can be cleared, and only by name and with a reason. Approving the whole clears none. */
+function clearedIn({ examination, review }: RoundRecord): Map<Fact, string> {
+  const points = examination ? pointsOf(examination) : [];
+  return new Map(
+    review?.cleared.flatMap(({ point, reason }) => {
+      const fact = points[point - 1];
+      return fact ? [[fact, reason] as const] : [];
+    }),
+  );
+}
+
+function concernsOf(record: RoundRecord): Concern[] {
+  const cleared = clearedIn(record);
+  const stands = (fact: Fact) => !fact.inherited && fact.weight !== "suspicion" && !cleared.has(fact);
+  return [...(record.examination?.facts.filter(stands).map(concernOf) ?? []), ...(record.review?.concerns ?? [])];
 }
 
 /** Certain faults come from code, so no review can take one off this list. */
@@ -38,6 +51,9 @@ export function verdictOf(last: RoundRecord, earlier: readonly Concern[]): Verdi
     last.doubt ?? examination?.unverifiable ?? (examination && review ? undefined : "Verification did not finish.");
   const cameBack = ({ cells, issue }: Concern) =>
     concerns.some((now) => now.issue === issue || now.cells.some((cell) => cells.includes(cell)));
+  const cleared = [...clearedIn(last)].map(
+    ([fact, why]) => `Code questioned ${describeConcern(concernOf(fact))} The Reviewer cleared it: ${why}`,
+  );
   const kind = kindOf(problems, reason, judgments);
   return {
     kind,
@@ -46,7 +62,7 @@ export function verdictOf(last: RoundRecord, earlier: readonly Concern[]): Verdi
     judgments,
     inherited: examination?.facts.filter(({ inherited }) => inherited).map(concernOf) ?? [],
     fixed: reason === undefined ? earlier.filter((problem) => !cameBack(problem)) : [],
-    checked: [...(examination?.checked ?? []), ...last.checked],
+    checked: [...(examination?.checked ?? []), ...last.checked, ...cleared],
     notChecked: [
       ...(examination?.notChecked ?? []),
       ...last.notChecked,

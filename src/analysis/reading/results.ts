@@ -78,7 +78,10 @@ export function tellingValues(cells: readonly PlacedCell[], precision: Precision
   const firstText = show(first);
   if (cells.length === 1) return firstText;
   if (cells.every((one) => one.cell.value === first.cell.value || show(one) === firstText)) return `all ${firstText}`;
-  if (listsWell(cells)) return cells.map(show).join(" ");
+  // A short row with zeros at both ends, as under a timing flag, has all its meaning in the middle.
+  const hidesItsMiddle =
+    cells.length <= MOST_TEXTS && first.row === last.row && firstText === "0" && show(last) === "0";
+  if (hidesItsMiddle || listsWell(cells)) return cells.map(show).join(" ");
   // Schedules are filled far past their term, with formulas that show nothing there.
   const idle = cells.findLastIndex(({ cell }) => cell.value !== "") + 1;
   const firstIdle = cells[idle];

@@ -147,7 +147,7 @@ export class Runner {
 
   private async work(run: Run, unfinished: Unfinished): Promise<boolean> {
     const { request, work } = unfinished;
-    const { lastWritten } = this.needs.journal;
+    const { lastWritten, lastMoved } = this.needs.journal;
     const unsubscribe = lastWritten.subscribe(() => {
       const written = lastWritten.get();
       if (written) work.add(written);
@@ -156,11 +156,13 @@ export class Runner {
       work.carryOver(this.interrupted.work);
       this.interrupted = undefined;
     });
+    const unfollow = lastMoved.subscribe(() => work.follow(lastMoved.get()));
     const finished = await this.engine().then(
       (engine) => engine.work(run, request, work),
       (error) => void run.transcript.add("notice", noticeOf(error, run.signal)),
     );
     unsubscribe();
+    unfollow();
     if (finished) return true;
     if (this.interrupted) work.carryOver(this.interrupted.work);
     this.interrupted = unfinished;
