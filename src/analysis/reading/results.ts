@@ -8,6 +8,7 @@ import { type Precision, someOf, valueText } from "./notation.ts";
 const NOTABLE = 1;
 const NOISE = 1e-7;
 const MOST_TEXTS = 40;
+const SHORT_ROW = 8;
 const MOST_PLACES = 3;
 
 interface Figure {
@@ -79,8 +80,7 @@ export function tellingValues(cells: readonly PlacedCell[], precision: Precision
   if (cells.length === 1) return firstText;
   if (cells.every((one) => one.cell.value === first.cell.value || show(one) === firstText)) return `all ${firstText}`;
   // A short row with zeros at both ends, as under a timing flag, has all its meaning in the middle.
-  const hidesItsMiddle =
-    cells.length <= MOST_TEXTS && first.row === last.row && firstText === "0" && show(last) === "0";
+  const hidesItsMiddle = cells.length <= SHORT_ROW && first.row === last.row && firstText === "0" && show(last) === "0";
   if (hidesItsMiddle || listsWell(cells)) return cells.map(show).join(" ");
   // Schedules are filled far past their term, with formulas that show nothing there.
   const idle = cells.findLastIndex(({ cell }) => cell.value !== "") + 1;
