@@ -1,7 +1,7 @@
 import { createContext, use } from "react";
 import type { Assistant } from "../assistant/assistant.ts";
 
-export type View = "chat" | "findings" | "conversations" | "settings";
+export type View = "chat" | "findings" | "map" | "conversations" | "settings";
 
 export interface PaneServices {
   readonly assistant: Assistant;

@@ -40,6 +40,7 @@ export function Header({ view }: { view: View }) {
           Chat
         </Tab>
         <Tab {...tab("findings")}>Findings</Tab>
+        <Tab {...tab("map")}>Map</Tab>
         <Tab
           {...tab("conversations")}
           className={styles.pushed}

@@ -6,12 +6,15 @@ import { messageOf } from "../workbook/errors.ts";
 import { Announcer } from "./announcer.tsx";
 import { Banners } from "./banners.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
+import { useAttachments } from "./composer/use-attachments.ts";
+import { useFileDrop } from "./composer/use-file-drop.ts";
 import { PaneContext, type PaneServices, type View } from "./context.ts";
 import { Header } from "./header.tsx";
 import { Panel } from "./panel.tsx";
 import { ReferenceFinderContext, useSheetNames } from "./prose/use-sheet-names.ts";
 
 const FindingsView = lazy(async () => ({ default: (await import("./findings/findings-view.tsx")).FindingsView }));
+const MapView = lazy(async () => ({ default: (await import("./map/map-view.tsx")).MapView }));
 const SettingsView = lazy(async () => ({ default: (await import("./settings/settings-view.tsx")).SettingsView }));
 const ConversationsView = lazy(async () => ({
   default: (await import("./conversations/conversations-view.tsx")).ConversationsView,
@@ -28,6 +31,17 @@ const useStyles = makeStyles({
     backgroundColor: tokens.colorNeutralBackground1,
     scrollbarWidth: "thin",
   },
+  dropZone: {
+    position: "absolute",
+    inset: "4px",
+    display: "grid",
+    placeItems: "center",
+    border: `2px dashed ${tokens.colorBrandStroke1}`,
+    borderRadius: tokens.borderRadiusXLarge,
+    backgroundColor: tokens.colorBrandBackground2,
+    fontWeight: tokens.fontWeightSemibold,
+    pointerEvents: "none",
+  },
   panels: { position: "relative", flex: "1 1 0" },
 });
 
@@ -37,21 +51,29 @@ export function Shell({ assistant }: { assistant: Assistant }) {
   const [problem, setProblem] = useState<string>();
   const report = useCallback((error: unknown) => setProblem(messageOf(error)), []);
   const services = useMemo<PaneServices>(() => ({ assistant, show, report }), [assistant, report]);
+  const attachments = useAttachments(assistant);
+  const drop = useFileDrop((files) => {
+    show("chat");
+    attachments.add(files);
+  });
   const sheets = useSheetNames(assistant.workbook);
   const findReferences = useMemo(() => referenceFinder(sheets), [sheets]);
 
   return (
     <PaneContext value={services}>
       <ReferenceFinderContext value={findReferences}>
-        <section className={styles.root} aria-label="Crossfoot" data-pane>
+        <section className={styles.root} aria-label="Crossfoot" data-pane {...drop.handlers}>
           <Header view={view} />
           <Banners problem={problem} onDismissProblem={() => setProblem(undefined)} />
           <div className={styles.panels}>
             <Panel name="Chat" shown={view === "chat"}>
-              <ChatView shown={view === "chat"} />
+              <ChatView shown={view === "chat"} attachments={attachments} />
             </Panel>
             <Panel name="Findings" shown={view === "findings"}>
               <FindingsView shown={view === "findings"} />
+            </Panel>
+            <Panel name="Map" shown={view === "map"}>
+              <MapView shown={view === "map"} />
             </Panel>
             <Panel name="Conversations" shown={view === "conversations"}>
               <ConversationsView />
@@ -60,6 +82,7 @@ export function Shell({ assistant }: { assistant: Assistant }) {
               <SettingsView />
             </Panel>
           </div>
+          {drop.isOver && <div className={styles.dropZone}>Drop to attach</div>}
           <Announcer />
         </section>
       </ReferenceFinderContext>

@@ -14,7 +14,7 @@ const REPEATS: Readonly<Record<Repeat["kind"], string>> = {
   circular: "CIRCULAR with",
 };
 
-const UNRESOLVED: Readonly<Record<Unresolved["kind"], string>> = {
+export const UNRESOLVED: Readonly<Record<Unresolved["kind"], string>> = {
   computed: "its target is only known on calculating",
   external: "external link",
   "missing-name": "no such name",
@@ -57,7 +57,7 @@ function nodeLine(node: TraceNode): string {
   return `${indent}${level}. ${areasText(areas)}${labelNote(label)}${content}${node.remarks}${remarks.map(remark).join("")}`;
 }
 
-function conclusions({ direction, depth, nodes, cycles, untraceable, unread }: Trace): string[] {
+export function conclusions({ direction, depth, nodes, cycles, untraceable, unread }: Trace): string[] {
   const isBare = nodes.every(
     ({ level, repeats, unresolved, goesOn }) => level + repeats.length + unresolved.length === 0 && !goesOn,
   );

@@ -1,6 +1,7 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { lazy, Suspense, useState } from "react";
 import { Composer } from "../composer/composer.tsx";
+import type { Attachments } from "../composer/use-attachments.ts";
 import { useAssistant } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
 import { useSharedStyles } from "../styles.ts";
@@ -19,7 +20,7 @@ const useStyles = makeStyles({
   foot: { width: "100%", padding: "4px 8px 8px", gap: tokens.spacingVerticalXS },
 });
 
-export function ChatView({ shown }: { shown: boolean }) {
+export function ChatView({ shown, attachments }: { shown: boolean; attachments: Attachments }) {
   const styles = useStyles();
   const shared = useSharedStyles();
   const { chat, conversations, setup } = useAssistant();
@@ -47,7 +48,7 @@ export function ChatView({ shown }: { shown: boolean }) {
           <PinnedChecklist />
         </Boundary>
         <StatusLine />
-        <Composer onSent={() => setSent(sent + 1)} />
+        <Composer attachments={attachments} onSent={() => setSent(sent + 1)} />
       </div>
     </div>
   );

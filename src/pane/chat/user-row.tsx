@@ -2,6 +2,7 @@ import { makeStyles, tokens } from "@fluentui/react-components";
 import type { UserEntry } from "../../agent/entries.ts";
 import { Linked } from "../prose/linked.tsx";
 import { useSharedStyles } from "../styles.ts";
+import { SentAttachment } from "./sent-attachment.tsx";
 
 const useStyles = makeStyles({
   root: {
@@ -23,6 +24,9 @@ export function UserRow({ entry }: { entry: UserEntry }) {
     <div className={useStyles().root}>
       <h2 className={shared.spoken}>You said</h2>
       <Linked text={entry.text} />
+      {entry.attachments?.map((attachment, index) => (
+        <SentAttachment key={index} attachment={attachment} />
+      ))}
       {entry.selection && (
         <p className={shared.muted}>
           Selected: <Linked text={entry.selection} />

@@ -1,6 +1,7 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { ArrowUp16Filled, RecordStop20Regular } from "@fluentui/react-icons";
+import { ArrowUp16Filled, Attach16Regular, RecordStop20Regular } from "@fluentui/react-icons";
 import { usePane } from "../context.ts";
+import { FileButton } from "../parts/file-button.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStore } from "../use-store.ts";
 import { ModeSwitch } from "./mode-switch.tsx";
@@ -14,10 +15,11 @@ const useStyles = makeStyles({
 interface Props {
   canSend: boolean;
   onSend: () => void;
+  onAttach: (files: File[]) => void;
   onStopped: () => void;
 }
 
-export function ComposerBar({ canSend, onSend, onStopped }: Props) {
+export function ComposerBar({ canSend, onSend, onAttach, onStopped }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
   const { assistant, show } = usePane();
@@ -42,6 +44,12 @@ export function ComposerBar({ canSend, onSend, onStopped }: Props) {
       >
         <span className={shared.oneLine}>{model ?? "Set up a model"}</span>
       </Button>
+      <FileButton
+        label="Attach an image or a table"
+        icon={<Attach16Regular />}
+        accept=".png,.jpg,.jpeg,.gif,.webp,.csv,.tsv,.txt,.xlsx,.xlsm"
+        onPick={onAttach}
+      />
       {running && (
         <Button className={styles.fixed} size="small" icon={<RecordStop20Regular />} onClick={stop}>
           Stop

@@ -1,15 +1,17 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
-import { type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Mode } from "../../agent/entries.ts";
 import type { Draft } from "../../assistant/assistant.ts";
+import { parseCommand } from "../../assistant/chat/command-list.ts";
 import { usePane } from "../context.ts";
 import { offerFocus } from "../focus.ts";
 import { useStore, useStorePart } from "../use-store.ts";
 import { CommandMenu } from "./command-menu.tsx";
 import { ComposerBar } from "./composer-bar.tsx";
+import { Enclosures } from "./enclosures.tsx";
 import { isComposing } from "./keys.ts";
 import { Queue } from "./queue.tsx";
-import { SelectionChip } from "./selection-chip.tsx";
+import { type Attachments, pastedFiles } from "./use-attachments.ts";
 import { useCommandMenu } from "./use-command-menu.ts";
 import { useRecall } from "./use-recall.ts";
 import { useSelection } from "./use-selection.ts";
@@ -45,7 +47,7 @@ const useStyles = makeStyles({
   },
 });
 
-export function Composer({ onSent }: { onSent: () => void }) {
+export function Composer({ attachments, onSent }: { attachments: Attachments; onSent: () => void }) {
   const styles = useStyles();
   const { assistant, show } = usePane();
   const { chat } = assistant;
@@ -53,10 +55,12 @@ export function Composer({ onSent }: { onSent: () => void }) {
   const [text, setText] = useState("");
   const mode = useStore(chat.mode);
   const running = useStore(chat.running);
-  const selection = useSelection(assistant.workbook);
+  const selection = useSelection();
   const menu = useCommandMenu(text, setText);
   const recall = useRecall(text, setText);
   const isBlank = text.trim() === "";
+  const canSend = (!isBlank || attachments.list.length > 0) && !attachments.isReading;
+  const focus = () => field.current?.focus();
 
   const isNewConversation = useStorePart(chat.entries, (entries) => entries.length === 0);
   useEffect(() => {
@@ -70,17 +74,32 @@ export function Composer({ onSent }: { onSent: () => void }) {
   }, [text]);
 
   function send() {
-    field.current?.focus();
-    if (isBlank) return;
+    focus();
+    if (!canSend) return;
+    // A command takes no files, so they wait for the next message.
+    const files = parseCommand(text) ? [] : attachments.list;
+    const view = chat.send({
+      text: text.trim(),
+      selection: selection.address,
+      ...(files.length > 0 && { attachments: files }),
+    });
     setText("");
-    const view = chat.send({ text: text.trim(), ...(selection.address && { selection: selection.address }) });
+    if (files.length > 0) attachments.clear();
     onSent();
     if (view) show(view);
   }
 
   function takeBack(draft: Draft) {
     setText(isBlank ? draft.text : `${draft.text}\n${text}`);
-    field.current?.focus();
+    for (const attachment of draft.attachments ?? []) attachments.keep(attachment);
+    focus();
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const files = pastedFiles(event.clipboardData);
+    if (files.length === 0) return;
+    event.preventDefault();
+    attachments.add(files);
   }
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>) {
@@ -96,15 +115,7 @@ export function Composer({ onSent }: { onSent: () => void }) {
       <Queue onTakeBack={takeBack} />
       <div className={styles.root}>
         <CommandMenu menu={menu} />
-        {selection.address && (
-          <SelectionChip
-            address={selection.address}
-            onRemove={() => {
-              selection.remove();
-              field.current?.focus();
-            }}
-          />
-        )}
+        <Enclosures selection={selection} attachments={attachments} onRemoved={focus} />
         <textarea
           ref={field}
           className={styles.message}
@@ -117,8 +128,9 @@ export function Composer({ onSent }: { onSent: () => void }) {
           value={text}
           onChange={({ target }) => setText(target.value)}
           onKeyDown={onKeyDown}
+          onPaste={onPaste}
         />
-        <ComposerBar canSend={!isBlank} onSend={send} onStopped={() => field.current?.focus()} />
+        <ComposerBar canSend={canSend} onSend={send} onAttach={attachments.add} onStopped={focus} />
       </div>
     </>
   );

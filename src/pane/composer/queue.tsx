@@ -5,6 +5,7 @@ import { useAssistant } from "../context.ts";
 import { IconButton } from "../parts/icon-button.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStore } from "../use-store.ts";
+import { dotted } from "../wording.ts";
 
 const useStyles = makeStyles({
   item: {
@@ -35,7 +36,8 @@ export function Queue({ onTakeBack }: { onTakeBack: (draft: Draft) => void }) {
       {queued.map((draft, index) => (
         <li key={index} className={mergeClasses(shared.row, shared.small, styles.item)}>
           <span className={mergeClasses(shared.grow, shared.oneLine)} title={draft.text}>
-            <span className={shared.muted}>{running ? "Queued:" : "Not sent:"}</span> {draft.text}
+            <span className={shared.muted}>{running ? "Queued:" : "Not sent:"}</span>{" "}
+            {dotted(draft.text, ...(draft.attachments ?? []).map(({ name }) => name))}
           </span>
           <IconButton label="Edit this message" icon={<Edit16Regular />} onClick={() => edit(draft)} />
           <IconButton label="Discard this message" icon={<Dismiss16Regular />} onClick={() => chat.unqueue(draft)} />

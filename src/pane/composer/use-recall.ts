@@ -17,6 +17,7 @@ export function useRecall(text: string, setText: (text: string) => void) {
       ...new Set(
         entriesOf(chat.entries.get(), "user")
           .map((entry) => entry.text)
+          .filter(Boolean)
           .reverse(),
       ),
     ];

@@ -41,7 +41,7 @@ export function ConversationRow({ conversation: { id, title, updatedAt } }: { co
         title={title}
         onClick={() => resume().catch(report)}
       >
-        <span className={mergeClasses(shared.oneLine, isOpen && shared.strong)}>{title}</span>
+        <span className={mergeClasses(shared.oneLine, isOpen && shared.strong)}>{title || "Attachments"}</span>
         <span className={shared.muted}>{dotted(isOpen && "Open now", WHEN.format(updatedAt))}</span>
       </Button>
       <DeleteButton name={title} onDelete={() => conversations.delete(id).catch(report)}>

@@ -1,20 +1,28 @@
 import { Button } from "@fluentui/react-components";
-import { useRef } from "react";
+import { type ReactElement, useRef } from "react";
+import { IconButton } from "./icon-button.tsx";
 
 interface Props {
   label: string;
+  /** Stands in for the label. */
+  icon?: ReactElement;
   /** File endings, or "folder". */
   accept: string;
   onPick: (files: File[]) => void;
 }
 
-export function FileButton({ label, accept, onPick }: Props) {
+export function FileButton({ label, icon, accept, onPick }: Props) {
   const input = useRef<HTMLInputElement>(null);
+  const browse = () => input.current?.click();
   return (
     <>
-      <Button size="small" onClick={() => input.current?.click()}>
-        {label}
-      </Button>
+      {icon ? (
+        <IconButton label={label} icon={icon} onClick={browse} />
+      ) : (
+        <Button size="small" onClick={browse}>
+          {label}
+        </Button>
+      )}
       <input
         ref={input}
         type="file"

@@ -1,12 +1,12 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { Dismiss12Regular, Table16Regular } from "@fluentui/react-icons";
+import { Dismiss12Regular } from "@fluentui/react-icons";
+import type { ReactNode } from "react";
 import { useSharedStyles } from "../styles.ts";
 
 const useStyles = makeStyles({
   root: {
     display: "flex",
     alignItems: "center",
-    alignSelf: "flex-start",
     gap: tokens.spacingHorizontalXS,
     maxWidth: "100%",
     padding: "2px 6px",
@@ -16,22 +16,31 @@ const useStyles = makeStyles({
     color: tokens.colorNeutralForeground2,
     cursor: "pointer",
     ":hover": { backgroundColor: tokens.colorNeutralBackground3Hover },
-    "& svg": { flexShrink: 0 },
+    "& > :is(svg, img)": { flexShrink: 0, width: "16px", height: "16px", objectFit: "cover" },
   },
 });
 
-export function SelectionChip({ address, onRemove }: { address: string; onRemove: () => void }) {
+interface Props {
+  icon: ReactNode;
+  /** What it is, as in "selection". */
+  kind: string;
+  text: string;
+  onRemove: () => void;
+}
+
+/** Something that goes with the next message, until it is clicked. */
+export function Chip({ icon, kind, text, onRemove }: Props) {
   const shared = useSharedStyles();
   return (
     <button
       type="button"
       className={mergeClasses(shared.small, shared.focusable, useStyles().root)}
-      aria-label={`Leave out the selection ${address}`}
-      title="The selection goes with your message. Click to leave it out."
+      aria-label={`Leave out the ${kind} ${text}`}
+      title={`The ${kind} goes with your message. Click to leave it out.`}
       onClick={onRemove}
     >
-      <Table16Regular />
-      <span className={shared.oneLine}>{address}</span>
+      {icon}
+      <span className={shared.oneLine}>{text}</span>
       <Dismiss12Regular />
     </button>
   );

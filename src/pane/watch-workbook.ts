@@ -1,0 +1,35 @@
+import type { Snapshot } from "../workbook/snapshot.ts";
+import type { WorkbookEvent, WorkbookReader } from "../workbook/workbook.ts";
+
+/** A burst of changes costs one read. */
+const SETTLE_MS = 500;
+
+interface Watcher {
+  /** Whether this change calls for reading again. */
+  matters(change: Extract<WorkbookEvent, { kind: "changed" }>): boolean;
+  onRead(snapshot: Snapshot): void;
+  onFailure?(error: unknown): void;
+}
+
+/** Reads the workbook now and after each change that matters. Returns the way to stop. */
+export function watchWorkbook(workbook: WorkbookReader, { matters, onRead, onFailure }: Watcher): () => void {
+  const wanted = new AbortController();
+  const { signal } = wanted;
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const read = () =>
+    workbook.read({ signal }).then(
+      (snapshot) => signal.aborted || onRead(snapshot),
+      (error) => signal.aborted || onFailure?.(error),
+    );
+  const unsubscribe = workbook.subscribe((event) => {
+    if (event.kind !== "changed" || !matters(event)) return;
+    clearTimeout(timer);
+    timer = setTimeout(read, SETTLE_MS);
+  });
+  read();
+  return () => {
+    unsubscribe();
+    clearTimeout(timer);
+    wanted.abort();
+  };
+}
