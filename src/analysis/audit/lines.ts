@@ -39,6 +39,14 @@ export const DOWN: Direction = {
   label: (scan, cell) => scan.columnLabel(cell),
 };
 
+/** For a total that stands above its items. Rows count backwards. */
+export const UP: Direction = {
+  ...DOWN,
+  step: (cell, by) => DOWN.step(cell, -by),
+  index: (cell) => -cell.row,
+  ends: (rect) => [-rect.bottom, -rect.top],
+};
+
 export const DIRECTIONS = [ACROSS, DOWN];
 
 export function lengthOf(rect: Rect, direction: Direction): number {

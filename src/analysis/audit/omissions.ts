@@ -4,7 +4,7 @@ import { closeValue } from "../../workbook/value.ts";
 import { saysCheck } from "../checks.ts";
 import { areasAt, numbersIn } from "./evaluate.ts";
 import { isAmount, isPercentage } from "./items.ts";
-import { ACROSS, between, type Direction, DOWN, isInLine, lengthOf, moveTo } from "./lines.ts";
+import { ACROSS, between, type Direction, isInLine, lengthOf, moveTo, UP } from "./lines.ts";
 import { cellsOf } from "./report.ts";
 import type { Scan } from "./scan.ts";
 import { keyOf, membersAt, saysTotal } from "./sums.ts";
@@ -34,7 +34,7 @@ function isLike(scan: Scan, cell: CellAddress, item: CellAddress, direction: Dir
   if (!isAmount(scan, cell) || isPercentage(scan, cell) !== isPercentage(scan, item)) return false;
   const [label = "", itemLabel = ""] = [cell, item].map((each) => direction.cross.label(scan, each));
   const isOtherKind = MEMO.test(label) || saysCheck(label) || (DRIVER.test(label) && !DRIVER.test(itemLabel));
-  if (direction === DOWN) return !isOtherKind && (label !== "" || itemLabel === "");
+  if (direction !== ACROSS) return !isOtherKind && (label !== "" || itemLabel === "");
   const shape = (heading: string) =>
     heading.replace(/\d+|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*/gi, "#");
   return shape(label) === shape(itemLabel) && shape(label).includes("#");
@@ -48,7 +48,7 @@ function readersInLine(scan: Scan, { cell: total, direction }: Tally, cell: Cell
     .filter((area) => area.sheet === total.sheet && lengthOf(area, direction) <= MOST_READERS)
     .filter((area) => direction.cross.ends(area)[0] <= index && index <= direction.cross.ends(area)[1])
     .flatMap((area) =>
-      cellsOf([direction === DOWN ? { ...area, left: index, right: index } : { ...area, top: index, bottom: index }]),
+      cellsOf([direction !== ACROSS ? { ...area, left: index, right: index } : { ...area, top: index, bottom: index }]),
     )
     .filter((reader) => keyOf(reader) !== keyOf(total));
 }
@@ -112,7 +112,8 @@ function isOmitted(scan: Scan, tally: Tally, cell: CellAddress, nearestItem: Cel
 export function omittedAfter(scan: Scan, tally: Tally): CellAddress[] {
   const { cell, direction, end } = tally;
   const gap = direction.index(cell) - end - 1;
-  if (gap > WIDEST_GAP) return [];
+  // A summary at the top of a sheet has other figures between it and its table.
+  if (gap > (direction === UP ? 1 : WIDEST_GAP)) return [];
   const cells = Array.from({ length: gap }, (_, by) => itemAt(tally, end + 1 + by)).filter(
     (each) => scan.number(each) !== undefined,
   );
@@ -134,7 +135,7 @@ export function omittedBefore(scan: Scan, tally: Tally): CellAddress[] {
   if (isFilledList && own && own !== filled) return [];
   const isSubtotal = membersAt(scan, item) && readBy(scan, item).every((area) => isInLine(area, item, direction));
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
-  if ((isSubtotal || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "")) return [];
+  if ((isSubtotal || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "" || direction === UP)) return [];
   // A line that other sums use has a purpose of its own, unless this one claims to be the total of its list.
   if (!isOmitted(scan, tally, item, first)) return [];
   const isUsed = () => readersInLine(scan, tally, item).some((reader) => scan.formula(reader)?.term.kind === "sum");

@@ -132,7 +132,8 @@ function breaksRun(suspect: Suspect, after: Run): boolean {
   };
   // A break that comes round again is a rhythm, such as a yearly step in a monthly row.
   const rhythm =
-    (recurs(before, -1) || recurs(after, 1)) && (own.length > 1 || before.length === 1 || isRegular(suspect, after));
+    (recurs(before, -1) || recurs(after, 1)) &&
+    (own.length > 1 || before.length + after.length === 2 || isRegular(suspect, after));
   if (rhythm) return false;
   const crossing = crossingLength(suspect);
   // Rows are usually different things, so a column needs more agreement than a row before one of them is odd.

@@ -68,15 +68,25 @@ function* combinations(items: readonly Item[], fits: (result: number) => boolean
 
 /** The ways of reaching a typed number from the figures near it, simplest first. */
 export function* recipesFor(scan: Scan, cell: CellAddress, search: Search): Generator<Recipe> {
-  const { direction, combine } = search;
+  const { direction, side, combine } = search;
   const total = scan.number(cell) ?? 0;
   const fits = (result: number) => Math.abs(result - total) <= 0.5 && isRoundingOf(total, result);
   const items = itemsFrom(scan, cell, search);
+  // With the lines that are blank here, since they may have figures in other periods.
+  const listTo = (last: number): Recipe => {
+    const length = Math.abs(last - direction.index(cell));
+    return {
+      direction,
+      terms: Array.from({ length }, (_, by) => [direction.index(cell) + side * (by + 1), 1]),
+      isList: true,
+    };
+  };
   for (const list of [items, items.filter(({ covered }) => !covered)]) {
     const nearer = (count: number, sign: number) => list.slice(0, count).map(({ index }) => [index, sign] as const);
     let sum = 0;
     for (const [count, { index, value }] of list.entries()) {
-      if (count > 0 && fits(sum + value)) yield { direction, terms: nearer(count + 1, 1), isList: list === items };
+      if (count > 0 && fits(sum + value))
+        yield list === items ? listTo(index) : { direction, terms: nearer(count + 1, 1), isList: false };
       if (count > 0 && combine && fits(value - sum))
         yield { direction, terms: [...nearer(count, -1), [index, 1]], isList: false };
       sum += value;

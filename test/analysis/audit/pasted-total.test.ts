@@ -17,6 +17,12 @@ test("finds a whole row of totals pasted as values", () => {
   expect(found({ ...costs, A4: ["Total", 1450, 1556, 1613] })).toEqual(["warning pasted-total S!B4:D4 → =SUM(B1:B3)"]);
 });
 
+test("finds one without the word, over a line that is blank in some periods", () => {
+  expect(found({ ...costs, D3: "-", A4: ["Overheads", 1450, 1556, 600] })).toEqual([
+    "warning pasted-total S!B4:D4 → =SUM(B1:B3)",
+  ]);
+});
+
 test("says which of them does not add up", () => {
   const [finding] = audit(calculated({ S: { ...costs, A4: ["Total", 1450, 1566, 1613] } })).findings;
   expect(finding.message).toContain("C4 shows 1,566 where its items come to 1,556");
@@ -32,6 +38,17 @@ test("finds a pasted difference of lines that are not neighbours", () => {
     ],
   };
   expect(found(statement)).toEqual(["warning pasted-total S!B4:D4 → =B1-B3"]);
+});
+
+test("takes a pasted profit for the result, and not the revenue above it", () => {
+  const statement = {
+    A1: [
+      ["Revenue", 912, 1037, 1151],
+      ["Costs", 533, 608, 649],
+      ["Profit", 379, 429, 502],
+    ],
+  };
+  expect(found(statement)).toEqual(["warning pasted-total S!B3:D3 → =B1-B2"]);
 });
 
 test("passes a line that equals the ones above by chance, and a total of figures that are not shown", () => {

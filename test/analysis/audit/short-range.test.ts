@@ -21,6 +21,17 @@ test("finds one short total, and a short chain of additions", () => {
   expect(found({ ...costs, ...filled("B5:D5", "=B2+B3") })).toEqual(["warning short-range S!B5:D5 → =B2+B3+B4"]);
 });
 
+test("finds a total that heads its items, and passes one that ends at the next heading", () => {
+  const headed = {
+    A1: [["Premises"], ["Rent", 412, 437], ["Power", 133, 158], ["Staff"], ["Wages", 905, 961], ["Bonus", 71, 86]],
+    ...filled("B1:C1", "=SUM(B2:B3)"),
+  };
+  expect(found({ ...headed, ...filled("B4:C4", "=SUM(B5:B6)") })).toEqual([]);
+  expect(found({ ...headed, ...filled("B4:C4", "=SUM(B5:B5)") })).toEqual([
+    "warning short-range S!B4:C4 → =SUM(B5:B6)",
+  ]);
+});
+
 test("finds a total column that misses the last year", () => {
   expect(found({ ...costs, ...filled("E2:E4", "=SUM(B2:C2)") })).toEqual(["warning short-range S!E2:E4 → =SUM(B2:D2)"]);
 });

@@ -26,6 +26,7 @@ interface Fit {
 
 const REACH = { labelled: 2000, unlabelled: 25 };
 const MOST_RECIPES = 30;
+const TELLING_DIGITS = 6;
 /** After this many typed rows without a total, they are a table of records. */
 const LONGEST_STATEMENT = 300;
 const RESULT =
@@ -54,11 +55,13 @@ function bestFit(scan: Scan, { cells, direction, label }: Line, sample: CellAddr
 function isConvincing(scan: Scan, { cells, label }: Line, { recipe, footing }: Fit): boolean {
   const hasRule = (cell: CellAddress) => scan.cell(cell)?.style?.borderTop !== undefined;
   const isRuled = cells.every((cell) => hasRule(cell) && !hasRule(DOWN.step(cell, -1)));
-  const looksTotal = saysTotal(label) || (recipe.isList && footing.size > 2 && (isRuled || RESULT.test(label)));
+  const isBelowItems = cells.some((cell) => (recipe.terms[0]?.[0] ?? 0) < recipe.direction.index(cell));
+  const looksTotal =
+    saysTotal(label) || (recipe.isList && isBelowItems && footing.size > 2 && (isRuled || RESULT.test(label)));
   const added = [...footing].filter((cell) => looksTotal || amountsUsed(scan, recipe, cell).filter(Boolean).length > 1);
   const values = new Set(added.map((cell) => scan.number(cell) ?? 0).filter(Boolean));
   const digits = [...values].reduce((count, value) => count + digitsOf(value), 0);
-  if (!looksTotal) return digits >= 6 && footing.size >= 0.7 * cells.length;
+  if (!looksTotal) return digits >= TELLING_DIGITS && footing.size >= 0.7 * cells.length;
   return digits >= (recipe.isList ? 1 : 4) && footing.size >= 0.4 * cells.length;
 }
 
@@ -98,14 +101,22 @@ function faultOf(
 function convincingFit(scan: Scan, line: Line): Fit | undefined {
   const isLabelled = saysTotal(line.label);
   const telling = line.cells.filter((cell) => scan.number(cell) !== 0);
-  const samples = new Set([
-    telling.at(-1),
-    ...(isLabelled || RESULT.test(line.label) ? [telling[telling.length >> 1], telling[0]] : []),
-  ]);
-  for (const sample of samples) {
-    for (const side of isLabelled ? [-1, 1] : [-1]) {
-      const fit = sample && bestFit(scan, line, sample, side);
-      if (fit && isConvincing(scan, line, fit)) return fit;
+  // An unlabelled line needs several digits to convince, so one or two small numbers are not worth a search.
+  const isPlain = !isLabelled && !RESULT.test(line.label);
+  if (
+    isPlain &&
+    line.cells.length < 3 &&
+    telling.reduce((count, cell) => count + digitsOf(scan.number(cell) ?? 0), 0) < TELLING_DIGITS
+  )
+    return undefined;
+  for (const sample of new Set([telling.at(-1), telling[0], isPlain ? undefined : telling[telling.length >> 1]])) {
+    if (!sample) continue;
+    for (const side of isLabelled || sample === telling.at(-1) ? [-1, 1] : [-1]) {
+      const fit = bestFit(scan, line, sample, side);
+      if (!fit || !isConvincing(scan, line, fit)) continue;
+      // Revenue is also the sum of the costs and the profit below it, but there the last line is the result.
+      const lastLabel = line.direction.cross.label(scan, cellsUsed(fit.recipe, sample).at(-1) ?? sample);
+      if (side < 0 || !(RESULT.test(lastLabel) || saysTotal(lastLabel))) return fit;
     }
   }
   return undefined;

@@ -2,7 +2,18 @@ import { type Area, type CellAddress, cornerOf, formatPosition, formatRect } fro
 import { enclose, heightOf, type Rect, rectAt, sizeOf, widthOf } from "../../../formula/rect.ts";
 import { type Fault, filledFrom, listed, place, quote, type Rule } from "../fault.ts";
 import { isAmount } from "../items.ts";
-import { beside, between, DIRECTIONS, type Direction, DOWN, isInLine, lengthOf, moveTo, runFrom } from "../lines.ts";
+import {
+  beside,
+  between,
+  DIRECTIONS,
+  type Direction,
+  DOWN,
+  isInLine,
+  lengthOf,
+  moveTo,
+  runFrom,
+  UP,
+} from "../lines.ts";
 import { omittedAfter, omittedBefore, type Tally } from "../omissions.ts";
 import { outlierFault, outliersOf } from "../outliers.ts";
 import { withReference } from "../rewrite.ts";
@@ -139,7 +150,7 @@ export const shortRange: Rule = {
         yield outlierFault(outlier, "This takes in less than the formulas around it.");
     }
     for (const fill of scan.fills) {
-      yield* DIRECTIONS.flatMap((direction) => shortTotal(scan, fill, direction) ?? []);
+      yield* [...DIRECTIONS, UP].flatMap((direction) => shortTotal(scan, fill, direction) ?? []);
       const conditional = fill.formula.calls.filter((call) => isCall(call, "SUMIF", "SUMIFS", "SUMPRODUCT"));
       const lists = [
         ...aggregatedRanges(fill.formula),
