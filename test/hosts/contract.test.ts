@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { CONTRACT } from "../../src/hosts/excel/diagnostics/contract.ts";
+import { OBJECT_CONTRACT } from "../../src/hosts/excel/diagnostics/object-contract.ts";
 import { Scratch } from "../../src/hosts/excel/diagnostics/scratch.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
@@ -14,7 +15,7 @@ const model = () =>
   });
 
 describe.each(Object.entries(HOSTS))("the %s host", (_, open) => {
-  test.each(Object.entries(CONTRACT))("%s", async (_name, check) => {
+  test.each(Object.entries({ ...CONTRACT, ...OBJECT_CONTRACT }))("%s", async (_name, check) => {
     await expect(check(new Scratch(await open(model()), "Notes"))).resolves.toBeUndefined();
   });
 
@@ -80,6 +81,18 @@ describe.each(Object.entries(HOSTS))("the %s host", (_, open) => {
     expect(during.parts).toEqual({ memory: "Remember" });
     await change(workbook, ...undo);
     expect(await readState(workbook)).toEqual(before);
+  });
+
+  test("references follow a renamed sheet, and come back with a deleted one", async () => {
+    const workbook = await open(model());
+    const total = async () => cellOf(await workbook.read(), "'Bob''s sums'!A1");
+    await change(workbook, { kind: "rename_sheet", sheet: "Inputs", name: "In puts" });
+    const renamed = await readState(workbook);
+    expect(await total()).toEqual({ value: 40, formula: "='In puts'!B1*'In puts'!B2" });
+    const undo = await change(workbook, { kind: "remove_sheet", sheet: "In puts" });
+    expect((await total()).value).toEqual({ error: "#REF!" });
+    await change(workbook, ...undo);
+    expect(await readState(workbook)).toEqual(renamed);
   });
 
   test("under manual calculation, dependents wait to be asked", async () => {

@@ -1,14 +1,15 @@
-import { formatPosition } from "../../src/formula/address.ts";
-import { positionsIn, WHOLE_SHEET } from "../../src/formula/rect.ts";
+import { formatPosition, formatRect } from "../../src/formula/address.ts";
+import { contains, positionsIn, rectAt, WHOLE_SHEET } from "../../src/formula/rect.ts";
 import { cellAt, styleAt } from "../../src/workbook/cells.ts";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
+import { reanchored } from "../../src/workbook/shift-rules.ts";
 import { changeStyle } from "../../src/workbook/style.ts";
 import { edgeAt, SIDES } from "../simulated-excel/styling.ts";
 import { area } from "../support/workbooks.ts";
 
 /** The part of each sheet in which these tests work. */
-export const WINDOW = { ...WHOLE_SHEET, bottom: 9, right: 7 };
+export const WINDOW = { ...WHOLE_SHEET, bottom: 19, right: 14 };
 
 function shownAt(sheet, { row, column }) {
   const { value = null, formula, span, spilled } = cellAt(sheet, row, column) ?? {};
@@ -18,24 +19,58 @@ function shownAt(sheet, { row, column }) {
   return isEmpty ? [] : [[formatPosition({ row, column }), { value, formula, span, spilled, style }]];
 }
 
-/** What a user could tell apart. Which of two neighbours holds a border is not. */
-export function stateOf({ sheets, parts, calculation }) {
+/** Plain data, without what only a host's own inverse needs. */
+const bare = (data) =>
+  JSON.parse(JSON.stringify(data, (key, value) => (key === "source" || key === "partial" ? undefined : value)));
+
+const byKey = (items, keyOf) => Object.fromEntries(items.map((item) => [keyOf(item), item]));
+
+function ruleAt({ validations }, position) {
+  const found = validations.find(({ rect }) => contains(rect, position.row, position.column));
+  return found ? [[formatPosition(position), reanchored(found.rule, found.rect, rectAt(position))]] : [];
+}
+
+/** A hidden line's size cannot be seen, nor can a level in Excel. */
+const linesShown = (lines) =>
+  Object.fromEntries(
+    [...lines].flatMap(([index, { hidden, size }]) => (hidden || size ? [[index, hidden ? "hidden" : size]] : [])),
+  );
+
+const chartShown = ({ rect: _, ...chart }) => ({ title: "", categoryTitle: "", valueTitle: "", ...chart });
+
+function sheetState(sheet) {
+  const { name, visibility, gridlines, frozen, filter, conditionalFormats } = sheet;
+  const positions = [...positionsIn(WINDOW)];
+  return bare({
+    ...{ name, visibility, gridlines, frozen, filter, conditionalFormats },
+    cells: Object.fromEntries(positions.flatMap((position) => shownAt(sheet, position))),
+    validations: Object.fromEntries(positions.flatMap((position) => ruleAt(sheet, position))),
+    rows: linesShown(sheet.rowLines),
+    columns: linesShown(sheet.columnLines),
+    merges: sheet.merges.map(formatRect).sort(),
+    comments: byKey(sheet.comments, formatPosition),
+    tables: byKey(sheet.tables, (table) => table.name),
+    objects: byKey(
+      sheet.objects.map((object) => (object.kind === "chart" ? chartShown(object) : object)),
+      (object) => object.name,
+    ),
+  });
+}
+
+/** What a user could tell apart and both hosts can read. Which of two neighbours holds a border is not. */
+export function stateOf({ sheets, names, parts, calculation }) {
   return {
     parts,
     calculation,
-    sheets: sheets.map((sheet) => ({
-      name: sheet.name,
-      cells: Object.fromEntries([...positionsIn(WINDOW)].flatMap((position) => shownAt(sheet, position))),
-      widths: Object.fromEntries(
-        [...sheet.columnLines].flatMap(([column, { size }]) => (size ? [[column, size]] : [])),
-      ),
-    })),
+    names: byKey(names, ({ name, sheet }) => `${sheet}!${name}`),
+    sheets: sheets.map(sheetState),
   };
 }
 
 export async function readState(workbook) {
   const { sheets } = await workbook.read();
-  return stateOf(await workbook.read({ formats: sheets.map(({ name }) => ({ ...WINDOW, sheet: name })) }));
+  const formats = sheets.map(({ name }) => ({ ...WINDOW, sheet: name }));
+  return stateOf(await workbook.read({ formats, details: true }));
 }
 
 /** Commits edits as the gate does, and gives the edits that undo them. */

@@ -1,11 +1,13 @@
 import { Calculator } from "../../src/calc/calculator.ts";
 import { calculateMissing, recalculate } from "../../src/calc/recalculate.ts";
 import { type Area, formatRect, sameName } from "../../src/formula/address.ts";
-import type { Edit } from "../../src/workbook/edit.ts";
+import { linesRect } from "../../src/formula/shift.ts";
+import { apply } from "../../src/workbook/apply.ts";
+import { type Edit, sheetOf } from "../../src/workbook/edit.ts";
 import { PARTS_NAMESPACE, partsFromXml, partsToXml } from "../../src/workbook/parts-xml.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../src/workbook/snapshot.ts";
 import type { DEFAULT_QUIRKS } from "./quirks.ts";
-import { notFound } from "./refusal.ts";
+import { notFound, refuse } from "./refusal.ts";
 
 /** The numbers by which office.js knows the events of the worksheet collection. */
 const EVENT_TYPES = {
@@ -20,7 +22,7 @@ const EVENT_TYPES = {
 
 /** All that the simulated Excel holds. The objects that office.js reaches are views of it. */
 export class Book {
-  /** Replace it to change what no formula depends on. Other changes go through `apply`. */
+  /** Replace it to change what no formula depends on. Other changes go through `apply` or `restructure`. */
   snapshot: Snapshot;
   selection: Area[];
   url: string;
@@ -49,12 +51,37 @@ export class Book {
     return `{00000000-0000-0000-0000-${String(++this.#ids).padStart(12, "0")}}`;
   }
 
+  newName(stem: string) {
+    return `${stem}${900 + ++this.#ids}`;
+  }
+
   /** Makes the edits and calculates what they reach. */
   apply(edits: Edit[]) {
     const wasManual = this.snapshot.calculation.mode === "manual";
     if (this.#calculator?.snapshot !== this.snapshot) this.#calculator = new Calculator(this.snapshot);
     this.#adopt(this.#calculator.apply(edits));
     if (wasManual && this.snapshot.calculation.mode !== "manual") this.calculateNow();
+  }
+
+  /** For what no formula depends on. */
+  change(edit: Edit) {
+    this.snapshot = apply(this.snapshot, edit);
+  }
+
+  /** For what may move or redefine anything. */
+  restructure(edit: Edit, by: "ThisLocalAddin" | "Unknown" = "ThisLocalAddin") {
+    const isOnCells = "axis" in edit || ["set_table", "set_merge", "set_pivot"].includes(edit.kind);
+    if (isOnCells) this.unprotected(sheetOf(edit));
+    this.change(edit);
+    this.calculateUnlessManual();
+    if (edit.kind !== "insert_lines" && edit.kind !== "delete_lines") return;
+    const changeType =
+      (edit.axis === "rows" ? "Row" : "Column") + (edit.kind === "insert_lines" ? "Inserted" : "Deleted");
+    this.raiseChange({ sheet: edit.sheet, ...linesRect(edit.axis, [edit.first, edit.last]) }, by, changeType);
+  }
+
+  calculateUnlessManual() {
+    if (this.snapshot.calculation.mode !== "manual") this.calculateNow();
   }
 
   calculateNow() {
@@ -72,6 +99,11 @@ export class Book {
   /** By name or id. */
   sheet(key: string): Sheet {
     return this.snapshot.sheets.find(({ id, name }) => id === key || sameName(name, key)) ?? notFound(key);
+  }
+
+  unprotected(key: string): Sheet {
+    const sheet = this.sheet(key);
+    return sheet.protected ? refuse("AccessDenied", "You cannot perform the requested operation.") : sheet;
   }
 
   update(sheet: Sheet) {

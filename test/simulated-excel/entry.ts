@@ -59,6 +59,9 @@ function checkAllowed(book: Book, area: Area, grid) {
     if (cells.some(isWritten) && !cells.every(isWritten))
       refuse("InvalidOperation", "You can't change part of an array.");
   }
+  if (sheet.objects.some(({ kind, rect }) => kind === "pivot" && rect && [...positionsIn(rect)].some(isWritten))) {
+    refuse("InvalidOperation", "You can't change part of a pivot table.");
+  }
   const isLong = (entry) => typeof entry === "string" && entry.length > 8190 && /^'?-/.test(entry);
   if (book.quirks.failsOnLongText && sizeOf(area) > 1 && grid.flat().some(isLong))
     refuse("GeneralException", "An internal error.");

@@ -28,6 +28,8 @@ export class SimulatedExcel {
   roundTrips = 0;
   /** The name of each member called or set, in order. */
   readonly calls: string[] = [];
+  /** How often `failAt` has struck. The host rides out some failures of a read. */
+  failuresMade = 0;
   readonly book: Book;
   #editing = false;
   #failure: { batch: number; action: number | string; code: string } | undefined;
@@ -81,11 +83,11 @@ export class SimulatedExcel {
 
   /** The user makes these edits. */
   edit(...edits) {
-    this.book.apply(edits);
     for (const edit of edits) {
+      this.book.restructure(edit, "Unknown");
       const area = targetOf(edit);
       if (edit.kind === "set_cells") this.book.raiseChange(area, "Unknown");
-      else if (area) this.book.raiseAt("FormatChanged", area);
+      else if (edit.kind === "format" || edit.kind === "set_column_width") this.book.raiseAt("FormatChanged", area);
       else if (edit.kind === "add_sheet" || edit.kind === "remove_sheet") {
         this.book.raise(edit.kind === "add_sheet" ? "Added" : "Deleted", { source: "Local" });
       }
@@ -159,6 +161,7 @@ export class SimulatedExcel {
         : batch === failure?.batch && (index === failure.action || isLast);
     if (isDue) {
       this.stopFailing();
+      this.failuresMade++;
       refuse(failure.code, "A test made this fail.");
     }
     if (name) this.calls.push(name);

@@ -4,10 +4,11 @@ import type { ReadOptions } from "../../workbook/workbook.ts";
 import { cellCount, MOST_CELLS, withinLimit } from "./blocks.ts";
 import { withDependents } from "./dependents.ts";
 import type { Link } from "./link.ts";
+import { DetailsCache } from "./objects/details.ts";
 import { type Outline, readOutline } from "./outline.ts";
 import { carryFormats, clipToUsed, FORMATS_LIMIT, MOST_FORMATS, outermost, readFormats } from "./read-formats.ts";
 import { BEYOND_LIMIT, readSheets, type SheetReading } from "./read-sheets.ts";
-import { keepFields, keepUnchanged, sameData } from "./sharing.ts";
+import { keepFields, keepUnchanged, sameJson } from "./sharing.ts";
 import { changedUnseen, examine, overlapOf } from "./targets.ts";
 
 /** What formulas may spell out or depend on. A change to it can rewrite or recalculate any of them. */
@@ -16,12 +17,21 @@ function structureOf({ book, sheets }: Outline) {
   return [names, calculation, date1904, defaultFont, sheets.map(({ settings }) => [settings.name, settings.tables])];
 }
 
+/** Formats include rules and objects. */
+export type Outdated = "cells" | "formats too";
+
 const onSheet = (areas: readonly Area[], { name }: { name: string }): Area[] =>
   areas.filter(({ sheet }) => sameName(sheet, name)).map((area) => ({ ...area, sheet: name }));
+
+/** The sheet's cells and formats, with all else replaced. */
+function withSettings({ frozen: _frozen, filter: _filter, ...sheet }: Sheet, settings: Partial<Sheet>): Sheet {
+  return { ...sheet, conditionalFormats: [], validations: [], comments: [], levelsUnread: true, ...settings };
+}
 
 /** Keeps the Snapshot, and reads again only the sheets that may have changed. One read runs at a time. */
 export class Cache {
   readonly #link: Link;
+  readonly #details: DetailsCache;
   #outline: Outline | undefined;
   #snapshot: Snapshot | undefined;
   #readings = new Map<string, SheetReading>();
@@ -32,6 +42,7 @@ export class Cache {
 
   constructor(link: Link) {
     this.#link = link;
+    this.#details = new DetailsCache(link);
   }
 
   /** As last read, and perhaps outdated. */
@@ -49,32 +60,38 @@ export class Cache {
   }
 
   /** Something on the sheet has changed, and so perhaps the values on every sheet that depends on it. */
-  outdate(id: string, what: "cells" | "formats too"): void {
+  outdate(id: string, what: Outdated): void {
     this.#outdated.set(id, ++this.#changes);
-    if (what === "formats too") this.#formatsOutdated.add(id);
+    if (what === "cells") return;
+    this.#formatsOutdated.add(id);
+    this.#details.outdate();
   }
 
-  outdateAll(): void {
-    for (const id of this.#readings.keys()) this.outdate(id, "cells");
+  outdateAll(what: Outdated = "cells"): void {
+    for (const id of this.#readings.keys()) this.outdate(id, what);
   }
 
-  async read({ fresh = [], formats = [], signal }: ReadOptions): Promise<Snapshot> {
+  async read({ fresh, formats = [], details, signal }: ReadOptions): Promise<Snapshot> {
     const outline = await readOutline(this.#link, this.#outline, { fresh, signal });
     if (fresh === true) this.outdateAll();
     this.#noteChanges(outline);
-    const targets = fresh === true ? [] : fresh;
+    const targets = fresh === true ? [] : (fresh ?? []);
     const readings = await this.#readCells(outline, targets, signal);
-    const unread = [...readings.values()].flatMap((reading) => reading.unread);
-    for (const [id, reading] of readings) {
-      let sheet = await examine(this.#link, reading, onSheet(targets, reading.sheet), signal);
-      const wanted = outermost(onSheet(formats, sheet).flatMap((area) => clipToUsed(area, reading.blocks)));
-      const { within, beyond } = withinLimit(wanted, MOST_FORMATS);
+    const detailed = await this.#details.read(outline.sheets, { fresh, details, signal });
+    const unread = [...readings.values(), ...detailed.values()].flatMap((read) => read.unread);
+    for (const { settings, formatted } of outline.sheets) {
+      const reading = readings.get(settings.id);
+      if (!reading) continue;
+      let sheet = await examine(this.#link, reading, onSheet(targets, settings), signal);
+      const wanted = onSheet(formats, settings).flatMap((area) => clipToUsed(area, reading.blocks, formatted));
+      const { within, beyond } = withinLimit(outermost(wanted), MOST_FORMATS);
       if (within.length > 0) {
         sheet = await readFormats(this.#link, sheet, within, { defaultFont: outline.book.defaultFont, signal });
       }
       unread.push(...beyond.map((area) => ({ area, reason: FORMATS_LIMIT })));
-      const before = this.sheets.find((other) => other.id === id);
-      readings.set(id, { ...reading, sheet: await keepUnchanged(before, sheet) });
+      const before = this.sheets.find(({ id }) => id === settings.id);
+      const now = withSettings(sheet, { ...settings, ...detailed.get(settings.id)?.fields });
+      readings.set(settings.id, { ...reading, sheet: await keepUnchanged(before, now) });
     }
     const sheets = this.#current;
     const unchanged = sheets.length === this.sheets.length && sheets.every((sheet, at) => sheet === this.sheets[at]);
@@ -86,10 +103,10 @@ export class Cache {
   /** Renames, names and tables send no event in the oldest Excel that we support, and some edits send none in any. */
   #noteChanges(outline: Outline): void {
     const before = this.#outline;
-    if (before && !sameData(structureOf(before), structureOf(outline))) this.outdateAll();
+    if (before && !sameJson(structureOf(before), structureOf(outline))) this.outdateAll();
     for (const { settings, used } of outline.sheets) {
       const known = before?.sheets.find((other) => other.settings.id === settings.id);
-      if (!known || !sameData([known.used, known.settings.objects], [used, settings.objects])) {
+      if (!known || !sameJson([known.used, known.settings.objects], [used, settings.objects])) {
         this.outdate(settings.id, "cells");
       }
     }
@@ -124,10 +141,7 @@ export class Cache {
       if (now) {
         const keepsFormats = !this.#formatsOutdated.delete(settings.id) && before;
         readings.set(settings.id, keepsFormats ? { ...now, sheet: carryFormats(keepsFormats.sheet, now) } : now);
-      } else if (before) {
-        const { frozen: _perhapsGone, ...sheet } = before.sheet;
-        readings.set(settings.id, { ...before, sheet: { ...sheet, ...settings } });
-      }
+      } else if (before) readings.set(settings.id, before);
     }
     for (const [id, change] of this.#outdated) if (change <= upTo) this.#outdated.delete(id);
     this.#readings = readings;

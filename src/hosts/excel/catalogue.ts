@@ -16,6 +16,10 @@ export interface Catalogue {
   readonly partIds: readonly string[];
 }
 
+// A sheet's default width is in characters: seven pixels each and five of padding, at 0.75 points a pixel.
+const pointsIn = (characters: number) => Math.round(characters * 7 + 5) * 0.75;
+export const charactersIn = (points: number): number => (points / 0.75 - 5) / 7;
+
 function describeSheet(sheet: Excel.Worksheet) {
   return {
     id: sheet.id,
@@ -24,8 +28,7 @@ function describeSheet(sheet: Excel.Worksheet) {
     protected: sheet.protection.protected,
     gridlines: sheet.showGridlines,
     defaultRowHeight: sheet.standardHeight,
-    // Excel gives this one width in characters: seven pixels each and five of padding, at 0.75 points a pixel.
-    defaultColumnWidth: Math.round(sheet.standardWidth * 7 + 5) * 0.75,
+    defaultColumnWidth: pointsIn(sheet.standardWidth),
   };
 }
 

@@ -1,7 +1,9 @@
 import { type Area, areasOverlap } from "../../formula/address.ts";
+import { covers } from "../../formula/rect.ts";
+import { type LineAxis, linesRect, type Shift, stretchOf } from "../../formula/shift.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
-import type { Cache } from "./cache.ts";
+import type { Cache, Outdated } from "./cache.ts";
 import { unlessRefused } from "./failure.ts";
 import { type Link, noResult } from "./link.ts";
 import { rectsIn } from "./ranges.ts";
@@ -10,9 +12,34 @@ import { queueSelection } from "./selection.ts";
 /** How long after our own write an event that does not name its cause is still put down to that write. */
 const ECHO_MS = 2000;
 
+const FORMATS_WITHOUT_TARGET: readonly Edit["kind"][] = [
+  "insert_lines",
+  "set_table",
+  "set_pivot",
+  "set_conditional_format",
+];
+
 interface Placed {
   readonly worksheetId: string;
   readonly address: string;
+}
+
+const LINE_CHANGES: Readonly<Record<string, readonly [LineAxis, 1 | -1]>> = {
+  RowInserted: ["rows", 1],
+  RowDeleted: ["rows", -1],
+  ColumnInserted: ["columns", 1],
+  ColumnDeleted: ["columns", -1],
+};
+
+/** Whole lines only: a table's row is inserted with the same type of event. From the last, so that each index holds. */
+function shiftsIn({ changeType, address }: Excel.WorksheetChangedEventArgs): Shift[] {
+  const [axis, sign = 0] = LINE_CHANGES[changeType] ?? [];
+  if (!axis) return [];
+  return rectsIn(address)
+    .filter((rect) => covers(rect, linesRect(axis, stretchOf(rect, axis))))
+    .map((rect) => stretchOf(rect, axis))
+    .sort(([a], [b]) => b - a)
+    .map(([first, last]) => ({ axis, at: first, count: sign * (last - first + 1) }));
 }
 
 /** Turns Excel's events into an outdated cache and into WorkbookEvents. */
@@ -86,22 +113,30 @@ export class Events {
     return [...this.#recent].some(([edits, until]) => until >= Date.now() && edits.some(matches));
   }
 
-  #userChanged(id: string, what: "cells" | "formats too", areas?: readonly Area[]): void {
+  #userChanged(id: string, what: Outdated, areas?: readonly Area[]): void {
     this.#cache.outdate(id, what);
     this.emit({ kind: "changed", by: "user", ...(areas && { areas }) });
   }
 
   #changed(event: Excel.WorksheetChangedEventArgs): void {
     if (event.triggerSource === "ThisLocalAddin" && this.#justWrote(() => true)) return;
-    if (event.changeType === "RangeEdited") this.#userChanged(event.worksheetId, "cells", this.#areasOf(event));
-    else this.#userChanged(event.worksheetId, "formats too");
+    const shifts = event.triggerSource === "ThisLocalAddin" ? [] : shiftsIn(event);
+    for (const shift of shifts) this.emit({ kind: "shifted", sheetId: event.worksheetId, shift });
+    if (event.changeType === "RangeEdited") {
+      this.#userChanged(event.worksheetId, "cells", this.#areasOf(event));
+      return;
+    }
+    // References on other sheets follow the cells that moved.
+    this.#cache.outdateAll();
+    this.#userChanged(event.worksheetId, "formats too");
   }
 
   #formatted(event: Placed): void {
     const areas = this.#areasOf(event);
     const isEcho = this.#justWrote((edit) => {
       const target = targetOf(edit);
-      return target !== undefined && (areas?.some((area) => areasOverlap(area, target)) ?? true);
+      if (!target) return FORMATS_WITHOUT_TARGET.includes(edit.kind);
+      return areas?.some((area) => areasOverlap(area, target)) ?? true;
     });
     if (isEcho) this.#cache.outdate(event.worksheetId, "cells");
     else this.#userChanged(event.worksheetId, "formats too", areas);

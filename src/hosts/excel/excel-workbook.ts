@@ -7,15 +7,26 @@ import { Events } from "./events.ts";
 import { unlessRefused } from "./failure.ts";
 import { irreversible } from "./irreversible.ts";
 import { Link, noResult } from "./link.ts";
-import { screenshot } from "./screenshot.ts";
+import { refusal } from "./refusal.ts";
+import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
 import { Turns } from "./waiting.ts";
-import { refusalOf, writeEdits } from "./write.ts";
+import { writeEdits } from "./write.ts";
+
+/** They can rewrite formulas on any sheet, or change which sheet a name stands for. */
+const REACH_EVERYWHERE: readonly Edit["kind"][] = [
+  "insert_lines",
+  "delete_lines",
+  "remove_sheet",
+  "rename_sheet",
+  "set_table",
+];
 
 /** The workbook that the pane is open in. */
 export class ExcelWorkbook implements Workbook {
   readonly host = "excel";
   readonly irreversible = irreversible;
+  readonly refusal = refusal;
   readonly #document = Office.context.document;
   readonly #link = new Link((editing) => this.#events.emit({ kind: "cell-editing", editing }));
   readonly #cache = new Cache(this.#link);
@@ -45,10 +56,6 @@ export class ExcelWorkbook implements Workbook {
     }, options.signal);
   }
 
-  refusal(_before: Snapshot, edits: readonly Edit[]): string | undefined {
-    return refusalOf(edits);
-  }
-
   async apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void> {
     if (edits.length === 0) return;
     const { defaultFont } = this.#cache.latest ?? (await this.read({ signal }));
@@ -60,11 +67,11 @@ export class ExcelWorkbook implements Workbook {
 
   #outdate(edits: readonly Edit[]): void {
     for (const edit of edits) {
-      const name = sheetOf(edit);
-      if (name === undefined) continue;
-      const sheet = this.#cache.sheets.find((other) => sameName(other.name, name));
-      if (sheet) this.#cache.outdate(sheet.id, edit.kind === "set_cells" ? "cells" : "formats too");
-      else this.#cache.outdateAll();
+      if (edit.kind === "set_part" || edit.kind === "set_calculation") continue;
+      const sheet = this.#cache.sheets.find(({ name }) => sameName(name, sheetOf(edit) ?? ""));
+      const what = edit.kind === "set_cells" ? "cells" : "formats too";
+      if (sheet && !REACH_EVERYWHERE.includes(edit.kind)) this.#cache.outdate(sheet.id, what);
+      else this.#cache.outdateAll(what);
     }
   }
 
@@ -91,6 +98,9 @@ export class ExcelWorkbook implements Workbook {
   screenshot(area: Area, signal?: AbortSignal): Promise<Picture> {
     return screenshot(this.#link, this, area, signal);
   }
+
+  readonly drawChart = (sheet: string, name: string, signal?: AbortSignal): Promise<string> =>
+    chartImage(this.#link, sheet, name, signal);
 
   /** `document.url` stays as it was after Save As. An unsaved workbook has no address, or a bare name. */
   location(): Promise<string | undefined> {

@@ -12,6 +12,7 @@ export const noResult = (): void => {};
 /** The one way to Excel: a batch is a round trip, and waits while the user is editing a cell. */
 export class Link {
   readonly #Context = Excel.RequestContext;
+  readonly #requirements = Office.context.requirements;
   readonly #onEditing: (editing: boolean) => void;
   /** Excel fails when over 50 batches are queued. */
   readonly #turns = new Turns();
@@ -20,6 +21,10 @@ export class Link {
 
   constructor(onEditing: (editing: boolean) => void) {
     this.#onEditing = onEditing;
+  }
+
+  supports(version: string): boolean {
+    return this.#requirements.isSetSupported("ExcelApi", version);
   }
 
   /** `signal` only ends a wait for the user. */

@@ -16,6 +16,8 @@ export interface SheetOutline {
   readonly settings: Catalogue["sheets"][number] & Pick<Sheet, "tables" | "objects" | "frozen">;
   /** Around every value and formula. */
   readonly used: Rect | undefined;
+  /** Around every format too. */
+  readonly formatted: Rect | undefined;
 }
 
 /** All of a workbook but its cells. Much of it changes with no event, so each read asks for it again. */
@@ -58,6 +60,7 @@ function queueDetails(context: Excel.RequestContext, catalogue: Catalogue, place
     return {
       listed,
       used: queueRect(sheet.getUsedRangeOrNullObject(true)),
+      formatted: queueRect(sheet.getUsedRangeOrNullObject()),
       frozen: queueRect(sheet.freezePanes.getLocationOrNullObject()),
       names: queueNames(sheet.names, listed.name),
       charts: sheet.charts.load("items/name"),
@@ -67,14 +70,18 @@ function queueDetails(context: Excel.RequestContext, catalogue: Catalogue, place
   });
   return ({ book }: Catalogue) => ({
     book: { ...book, names: [...book.names, ...sheets.flatMap(({ names }) => names())], parts: parts() },
-    sheets: sheets.map(({ listed, used, frozen, charts, tables, pivots }): SheetOutline => {
+    sheets: sheets.map(({ listed, used, formatted, frozen, charts, tables, pivots }): SheetOutline => {
       const pane = frozen();
       const objects = [
         ...charts.items.map(({ name }) => ({ kind: "chart" as const, name })),
         ...pivots.map((pivot) => pivot()),
       ];
       const lists = { tables: tables.flatMap((table) => table()), objects };
-      return { settings: { ...listed, ...lists, ...(pane && { frozen: frozenSpan(pane) }) }, used: used() };
+      return {
+        settings: { ...listed, ...lists, ...(pane && { frozen: frozenSpan(pane) }) },
+        used: used(),
+        formatted: formatted(),
+      };
     }),
   });
 }

@@ -1,9 +1,12 @@
 import { type Area, parseRect } from "../../formula/address.ts";
 import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
 
+export function rangeOn(sheet: Excel.Worksheet, rect: Rect): Excel.Range {
+  return sheet.getRangeByIndexes(rect.top, rect.left, heightOf(rect), widthOf(rect));
+}
+
 export function rangeOf(context: Excel.RequestContext, area: Area): Excel.Range {
-  const sheet = context.workbook.worksheets.getItem(area.sheet);
-  return sheet.getRangeByIndexes(area.top, area.left, heightOf(area), widthOf(area));
+  return rangeOn(context.workbook.worksheets.getItem(area.sheet), area);
 }
 
 /** The rectangles in an address from Excel, which may list several, each with or without its sheet. */
@@ -32,7 +35,7 @@ export function cutRows<Piece extends Rect>(piece: Piece, rows: number): Piece[]
   });
 }
 
-function cutColumns<Piece extends Rect>(piece: Piece, columns: number): Piece[] {
+export function cutColumns<Piece extends Rect>(piece: Piece, columns: number): Piece[] {
   return Array.from({ length: Math.ceil(widthOf(piece) / columns) }, (_, index) => {
     const left = piece.left + index * columns;
     return { ...piece, left, right: Math.min(piece.right, left + columns - 1) };

@@ -25,19 +25,25 @@ const CELLS_PER_BATCH = 5000;
 export const MOST_FORMATS = 250_000;
 export const FORMATS_LIMIT = `Crossfoot reads the formats of at most ${MOST_FORMATS.toLocaleString("en-US")} cells of a sheet at once`;
 
+const SPARE_COLUMNS = 64;
 const A1: Rect = { top: 0, left: 0, bottom: 0, right: 0 };
 
-/** Whole rows and columns end where the sheet's cells do. */
-export function clipToUsed(area: Area, blocks: readonly Rect[]): Area[] {
+/** Whole rows and columns end where the sheet's formats do, or if that is too far, where its contents do. */
+export function clipToUsed(area: Area, blocks: readonly Rect[], formatted = A1): Area[] {
   const allRows = area.top === 0 && area.bottom === LAST_ROW;
   const allColumns = area.left === 0 && area.right === LAST_COLUMN;
   if (!allRows && !allColumns) return [area];
   const used = blocks.reduce(enclose, A1);
-  return (sizeOf(used) <= MOST_FORMATS ? [used] : blocks).map(({ top, left, bottom, right }) => ({
+  const clipTo = ({ top, left, bottom, right }: Rect) => ({
     ...area,
     ...(allRows && { top, bottom }),
     ...(allColumns && { left, right }),
-  }));
+  });
+  const fitting = [enclose(used, formatted), used].map(clipTo).find((clipped) => sizeOf(clipped) <= MOST_FORMATS);
+  const clipped = fitting ? [fitting] : blocks.map(clipTo);
+  // A column with nothing but a width is outside the used range.
+  const widths = { ...area, bottom: 0, right: Math.min(LAST_COLUMN, used.right + SPARE_COLUMNS) };
+  return allRows && allColumns ? [...clipped, widths] : clipped;
 }
 
 export function outermost<Piece extends Rect>(rects: readonly Piece[]): Piece[] {
@@ -70,7 +76,7 @@ function withLines(known: ReadonlyMap<number, Line>, first: number, read: { hidd
     else if (size) lines.set(first + offset, { size });
     else lines.delete(first + offset);
   }
-  return lines;
+  return new Map([...lines].sort(([a], [b]) => a - b));
 }
 
 function restyled({ style: _replaced, ...content }: Cell = { value: null }, style?: Style): Cell {

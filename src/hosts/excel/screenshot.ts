@@ -1,5 +1,6 @@
-import type { Area } from "../../formula/address.ts";
+import { type Area, quoteSheet } from "../../formula/address.ts";
 import { legibleArea } from "../../render/legible.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
 import type { Picture, WorkbookReader } from "../../workbook/workbook.ts";
 import { unlessRefused } from "./failure.ts";
 import type { Link } from "./link.ts";
@@ -36,4 +37,14 @@ export async function screenshot(
   if (png && isWholePng(png)) return { png, area, drawnBy: "excel" };
   const { drawRange } = await import("../../render/draw-range.ts");
   return drawRange(snapshot, area);
+}
+
+export async function chartImage(link: Link, sheet: string, name: string, signal?: AbortSignal): Promise<string> {
+  const png = await link.batch((context) => {
+    context.trace(`draw the chart ${name} on ${quoteSheet(sheet)}`);
+    const image = context.workbook.worksheets.getItem(sheet).charts.getItem(name).getImage();
+    return () => image.value;
+  }, signal);
+  if (isWholePng(png)) return png;
+  throw new WorkbookError(`Excel gave no usable picture of the chart ${name}. Look at it on ${quoteSheet(sheet)}.`);
 }

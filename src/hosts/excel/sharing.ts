@@ -4,7 +4,7 @@ import { pause } from "./waiting.ts";
 
 const spelled = (data: unknown) => JSON.stringify(data, (_, item) => (item instanceof Map ? [...item] : item));
 
-export const sameData = (a: unknown, b: unknown): boolean => a === b || spelled(a) === spelled(b);
+export const sameJson = (a: unknown, b: unknown): boolean => a === b || spelled(a) === spelled(b);
 
 /** `now`, with each field that has not changed being the object that it was in `before`; or `before` itself. */
 export function keepFields<Data extends object>(before: Data | undefined, now: Data, byIdentity: keyof Data): Data {
@@ -12,7 +12,7 @@ export function keepFields<Data extends object>(before: Data | undefined, now: D
   const kept = { ...now };
   let changed = Object.keys(before).length !== Object.keys(now).length;
   for (const key in now) {
-    if (key === byIdentity ? before[key] === now[key] : sameData(before[key], now[key])) kept[key] = before[key];
+    if (key === byIdentity ? before[key] === now[key] : sameJson(before[key], now[key])) kept[key] = before[key];
     else changed = true;
   }
   return changed ? kept : before;
@@ -20,7 +20,7 @@ export function keepFields<Data extends object>(before: Data | undefined, now: D
 
 function sameCell(a: Cell, b: Cell | undefined): boolean {
   if (!b || !sameValue(a.value, b.value) || a.formula !== b.formula || a.style !== b.style) return false;
-  return a.mode === b.mode && a.spilled === b.spilled && sameData(a.span, b.span);
+  return a.mode === b.mode && a.spilled === b.spilled && sameJson(a.span, b.span);
 }
 
 function sameRow(a: Row, b: Row): boolean {

@@ -1,3 +1,5 @@
+import type { Chart, PivotLayout } from "../../workbook/objects.ts";
+import type { Comparison } from "../../workbook/rules.ts";
 import type { Calculation, Sheet } from "../../workbook/snapshot.ts";
 import type { BorderLine, Style } from "../../workbook/style.ts";
 
@@ -65,3 +67,40 @@ export const keysOf = <Key extends string>(record: Partial<Record<Key, unknown>>
 export function fromExcel<Ours extends string>(words: Record<Ours, string>, theirs: unknown): Ours | undefined {
   return keysOf(words).find((ours) => words[ours] === theirs);
 }
+
+export const FORMAT_OPERATORS = {
+  between: "Between",
+  notBetween: "NotBetween",
+  equal: "EqualTo",
+  notEqual: "NotEqualTo",
+  greaterThan: "GreaterThan",
+  greaterThanOrEqual: "GreaterThanOrEqual",
+  lessThan: "LessThan",
+  lessThanOrEqual: "LessThanOrEqual",
+} as const satisfies Words<Comparison>;
+
+export const VALIDATION_OPERATORS = {
+  ...FORMAT_OPERATORS,
+  greaterThanOrEqual: "GreaterThanOrEqualTo",
+  lessThanOrEqual: "LessThanOrEqualTo",
+} as const satisfies Words<Comparison>;
+
+export const CHART_KINDS = {
+  column: "ColumnClustered",
+  stackedColumn: "ColumnStacked",
+  bar: "BarClustered",
+  stackedBar: "BarStacked",
+  line: "Line",
+  area: "Area",
+  pie: "Pie",
+  doughnut: "Doughnut",
+  scatter: "XYScatter",
+} as const satisfies Words<Chart["type"]>;
+
+export const AGGREGATIONS = {
+  sum: "Sum",
+  count: "Count",
+  average: "Average",
+  min: "Min",
+  max: "Max",
+} as const satisfies Words<PivotLayout["values"][number]["summary"]>;

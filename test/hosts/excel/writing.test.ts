@@ -37,14 +37,6 @@ test("a formula that Excel refuses is placed, and all before it is unwound, the 
   expect(stateOf(excel.snapshot)).toEqual(before);
 });
 
-test("an edit that the host cannot make is refused by name", async () => {
-  const { workbook } = await startExcel(snapshotOf({ S: {} }));
-  const [before, rename] = [await workbook.read(), { kind: "rename_sheet", sheet: "S", name: "T" }];
-  expect(workbook.refusal(before, [setCells("S!A1", [[1]])])).toBeUndefined();
-  expect(workbook.refusal(before, [rename])).toMatch(/cannot rename sheet in Excel/);
-  await expect(workbook.apply([rename])).rejects.toThrow(/cannot rename sheet in Excel/);
-});
-
 test("formatting a protected sheet gives a plain error", async () => {
   const { workbook, excel } = await startExcel(snapshotOf({ S: {} }));
   excel.protect("S");

@@ -12,6 +12,14 @@ export class Collection {
     return this.items.find(({ id, name }) => id === key || name?.toLowerCase() === key.toLowerCase()) ?? null;
   }
 
+  getCount() {
+    return this.items.length;
+  }
+
+  getItemAt(index: number) {
+    return this.items[index] ?? notFound(index);
+  }
+
   getItem(key: string) {
     return this.getItemOrNullObject(key) ?? notFound(key);
   }

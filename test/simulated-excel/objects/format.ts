@@ -2,8 +2,10 @@ import type { Area } from "../../../src/formula/address.ts";
 import { heightOf, positionsIn } from "../../../src/formula/rect.ts";
 import { styleAt } from "../../../src/workbook/cells.ts";
 import type { Book } from "../book.ts";
-import { invalid, refuse } from "../refusal.ts";
+import { invalid } from "../refusal.ts";
 import { edgeAt, restyle, SIDES } from "../styling.ts";
+import { setLines } from "./lines.ts";
+import { meaningOf, wordFor } from "./members.ts";
 
 const BLACK = "#000000";
 const UNDERLINE = {
@@ -27,8 +29,6 @@ const VERTICAL = { Top: "top", Center: "center", Justify: "justify", Distributed
 const WEIGHT = { Hairline: "hair", Thin: "thin", Medium: "medium", Thick: "thick" };
 const PATTERNED = { Double: "double", Dash: "dashed", Dot: "dotted" };
 
-const wordFor = (words, ours) => Object.keys(words).find((word) => words[word] === ours);
-const meaningOf = (words, word) => (word in words ? (words[word] ?? null) : invalid(word));
 const colorOf = (color) => (/^#[\da-f]{6}$/i.test(color) ? color.toUpperCase() : invalid(color));
 const unless = (usual, value) => (value === usual ? null : value);
 
@@ -65,8 +65,7 @@ export function cellFormat(book: Book, sheet, row, column) {
 }
 
 function formattable(book: Book, area: Area) {
-  const sheet = book.sheet(area.sheet);
-  if (sheet.protected) refuse("AccessDenied", "You cannot perform the requested operation.");
+  const sheet = book.unprotected(area.sheet);
   book.raiseAt("FormatChanged", area);
   return sheet;
 }
@@ -139,6 +138,7 @@ export class RangeFormat {
         indentLevel: (indent) => this.#set({ indent: indent || null }),
         // Excel rounds a width to whole pixels.
         columnWidth: (points) => this.#setWidth({ size: Math.round(points / 0.75) * 0.75 }),
+        rowHeight: (height) => setLines(book, area, "rows", { height, hidden: false }),
         useStandardWidth: (isStandard) => isStandard && this.#setWidth({}),
       },
       this,
@@ -153,11 +153,15 @@ export class RangeFormat {
     const sheet = formattable(this.book, this.area);
     const columnLines = new Map(sheet.columnLines);
     for (let column = this.area.left; column <= this.area.right; column++) {
-      const { style } = columnLines.get(column) ?? {};
-      if (style || sized.size) columnLines.set(column, { ...sized, ...(style && { style }) });
+      const { size: _size, hidden: _hidden, ...kept } = columnLines.get(column) ?? {};
+      if (Object.keys({ ...kept, ...sized }).length > 0) columnLines.set(column, { ...kept, ...sized });
       else columnLines.delete(column);
     }
     this.book.update({ ...sheet, columnLines });
+  }
+
+  autofitRows() {
+    setLines(this.book, this.area, "rows", { height: null, hidden: false });
   }
 
   get font() {

@@ -1,15 +1,28 @@
 import { type Area, formatArea, formatCell } from "../../../src/formula/address.ts";
 import { contains, covers, enclose, heightOf, overlaps, rectAt, sizeOf, widthOf } from "../../../src/formula/rect.ts";
 import { cellAt, cellsIn, isFilled, spanRect, styleAt } from "../../../src/workbook/cells.ts";
+import { displayText } from "../../../src/workbook/display.ts";
 import { isError } from "../../../src/workbook/value.ts";
 import type { Book } from "../book.ts";
 import { checkShape, enter } from "../entry.ts";
 import { refuse } from "../refusal.ts";
 import { Collection } from "./collection.ts";
+import { ConditionalFormats } from "./conditional-formats.ts";
 import { cellFormat, formatCells, RangeFormat } from "./format.ts";
+import { groupLines, merge, setLines, shiftLines } from "./lines.ts";
+import { DataValidation, validatedRects } from "./validation.ts";
 
 export function rangeAreas(book: Book, areas: Area[]) {
-  return areas.length > 0 ? { areas: new Collection(() => areas.map((area) => new Range(book, area))) } : null;
+  if (areas.length === 0) return null;
+  const rangesOf = (rects) =>
+    rangeAreas(
+      book,
+      rects.map((rect) => ({ sheet: areas[0].sheet, ...rect })),
+    );
+  return {
+    areas: new Collection(() => areas.map((area) => new Range(book, area))),
+    conditionalFormats: new ConditionalFormats(book, areas, rangesOf),
+  };
 }
 
 const count = (first, last) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
@@ -130,12 +143,51 @@ export class Range {
   }
 
   set rowHidden(hidden) {
-    const sheet = this.#sheet;
-    const lines = count(this.area.top, this.area.bottom).map((row) => [
-      row,
-      { ...sheet.rowLines.get(row), hidden: hidden || undefined },
-    ]);
-    this.book.update({ ...sheet, rowLines: new Map([...sheet.rowLines, ...lines]) });
+    setLines(this.book, this.area, "rows", { hidden });
+  }
+
+  set columnHidden(hidden) {
+    setLines(this.book, this.area, "columns", { hidden });
+  }
+
+  get text() {
+    return this.#grid((sheet, row, column) =>
+      displayText(cellAt(sheet, row, column)?.value ?? null, styleAt(sheet, row, column)?.numberFormat),
+    );
+  }
+
+  /** Only "Normal", which takes away every format. */
+  set style(_name) {
+    const sheet = this.book.unprotected(this.area.sheet);
+    const keysAt = (row, column) => Object.keys(styleAt(sheet, row, column) ?? {});
+    formatCells(this.book, this.area, (row, column) =>
+      Object.fromEntries(keysAt(row, column).map((key) => [key, null])),
+    );
+  }
+
+  get conditionalFormats() {
+    return rangeAreas(this.book, [this.area]).conditionalFormats;
+  }
+
+  get dataValidation() {
+    return new DataValidation(this.book, this.area);
+  }
+
+  insert(direction) {
+    shiftLines(this.book, this.area, "insert_lines", direction === "Down" ? "rows" : "columns");
+    return this;
+  }
+
+  delete(direction) {
+    shiftLines(this.book, this.area, "delete_lines", direction === "Up" ? "rows" : "columns");
+  }
+
+  group(option) {
+    groupLines(this.book, this.area, option, 1);
+  }
+
+  ungroup(option) {
+    groupLines(this.book, this.area, option, -1);
   }
 
   get format() {
@@ -168,6 +220,9 @@ export class Range {
     for (const placed of cellsIn(this.#sheet, this.area)) {
       if (!valuesOnly || isFilled(placed.cell)) used = enclose(used ?? rectAt(placed), rectAt(placed));
     }
+    const { merges, rowLines } = this.#sheet;
+    const rows = [...rowLines.keys()].map((row) => rectAt({ row, column: used?.left ?? 0 }));
+    for (const rect of valuesOnly ? [] : [...merges, ...rows]) used = enclose(used ?? rect, rect);
     return used ? this.#at(used) : null;
   }
 
@@ -177,10 +232,15 @@ export class Range {
     return spill ? this.#at(spill) : null;
   }
 
-  /** Formulas only. Asked of one cell it searches the whole sheet, as Go To Special does. */
-  getSpecialCellsOrNullObject(_formulas, valueType) {
+  /** Formulas and validation only. Asked of one cell it searches the whole sheet, as Go To Special does. */
+  getSpecialCellsOrNullObject(cellType, valueType) {
     const sheet = this.#sheet;
     if (sheet.protected) refuse("AccessDenied", "The sheet is protected.");
+    if (cellType === "DataValidations")
+      return rangeAreas(
+        this.book,
+        validatedRects(sheet).map((rect) => this.#at(rect).area),
+      );
     const found = [...cellsIn(sheet, sizeOf(this.area) === 1 ? undefined : this.area)].filter(
       ({ cell }) => cell.formula && (valueType !== "Text" || typeof cell.value === "string"),
     );
@@ -191,8 +251,11 @@ export class Range {
   }
 
   merge() {
-    const { sheet: _, ...rect } = this.area;
-    this.book.update({ ...this.#sheet, merges: [...this.#sheet.merges, rect] });
+    merge(this.book, this.area);
+  }
+
+  unmerge() {
+    this.book.restructure({ kind: "set_merge", area: this.area, merged: false });
   }
 
   getMergedAreasOrNullObject() {

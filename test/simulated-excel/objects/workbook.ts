@@ -4,8 +4,9 @@ import { serialOf } from "../typing.ts";
 import { Application } from "./application.ts";
 import { Collection } from "./collection.ts";
 import { CustomXmlParts } from "./custom-xml.ts";
+import { Names } from "./names.ts";
 import { rangeAreas } from "./range.ts";
-import { namesOf, Worksheets } from "./worksheet.ts";
+import { Worksheets } from "./worksheet.ts";
 
 export class Workbook {
   constructor(readonly book: Book) {}
@@ -23,7 +24,7 @@ export class Workbook {
   }
 
   get names() {
-    return namesOf(this.book, undefined);
+    return new Names(this.book);
   }
 
   get tables() {

@@ -1,18 +1,24 @@
 import { parseRect } from "../../../src/formula/address.ts";
 import { covers, LAST_COLUMN, LAST_ROW, WHOLE_SHEET } from "../../../src/formula/rect.ts";
-import { emptySheet } from "../../../src/workbook/snapshot.ts";
+import { emptySheet, findSheet } from "../../../src/workbook/snapshot.ts";
 import type { Book } from "../book.ts";
 import { invalid, refuse } from "../refusal.ts";
+import { Charts } from "./charts.ts";
 import { Collection } from "./collection.ts";
-import { Range } from "./range.ts";
+import { Comments } from "./comments.ts";
+import { AutoFilter } from "./filter.ts";
+import { meaningOf, wordFor } from "./members.ts";
+import { Names } from "./names.ts";
+import { Pivots } from "./pivots.ts";
+import { Range, rangeAreas } from "./range.ts";
+import { Tables } from "./tables.ts";
 
-export function namesOf(book: Book, sheet: string | undefined) {
-  const scope = sheet === undefined ? "Workbook" : "Worksheet";
-  return new Collection(() =>
-    book.snapshot.names
-      .filter((defined) => defined.sheet === sheet)
-      .map(({ name, formula, hidden }) => ({ name, formula, scope, visible: !hidden })),
-  );
+const VISIBILITIES = { Visible: "visible", Hidden: "hidden", VeryHidden: "veryHidden" };
+
+function checkName(book: Book, name: string, own?: string) {
+  if (!/^[^\\/?*[\]:]{1,31}$/.test(name) || /^'|'$|^history$/i.test(name)) invalid("a sheet cannot have that name");
+  const holder = findSheet(book.snapshot, name);
+  if (holder && holder.id !== own) refuse("ItemAlreadyExists", "A resource with the same name already exists.");
 }
 
 export class Worksheet {
@@ -21,94 +27,130 @@ export class Worksheet {
     readonly id: string,
   ) {}
 
-  get #sheet() {
+  get sheet() {
     return this.book.sheet(this.id);
   }
 
-  #range(rect) {
+  rangeAt(rect) {
     if (!rect || !covers(WHOLE_SHEET, rect) || rect.bottom < rect.top || rect.right < rect.left)
       invalid("no such range");
     const { top, left, bottom, right } = rect;
     return new Range(this.book, { sheet: this.name, top, left, bottom, right });
   }
 
-  #objects(kind) {
-    return this.#sheet.objects.filter((object) => object.kind === kind);
+  #change(change) {
+    this.book.restructure({ kind: "set_sheet", sheet: this.name, change });
+  }
+
+  #checkOthersShow() {
+    const others = this.book.snapshot.sheets.filter(({ id, visibility }) => id !== this.id && visibility === "visible");
+    return others[0] ?? refuse("InvalidOperation", "A workbook needs a visible sheet.");
   }
 
   get name() {
-    return this.#sheet.name;
+    return this.sheet.name;
+  }
+
+  set name(name) {
+    checkName(this.book, name, this.id);
+    const old = this.name;
+    this.book.restructure({ kind: "rename_sheet", sheet: old, name });
+    this.book.selection = this.book.selection.map((area) => (area.sheet === old ? { ...area, sheet: name } : area));
+  }
+
+  set position(position) {
+    this.#change({ position });
   }
 
   get visibility() {
-    return { visible: "Visible", hidden: "Hidden", veryHidden: "VeryHidden" }[this.#sheet.visibility];
+    return wordFor(VISIBILITIES, this.sheet.visibility);
+  }
+
+  set visibility(word) {
+    if (word !== "Visible") this.#checkOthersShow();
+    this.#change({ visibility: meaningOf(VISIBILITIES, word) });
   }
 
   get showGridlines() {
-    return this.#sheet.gridlines;
+    return this.sheet.gridlines;
+  }
+
+  /** What the library calls `showGridlines` when it sets it. */
+  set gridlines(gridlines) {
+    this.#change({ gridlines });
   }
 
   get standardHeight() {
-    return this.#sheet.defaultRowHeight;
+    return this.sheet.defaultRowHeight;
   }
 
   /** In characters. */
   get standardWidth() {
-    return Math.round(((this.#sheet.defaultColumnWidth / 0.75 - 5) / 7) * 100) / 100;
+    return Math.round(((this.sheet.defaultColumnWidth / 0.75 - 5) / 7) * 100) / 100;
+  }
+
+  set standardWidth(characters) {
+    this.book.update({ ...this.sheet, defaultColumnWidth: Math.round(characters * 7 + 5) * 0.75 });
   }
 
   get protection() {
-    const set = (isProtected) => this.book.update({ ...this.#sheet, protected: isProtected });
-    return { protected: this.#sheet.protected, protect: () => set(true), unprotect: () => set(false) };
+    const set = (isProtected) => this.book.update({ ...this.sheet, protected: isProtected });
+    return { protected: this.sheet.protected, protect: () => set(true), unprotect: () => set(false) };
   }
 
   get names() {
-    return namesOf(this.book, this.name);
+    return new Names(this.book, this.name);
   }
 
   get freezePanes() {
-    const { rows = 0, columns = 0 } = this.#sheet.frozen ?? {};
+    const { rows = 0, columns = 0 } = this.sheet.frozen ?? {};
     const rect = { top: 0, left: 0, bottom: rows ? rows - 1 : LAST_ROW, right: columns ? columns - 1 : LAST_COLUMN };
-    return { getLocationOrNullObject: () => (rows || columns ? this.#range(rect) : null) };
+    return {
+      getLocationOrNullObject: () => (rows || columns ? this.rangeAt(rect) : null),
+      unfreeze: () => this.#change({ frozen: null }),
+      freezeRows: (count) => this.#change({ frozen: { rows: count, columns: 0 } }),
+      freezeColumns: (count) => this.#change({ frozen: { rows: 0, columns: count } }),
+      freezeAt: ({ area }) => this.#change({ frozen: { rows: area.bottom + 1, columns: area.right + 1 } }),
+    };
   }
 
   get charts() {
-    return new Collection(() => this.#objects("chart").map(({ name }) => ({ name })));
+    return new Charts(this);
   }
 
   get pivotTables() {
-    return new Collection(() =>
-      this.#objects("pivot").map(({ name, rect }) => ({
-        name,
-        worksheet: this,
-        layout: { getRange: () => this.#range(rect) },
-      })),
-    );
+    return new Pivots(this);
   }
 
   get tables() {
-    return new Collection(() =>
-      this.#sheet.tables.map(({ name, rect, columns, hasHeader, hasTotals }) => ({
-        name,
-        worksheet: this,
-        showHeaders: hasHeader,
-        showTotals: hasTotals,
-        columns: new Collection(() => columns.map((column) => ({ name: column }))),
-        getRange: () => this.#range(rect),
-      })),
+    return new Tables(this);
+  }
+
+  get comments() {
+    return new Comments(this);
+  }
+
+  get autoFilter() {
+    return new AutoFilter(this);
+  }
+
+  getRanges(addresses) {
+    return rangeAreas(
+      this.book,
+      addresses.split(",").map((address) => this.getRange(address).area),
     );
   }
 
   getRange(address) {
-    return this.#range(address ? parseRect(address) : WHOLE_SHEET);
+    return this.rangeAt(address ? parseRect(address) : WHOLE_SHEET);
   }
 
   getRangeByIndexes(top, left, rows, columns) {
-    return this.#range({ top, left, bottom: top + rows - 1, right: left + columns - 1 });
+    return this.rangeAt({ top, left, bottom: top + rows - 1, right: left + columns - 1 });
   }
 
   getUsedRangeOrNullObject(valuesOnly) {
-    return this.#range(WHOLE_SHEET).getUsedRangeOrNullObject(valuesOnly);
+    return this.rangeAt(WHOLE_SHEET).getUsedRangeOrNullObject(valuesOnly);
   }
 
   activate() {
@@ -119,14 +161,11 @@ export class Worksheet {
   }
 
   delete() {
-    const others = this.book.snapshot.sheets.filter(({ id }) => id !== this.id);
-    if (this.visibility === "VeryHidden" || !others.some(({ visibility }) => visibility === "visible")) {
-      refuse("InvalidOperation", "This sheet cannot be deleted.");
-    }
-    if (this.book.selection[0]?.sheet === this.name) {
-      this.book.selection = [{ ...this.getRange("A1").area, sheet: others[0].name }];
-    }
-    this.book.apply([{ kind: "remove_sheet", sheet: this.name }]);
+    if (this.visibility === "VeryHidden") refuse("InvalidOperation", "This sheet cannot be deleted.");
+    const next = this.#checkOthersShow();
+    if (this.book.selection[0]?.sheet === this.name)
+      this.book.selection = [{ ...this.getRange("A1").area, sheet: next.name }];
+    this.book.restructure({ kind: "remove_sheet", sheet: this.name });
     this.book.raise("Deleted", { worksheetId: this.id, source: "Local" });
   }
 }
@@ -141,8 +180,7 @@ export class Worksheets extends Collection {
   }
 
   add(name: string) {
-    if (!/^[^\\/?*[\]:]{1,31}$/.test(name) || /^'|'$|^history$/i.test(name)) invalid("a sheet cannot have that name");
-    if (this.getItemOrNullObject(name)) refuse("ItemAlreadyExists", "A resource with the same name already exists.");
+    checkName(this.book, name);
     const { snapshot } = this.book;
     const id = this.book.newId();
     this.book.snapshot = { ...snapshot, sheets: [...snapshot.sheets, emptySheet(name, id)] };

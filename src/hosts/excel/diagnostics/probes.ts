@@ -171,6 +171,38 @@ export const PROBES: Readonly<Record<string, Probe>> = {
       });
     },
   },
+  "a pivot table is filled, and leaves nothing behind": {
+    assumed: [true, false],
+    async observe({ scratch }) {
+      const layout = {
+        data: scratch.reference("$A$90:$B$92"),
+        rows: ["Kind"],
+        columns: [],
+        values: [{ field: "Sum", summary: "sum" }],
+      } as const;
+      const hasTotal = async () => (await scratch.values("D100:F106")).includes(5);
+      await scratch.change(scratch.set("A90:B92", ...["Kind", "Sum", "a", 2, "a", 3].map((value) => ({ value }))));
+      const pivot = { rect: scratch.rect("D100"), layout };
+      const undo = await scratch.change({ kind: "set_pivot", sheet: scratch.name, name: "CrossfootCheck", pivot });
+      const filled = await hasTotal();
+      await scratch.change(...undo);
+      return [filled, await hasTotal()];
+    },
+  },
+  "a range with two validation rules says so": {
+    assumed: "Inconsistent",
+    async observe(bench) {
+      for (const [address, source] of Object.entries({ A47: "a,b", B47: "c,d" })) {
+        await bench.attempt(address, (range) =>
+          range.dataValidation.set({ rule: { list: { source, inCellDropDown: true } } }),
+        );
+      }
+      return bench.ask("A47:B47", ({ dataValidation }) => {
+        dataValidation.load("type");
+        return () => dataValidation.type;
+      });
+    },
+  },
   "Excel draws a range itself": {
     assumed: "excel",
     observe: async ({ scratch }) => (await scratch.workbook.screenshot(scratch.area("A1:E7"))).drawnBy,

@@ -3,6 +3,7 @@ import { connectExcel } from "../connect.ts";
 import { ExcelFailure, unlessRefused } from "../failure.ts";
 import { Link, noResult } from "../link.ts";
 import { CONTRACT } from "./contract.ts";
+import { OBJECT_CONTRACT } from "./object-contract.ts";
 import { Bench, PROBES } from "./probes.ts";
 import { Mismatch, Scratch } from "./scratch.ts";
 
@@ -42,7 +43,8 @@ async function check(name: string, run: () => Promise<unknown>): Promise<Diagnos
 
 async function runChecks(scratch: Scratch): Promise<DiagnosticCheck[]> {
   const checks: DiagnosticCheck[] = [];
-  for (const [name, run] of Object.entries(CONTRACT)) checks.push(await check(name, () => run(scratch)));
+  for (const [name, run] of Object.entries({ ...CONTRACT, ...OBJECT_CONTRACT }))
+    checks.push(await check(name, () => run(scratch)));
   const bench = new Bench(new Link(noResult), scratch);
   for (const [name, { assumed, observe }] of Object.entries(PROBES)) {
     const compare = async () => {

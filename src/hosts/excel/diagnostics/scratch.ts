@@ -1,9 +1,12 @@
-import { type Area, parseArea } from "../../../formula/address.ts";
+import { type Area, parseArea, quoteSheet } from "../../../formula/address.ts";
+import type { Rect } from "../../../formula/rect.ts";
 import { cellAt, styleAt } from "../../../workbook/cells.ts";
 import { commit, readTargets } from "../../../workbook/commit.ts";
+import { differences } from "../../../workbook/differences.ts";
 import type { Content, Edit, Format, SetCells } from "../../../workbook/edit.ts";
 import { invertAll } from "../../../workbook/invert.ts";
 import { requireSheet } from "../../../workbook/resolve.ts";
+import { rectOf } from "../../../workbook/set-objects.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import type { StyleChange } from "../../../workbook/style.ts";
 import type { Workbook } from "../../../workbook/workbook.ts";
@@ -30,6 +33,15 @@ export class Scratch {
     return area;
   }
 
+  rect(address: string): Rect {
+    return rectOf(this.area(address));
+  }
+
+  /** A reference with its sheet, for an address that has its own dollars. */
+  reference(address: string): string {
+    return `=${quoteSheet(this.name)}!${address}`;
+  }
+
   /** Contents in reading order. */
   set(address: string, ...contents: (Content | null)[]): SetCells {
     const area = this.area(address);
@@ -45,6 +57,20 @@ export class Scratch {
     const before = await readTargets(this.workbook, edits);
     await commit(this.workbook, before, edits);
     return invertAll(before, edits);
+  }
+
+  /** Makes each edit and sees it read back, then undoes them all and sees that it no longer does. */
+  async thereAndBack(...edits: Edit[]): Promise<void> {
+    const isInPlace = async (edit: Edit) => differences(await readTargets(this.workbook, [edit]), edit).length === 0;
+    const undoings: [Edit, Edit[]][] = [];
+    for (const edit of edits) {
+      undoings.unshift([edit, await this.change(edit)]);
+      if (!(await isInPlace(edit))) throw new Mismatch(`${edit.kind} did not read back`);
+    }
+    for (const [edit, inverse] of undoings) {
+      await this.change(...inverse);
+      if (await isInPlace(edit)) throw new Mismatch(`${edit.kind} was not undone`);
+    }
   }
 
   async sheet(address: string): Promise<Sheet> {

@@ -1,0 +1,156 @@
+import { formatArea, formatRect } from "../../../formula/address.ts";
+import type { SetConditionalFormat } from "../../../workbook/object-edits.ts";
+import type { ConditionalFormat } from "../../../workbook/rules.ts";
+import { indexOfFormat } from "../../../workbook/set-objects.ts";
+import { emptySheet } from "../../../workbook/snapshot.ts";
+import { unlessRefused } from "../failure.ts";
+import type { Questions } from "../questions.ts";
+import { queueRects } from "../ranges.ts";
+import { FORMAT_OPERATORS, fromExcel } from "../vocabulary.ts";
+import type { Writer } from "../writer.ts";
+import { asFormula } from "./source.ts";
+
+type Rule = Omit<ConditionalFormat, "rects">;
+const SCALE = ["LowestValue", "Percentile", "HighestValue"] as const;
+const MEDIAN = "50";
+
+function queueLook(format: Excel.ConditionalRangeFormat): () => Pick<Rule, "style" | "partial"> {
+  const font = format.font.load("color,bold,italic,underline,strikethrough");
+  const fill = format.fill.load("color");
+  const borders = format.borders.load("items/style");
+  format.load("numberFormat");
+  return () => {
+    const hasLines = [font.underline, ...borders.items.map(({ style }) => style)].some(
+      (line) => line && line !== "None",
+    );
+    return {
+      style: {
+        ...(fill.color && { fill: fill.color.toUpperCase() }),
+        ...(font.color && { fontColor: font.color.toUpperCase() }),
+        ...(font.bold && { bold: true }),
+        ...(font.italic && { italic: true }),
+        ...(format.numberFormat && format.numberFormat !== "General" && { numberFormat: String(format.numberFormat) }),
+      },
+      ...((hasLines || font.strikethrough) && { partial: true }),
+    };
+  };
+}
+
+function scaleOf({ minimum, midpoint, maximum }: Excel.ConditionalColorScaleCriteria): Rule {
+  const points = [minimum, midpoint, maximum];
+  const isUsual =
+    points.every((point, index) => !point || point.type === SCALE[index]) &&
+    (!midpoint || asFormula(midpoint.formula) === `=${MEDIAN}`);
+  const colors = points.flatMap((point) => point?.color?.toUpperCase() ?? []);
+  return { type: "colorScale", formulas: [], colors, ...(!isUsual && { partial: true }) };
+}
+
+const otherRule = (label: string): Rule => ({ type: "other", formulas: [], label, partial: true });
+
+function queueRule(item: Excel.ConditionalFormat, type: string): () => Rule {
+  switch (type) {
+    case "Custom": {
+      const [rule, look] = [item.custom.rule.load("formula"), queueLook(item.custom.format)];
+      return () => ({ type: "formula", formulas: [asFormula(rule.formula)], ...look() });
+    }
+    case "CellValue": {
+      const [cellValue, look] = [item.cellValue.load("rule"), queueLook(item.cellValue.format)];
+      return () => {
+        const { formula1, formula2, operator } = cellValue.rule;
+        const formulas = (/Between$/.test(operator) ? [formula1, formula2] : [formula1]).map(asFormula);
+        return { type: "cellValue", formulas, operator: fromExcel(FORMAT_OPERATORS, operator), ...look() };
+      };
+    }
+    case "ColorScale": {
+      const scale = item.colorScale.load("criteria");
+      return () => scaleOf(scale.criteria);
+    }
+    case "DataBar": {
+      const bar = item.dataBar.positiveFormat.load("fillColor");
+      // A bar has a dozen more settings, whose defaults differ between Excel's menus and Office.js.
+      return () => ({ type: "dataBar", formulas: [], colors: [bar.fillColor.toUpperCase()], partial: true });
+    }
+    default:
+      return () => otherRule(type.replace(/\B[A-Z]/g, " $&").toLowerCase());
+  }
+}
+
+const formatsOn = (sheet: Excel.Worksheet) => sheet.getRange().conditionalFormats;
+
+function queueList(sheet: Excel.Worksheet) {
+  const list = formatsOn(sheet).load("items/id,items/type,items/priority,items/stopIfTrue");
+  return () => list.items.toSorted((a, b) => a.priority - b.priority);
+}
+
+/** By priority, each with the id that Excel knows it by until the list next changes. */
+export async function readConditionalFormats(questions: Questions, sheet: string) {
+  const listed = await questions.ask(sheet, queueList);
+  const read = listed.map(async ({ id, type, stopIfTrue }) => {
+    const [rects, rule = otherRule("unreadable rule")] = await Promise.all([
+      questions.ask(sheet, (found) => queueRects(formatsOn(found).getItem(id).getRanges())),
+      unlessRefused(questions.ask(sheet, (found) => queueRule(formatsOn(found).getItem(id), type))),
+    ]);
+    const format: ConditionalFormat = { rects, ...rule, ...(stopIfTrue && { stopIfTrue }) };
+    return { id, format };
+  });
+  return Promise.all(read);
+}
+
+function setLook(format: Excel.ConditionalRangeFormat, style: Rule["style"] = {}): void {
+  if (style.fill) format.fill.color = style.fill;
+  if (style.fontColor) format.font.color = style.fontColor;
+  if (style.bold) format.font.bold = true;
+  if (style.italic) format.font.italic = true;
+  if (style.numberFormat) format.numberFormat = style.numberFormat;
+}
+
+/** It arrives first in the sheet's list. */
+function addRule(
+  sheet: Excel.Worksheet,
+  { rects, type, formulas, operator, style, colors = [], stopIfTrue }: ConditionalFormat,
+) {
+  const list = sheet.getRanges(rects.map(formatRect).join(",")).conditionalFormats;
+  const [formula1 = "", formula2] = formulas;
+  if (type === "colorScale") {
+    list.add("ColorScale").colorScale.criteria = {
+      minimum: { type: SCALE[0], color: colors[0] },
+      ...(colors.length > 2 && { midpoint: { type: SCALE[1], formula: MEDIAN, color: colors[1] } }),
+      maximum: { type: SCALE[2], color: colors.at(-1) },
+    };
+  } else if (type === "dataBar") {
+    list.add("DataBar").dataBar.positiveFormat.set({ fillColor: colors[0] });
+  } else {
+    const item = list.add(type === "formula" ? "Custom" : "CellValue");
+    if (type === "formula") item.custom.rule.formula = formula1;
+    else item.cellValue.rule = { formula1, formula2, operator: FORMAT_OPERATORS[operator ?? "equal"] };
+    setLook(type === "formula" ? item.custom.format : item.cellValue.format, style);
+    item.stopIfTrue = stopIfTrue ?? false;
+  }
+}
+
+export async function setConditionalFormat(writer: Writer, edit: SetConditionalFormat): Promise<void> {
+  const { sheet: name, old, format } = edit;
+  // Only an inverse asks for one. It cannot be made, so whatever is left of it is better kept.
+  if (format?.type === "other") return;
+  const existing = await readConditionalFormats(writer.questions, name);
+  const listing = { ...emptySheet(name, ""), conditionalFormats: existing.map((listed) => listed.format) };
+  const removed = old ? existing[indexOfFormat(listing, old, edit.priority)] : undefined;
+  const place = (format ?? old)?.rects.map((rect) => formatArea({ sheet: name, ...rect })).join(", ");
+  const what = `set the conditional format of ${place}`;
+  if (removed) await writer.step(what, (sheet) => formatsOn(sheet).getItem(removed.id).delete());
+  if (!format) return;
+  const others = existing.length - (removed ? 1 : 0);
+  const priority = Math.min(edit.priority, others);
+  await writer.makeOrDiscard(
+    () =>
+      writer.step(what, (sheet) => {
+        addRule(sheet, format);
+        if (priority > 0) formatsOn(sheet).getItemAt(0).priority = priority;
+      }),
+    async () => {
+      const [newest, ...rest] = await writer.ask(queueList);
+      if (newest && rest.length === others)
+        await writer.step(what, (sheet) => formatsOn(sheet).getItem(newest.id).delete());
+    },
+  );
+}

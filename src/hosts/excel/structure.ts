@@ -1,0 +1,106 @@
+import { formatArea, quoteSheet } from "../../formula/address.ts";
+import { type LineAxis, linesRect, withStretch } from "../../formula/shift.ts";
+import type { SetMerge } from "../../workbook/object-edits.ts";
+import type { Span } from "../../workbook/snapshot.ts";
+import type {
+  AddSheet,
+  DeleteLines,
+  GroupLines,
+  InsertLines,
+  Lines,
+  RemoveSheet,
+  RenameSheet,
+  SetLines,
+  SetSheet,
+} from "../../workbook/structure-edits.ts";
+import { charactersIn } from "./catalogue.ts";
+import { queueRect, rangeOn } from "./ranges.ts";
+import { VISIBILITIES } from "./vocabulary.ts";
+import type { Writer } from "./writer.ts";
+
+const rectOf = ({ axis, first, last }: Lines) => linesRect(axis, [first, last]);
+const placeOf = (lines: Lines) => formatArea({ sheet: lines.sheet, ...rectOf(lines) });
+
+function setHidden(range: Excel.Range, axis: LineAxis, hidden: boolean): void {
+  if (axis === "rows") range.rowHidden = hidden;
+  else range.columnHidden = hidden;
+}
+
+export async function insertLines(writer: Writer, edit: InsertLines): Promise<void> {
+  const { axis, first, last, restores } = edit;
+  await writer.step(`insert ${placeOf(edit)}`, (sheet) => {
+    rangeOn(sheet, rectOf(edit)).insert(axis === "rows" ? "Down" : "Right");
+  });
+  const used = restores && (await writer.ask((sheet) => queueRect(sheet.getUsedRangeOrNullObject())));
+  await writer.step(`format ${placeOf(edit)}`, (sheet) => {
+    const lines = rangeOn(sheet, rectOf(edit));
+    setHidden(lines, axis, false);
+    if (!restores) return;
+    // Clearing the formats would take the conditional formats too. Beyond the used range, whole lines decide.
+    if (used) rangeOn(sheet, withStretch(used, axis, [first, last])).style = "Normal";
+    if (axis === "rows") lines.format.autofitRows();
+    else lines.format.useStandardWidth = true;
+  });
+}
+
+export function deleteLines(writer: Writer, edit: DeleteLines): Promise<void> {
+  return writer.step(`delete ${placeOf(edit)}`, (sheet) => {
+    rangeOn(sheet, rectOf(edit)).delete(edit.axis === "rows" ? "Up" : "Left");
+  });
+}
+
+export function setLines(writer: Writer, edit: SetLines): Promise<void> {
+  const { hidden, height } = edit.change;
+  return writer.step(`change ${placeOf(edit)}`, (sheet) => {
+    const lines = rangeOn(sheet, rectOf(edit));
+    // Giving a row a height shows it, so hiding comes second.
+    if (height === null) lines.format.autofitRows();
+    else if (height !== undefined) lines.format.rowHeight = height;
+    if (hidden !== undefined) setHidden(lines, edit.axis, hidden);
+  });
+}
+
+export function groupLines(writer: Writer, edit: GroupLines): Promise<void> {
+  const verb = edit.by > 0 ? "group" : "ungroup";
+  return writer.step(`${verb} ${placeOf(edit)}`, (sheet) => {
+    rangeOn(sheet, rectOf(edit))[verb](edit.axis === "rows" ? "ByRows" : "ByColumns");
+  });
+}
+
+export async function addSheet(writer: Writer, { sheet: name, restores }: AddSheet): Promise<void> {
+  await writer.onWorkbook(`add the sheet ${quoteSheet(name)}`, ({ worksheets }) => void worksheets.add(name));
+  if (!restores) return;
+  await writer.step(`set the column width of ${quoteSheet(name)}`, (sheet) => {
+    sheet.standardWidth = charactersIn(restores.defaultColumnWidth);
+  });
+}
+
+export async function removeSheet(writer: Writer, { sheet: name }: RemoveSheet): Promise<void> {
+  await writer.step(`remove the sheet ${quoteSheet(name)}`, (sheet) => sheet.delete());
+}
+
+export function renameSheet(writer: Writer, edit: RenameSheet): Promise<void> {
+  return writer.step(`rename the sheet ${quoteSheet(edit.sheet)}`, (sheet) => sheet.set({ name: edit.name }));
+}
+
+function freeze(sheet: Excel.Worksheet, span: Span | null): void {
+  const { rows, columns } = span ?? { rows: 0, columns: 0 };
+  sheet.freezePanes.unfreeze();
+  if (rows > 0 && columns > 0) sheet.freezePanes.freezeAt(sheet.getRangeByIndexes(0, 0, rows, columns));
+  else if (rows > 0) sheet.freezePanes.freezeRows(rows);
+  else if (columns > 0) sheet.freezePanes.freezeColumns(columns);
+}
+
+export function setSheet(writer: Writer, { sheet: name, change }: SetSheet): Promise<void> {
+  return writer.step(`change the sheet ${quoteSheet(name)}`, (sheet) => {
+    if (change.gridlines !== undefined) sheet.showGridlines = change.gridlines;
+    if (change.frozen !== undefined) freeze(sheet, change.frozen);
+    if (change.position !== undefined) sheet.position = change.position;
+    if (change.visibility !== undefined) sheet.visibility = VISIBILITIES[change.visibility];
+  });
+}
+
+export function setMerge(writer: Writer, { area, merged }: SetMerge): Promise<void> {
+  const verb = merged ? "merge" : "unmerge";
+  return writer.step(`${verb} ${formatArea(area)}`, (sheet) => rangeOn(sheet, area)[verb]());
+}

@@ -1,0 +1,84 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { commit, readTargets } from "../../src/workbook/commit.ts";
+import { differences } from "../../src/workbook/differences.ts";
+import { invertAll } from "../../src/workbook/invert.ts";
+import { movesCells } from "../../src/workbook/moves.ts";
+import { startExcel } from "../simulated-excel/start.ts";
+import { EDIT_KINDS, editsFrom, furnishedWorkbook, recipes } from "../support/arbitrary-edits.ts";
+import { HOSTS } from "./hosts.ts";
+import { change, readState, stateOf } from "./state.ts";
+
+/** These warn of what a Snapshot does not hold, so the state must come back all the same. */
+const BEYOND_THE_STATE = /^Undo puts back the cells|in your name|Excel may extend the table|without its styling/;
+
+/** With what Excel holds but does not report. */
+function truthOf({ snapshot }) {
+  const unseen = snapshot.sheets.map(({ rowLines, columnLines, objects }) => ({
+    lines: [rowLines, columnLines].map((lines) =>
+      [...lines].filter(([, { size }]) => size).map(([index, { size }]) => [index, size]),
+    ),
+    places: objects.map(({ rect }) => rect),
+  }));
+  return { ...stateOf(snapshot), unseen };
+}
+
+async function prepare(drawn) {
+  const { workbook, excel } = await startExcel(furnishedWorkbook(), { excelApi: "1.15" });
+  const edits = editsFrom(excel.snapshot, drawn);
+  const before = await readTargets(workbook, edits);
+  fc.pre(edits.length > 0 && workbook.refusal(before, edits) === undefined);
+  const isExact = workbook.irreversible(before, edits).every((reason) => BEYOND_THE_STATE.test(reason));
+  return { workbook, excel, edits, before, isExact };
+}
+
+test("the hosts agree after edits of every kind, and undo is exact unless the card said otherwise", async () => {
+  const undone = new Set();
+  const property = fc.asyncProperty(recipes(EDIT_KINDS, 5), async (drawn) => {
+    const { workbook, excel, edits, before, isExact } = await prepare(drawn);
+    const [local, start] = [await HOSTS.local(furnishedWorkbook()), truthOf(excel)];
+    const after = await commit(workbook, before, edits);
+    const last = edits.at(-1);
+    if (/^set_/.test(last.kind) && !edits.some(movesCells)) expect(differences(after, last)).toEqual([]);
+    expect(await readState(workbook)).toEqual(stateOf(excel.snapshot));
+    if (!isExact) return;
+    await change(local, ...edits);
+    expect(await readState(workbook)).toEqual(await readState(local));
+    await change(workbook, ...invertAll(before, edits));
+    expect(truthOf(excel)).toEqual(start);
+    for (const { kind } of edits) undone.add(kind);
+  });
+  await fc.assert(property, { seed: 3, numRuns: 60, endOnFailure: true });
+  expect([...undone].sort()).toEqual(EDIT_KINDS.toSorted());
+});
+
+test("a failure at any batch of them leaves the workbook as it was", async () => {
+  let failures = 0;
+  const property = fc.asyncProperty(recipes(EDIT_KINDS, 3), fc.nat(25), async (drawn, action) => {
+    const { workbook, excel, edits, isExact } = await prepare(drawn);
+    fc.pre(isExact);
+    const start = truthOf(excel);
+    for (let batch = 0; ; batch++) {
+      const before = await readTargets(workbook, edits);
+      const apply = workbook.apply.bind(workbook);
+      // Only the write itself is made to fail, and not the unwinding or the read-back.
+      workbook.apply = (...given) => {
+        workbook.apply = apply;
+        excel.failAt({ batch, action });
+        return apply(...given).finally(() => excel.stopFailing());
+      };
+      const error = await commit(workbook, before, edits).then(
+        () => undefined,
+        (thrown) => thrown,
+      );
+      if (error) {
+        expect(error.message).toMatch(/A test made this fail\.\) (?!.*failed too)/);
+        failures++;
+      } else if (excel.failuresMade === batch) return;
+      else await change(workbook, ...invertAll(before, edits));
+      expect(truthOf(excel)).toEqual(start);
+    }
+  });
+  await fc.assert(property, { seed: 4, numRuns: 30, endOnFailure: true });
+  expect(failures).toBeGreaterThan(60);
+});
