@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
+import manifest from "./package.json" with { type: "json" };
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -13,6 +14,7 @@ const site: UserConfig = {
   build: {
     outDir: at("dist/site"),
     emptyOutDir: true,
+    license: { fileName: "licenses.md" },
     reportCompressedSize: false,
     // The workbench's grid is one large chunk, which the Excel pane never loads.
     chunkSizeWarningLimit: 8000,
@@ -22,13 +24,15 @@ const site: UserConfig = {
 
 const commandLine: UserConfig = {
   publicDir: false,
-  // Bundling makes start-up quick. What stays outside is native code, or reads files that lie beside it.
-  ssr: { noExternal: true, external: ["@napi-rs/canvas", "@fontsource/carlito", "office-addin-dev-certs", "open"] },
+  // Bundling makes start-up and installing quick. `dependencies` holds only what cannot be bundled: native code, and
+  // packages that read files lying beside them.
+  ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
   build: {
     ssr: at("src/cli/crossfoot.ts"),
     target: "node20",
     outDir: at("dist/cli"),
     emptyOutDir: true,
+    license: { fileName: "licenses.md" },
     reportCompressedSize: false,
   },
 };
