@@ -10,4 +10,6 @@ export interface OpenedFile {
   /** Chart and macro sheets, whose names no new sheet may take. */
   readonly otherTabs: readonly string[];
   readonly structureProtected: boolean;
+  /** The ids and sources of the sheets, tables and pivot tables that a slicer or a query may depend on. */
+  readonly connected?: readonly string[];
 }

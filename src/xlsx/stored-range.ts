@@ -7,6 +7,8 @@ export function storedRange(rect: Rect): string {
   return sizeOf(rect) === 1 ? first : `${first}:${formatPosition({ row: rect.bottom, column: rect.right })}`;
 }
 
+export const anchoredRange = (range: string): string => range.replace(/\$?([A-Z]+|\d+)/g, "$$$1");
+
 /** An `sqref` lists ranges with spaces between them. */
 export const storedRanges = (rects: readonly Rect[]): string => rects.map(storedRange).join(" ");
 

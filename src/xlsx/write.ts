@@ -4,7 +4,9 @@ import { Archive } from "./package/archive.ts";
 import { type Book, openBook } from "./package/book.ts";
 import { Package } from "./package/package.ts";
 import { contentType, TRANSITIONAL } from "./package/vocabulary.ts";
-import { followTableHeaders } from "./table-headers.ts";
+import { readBook } from "./read/workbook.ts";
+import { restructure } from "./restructure/restructure.ts";
+import type { ShiftLog } from "./shift-log.ts";
 import { writeCalculation } from "./write/calculation.ts";
 import { writeStoredParts } from "./write/custom-xml.ts";
 import { writeNames } from "./write/names.ts";
@@ -27,25 +29,30 @@ function blankBook({ date1904, defaultFont }: Snapshot): Book {
 
 /**
  * The file `original`, which reads as `saved`, patched to hold `now`. All that did not change stays byte for byte.
+ * `shifts` are the inserts and deletes that led from one to the other.
  * Without an original, `saved` is ignored and the whole of `now` is written to a new file.
  */
 export async function writeWorkbook(
   original: Uint8Array | undefined,
   saved: Snapshot,
   now: Snapshot,
+  shifts: ShiftLog = new Map(),
 ): Promise<Uint8Array> {
   if (!now.sheets.some(({ visibility }) => visibility === "visible")) {
     throw new WorkbookError(`Cannot save ${now.name}: a workbook needs a visible sheet. Add or unhide one.`);
   }
   const book = original ? openBook(original) : blankBook(now);
-  const before = original ? saved : emptySnapshot(now.name);
+  const opened = original ? saved : emptySnapshot(now.name);
+  const isRestructured = restructure(book, opened, now, shifts);
   const saving: Saving = {
     book,
-    saved: before,
-    now: followTableHeaders(before, now),
+    opened,
+    // Read again, so that comparing mends whatever the file's shift left otherwise than the Snapshot's.
+    saved: isRestructured ? readBook(book, now.name).snapshot : opened,
+    now,
     styles: new StyleNumbers(book),
-    contentsChanged: false,
-    formulasRemoved: false,
+    contentsChanged: isRestructured,
+    formulasRemoved: isRestructured,
   };
   for (const write of [writeSheets, writeNames, writeCalculation, writeStoredParts]) write(saving);
   return book.parts.toBytes();

@@ -14,6 +14,11 @@ export const zip = (files) =>
 export const unzip = (bytes) =>
   Object.fromEntries(Object.entries(unzipSync(bytes)).map(([path, part]) => [path, strFromU8(part)]));
 
+export const changedParts = (before, after) =>
+  Object.keys({ ...before, ...after })
+    .filter((path) => before[path] !== after[path])
+    .sort();
+
 export const links = (targets) =>
   `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">${targets
     .map(
@@ -54,13 +59,14 @@ export const fileOf = (description) => zip(partsOf(description));
 
 export const read = (description) => readWorkbook(fileOf(description), "Test.xlsx");
 
-/** Saves `now`, refuses a file that Excel would have to repair, and reads it back. */
-export async function saved(original, before, now) {
-  const bytes = await writeWorkbook(original, before, now);
+/** Refuses a file that Excel would have to repair, and reads it. */
+export async function checked(bytes) {
   const faults = packageFaults(bytes);
   if (faults.length > 0) throw new Error(faults.join("\n"));
   return { bytes, parts: unzip(bytes), snapshot: await readWorkbook(bytes, "Test.xlsx") };
 }
+
+export const saved = async (original, before, now) => checked(await writeWorkbook(original, before, now));
 
 export const savedAsNew = (snapshot) => saved(undefined, snapshot, snapshot);
 

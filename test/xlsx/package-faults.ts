@@ -2,27 +2,55 @@ import { posix } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { parseRect } from "../../src/formula/address.ts";
 import { parseXml } from "../../src/xlsx/xml/element.ts";
+import { objectFaults, prefixFaults, repeats } from "./object-faults.ts";
 
+const AXIS =
+  "axId scaling delete axPos majorGridlines title numFmt majorTickMark minorTickMark tickLblPos spPr txPr crossAx crosses";
 /** From the schema in ECMA-376, kept apart from the writer's own lists so that a slip there shows here. */
 const SEQUENCES = {
   workbook:
     "fileVersion fileSharing workbookPr workbookProtection bookViews sheets externalReferences definedNames calcPr pivotCaches extLst",
   worksheet:
-    "sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetProtection autoFilter mergeCells phoneticPr conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter drawing legacyDrawing tableParts extLst",
+    "sheetPr dimension sheetViews sheetFormatPr cols sheetData sheetProtection autoFilter mergeCells phoneticPr conditionalFormatting dataValidations hyperlinks printOptions pageMargins pageSetup headerFooter rowBreaks colBreaks ignoredErrors drawing legacyDrawing tableParts extLst",
   sheetView: "pane selection",
   c: "f v is",
   styleSheet: "numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst",
   xf: "alignment protection",
   border: "left right top bottom diagonal",
   table: "autoFilter sortState tableColumns tableStyleInfo",
+  autoFilter: "filterColumn sortState",
+  dataValidation: "formula1 formula2 sqref",
+  conditionalFormatting: "cfRule sqref",
+  colorScale: "cfvo color",
+  dxf: "font numFmt fill alignment border",
+  comments: "authors commentList",
+  wsDr: "",
+  twoCellAnchor: "from to graphicFrame pic sp clientData",
+  from: "col colOff row rowOff",
+  to: "col colOff row rowOff",
+  graphicFrame: "nvGraphicFramePr xfrm graphic",
+  chartSpace: "date1904 roundedCorners pivotSource chart spPr txPr printSettings",
+  chart: "title autoTitleDeleted view3D plotArea legend plotVisOnly dispBlanksAs",
+  title: "tx layout overlay spPr txPr",
+  rich: "bodyPr lstStyle p",
+  barChart: "barDir grouping varyColors ser dLbls gapWidth overlap axId",
+  lineChart: "grouping varyColors ser dLbls marker axId",
+  areaChart: "grouping varyColors ser dLbls axId",
+  pieChart: "varyColors ser dLbls firstSliceAng",
+  doughnutChart: "varyColors ser dLbls firstSliceAng holeSize",
+  scatterChart: "scatterStyle varyColors ser dLbls axId",
+  ser: "idx order tx spPr invertIfNegative marker dPt dLbls trendline cat xVal val yVal smooth",
+  catAx: `${AXIS} auto lblAlgn lblOffset noMultiLvlLbl`,
+  valAx: `${AXIS} crossBetween`,
   metadata: "metadataTypes futureMetadata cellMetadata valueMetadata",
 };
-const COUNTED = /^(numFmts|fonts|fills|borders|cellXfs|mergeCells|tableParts|tableColumns|metadataTypes|cellMetadata)$/;
-const NEVER_EMPTY = /^(cols|mergeCells|sheets|sheetViews)$/;
+const COUNTED =
+  /^(numFmts|fonts|fills|borders|cellXfs|dxfs|dataValidations|rowBreaks|colBreaks|mergeCells|tableParts|tableColumns|metadataTypes|cellMetadata)$/;
+const NEVER_EMPTY =
+  /^(cols|mergeCells|sheets|sheetViews|dataValidations|conditionalFormattings?|hyperlinks|tableParts|tableColumns|ignoredErrors|sparklines|sparklineGroups|extLst|pivotCaches|commentList|wsDr)$/;
 const STYLE_LISTS = { fontId: "fonts", fillId: "fills", borderId: "borders", xfId: "cellStyleXfs" };
 
 const ascends = (numbers) => numbers.every((number, index) => index === 0 || number > numbers[index - 1]);
-const repeats = (items) => new Set(items).size < items.length;
 
 function* elementFaults(element) {
   const children = element.children();
@@ -117,10 +145,12 @@ export function packageFaults(bytes) {
     ...untyped.map((path) => `${path} has no content type`),
     ...overrides.filter((path) => !(path in files)).map((path) => `${path} has a content type and no part`),
     ...(repeats(overrides) ? ["a content type is repeated"] : []),
+    ...objectFaults(files, xml),
     ...Object.entries(xml).flatMap(([path, root]) =>
       [
         ...(/[^\t\n\r\x20-\ufffd]/.test(root.toXml()) ? ["holds a character that XML forbids"] : []),
         ...(root.name in SEQUENCES ? elementFaults(root) : []),
+        ...prefixFaults(root),
         ...linkFaults(path, root, files, xml),
         ...(root.name === "worksheet" ? worksheetFaults(root, styleCount, markCount) : []),
         ...(root.name === "styleSheet" ? styleFaults(root) : []),

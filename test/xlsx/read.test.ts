@@ -120,7 +120,7 @@ test("styles resolve theme, tint and indexed colours, and equal ones are one obj
 
 test("a sheet's settings, charts and pivot tables", async () => {
   const marker = (name, column, row) =>
-    `<xdr:${name}><xdr:col>${column}</xdr:col><xdr:row>${row}</xdr:row></xdr:${name}>`;
+    `<xdr:${name}><xdr:col>${column}</xdr:col><xdr:row>${row}</xdr:row><xdr:colOff>5</xdr:colOff><xdr:rowOff>5</xdr:rowOff></xdr:${name}>`;
   const { sheets } = await read({
     before: `<sheetViews><sheetView showGridLines="false"><pane ySplit="2" state="frozen"/></sheetView></sheetViews>
       <cols><col min="2" max="3" width="20.7109375" customWidth="1"/><col min="4" max="4" width="0"/></cols>`,
@@ -132,7 +132,7 @@ test("a sheet's settings, charts and pivot tables", async () => {
         ["pivotTable", "../pivot.xml"],
       ]),
       "xl/drawing.xml": `<xdr:wsDr><xdr:twoCellAnchor>${marker("from", 1, 1)}${marker("to", 4, 9)}
-        <xdr:graphicFrame><xdr:cNvPr name="Sales"/><a:graphic><c:chart/></a:graphic></xdr:graphicFrame></xdr:twoCellAnchor></xdr:wsDr>`,
+        <xdr:graphicFrame><xdr:cNvPr name="Sales"/><a:graphic><c:chart r:id="rId1"/></a:graphic></xdr:graphicFrame></xdr:twoCellAnchor></xdr:wsDr>`,
       "xl/_rels/drawing.xml.rels": links([["chart", "chart.xml"]]),
       "xl/chart.xml": "<chartSpace/>",
       "xl/pivot.xml": `<pivotTableDefinition name="ByRegion"><location ref="H1:I5"/></pivotTableDefinition>`,

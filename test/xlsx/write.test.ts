@@ -5,16 +5,26 @@ import { applyAll } from "../../src/workbook/apply.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { readWorkbook } from "../../src/xlsx/read.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
-import { edited, fileOf, links, MAIN, partsOf, RELATIONSHIPS, SHEET, saved, savedAsNew, unzip, zip } from "./files.ts";
+import {
+  changedParts,
+  edited,
+  fileOf,
+  links,
+  MAIN,
+  partsOf,
+  RELATIONSHIPS,
+  SHEET,
+  saved,
+  savedAsNew,
+  unzip,
+  zip,
+} from "./files.ts";
+import { modelled } from "./modelled.ts";
 import { packageFaults } from "./package-faults.ts";
 
 const format = (address, change) => ({ kind: "format", area: area(address), change });
 const width = (left, right, points) => ({ kind: "set_column_width", sheet: "Data", left, right, width: points });
 const withoutIds = (snapshot) => ({ ...snapshot, sheets: snapshot.sheets.map(({ id, ...sheet }) => sheet) });
-const changedParts = (before, after) =>
-  Object.keys({ ...before, ...after })
-    .filter((path) => before[path] !== after[path])
-    .sort();
 
 const STYLES = `<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><vertAlign val="superscript"/><sz val="11"/><color theme="4"/><name val="Calibri"/><scheme val="minor"/></font></fonts>
   <fills count="2"><fill><patternFill/></fill><fill><patternFill patternType="gray125"/></fill></fills><borders count="1"><border/></borders>
@@ -89,6 +99,7 @@ describe("a new file", () => {
             columns: ["Item", "Unit\nprice"],
             hasHeader: true,
             hasTotals: true,
+            source: "xl/tables/table1.xml",
           },
         ],
       },
@@ -290,7 +301,7 @@ describe("other dialects take the same edits", () => {
       xml.includes(MAIN) ? xml.replace(/<(\/?)(?=\w)/g, "<$1x:").replace("xmlns=", "xmlns:x=") : xml,
     );
     const { snapshot, parts } = await edited(prefixed, edits);
-    expect(snapshot).toEqual((await edited(model, edits)).snapshot);
+    expect(modelled(snapshot)).toEqual(modelled((await edited(model, edits)).snapshot));
     for (const path of [SHEET, "xl/styles.xml", "xl/workbook.xml"]) expect(parts[path]).not.toMatch(/<\w+[ />]/);
   });
 });

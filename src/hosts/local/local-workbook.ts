@@ -3,18 +3,18 @@ import { calculateMissing } from "../../calc/recalculate.ts";
 import { type Area, areaOf } from "../../formula/address.ts";
 import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
-import { apply } from "../../workbook/apply.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { shiftOf } from "../../workbook/structure-edits.ts";
+import { touchesHeader } from "../../workbook/tables.ts";
 import type { Picture, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import type { OpenedFile } from "../../xlsx/opened-file.ts";
 import { openFile } from "../../xlsx/read.ts";
-import { followTableHeaders } from "../../xlsx/table-headers.ts";
+import { logShift, type ShiftLog } from "../../xlsx/shift-log.ts";
 import { writeWorkbook } from "../../xlsx/write.ts";
-import { firstRefusal, refusalOf } from "./refusals.ts";
-import { calculateRenamed } from "./renamed-columns.ts";
+import { applyOrRefuse } from "./refusals.ts";
 
 /** A workbook held in memory, which calculates, draws and saves without Excel. */
 export class LocalWorkbook implements Workbook {
@@ -28,6 +28,7 @@ export class LocalWorkbook implements Workbook {
   readonly #original: Uint8Array | undefined;
   readonly #listeners = new Set<(event: WorkbookEvent) => void>();
   #calculator: Calculator;
+  #shifts: ShiftLog = new Map();
   #lastSaved: Snapshot;
   #location: string | undefined;
   #selected: Area | undefined;
@@ -67,7 +68,13 @@ export class LocalWorkbook implements Workbook {
   }
 
   refusal(before: Snapshot, edits: readonly Edit[]): string | undefined {
-    return firstRefusal(before, edits, this.#file);
+    try {
+      this.#rehearse(before, edits);
+      return undefined;
+    } catch (error) {
+      if (error instanceof WorkbookError) return error.message;
+      throw error;
+    }
   }
 
   /** A restored cell equals the saved one, and so keeps whatever the file holds for it that a Snapshot does not. */
@@ -77,7 +84,7 @@ export class LocalWorkbook implements Workbook {
 
   async save(): Promise<Uint8Array> {
     const { snapshot } = this.#calculator;
-    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, snapshot);
+    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, snapshot, this.#shifts);
     this.#lastSaved = snapshot;
     this.#location ??= this.saveName;
     return bytes;
@@ -117,17 +124,28 @@ export class LocalWorkbook implements Workbook {
   #change(edits: readonly Edit[], by: "user" | "crossfoot"): void {
     if (edits.length === 0) return;
     const before = this.#calculator.snapshot;
-    const edited = edits.reduce((snapshot, edit) => {
-      const refusal = refusalOf(edit, snapshot, this.#file);
-      if (refusal) throw new WorkbookError(refusal);
-      return apply(snapshot, edit);
-    }, before);
-    const renamed = followTableHeaders(before, edited);
-    if (renamed === edited) this.#calculator.apply(edits);
-    else this.#calculator = calculateRenamed(before, edits, renamed);
-    const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
-    const isPlaced = areas.length === edits.length && renamed === edited;
-    this.#emit({ kind: "changed", by, ...(isPlaced && { areas }) });
+    const { shifts, moves } = this.#rehearse(before, edits);
+    this.#calculator.apply(edits);
+    this.#shifts = shifts;
+    if (by === "user") for (const move of moves) this.#emit(move);
+    const areas = edits.flatMap((edit) =>
+      edit.kind === "set_cells" && touchesHeader(before, edit) ? [] : (targetOf(edit) ?? []),
+    );
+    this.#emit({ kind: "changed", by, ...(areas.length === edits.length && { areas }) });
+  }
+
+  /** Throws if an edit is refused. Otherwise gives the inserts and deletes among them, and the log as they leave it. */
+  #rehearse(before: Snapshot, edits: readonly Edit[]): { shifts: ShiftLog; moves: WorkbookEvent[] } {
+    const moves: WorkbookEvent[] = [];
+    let [snapshot, shifts] = [before, this.#shifts];
+    for (const edit of edits) {
+      snapshot = applyOrRefuse(snapshot, edit, this.#file, edits);
+      if (edit.kind !== "insert_lines" && edit.kind !== "delete_lines") continue;
+      const sheetId = requireSheet(snapshot, edit.sheet).id;
+      shifts = logShift(shifts, sheetId, edit);
+      moves.push({ kind: "shifted", sheetId, shift: shiftOf(edit) });
+    }
+    return { shifts, moves };
   }
 
   #emit(event: WorkbookEvent): void {

@@ -37,6 +37,9 @@ export class Package {
   /** `source` is the root as it was read, to tell whether it has changed. */
   private readonly opened = new Map<string, { readonly root: XmlElement; readonly source?: string }>();
 
+  /** Their paths are not used again, since sheet ids and sources may still give them. */
+  private readonly removed = new Set<string>();
+
   constructor(archive: Archive) {
     this.archive = archive;
   }
@@ -46,6 +49,8 @@ export class Package {
   }
 
   text(path: string): string {
+    const opened = this.opened.get(path);
+    if (opened) return opened.root.toXml();
     const bytes = this.archive.read(path);
     if (!bytes) throw new Error(`${path} is missing`);
     const encoding = bytes[0] === 0xff ? "utf-16le" : bytes[0] === 0xfe ? "utf-16be" : "utf-8";
@@ -59,6 +64,21 @@ export class Package {
     const root = parseXml(this.text(path));
     this.opened.set(path, { root, source: root.toXml() });
     return root;
+  }
+
+  /** Changes a part as text. If that changes anything, elements that were taken from it earlier no longer count. */
+  rewrite(path: string, change: (text: string) => string): void {
+    const text = this.text(path);
+    const changed = change(text);
+    if (changed === text) return;
+    const declaration = path.endsWith(".vml") ? "" : DECLARATION;
+    this.opened.delete(path);
+    this.archive.write(path, new TextEncoder().encode(declaration + changed.replace(/^<\?xml.*?\?>\s*/, "")));
+  }
+
+  /** The part's path, and that of its relationships if it has any. */
+  withLinks(path: string): string[] {
+    return [path, relationshipsPath(path)].filter((one) => this.has(one));
   }
 
   /** The parts that `source` points to, without external targets and those that the file lacks. */
@@ -80,21 +100,23 @@ export class Package {
   }
 
   /** The first free path such as `xl/tables/table3.xml`, given `xl/tables/table`. */
-  unusedPath(stem: string): string {
-    let number = 1;
-    while (this.has(`${stem}${number}.xml`)) number++;
-    return `${stem}${number}.xml`;
+  unusedPath(stem: string, extension = "xml"): string {
+    for (let number = 1; ; number++) {
+      const path = `${stem}${number}.${extension}`;
+      if (!this.has(path) && !this.removed.has(path)) return path;
+    }
   }
 
   /** Adds or replaces a part. */
   put(path: string, contentType: string, root: XmlElement): void {
-    const types = this.contentTypes();
-    const byDefault = types.children("Default").find((type) => path.endsWith(`.${type.get("Extension")}`));
-    if (!this.has(path) && byDefault?.get("ContentType") !== contentType) {
-      types.remove(this.contentTypeOf(path));
-      types.add(element("Override", { PartName: `/${path}`, ContentType: contentType }));
-    }
+    if (!this.has(path)) this.declare(path, contentType);
     this.opened.set(path, { root });
+  }
+
+  /** Adds a part that is not handled as XML. */
+  putText(path: string, contentType: string, text: string): void {
+    this.declare(path, contentType);
+    this.archive.write(path, new TextEncoder().encode(text));
   }
 
   /** Returns the new relationship's id. */
@@ -119,6 +141,7 @@ export class Package {
     for (const link of this.related(path)) this.unrelate(path, link);
     for (const gone of [path, relationshipsPath(path)]) {
       this.contentTypes().remove(this.contentTypeOf(gone));
+      this.removed.add(gone);
       this.opened.delete(gone);
       this.archive.delete(gone);
     }
@@ -130,6 +153,16 @@ export class Package {
       if (xml !== source) this.archive.write(path, new TextEncoder().encode(DECLARATION + xml));
     }
     return this.archive.toBytes();
+  }
+
+  private declare(path: string, ContentType: string): void {
+    const types = this.contentTypes();
+    const Extension = path.slice(path.lastIndexOf(".") + 1);
+    const byDefault = types.children("Default").find((type) => type.get("Extension")?.toLowerCase() === Extension);
+    if (byDefault?.get("ContentType") === ContentType) return;
+    types.remove(this.contentTypeOf(path));
+    if (byDefault || Extension === "xml") types.add(element("Override", { PartName: `/${path}`, ContentType }));
+    else types.add(element("Default", { Extension, ContentType }), ["Default", "Override"]);
   }
 
   private reachable(): Set<string> {

@@ -6,18 +6,27 @@ interface Namespaces {
   /** Also the stem of the relationship types. */
   readonly relationships: string;
   readonly customXml: string;
+  readonly drawing: { readonly main: string; readonly chart: string; readonly sheet: string };
 }
+
+const drawingUnder = (stem: string) => ({
+  main: `${stem}/main`,
+  chart: `${stem}/chart`,
+  sheet: `${stem}/spreadsheetDrawing`,
+});
 
 export const TRANSITIONAL: Namespaces = {
   main: "http://schemas.openxmlformats.org/spreadsheetml/2006/main",
   relationships: "http://schemas.openxmlformats.org/officeDocument/2006/relationships",
   customXml: "http://schemas.openxmlformats.org/officeDocument/2006/customXml",
+  drawing: drawingUnder("http://schemas.openxmlformats.org/drawingml/2006"),
 };
 
 const STRICT: Namespaces = {
   main: "http://purl.oclc.org/ooxml/spreadsheetml/main",
   relationships: "http://purl.oclc.org/ooxml/officeDocument/relationships",
   customXml: "http://purl.oclc.org/ooxml/officeDocument/customXml",
+  drawing: drawingUnder("http://purl.oclc.org/ooxml/drawingml"),
 };
 
 /** A new part must be of the same dialect as the rest of its file. */
@@ -61,6 +70,18 @@ export const ORDER = {
   xf: words("alignment protection extLst"),
   font: words("b i strike condense extend outline shadow u vertAlign sz color name family charset scheme"),
   border: words("start left end right top bottom diagonal vertical horizontal"),
+  comments: words("authors commentList extLst"),
+  chart: words(`title autoTitleDeleted pivotFmts view3D floor sideWall backWall plotArea legend plotVisOnly
+    dispBlanksAs showDLblsOverMax extLst`),
+  title: words("tx layout overlay spPr txPr extLst"),
+  plot: words(`ofPieType barDir grouping scatterStyle radarStyle wireframe varyColors ser dLbls dropLines hiLowLines
+    upDownBars gapWidth gapDepth overlap splitType splitPos custSplit secondPieSize serLines marker smooth shape
+    firstSliceAng holeSize bubble3D bubbleScale showNegBubbles sizeRepresents bandFmts axId extLst`),
+  series: words(`idx order tx spPr invertIfNegative pictureOptions marker explosion dPt dLbls trendline errBars cat
+    xVal val yVal smooth shape bubbleSize bubble3D extLst`),
+  axis: words(`axId scaling delete axPos majorGridlines minorGridlines title numFmt majorTickMark minorTickMark
+    tickLblPos spPr txPr crossAx`),
+  table: words("autoFilter sortState tableColumns tableStyleInfo extLst"),
   tableColumn: words("calculatedColumnFormula totalsRowFormula xmlColumnPr extLst"),
   metadata: words("metadataTypes metadataStrings mdxMetadata futureMetadata cellMetadata valueMetadata extLst"),
 };

@@ -4,6 +4,7 @@ import type { Sheet } from "../../workbook/snapshot.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import type { Package, Relationship } from "../package/package.ts";
 import type { XmlElement } from "../xml/element.ts";
+import { decodeText } from "../xml/escape.ts";
 import { anchoredRect, anchorsIn } from "./anchors.ts";
 
 /** Where a sheet's drawing holds a chart. */
@@ -48,14 +49,14 @@ function typeOf([plot, ...others]: readonly XmlElement[]): Chart["type"] {
 }
 
 const savedText = (holder: XmlElement | undefined): string =>
-  (holder?.descendants("v") ?? []).map(({ text }) => text).join(" ");
+  (holder?.descendants("v") ?? []).map(({ text }) => decodeText(text)).join(" ");
 
 function titleOf(owner: XmlElement | undefined, automatic: string): string {
   const title = owner?.child("title");
   const text = title?.child("tx");
   if (!text) return title ? automatic : "";
   const lines = text.descendants("p").map((line) => line.descendants("t").reduce((all, run) => all + run.text, ""));
-  return lines.length > 0 ? lines.join("\n") : savedText(text);
+  return lines.length > 0 ? decodeText(lines.join("\n")) : savedText(text);
 }
 
 /** A reference, or typed values as an array constant. */
@@ -68,7 +69,8 @@ function dataOf(holder: XmlElement | undefined): string | undefined {
 }
 
 export function readSeries(series: XmlElement): Series {
-  const name = series.child("tx")?.child("v")?.text ?? dataOf(series.child("tx"));
+  const text = series.child("tx");
+  const name = text?.child("v") ? savedText(text) : dataOf(text);
   const categories = dataOf(series.child("cat") ?? series.child("xVal"));
   const values = dataOf(series.child("val") ?? series.child("yVal")) ?? "={}";
   return { ...(name && { name }), ...(categories && { categories }), values };
@@ -106,7 +108,7 @@ export function chartFrames(parts: Package, drawingPath: string): ChartFrame[] {
     const [anchor = item] = anchorsIn(item);
     for (const frame of anchor.descendants("graphicFrame")) {
       const link = links.find(({ id }) => id === frame.descendants("chart")[0]?.relationshipId);
-      const name = unusedName(frame.descendants("cNvPr")[0]?.get("name") || "Chart", frames);
+      const name = unusedName(decodeText(frame.descendants("cNvPr")[0]?.get("name") || "Chart"), frames);
       if (link) frames.push({ name, item, anchor, frame, link });
     }
   }

@@ -1,6 +1,7 @@
 import { parseRect, quoteSheet } from "../../formula/address.ts";
 import { type Pivot, type PivotLayout, SUMMARIES } from "../../workbook/objects.ts";
 import type { Package } from "../package/package.ts";
+import { anchoredRange } from "../stored-range.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 
@@ -13,7 +14,7 @@ export function pivotSource(parts: Package, pivotPath: string): XmlElement | und
 function dataOf(source: XmlElement | undefined): string | undefined {
   const [name, sheet, range] = ["name", "sheet", "ref"].map((attribute) => source?.get(attribute));
   if (name) return `=${decodeText(name)}`;
-  return sheet && range && `=${quoteSheet(decodeText(sheet))}!${range.replace(/\$?([A-Z]+|\d+)/g, "$$$1")}`;
+  return sheet && range && `=${quoteSheet(decodeText(sheet))}!${anchoredRange(range)}`;
 }
 
 function readLayout(parts: Package, path: string): PivotLayout | undefined {

@@ -1,11 +1,8 @@
 import { parseRect } from "../../formula/address.ts";
 import type { Table } from "../../workbook/snapshot.ts";
 import type { Package } from "../package/package.ts";
-import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { readFilter } from "./filters.ts";
-
-export const tableName = (table: XmlElement): string => decodeText(table.get("displayName") ?? table.get("name") ?? "");
 
 /** Its `source` is the path of its part, by which a save knows it under another name. */
 export function readTable(parts: Package, path: string): Table | undefined {
@@ -14,7 +11,7 @@ export function readTable(parts: Package, path: string): Table | undefined {
   const filters = readFilter(table)?.columns ?? [];
   return (
     rect && {
-      name: tableName(table),
+      name: decodeText(table.get("displayName") ?? table.get("name") ?? ""),
       rect,
       columns: (table.child("tableColumns")?.children() ?? []).map((column) => decodeText(column.get("name") ?? "")),
       hasHeader: table.number("headerRowCount") !== 0,

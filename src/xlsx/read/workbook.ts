@@ -8,6 +8,7 @@ import type { OpenedFile } from "../opened-file.ts";
 import { type Book, type Tab, tabsOf } from "../package/book.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
+import { connectedParts } from "./connected.ts";
 import { findStoredParts } from "./custom-xml.ts";
 import { readNewerErrors } from "./rich-values.ts";
 import type { SheetContext } from "./sheet-data.ts";
@@ -79,7 +80,6 @@ export function readBook(book: Book, name: string): OpenedFile {
     richCells: [],
   };
   const sheets = tabs.filter(isWorksheet).map((tab) => readSheet(book, tab, context));
-  if (sheets.length === 0) throw new Error("it has no worksheet");
   const blank = emptySnapshot(name);
   const otherTabs = tabs.filter((tab) => !isWorksheet(tab)).map((tab) => tab.name);
   return {
@@ -96,6 +96,7 @@ export function readBook(book: Book, name: string): OpenedFile {
     format: "xlsx",
     notes: otherTabs.map((tab) => `"${tab}" is a chart or macro sheet, so it is not shown. Saving keeps it.`),
     otherTabs,
+    connected: connectedParts(book),
     structureProtected: root.child("workbookProtection")?.flag("lockStructure") ?? false,
   };
 }

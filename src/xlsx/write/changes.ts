@@ -18,7 +18,4 @@ export function changedKeys<Item>(
 }
 
 export const sameLine = (a: Line, b: Line): boolean =>
-  a.size === b.size && a.hidden === b.hidden && sameStyle(a.style, b.style);
-
-/** For small plain data. Keys in another order count as a difference, which costs no more than a needless rewrite. */
-export const sameData = (a: unknown, b: unknown): boolean => a === b || JSON.stringify(a) === JSON.stringify(b);
+  a.size === b.size && a.hidden === b.hidden && a.level === b.level && sameStyle(a.style, b.style);

@@ -25,6 +25,7 @@ function changedRun(old: XmlElement | undefined, column: number, change: SheetCh
     run.set({ width, customWidth: line?.size !== undefined || undefined, bestFit: undefined });
   }
   if (line?.hidden || was?.hidden) run.set({ hidden: line?.hidden });
+  if (line?.level !== was?.level) run.set({ outlineLevel: line?.level });
   if (!sameStyle(line?.style, was?.style))
     run.set({ style: saving.styles.derive(run.number("style") ?? 0, line?.style) });
   return run.attributeNames.some((name) => !["min", "max", "width"].includes(name)) ? run : undefined;
@@ -36,6 +37,11 @@ export function writeColumns(worksheet: XmlElement, changed: readonly number[], 
     const run = changedRun(runs[column], column, change);
     runs[column] = run?.toXml() === runs[column - 1]?.toXml() ? runs[column - 1] : run;
   }
+  writeRuns(worksheet, runs);
+}
+
+/** The reverse of `columnRuns`. */
+export function writeRuns(worksheet: XmlElement, runs: readonly (XmlElement | undefined)[]): void {
   const written: XmlElement[] = [];
   let min = 1;
   for (const [column, run] of runs.entries()) {

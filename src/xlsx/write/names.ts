@@ -1,18 +1,40 @@
+import { quoteSheet } from "../../formula/address.ts";
+import { sameData } from "../../workbook/same-data.ts";
 import type { DefinedName } from "../../workbook/snapshot.ts";
 import { storedFormula } from "../formulas/stored.ts";
-import { tabsOf } from "../package/book.ts";
+import { type Tab, tabsOf } from "../package/book.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { readName } from "../read/workbook.ts";
-import { element } from "../xml/element.ts";
+import { anchoredRange, storedRange } from "../stored-range.ts";
+import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 import type { Saving } from "./saving.ts";
 
 const BUILT_IN = /^(Print_Area|Print_Titles|Criteria|Extract|Database|Consolidate_Area|Sheet_Title)$/;
 
+const FILTER_NAME = "_xlnm._FilterDatabase";
+
 const keyOf = ({ sheet, name }: DefinedName): string => `${sheet ?? ""}[${name}`;
 
+/** Excel keeps a hidden name for the range of each sheet's filter. */
+function writeFilterNames(list: XmlElement, tabs: readonly Tab[], { saved, now }: Saving): void {
+  for (const { id, name, filter } of now.sheets) {
+    if (sameData(filter?.rect, saved.sheets.find((sheet) => sheet.id === id)?.filter?.rect)) continue;
+    const localSheetId = tabs.findIndex((tab) => tab.name === name);
+    list.remove(
+      ...list
+        .children()
+        .filter((entry) => entry.get("name") === FILTER_NAME && entry.number("localSheetId") === localSheetId),
+    );
+    if (!filter) continue;
+    const range = `${quoteSheet(name)}!${anchoredRange(storedRange(filter.rect))}`;
+    list.add(element("definedName", { name: FILTER_NAME, localSheetId, hidden: true }, encodeText(range)));
+  }
+}
+
 /** An entry that stays keeps its comment and other attributes. */
-export function writeNames({ book, now }: Saving): void {
+export function writeNames(saving: Saving): void {
+  const { book, now } = saving;
   const workbook = book.parts.xml(book.path);
   const tabs = tabsOf(book);
   const list = workbook.child("definedNames") ?? element("definedNames");
@@ -33,6 +55,7 @@ export function writeNames({ book, now }: Saving): void {
     const attributes = { name: BUILT_IN.test(name) ? `_xlnm.${name}` : name, localSheetId, hidden };
     list.add(element("definedName", attributes, stored(formula)));
   }
+  writeFilterNames(list, tabs, saving);
   if (list.children().length === 0) workbook.remove(list);
   else if (!workbook.child("definedNames")) workbook.add(list, ORDER.workbook);
 }

@@ -5,6 +5,8 @@ import type { StyleNumbers } from "./styles.ts";
 /** What the writers of the parts share during one save. */
 export interface Saving {
   readonly book: Book;
+  readonly opened: Snapshot;
+  /** What the file reads as, once lines have been inserted and deleted in it, and sheets renamed and removed. */
   readonly saved: Snapshot;
   readonly now: Snapshot;
   readonly styles: StyleNumbers;

@@ -2,10 +2,10 @@ import { formatPosition } from "../../formula/address.ts";
 import { cellAt, styleAt } from "../../workbook/cells.ts";
 import type { Cell, Line, Sheet } from "../../workbook/snapshot.ts";
 import { sameStyle } from "../../workbook/style.ts";
-import { cellPosition, rowIndex } from "../read/cell-position.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { sameInFile, writeCell, writeFormula } from "./cell.ts";
 import { changedKeys, sameLine } from "./changes.ts";
+import { arrange, cellsOf, rowsOf } from "./rows.ts";
 import type { Saving } from "./saving.ts";
 
 export interface SheetChange {
@@ -30,35 +30,10 @@ export function changedRows(before: Sheet, sheet: Sheet): Map<number, number[]> 
   return changed;
 }
 
-function rowsOf(sheetData: XmlElement): Map<number, XmlElement> {
-  let row = -1;
-  return new Map(
-    sheetData.children("row").map((target) => {
-      row = rowIndex(target.get("r"), row);
-      return [row, target];
-    }),
-  );
-}
-
-function cellsOf(target: XmlElement, row: number): Map<number, XmlElement> {
-  let at = { row, column: -1 };
-  return new Map(
-    target.children("c").map((cell) => {
-      at = cellPosition(cell.get("r"), at);
-      return [at.column, cell];
-    }),
-  );
-}
-
-/** Puts the children in order. Each gets its address, which some writers leave out and an insertion would shift. */
-function arrange(parent: XmlElement, children: Map<number, XmlElement>, address: (index: number) => string): void {
-  const sorted = [...children].sort(([a], [b]) => a - b).map(([index, child]) => child.set({ r: address(index) }));
-  parent.setContent([...sorted, ...parent.children("extLst")]);
-}
-
 function writeRowLine(target: XmlElement, before: Line = {}, line: Line = {}, { styles }: Saving): void {
   if (line.size !== before.size) target.set({ ht: line.size, customHeight: line.size !== undefined || undefined });
   if (line.hidden !== before.hidden) target.set({ hidden: line.hidden });
+  if (line.level !== before.level) target.set({ outlineLevel: line.level });
   if (sameStyle(line.style, before.style)) return;
   target.set({ s: line.style && styles.derive(target.number("s") ?? 0, line.style), customFormat: line.style && true });
 }

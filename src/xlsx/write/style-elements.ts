@@ -1,11 +1,11 @@
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { StyleChange } from "../../workbook/style.ts";
+import type { Style, StyleChange } from "../../workbook/style.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { type Attributes, element, type XmlElement } from "../xml/element.ts";
 
 // Each function here sets only the keys of a change, so theme colours and what a Style does not model survive.
 
-const rgb = (color: string): Attributes => ({ rgb: `FF${color.slice(1)}` });
+export const rgb = (color: string): Attributes => ({ rgb: `FF${color.slice(1)}` });
 
 export const solidFill = (color: string | null): XmlElement =>
   element("fill", {}, [
@@ -16,6 +16,21 @@ export const solidFill = (color: string | null): XmlElement =>
         ])
       : element("patternFill", { patternType: "none" }),
   ]);
+
+/** The format of a conditional rule, which lists only what it changes. Its fill is a background colour. */
+export function differentialOf(
+  { bold, italic, fontColor, fill }: Style,
+  numberFormat: XmlElement | undefined,
+): XmlElement {
+  const font = [bold && element("b"), italic && element("i"), fontColor && element("color", rgb(fontColor))].flatMap(
+    (setting) => setting || [],
+  );
+  return element("dxf", {}, [
+    ...(font.length > 0 ? [element("font", {}, font)] : []),
+    ...(numberFormat ? [numberFormat] : []),
+    ...(fill ? [element("fill", {}, [element("patternFill", {}, [element("bgColor", rgb(fill))])])] : []),
+  ]);
+}
 
 export function changeFont(font: XmlElement, change: StyleChange, usual: Snapshot["defaultFont"]): XmlElement {
   const put = <Setting>(name: string, setting: Setting | undefined, spell: (setting: Setting) => Attributes | null) => {

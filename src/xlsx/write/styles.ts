@@ -3,10 +3,10 @@ import { changeStyle, type Style, type StyleChange, styleKey } from "../../workb
 import type { Book } from "../package/book.ts";
 import { folderOf } from "../package/package.ts";
 import { addPart, ORDER } from "../package/vocabulary.ts";
-import { entriesOf, readNumberFormats, readStyles } from "../read/styles.ts";
+import { entriesOf, readNumberFormats, readStyles, type Styles } from "../read/styles.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
-import { changeAlignment, changeBorder, changeFont, solidFill } from "./style-elements.ts";
+import { changeAlignment, changeBorder, changeFont, differentialOf, solidFill } from "./style-elements.ts";
 
 const FIRST_CUSTOM_FORMAT = 164;
 const PLAIN = { numFmtId: 0, fontId: 0, fillId: 0, borderId: 0 };
@@ -50,18 +50,18 @@ function changeBetween(from: Style | undefined, to: Style | undefined): StyleCha
 
 /** Gives styles their numbers in the file, adding to the style sheet only what it lacks. */
 export class StyleNumbers {
+  /** The style sheet as it was before this save. */
+  readonly read: Styles;
   private readonly book: Book;
-  private readonly defaultFont: Snapshot["defaultFont"];
   private readonly styles: (Style | undefined)[];
   private readonly known = new Map<Style | undefined, Map<string, number>>();
   private readonly lists = new Map<string, { entries: XmlElement[]; numbers: Map<string, number> }>();
   private root: XmlElement | undefined;
 
   constructor(book: Book) {
-    const { byIndex, defaultFont } = readStyles(book);
+    this.read = readStyles(book);
     this.book = book;
-    this.defaultFont = defaultFont;
-    this.styles = [...byIndex];
+    this.styles = [...this.read.byIndex];
   }
 
   /** The format that is like number `base` but for `style`. `quoted` keeps its text text when someone edits the cell. */
@@ -74,11 +74,25 @@ export class StyleNumbers {
     return number;
   }
 
+  /** The number of a conditional rule's format. */
+  differential(format: XmlElement): number {
+    return this.numberOf("dxfs", format);
+  }
+
+  newDifferential(style: Style = {}): number {
+    const code = style.numberFormat;
+    const format =
+      code === undefined
+        ? undefined
+        : element("numFmt", { numFmtId: this.formatId(code), formatCode: encodeText(code) });
+    return this.differential(differentialOf(style, format));
+  }
+
   private make(base: number, change: StyleChange, quoted: boolean): number {
     if (Object.keys(change).length === 0 && !quoted) return base;
     const format = this.copy("cellXfs", base);
     const [fontId, borderId] = [format.number("fontId") ?? 0, format.number("borderId") ?? 0];
-    const font = changeFont(this.copy("fonts", fontId), change, this.defaultFont);
+    const font = changeFont(this.copy("fonts", fontId), change, this.read.defaultFont);
     const border = changeBorder(this.copy("borders", borderId), change);
     const { numberFormat, fill, unlocked } = change;
     if (this.differs("fonts", fontId, font)) format.set({ fontId: this.numberOf("fonts", font), applyFont: true });
@@ -148,7 +162,7 @@ export class StyleNumbers {
   }
 
   private styleSheet(): XmlElement {
-    this.root ??= ensureStyleSheet(this.book, this.defaultFont);
+    this.root ??= ensureStyleSheet(this.book, this.read.defaultFont);
     return this.root;
   }
 }

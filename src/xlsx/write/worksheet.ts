@@ -1,14 +1,21 @@
 import { formatPosition, parseRect } from "../../formula/address.ts";
 import { enclose, type Rect } from "../../formula/rect.ts";
 import { usedRect } from "../../workbook/cells.ts";
-import type { Sheet, Span } from "../../workbook/snapshot.ts";
+import { sameData } from "../../workbook/same-data.ts";
+import type { Line, Sheet, Span } from "../../workbook/snapshot.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { storedRange } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
-import { changedKeys, sameData, sameLine } from "./changes.ts";
+import { changedKeys, sameLine } from "./changes.ts";
+import { writeCharts } from "./charts/charts.ts";
 import { columnRuns, writeColumns } from "./columns.ts";
+import { writeComments } from "./comments.ts";
+import { writeFormats } from "./conditional-formats.ts";
+import { writeFilter } from "./filters.ts";
+import { writePivots } from "./pivots.ts";
 import { changedRows, type SheetChange, writeSheetData } from "./sheet-data.ts";
 import { writeTables } from "./tables.ts";
+import { writeValidations } from "./validations.ts";
 
 function viewOf(worksheet: XmlElement): XmlElement {
   const views = worksheet.ensure("sheetViews", ORDER.worksheet);
@@ -48,6 +55,39 @@ function widenDimension(worksheet: XmlElement, sheet: Sheet): void {
   if (used) dimension?.set({ ref: storedRange(enclose(stated ?? used, used)) });
 }
 
+function deepestLevel(lines: ReadonlyMap<number, Line>): number | undefined {
+  return [...lines.values()].reduce((deepest, { level = 0 }) => Math.max(deepest, level), 0) || undefined;
+}
+
+/** Excel makes room for the outline's buttons by these counts. */
+function writeOutlineDepth(worksheet: XmlElement, sheet: Sheet): void {
+  const depths = { outlineLevelRow: deepestLevel(sheet.rowLines), outlineLevelCol: deepestLevel(sheet.columnLines) };
+  if (!worksheet.child("sheetFormatPr") && !depths.outlineLevelRow && !depths.outlineLevelCol) return;
+  const sizes = worksheet.ensure("sheetFormatPr", ORDER.worksheet);
+  sizes.set({ defaultRowHeight: sizes.get("defaultRowHeight") ?? sheet.defaultRowHeight, ...depths });
+}
+
+/** Excel takes hidden rows for filtered ones only in this mode. */
+function writeSheetFilter(worksheet: XmlElement, { filter }: Sheet): void {
+  writeFilter(worksheet, filter);
+  if (filter?.columns.length) worksheet.ensure("sheetPr", ORDER.worksheet).set({ filterMode: true });
+  else worksheet.child("sheetPr")?.set({ filterMode: undefined });
+}
+
+function writeSettings(worksheet: () => XmlElement, { before, sheet, saving }: SheetChange): void {
+  const differs = (key: keyof Sheet) => !sameData(before[key], sheet[key]);
+  const mergesOf = ({ merges }: Sheet) => merges.map(storedRange).sort().join();
+  const depthDiffers = (key: "rowLines" | "columnLines") => deepestLevel(before[key]) !== deepestLevel(sheet[key]);
+  if (depthDiffers("rowLines") || depthDiffers("columnLines")) writeOutlineDepth(worksheet(), sheet);
+  if (differs("gridlines")) viewOf(worksheet()).set({ showGridLines: sheet.gridlines });
+  if (differs("frozen")) writeFrozen(viewOf(worksheet()), sheet.frozen);
+  if (mergesOf(before) !== mergesOf(sheet)) writeMerges(worksheet(), sheet.merges);
+  if (differs("protected")) writeProtection(worksheet(), sheet.protected);
+  if (differs("filter")) writeSheetFilter(worksheet(), sheet);
+  if (differs("conditionalFormats")) writeFormats(worksheet(), sheet.conditionalFormats, saving);
+  if (differs("validations")) writeValidations(worksheet(), sheet.validations, saving);
+}
+
 /** The part is not even unpacked unless something in it has changed. */
 export function writeWorksheet(path: string, change: SheetChange): void {
   const { before, sheet, saving } = change;
@@ -61,9 +101,6 @@ export function writeWorksheet(path: string, change: SheetChange): void {
     writeSheetData(worksheet().ensure("sheetData", ORDER.worksheet), rows, columnStyle, change);
     widenDimension(worksheet(), sheet);
   }
-  if (sheet.gridlines !== before.gridlines) viewOf(worksheet()).set({ showGridLines: sheet.gridlines });
-  if (!sameData(sheet.frozen, before.frozen)) writeFrozen(viewOf(worksheet()), sheet.frozen);
-  if (!sameData(sheet.merges, before.merges)) writeMerges(worksheet(), sheet.merges);
-  if (sheet.protected !== before.protected) writeProtection(worksheet(), sheet.protected);
-  writeTables(path, change);
+  writeSettings(worksheet, change);
+  for (const write of [writeTables, writeComments, writeCharts, writePivots]) write(path, change);
 }

@@ -110,6 +110,10 @@ export class XmlElement {
     this.content = this.nodes().filter((node) => typeof node === "string" || !children.includes(node));
   }
 
+  removeIfEmpty(child: XmlElement | undefined): void {
+    if (child?.children().length === 0) this.remove(child);
+  }
+
   /** Turns the children back into text, which takes a tenth of the memory. They can no longer be changed. */
   compact(): void {
     this.content = this.contentXml(this.prefix ?? "");

@@ -24,6 +24,10 @@ const hexEscape = (character: string): string =>
 export const encodeText = (text: string): string =>
   text.replace(/_(?=x[\da-fA-F]{4})|[^\t\n\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu, hexEscape);
 
+/** In an attribute, Excel wants line breaks and tabs in its own escapes too, and not as XML's. */
+export const encodeLabel = (text: string): string =>
+  encodeText(text).replaceAll("\n", "_x000a_").replaceAll("\t", "_x0009_");
+
 export function decodeText(text: string): string {
   if (!text.includes("_x")) return text;
   return text.replace(/_x([\da-fA-F]{4})_/g, (_, code: string) => String.fromCharCode(Number.parseInt(code, 16)));
