@@ -136,8 +136,13 @@ export function omittedBefore(scan: Scan, tally: Tally): CellAddress[] {
   const isSubtotal = membersAt(scan, item) && readBy(scan, item).every((area) => isInLine(area, item, direction));
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
   if ((isSubtotal || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "" || direction === UP)) return [];
-  // A line that other sums use has a purpose of its own, unless this one claims to be the total of its list.
-  if (!isOmitted(scan, tally, item, first)) return [];
-  const isUsed = () => readersInLine(scan, tally, item).some((reader) => scan.formula(reader)?.term.kind === "sum");
-  return saysTotal(totalLabel) || !isUsed() || OPENING.test(label) ? [item] : [];
+  const isBold = (each: CellAddress) => scan.cell(each)?.style?.bold === true;
+  if ((isBold(item) && !isBold(first) && !isSubtotal) || !isOmitted(scan, tally, item, first)) return [];
+  if (OPENING.test(label)) return [item];
+  // A line that the items are worked out from is their driver. One that other sums use has a purpose of its own,
+  // unless this one claims to be the total of its list.
+  const readers = readersInLine(scan, tally, item);
+  const drives = readers.some((reader) => start <= direction.index(reader) && direction.index(reader) <= end);
+  const isUsed = readers.some((reader) => scan.formula(reader)?.term.kind === "sum");
+  return (drives && !isSubtotal) || (isUsed && !saysTotal(totalLabel)) ? [] : [item];
 }

@@ -14,6 +14,9 @@ test("notes a rate once for its row, and points to the input that holds it", () 
   ]);
 });
 
-test.each(["=B3/12", "=B3*365/1000", "=(1+B3)*100", "=ROUND(B3,5)", "=17*3"])("passes %s", (formula) => {
-  expect(found({ ...profit, B4: formula })).toEqual([]);
-});
+test.each(["=B3/12", "=B3*365/1000", "=(1+B3)*100", "=ROUND(B3,5)", "=17*3", "=B3<=C3+0.01"])(
+  "passes %s",
+  (formula) => {
+    expect(found({ ...profit, B4: formula })).toEqual([]);
+  },
+);

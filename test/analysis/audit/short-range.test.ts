@@ -54,6 +54,26 @@ test("passes a line above the list that meets the total further down", () => {
   );
 });
 
+test("passes a line that the items are worked out from", () => {
+  const sale = {
+    A1: [
+      ["Income", 1390],
+      ["Sale price", "=B1*16"],
+      ["Selling costs", "=-B2/50"],
+      ["Proceeds", "=SUM(B2:B3)"],
+    ],
+  };
+  expect(found(sale)).toEqual([]);
+});
+
+test("passes a block's heading that repeats the timeline", () => {
+  const flows = {
+    A1: ["Year", 0, 1, 2],
+    A3: [["Cash flows", "=B$1", "=C$1", "=D$1"], ["Income", 0, 41, 47], ["Outlay", -300, -5, -8], ["Net"]],
+  };
+  expect(found({ ...flows, ...filled("B6:D6", "=SUM(B4:B5)") })).toEqual([]);
+});
+
 test("passes a memo line between the list and its total", () => {
   expect(found({ ...costs, A4: "of which overtime", ...filled("B5:D5", "=SUM(B2:B3)") })).toEqual([]);
 });

@@ -5,10 +5,12 @@ import { isYear } from "../../headings.ts";
 import { filledFrom, listed, place, type Rule } from "../fault.ts";
 import { ACROSS } from "../lines.ts";
 import type { Fill, Formula, Scan } from "../scan.ts";
-import { childrenOf, isCall, numberIn } from "../term.ts";
+import { childrenOf, isCall, numberIn, type Term } from "../term.ts";
 
 /** Counts of the calendar and the clock, and halves. Powers of ten are ordinary too. */
 const ORDINARY = new Set([0, 0.5, 2, 3, 4, 6, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 366, 1440, 3600, 8760, 86400]);
+
+const LARGEST_TOLERANCE = 0.01;
 
 function isOrdinary(number: number): boolean {
   const size = Math.abs(number);
@@ -21,7 +23,12 @@ function constantsIn({ parts, isConstant }: Formula): number[] {
   const operands = isConstant
     ? []
     : parts.filter((part) => part.kind === "sum" || isCall(part, "*", "/", "^")).flatMap(childrenOf);
-  return [...new Set(operands.flatMap((operand) => numberIn(operand) ?? []))].filter((number) => !isOrdinary(number));
+  const compares = parts.some((part) => isCall(part, "<", "<=", ">", ">="));
+  const added = parts.filter((part) => part.kind === "sum").flatMap(childrenOf);
+  const isTolerance = (term: Term) =>
+    compares && added.includes(term) && Math.abs(numberIn(term) ?? 1) <= LARGEST_TOLERANCE;
+  const numbers = operands.filter((operand) => !isTolerance(operand)).flatMap((operand) => numberIn(operand) ?? []);
+  return [...new Set(numbers)].filter((number) => !isOrdinary(number));
 }
 
 /** Typed numbers that stand alone beside a label, by value. */
