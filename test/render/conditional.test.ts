@@ -41,6 +41,19 @@ test.each([
   expect(marked({ type: "formula", formulas: [formula] })).toEqual(expected);
 });
 
+test("a rule on contained text ignores case, and knows wildcards", () => {
+  const contains = (text) => ({
+    type: "other",
+    label: "containsText",
+    formulas: [`=NOT(ISERROR(SEARCH("${text}",A1)))`],
+  });
+  const hits = (text) => column(["Check (FAILED)", "ok", false], contains(text)).fills.map(Boolean);
+  expect([hits("(fail"), hits("f*?e")]).toEqual([
+    [true, false, false],
+    [true, false, true],
+  ]);
+});
+
 test("the earlier rule wins, and can stop the later ones", () => {
   const first = { type: "formula", formulas: ["=A1>1"] };
   const second = { type: "formula", formulas: ["=TRUE"], style: { fill: "#00FF00", bold: true } };

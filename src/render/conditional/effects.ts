@@ -96,7 +96,9 @@ function dataBar(value: number, { lowest, highest }: Spread, [color = "#638EC6"]
 /** Undefined for a rule that cannot be decided here. */
 export function effectOf(snapshot: Snapshot, sheet: Sheet, rule: ConditionalFormat): EffectAt | undefined {
   const { type, colors } = rule;
-  if (type === "formula" || type === "cellValue") return condition(snapshot, sheet, rule);
+  // Of the other kinds, those about text come with a formula that is true where they apply.
+  if (type === "formula" || type === "cellValue" || (type === "other" && rule.style))
+    return condition(snapshot, sheet, rule);
   if (type === "other" || !colors?.length) return undefined;
   let spread: Spread | undefined;
   return ({ row, column }) => {

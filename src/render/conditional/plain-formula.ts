@@ -4,6 +4,7 @@ import { targetOf } from "../../formula/references.ts";
 import { regionAt } from "../../formula/region.ts";
 import { type Expression, functionName, parseFormula } from "../../formula/syntax.ts";
 import { valueAt } from "../../workbook/cells.ts";
+import { displayText } from "../../workbook/display.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { isError, type Value } from "../../workbook/value.ts";
 
@@ -44,6 +45,23 @@ const arithmetic =
   (values) =>
     values.some((value) => typeof value === "string") ? WRONG_TYPE : result(Number(values[0]), Number(values[1]));
 
+/** Excel saves its "text contains" rule as a SEARCH, in which `*` and `?` stand for other characters. */
+function search([sought = null, within = null]: readonly Value[]): Value {
+  const text = displayText(within).toLowerCase();
+  const parts = displayText(sought)
+    .toLowerCase()
+    .split("*")
+    .map((part) => new RegExp(part.replace(/[^\w\s?]/g, "\\$&").replaceAll("?", "."), "s"));
+  let [first, from] = [-1, 0];
+  for (const part of parts) {
+    const found = part.exec(text.slice(from));
+    if (!found) return WRONG_TYPE;
+    if (first < 0) first = found.index;
+    from += found.index + found[0].length;
+  }
+  return first + 1;
+}
+
 const OPERATIONS: Readonly<Record<string, Operation>> = {
   "=": ordering((order) => order === 0),
   "<>": ordering((order) => order !== 0),
@@ -56,6 +74,8 @@ const OPERATIONS: Readonly<Record<string, Operation>> = {
   "unary -": arithmetic((a) => -a),
   "unary %": arithmetic((a) => a / 100),
   ABS: arithmetic(Math.abs),
+  ISERROR: (values) => values.some(isError),
+  SEARCH: search,
   AND: (values) => values.every((value) => isTrue(value) || value === null || typeof value === "string"),
   OR: (values) => values.some(isTrue),
   NOT: ([value = null]) => (typeof value === "string" ? WRONG_TYPE : !isTrue(value)),
@@ -67,7 +87,7 @@ function applied(name: string | undefined, nodes: readonly (Expression | null)[]
   if (!operation || operands.length < nodes.length) return undefined;
   return (cell) => {
     const values = operands.map((operand) => operand(cell));
-    return values.find(isError) ?? operation(values);
+    return (name === "ISERROR" ? undefined : values.find(isError)) ?? operation(values);
   };
 }
 
