@@ -1,6 +1,6 @@
-import { type CellAddress, cornerOf, formatCell, parseArea } from "../formula/address.ts";
+import { type Area, areaOf, type CellAddress, cornerOf, formatCell, parseArea } from "../formula/address.ts";
 import { sizeOf } from "../formula/rect.ts";
-import { cellAt, findCell } from "../workbook/cells.ts";
+import { cellAt, cellsIn, findCell } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 import { pinnedOutputs } from "../workbook/stored-list.ts";
@@ -10,13 +10,15 @@ import type { Graph } from "./graph/graph.ts";
 import { isDate } from "./headings.ts";
 import { columnLabel, rowLabel } from "./labels.ts";
 
+const NET_INCOME = /\bnet (?:income|profit|earnings|loss|result)|profit (?:after tax|for the)|\bn?pat\b/i;
+
 /** What modellers quote, by how readily they quote it. The first match counts. */
 const MEASURES: readonly (readonly [RegExp, number])[] = [
   [/\b[xm]?irr\b|internal rate of return/i, 100],
   [/\bx?npv\b|net present value/i, 95],
   [/(?:enterprise|equity|firm) value|(?:value|price) per share|share price|\bvaluation\b/i, 90],
   [/\bmoic\b|\bmom\b|(?:equity|money|cash) multiple|multiple o[nf]|^multiple$/i, 85],
-  [/\bnet (?:income|profit|earnings|loss|result)|profit (?:after tax|for the)|\bn?pat\b/i, 80],
+  [NET_INCOME, 80],
   [/\bebitda\b/i, 78],
   [
     /(?:closing|ending|final) cash|cash.*\b(?:end|closing|c\/f)\b|^cash(?: balance| (?:and|&) (?:cash )?equivalents)?$/i,
@@ -25,14 +27,16 @@ const MEASURES: readonly (readonly [RegExp, number])[] = [
   [/\b(?:dscr|llcr|wacc|lcoe|eps|roi|roe|payback|runway)\b|break-?even|cost of (?:equity|capital)|cash.on.cash/i, 70],
   [/free cash ?flow|\bfcf[ef]?\b|\bcfads\b|\bnoi\b|net operating income|net cash ?flow|net debt/i, 60],
   [/\bebit\b|operating (?:profit|income)|^profit$|\bsurplus\b|grand total|(?:monthly|annual) payment/i, 55],
-  [/^(?:total |net )?(?:revenues?|sales|turnover)\b|gross profit|\bloan(?: amount)?$/i, 45],
+  [/^(?:total |net )?(?:revenues?|sales|turnover)$|gross profit|\bloan(?: amount)?$/i, 45],
   [/\b(?:total|net|closing|ending|profit)\b/i, 25],
 ];
 /** A line about a measure, which is not the measure. */
 const ASIDE =
-  /margin|growth|%\s*of|\b(?:less|add|plus|opening|beginning|change in|target|hurdle|flag)\b|\bb\/f\b|\/\s*ebit/i;
+  /margin|growth|%\s*of|\b(?:less|add|plus|portion|factor|opening|beginning|change in|target|hurdle|flag)\b|\bb\/f\b|\/\s*ebit/i;
+const OUTPUT_HEADING = /^(?:key )?(?:outputs?|results?)\b/i;
 const SUMMARY_SHEET = /summary|dashboard|output|result|return|overview|kpi/i;
 const RETURN_FUNCTION = /^=-?[XM]?(IRR|NPV)\(/i;
+const LAST_ROWS = 50;
 const LONGEST_LABEL = 60;
 /** From here up a line is named for a measure. Lesser lines are shown only where there is none. */
 const MEASURE = 40;
@@ -76,25 +80,31 @@ export function outputLabel(snapshot: Snapshot, { sheet: name, row, column }: Ce
   return [line, period].filter(Boolean).join(", ") || undefined;
 }
 
+const isDataTable = (snapshot: Snapshot, anchor: Area): boolean =>
+  findCell(snapshot, cornerOf(anchor))?.mode === "data-table";
+
 function candidateAt(snapshot: Snapshot, graph: Graph, cell: CellAddress, name?: string): Candidate | undefined {
   const sheet = findSheet(snapshot, cell.sheet);
   const content = findCell(snapshot, cell);
   if (!sheet || !content || (content.formula === undefined && !content.spilled)) return undefined;
+  if (graph.anchorsIn(areaOf(cell)).some((anchor) => isDataTable(snapshot, anchor))) return undefined;
   if (typeof content.value === "string" || typeof content.value === "boolean" || isDate(content)) return undefined;
   const own = rowLabel(sheet, cell.row, cell.column, snapshot.date1904);
   const called = RETURN_FUNCTION.exec(content.formula ?? "")?.[1]?.toUpperCase();
   const heading = columnLabel(sheet, cell.row, cell.column, snapshot.date1904);
   const line = own ?? name ?? heading ?? called;
-  if (line === undefined || saysCheck(line)) return undefined;
+  if (line === undefined || line.length > 2 * LONGEST_LABEL || saysCheck(line)) return undefined;
   const byWords = Math.max(measureScore(line), measureScore(name ?? ""), 0.6 * measureScore(heading ?? called ?? ""));
+  const label = own === undefined ? line : (outputLabel(snapshot, cell) ?? line);
   const score =
     byWords +
     (graph.isReferenced(cell) ? 0 : 8) +
     (name === undefined ? 0 : 5) +
+    (OUTPUT_HEADING.test(heading ?? "") ? 25 : 0) +
+    (label === line ? 2 : 0) +
     (content.style?.bold ? 3 : 0) +
     (SUMMARY_SHEET.test(sheet.name) ? 6 : 0) -
     (sheet.visibility === "visible" ? 0 : 30);
-  const label = own === undefined ? line : (outputLabel(snapshot, cell) ?? line);
   return { cell, label, score, line: byWords > measureScore(line) ? (name ?? heading ?? line) : line };
 }
 
@@ -127,9 +137,23 @@ export function keyOutputsAmong(
   return chosen.map(({ cell, label }) => ({ cell, label }));
 }
 
+/** The pinned cells, and the key outputs among some formulas. Of a long table only the last rows can hold one. */
+export function keyOutputsIn(snapshot: Snapshot, graph: Graph, areas: readonly Area[], most: number): KeyOutput[] {
+  const cells = areas.flatMap((area) => {
+    const sheet = findSheet(snapshot, area.sheet);
+    const placed = sheet ? [...cellsIn(sheet, { ...area, top: Math.max(area.top, area.bottom - LAST_ROWS) })] : [];
+    return placed.flatMap(({ row, column, cell }) =>
+      typeof cell.value === "string" ? [] : { sheet: area.sheet, row, column },
+    );
+  });
+  const outputs = [...pinnedCells(snapshot), ...keyOutputsAmong(snapshot, graph, cells, most)];
+  return [...new Map(outputs.map((output) => [formatCell(output.cell), output])).values()];
+}
+
 /** The same line again, as when the cash flow statement and a summary both show net income. */
 function repeats(snapshot: Snapshot, a: Candidate, b: Candidate): boolean {
   if (a.line.toLowerCase() === b.line.toLowerCase()) return true;
+  if (NET_INCOME.test(a.line) && NET_INCOME.test(b.line) && a.cell.column === b.cell.column) return true;
   const [value, other] = [a, b].map(({ cell }) => findCell(snapshot, cell)?.value);
   return typeof value === "number" && value !== 0 && value === other && measureScore(a.line) === measureScore(b.line);
 }

@@ -24,7 +24,7 @@ function nearest(start: number, label: string | undefined, labelAt: (index: numb
   return start;
 }
 
-export function locateOn(sheet: Sheet, from: CellAddress, labels: Omit<Landmark, "cell">): CellAddress {
+function locateOn(sheet: Sheet, from: CellAddress, labels: Omit<Landmark, "cell">): CellAddress {
   const row = nearest(from.row, labels.row, (index) => rowLabel(sheet, index, from.column));
   const column = nearest(from.column, labels.column, (index) => columnLabel(sheet, row, index));
   return { sheet: sheet.name, row, column };

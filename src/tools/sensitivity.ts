@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Proposal, ToolContext } from "../agent/tool.ts";
-import { outputLabel } from "../analysis/key-outputs.ts";
+import { outputLabel, shownIn } from "../analysis/key-outputs.ts";
 import { landmarkOf } from "../analysis/landmarks.ts";
+import { oneLine } from "../analysis/reading/notation.ts";
 import { type Assignment, savedSensitivities, sensitivityTables } from "../analysis/sensitivities.ts";
 import type { Prediction } from "../calc/examiner.ts";
 import {
@@ -21,7 +22,7 @@ import { resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { closeValue, isError, type Value } from "../workbook/value.ts";
 
-export const MOST_CASES = 400;
+const MOST_CASES = 400;
 
 export const sensitivityInput = z.object({
   output: z.string(),
@@ -121,6 +122,15 @@ function recordOf(snapshot: Snapshot, area: Area, caption: string, { output, dow
   ]);
 }
 
+function describeRows(snapshot: Snapshot, rows: readonly Value[][], { output, down, across }: Sensitivity): string {
+  const sourceOf = (row: number, column: number) =>
+    column === 0 ? down.cell : row === 0 && across ? across.cell : output;
+  const text = (value: Value, row: number, column: number) => shownIn(snapshot, sourceOf(row, column), value);
+  return rows
+    .map((values, row) => oneLine(values.map((value, column) => text(value, row, column)).join(" | ")))
+    .join("\n");
+}
+
 /** A table of typed results, calculated on the copy, with a caption that says so. */
 export async function proposeSensitivity(
   range: Area,
@@ -154,5 +164,6 @@ export async function proposeSensitivity(
   return {
     edits: [write, ...formatsOf(snapshot, area, sensitivity), recordOf(snapshot, area, caption, sensitivity)],
     notes,
+    output: describeRows(snapshot, rows.slice(1), sensitivity),
   };
 }

@@ -85,7 +85,9 @@ export const writeRange = proposeTool({
       .describe("The top-left cell's formula, filled over the range as Excel would, or one value for all"),
     sensitivity: sensitivityInput
       .optional()
-      .describe("Writes a captioned snapshot table of the output cell against one or two input cells"),
+      .describe(
+        "Writes and formats a snapshot table of the output cell: a caption row, a heading row, a row per down value",
+      ),
   }),
   label: ({ range }) => `Write ${range}`,
   async propose({ range, cells, fill, sensitivity }, context) {

@@ -1,15 +1,14 @@
 import { Calculator } from "../../src/calc/calculator.ts";
 import { examine } from "../../src/calc/examination/examine.ts";
-import { parseArea } from "../../src/formula/address.ts";
-import { WHOLE_SHEET } from "../../src/formula/rect.ts";
-import { usedRect } from "../../src/workbook/cells.ts";
+import { formatRect, parseArea } from "../../src/formula/address.ts";
+import { cellsIn, usedRect } from "../../src/workbook/cells.ts";
 import { findSheet } from "../../src/workbook/snapshot.ts";
 import { calculated } from "./calculated.ts";
 import { filled } from "./inherited-model.ts";
 import { setCells } from "./workbooks.ts";
 
 function editOf(sheet, address, entry) {
-  const area = { sheet, ...(parseArea(address, sheet) ?? WHOLE_SHEET) };
+  const area = { sheet, ...parseArea(address, sheet) };
   const fill = () =>
     Array.from({ length: area.bottom - area.top + 1 }, () => Array(area.right - area.left + 1).fill(entry));
   const isFormula = typeof entry === "string" && entry.startsWith("=");
@@ -50,3 +49,14 @@ export function examinedEdits(before, edits, inverse = []) {
 /** Examines a build in an empty workbook. The later entries replace the earlier. */
 export const examinedBuild = (sheets, later = {}, rest = {}) =>
   examinedEdits(emptyBook(sheets, rest), [...editsOf(sheets), ...editsOf(later)]);
+
+/** The entries that type a range's results over it, rounded if `decimals` is given. */
+export function pastedOver(snapshot, { paste, decimals }) {
+  const area = parseArea(paste);
+  const rows = [];
+  for (const { row, cell } of cellsIn(findSheet(snapshot, area.sheet), area)) {
+    rows[row - area.top] ??= [];
+    rows[row - area.top].push(decimals === undefined ? cell.value : Number(cell.value.toFixed(decimals)));
+  }
+  return { [area.sheet]: { [formatRect(area)]: rows } };
+}

@@ -1,7 +1,5 @@
-import { parseArea } from "../../src/formula/address.ts";
-import { cellsIn } from "../../src/workbook/cells.ts";
-import { findSheet } from "../../src/workbook/snapshot.ts";
 import { buildCalls, writesOf } from "./builds.ts";
+import { pastedOver } from "./examinations.ts";
 import { startHarness } from "./harness.ts";
 import { call, calls } from "./script.ts";
 import { snapshotOf } from "./workbooks.ts";
@@ -22,20 +20,10 @@ export async function runBuild({ sheets, formats, iterate, summary }, lastWrites
   }
 }
 
-function pastedOver(snapshot, { paste, decimals }) {
-  const area = parseArea(paste);
-  const rows = [];
-  for (const { row, cell } of cellsIn(findSheet(snapshot, area.sheet), area)) {
-    rows[row - area.top] ??= [];
-    rows[row - area.top].push(decimals === undefined ? cell.value : Number(cell.value.toFixed(decimals)));
-  }
-  return [call("write_range", { range: paste, cells: rows })];
-}
-
 /** The same run with a fault. `right` is the right model, calculated. */
 export function runFaultyBuild(model, fault, right) {
   if (typeof fault === "string") return runBuild({ ...model, summary: fault });
-  return runBuild({ ...model, summary: undefined }, fault.paste ? pastedOver(right, fault) : writesOf(fault));
+  return runBuild({ ...model, summary: undefined }, writesOf(fault.paste ? pastedOver(right, fault) : fault));
 }
 
 export const objectionsOf = ({ problems, judgments, reason }) =>

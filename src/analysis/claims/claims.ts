@@ -32,7 +32,9 @@ const STATED_AFTER =
 const MOVED_AFTER = /^[)\]]?,?\s*(?:[a-z]+ ){0,3}(?:(?:from )?\S+(?: \w+)? (?:to|→)|to)\s*$/i;
 /** Before a figure that is a change, a bound or the past, and so not what the cell holds. */
 const NOT_THE_VALUE =
-  /(?:\b(?:by|up|down|from|was|were|previously|above|below|over|under|than|least|most|exceeds?|within|versus|vs\.?|against|adds?|added|saves?|plus|minus|up to)|[<>≥≤+±])\s*(?:(?:about|around|roughly|the|a) )?$/i;
+  /(?:\b(?:by|up|down|from|previously|above|below|over|under|than|least|most|exceeds?|within|versus|vs\.?|against|adds?|added|saves?|plus|minus|up to)|[<>≥≤+±])\s*(?:(?:about|around|roughly|the|a) )?$/i;
+const PAST = /\b(?:was|were)\s+$/i;
+const CONTRAST = /\b(?:before|now|originally|earlier|previous\w*|old|until)\b/i;
 const IS_A_CHANGE = /^\s*(?:higher|lower|more|less|above|below|increase|decrease|short|(?:percentage )?points?|pp)\b/i;
 const LONGEST_GAP = 45;
 
@@ -54,7 +56,10 @@ function statedAfter(text: string, citation: Citation, figures: readonly Figure[
   const [first, second] = figures;
   if (first && second && MOVED_AFTER.test(gap(second)) && /^\s*(?:to|→)\s*$/.test(text.slice(first.end, second.start)))
     return second;
-  return first && (STATED_AFTER.test(gap(first)) || (!second && MOVED_AFTER.test(gap(first)))) ? first : undefined;
+  const isInBrackets = first?.sign === "either" && gap(first).trim() === "";
+  return first && (isInBrackets || STATED_AFTER.test(gap(first)) || (!second && MOVED_AFTER.test(gap(first))))
+    ? first
+    : undefined;
 }
 
 function claimsInSentence(
@@ -65,6 +70,7 @@ function claimsInSentence(
 ): Claim[] {
   const isValue = (figure: Figure) =>
     !NOT_THE_VALUE.test(text.slice(Math.max(0, figure.start - 30), figure.start)) &&
+    !(PAST.test(text.slice(Math.max(0, figure.start - 30), figure.start)) && CONTRAST.test(sentence)) &&
     !IS_A_CHANGE.test(text.slice(figure.end, figure.end + 30));
   const gapBefore = (citation: Citation, figure: Figure) =>
     text.slice(figure.end, citation.start).replace(/ {2,}/g, " ");
@@ -78,8 +84,8 @@ function claimsInSentence(
     const nearest = before.at(-1);
     // In "10 and 12 (B2, C2)" the order says which is whose, and any of them will do.
     const isListed = next !== undefined && /^[\s,]*(?:and|to|or|[-–/])?\s*$/.test(text.slice(citation.end, next.start));
-    if (nearest && !isYear(nearest) && CITED_AFTER.test(gapBefore(citation, nearest)))
-      return isValue(nearest) ? [claimOf(citation, nearest, before, !isListed, sentence)] : [];
+    if (nearest && !isYear(nearest) && isValue(nearest) && CITED_AFTER.test(gapBefore(citation, nearest)))
+      return [claimOf(citation, nearest, before, !isListed, sentence)];
     const stated = statedAfter(text, citation, after);
     const belongsToNext = stated && next && stated === after.at(-1) && /^\s*\($/.test(gapBefore(next, stated));
     if (stated && !belongsToNext) {

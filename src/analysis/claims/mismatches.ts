@@ -27,7 +27,8 @@ const APPROXIMATE = /\b(?:about|around|roughly|approx\w*|nearly|almost|some)\b|[
 /** Words that carry the minus sign, or lines that are shown with either. */
 const UNSIGNED =
   /\b(?:loss|los[et]s?|negative|deficit|shortfall|outflows?|burn|overdra\w+|costs?|expenses?|spend\w*|capex|tax|interest|pay\w*|repay\w*|depreciation|invest\w*|equity|price|debt|dividends?|falls?|declines?|cogs|opex|fees?|rent|salar\w+|service|under|below|short|adverse|unfavou?rable)\b/i;
-const HYPOTHETICAL = /\b(?:would|could|might|if)\b/i;
+const HYPOTHETICAL =
+  /\b(?:would|could|might|if|to see)\b|(?:^[\s\d.>-]*|[,:] |\b(?:can|then|just) )(?:enter|set|try|type|put|change|switch|use)\b/i;
 const WHAT_IF = /\b(?:at|with|under|when|case|scenario|stress\w*|sensitivit\w+|what-if)\b/i;
 /** A loosely tied figure further than this from the cell is about something else. */
 const SAME_ORDER = 4;

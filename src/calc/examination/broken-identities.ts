@@ -1,8 +1,10 @@
 import { figure } from "../../analysis/audit/fault.ts";
 import { isActual } from "../../analysis/audit/items.ts";
+import type { Formula } from "../../analysis/audit/scan.ts";
+import { isCall } from "../../analysis/audit/term.ts";
 import { passes } from "../../analysis/checks.ts";
 import { groupBy } from "../../analysis/grouping.ts";
-import { counted } from "../../analysis/reading/notation.ts";
+import { someOf } from "../../analysis/reading/notation.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { closeValue, isError, type Value } from "../../workbook/value.ts";
 import type { Fact } from "../examiner.ts";
@@ -11,6 +13,7 @@ import { type Equation, gapOf, type Identity, throughLinks } from "./identities.
 import { type Input, isShareOfWhole, type Move } from "./inputs.ts";
 import { fact, type Subject } from "./subject.ts";
 
+const MOST_NAMED = 3;
 /** For a balance sheet without a check, which has no tolerance of its own. */
 const TOLERANCE = 0.02;
 /** A check that trips by less than this share of its figures is tripped by rounding. */
@@ -60,10 +63,21 @@ function isTypedBalance(
   return isConstant || (steps.length > 1 ? isStep(broken[0] ?? 0) : broken.every(isStep));
 }
 
+/** Its gap is a count of failures, which says nothing of their size. */
+const isVerdict = (formula: Formula | undefined): boolean =>
+  formula?.parts.every((part) => isCall(part, "=", "<>", "*") || part.kind !== "call") === true &&
+  formula.calls.some((call) => isCall(call, "=", "<>"));
+
+const isControl = ({ scan, copy }: Subject, cell: CellAddress): boolean =>
+  scan.typedNumber(cell) !== undefined &&
+  scan.graph.dependents(areaOf(cell)).every((area) => copy.checkAt(cornerOf(area)));
+
 /** A comparison with a typed figure, such as a control total, holds only at today's inputs. */
 function comparesCalculations(subject: Subject, { terms }: Equation): boolean {
   const sides = [...(terms ? throughLinks(subject, terms).values() : [])];
-  return sides.length > 1 && sides.every(({ cell }) => subject.scan.typedNumber(cell) === undefined);
+  const isFigure = (cell: CellAddress) =>
+    subject.scan.typedNumber(cell) === undefined && !isVerdict(subject.scan.formula(cell));
+  return sides.filter(({ cell }) => isFigure(cell)).length > 1 && !sides.some(({ cell }) => isControl(subject, cell));
 }
 
 export function breaksIn(subject: Subject, identities: readonly Identity[], flex: Flex): Break[] {
@@ -78,6 +92,8 @@ export function breaksIn(subject: Subject, identities: readonly Identity[], flex
     if (!equation || isActual(scan, input.first) || isShareOfWhole(subject, input)) return [];
     if (isTypedBalance(subject, flex, identity.map(shift), broken.map(shift))) return [];
     const gap = Math.max(...broken.map((each) => Math.abs(shift(each))));
+    // A check that is no difference, and trips on a count, is guarding the range of that count.
+    if (input.isDiscrete && Number.isNaN(gap)) return [];
     const size = Math.max(
       0,
       ...[...(equation.terms?.values() ?? [])].map(({ cell }) => Math.abs(scan.number(cell) ?? 0)),
@@ -108,11 +124,18 @@ export function breakFacts(subject: Subject, breaks: readonly Break[]): Fact[] {
     const candidates = telling.length > 0 ? telling : all;
     const fresh = candidates.slice(0, 4).find((each) => !brokeBefore(subject, each));
     const { equation, input, move, gap } = fresh ?? all[0];
-    const others = new Set(all.map((each) => each.input)).size - 1;
+    const others = [...new Set(all.map((each) => each.input))].filter((other) => other !== input);
     const now = equation.check ? `The check ${subject.name(equation.cell)} holds` : "The balance sheet balances";
     const then = `${gap > 0 ? `is out by ${figure(gap)}` : "fails"} when ${subject.name(input.first)} ${move.text}`;
-    const more = others > 0 ? `, and ${counted(others, "other input")} can break it too` : "";
-    const text = `${now} now, but ${then}${more}. Something on one side does not follow the inputs.`;
+    const more =
+      others.length > 0
+        ? ` Moving ${someOf(
+            others.map(({ first }) => subject.name(first)),
+            MOST_NAMED,
+          )} breaks it too.`
+        : "";
+    const cause = telling.length > 0 ? " One side does not follow the inputs." : "";
+    const text = `${now} now, but ${then}.${more}${cause}`;
     const areas = coalesceCells(identity.map(({ cell }) => cell));
     return fact("fragile-check", telling.length > 0 ? "judgment" : "suspicion", areas, text, !fresh);
   });

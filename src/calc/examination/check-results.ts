@@ -55,9 +55,9 @@ function cellFacts(subject: Subject): Fact[] {
     const { value, uncalculated } = scan.cell(cell) ?? {};
     return passing === false && !isError(value) && uncalculated === undefined;
   });
-  // A master check only repeats what it sums up.
+  // A check that reads a failing one only repeats it.
   const echoes = new AreaSet(scan.graph.downstream(coalesceCells(failing.map(({ cell }) => cell))));
-  const causes = failing.filter(({ cell, kind }) => kind !== "master" || !echoes.has(cell));
+  const causes = failing.filter(({ cell }) => !echoes.has(cell));
   const relevant = causes.filter((check) => !wasFailing(subject, check) || subject.affected.has(check.cell));
   const runs = groupBy(
     relevant,

@@ -86,8 +86,8 @@ export function inputsOf(subject: Subject): { inputs: Input[]; isComplete: boole
   return { inputs: rows.map((area) => inputAt(subject, area)).sort((a, b) => rank(a) - rank(b)), isComplete };
 }
 
-export const isRate = ({ scan }: Subject, { first, label }: Input): boolean =>
-  isPercentage(scan, first) || RATE.test(label);
+export const isRate = ({ scan }: Subject, { first, cells, label }: Input): boolean =>
+  isPercentage(scan, first) || RATE.test(label) || cells.every((cell) => Math.abs(scan.number(cell) || 1) < 1);
 
 /** A tenth each way, or one each way for a count. A zero, which no share of it would move, is raised. */
 export function movesOf(subject: Subject, input: Input): Move[] {

@@ -1,3 +1,4 @@
+import { digitsOf, evaluate, isRoundingOf } from "../../analysis/audit/evaluate.ts";
 import { ACROSS, between, type Direction, DOWN } from "../../analysis/audit/lines.ts";
 import type { Scan } from "../../analysis/audit/scan.ts";
 import { groupBy, splitWhere } from "../../analysis/grouping.ts";
@@ -56,5 +57,14 @@ export function opensTimeline(scan: Scan, { sheet, top: row, left, right: column
     row: row + by - COLUMN_REACH,
     column,
   }));
-  return opens({ sheet, row, column }) && others.filter(opens).length > 2;
+  // History seldom obeys the forecast's formula to several digits.
+  const first = { sheet, row, column };
+  const typed = scan.number(first) ?? 0;
+  const due = evaluate(scan, scan.formula(ACROSS.step(first, 1))?.term, first);
+  const isPasted =
+    digitsOf(typed) > 3 &&
+    isRoundingOf(typed, due) &&
+    scan.number(ACROSS.step(first, -1)) !== undefined &&
+    left === column;
+  return !isPasted && opens(first) && others.filter(opens).length > 2;
 }

@@ -1,19 +1,17 @@
 import { areasAt } from "../../analysis/audit/evaluate.ts";
 import { isAmount, isPercentage } from "../../analysis/audit/items.ts";
-import { ACROSS, type Direction, DOWN, isInLine, lengthOf, moveTo } from "../../analysis/audit/lines.ts";
+import { ACROSS, DIRECTIONS, type Direction, DOWN, isInLine, lengthOf, moveTo } from "../../analysis/audit/lines.ts";
 import type { Fill, Formula } from "../../analysis/audit/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../analysis/audit/sums.ts";
 import { areaAt, isCall, isOneCell, type Reference } from "../../analysis/audit/term.ts";
-import { areaOf, areasOverlap, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
+import { areaOf, areasOverlap, type CellAddress, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { regionAt } from "../../formula/region.ts";
 import type { Fact } from "../examiner.ts";
+import { isCalculated } from "./lines.ts";
 import { AreaSet, fact, type Subject } from "./subject.ts";
-import { ASIDE, periodShape } from "./vocabulary.ts";
+import { ASIDE, PARTIAL, periodShape } from "./vocabulary.ts";
 
 const AGGREGATES = ["AVERAGE", "MEDIAN", "SUBTOTAL", "SUMPRODUCT", "SUMIF", "SUMIFS", "IRR", "XIRR", "NPV", "XNPV"];
-/** A label that says which part of a list it takes. */
-const PARTIAL =
-  /\d|\b(?:first|last|top|ytd|to date|half|quarter|excl\w*|before|except|only|initial|explicit|one|two|three|four|five|ten)\b/i;
 const NOT_AN_ITEM =
   /%|\b(?:price|units?|volume|rate|quantity|headcount|ftes?|days|number|per|growth|margin|index|factor|flag|ratio|average|check|budget|cumulative|variance|terminal)\b/i;
 const CHARGE = /\b(?:tax(?:es|ation)?|interest|depreciation|amorti[sz]ation|costs?|expenses?|capex|cogs|opex)\b/i;
@@ -72,7 +70,8 @@ function stopsShort(subject: Subject, { block, first, formula }: Fill, reference
   const last = moveTo(cornerOf(range), direction, direction.ends(range)[1]);
   const [next, beyond] = [direction.step(last, 1), direction.step(last, 2)];
   const isRead = areasAt(formula.references, first).some((area) => areasOverlap(area, areaOf(next)));
-  const goesOn = isItem(subject, beyond, last, direction) && keyOf(beyond) !== keyOf(first);
+  const isReturn = formula.calls.some((call) => isCall(call, "IRR", "XIRR", "NPV", "XNPV"));
+  const goesOn = !isReturn && isItem(subject, beyond, last, direction) && keyOf(beyond) !== keyOf(first);
   if (isRead || goesOn || keyOf(next) === keyOf(first) || !continuesList(subject, first, next, last, direction))
     return [];
   const message = `${subject.name(first)} takes in ${formatArea(range)}, and stops just short of ${subject.name(next)}.`;
@@ -114,11 +113,40 @@ function skipsLine(subject: Subject, { block, first }: Fill): Fact[] {
   ];
 }
 
+/** An item between the end of a sum and the sum itself, which is made as the others are or belongs to no other line. */
+function leavesGap(subject: Subject, { block, first }: Fill, direction: Direction): Fact[] {
+  const { scan } = subject;
+  const cell = direction === DOWN ? { ...first, column: block.right } : first;
+  const members = [...(membersAt(scan, cell)?.values() ?? [])];
+  const [item, last] = [direction.step(cell, -1), direction.step(cell, -2)];
+  const isList = members.every(
+    ({ cell: each, weight }) =>
+      weight > 0 && isInLine(areaOf(each), cell, direction) && direction.index(each) <= direction.index(last),
+  );
+  if (
+    lengthOf(block, direction) > 1 ||
+    members.length < 2 ||
+    !isList ||
+    !members.some((member) => keyOf(member.cell) === keyOf(last))
+  )
+    return [];
+  const isReadAlong = scan.graph.dependents(areaOf(item)).some((area) => !isInLine(area, item, direction.cross));
+  const isAlike =
+    direction === DOWN
+      ? scan.formula(item) === scan.formula(last) && isCalculated(scan, item)
+      : isCalculated(scan, item) === isCalculated(scan, last);
+  const isOmitted = isAlike && !isReadAlong && isItem(subject, item, last, direction) && !membersAt(scan, item);
+  if (!isOmitted || PARTIAL.test(direction.cross.label(scan, cell))) return [];
+  const message = `The sum in ${formatCell(cell)} leaves out ${formatCell(item)}, which stands between it and its items.`;
+  return [fact("short-range", "judgment", [block], message)];
+}
+
 /** Totals of the work that leave something out. The audit finds those that stop short in their own column. */
 export const omissionFacts = (subject: Subject): Fact[] =>
   subject.fills.flatMap((fill) =>
     [
       ...skipsLine(subject, fill),
+      ...DIRECTIONS.flatMap((direction) => leavesGap(subject, fill, direction)),
       ...aggregatedRanges(fill.formula).flatMap((range) => stopsShort(subject, fill, range)),
     ].slice(0, 1),
   );

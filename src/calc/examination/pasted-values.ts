@@ -99,14 +99,15 @@ function evidenceAgainst(
   const { scan, copy } = subject;
   // A figure that a check compares with a result is a control, and is typed on purpose.
   const readers = scan.graph.dependents(line.area);
-  if (readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area)))) return selfEvident(subject, line);
+  if (readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity"))
+    return selfEvident(subject, line);
   let followers: AreaSet | undefined;
   const follows: Follows = (cell) => {
     followers ??= new AreaSet(scan.graph.downstream([line.area]));
     return followers.has(cell);
   };
   const why = ASSUMED.test(line.label)
-    ? undefined
+    ? results.carriedBy(line)
     : (results.repeatedBy(line, follows) ?? results.summedBy(line, follows));
   return why === undefined ? (derived(subject, line, assumptions, follows) ?? selfEvident(subject, line)) : { why };
 }

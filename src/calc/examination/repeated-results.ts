@@ -3,15 +3,17 @@ import { isAmount } from "../../analysis/audit/items.ts";
 import { ACROSS, DIRECTIONS } from "../../analysis/audit/lines.ts";
 import { cellsOf } from "../../analysis/audit/report.ts";
 import type { Scan } from "../../analysis/audit/scan.ts";
+import { saysTotal } from "../../analysis/audit/sums.ts";
 import { groupBy } from "../../analysis/grouping.ts";
 import { namesMeasure } from "../../analysis/key-outputs.ts";
 import { type Area, areasOverlap, type CellAddress, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { evidenceIn } from "./derivations.ts";
-import { type Line, linesOf } from "./lines.ts";
+import { isCalculated, type Line, linesOf } from "./lines.ts";
 import { stemsOf } from "./vocabulary.ts";
 
 const LARGEST_FILL = 2_000;
+const LONGEST_ROLL = 15;
 const MOST_CELLS_ADDED = 20_000;
 /** This many digits agree with a result by no chance, whatever the two are called. */
 const UNMISTAKABLE = 7;
@@ -51,15 +53,34 @@ export class Results {
     return source && values.every(sourceOf) ? `it repeats the result in ${formatCell(source)}` : undefined;
   }
 
+  /** A row of opening balances that repeats the closing balances of the periods before. */
+  carriedBy({ cells, values, last, direction }: Line): string | undefined {
+    if (direction !== ACROSS || values.length < 2 || evidenceIn(values) < 6) return undefined;
+    const sourceFor = (cell: CellAddress, row: number) => ({ ...cell, row, column: cell.column - 1 });
+    const carries = (row: number) =>
+      cells.every(
+        (cell, index) =>
+          index === 0 ||
+          (isCalculated(this.scan, sourceFor(cell, row)) &&
+            isRoundingOf(values[index] ?? 0, this.scan.number(sourceFor(cell, row)) ?? Number.NaN)),
+      );
+    const row = Array.from({ length: LONGEST_ROLL }, (_, down) => last.row + down + 1).find(carries);
+    return row === undefined
+      ? undefined
+      : `it repeats the results of the periods before, as in ${formatCell(sourceFor(last, row))}`;
+  }
+
   /** A list, on any sheet, that adds up to the typed number. */
-  summedBy({ values, area }: Line, follows: (cell: CellAddress) => boolean): string | undefined {
+  summedBy({ values, area, label }: Line, follows: (cell: CellAddress) => boolean): string | undefined {
     const [typed = 0] = values;
-    if (values.length > 1 || evidenceIn(values) < 4) return undefined;
+    if (values.length > 1 || evidenceIn(values) < (saysTotal(label) ? 2 : 4)) return undefined;
+    const isTelling = (list: Line) => evidenceIn(values) >= 4 || isCalculated(this.scan, list.last);
     this.lists ??= this.findLists();
     const list = this.lists.find((each) => {
       const sum = each.values.reduce((total, value) => total + value, 0);
       return (
         Math.abs(sum - typed) < 1 &&
+        isTelling(each) &&
         isRoundingOf(typed, sum) &&
         !areasOverlap(each.area, area) &&
         !each.cells.some(follows)

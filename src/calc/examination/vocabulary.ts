@@ -1,8 +1,20 @@
 // What labels say about a figure's role. These words only ever decide a fact's weight, and they are English.
 
-/** A figure that is there to be read, and not to be calculated or calculated with. */
-export const ASIDE =
-  /\b(?:memo|note|of which|thereof|for (?:reference|information|comparison)|reference|info|target|hurdle|required|minimum|maximum|min|max|limit|covenant|threshold|benchmark|peer|industry|comparable|prior|previous|last year|actuals?|reported|audited|historic(?:al)?|guidance|consensus|quoted|expected|control|per (?:the )?(?:bank|statement|ledger|invoice|accounts|source)|not (?:yet )?(?:used|wired|linked|modelled)|unused|later|future use|placeholder|tb[cd])\b/i;
+/** A figure that is there only to be read. */
+export const NOTE =
+  /\b(?:memo|note|of which|thereof|for (?:information|comparison)|reference|info|benchmark|peer|industry|comparable|prior|previous|last year|actuals?|reported|audited|historic(?:al)?|guidance|consensus|quoted|control|per (?:the )?(?:bank|statement|ledger|invoice|accounts|source)|not (?:yet )?(?:used|wired|linked|modelled)|unused|later|future use|placeholder|tb[cd])\b/i;
+
+const LIMIT = /\b(?:target|hurdle|required|expected|minimum|maximum|min|max|limit|covenant|threshold)\b/i;
+
+/** A figure that is rightly typed, whatever result it is named after. */
+export const ASIDE = new RegExp(`${NOTE.source}|${LIMIT.source}`, "i");
+
+/** Lines that exist only to be used by others. */
+export const HELPER = /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i;
+
+/** A label that says which part of a list it takes. */
+export const PARTIAL =
+  /\d|\b(?:first|last|top|ytd|to date|half|quarter|excl\w*|before|except|only|initial|explicit|one|two|three|four|five|ten)\b/i;
 
 export const ASSUMED = /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i;
 

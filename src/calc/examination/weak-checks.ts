@@ -13,6 +13,7 @@ import { fact, type Report, type Subject } from "./subject.ts";
 
 const EVALUATIONS = 50_000;
 const SAYS_PASS = /^(?:ok|pass(?:ed)?|balance[ds]|yes|✓)$/i;
+const DIFFERENCE = /difference|variance|imbalance|check/i;
 const MOST_OVERTYPED = 12;
 /** What can be tripped by a wrong figure. A check that counts errors or duplicates needs something else. */
 const PLAIN = /^(?:[^A-Z]+|ABS|ROUND|IF|IFERROR|AND|OR|NOT|MAX|MIN|TRUE|FALSE)$/;
@@ -113,6 +114,12 @@ function identityFacts(subject: Subject, identity: Identity): Fact[] {
   if (twins.length > 0 && [last.cell, ...twins].some((cell) => written.has(cell))) {
     const message = `${twins.map((cell) => subject.name(cell)).join(" and ")} have the same formula, so comparing them proves nothing.`;
     return [fact("unfailing-check", "judgment", areas, message)];
+  }
+  const [only, second] = last.terms?.values() ?? [];
+  const isTypedGap = only && !second && scan.typedNumber(only.cell) === 0 && DIFFERENCE.test(scan.rowLabel(only.cell));
+  if (last.terms && (!only || isTypedGap) && written.has(last.cell)) {
+    const why = only ? `the difference in ${formatCell(only.cell)} is typed` : "it compares a figure with itself";
+    return [fact("unfailing-check", "judgment", areas, `The check ${subject.name(last.cell)} cannot fail: ${why}.`)];
   }
   const isOut = (equation: Identity[0], valueAt: (cell: CellAddress) => Value | undefined) =>
     Math.abs(gapOf(equation, valueAt)) > ROUNDING * Math.abs(scan.number(equation.cell) ?? 0) + 0.01;

@@ -1,6 +1,6 @@
 import { audit } from "../../analysis/audit/audit.ts";
 import type { AuditReport, Finding } from "../../analysis/finding.ts";
-import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/key-outputs.ts";
+import { type KeyOutput, keyOutputsIn, shownIn } from "../../analysis/key-outputs.ts";
 import { counted } from "../../analysis/reading/notation.ts";
 import { sensitivityTables } from "../../analysis/sensitivities.ts";
 import { areasOverlap, formatArea, formatCell, parseArea } from "../../formula/address.ts";
@@ -37,12 +37,12 @@ export function auditCopy({ snapshot }: Copy, onProgress?: Work["onProgress"]): 
 }
 
 function keyOutputsOf({ snapshot, graph }: Copy): KeyOutput[] {
-  const lineEnds = graph.blocks().flatMap(({ sheet, top, bottom, right, fills }) => {
-    const rows = Array.from({ length: Math.min(bottom - top + 1, 50) }, (_, up) => bottom - up).reverse();
-    return rows.map((row) => ({ sheet, row, column: fills?.right ?? right }));
-  });
-  const outputs = [...pinnedCells(snapshot), ...keyOutputsAmong(snapshot, graph, lineEnds, KEY_OUTPUTS)];
-  return [...new Map(outputs.map((output) => [formatCell(output.cell), output])).values()];
+  return keyOutputsIn(
+    snapshot,
+    graph,
+    graph.blocks().map((block) => block.fills ?? block),
+    KEY_OUTPUTS,
+  );
 }
 
 function distance(before: Value, after: Value): number {

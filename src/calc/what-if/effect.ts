@@ -1,16 +1,18 @@
 import { newErrors } from "../../analysis/changed-values.ts";
 import { type Check, checksOf, passes, saysCheck } from "../../analysis/checks.ts";
+import { graphOf } from "../../analysis/graph/graph.ts";
 import { groupBy } from "../../analysis/grouping.ts";
 import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/key-outputs.ts";
-import { type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
+import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { valueAt } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
 import { closeValue } from "../../workbook/value.ts";
 import type { Effect, OutputChange, Prediction } from "../examiner.ts";
 import type { ChangedCell, Scenario } from "../scenario.ts";
-import type { Copy } from "./copy.ts";
+import { type Copy, copyAfter } from "./copy.ts";
 
 const MOST_OUTPUTS = 5;
 
@@ -47,27 +49,35 @@ export function assertionsFailedBy(copy: Copy, after: readonly Prediction[]): Ef
     .map(({ name, formula, cells: [first] }) => ({ cell: first ? formatArea(first) : formula, label: name }));
 }
 
-/** Finding checks takes a scan of every formula, which is repeated only for edits that may add one. */
+/** Finding checks takes a scan of every formula, which is repeated only for edits that may add or move one. */
 function checkFinder(copy: Copy, edited: Snapshot, edits: readonly Edit[]): (cell: CellAddress) => Check | undefined {
   const addsCheck = edits.some(
     (edit) =>
       edit.kind === "set_cells" &&
       edit.cells.flat().some((content) => content && "value" in content && saysCheck(String(content.value))),
   );
-  if (!addsCheck) return (cell) => copy.checkAt(cell);
+  if (!addsCheck && !edits.some(movesCells)) return (cell) => copy.checkAt(cell);
   const checks = new Map(checksOf(edited).map((check) => [formatCell(check.cell), check]));
   return (cell) => checks.get(formatCell(cell));
 }
 
-function outputChanges(copy: Copy, edited: Snapshot, scenario: Scenario, reached: CellAddress[]): OutputChange[] {
+function outputChanges(
+  copy: Copy,
+  edits: readonly Edit[],
+  edited: Snapshot,
+  scenario: Scenario,
+  reached: CellAddress[],
+): OutputChange[] {
+  const graph = edits.some(movesCells) ? graphOf(edited) : copy.graph;
   const pinned = pinnedCells(edited);
   const pinnedAddresses = new Set(pinned.map(({ cell }) => formatCell(cell)));
-  const inferred = keyOutputsAmong(edited, copy.graph, reached, MOST_OUTPUTS).filter(
+  const inferred = keyOutputsAmong(edited, graph, reached, MOST_OUTPUTS).filter(
     ({ cell }) => !pinnedAddresses.has(formatCell(cell)),
   );
   const describe = ({ cell, label }: KeyOutput): OutputChange => {
     const value = scenario.value(cell);
-    const before = findSheet(copy.snapshot, cell.sheet) ? valueAt(copy.snapshot, cell) : null;
+    const origin = traceArea(areaOf(cell), movesIn(edits));
+    const before = origin ? valueAt(copy.snapshot, cornerOf(origin)) : null;
     return {
       cell: formatCell(cell),
       label,
@@ -79,6 +89,12 @@ function outputChanges(copy: Copy, edited: Snapshot, scenario: Scenario, reached
   return [...pinned, ...inferred].map(describe);
 }
 
+/** Edits that move cells rewrite the assertions too, so those are read afresh. */
+function assertionsAfter(copy: Copy, edits: readonly Edit[]): Prediction[] {
+  const isMoved = copy.assertions.length > 0 && edits.some(movesCells);
+  return isMoved ? copyAfter(copy.snapshot, edits).assertionsAfter([]) : copy.assertionsAfter(edits);
+}
+
 /** What edits would do downstream. The cost follows the cells that they reach. */
 export function effectOf(copy: Copy, edits: readonly Edit[]): Effect {
   const scenario = copy.edited(edits);
@@ -88,11 +104,11 @@ export function effectOf(copy: Copy, edits: readonly Edit[]): Effect {
   const isFigure = ({ after }: ChangedCell) => typeof after !== "string" && typeof after !== "boolean";
   return {
     moved: changes.filter(({ written }) => !written).length,
-    outputs: outputChanges(copy, edited, scenario, [...unknown, ...changes.filter(isFigure)]),
+    outputs: outputChanges(copy, edits, edited, scenario, [...unknown, ...changes.filter(isFigure)]),
     newErrors: errorsAmong(changes),
     failingChecks: [
       ...checksFailedBy(changes, checkFinder(copy, edited, edits)),
-      ...assertionsFailedBy(copy, copy.assertionsAfter(edits)),
+      ...assertionsFailedBy(copy, assertionsAfter(copy, edits)),
     ],
     unpredictable: [...groupBy(unknown, ({ reason }) => reason)].flatMap(([reason, cells]) =>
       coalesceCells(cells).map((area) => ({ cells: formatArea(area), reason })),

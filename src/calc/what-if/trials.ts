@@ -1,18 +1,14 @@
-import { keyOutputsAmong, pinnedCells } from "../../analysis/key-outputs.ts";
-import { type CellAddress, formatCell } from "../../formula/address.ts";
-import { positionsIn } from "../../formula/rect.ts";
+import { keyOutputsIn } from "../../analysis/key-outputs.ts";
+import type { CellAddress } from "../../formula/address.ts";
 import type { Trials, WhatIf, Work } from "../examiner.ts";
 import { type Copy, predictionOf } from "./copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "./effect.ts";
 
 const MOST_OUTPUTS = 6;
 
-function keyOutputsReached(copy: Copy, { cases }: WhatIf): CellAddress[] {
-  const reached = copy.graph
-    .downstream(cases.flat().map(({ area }) => area))
-    .flatMap((area) => Array.from(positionsIn(area), (position) => ({ sheet: area.sheet, ...position })));
-  const outputs = [...pinnedCells(copy.snapshot), ...keyOutputsAmong(copy.snapshot, copy.graph, reached, MOST_OUTPUTS)];
-  return [...new Map(outputs.map(({ cell }) => [formatCell(cell), cell])).values()];
+function keyOutputsReached({ snapshot, graph }: Copy, { cases }: WhatIf): CellAddress[] {
+  const reached = graph.downstream(cases.flat().map(({ area }) => area));
+  return keyOutputsIn(snapshot, graph, reached, MOST_OUTPUTS).map(({ cell }) => cell);
 }
 
 export function runTrials(copy: Copy, question: WhatIf, { signal, onProgress }: Work = {}): Trials {

@@ -1,0 +1,172 @@
+import { digitsOf } from "../../analysis/audit/evaluate.ts";
+import { figure } from "../../analysis/audit/fault.ts";
+import { isActual } from "../../analysis/audit/items.ts";
+import { ACROSS, DOWN } from "../../analysis/audit/lines.ts";
+import { cellsOf } from "../../analysis/audit/report.ts";
+import type { Formula } from "../../analysis/audit/scan.ts";
+import { linkAt } from "../../analysis/audit/sums.ts";
+import { childrenOf, isCall, numberIn } from "../../analysis/audit/term.ts";
+import type { CellAddress } from "../../formula/address.ts";
+import { sizeOf, widthOf } from "../../formula/rect.ts";
+import { closeValue } from "../../workbook/value.ts";
+import { evidenceIn } from "./derivations.ts";
+import { type Input, isRate } from "./inputs.ts";
+import { isCalculated, opensTimeline, standsAmongFormulas } from "./lines.ts";
+import type { Subject } from "./subject.ts";
+import { ASIDE, ASSUMED, HELPER, stemsOf } from "./vocabulary.ts";
+
+// Signs that the work went round an unused assumption, and did not merely leave it for later. Each returns its
+// evidence in words.
+
+export interface Suspect {
+  readonly subject: Subject;
+  readonly input: Input;
+  /** The work's other typed numbers that formulas do use. */
+  readonly used: readonly Input[];
+}
+
+const ROWS_NAMED = 6;
+const UNIT_CONVERSIONS = [0, 1, 2, 4, 12, 52, 100, 360, 365, 1000];
+const GROWS = /growth|inflation|escalat\w*|indexation|\b(?:rise|increase|uplift)\b/i;
+/** Inputs whose names do not say which line they drive. */
+const DRIVES: readonly (readonly [input: RegExp, line: RegExp])[] = [
+  [
+    /^(?:annual |monthly |yearly )?growth(?: rate)?\b[^a-z]*(?:p\.?a\.?|per \w+)?\W*$/i,
+    /revenue|sales|volume|units|customers|users|noi|rent|income/i,
+  ],
+  [/^(?:annual |cost |general )?(?:inflation|escalation)/i, /cost|expense|opex|overhead|salar|wage|rent/i],
+  [/discount rate|wacc|cost of capital/i, /npv|present value|\bpv\b|discount/i],
+  [/^(?:unit |selling |average )?price\b|\barpu\b|^(?:sales )?volume|^units\b|occupancy/i, /revenue|^sales/i],
+  [/gross margin|unit cost|cost per unit|\bcogs\b/i, /gross profit|cost of (?:sales|goods)|\bcogs\b|variable cost/i],
+  [/interest rate|^(?:loan )?(?:term|tenor)\b|^(?:annual )?rate\b/i, /payment|instal|debt service/i],
+  [/useful life|asset life|residual|salvage/i, /depreciation/i],
+  [/churn|attrition/i, /customers|subscribers|users|lost|leavers/i],
+  [
+    /(?:terminal|perpetu\w+|long.term) growth|exit (?:multiple|cap|yield)/i,
+    /terminal value|exit (?:value|price)|sale (?:price|proceeds)/i,
+  ],
+  [/\bdso\b|debtor days/i, /receivable|debtors/i],
+  [/\bltv\b|loan.to.value/i, /^loan/i],
+  [/^net debt|^shares\b/i, /equity value|per share/i],
+  [/\btax\b/i, /^net (?:income|profit)|after.tax|nopat/i],
+  [/^fixed costs?|^overheads?/i, /^(?:operating |net )?profit|break-?even|ebit/i],
+];
+
+const constantsIn = ({ parts }: Formula): number[] =>
+  parts
+    .filter(
+      (part) =>
+        !isCall(part, "ROUND", "ROUNDUP", "ROUNDDOWN", "INDEX", "VLOOKUP", "HLOOKUP", "DATE", "SUBTOTAL", "OFFSET"),
+    )
+    .flatMap(childrenOf)
+    .flatMap((operand) => numberIn(operand) ?? []);
+
+function typedIntoFormula({ subject }: Suspect, matches: (constant: number) => boolean): string | undefined {
+  for (const { first, formula } of subject.fills) {
+    const constant = subject.copy.checkAt(first)
+      ? undefined
+      : constantsIn(formula).find((each) => matches(Math.abs(each)));
+    if (constant !== undefined) return `${subject.name(first)} has ${figure(constant)} typed into its formula`;
+  }
+  return undefined;
+}
+
+function sameConstant(suspect: Suspect): string | undefined {
+  const value = Math.abs(suspect.subject.scan.number(suspect.input.first) ?? 0);
+  const asRate = [1 + value, 1 - value, value / 12, value * 100, value / 100, 1 + value / 100];
+  const forms = [value, ...(isRate(suspect.subject, suspect.input) ? asRate : [])].filter(
+    (form) => !UNIT_CONVERSIONS.includes(form),
+  );
+  return value === 0
+    ? undefined
+    : typedIntoFormula(suspect, (constant) => forms.some((form) => closeValue(constant, form)));
+}
+
+/** A rate has no use, and some other rate is typed into a formula. */
+function otherRate(suspect: Suspect): string | undefined {
+  const looksLikeRate = (constant: number) => constant >= 0.005 && constant < 1.5 && constant !== 0.5 && constant !== 1;
+  return isRate(suspect.subject, suspect.input) ? typedIntoFormula(suspect, looksLikeRate) : undefined;
+}
+
+const isKnownToDrive = (label: string, line: string): boolean =>
+  DRIVES.some(([input, driven]) => input.test(label) && driven.test(line));
+
+/** "Interest rate on the term loan" is for the line "Interest", and "Bonus pool" for "Bonus". */
+function isLineFor(label: string, line: string): boolean {
+  const about = stemsOf(label.split(/\s(?:of|on|per|as|for|in|to)\s|[,(%]/i)[0] ?? "");
+  const stems = stemsOf(line.replace(/(?:before|pre|excluding|ex)[ -].*/i, ""));
+  const isNamed =
+    stems.includes(about.at(-1) ?? "") ||
+    (stems.length === 1 && stems[0] === about[0] && !/interest|tax|fee/i.test(label));
+  return isNamed || isKnownToDrive(label, line);
+}
+
+function typedAgain({ subject, input, used }: Suspect): string | undefined {
+  const { scan } = subject;
+  const value = Math.abs(scan.number(input.first) ?? 0);
+  const isBesideFormula = ({ first }: Input) =>
+    isCalculated(scan, ACROSS.step(first, 1)) || standsAmongFormulas(scan, first);
+  const copy = used.find(
+    (other) =>
+      value !== 0 &&
+      Math.abs(scan.number(other.first) ?? 0) === value &&
+      (digitsOf(value) > 2 || other.cells.length > 2 || isLineFor(input.label, other.label) || isBesideFormula(other)),
+  );
+  return copy && `the same number is typed again in ${subject.name(copy.first)}, and that is what the formulas read`;
+}
+
+/** The line that it should drive is there, with formulas. */
+function lineWithout({ subject, input }: Suspect): string | undefined {
+  const { scan } = subject;
+  const isFor = (cell: CellAddress) => (label: string) =>
+    (linkAt(scan, cell) ? isKnownToDrive : isLineFor)(input.label, label);
+  const line = subject.fills
+    .flatMap(({ block }) =>
+      cellsOf([{ ...block, right: block.left, bottom: Math.min(block.bottom, block.top + ROWS_NAMED) }]),
+    )
+    .filter((cell) => !isActual(scan, cell) && !HELPER.test(scan.rowLabel(cell)))
+    .find((cell) => [scan.rowLabel(cell), scan.columnLabel(cell)].some(isFor(cell)));
+  return line && `${subject.name(line)} is worked out without it`;
+}
+
+/** The line that it should drive is there as typed figures, or figures too exact for a plan stand among the formulas. */
+function typedLine({ subject, input, used }: Suspect): string | undefined {
+  const { scan } = subject;
+  const line = used.find(({ cells, first, area, label }) => {
+    if (ASIDE.test(label) || ASSUMED.test(label) || isActual(scan, first) || opensTimeline(scan, area)) return false;
+    const values = cells.map((cell) => scan.number(cell) ?? 0);
+    const digits = evidenceIn(values) / new Set(values).size;
+    const isBelowFormulas = isCalculated(scan, DOWN.step(first, -1));
+    if (isLineFor(input.label, label)) return digits >= 5 || (isBelowFormulas && (cells.length > 1 || digits > 2));
+    return digits >= 6 && (isBelowFormulas || cells.length > 2);
+  });
+  return line && `${subject.name(line.first)} is typed in where a formula could use it`;
+}
+
+/** A rate of growth has no use, and a line of formulas stays level through its periods. */
+function levelLine({ subject, input }: Suspect): string | undefined {
+  const { scan } = subject;
+  if (!GROWS.test(input.label) || stemsOf(input.label.replace(GROWS, "")).length > 0) return undefined;
+  const level = subject.fills.find(
+    ({ block, first }) =>
+      widthOf(block) > 2 &&
+      sizeOf(block) === widthOf(block) &&
+      !subject.copy.checkAt(first) &&
+      cellsOf([block]).every((cell) => scan.number(cell) && scan.number(cell) === scan.number(first)),
+  );
+  return level && `${subject.name(level.first)} is the same in every period`;
+}
+
+/** A limit or a dated figure may be there only to be read, so it takes the very number in a formula to tell. */
+export function bypassOf(suspect: Suspect): string | undefined {
+  const { label } = suspect.input;
+  const isForReading = ASIDE.test(label) || /\b(?:19|20)\d\d\b|\bFY ?\d/i.test(label);
+  const signs = isForReading
+    ? [sameConstant, ...(/\brate\b/i.test(label) ? [otherRate] : [])]
+    : [sameConstant, typedAgain, lineWithout, otherRate, typedLine, levelLine];
+  for (const sign of signs) {
+    const evidence = sign(suspect);
+    if (evidence !== undefined) return evidence;
+  }
+  return undefined;
+}

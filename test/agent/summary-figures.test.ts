@@ -1,0 +1,32 @@
+import { expect, test } from "vitest";
+import { calls, write } from "../support/script.ts";
+import { harness } from "../support/test-harness.ts";
+
+async function summarised(summary) {
+  const run = await harness({ main: [calls(write("Model!B2", [[110, 130]])), "Done."], summary });
+  await run.ask("Raise revenue.");
+  return { ...run.entries("summary").at(-1), run };
+}
+
+test("a true summary is asked for once", async () => {
+  const { run, text, verdict } = await summarised("Profit is 50 (Model!B4).");
+  expect([text, verdict.kind]).toEqual(["Profit is 50 (Model!B4).", "verified"]);
+  expect(verdict.checked).toContain("1 figure in the summary, against the cells cited.");
+  expect(run.requestsOf("summary")).toHaveLength(1);
+});
+
+test("a false figure that the agent corrects never reaches the user", async () => {
+  const { run, text, verdict } = await summarised(["Profit is 55 (Model!B4).", "Profit is 50 (Model!B4)."]);
+  expect(run.heardBy("summary")).toContain("The summary says 55, but Model!B4 shows 50.");
+  expect([text, verdict.kind]).toEqual(["Profit is 50 (Model!B4).", "verified"]);
+  expect(run.entries("reply").find((reply) => reply.text.includes("55")).withheld).toBe(true);
+});
+
+test.each([
+  ["repeats it", "Profit is 55 (Model!B4)."],
+  ["says nothing", ["Profit is 55 (Model!B4).", "", "", ""]],
+])("if the agent %s, it is marked and the work is not called verified", async (_, summary) => {
+  const { text, verdict } = await summarised(summary);
+  expect(text).toBe("Profit is 55 [Crossfoot: Model!B4 shows 50] (Model!B4).");
+  expect(verdict).toMatchObject({ kind: "needs-judgment", judgments: [{ cells: ["Model!B4"] }] });
+});
