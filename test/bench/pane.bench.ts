@@ -5,6 +5,7 @@ import { startServer } from "../../src/cli/server/server.ts";
 import { installExcel } from "../simulated-excel/install.ts";
 import { launchBrowser } from "../support/browser.ts";
 import { buildForTests } from "../support/build.ts";
+import { chainedModel } from "../support/large-models.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { button, panePage } from "../support/pane-page.ts";
 import { call, calls, script, write } from "../support/script.ts";
@@ -89,6 +90,28 @@ async function tokenCost(browser, origin, rows) {
   return ((marks[1] - marks[0]) * 1000) / TOKENS;
 }
 
+/**
+ * The most CPU that one main-thread task takes, from asking for the findings to showing them. The simulated Excel
+ * runs in Node, so its own time is not among them.
+ */
+async function longestTaskOfScan(browser, origin) {
+  const page = await browser.newPage({ viewport: { width: 320, height: 680 } });
+  page.setDefaultTimeout(300_000);
+  await installExcel(page, chainedModel(100_000));
+  const chromium = page.context().browser();
+  await page.goto(`${origin}/pane/index.html`);
+  await page.locator("[role=tablist]").waitFor();
+  await chromium.startTracing(page, { categories: ["toplevel", "__metadata"] });
+  await page.locator("[role=tab]", { hasText: "Findings" }).dispatchEvent("click");
+  await page.locator("[role=status]", { hasText: "100,000 formulas" }).waitFor();
+  const { traceEvents } = JSON.parse(String(await chromium.stopTracing()));
+  await page.context().close();
+  const mainThreads = new Set(traceEvents.filter(({ args }) => args?.name === "CrRendererMain").map(({ tid }) => tid));
+  const tasks = traceEvents.filter(({ tid, tdur }) => mainThreads.has(tid) && tdur !== undefined);
+  if (tasks.length === 0) throw new Error("The trace holds no main-thread task.");
+  return tasks.reduce((longest, { tdur }) => Math.max(longest, tdur), 0) / 1000;
+}
+
 export async function run() {
   let siteFolder;
   const removeSite = buildForTests(
@@ -119,6 +142,11 @@ export async function run() {
     printFigure("Main-thread CPU for a streamed token, 10 rows", short, { unit: "ms" });
     printFigure("Main-thread CPU for a streamed token, 1,000 rows", long, { unit: "ms" });
     printFigure("1,000 rows against 10", long / short, { atMost: 2, unit: "times" });
+    printFigure(
+      "Longest main-thread task in a scan of 100,000 formulas",
+      await longestTaskOfScan(browser, server.url),
+      { atMost: 100, unit: "ms" },
+    );
   } finally {
     await Promise.all([browser.close(), server.close(), model.close()]);
     removeSite();

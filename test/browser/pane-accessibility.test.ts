@@ -30,11 +30,7 @@ test.each(["light", "dark"] as const)(
       },
     });
     async function check(state) {
-      const overflow = await pane.root.evaluate(
-        (root) =>
-          [...root.querySelectorAll("[role=log], [role=tabpanel]")].filter((box) => box.scrollWidth > box.clientWidth)
-            .length,
-      );
+      const overflow = await pane.overflows();
       expect({ state, overflow, faults: await pane.accessibilityFaults() }).toEqual({ state, overflow: 0, faults: [] });
     }
 
@@ -68,6 +64,9 @@ test.each(["light", "dark"] as const)(
       .first()
       .waitFor();
     await check("findings");
+    await button(await pane.show("Map"), "Trace dependents").click();
+    await pane.root.getByRole("heading", { name: "Dependents of" }).waitFor();
+    await check("map and trace");
     await button(await pane.show("Conversations"), /^Delete/).click();
     await check("conversations and dialog");
     await page.keyboard.press("Escape");

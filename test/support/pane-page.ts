@@ -26,7 +26,7 @@ export function panePage(page: Page) {
   const card = (name: string | RegExp) => log.getByRole("article", { name });
   const awaitedCard = card("Needs your approval");
 
-  async function show(name: "Chat" | "Findings" | "Conversations" | "Settings") {
+  async function show(name: "Chat" | "Findings" | "Map" | "Conversations" | "Settings") {
     await root.getByRole("tab", { name }).click();
     return view(name);
   }
@@ -68,7 +68,7 @@ export function panePage(page: Page) {
 
   async function pickFile(picker: Locator, name: string, text: string) {
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), picker.click()]);
-    await chooser.setFiles({ name, mimeType: "text/markdown", buffer: Buffer.from(text) });
+    await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
   }
 
   /** Once the stored conversation is as awaited, reloads the page on it, with its entries rewritten. */
@@ -116,6 +116,11 @@ export function panePage(page: Page) {
     decide,
     settings,
     pickFile,
+    /** How many of the pane's scrolling boxes are too wide for it. */
+    overflows: () =>
+      root
+        .locator("[role=log], [role=tabpanel]")
+        .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).length),
     reload,
     accessibilityFaults,
     /** Resolves once no run is in progress. */

@@ -70,6 +70,8 @@ async function inExcel(page, origin, workbook, options) {
 async function inWorkbench(page, origin, workbook) {
   const workbench = await openWorkbench(page, origin);
   await workbench.openFile(workbook.name, workbook);
+  const divider = page.getByRole("separator", { name: "Width of the pane" });
+  while (Number(await divider.getAttribute("aria-valuenow")) > NARROW.width) await divider.press("ArrowRight");
   return { calculated: workbench.save, type: workbench.type, selection: workbench.selection };
 }
 

@@ -16,7 +16,8 @@ const useStyles = makeStyles({
     color: tokens.colorNeutralForeground2,
     cursor: "pointer",
     ":hover": { backgroundColor: tokens.colorNeutralBackground3Hover },
-    "& > :is(svg, img)": { flexShrink: 0, width: "16px", height: "16px", objectFit: "cover" },
+    "& > :is(svg, img)": { flexShrink: 0 },
+    "& > img": { width: "16px", height: "16px", objectFit: "cover" },
   },
 });
 

@@ -24,7 +24,7 @@ const useStyles = makeStyles({
   picture: { display: "block", width: "100%", overflow: "visible", cursor: "cell", forcedColorAdjust: "none" },
   bar: { stroke: tokens.colorNeutralBackground1 },
   label: { fill: tokens.colorNeutralForeground3, fontSize: tokens.fontSizeBase100 },
-  finding: { fill: FINDING_COLOR, fillOpacity: 0.35, stroke: FINDING_COLOR, strokeWidth: "2px" },
+  finding: { fill: FINDING_COLOR, fillOpacity: 0.1, stroke: FINDING_COLOR, strokeWidth: "2px" },
   selected: { fill: "none", stroke: tokens.colorNeutralForeground1, strokeWidth: "2px" },
 });
 

@@ -6,6 +6,7 @@ import { type Area, formatArea } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Callout } from "../parts/callout.tsx";
 import { LongList } from "../parts/long-list.tsx";
+import { CellLinks } from "../prose/cell-links.tsx";
 import { Linked } from "../prose/linked.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { capitalized } from "../wording.ts";
@@ -43,7 +44,14 @@ export function TraceTree({ snapshot, area, direction }: { snapshot: Snapshot; a
   return (
     <section className={shared.stack} aria-label={title}>
       <h3 className={shared.strong}>{title}</h3>
-      {conclusions(traced).map((text) => (
+      {traced.cycles
+        .map((cycle) => cycle.map(formatArea))
+        .map((addresses) => (
+          <Callout key={addresses[0]} tone="warning">
+            Circular reference through <CellLinks addresses={addresses} />
+          </Callout>
+        ))}
+      {conclusions({ ...traced, cycles: [] }).map((text) => (
         <Callout key={text} tone="info">
           <Linked text={text} />
         </Callout>
