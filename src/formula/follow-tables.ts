@@ -1,5 +1,6 @@
 import { parseStructRef, stringifyStructRef, tokenize, tokenTypes } from "@borgar/fx";
 import { sameName } from "./address.ts";
+import { hidePaths } from "./paths.ts";
 
 export interface TableReference {
   /** Absent in a formula inside the table that does not name it. */
@@ -20,7 +21,8 @@ export function mapTableReferences(
   change: (reference: TableReference) => TableReference | string | undefined,
 ): string {
   if (!(isInside && formula.includes("[")) && !formula.toLowerCase().includes(table.toLowerCase())) return formula;
-  const texts = tokenize(formula).map(({ type, value }) => {
+  const { text, restore } = hidePaths(formula);
+  const texts = tokenize(text).map(({ type, value }) => {
     const isBare = type === tokenTypes.REF_NAMED && sameName(value, table);
     const parsed = isBare ? { table: value } : type === tokenTypes.REF_STRUCT ? parseStructRef(value) : undefined;
     if (!parsed || !(parsed.table ? sameName(parsed.table, table) : isInside)) return value;
@@ -29,5 +31,5 @@ export function mapTableReferences(
     if (isBare) return changed.table;
     return stringifyStructRef({ ...changed, columns: [...changed.columns], sections: [...changed.sections] });
   });
-  return texts.join("");
+  return restore(texts.join(""));
 }

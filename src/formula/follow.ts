@@ -1,21 +1,27 @@
 import { parseA1Range, stringifyA1Ref, type Token, tokenize, tokenTypes } from "@borgar/fx";
 import { quoteSheet, sameName, splitSheet } from "./address.ts";
+import { hidePaths } from "./paths.ts";
 import { fromPattern, toPattern } from "./pattern.ts";
 import type { Position } from "./rect.ts";
 import { type LineAxis, type Shift, shiftStretch } from "./shift.ts";
 
 export const BROKEN = "#REF!";
 
-export type Range = NonNullable<ReturnType<typeof parseA1Range>>;
+/** Whether a formula has lost a reference in becoming another. */
+export const breaks = (before = "", after = "") => after.split(BROKEN).length > before.split(BROKEN).length;
+
+type Range = NonNullable<ReturnType<typeof parseA1Range>>;
 
 /** A reference to cells of this workbook. `sheet` is `First:Last` in a 3D one. */
 export interface RangeReference {
   readonly sheet?: string;
   readonly range: Range;
+  /** Written with a colon, even if it is one cell. */
+  readonly isSpan: boolean;
 }
 
 /** Each end of a range along an axis, and whether a `$` anchors it. */
-const ENDS = {
+export const ENDS = {
   rows: ["top", "bottom", "$top", "$bottom"],
   columns: ["left", "right", "$left", "$right"],
 } as const;
@@ -29,24 +35,25 @@ export function mapRanges(
 ): string {
   let rewritten = "";
   let previous = "";
-  for (const token of tokenize(formula)) {
+  const { text, restore } = hidePaths(formula);
+  for (const token of tokenize(text)) {
     // What follows #REF! was on a sheet that has gone.
     rewritten += isRange(token) && previous !== BROKEN ? rewriteRange(token.value, change) : token.value;
     previous = token.value;
   }
-  return rewritten;
+  return restore(rewritten);
 }
 
 function rewriteRange(text: string, change: Parameters<typeof mapRanges>[1]): string {
   const { sheet, rest } = splitSheet(text);
   const range = parseA1Range(rest);
-  const changed = range && change({ sheet, range });
+  const changed = range && change({ sheet, range, isSpan: rest.includes(":") });
   if (!changed) return text;
   const prefix = text.slice(0, text.length - rest.length);
   if (changed === BROKEN) return prefix + BROKEN;
   const address = stringifyA1Ref({ range: changed.range });
   // A range of one cell stays a range, so that it can grow again.
-  const spelled = rest.includes(":") && !address.includes(":") ? `${address}:${address}` : address;
+  const spelled = changed.isSpan && !address.includes(":") ? `${address}:${address}` : address;
   if (changed.sheet === sheet) return prefix + spelled;
   return changed.sheet === undefined ? spelled : `${quoteSheet(changed.sheet)}!${spelled}`;
 }
@@ -99,7 +106,8 @@ function spellSheets(sheets: readonly string[]): string {
 /** Rewrites what stands before each `!` that names `sheet`. With no sheets left, the whole reference is #REF!. */
 function mapPrefixes(formula: string, sheet: string, change: (sheets: string[]) => string[]): string {
   if (!mayName(formula, sheet)) return formula;
-  const tokens = tokenize(formula);
+  const { text, restore } = hidePaths(formula);
+  const tokens = tokenize(text);
   const texts = tokens.map(({ value }) => value);
   for (const [index, { type, value }] of tokens.entries()) {
     // The tokeniser keeps a prefix apart when an error or a function follows it.
@@ -113,7 +121,7 @@ function mapPrefixes(formula: string, sheet: string, change: (sheets: string[]) 
     else if (isApart) texts.splice(index, 3, "", "", BROKEN);
     else texts[index] = BROKEN;
   }
-  return texts.join("");
+  return restore(texts.join(""));
 }
 
 export function renameSheetIn(formula: string, sheet: string, name: string): string {

@@ -66,7 +66,7 @@ async function readArea(snapshot: Snapshot, request: Input, { workbook, signal }
   const used = usedRect(requireSheet(snapshot, area.sheet));
   const filled = used && intersection(used, area);
   // Formats are always read, since they are what makes text invisible.
-  const formatted = filled ? await workbook.read({ formats: [{ ...area, ...filled }], signal }) : snapshot;
+  const formatted = await workbook.read({ formats: filled ? [{ ...area, ...filled }] : [], details: true, signal });
   return describeArea(formatted, area, request);
 }
 

@@ -1,6 +1,8 @@
 import type { ControlTool, ProposeTool, ReadTool, WorkbookTool } from "../agent/tool.ts";
 import { askUser } from "./ask-user.ts";
 import { createSheet } from "./create-sheet.ts";
+import { editCells } from "./edit-cells.ts";
+import { editStructure } from "./edit-structure.ts";
 import { enterPlanMode } from "./enter-plan-mode.ts";
 import { findSkill } from "./find-skill.ts";
 import { formatRange } from "./format-range.ts";
@@ -16,6 +18,10 @@ import { runScript } from "./run-script.ts";
 import { saveChecks } from "./save-checks.ts";
 import { screenshot } from "./screenshot.ts";
 import { setCalculation } from "./set-calculation.ts";
+import { setChart } from "./set-chart.ts";
+import { setName } from "./set-name.ts";
+import { setPivot } from "./set-pivot.ts";
+import { setRule } from "./set-rule.ts";
 import { submitPlan } from "./submit-plan.ts";
 import { traceDependencies } from "./trace-dependencies.ts";
 import { undo } from "./undo.ts";
@@ -44,6 +50,12 @@ export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
   ...READ_SET,
   ...TESTING_TOOLS,
   ...BUILDING_TOOLS,
+  editStructure,
+  editCells,
+  setName,
+  setRule,
+  setChart,
+  setPivot,
   runScript,
   readAttachment,
   importAttachment,

@@ -39,7 +39,7 @@ export function contentsBetween(from: Sheet, to: Sheet, within: readonly Rect[] 
 }
 
 /** Only the keys that differ, so that what a Style does not model is never rewritten. */
-export function changeBetween(from: Style | undefined, to: Style | undefined): StyleChange | undefined {
+function changeBetween(from: Style | undefined, to: Style | undefined): StyleChange | undefined {
   if (from === to) return undefined;
   const keys = (Object.keys({ ...from, ...to }) as (keyof Style)[]).filter((key) => !sameData(from?.[key], to?.[key]));
   return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, to?.[key] ?? null])) : undefined;

@@ -86,8 +86,9 @@ function restoreObject(from: Sheet, object: Chart | Pivot): Edit[] {
   }
   const { kind: _, name, ...chart } = object;
   const set: Edit = { kind: "set_chart", sheet, name, chart };
-  // A change cannot take a setting away.
-  const hasMore = !chart.source && Object.keys(findChart(from, name) ?? {}).some((key) => !(key in object));
+  // A change cannot take a setting away, and not even a `source` makes one type of chart a combination again.
+  const extra = Object.keys(findChart(from, name) ?? {}).filter((key) => !(key in object));
+  const hasMore = chart.source ? extra.includes("type") : extra.length > 0;
   return hasMore ? [{ ...set, chart: null }, set] : [set];
 }
 

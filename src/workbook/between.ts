@@ -53,6 +53,14 @@ const STAGES: readonly Stage[] = [
   settingsBetween,
 ];
 
+/** Like `editsBetween`, but tables and lines are left to follow the cells. */
+export function rewritesBetween(from: Snapshot, to: Snapshot): Edit[] {
+  const stages = [removalsBetween, contentsBetween, formatsBetween, objectsBetween].map((between) =>
+    eachSheet(between),
+  );
+  return [...stages, namesBetween, settingsBetween].flatMap((stage) => stage(from, to));
+}
+
 /** The edits that turn one snapshot into another, moving no cell. Only the sheets that both have are compared. */
 export function editsBetween(from: Snapshot, to: Snapshot): Edit[] {
   let snapshot = from;

@@ -1,47 +1,45 @@
 import type { Area } from "../formula/address.ts";
-import { WHOLE_SHEET } from "../formula/rect.ts";
-import { linesRect } from "../formula/shift.ts";
 import { apply, applyAll } from "./apply.ts";
+import { applyFitting } from "./compare.ts";
 import { differences } from "./differences.ts";
-import { type Edit, sheetOf, targetOf } from "./edit.ts";
+import { type Edit, sheetOf } from "./edit.ts";
 import { messageOf, WorkbookError } from "./errors.ts";
 import { invertAll } from "./invert.ts";
-import { isShift, type Move, movesCells, movesIn, traceArea } from "./moves.ts";
+import { isShift, movesCells, movesIn, traceArea } from "./moves.ts";
+import { reachesOf } from "./reach.ts";
 import { findSheet, type Snapshot } from "./snapshot.ts";
-import type { Workbook, WorkbookReader } from "./workbook.ts";
-
-/** Where the formats, sizes and merges that the edit replaces or copies are. */
-function reachOf(edit: Edit): Area | undefined {
-  if (edit.kind === "remove_sheet") return { sheet: edit.sheet, ...WHOLE_SHEET };
-  // Inserted lines copy the one before them, and so do deleted ones on their way back.
-  if (isShift(edit)) return { sheet: edit.sheet, ...linesRect(edit.axis, [Math.max(edit.first - 1, 0), edit.last]) };
-  const target = targetOf(edit);
-  // One row is enough to learn the widths of its columns.
-  return target && edit.kind === "set_column_width" ? { ...target, bottom: target.top } : target;
-}
+import type { ReadOptions, Workbook, WorkbookReader } from "./workbook.ts";
 
 const isPlain = ({ kind }: Edit): boolean =>
   ["set_cells", "format", "set_column_width", "add_sheet", "set_part", "set_calculation"].includes(kind);
 
-/** The workbook, with all that the edits aim at read afresh. Sheets and lines yet to be added are skipped. */
-export function readTargets(workbook: WorkbookReader, edits: readonly Edit[], signal?: AbortSignal): Promise<Snapshot> {
-  const earlier: Move[] = [];
-  const areas = edits.flatMap((edit) => {
-    const reach = reachOf(edit);
-    const area = reach && traceArea(reach, earlier);
-    earlier.push(...movesIn([edit]));
-    return area ?? [];
-  });
+/** The workbook, with all that the edits aim at read afresh. */
+export function readTargets(
+  workbook: WorkbookReader,
+  edits: readonly Edit[],
+  signal?: AbortSignal,
+  details = !edits.every(isPlain),
+): Promise<Snapshot> {
+  const formats = reachesOf(edits);
   // Any formula anywhere may refer to what moves.
-  const fresh = edits.some((edit) => movesCells(edit) || edit.kind === "set_table") || areas;
-  return workbook.read({ fresh, formats: areas, signal, ...(!edits.every(isPlain) && { details: true }) });
+  const fresh = edits.some((edit) => movesCells(edit) || edit.kind === "set_table") || formats;
+  return workbook.read({ fresh, formats, signal, ...(details && { details }) });
 }
 
-/** The batch failed, and so did putting it back: the edits that `landed` are still in the workbook, some in part. */
+/** The workbook as it will be after the edits. The options name areas as they will be then. */
+export async function readAfter(workbook: WorkbookReader, edits: readonly Edit[], options: ReadOptions = {}) {
+  const moves = movesIn(edits);
+  const traced = (areas: readonly Area[] = []) => areas.flatMap((area) => traceArea(area, moves) ?? []);
+  const fresh = options.fresh === true || traced(options.fresh);
+  const formats = [...traced(options.formats), ...(edits.some(isShift) ? reachesOf(edits) : [])];
+  return applyAll(await workbook.read({ ...options, formats, fresh: options.fresh && fresh }), edits);
+}
+
+/** The batch failed, and so did putting it back: part of it is still in the workbook, and `inverse` undoes that. */
 export class UnwindError extends WorkbookError {
   constructor(
     message: string,
-    readonly landed: readonly Edit[],
+    readonly inverse: readonly Edit[],
   ) {
     super(message);
   }
@@ -84,15 +82,16 @@ function reachedBy(error: unknown, edits: readonly Edit[]): number {
 }
 
 async function unwind(workbook: Workbook, before: Snapshot, landed: readonly Edit[], cause: unknown): Promise<void> {
+  const parts = landed.some(movesCells) ? Object.entries(before.parts) : [];
+  let inverse = invertAll(before, applyFitting(before, landed).applied);
   try {
-    const inverse = invertAll(before, landed);
-    const needed = stillNeeded(await readTargets(workbook, inverse), inverse);
-    const parts = landed.some(movesCells) ? Object.entries(before.parts) : [];
+    inverse = stillNeeded(await readTargets(workbook, inverse), inverse);
     const stored = parts.map(([name, text]): Edit => ({ kind: "set_part", name, text }));
-    if (needed.length > 0) await workbook.apply([...needed, ...stored]);
+    if (inverse.length > 0) await workbook.apply([...inverse, ...stored]);
   } catch (error) {
+    const done = inverse.slice(0, reachedBy(error, inverse)).findLastIndex(counts) + 1;
     const message = `${messageOf(cause)} Putting back what was already written failed too: ${messageOf(error)}`;
-    throw new UnwindError(message, landed);
+    throw new UnwindError(message, inverse.slice(done));
   }
 }
 
@@ -103,7 +102,9 @@ function stillNeeded(now: Snapshot, inverse: readonly Edit[]): Edit[] {
     const sheet = sheetOf(edit);
     const sheetIsMissing = sheet !== undefined && !findSheet(snapshot, sheet);
     if (edit.kind !== "add_sheet" && sheetIsMissing) return false;
-    if (!counts(edit) && differences(snapshot, edit).length === 0) return false;
+    // Excel does not tell an automatic row height from a set one, nor where a chart is.
+    const isUnreadable = counts(edit) || edit.kind === "set_lines" || edit.kind === "set_chart";
+    if (!isUnreadable && differences(snapshot, edit).length === 0) return false;
     snapshot = apply(snapshot, edit);
     return true;
   });

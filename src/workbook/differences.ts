@@ -12,7 +12,6 @@ import {
   sheetOf,
   writtenCells,
 } from "./edit.ts";
-import { invert } from "./invert.ts";
 import { indexesOf, linesOf } from "./lines.ts";
 import { hasObject, objectName } from "./object-differences.ts";
 import { sameData } from "./same-data.ts";
@@ -132,15 +131,3 @@ export function differences(snapshot: Snapshot, edit: Edit): string[] {
 export const allDifferences = (snapshot: Snapshot, edits: readonly Edit[]): string[] => [
   ...new Set(edits.flatMap((edit) => differences(snapshot, edit))),
 ];
-
-/** What the targets of the edits hold in this snapshot, itself as edits, for comparing with another moment. */
-export function stateOf(snapshot: Snapshot, edits: readonly Edit[]): Edit[] {
-  return edits.flatMap((edit): Edit[] => {
-    const sheet = sheetOf(edit);
-    if (sheet === undefined) return invert(snapshot, edit);
-    if (!findSheet(snapshot, sheet)) return [{ kind: "remove_sheet", sheet }];
-    return edit.kind === "add_sheet" || edit.kind === "remove_sheet"
-      ? [{ kind: "add_sheet", sheet }]
-      : invert(snapshot, edit);
-  });
-}

@@ -1,6 +1,6 @@
 import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
 import { sameFormula } from "../formula/normal-form.ts";
-import { heightOf, widthOf } from "../formula/rect.ts";
+import { heightOf, type Rect, widthOf } from "../formula/rect.ts";
 import { linesRect } from "../formula/shift.ts";
 import type { ObjectEdit } from "./object-edits.ts";
 import type { Calculation, Cell, FormulaMode, Span } from "./snapshot.ts";
@@ -96,6 +96,20 @@ export function targetOf(edit: Edit): Area | undefined {
     default:
       return "area" in edit ? edit.area : undefined;
   }
+}
+
+function rectsOf(edit: Edit): readonly (Rect | undefined)[] {
+  if (edit.kind === "set_conditional_format") return (edit.format ?? edit.old)?.rects ?? [];
+  if (edit.kind === "set_table") return [edit.table?.rect];
+  if (edit.kind === "set_filter") return [edit.filter?.rect];
+  if (edit.kind === "set_chart") return [edit.chart?.rect];
+  return [edit.kind === "set_pivot" ? edit.pivot?.rect : targetOf(edit)];
+}
+
+/** Where the edit shows: its target, or the cells under the object that it sets. */
+export function areasOf(edit: Edit): Area[] {
+  const sheet = sheetOf(edit);
+  return rectsOf(edit).flatMap((rect) => (rect && sheet !== undefined ? { ...rect, sheet } : []));
 }
 
 export function sheetOf(edit: Edit): string | undefined {

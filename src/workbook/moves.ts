@@ -23,14 +23,15 @@ export const isShift = (edit: Edit): edit is InsertLines | DeleteLines =>
 export const movesCells = (edit: Edit): boolean =>
   isShift(edit) || edit.kind === "remove_sheet" || edit.kind === "rename_sheet";
 
-export const movesIn = (edits: readonly Edit[]): Move[] =>
-  edits.filter((edit): edit is Move => edit.kind === "add_sheet" || movesCells(edit));
+export const isMove = (edit: Edit): edit is Move => edit.kind === "add_sheet" || movesCells(edit);
+
+export const movesIn = (edits: readonly Edit[]): Move[] => edits.filter(isMove);
 
 export function shiftEdit(sheet: string, { axis, at, count }: Shift): InsertLines | DeleteLines {
   return { kind: count > 0 ? "insert_lines" : "delete_lines", sheet, axis, first: at, last: at + Math.abs(count) - 1 };
 }
 
-function opposite(move: Move): Move {
+export function opposite(move: Move): Move {
   if (isShift(move)) return shiftEdit(move.sheet, reversed(shiftOf(move)));
   if (move.kind === "rename_sheet") return { ...move, sheet: move.name, name: move.sheet };
   return { kind: move.kind === "add_sheet" ? "remove_sheet" : "add_sheet", sheet: move.sheet };
@@ -42,6 +43,9 @@ export function reverses(move: Move, earlier: Move): boolean {
   return sameData(gist(move), opposite(earlier));
 }
 
+/** The moves that lead back again. What was deleted comes back empty. */
+export const backwards = (moves: readonly Move[]): Move[] => moves.toReversed().map(opposite);
+
 function step(area: Area | undefined, move: Move): Area | undefined {
   if (!area || move.kind === "add_sheet" || !sameName(area.sheet, move.sheet)) return area;
   if (isShift(move)) return shiftRect(area, shiftOf(move));
@@ -52,8 +56,7 @@ function step(area: Area | undefined, move: Move): Area | undefined {
 export const followArea = (area: Area, moves: readonly Move[]): Area | undefined => moves.reduce(step, area);
 
 /** Where the area was before the moves. Undefined if all of it is new. */
-export const traceArea = (area: Area, moves: readonly Move[]): Area | undefined =>
-  followArea(area, moves.toReversed().map(opposite));
+export const traceArea = (area: Area, moves: readonly Move[]): Area | undefined => followArea(area, backwards(moves));
 
 export function followCell(cell: CellAddress, moves: readonly Move[]): CellAddress | undefined {
   const area = followArea(areaOf(cell), moves);

@@ -1,69 +1,115 @@
 import { someOf } from "../../analysis/reading/notation.ts";
-import { formatArea, formatCell, quoteSheet, sameName } from "../../formula/address.ts";
-import { apply, applyAll } from "../../workbook/apply.ts";
-import { cellsIn, usedRect } from "../../workbook/cells.ts";
-import { allDifferences, stateOf } from "../../workbook/differences.ts";
-import { sheetOf } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
-import { sheetsNamedIn } from "../../workbook/formula-problem.ts";
+import { formatCell, quoteSheet } from "../../formula/address.ts";
+import { breaks } from "../../formula/follow.ts";
+import { contains, WHOLE_SHEET } from "../../formula/rect.ts";
+import { linesRect } from "../../formula/shift.ts";
+import { apply } from "../../workbook/apply.ts";
+import { cellsIn, findCell, isFilled, valueAt } from "../../workbook/cells.ts";
+import { applyFitting, lostInRoundTrip } from "../../workbook/compare.ts";
+import { linesName } from "../../workbook/differences.ts";
+import type { Edit } from "../../workbook/edit.ts";
+import { refuse, WorkbookError } from "../../workbook/errors.ts";
+import { hasMoved, type Landmark } from "../../workbook/landmarks.ts";
+import { backwards, followCell, type Move, movesIn } from "../../workbook/moves.ts";
+import { joinMoves, rebase } from "../../workbook/rebase.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { findName } from "../../workbook/set-objects.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { DeleteLines, RemoveSheet } from "../../workbook/structure-edits.ts";
+import { validateStructure } from "../../workbook/validate-structure.ts";
 import type { Change } from "../change.ts";
 
 const MOST_PLACES = 6;
 
-/** Throws unless undoing the changes, newest first, would overwrite nothing that came after them. */
-export function requireUndoable(now: Snapshot, changes: readonly Change[]): void {
-  let snapshot = now;
-  for (const change of changes.toReversed()) {
-    if (change.state === "undone") throw new WorkbookError(`"${change.title}" has already been undone.`);
-    const places = allDifferences(snapshot, change.result);
-    if (places.length > 0) {
-      throw new WorkbookError(
-        `"${change.title}" cannot be undone: ${someOf(places, MOST_PLACES)} changed after it, and undoing would overwrite that. Undo the later change first.`,
+/** What undoes a change, or redoes one that is undone, at the addresses that the steps before it leave. */
+export interface Step {
+  readonly change: Change;
+  readonly edits: readonly Edit[];
+}
+
+export const editsOf = (steps: readonly Step[]): Edit[] => steps.flatMap(({ edits }) => edits);
+
+export const following = (change: Change, moves: readonly Move[]): Change =>
+  moves.length === 0 ? change : { ...change, since: joinMoves(change.since, moves) };
+
+const tripOf = ({ state, inverse, result }: Change) =>
+  state === "undone" ? { there: result, back: inverse } : { there: inverse, back: result };
+
+/** Puts the change's name before the cause of a refusal. */
+function explaining<Result>({ title, state }: Change, attempt: () => Result): Result {
+  try {
+    return attempt();
+  } catch (error) {
+    if (!(error instanceof WorkbookError)) throw error;
+    const cause = error.message.replace(/\.$/, "");
+    throw new WorkbookError(`"${title}" cannot be ${state === "undone" ? "redone" : "undone"}: ${cause}.`);
+  }
+}
+
+/** Throws if the cells of the change have been deleted since. */
+export function stepFor(stored: Change, earlier: readonly Step[]): Step {
+  const change = following(stored, movesIn(editsOf(earlier)));
+  return { change, edits: explaining(change, () => rebase(tripOf(change).there, change.since)) };
+}
+
+/** The sheets on which lines have been inserted or deleted behind our back, named for a reader. */
+export function movedSheets(now: Snapshot, landmarks: readonly Landmark[]): string[] {
+  const moved = landmarks.filter((landmark) => hasMoved(now, landmark));
+  return [...new Set(moved.map(({ sheet }) => `the rows or columns of ${quoteSheet(sheet)}`))];
+}
+
+/** Compares at the change's own addresses, by taking back the moves that came after it. */
+function requireUnchanged(now: Snapshot, change: Change): void {
+  const { there, back } = tripOf(change);
+  const unmoved = applyFitting(now, backwards(change.since)).snapshot;
+  const returned = change.deleted.filter((cell) => valueAt(unmoved, cell) === cell.value);
+  const moved = [...movedSheets(unmoved, change.landmarks), ...returned.map(formatCell)];
+  if (moved.length > 0)
+    refuse(`${someOf(moved, MOST_PLACES)} moved while Crossfoot was not looking, so it could hit the wrong cells`);
+  const places = someOf(lostInRoundTrip(unmoved, there, back), MOST_PLACES);
+  if (places === "") return;
+  const addresses = change.since.length > 0 ? " (as the addresses were then)" : "";
+  if (change.state === "undone") refuse(`${places}${addresses} changed since it was undone`);
+  refuse(`${places}${addresses} changed after it, and undoing would overwrite that. Undo the later change first`);
+}
+
+/** By the time that an undo or redo deletes lines or a sheet, it has taken away all that it knew of in them. */
+function requireUnused(before: Snapshot, after: Snapshot, edit: DeleteLines | RemoveSheet): void {
+  const sheet = requireSheet(before, edit.sheet);
+  const isSheet = edit.kind === "remove_sheet";
+  const removal = `it would remove ${isSheet ? `the sheet ${quoteSheet(sheet.name)}` : linesName(edit)}`;
+  for (const { row, column, cell } of cellsIn(
+    sheet,
+    isSheet ? WHOLE_SHEET : linesRect(edit.axis, [edit.first, edit.last]),
+  )) {
+    // Excel fills a table's new lines by itself.
+    const isExcels = cell.spilled || (!isSheet && sheet.tables.some(({ rect }) => contains(rect, row, column)));
+    if (isFilled(cell) && !isExcels)
+      refuse(
+        `${removal}, and ${formatCell({ sheet: sheet.name, row, column })} is no longer empty. Undo or clear that first`,
       );
-    }
-    for (const edit of change.inverse) {
-      if (edit.kind === "remove_sheet") requireUnused(snapshot, edit.sheet, change);
-      snapshot = apply(snapshot, edit);
-    }
   }
-}
-
-function requireUnused(snapshot: Snapshot, name: string, { title }: Change): void {
-  const sheet = requireSheet(snapshot, name);
-  const refuse = (cause: string) =>
-    new WorkbookError(`"${title}" cannot be undone: it would remove the sheet ${quoteSheet(name)}, ${cause}.`);
-  const used = usedRect(sheet);
-  if (used) throw refuse(`which now has content in ${formatArea({ sheet: name, ...used })}. Undo or clear that first`);
-  if (sheet.objects[0])
-    throw refuse(`which now has the ${sheet.objects[0].kind} "${sheet.objects[0].name}". Remove that first`);
-  const refersToIt = (formula = "") => sheetsNamedIn(formula).some((other) => sameName(other, name));
-  const defined = snapshot.names.find(({ formula }) => refersToIt(formula));
-  if (defined) throw refuse(`which the name ${defined.name} refers to. Change that name first`);
-  for (const other of snapshot.sheets) {
+  const broken = before.names.find((name) => breaks(name.formula, findName(after, name)?.formula));
+  if (broken) refuse(`${removal}, which the name ${broken.name} refers to. Change that name first`);
+  for (const other of before.sheets) {
     for (const { row, column, cell } of cellsIn(other)) {
-      if (refersToIt(cell.formula))
-        throw refuse(`which ${formatCell({ sheet: other.name, row, column })} refers to. Change that formula first`);
+      const address = { sheet: other.name, row, column };
+      const moved = cell.formula !== undefined && followCell(address, [edit]);
+      if (moved && breaks(cell.formula, findCell(after, moved)?.formula))
+        refuse(`${removal}, which ${formatCell(address)} refers to. Change that formula first`);
     }
   }
 }
 
-/** Throws unless the targets are still as the undo left them. */
-export function requireRedoable(now: Snapshot, change: Change): void {
-  if (change.state === "applied") throw new WorkbookError(`"${change.title}" is already applied.`);
-  const added = change.result.flatMap((edit) => (edit.kind === "add_sheet" ? edit.sheet : []));
-  const gone = change.result
-    .flatMap((edit) => sheetOf(edit) ?? [])
-    .filter((name) => !added.includes(name) && !findSheet(now, name));
-  const taken = added.filter((name) => findSheet(now, name));
-  const sheets = [...new Set([...gone, ...taken])].map((name) => `the sheet ${quoteSheet(name)}`);
-  const places =
-    sheets.length > 0
-      ? sheets
-      : allDifferences(now, stateOf(applyAll(now, [...change.result, ...change.inverse]), change.result));
-  if (places.length > 0)
-    throw new WorkbookError(
-      `"${change.title}" cannot be redone: ${someOf(places, MOST_PLACES)} changed since it was undone.`,
-    );
+/** The snapshot after the step. Throws unless it would overwrite nothing that came after the change. */
+export function requireSafe(now: Snapshot, { change, edits }: Step): Snapshot {
+  return explaining(change, () => {
+    requireUnchanged(now, change);
+    return edits.reduce((before, edit) => {
+      validateStructure(before, edit);
+      const after = apply(before, edit);
+      if (edit.kind === "delete_lines" || edit.kind === "remove_sheet") requireUnused(before, after, edit);
+      return after;
+    }, now);
+  });
 }

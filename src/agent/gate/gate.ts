@@ -4,9 +4,10 @@ import { someOf } from "../../analysis/reading/notation.ts";
 import type { Examiner } from "../../calc/examiner.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { readTargets } from "../../workbook/commit.ts";
-import { allDifferences, stateOf } from "../../workbook/differences.ts";
+import { changesBetween } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { messageOf } from "../../workbook/errors.ts";
+import { messageOf, refuse } from "../../workbook/errors.ts";
+import { isMove, type Move, movesCells, movesIn } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { validate } from "../../workbook/validate.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
@@ -16,10 +17,11 @@ import type { Store } from "../store.ts";
 import type { Proposal } from "../tool.ts";
 import type { Transcript } from "../transcript.ts";
 import { type Answer, Approvals } from "./approvals.ts";
-import { requireUndoable } from "./conflicts.ts";
-import { inverseOf, type Journal, type Written } from "./journal.ts";
+import type { Journal } from "./journal.ts";
 import { Queue } from "./queue.ts";
+import { stalePlaces } from "./staleness.ts";
 import { warningsFor } from "./warnings.ts";
+import type { Written } from "./written.ts";
 
 export type GateResult =
   | { readonly status: "applied"; readonly written?: Written }
@@ -49,6 +51,15 @@ interface Parts {
 
 const MOST_PLACES = 6;
 
+function changesNothing(before: Snapshot, edits: readonly Edit[]): boolean {
+  if (edits.some((edit) => isMove(edit) || edit.kind === "group_lines")) return false;
+  return changesBetween(before, applyAll(before, edits)).length === 0;
+}
+
+/** The edits after which formulas may give other results. */
+const affectsValues = (edit: Edit): boolean =>
+  movesCells(edit) || ["set_cells", "set_calculation", "set_name", "set_table"].includes(edit.kind);
+
 /** The only way to a workbook's cells: preview, approve, apply, read back, journal. */
 export class Gate {
   readonly approvals = new Approvals();
@@ -60,9 +71,12 @@ export class Gate {
   async propose({ edits, notes }: Proposal, proposer: Proposer): Promise<GateResult> {
     const { workbook, journal, transcript, mode } = this.parts;
     if (mode.get() === "plan") return { status: "read-only" };
-    const before = await readTargets(workbook, edits, proposer.signal);
+    // With every sheet's rules, since any of them may reach the network through the cells that are written.
+    const before = await readTargets(workbook, edits, proposer.signal, true);
     validate(before, edits);
-    if (allDifferences(before, stateOf(applyAll(before, edits), edits)).length === 0) return { status: "unchanged" };
+    const refusal = workbook.refusal(before, edits);
+    if (refusal) refuse(refusal);
+    if (changesNothing(before, edits)) return { status: "unchanged" };
     const preview = previewEdits(before, edits);
     const perform = (now: Snapshot) =>
       journal.apply(now, edits, { run: transcript.run, title: preview.title }, proposer.signal);
@@ -70,9 +84,7 @@ export class Gate {
   }
 
   async proposeUndo(changes: readonly Change[], proposer: Proposer): Promise<GateResult> {
-    const edits = inverseOf(changes);
-    const before = await readTargets(this.parts.workbook, edits, proposer.signal);
-    requireUndoable(before, changes);
+    const { now: before, edits } = await this.writes.run(() => this.parts.journal.planUndo(changes, proposer.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
     const preview = { ...previewEdits(before, edits), title };
     return this.request(
@@ -98,14 +110,22 @@ export class Gate {
   }
 
   private async request(request: Request, { name, signal }: Proposer): Promise<GateResult> {
-    const { workbook, transcript } = this.parts;
+    const { workbook, transcript, journal } = this.parts;
     const { before, edits, notes = [], preview } = request;
     const warnings = warningsFor(workbook, before, edits);
     const card = transcript.add("card", { proposer: name, preview, notes, warnings, status: "queued" });
+    const moves: Move[] = [];
+    const stopWatching = [
+      journal.lastMoved.subscribe(() => moves.push(...journal.lastMoved.get())),
+      journal.lastWritten.subscribe(() => moves.push(...movesIn(journal.lastWritten.get()?.edits ?? []))),
+    ];
     try {
-      const result = await this.cards.run(() => this.takeTurn(card, request, signal));
+      const result = await this.cards.run(() => this.takeTurn(card, request, moves, signal));
       if (result.status === "stale")
-        transcript.update(card, { status: "stale", detail: `${result.places} changed after this was proposed.` });
+        transcript.update(card, {
+          status: "stale",
+          detail: `${result.places.replace(/^the /, "The ")} changed after this was proposed.`,
+        });
       if (result.status === "denied") transcript.update(card, { status: "denied", detail: result.reason });
       if (result.status === "read-only")
         transcript.update(card, { status: "denied", detail: "Plan mode makes no changes." });
@@ -116,16 +136,23 @@ export class Gate {
         error === signal.reason ? { status: "stopped" } : { status: "failed", detail: messageOf(error) },
       );
       throw error;
+    } finally {
+      for (const stop of stopWatching) stop();
     }
   }
 
-  private async takeTurn(card: CardEntry, request: Request, signal: AbortSignal): Promise<GateResult> {
+  /** @param moves grows with every move made while the card waits */
+  private async takeTurn(
+    card: CardEntry,
+    request: Request,
+    moves: readonly Move[],
+    signal: AbortSignal,
+  ): Promise<GateResult> {
     const { workbook, transcript, mode } = this.parts;
-    const expected = stateOf(request.before, request.edits);
     const look = async () => {
       const now = await readTargets(workbook, request.edits, signal);
       signal.throwIfAborted();
-      const places = someOf(allDifferences(now, expected), MOST_PLACES);
+      const places = someOf(stalePlaces(request.before, now, request.edits, moves), MOST_PLACES);
       const obstacle: GateResult | undefined =
         mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
       return { now, obstacle };
@@ -162,7 +189,7 @@ export class Gate {
 
   private async showEffect(card: CardEntry, now: Snapshot, edits: readonly Edit[], signal: AbortSignal): Promise<void> {
     const { transcript, examiner } = this.parts;
-    if (!edits.some(({ kind }) => kind === "set_cells" || kind === "set_calculation")) return;
+    if (!edits.some(affectsValues)) return;
     transcript.update(card, { effect: { state: "working" } });
     try {
       transcript.update(card, { effect: { state: "ready", ...(await examiner.effect(now, edits, { signal })) } });

@@ -1,14 +1,15 @@
 import { changedValues, newErrors } from "../../analysis/changed-values.ts";
 import { rowLabel } from "../../analysis/labels.ts";
 import { counted, quote, someOf, valueText } from "../../analysis/reading/notation.ts";
-import { formatArea, formatRect } from "../../formula/address.ts";
-import { contains } from "../../formula/rect.ts";
+import { type Area, formatArea, formatRect } from "../../formula/address.ts";
+import { contains, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
+import { aligned, followArea, movesCells, movesIn } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Outcome } from "../tool.ts";
 import type { GateResult } from "./gate.ts";
-import type { Written } from "./journal.ts";
+import type { Written } from "./written.ts";
 
 const MOST_ROWS = 60;
 const MOST_VALUES_IN_ROW = 12;
@@ -27,8 +28,8 @@ function valuesLine(after: Snapshot, cells: readonly PlacedCell[]): string {
   return [...cells.slice(0, 3).map(text), `(${cells.length - 5} more)`, ...cells.slice(-2).map(text)].join(" | ");
 }
 
-/** What the formulas of a write came to, a line for each stretch of a row. */
-function results(after: Snapshot, { area, cells }: SetCells): string[] {
+/** What the formulas of a write came to, a line for each stretch of a row. Only those shown are worded. */
+function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
   const sheet = findSheet(after, area.sheet);
   if (!sheet) return [];
   const stretches: PlacedCell[][] = [];
@@ -38,8 +39,8 @@ function results(after: Snapshot, { area, cells }: SetCells): string[] {
     if (previous?.row === placed.row && previous.column === placed.column - 1) stretches.at(-1)?.push(placed);
     else stretches.push([placed]);
   }
-  const lines = stretches.slice(0, MOST_ROWS).flatMap((stretch) =>
-    stretch.slice(0, 1).map((first) => {
+  return stretches.flatMap((stretch) =>
+    stretch.slice(0, 1).map((first) => () => {
       const { row, column } = first;
       const label = rowLabel(sheet, row, column);
       const place = formatRect({ top: row, bottom: row, left: column, right: column + stretch.length - 1 });
@@ -47,15 +48,32 @@ function results(after: Snapshot, { area, cells }: SetCells): string[] {
       return `${place}${label ? ` ${quote(label)}` : ""}: ${valuesLine(after, stretch)}${spill}`;
     }),
   );
-  return stretches.length > MOST_ROWS
-    ? [...lines, `(${stretches.length - MOST_ROWS} more rows: inspect the range to see them)`]
-    : lines;
+}
+
+function fewOf(lines: readonly (() => string)[]): string[] {
+  const shown = lines.slice(0, MOST_ROWS).map((line) => line());
+  const more = lines.length - shown.length;
+  return more > 0 ? [...shown, `(${more} more rows: inspect the range to see them)`] : shown;
+}
+
+function writtenAreas(edits: readonly Edit[]): Area[] {
+  const hasMoves = edits.some(movesCells);
+  return edits.flatMap((edit, index) =>
+    edit.kind === "set_cells" ? (followArea(edit.area, hasMoves ? movesIn(edits.slice(index)) : []) ?? []) : [],
+  );
+}
+
+/** The write at the addresses that the rest of its batch leaves. Nothing, if that cuts through it. */
+function asItStands(edit: SetCells, { edits }: Written): SetCells[] {
+  const { area } = edit;
+  const moved = followArea(area, movesIn(edits.slice(edits.indexOf(edit))));
+  return moved && sizeOf(moved) === sizeOf(area) ? [{ ...edit, area: moved }] : [];
 }
 
 /** What a batch did beyond its own cells. */
 function consequences({ before, after, edits, mismatches }: Written): string[] {
-  const areas = edits.flatMap((edit) => (edit.kind === "set_cells" ? edit.area : []));
-  const changes = [...changedValues(before, after)];
+  const areas = writtenAreas(edits);
+  const changes = [...changedValues(aligned(before, edits), after)];
   const moved = changes.filter(
     ({ sheet, row, column }) => !areas.some((area) => area.sheet === sheet && contains(area, row, column)),
   );
@@ -77,6 +95,12 @@ export interface Share {
   readonly edits: readonly Edit[];
   readonly notes: readonly string[];
   readonly isLast: boolean;
+}
+
+/** A call may name only the top-left cell of what it writes. */
+function extentOf(label: string, [edit, ...others]: readonly Edit[]): string {
+  const isUnsaid = edit?.kind === "set_cells" && others.length === 0 && !label.includes(formatRect(edit.area));
+  return isUnsaid ? ` (${formatRect(edit.area)})` : "";
 }
 
 /** What the model is told of its proposal. */
@@ -101,9 +125,16 @@ export function outcomeOf(result: GateResult, { label, edits, notes, isLast }: S
     case "applied": {
       const { written } = result;
       const values = written
-        ? edits.flatMap((edit) => (edit.kind === "set_cells" ? results(written.after, edit) : []))
+        ? edits
+            .flatMap((edit) => (edit.kind === "set_cells" ? asItStands(edit, written) : []))
+            .flatMap((edit) => results(written.after, edit))
         : [];
-      const lines = [`Applied: ${label}.`, ...values, ...notes, ...(written && isLast ? consequences(written) : [])];
+      const lines = [
+        `Applied: ${label}${extentOf(label, edits)}.`,
+        ...fewOf(values),
+        ...notes,
+        ...(written && isLast ? consequences(written) : []),
+      ];
       return { status: "done", text: lines.join("\n") };
     }
   }

@@ -1,8 +1,19 @@
 import { regionsOf } from "../../analysis/regions.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
-import { enclose, heightOf, intersection, overlaps, type Rect } from "../../formula/rect.ts";
+import {
+  enclose,
+  heightOf,
+  intersection,
+  LAST_COLUMN,
+  LAST_ROW,
+  overlaps,
+  type Rect,
+  widthOf,
+} from "../../formula/rect.ts";
+import { linesRect } from "../../formula/shift.ts";
 import { findCell, spanRect, usedRect } from "../../workbook/cells.ts";
-import { targetOf } from "../../workbook/edit.ts";
+import { areasOf, type Edit } from "../../workbook/edit.ts";
+import { followArea, isShift, movesIn } from "../../workbook/moves.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { NetChange } from "./work.ts";
 
@@ -43,21 +54,34 @@ function withSpill(now: Snapshot, area: Area): Area {
   return cell ? { ...area, ...enclose(area, spanRect({ ...corner, cell })) } : area;
 }
 
+/** Where a structural edit shows: the lines around a shift, followed to today's addresses, or an object's cells. */
+function placesOf(edit: Edit, later: readonly Edit[]): Area[] {
+  if (!isShift(edit)) return areasOf(edit);
+  const last = edit.kind === "insert_lines" ? edit.last : edit.first;
+  const lines = { sheet: edit.sheet, ...linesRect(edit.axis, [Math.max(edit.first - 1, 0), last]) };
+  return [followArea(lines, movesIn(later)) ?? []].flat();
+}
+
+/** Whole columns are shown by their first screenful, and whole rows as far as they are in use. */
+function shownOf(sheet: Sheet, area: Area): Rect | undefined {
+  const used = usedRect(sheet);
+  if (heightOf(area) > LAST_ROW)
+    return used && intersection(area, { ...used, bottom: Math.min(used.bottom, used.top + SECTION_ROWS - 1) });
+  const bottom = Math.min(area.bottom, area.top + SECTION_ROWS - 1);
+  return widthOf(area) > LAST_COLUMN ? used && intersection({ ...area, bottom }, used) : { ...area, bottom };
+}
+
 /** The blocks to screenshot and review. */
 export function sectionsOf(now: Snapshot, { written, formatted, structural }: NetChange): Area[] {
   const touched = [...written.map((area) => withSpill(now, area)), ...formatted];
-  const resized = structural.flatMap((edit) => targetOf(edit) ?? []);
+  const reshaped = structural.flatMap((edit, index) => placesOf(edit, structural.slice(index + 1)));
   return now.sheets.flatMap((sheet) => {
     const own = touched.filter((area) => area.sheet === sheet.name);
-    // Whole columns are shown by their first screenful, unless other work on the sheet is being shown anyway.
-    const used = usedRect(sheet);
-    const firstScreen = used && { ...used, bottom: Math.min(used.bottom, used.top + SECTION_ROWS - 1) };
-    const columns = resized.flatMap(
-      (area) => (area.sheet === sheet.name && firstScreen && intersection(area, firstScreen)) || [],
+    // Whole columns add nothing when other work on the sheet is being shown anyway.
+    const others = reshaped.filter(
+      (area) => area.sheet === sheet.name && (own.length === 0 || heightOf(area) <= LAST_ROW),
     );
-    return joinNeighbours((own.length > 0 ? own : columns).map((rect) => inContext(sheet, rect))).map((rect) => ({
-      ...rect,
-      sheet: sheet.name,
-    }));
+    const rects = [...own, ...others.flatMap((area) => shownOf(sheet, area) ?? [])];
+    return joinNeighbours(rects.map((rect) => inContext(sheet, rect))).map((rect) => ({ ...rect, sheet: sheet.name }));
   });
 }

@@ -1,9 +1,11 @@
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
-import { apply } from "../../workbook/apply.ts";
 import { findCell } from "../../workbook/cells.ts";
-import { differences, differingAreas, stateOf } from "../../workbook/differences.ts";
-import { type Edit, sheetOf } from "../../workbook/edit.ts";
+import { applyFitting, changesBetween } from "../../workbook/compare.ts";
+import { differingAreas } from "../../workbook/differences.ts";
+import type { Edit } from "../../workbook/edit.ts";
+import { backwards, type Move, movesIn } from "../../workbook/moves.ts";
+import { joinMoves } from "../../workbook/rebase.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 
 export interface Batch {
@@ -14,11 +16,11 @@ export interface Batch {
   readonly mismatches?: readonly string[];
 }
 
-/** What is different now, all batches taken together. A change that was undone again is in none of these. */
+/** What is different now, at today's addresses, all batches taken together. A change that was undone again is in none of these. */
 export interface NetChange {
   readonly written: readonly Area[];
   readonly formatted: readonly Area[];
-  /** Sheets, widths and settings. */
+  /** All else: inserted and deleted lines at the addresses of their time, sheets, objects, sizes and settings. */
   readonly structural: readonly Edit[];
   readonly inverse: readonly Edit[];
 }
@@ -35,6 +37,11 @@ export class UnverifiedWork {
     this.batches.push({ edits, inverse, mismatches, before: this.batches.length === 0 ? before : undefined });
   }
 
+  /** The user has moved cells in mid-run, and the work has to be found where it is now. */
+  follow(moves: readonly Move[]): void {
+    if (this.writes > 0) this.batches.push({ edits: moves, inverse: backwards(moves) });
+  }
+
   /** Takes in the work of an interrupted run, which came first. */
   carryOver(earlier: UnverifiedWork): void {
     this.batches = [...earlier.batches, ...this.batches];
@@ -48,8 +55,9 @@ export class UnverifiedWork {
     return this.batches[0]?.before;
   }
 
-  get edits(): Edit[] {
-    return this.batches.flatMap(({ edits }) => edits);
+  /** What would undo all of it, starting from today's addresses. */
+  get inverse(): Edit[] {
+    return this.batches.toReversed().flatMap(({ inverse }) => inverse);
   }
 
   get mismatches(): string[] {
@@ -58,23 +66,20 @@ export class UnverifiedWork {
 
   /** `now` has the formats of every target. */
   netChange(now: Snapshot): NetChange {
-    let original = now;
-    // The user may have deleted a sheet since.
-    const inverse = this.batches
-      .toReversed()
-      .flatMap((batch) => batch.inverse)
-      .filter((edit) => {
-        const sheet = sheetOf(edit);
-        if (sheet !== undefined && edit.kind !== "add_sheet" && !findSheet(original, sheet)) return false;
-        original = apply(original, edit);
-        return true;
-      });
-    const state = stateOf(now, this.edits);
+    const { snapshot: original, applied: inverse } = applyFitting(now, this.inverse);
+    const edits = this.batches.flatMap((batch) => batch.edits);
+    const { snapshot: aligned, applied: moves } = applyFitting(original, joinMoves([], movesIn(edits)));
+    const changes = changesBetween(aligned, now);
     const changed = (kind: "set_cells" | "format") =>
-      state.flatMap((edit) => (edit.kind === kind ? differingAreas(original, edit) : []));
-    const others = state.filter(({ kind }) => kind !== "set_cells" && kind !== "format" && kind !== "set_part");
-    const structural = others.filter((edit) => differences(original, edit).length > 0);
-    return { written: changed("set_cells"), formatted: changed("format"), structural, inverse };
+      changes.flatMap((edit) => (edit.kind === kind ? differingAreas(aligned, edit) : []));
+    const others = changes.filter(({ kind }) => kind !== "set_cells" && kind !== "format" && kind !== "set_part");
+    const unseen = edits.filter((edit) => edit.kind === "group_lines" && findSheet(now, edit.sheet)?.levelsUnread);
+    return {
+      written: changed("set_cells"),
+      formatted: changed("format"),
+      structural: [...moves, ...others, ...unseen],
+      inverse,
+    };
   }
 }
 

@@ -1,7 +1,12 @@
 import { formatArea, quoteSheet } from "../../formula/address.ts";
-import { type Edit, targetOf } from "../../workbook/edit.ts";
+import { linesName } from "../../workbook/differences.ts";
+import { areasOf, type Edit } from "../../workbook/edit.ts";
 import type { Calculation } from "../../workbook/snapshot.ts";
+import type { SetLines, SetSheet } from "../../workbook/structure-edits.ts";
 import type { Border, Style, StyleChange } from "../../workbook/style.ts";
+import { revealCharacters } from "../invisible.ts";
+import { counted } from "../reading/notation.ts";
+import { describeObjectEdit } from "./object-actions.ts";
 import type { PreviewAction } from "./preview.ts";
 
 const STYLE_NAMES: Readonly<Record<keyof Style, string>> = {
@@ -54,6 +59,25 @@ function describeCalculation({ mode, iterate, maxIterations, maxChange }: Partia
   return parts.filter(Boolean).join(", ");
 }
 
+function describeSheet({ position, visibility, gridlines, frozen }: SetSheet["change"]): string {
+  const parts = [
+    position !== undefined && `move to position ${position + 1}`,
+    visibility && (visibility === "visible" ? "show" : "hide"),
+    gridlines !== undefined && `gridlines ${gridlines ? "on" : "off"}`,
+    frozen && `freeze ${counted(frozen.rows, "row")} and ${counted(frozen.columns, "column")}`,
+    frozen === null && "unfreeze the panes",
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function describeLines({ axis, change: { hidden, height } }: SetLines): string {
+  const parts = [
+    hidden !== undefined && `${hidden ? "Hide" : "Show"} ${axis}`,
+    height !== undefined && (height === null ? "Automatic row height" : `Row height ${Math.round(height)} pt`),
+  ];
+  return parts.filter(Boolean).join(". ");
+}
+
 function describe(edit: Edit): string | undefined {
   switch (edit.kind) {
     case "set_cells":
@@ -66,16 +90,31 @@ function describe(edit: Edit): string | undefined {
     case "add_sheet":
       return `Add the sheet ${quoteSheet(edit.sheet)}`;
     case "remove_sheet":
-      return `Remove the sheet ${quoteSheet(edit.sheet)}`;
+      return `Delete the sheet ${quoteSheet(edit.sheet)}`;
+    case "rename_sheet":
+      return `Rename the sheet ${quoteSheet(edit.sheet)} to ${quoteSheet(edit.name)}`;
+    case "set_sheet":
+      return `Sheet ${quoteSheet(edit.sheet)}: ${describeSheet(edit.change)}`;
+    case "insert_lines":
+      return `${edit.restores ? "Restore" : "Insert"} ${linesName(edit)}`;
+    case "delete_lines":
+      return `Delete ${linesName(edit)}`;
+    case "group_lines":
+      return `${edit.by > 0 ? "Group" : "Ungroup"} ${edit.axis}`;
+    case "set_lines":
+      return describeLines(edit);
     case "set_calculation":
       return `Set ${describeCalculation(edit.change)}`;
+    default:
+      return describeObjectEdit(edit);
   }
 }
 
 /** A line for each edit that sets neither cell contents nor a stored document. */
 export function actionsOf(edits: readonly Edit[]): PreviewAction[] {
   return edits.flatMap((edit) => {
-    const [text, target] = [describe(edit), targetOf(edit)];
-    return text === undefined ? [] : { text, cells: target && formatArea(target) };
+    const text = describe(edit);
+    const cells = areasOf(edit).map(formatArea).join(", ") || undefined;
+    return text === undefined ? [] : { text: revealCharacters(text), cells };
   });
 }

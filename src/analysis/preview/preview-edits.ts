@@ -1,12 +1,28 @@
-import { type Area, type CellAddress, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
+import { type Area, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
 import { enclose } from "../../formula/rect.ts";
 import { applyAll } from "../../workbook/apply.ts";
-import { type Edit, targetOf, writtenCells } from "../../workbook/edit.ts";
+import { type Edit, targetOf } from "../../workbook/edit.ts";
+import { aligned, movesCells } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { groupBy } from "../grouping.ts";
 import { revealCharacters } from "../invisible.ts";
+import { counted } from "../reading/notation.ts";
 import { actionsOf } from "./actions.ts";
 import { cellRows } from "./cell-rows.ts";
-import type { Preview } from "./preview.ts";
+import { cellsWritten, lossesOf } from "./consequences.ts";
+import type { Preview, PreviewAction } from "./preview.ts";
+
+const MOST_ACTIONS = 200;
+
+/** Lines with the same words become one, since a sort or a filter can make thousands. */
+function fewOf(actions: readonly PreviewAction[]): readonly PreviewAction[] {
+  if (actions.length <= MOST_ACTIONS) return actions;
+  return [...groupBy(actions, ({ text }) => text).values()].map(([first, ...others]) =>
+    others.length === 0
+      ? first
+      : { ...first, text: `${first.text}, here and in ${counted(others.length, "more place")}` },
+  );
+}
 
 function placeOf(edits: readonly Edit[]): string {
   const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
@@ -18,23 +34,26 @@ function placeOf(edits: readonly Edit[]): string {
 function titleOf(edits: readonly Edit[], { rows, cellsNotShown, actions, documents }: Omit<Preview, "title">): string {
   const ofKind = (kind: Edit["kind"]) => edits.filter((edit) => edit.kind === kind);
   const cells = rows.reduce((sum, row) => sum + row.count, cellsNotShown);
+  const [move, ...otherMoves] = actionsOf(edits.filter(movesCells));
+  if (move) return `${move.text}${otherMoves.length + cells > 0 ? ", and more" : ""}`;
   if (cells === 1) return `Write ${rows[0]?.cells}`;
   if (cells > 1) return `Write ${cells.toLocaleString("en-US")} cells in ${placeOf(ofKind("set_cells"))}`;
   if (ofKind("format").length > 0) return `Format ${placeOf(ofKind("format"))}`;
-  return actions[0]?.text ?? (documents[0] ? `Update the workbook's ${documents[0].title}` : "No change");
+  const [action] = actions;
+  return (
+    (action && [action.text, action.cells].filter(Boolean).join(" in ")) ??
+    (documents[0] ? `Update the workbook's ${documents[0].title}` : "No change")
+  );
 }
 
 export function previewEdits(before: Snapshot, edits: readonly Edit[]): Preview {
   const after = applyAll(before, edits);
-  const cells = new Map<string, CellAddress>();
-  for (const edit of edits) {
-    for (const cell of edit.kind === "set_cells" ? writtenCells(edit) : []) cells.set(formatCell(cell), cell);
-  }
+  const cells = new Map(cellsWritten(edits).map((cell) => [formatCell(cell), cell]));
   const names = new Set(edits.flatMap((edit) => (edit.kind === "set_part" ? edit.name : [])));
   const text = ({ parts }: Snapshot, name: string) => (parts[name] ?? "").split("\n").map(revealCharacters).join("\n");
   const body = {
-    ...cellRows(before, after, [...cells.values()]),
-    actions: actionsOf(edits),
+    ...cellRows(aligned(before, edits), after, [...cells.values()]),
+    actions: [...lossesOf(before, edits, after), ...fewOf(actionsOf(edits))],
     documents: [...names].map((name) => ({ title: name, before: text(before, name), after: text(after, name) })),
   };
   return { title: titleOf(edits, body), ...body };

@@ -1,5 +1,5 @@
 import { type Area, columnName, formatRect } from "../../formula/address.ts";
-import { contains, intersection, overlaps, type Rect } from "../../formula/rect.ts";
+import { contains, intersection, type Rect } from "../../formula/rect.ts";
 import { cellsIn, isFilled, usedRect } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
@@ -9,7 +9,8 @@ import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveat
 import { findDataTables } from "./data-tables.ts";
 import { describeFormats } from "./formats.ts";
 import { foldedFormulas, formulasWithEveryValue } from "./formulas.ts";
-import { EXACT, labelNote, oneLine, quote, remark, sheetText, wrap } from "./notation.ts";
+import { EXACT, labelNote, quote, remark, sheetText, wrap } from "./notation.ts";
+import { describeObjects } from "./objects.ts";
 import { profileTable } from "./profile.ts";
 import { foldRuns } from "./runs.ts";
 import { isTyped, layOutTyped, type Piece } from "./typed.ts";
@@ -77,11 +78,6 @@ function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boole
   return [...inOrder.flatMap(([, lines]) => lines), ...profiles.flatMap(({ appendix }) => appendix)];
 }
 
-function describeObjects(sheet: Sheet, rect: Rect): string[] {
-  const tables = sheet.tables.filter((table) => overlaps(table.rect, rect));
-  return tables.map(({ name, rect: at }) => `Excel table ${oneLine(name)} is ${formatRect(at)}`);
-}
-
 /** All that an area holds, folded. The first line is the title. */
 export function describeArea(snapshot: Snapshot, area: Area, options: AreaOptions = {}): string[] {
   const sheet = requireSheet(snapshot, area.sheet);
@@ -97,6 +93,7 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
     return [
       unread.length > 0 ? `Nothing was read in ${name}!${formatRect(area)}.` : emptiness + visibilityRemark(sheet),
       ...unread,
+      ...describeObjects(sheet, area),
     ];
   }
   const hidden = hiddenLines(sheet, MOST_HIDDEN_STRETCHES, rect).map(remark).join("");
@@ -105,7 +102,7 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
     `${name}!${formatRect(rect)}${visibilityRemark(sheet)}${hidden}. ${digits === FOLDED_DIGITS ? FOLDED_KEY : `${KEY}.`}`,
     ...unread,
     ...staleLines(snapshot),
-    ...describeObjects(sheet, rect),
+    ...describeObjects(sheet, area),
     ...headingsAbove(sheet, rect, date1904),
     ...describeCells(sheet, rect, digits, date1904),
     ...(options.formats ? describeFormats(sheet, rect) : []),

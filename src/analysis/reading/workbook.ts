@@ -73,7 +73,14 @@ function contents(sheet: Sheet): string[] {
   const objects = sheet.objects.map(
     ({ kind, name, rect }) => `${kind} ${title(name)}${rect ? ` ${formatRect(rect)}` : ""}`,
   );
-  return [...tables, ...objects, ...hiddenLines(sheet, MOST_PLACES), ...oddities(sheet)];
+  const lists = {
+    "conditional format": sheet.conditionalFormats,
+    validation: sheet.validations,
+    comment: sheet.comments,
+  };
+  const counts = Object.entries(lists).flatMap(([noun, { length }]) => (length > 0 ? counted(length, noun) : []));
+  const filter = sheet.filter ? [`filter ${formatRect(sheet.filter.rect)}`] : [];
+  return [...tables, ...objects, ...filter, ...counts, ...hiddenLines(sheet, MOST_PLACES), ...oddities(sheet)];
 }
 
 function sheetLines(sheet: Sheet, mostRegions: number, date1904: boolean): string[] {

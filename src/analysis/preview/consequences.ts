@@ -1,0 +1,46 @@
+import { type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
+import { BROKEN, breaks } from "../../formula/follow.ts";
+import { cellsIn, findCell } from "../../workbook/cells.ts";
+import { type Edit, writtenCells } from "../../workbook/edit.ts";
+import { followCell, movesCells, movesIn } from "../../workbook/moves.ts";
+import { findName } from "../../workbook/set-objects.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import { counted, someOf } from "../reading/notation.ts";
+import type { PreviewAction } from "./preview.ts";
+
+const MOST_PLACES = 8;
+
+/** The cells that a batch writes, at the addresses that it leaves them. */
+export function cellsWritten(edits: readonly Edit[]): CellAddress[] {
+  const hasMoves = edits.some(movesCells);
+  return edits.flatMap((edit, index) => {
+    if (edit.kind !== "set_cells") return [];
+    const later = hasMoves ? movesIn(edits.slice(index)) : [];
+    return [...writtenCells(edit)].flatMap((cell) => followCell(cell, later) ?? []);
+  });
+}
+
+/** What deleting lines or sheets takes with it, and what it leaves pointing at nothing. */
+export function lossesOf(before: Snapshot, edits: readonly Edit[], after: Snapshot): PreviewAction[] {
+  if (!edits.some(({ kind }) => kind === "delete_lines" || kind === "remove_sheet")) return [];
+  const moves = movesIn(edits);
+  const broken: CellAddress[] = [];
+  let [values, formulas] = [0, 0];
+  for (const sheet of before.sheets) {
+    for (const { row, column, cell } of cellsIn(sheet)) {
+      const moved = followCell({ sheet: sheet.name, row, column }, moves);
+      if (moved && cell.formula !== undefined && breaks(cell.formula, findCell(after, moved)?.formula))
+        broken.push(moved);
+      if (!moved && cell.formula !== undefined) formulas++;
+      else if (!moved && cell.value !== null) values++;
+    }
+  }
+  const names = before.names.filter((name) => breaks(name.formula, findName(after, name)?.formula));
+  const places = [...coalesceCells(broken).map(formatArea), ...names.map(({ name }) => `the name ${name}`)];
+  return [
+    ...(values + formulas > 0
+      ? [{ text: `This deletes ${counted(values, "value")} and ${counted(formulas, "formula")}` }]
+      : []),
+    ...(places.length > 0 ? [{ text: `References become ${BROKEN} in ${someOf(places, MOST_PLACES)}` }] : []),
+  ];
+}

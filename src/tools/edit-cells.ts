@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { type Proposal, proposeTool, type ToolContext } from "../agent/tool.ts";
+import { type Area, cornerOf, formatArea } from "../formula/address.ts";
+import { covers, heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../formula/rect.ts";
+import { refuse } from "../workbook/errors.ts";
+import { filledArea } from "../workbook/filled-area.ts";
+import { requireSheet } from "../workbook/resolve.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import { bodyOf } from "../workbook/tables.ts";
+import { areaOrSheet, needed } from "./given.ts";
+import { clearEdits, copyEdits, destinationOf } from "./lowering/copy.ts";
+import { dateEdits, STEPS } from "./lowering/dates.ts";
+import { filterEdits, unfilterEdits } from "./lowering/filter.ts";
+import { moveEdits } from "./lowering/move.ts";
+import { proposeSort } from "./lowering/sort.ts";
+
+const input = z.object({
+  action: z.enum(["copy", "move", "clear", "dates", "sort", "filter", "unfilter", "comment"]),
+  range: z.string().describe("For sort and filter, with its header row"),
+  to: z.string().optional().describe("Top-left cell, or a larger range to fill"),
+  part: z.enum(["all", "formulas", "values", "formats"]).optional().describe("Default: copy all, clear values"),
+  by: z.array(z.string()).optional().describe('Columns, as in "C desc"'),
+  values: z
+    .array(z.string())
+    .optional()
+    .describe('Dates as 2027-03-31; values to keep, or ">100"; a comment, or none to delete'),
+  step: z.enum(STEPS).optional().describe("Between dates"),
+  header: z.boolean().optional().describe("false: sort the first row too"),
+});
+type Input = z.infer<typeof input>;
+
+/** Whole rows or columns stand for as many as the source has in use. */
+function targetOf(snapshot: Snapshot, from: Area, to: string): Area {
+  const area = areaOrSheet(snapshot, to, from.sheet);
+  const bottom = heightOf(area) > LAST_ROW ? area.top : area.bottom;
+  return destinationOf(from, { ...area, bottom, right: widthOf(area) > LAST_COLUMN ? area.left : area.right });
+}
+
+/** With the formats of the areas, and with results for the formulas that earlier calls on the card wrote there. */
+async function readFully({ workbook, examiner, signal, card }: ToolContext, areas: readonly Area[]): Promise<Snapshot> {
+  const snapshot = await workbook.read({ fresh: areas, formats: areas, details: true, signal });
+  return card?.edits.length ? examiner.withMissingValues(snapshot, areas, { signal }) : snapshot;
+}
+
+function recordsOf(snapshot: Snapshot, area: Area, header = true): Area {
+  const table = requireSheet(snapshot, area.sheet).tables.find(
+    (one) => covers(one.rect, area) && covers(area, bodyOf(one)),
+  );
+  return table ? { ...area, ...bodyOf(table) } : { ...area, top: area.top + Number(header) };
+}
+
+async function propose(given: Input, context: ToolContext): Promise<Proposal> {
+  const { action, range, part, by = [], values = [] } = given;
+  const outline = await context.workbook.read({ signal: context.signal });
+  const whole = areaOrSheet(outline, range);
+  const area = filledArea(outline, formatArea(whole));
+  if (action === "copy" || action === "move") {
+    const to = targetOf(outline, area, needed(given.to, "to", action));
+    const snapshot = await readFully(context, [area, to]);
+    if (action === "copy") return { edits: copyEdits(snapshot, area, to, part ?? "all") };
+    if (sizeOf(to) > sizeOf(area)) refuse("A move cannot fill a larger range. Give its top-left cell, or copy.");
+    return { edits: moveEdits(snapshot, area, to) };
+  }
+  const snapshot = await readFully(context, [action === "clear" ? whole : area]);
+  switch (action) {
+    case "clear":
+      return { edits: clearEdits(snapshot, whole, part ?? "values") };
+    case "dates":
+      return { edits: dateEdits(snapshot, area, values, given.step) };
+    case "sort":
+      needed(by[0], "by", action);
+      return proposeSort(snapshot, recordsOf(snapshot, area, given.header), by);
+    case "filter":
+      if (by.length > 1) refuse("Filter by one column a call. The filters add up.");
+      return { edits: filterEdits(snapshot, area, by[0], values) };
+    case "unfilter":
+      return { edits: unfilterEdits(snapshot, whole) };
+    case "comment": {
+      const text = values.join("\n");
+      return { edits: [{ kind: "set_comment", cell: cornerOf(area), comment: text === "" ? null : { text } }] };
+    }
+  }
+}
+
+export const editCells = proposeTool({
+  name: "edit_cells",
+  description: "Works on existing cells as Excel does. copy adjusts formulas and fills; move takes references along.",
+  input,
+  label: ({ action, range, to }) =>
+    `${action.charAt(0).toUpperCase()}${action.slice(1)} ${range}${to ? ` to ${to}` : ""}`,
+  propose,
+});

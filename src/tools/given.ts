@@ -1,0 +1,43 @@
+import { type Area, formatRect, parseRect, quoteSheet, splitSheet } from "../formula/address.ts";
+import { WHOLE_SHEET } from "../formula/rect.ts";
+import { refuse } from "../workbook/errors.ts";
+import type { SheetObject } from "../workbook/objects.ts";
+import { resolveArea } from "../workbook/resolve.ts";
+import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
+
+/** An optional argument that this use of a tool cannot do without. */
+export const needed = <Given>(given: Given | undefined, name: string, purpose: string): Given =>
+  given ?? refuse(`Give ${name} for ${purpose}.`);
+
+export function areaOrSheet(snapshot: Snapshot, range: string, defaultSheet?: string): Area {
+  const sheet =
+    findSheet(snapshot, range) ?? findSheet(snapshot, splitSheet(`${range.replace(/!\s*$/, "")}!`).sheet ?? "");
+  return sheet && !(defaultSheet && parseRect(range))
+    ? { sheet: sheet.name, ...WHOLE_SHEET }
+    : resolveArea(snapshot, range, defaultSheet);
+}
+
+/** As names, charts and lists hold a range: `=Model!$B$4:$F$4`. */
+export function anchoredFormula(area: Area): string {
+  return `=${quoteSheet(area.sheet)}!${formatRect(area).replace(/[A-Z]+|\d+/g, "$$$&")}`;
+}
+
+/** Whether the text is one address, with or without `=`, and no other formula. */
+export function isAddress(text: string): boolean {
+  const { sheet = "", rest } = splitSheet(text.trim().replace(/^=/, ""));
+  return parseRect(rest) !== undefined && (/^=?'[^!]*'![^!]*$/.test(text.trim()) || !/[-(+*/&^!:[]/.test(sheet));
+}
+
+/** The sheet that has the chart or pivot table, named alone or as in `Model!Trend`. Absent if none has. */
+export function objectNamed(
+  snapshot: Snapshot,
+  text: string,
+  find: (sheet: Sheet, name: string) => SheetObject | undefined,
+) {
+  const { sheet: prefix = "", rest } = splitSheet(text);
+  const named = findSheet(snapshot, prefix);
+  const name = named ? rest : text;
+  const [home, other] = named ? [named] : snapshot.sheets.filter((sheet) => find(sheet, name));
+  if (other) refuse(`Several sheets have a "${name}". Say which, as in ${quoteSheet(other.name)}!${name}.`);
+  return { home, name: (home && find(home, name)?.name) ?? name };
+}

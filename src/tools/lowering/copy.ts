@@ -1,0 +1,81 @@
+import { type Area, formatArea, formatCell } from "../../formula/address.ts";
+import { copyFormula } from "../../formula/follow.ts";
+import { covers, heightOf, type Position, positionsIn, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
+import { rewritesBetween } from "../../workbook/between.ts";
+import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { type Content, contentOf, type Edit } from "../../workbook/edit.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import { type Cell, type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
+import type { Style } from "../../workbook/style.ts";
+import { requireWritableSize } from "../../workbook/validate.ts";
+import { withAdornments, withoutAdornments } from "./adornments.ts";
+
+export type Part = "all" | "formulas" | "values" | "formats";
+
+export const cellOf = (content: Content, style: Style | undefined): Cell => ({
+  value: null,
+  ...content,
+  ...(style && { style }),
+});
+
+/** Where a block goes: from the top-left cell of `to`, and over all of it if it is a whole number of blocks. */
+export function destinationOf(from: Area, to: Area): Area {
+  const span = (size: number, given: number) => (given % size === 0 ? given : given === 1 ? size : undefined);
+  const [height, width] = [span(heightOf(from), heightOf(to)), span(widthOf(from), widthOf(to))];
+  if (height === undefined || width === undefined)
+    refuse(`${formatArea(from)} does not fit evenly into ${formatArea(to)}. Give just the top-left cell.`);
+  const area = { ...to, bottom: to.top + height - 1, right: to.left + width - 1 };
+  if (!covers(WHOLE_SHEET, area)) refuse(`From ${formatArea(to)}, the cells would run off the edge of the sheet.`);
+  requireWritableSize(sizeOf(area), formatArea(area));
+  return area;
+}
+
+function copiedContent(source: Sheet, from: Position, to: Position, part: Part): Content {
+  const cell = cellAt(source, from.row, from.column);
+  const place = () => formatCell({ sheet: source.name, ...from });
+  if (part === "values" && cell?.uncalculated)
+    refuse(`${place()} is not calculated (${cell.uncalculated}), so its value cannot be copied.`);
+  if (part === "values") return { value: cell?.value ?? null };
+  if (cell?.mode === "data-table") refuse(`${place()} is a data table, which only Excel can make. Copy its values.`);
+  const content = contentOf(cell);
+  return "formula" in content ? { ...content, formula: copyFormula(content.formula, from, to) } : content;
+}
+
+export function copyEdits(snapshot: Snapshot, from: Area, to: Area, part: Part): Edit[] {
+  const [source, target] = [requireSheet(snapshot, from.sheet), requireSheet(snapshot, to.sheet)];
+  const hasFormats = part === "all" || part === "formats";
+  const cells = [...positionsIn(to)].map((at): PlacedCell => {
+    const row = from.top + ((at.row - to.top) % heightOf(from));
+    const column = from.left + ((at.column - to.left) % widthOf(from));
+    const content =
+      part === "formats"
+        ? contentOf(cellAt(target, at.row, at.column))
+        : copiedContent(source, { row, column }, at, part);
+    return {
+      ...at,
+      cell: cellOf(content, hasFormats ? styleAt(source, row, column) : styleAt(target, at.row, at.column)),
+    };
+  });
+  let sheet = withCells(target, cells);
+  for (let top = to.top; hasFormats && top <= to.bottom; top += heightOf(from)) {
+    for (let left = to.left; left <= to.right; left += widthOf(from))
+      sheet = withAdornments(sheet, source, from, { down: top - from.top, across: left - from.left });
+  }
+  return rewritesBetween(snapshot, withSheet(snapshot, sheet));
+}
+
+/** `values` and `formulas` both mean the contents. `all` takes merges, rules and comments too. */
+export function clearEdits(snapshot: Snapshot, area: Area, part: Part): Edit[] {
+  const sheet = requireSheet(snapshot, area.sheet);
+  const cells = [...cellsIn(sheet, area)].map(({ cell, ...at }) => ({
+    ...at,
+    cell: cellOf(
+      part === "formats" ? contentOf(cell) : { value: null },
+      part === "all" || part === "formats" ? undefined : cell.style,
+    ),
+  }));
+  requireWritableSize(cells.length, formatArea(area));
+  const cleared = withCells(sheet, cells);
+  return rewritesBetween(snapshot, withSheet(snapshot, part === "all" ? withoutAdornments(cleared, area) : cleared));
+}

@@ -1,0 +1,136 @@
+import { someOf } from "../../analysis/reading/notation.ts";
+import { type CellAddress, coalesceCells, formatArea, sameName } from "../../formula/address.ts";
+import { ENDS, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
+import { toPattern } from "../../formula/pattern.ts";
+import type { Position } from "../../formula/rect.ts";
+import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
+import { rewritesBetween } from "../../workbook/between.ts";
+import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
+import type { Edit } from "../../workbook/edit.ts";
+import { mapFormulas } from "../../workbook/formulas.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Lines } from "../../workbook/structure-edits.ts";
+
+const MOST_PLACES = 6;
+/** A blank line often stands between a list and its total. */
+const SPACERS = 1;
+
+const KEYS = { rows: "row", columns: "column" } as const;
+const across = (axis: LineAxis): LineAxis => (axis === "rows" ? "columns" : "rows");
+
+/** Judges the references around lines that have just been inserted. */
+class Surroundings {
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly lines: Lines,
+  ) {}
+
+  /** The next cells that hold anything, unless there are none nearby. */
+  nextCells(): CellAddress[] {
+    const { sheet, axis, last } = this.lines;
+    for (let line = last + 1; line <= last + 1 + SPACERS; line++) {
+      const cells = [...cellsIn(requireSheet(this.snapshot, sheet), linesRect(axis, [line, line]))];
+      const filled = cells.filter(({ cell }) => isFilled(cell));
+      if (filled.length > 0) return filled.map(({ row, column }) => ({ sheet, row, column }));
+    }
+    return [];
+  }
+
+  endsBefore({ sheet, range }: RangeReference, home: string | undefined): boolean {
+    const [, end] = ENDS[this.lines.axis];
+    return sameName(sheet ?? home ?? "", this.lines.sheet) && range[end] === this.lines.first - 1;
+  }
+
+  /** Its references, in line with itself, that stop just before the new lines. */
+  reaching(cell: CellAddress): RangeReference[] {
+    const other = across(this.lines.axis);
+    const [[start, end], own] = [ENDS[other], cell[KEYS[other]]];
+    return referencesIn(findCell(this.snapshot, cell)?.formula ?? "").filter(
+      (one) => this.endsBefore(one, cell.sheet) && (one.range[start] ?? 0) <= own && own <= (one.range[end] ?? own),
+    );
+  }
+
+  isTotal(cell: CellAddress): boolean {
+    return this.reaching(cell).some(({ isSpan }) => isSpan) && !this.isFilledAlong(cell);
+  }
+
+  /** A running total or a moving average ends where it does on purpose, and its neighbours show it. */
+  isFilledAlong(cell: CellAddress): boolean {
+    const key = KEYS[this.lines.axis];
+    const patternAt = (at: CellAddress) => toPattern(findCell(this.snapshot, at)?.formula ?? "", at);
+    return [-1, 1].some(
+      (step) => cell[key] + step >= 0 && patternAt({ ...cell, [key]: cell[key] + step }) === patternAt(cell),
+    );
+  }
+
+  /** Whether the range means all of the list, wherever that ends. */
+  meansAll(reference: RangeReference, home: string | undefined, at: Position | undefined): boolean {
+    const { axis, sheet, first } = this.lines;
+    if (!reference.isSpan || !this.endsBefore(reference, home)) return false;
+    if (reference.range[ENDS[axis][3]]) return true;
+    if (home === undefined || !at) return false;
+    const isItsOwnEnd = sameName(home, sheet) && at[KEYS[axis]] === first - 1;
+    return !isItsOwnEnd && !this.isFilledAlong({ sheet: home, ...at });
+  }
+}
+
+function referencesIn(formula: string): RangeReference[] {
+  const references: RangeReference[] = [];
+  mapRanges(formula, (reference) => void references.push(reference));
+  return references;
+}
+
+const listed = (cells: readonly CellAddress[]) => coalesceCells(cells).map(formatArea);
+
+/**
+ * Excel leaves a range alone when lines are inserted just after it. At the end of a list, above its total or after
+ * the last period, these edits make it take them in. The notes say what does and what does not.
+ */
+export function extendRanges(inserted: Snapshot, lines: Lines, isWanted: boolean): { edits: Edit[]; notes: string[] } {
+  const { axis, last } = lines;
+  const [around, [start, end]] = [new Surroundings(inserted, lines), ENDS[axis]];
+  const next = around.nextCells();
+  const extendsHere =
+    isWanted && (next.some((cell) => around.isTotal(cell)) || (axis === "columns" && next.length === 0));
+  const lengthOf = ({ range }: RangeReference) => (range[end] ?? 0) - (range[start] ?? 0);
+  const extended: CellAddress[] = [];
+  const short = next.filter((cell) => around.reaching(cell).length > 0 && !around.isTotal(cell));
+  const grown = mapFormulas(inserted, (formula, home, at) => {
+    if (!formula.includes(":") || !(home === lines.sheet || mayName(formula, lines.sheet))) return formula;
+    const references = referencesIn(formula);
+    const ending = references.filter((one) => around.meansAll(one, home, at));
+    if (ending.length === 0) return formula;
+    // Ranges that are multiplied or matched with each other have to stay the same length.
+    const isPaired = (one: RangeReference) =>
+      lengthOf(one) > 0 && ending.some((other) => lengthOf(other) === lengthOf(one));
+    const grows = extendsHere && references.every((one) => ending.includes(one) || !isPaired(one));
+    if (home && at) (grows ? extended : short).push({ sheet: home, ...at });
+    if (!grows) return formula;
+    return mapRanges(formula, (one) =>
+      around.meansAll(one, home, at) ? { ...one, range: { ...one.range, [end]: last } } : undefined,
+    );
+  });
+  const edits = rewritesBetween(inserted, grown);
+  const shortNames = grown.names.filter(({ formula }) =>
+    referencesIn(formula).some((one) => around.meansAll(one, undefined, undefined)),
+  );
+  const taking = [...listed(extended), ...objectsTaking(inserted, lines, edits)];
+  const leaving = [...listed(short), ...shortNames.map(({ name }) => `the name ${name}`)];
+  const notes = [
+    taking.length > 0 && `Extended over the new ${axis}: ${someOf(taking, 2 * MOST_PLACES)}.`,
+    leaving.length > 0 && `NOT extended, so they leave out the new ${axis}: ${someOf(leaving, MOST_PLACES)}.`,
+  ];
+  return { edits, notes: notes.filter((note) => note !== false) };
+}
+
+function objectsTaking(inserted: Snapshot, { sheet, axis, last }: Lines, edits: readonly Edit[]): string[] {
+  const rects = requireSheet(inserted, sheet).conditionalFormats.flatMap((format) => format.rects);
+  return [
+    ...edits.flatMap((edit) => (edit.kind === "set_name" ? `the name ${edit.name}` : [])),
+    ...edits.flatMap((edit) => (edit.kind === "set_chart" ? `the chart "${edit.name}"` : [])),
+    ...rects.flatMap((rect) =>
+      stretchOf(rect, axis)[1] === last ? `the conditional format on ${formatArea({ sheet, ...rect })}` : [],
+    ),
+  ];
+}

@@ -1,0 +1,75 @@
+import { type Area, formatArea, sameName } from "../../formula/address.ts";
+import { BROKEN, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
+import { contains, covers, LAST_COLUMN, LAST_ROW, overlaps, positionsIn, type Rect } from "../../formula/rect.ts";
+import { rewritesBetween } from "../../workbook/between.ts";
+import { cellAt, cellsIn, spanRect, styleAt, withCells } from "../../workbook/cells.ts";
+import { contentOf, type Edit } from "../../workbook/edit.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { mapFormulas } from "../../workbook/formulas.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
+import { type Offset, offsetRect, withAdornments, withoutAdornments } from "./adornments.ts";
+import { cellOf } from "./copy.ts";
+
+function rectOf({ range: { top, left, bottom, right } }: RangeReference): Rect {
+  return { top: top ?? 0, left: left ?? 0, bottom: bottom ?? top ?? LAST_ROW, right: right ?? left ?? LAST_COLUMN };
+}
+
+/** As in Excel, a reference to moved cells goes with them, and one to the cells that they replace is lost. */
+function followMove(snapshot: Snapshot, from: Area, to: Area, offset: Offset): Snapshot {
+  const sheets = [from.sheet, to.sheet];
+  return mapFormulas(snapshot, (formula, home, at) => {
+    if (!sheets.some((sheet) => sheet === home || mayName(formula, sheet))) return formula;
+    const newHome = home === from.sheet && at && contains(from, at.row, at.column) ? to.sheet : home;
+    return mapRanges(formula, (reference) => {
+      const [sheet, rect] = [reference.sheet ?? home, rectOf(reference)];
+      // A name's relative references point somewhere else from every cell.
+      if (sheet === undefined || (home === undefined && !(reference.range.$top && reference.range.$left)))
+        return undefined;
+      const isIn = (area: Area) => sameName(area.sheet, sheet) && covers(area, rect);
+      const prefix = (name: string) => (reference.sheet === undefined && name === newHome ? undefined : name);
+      if (isIn(from))
+        return { ...reference, sheet: prefix(to.sheet), range: { ...reference.range, ...offsetRect(rect, offset) } };
+      if (isIn(to)) return BROKEN;
+      return newHome === home ? undefined : { ...reference, sheet: prefix(sheet) };
+    });
+  });
+}
+
+function requireLoose(sheet: Sheet, area: Area): void {
+  const table = sheet.tables.find(({ rect }) => overlaps(rect, area));
+  if (table)
+    refuse(
+      `${formatArea(area)} is in the table ${table.name}, which a move would break. Copy the cells, or insert and delete lines.`,
+    );
+  const blocks = [
+    ...sheet.merges,
+    ...[...cellsIn(sheet, area)].filter(({ cell }) => cell.mode === "array").map(spanRect),
+  ];
+  const cut = blocks.find((block) => overlaps(block, area) && !covers(area, block));
+  if (cut)
+    refuse(
+      `${formatArea(area)} cuts through ${formatArea({ ...area, ...cut })}, which is merged or an array. Take in all of it.`,
+    );
+}
+
+export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
+  for (const area of [from, to]) requireLoose(requireSheet(snapshot, area.sheet), area);
+  const offset = { down: to.top - from.top, across: to.left - from.left };
+  const followed = followMove(snapshot, from, to, offset);
+  const source = requireSheet(followed, from.sheet);
+  const emptied = [...cellsIn(source, from)].map((placed) => ({ ...placed, cell: { value: null } }));
+  const left = withSheet(followed, withoutAdornments(withCells(source, emptied), from));
+  const cells = [...positionsIn(from)].map(({ row, column }) => ({
+    row: row + offset.down,
+    column: column + offset.across,
+    cell: cellOf(contentOf(cellAt(source, row, column)), styleAt(source, row, column)),
+  }));
+  const target = withoutAdornments(withCells(requireSheet(left, to.sheet), cells), to);
+  const comments = source.comments
+    .filter(({ row, column }) => contains(from, row, column))
+    .map((comment) => ({ ...comment, row: comment.row + offset.down, column: comment.column + offset.across }));
+  // Rules are taken as they were, since placing them moves their relative references.
+  const adorned = withAdornments(target, requireSheet(snapshot, from.sheet), from, offset);
+  return rewritesBetween(snapshot, withSheet(left, { ...adorned, comments: [...target.comments, ...comments] }));
+}

@@ -1,0 +1,110 @@
+import type { Proposal } from "../../agent/tool.ts";
+import { type Area, formatArea, parseRect, sameName } from "../../formula/address.ts";
+import { mapRanges } from "../../formula/follow.ts";
+import { contains, heightOf, overlaps, sizeOf } from "../../formula/rect.ts";
+import { rewritesBetween } from "../../workbook/between.ts";
+import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { contentOf } from "../../workbook/edit.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { indexesOf } from "../../workbook/lines.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
+import { changeStyle } from "../../workbook/style.ts";
+import { requireWritableSize } from "../../workbook/validate.ts";
+import type { Value } from "../../workbook/value.ts";
+import { cellOf } from "./copy.ts";
+
+const TYPE_ORDER = ["number", "string", "boolean", "object"];
+const TEXT_ORDER = new Intl.Collator("en", { sensitivity: "accent" });
+
+/** Excel's order: numbers, text, FALSE, TRUE, errors. */
+export function compareValues(a: Value, b: Value): number {
+  if (typeof a !== typeof b) return TYPE_ORDER.indexOf(typeof a) - TYPE_ORDER.indexOf(typeof b);
+  if (typeof a === "string") return TEXT_ORDER.compare(a, String(b));
+  return typeof a === "object" ? 0 : Number(a) - Number(b);
+}
+
+/** A column of the area, by its heading in `headerRow` or by its letters. */
+export function columnIn(sheet: Sheet, area: Area, headerRow: number, given: string): number {
+  const headings = [...cellsIn(sheet, { ...area, top: headerRow, bottom: headerRow })];
+  const headed = headings.find(({ cell }) => sameName(String(cell.value).trim(), given.trim()))?.column;
+  const lettered = /^[A-Z]{1,3}$/i.test(given) ? parseRect(`${given}1`)?.left : undefined;
+  const column = headed ?? lettered ?? -1;
+  if (column < area.left || column > area.right)
+    refuse(`"${given}" is not a column of ${formatArea(area)}. Give its letters or its heading.`);
+  return column;
+}
+
+function orderOf(sheet: Sheet, area: Area, rows: readonly number[], by: readonly string[]): number[] {
+  const keys = by.map((key) => ({
+    column: columnIn(sheet, area, area.top - 1, key.replace(/\s+(asc|desc)(ending)?$/i, "")),
+    sign: /\sdesc(ending)?$/i.test(key) ? -1 : 1,
+  }));
+  return rows.toSorted((a, b) => {
+    for (const { column, sign } of keys) {
+      const [first = null, second = null] = [a, b].map((row) => cellAt(sheet, row, column)?.value);
+      // Blanks come last either way.
+      const order =
+        first === null || second === null
+          ? Number(first === null) - Number(second === null)
+          : sign * compareValues(first, second);
+      if (order !== 0) return order;
+    }
+    return 0;
+  });
+}
+
+/** As in Excel, references on the formula's own sheet keep their distance from it, and the others their cells. */
+function sortedFormula(formula: string, from: number, to: number, onOtherRow: () => void): string {
+  return mapRanges(formula, (reference) => {
+    const { top, bottom, $top, $bottom } = reference.range;
+    if (reference.sheet !== undefined || typeof top !== "number" || ($top && $bottom)) return undefined;
+    if (top !== from || (bottom ?? top) !== from) onOtherRow();
+    const moved = (row: number, isAnchored: unknown) => (isAnchored ? row : Math.max(row + to - from, 0));
+    return {
+      ...reference,
+      range: { ...reference.range, top: moved(top, $top), bottom: moved(bottom ?? top, $bottom) },
+    };
+  });
+}
+
+/** `area` is without its header. Hidden rows and borders stay where they are. */
+export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[]): Proposal {
+  const sheet = requireSheet(snapshot, area.sheet);
+  requireWritableSize(sizeOf(area), formatArea(area));
+  const isSolid =
+    [...cellsIn(sheet, area)].some(({ cell }) => cell.spilled) || sheet.merges.some((merge) => overlaps(merge, area));
+  if (isSolid || heightOf(area) < 1)
+    refuse(`${formatArea(area)} cannot be sorted: it is empty, or has merged cells or an array.`);
+  const rows = [...indexesOf({ first: area.top, last: area.bottom })].filter((row) => !sheet.rowLines.get(row)?.hidden);
+  const newRows = new Map(orderOf(sheet, area, rows, by).map((row, index) => [row, rows[index] ?? row]));
+  const notes = new Set<string>();
+  const warn = () => notes.add("Some formulas refer to other rows, and after sorting will refer to different records.");
+  const cells = [...newRows].flatMap(([from, row]) =>
+    [...indexesOf({ first: area.left, last: area.right })].map((column): PlacedCell => {
+      const content = contentOf(cellAt(sheet, from, column));
+      const {
+        borderTop = null,
+        borderBottom = null,
+        borderLeft = null,
+        borderRight = null,
+      } = styleAt(sheet, row, column) ?? {};
+      const style = changeStyle(styleAt(sheet, from, column), { borderTop, borderBottom, borderLeft, borderRight });
+      const moved =
+        "formula" in content && from !== row
+          ? { ...content, formula: sortedFormula(content.formula, from, row, warn) }
+          : content;
+      return { row, column, cell: cellOf(moved, style) };
+    }),
+  );
+  const comments = sheet.comments.map((comment) =>
+    contains(area, comment.row, comment.column)
+      ? { ...comment, row: newRows.get(comment.row) ?? comment.row }
+      : comment,
+  );
+  if (rows.length < heightOf(area)) notes.add("Hidden rows stay where they are.");
+  return {
+    edits: rewritesBetween(snapshot, withSheet(snapshot, { ...withCells(sheet, cells), comments })),
+    notes: [...notes],
+  };
+}

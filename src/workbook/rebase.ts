@@ -1,0 +1,104 @@
+import { quoteSheet, sameName } from "../formula/address.ts";
+import { breaks, removeSheetIn, renameSheetIn, shiftFormula } from "../formula/follow.ts";
+import { linesName } from "./differences.ts";
+import { type Edit, sheetOf } from "./edit.ts";
+import { mapEditFormulas } from "./edit-formulas.ts";
+import { refuse } from "./errors.ts";
+import { isMove, isShift, type Move, opposite, reverses } from "./moves.ts";
+import { sameData } from "./same-data.ts";
+import { shiftPlaces, shiftsOwnFormulas } from "./shift-edit.ts";
+import { type DeleteLines, type InsertLines, shiftOf } from "./structure-edits.ts";
+
+type LineMove = InsertLines | DeleteLines;
+
+/** Of two moves from one state, each as it reads once the other is done. The second vanishes with its sheet. */
+type Crossed = readonly [Move, Move | undefined];
+
+function crossLines(own: LineMove, other: LineMove): Crossed | undefined {
+  if (own.axis !== other.axis) return [own, other];
+  const end = ({ kind, first, last }: LineMove) => (kind === "insert_lines" ? first : last + 1);
+  const after = (move: LineMove, earlier: LineMove): LineMove => {
+    const { count } = shiftOf(earlier);
+    return { ...move, first: move.first + count, last: move.last + count };
+  };
+  if (end(own) <= other.first) return [own, after(other, own)];
+  return end(other) <= own.first ? [after(own, other), other] : undefined;
+}
+
+/** Undefined when the two get in each other's way. */
+function cross(own: Move, other: Move): Crossed | undefined {
+  if (!sameName(own.sheet, other.sheet)) return [own, other];
+  if (other.kind === "rename_sheet" && (isShift(own) || own.kind === "remove_sheet"))
+    return [{ ...own, sheet: other.name }, isShift(own) ? other : undefined];
+  if (!isShift(other)) return undefined;
+  if (isShift(own)) return crossLines(own, other);
+  if (own.kind === "rename_sheet") return [own, { ...other, sheet: own.name }];
+  return own.kind === "remove_sheet" ? [own, undefined] : undefined;
+}
+
+function followFormula(formula: string, home: string | undefined, move: Move): string {
+  if (isShift(move)) return shiftFormula(formula, home, move.sheet, shiftOf(move));
+  if (move.kind === "rename_sheet") return renameSheetIn(formula, move.sheet, move.name);
+  return move.kind === "remove_sheet" ? removeSheetIn(formula, move.sheet, []) : formula;
+}
+
+function followFormulas(edit: Edit, move: Move): Edit {
+  return mapEditFormulas(edit, (formula, home) => {
+    const followed = followFormula(formula, home, move);
+    if (breaks(formula, followed)) refuse(`what ${formula} refers to has since been deleted`);
+    return followed;
+  });
+}
+
+function onSheet(edit: Edit, sheet: string): Edit {
+  if ("area" in edit) return { ...edit, area: { ...edit.area, sheet } };
+  if ("cell" in edit) return { ...edit, cell: { ...edit.cell, sheet } };
+  return "sheet" in edit ? { ...edit, sheet } : edit;
+}
+
+function follow(edit: Edit, move: Move): Edit[] {
+  if (!sameName(sheetOf(edit) ?? "", move.sheet)) return [followFormulas(edit, move)];
+  if (isShift(move)) return shiftPlaces(shiftsOwnFormulas(edit) ? edit : followFormulas(edit, move), shiftOf(move));
+  if (move.kind === "rename_sheet") return [onSheet(followFormulas(edit, move), move.name)];
+  refuse(`the sheet ${quoteSheet(move.sheet)} has since been deleted`);
+}
+
+function rebaseOver(edits: readonly Edit[], start: Move): readonly Edit[] {
+  let move: Move | undefined = start;
+  return edits.flatMap((edit) => {
+    if (!move) return edit;
+    if (!isMove(edit)) return follow(edit, move);
+    const place = isShift(edit) ? linesName(edit) : `the sheet ${quoteSheet(edit.sheet)}`;
+    const [own, other] = cross(edit, move) ?? refuse(`${place} changed after it`);
+    move = other;
+    return own;
+  });
+}
+
+/** The batch, aimed at the same cells after the moves. Throws, with a clause that says why, where that cannot be. */
+export const rebase = (edits: readonly Edit[], moves: readonly Move[]): readonly Edit[] =>
+  moves.reduce(rebaseOver, edits);
+
+/** What was deleted comes back only by an undo. New lines in its place are other cells. */
+function cancels(move: Move, earlier: Move): boolean {
+  const adds = move.kind === "insert_lines" || move.kind === "add_sheet";
+  return reverses(move, earlier) && (!adds || move.restores !== undefined);
+}
+
+function withMove(moves: readonly Move[], move: Move): readonly Move[] {
+  let sooner = move;
+  const passed: Move[] = [];
+  for (const [index, earlier] of [...moves.entries()].reverse()) {
+    if (cancels(sooner, earlier)) return [...moves.slice(0, index), ...passed];
+    const swapped = cross(sooner, opposite(earlier))?.[0];
+    const [again, later] = (swapped && cross(swapped, earlier)) ?? [];
+    if (!swapped || !sameData(again, sooner)) break;
+    sooner = swapped;
+    if (later) passed.unshift(later);
+  }
+  return [...moves, move];
+}
+
+/** One list of moves after another, without the pairs that undo each other, even across the moves between them. */
+export const joinMoves = (moves: readonly Move[], later: readonly Move[]): readonly Move[] =>
+  later.reduce(withMove, moves);
