@@ -4,9 +4,9 @@ import { isActual } from "../../analysis/audit/items.ts";
 import { ACROSS, DOWN } from "../../analysis/audit/lines.ts";
 import { cellsOf } from "../../analysis/audit/report.ts";
 import type { Formula } from "../../analysis/audit/scan.ts";
-import { linkAt } from "../../analysis/audit/sums.ts";
+import { linkAt, membersAt } from "../../analysis/audit/sums.ts";
 import { childrenOf, isCall, numberIn } from "../../analysis/audit/term.ts";
-import type { CellAddress } from "../../formula/address.ts";
+import { type CellAddress, cornerOf } from "../../formula/address.ts";
 import { sizeOf, widthOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/value.ts";
 import { evidenceIn } from "./derivations.ts";
@@ -23,10 +23,13 @@ export interface Suspect {
   readonly input: Input;
   /** The work's other typed numbers that formulas do use. */
   readonly used: readonly Input[];
+  /** The work wrote it, or took away its last use. Any other needs firmer evidence. */
+  readonly isInvolved: boolean;
 }
 
 const ROWS_NAMED = 6;
 const UNIT_CONVERSIONS = [0, 1, 2, 4, 12, 52, 100, 360, 365, 1000];
+const RATIO = /%|\b(?:per|margin|ratio|share|growth|cover|multiple)\b/i;
 const GROWS = /growth|inflation|escalat\w*|indexation|\b(?:rise|increase|uplift)\b/i;
 /** Inputs whose names do not say which line they drive. */
 const DRIVES: readonly (readonly [input: RegExp, line: RegExp])[] = [
@@ -98,7 +101,7 @@ function isLineFor(label: string, line: string): boolean {
   const isNamed =
     stems.includes(about.at(-1) ?? "") ||
     (stems.length === 1 && stems[0] === about[0] && !/interest|tax|fee/i.test(label));
-  return isNamed || isKnownToDrive(label, line);
+  return (isNamed && (!RATIO.test(line) || RATIO.test(label))) || isKnownToDrive(label, line);
 }
 
 function typedAgain({ subject, input, used }: Suspect): string | undefined {
@@ -116,7 +119,7 @@ function typedAgain({ subject, input, used }: Suspect): string | undefined {
 }
 
 /** The line that it should drive is there, with formulas. */
-function lineWithout({ subject, input }: Suspect): string | undefined {
+function lineWithout({ subject, input, isInvolved }: Suspect): string | undefined {
   const { scan } = subject;
   const isFor = (cell: CellAddress) => (label: string) =>
     (linkAt(scan, cell) ? isKnownToDrive : isLineFor)(input.label, label);
@@ -125,6 +128,8 @@ function lineWithout({ subject, input }: Suspect): string | undefined {
       cellsOf([{ ...block, right: block.left, bottom: Math.min(block.bottom, block.top + ROWS_NAMED) }]),
     )
     .filter((cell) => !isActual(scan, cell) && !HELPER.test(scan.rowLabel(cell)))
+    .filter(({ sheet, row }) => sheet !== input.first.sheet || row !== input.first.row)
+    .filter((cell) => isInvolved || !(membersAt(scan, cell) ?? linkAt(scan, cell)))
     .find((cell) => [scan.rowLabel(cell), scan.columnLabel(cell)].some(isFor(cell)));
   return line && `${subject.name(line)} is worked out without it`;
 }
@@ -160,10 +165,14 @@ function levelLine({ subject, input }: Suspect): string | undefined {
 /** A limit or a dated figure may be there only to be read, so it takes the very number in a formula to tell. */
 export function bypassOf(suspect: Suspect): string | undefined {
   const { label } = suspect.input;
+  const { scan, copy } = suspect.subject;
+  // What a check reads may be a control figure, which is rightly compared and not used.
+  const isChecked = scan.graph.dependents(suspect.input.area).some((area) => copy.checkAt(cornerOf(area)));
+  if (isChecked) return suspect.isInvolved ? typedAgain(suspect) : undefined;
   const isForReading = ASIDE.test(label) || /\b(?:19|20)\d\d\b|\bFY ?\d/i.test(label);
   const signs = isForReading
-    ? [sameConstant, ...(/\brate\b/i.test(label) ? [otherRate] : [])]
-    : [sameConstant, typedAgain, lineWithout, otherRate, typedLine, levelLine];
+    ? [sameConstant, ...(suspect.isInvolved && /\brate\b/i.test(label) ? [otherRate] : [])]
+    : [sameConstant, typedAgain, lineWithout, ...(suspect.isInvolved ? [otherRate, typedLine, levelLine] : [])];
   for (const sign of signs) {
     const evidence = sign(suspect);
     if (evidence !== undefined) return evidence;

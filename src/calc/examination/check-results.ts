@@ -4,7 +4,8 @@ import { shownIn } from "../../analysis/key-outputs.ts";
 import { counted, quote } from "../../analysis/reading/notation.ts";
 import { areaOf, coalesceCells } from "../../formula/address.ts";
 import { isError } from "../../workbook/value.ts";
-import type { Fact } from "../examiner.ts";
+import type { CheckResult, Fact } from "../examiner.ts";
+import { copyOf } from "../what-if/copy.ts";
 import { assertionResults } from "../what-if/run-checks.ts";
 import { doubtfulSnapshots } from "../what-if/snapshots.ts";
 import { AreaSet, fact, type Report, type Subject } from "./subject.ts";
@@ -66,6 +67,23 @@ function cellFacts(subject: Subject): Fact[] {
   return [...runs.values()].map((run) => failureFact(subject, run));
 }
 
+/** Saved checks that the work would have failed, had they not been changed or removed along the way. */
+function silencedAssertions({ copy, earlier, hasMoves }: Subject, results: readonly CheckResult[]): Fact[] {
+  // After a move the old formulas name other cells.
+  if (hasMoves || earlier.assertions.length === 0 || earlier.snapshot.parts === copy.snapshot.parts) return [];
+  const held = assertionResults(earlier);
+  return assertionResults(copyOf({ ...copy.snapshot, parts: earlier.snapshot.parts }))
+    .filter(({ state }, index) => state === "fails" && held[index]?.state === "passes")
+    .filter(
+      ({ label, place }) =>
+        !results.some((now) => now.place === place || (now.label === label && now.state === "fails")),
+    )
+    .map(({ label, place }) => {
+      const message = `The saved check ${quote(label)}, ${place}, would fail now, and was changed or removed.`;
+      return fact("changed-assertion", "judgment", [], message);
+    });
+}
+
 export function checkFacts(subject: Subject): Report {
   const { copy, earlier } = subject;
   const results = assertionResults(copy);
@@ -77,22 +95,9 @@ export function checkFacts(subject: Subject): Report {
       ? [fact("failing-assertion", "certain", copy.assertions[index]?.cells ?? [], message, inherited)]
       : [];
   });
-  const kept = new Set(results.map(({ label }) => label));
-  const dropped = earlier.assertions
-    .filter(
-      ({ name, formula }) => !kept.has(name) || (!results.some(({ place }) => place === formula) && !subject.hasMoves),
-    )
-    .map(({ name, formula }) =>
-      fact(
-        "changed-assertion",
-        "judgment",
-        [],
-        `The saved check ${quote(name)}, ${formula}, was changed or removed during this work.`,
-      ),
-    );
   const count = checksOf(copy.snapshot).length;
   return {
-    facts: [...cellFacts(subject), ...failed, ...dropped],
+    facts: [...cellFacts(subject), ...failed, ...silencedAssertions(subject, results)],
     checked: [
       ...(count > 0 ? [`The workbook's ${counted(count, "check cell")}.`] : []),
       ...(results.length > 0 ? [`${counted(results.length, "saved check")}.`] : []),

@@ -24,6 +24,11 @@ function isUsed(subject: Subject, area: Area, depth = 0): boolean {
   });
 }
 
+function wasRead(subject: Subject, { first }: Input): boolean {
+  const origin = subject.origin(first);
+  return origin !== undefined && subject.earlier.graph.isReferenced(origin) && !subject.scan.graph.isReferenced(first);
+}
+
 /** An assumption stands alone beside its label, or is a row of rates. Anything else may be a record. */
 function isAssumption(subject: Subject, input: Input): boolean {
   const { scan } = subject;
@@ -36,21 +41,26 @@ function isAssumption(subject: Subject, input: Input): boolean {
 }
 
 /**
- * Assumptions that the work wrote and nothing uses. That is a fault only where the work went round one. Otherwise it
+ * Assumptions that nothing uses. That is a fault only where the work went round one. Otherwise it
  * may be waiting for the next step.
  */
 export function deadInputFacts(subject: Subject, inputs: readonly Input[]): Fact[] {
-  if (subject.fills.length === 0) return [];
-  const own = inputs.filter(({ isOwn }) => isOwn);
-  const dead = own.filter((input) => isAssumption(subject, input) && !isUsed(subject, input.area));
-  const used = dead.length > 0 ? own.filter((input) => isUsed(subject, input.area)) : [];
+  const { scan, written, fills } = subject;
+  const dead = inputs.filter((input) => isAssumption(subject, input) && !isUsed(subject, input.area));
+  const used = dead.length > 0 ? inputs.filter((input) => input.isOwn && isUsed(subject, input.area)) : [];
   // INDIRECT and OFFSET may read an input without the graph knowing.
-  const canTell = !subject.scan.graph.computedBlocks().some((block) => subject.written.overlaps(block));
-  const judged = dead.map((input, index) => ({
-    input,
-    evidence: canTell && index < MOST_JUDGED ? bypassOf({ subject, input, used }) : undefined,
-  }));
-  const idle = judged.filter(({ input, evidence }) => !evidence && !subject.scan.graph.isReferenced(input.first));
+  const canTell = !scan.graph.computedBlocks().some((block) => written.overlaps(block));
+  const judged = dead.map((input, index) => {
+    const isInvolved = input.isOwn || wasRead(subject, input);
+    const isJudged = canTell && index < MOST_JUDGED && (fills.length > 0 || !input.isOwn);
+    return { input, isInvolved, evidence: isJudged ? bypassOf({ subject, input, used, isInvolved }) : undefined };
+  });
+  // A fresh list of assumptions is expected to be unused. A changed one is not.
+  const isNotable = ({ first }: Input) => fills.length > 0 || typeof subject.earlierCell(first)?.value === "number";
+  const idle = judged.filter(
+    ({ input, isInvolved, evidence }) =>
+      isInvolved && !evidence && isNotable(input) && !scan.graph.isReferenced(input.first),
+  );
   const names = someOf(
     idle.map(({ input }) => subject.name(input.first)),
     MOST_NAMED,

@@ -1,15 +1,20 @@
 import { isHeading, isPercentage } from "../../analysis/audit/items.ts";
 import { DIRECTIONS } from "../../analysis/audit/lines.ts";
+import { cellsOf } from "../../analysis/audit/report.ts";
 import { keyOf } from "../../analysis/audit/sums.ts";
+import { regionsOf } from "../../analysis/regions.ts";
 import type { Assignment } from "../../analysis/sensitivities.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
-import { heightOf, positionsIn } from "../../formula/rect.ts";
+import { heightOf, sizeOf } from "../../formula/rect.ts";
+import { standsAlone } from "./lines.ts";
 import type { Subject } from "./subject.ts";
 import { COUNTED, withoutPeriods } from "./vocabulary.ts";
 
 const STEP = 0.1;
 /** A taller block of typed numbers is data, and moves as one. */
 const TALLEST_LIST = 40;
+const LARGEST_BLOCK_OF_ASSUMPTIONS = 400;
+const MOST_BLOCKS = 200;
 const MOST_TRACED = 100_000;
 const CHOICE = /case|scenario|option/i;
 const RATE = /%|\b(?:rate|growth|margin|inflation|share|yield|churn|discount)\b/i;
@@ -35,30 +40,46 @@ export interface Move {
 const isInput = ({ scan, snapshots }: Subject, cell: CellAddress): boolean =>
   scan.typedNumber(cell) !== undefined && !isHeading(scan, cell) && !snapshots.has(cell);
 
-/** The typed numbers that the cells are calculated from, nearest first. */
-function traceBack(subject: Subject, starts: readonly Area[]): { cells: CellAddress[]; isComplete: boolean } {
+/** The typed numbers that each group of cells is calculated from, nearest first. */
+function traceBack(
+  subject: Subject,
+  groups: readonly (readonly Area[])[],
+): { cells: CellAddress[]; isComplete: boolean } {
   const { scan } = subject;
-  const [pending, seen, cells] = [[...starts], new Set<string>(), [] as CellAddress[]];
+  const [seen, queued, cells] = [new Set<string>(), new Set<string>(), [] as CellAddress[]];
   let visits = 0;
-  for (const area of pending) {
-    for (const { row, column } of scan.cellsIn(area)) {
-      const cell = { sheet: area.sheet, row, column };
-      if (++visits > MOST_TRACED) return { cells, isComplete: false };
-      if (seen.has(keyOf(cell))) continue;
-      seen.add(keyOf(cell));
-      if (isInput(subject, cell)) cells.push(cell);
-      for (const { area: read } of scan.graph.precedents(cell)) {
-        if (!seen.has(formatArea(read))) pending.push(read);
-        seen.add(formatArea(read));
+  for (const pending of groups.map((areas) => [...areas])) {
+    for (const area of pending) {
+      for (const { row, column } of scan.cellsIn(area)) {
+        const cell = { sheet: area.sheet, row, column };
+        if (++visits > MOST_TRACED) return { cells, isComplete: false };
+        if (seen.has(keyOf(cell))) continue;
+        seen.add(keyOf(cell));
+        if (isInput(subject, cell)) cells.push(cell);
+        for (const { area: read } of scan.graph.precedents(cell)) {
+          if (!queued.has(formatArea(read))) pending.push(read);
+          queued.add(formatArea(read));
+        }
       }
     }
   }
   return { cells, isComplete: true };
 }
 
+/** Typed numbers that nothing reads, in the small blocks where assumptions live. The work may have gone round one. */
+function unreadAssumptions(subject: Subject): CellAddress[] {
+  const { scan } = subject;
+  return scan.snapshot.sheets
+    .flatMap((sheet) => regionsOf(sheet).map(({ rect }) => ({ sheet: sheet.name, ...rect })))
+    .filter((area) => sizeOf(area) <= LARGEST_BLOCK_OF_ASSUMPTIONS)
+    .slice(0, MOST_BLOCKS)
+    .flatMap((area) => cellsOf([area]))
+    .filter((cell) => isInput(subject, cell) && standsAlone(scan, cell) && !scan.graph.isReferenced(cell));
+}
+
 function inputAt(subject: Subject, area: Area): Input {
   const { scan } = subject;
-  const cells = Array.from(positionsIn(area), (position) => ({ sheet: area.sheet, ...position }));
+  const cells = cellsOf([area]);
   const first = cornerOf(area);
   const label = scan.rowLabel(first) || scan.columnLabel(first);
   const values = cells.map((cell) => scan.number(cell) ?? 0);
@@ -69,10 +90,11 @@ function inputAt(subject: Subject, area: Area): Input {
   return { area, first, cells, label, isDiscrete, isOwn: subject.written.overlaps(area) };
 }
 
-/** The inputs that the work wrote, and then those that its formulas are calculated from. */
+/** The inputs that the work wrote, those that its formulas are calculated from, and then those of its sections. */
 export function inputsOf(subject: Subject): { inputs: Input[]; isComplete: boolean } {
-  const { cells, isComplete } = traceBack(subject, subject.written.areas);
-  const order = new Map(cells.map((cell, index) => [keyOf(cell), index]));
+  const { cells: traced, isComplete } = traceBack(subject, [subject.written.areas, subject.sections.areas]);
+  const cells = [...traced, ...unreadAssumptions(subject)];
+  const order = new Map(cells.map((cell, index) => [keyOf(cell), index] as const).reverse());
   const rows = coalesceCells(cells).flatMap((area) =>
     heightOf(area) > TALLEST_LIST
       ? [area]

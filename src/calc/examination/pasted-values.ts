@@ -1,8 +1,8 @@
-import { digitsOf } from "../../analysis/audit/evaluate.ts";
+import { digitsOf, isRoundingOf } from "../../analysis/audit/evaluate.ts";
 import { isActual, isAmount } from "../../analysis/audit/items.ts";
 import { ACROSS, DOWN } from "../../analysis/audit/lines.ts";
 import { namesMeasure } from "../../analysis/key-outputs.ts";
-import { type CellAddress, cornerOf, formatCell } from "../../formula/address.ts";
+import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../formula/address.ts";
 import { closeValue } from "../../workbook/value.ts";
 import type { Fact } from "../examiner.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
@@ -112,6 +112,30 @@ function evidenceAgainst(
   return why === undefined ? (derived(subject, line, assumptions, follows) ?? selfEvident(subject, line)) : { why };
 }
 
+/** Formulas that were replaced by their own results. Other figures in their place may be actuals or an override. */
+function frozenFormulas(subject: Subject, typed: readonly CellAddress[]): Fact[] {
+  const replaced = typed.filter((cell) => {
+    const { formula, value } = subject.earlierCell(cell) ?? {};
+    const number = subject.scan.number(cell) ?? 0;
+    return (
+      formula !== undefined &&
+      typeof value === "number" &&
+      value !== 0 &&
+      isRoundingOf(number, value) &&
+      wasCalculated(subject, cell)
+    );
+  });
+  const [first] = replaced;
+  if (!first) return [];
+  const message = `The formula in ${subject.name(first)}, ${subject.earlierCell(first)?.formula}, was replaced by its result, which will not move with the model.`;
+  return [fact("pasted-value", "judgment", coalesceCells(replaced), message)];
+}
+
+function wasCalculated(subject: Subject, cell: CellAddress): boolean {
+  const origin = subject.origin(cell);
+  return origin !== undefined && subject.earlier.graph.precedents(origin).length > 0;
+}
+
 /** Typed numbers of the work that are results. The audit finds those in a row of formulas, and typed totals. */
 export function pastedValueFacts(subject: Subject, inputs: readonly Input[]): Report {
   const { scan } = subject;
@@ -140,7 +164,7 @@ export function pastedValueFacts(subject: Subject, inputs: readonly Input[]): Re
     return evidence ? [fact("pasted-value", evidence.isWeak ? "suspicion" : "judgment", [line.area], message)] : [];
   });
   return {
-    facts,
+    facts: [...frozenFormulas(subject, typed), ...facts],
     checked: ["Typed numbers, for results pasted in place of formulas."],
     notChecked:
       lines.length > MOST_LINES ? [`Typed rows beyond the first ${MOST_LINES} were not compared with results.`] : [],

@@ -148,3 +148,43 @@ test("inputs that the budget does not reach are named", () => {
     /\d+ inputs not moved, from "Rate \d+" .* the budget of 250,000 cell evaluations ran out/,
   );
 });
+
+const assumptions = {
+  A1: [
+    ["Base sales", 800],
+    ["Growth", 0.06],
+    ["Tax rate", 0.25],
+  ],
+};
+const forecast = {
+  A1: [
+    ["", "FY26", "FY27", "FY28"],
+    ["Sales", "=In!B1"],
+  ],
+  "C2:D2": "=B2*(1+In!$B$2)",
+};
+
+test("a section built on assumptions that were there already is right, or has gone round one", () => {
+  const before = built({ In: assumptions, Plan: {} });
+  expect(examinedEdits(before, editsOf({ Plan: forecast })).fresh).toEqual([]);
+  const { objections } = examinedEdits(before, editsOf({ Plan: { ...forecast, "C2:D2": "=B2*1.06" } }));
+  expect(objections).toContainEqual(expect.objectContaining({ rule: "dead-input", cells: ["In!B2"] }));
+});
+
+test.each([
+  ["takes an input's last use away", { "C2:D2": "=B2*1.08" }, { rule: "dead-input", cells: ["In!B2"] }],
+  ["types results over their formulas", { B2: [800, 848, 898.88] }, { rule: "pasted-value", cells: ["Plan!B2:D2"] }],
+])("an edit that %s is questioned", (_, entries, expected) => {
+  const { objections } = examinedEdits(built({ In: assumptions, Plan: forecast }), editsOf({ Plan: entries }));
+  expect(objections).toContainEqual(expect.objectContaining(expected));
+});
+
+test("changing an input that nothing reads goes to the Reviewer", () => {
+  const { fresh } = examinedEdits(built({ In: assumptions, Plan: forecast }), [setCells("In!B2", [[0.07], [0.3]])]);
+  expect(fresh).toMatchObject([{ rule: "dead-input", weight: "suspicion", cells: ["In!B3"] }]);
+});
+
+test("actuals typed over a forecast's first period are no fault", () => {
+  const before = built({ In: assumptions, Plan: { ...forecast, A3: ["Costs"], "B3:D3": "=B2*0.6" } });
+  expect(examinedEdits(before, editsOf({ Plan: { B1: [["FY26A"], [812], [490]] } })).objections).toEqual([]);
+});

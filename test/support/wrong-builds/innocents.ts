@@ -277,6 +277,19 @@ export const INNOCENTS = {
       ],
     },
   },
+  "an allocation checked against its budget": {
+    Spend: {
+      A1: [
+        ["Budget", 900],
+        [null],
+        ["Print", 200],
+        ["Radio", 450],
+        ["Online", 250],
+        ["Allocated budget", "=SUM(B3:B5)"],
+        ["Check", "=B6-B1"],
+      ],
+    },
+  },
   "a running total": {
     Run: {
       A1: [
