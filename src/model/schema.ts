@@ -44,7 +44,9 @@ function reduce(schema: unknown, root: JsonObject, open: readonly string[]): Jso
   if (!type) return inner({ ...node, ...ANY_SCALAR });
   const kept = Object.entries(node).filter(([key, value]) => KEPT.includes(key) && !isSafeIntegerBound(value));
   const result: JsonObject = { type, ...Object.fromEntries(kept) };
-  const notes = TOLD.filter((key) => key in node).map((key) => `${key} ${JSON.stringify(node[key])}`);
+  // That a text must not be empty goes without saying.
+  const told = TOLD.filter((key) => key in node && !(key === "minLength" && node[key] === 1));
+  const notes = told.map((key) => `${key} ${JSON.stringify(node[key])}`);
 
   // Gemini takes enums of strings only.
   if (Array.isArray(values) && type === "string") result.enum = values.filter((value) => typeof value === "string");
