@@ -83,7 +83,9 @@ function testOf(term: Term, labelled: boolean): Test | undefined {
   const good = shown.find((value) => typeof value === "string" && GOOD.test(value));
   const warns = shown.some((value) => typeof value === "string" && BAD.test(value));
   const isIdentity = condition?.kind === "identity";
-  if (good !== undefined && (labelled || (warns && isIdentity && comparesCells(first)))) {
+  // "Fail" may be a grade, but "ERROR" speaks of the workbook.
+  const saysError = shown.some((value) => typeof value === "string" && /^\W*error\b/i.test(value));
+  if (good !== undefined && (labelled || (warns && (isIdentity || saysError) && comparesCells(first)))) {
     return { kind: isIdentity ? "identity" : "limit", passValue: good };
   }
   const passValue = shown[condition?.passValue ? 0 : 1];

@@ -37,6 +37,12 @@ test.each([
   expect(checksOf(calculated(sheetWith(label, formula)))).toEqual([]);
 });
 
+test("a limit that shows OK or ERROR needs no label, and a count of such checks is their master", () => {
+  const { S } = sheetWith("Within cover", '=IF(AND(B1<=B2,B1>0),"OK","ERROR")');
+  const checks = checksOf(calculated({ S: { ...S, A5: ["Status", '=IF(COUNTIF(B3:B4,"OK")=1,"OK","ERROR")'] } }));
+  expect(checks.map(({ kind }) => kind)).toEqual(["limit", "master"]);
+});
+
 test("a master check comes after the checks that it gathers", () => {
   const { S } = sheetWith("Balance check", "=B1-B2", 900);
   const checks = checksOf(calculated({ Cover: { A1: ["All checks", "=SUM(S!B3)"] }, S }));

@@ -23,6 +23,8 @@ const WIDEST_GAP = 12;
 const FILLED_LIST = 5;
 const MOST_READERS = 40;
 const OPENING = /^(?:opening|beginning|bop)\b/i;
+/** A total that says it covers only part of its list. */
+const PARTIAL = /\b(?:quarter|half|q[1-4]|h[12]|ytd|to date|(?:first|last|top) \w+|excl\w*)\b/i;
 const MEMO = /\b(?:of which|memo|thereof|including|incl|excluded|note)\b/i;
 const DRIVER =
   /^%|\b(?:price|volume|quantity|qty|headcount|ftes?|number of|growth|index|factor|flag)\b|\b(?:rate|days|margin)\W*$|^units\b/i;
@@ -101,6 +103,7 @@ function summarises(scan: Scan, tally: Tally, cell: CellAddress): boolean {
 
 function isOmitted(scan: Scan, tally: Tally, cell: CellAddress, nearestItem: CellAddress): boolean {
   return (
+    !PARTIAL.test(tally.direction.cross.label(scan, tally.cell)) &&
     isLike(scan, cell, nearestItem, tally.direction) &&
     !readBy(scan, tally.cell).some((area) => holds(area, cell)) &&
     !summarises(scan, tally, cell) &&

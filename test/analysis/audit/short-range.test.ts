@@ -74,6 +74,20 @@ test("passes a block's heading that repeats the timeline", () => {
   expect(found({ ...flows, ...filled("B6:D6", "=SUM(B4:B5)") })).toEqual([]);
 });
 
+test("passes a total that says it covers only part of the list", () => {
+  expect(
+    found({
+      A1: [
+        ["Jan", 41],
+        ["Feb", 47],
+        ["Mar", 39],
+        ["Apr", 52],
+        ["First quarter", "=SUM(B1:B3)"],
+      ],
+    }),
+  ).toEqual([]);
+});
+
 test("passes a memo line between the list and its total", () => {
   expect(found({ ...costs, A4: "of which overtime", ...filled("B5:D5", "=SUM(B2:B3)") })).toEqual([]);
 });
