@@ -2,9 +2,10 @@ import { findSheet } from "../../../workbook/snapshot.ts";
 import { connectExcel } from "../connect.ts";
 import { ExcelFailure, unlessRefused } from "../failure.ts";
 import { Link, noResult } from "../link.ts";
+import { Bench } from "./bench.ts";
 import { CONTRACT } from "./contract.ts";
 import { OBJECT_CONTRACT } from "./object-contract.ts";
-import { Bench, PROBES } from "./probes.ts";
+import { PROBES } from "./probes.ts";
 import { Mismatch, Scratch } from "./scratch.ts";
 
 export interface DiagnosticCheck {
