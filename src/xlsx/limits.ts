@@ -27,6 +27,11 @@ export const SAVE_AS_XLSX = "In Excel, use Save As and choose Excel Workbook (.x
 export const tooLarge = (cause: string): UnreadableFile =>
   new UnreadableFile(`${cause}. Copy the part that you need into a smaller file, and open that.`);
 
+export const zipBomb = (part: string): UnreadableFile =>
+  new UnreadableFile(
+    `its part ${part} is packed like a zip bomb, which is made to exhaust memory. Ask its sender for a copy saved by Excel.`,
+  );
+
 /** Returns a function to call for each cell of a file, which throws once there are too many. */
 export function cellCounter(): () => void {
   let cells = 0;

@@ -176,8 +176,8 @@ test("a chart sheet is left out with a note, and still counts in the position of
 describe("refusals name the file, the cause and the remedy", () => {
   const whole = fileOf({ rows: "<row><c><v>1</v></c></row>" });
   const compound = (stream) => Buffer.concat([Buffer.from("d0cf11e0a1b11ae1", "hex"), Buffer.from(stream, "utf16le")]);
-  const stating = (size) => {
-    const bytes = Buffer.from(zipSync(unzipSync(fileOf({ rows: "<row/>".repeat(500) })), { level: 0 }));
+  const stating = (size, level = 0) => {
+    const bytes = Buffer.from(zipSync(unzipSync(fileOf({ rows: "<row/>".repeat(500) })), { level }));
     bytes.writeUInt32LE(size, bytes.lastIndexOf(SHEET) - 22);
     return bytes;
   };
@@ -200,6 +200,7 @@ describe("refusals name the file, the cause and the remedy", () => {
     ["too large unpacked", stating(600 * 2 ** 20), /more than 500 MB.*smaller/],
     ["packed too densely", stating(400 * 2 ** 20), /zip bomb.*Ask/],
     ["with an understated size", stating(10), /zip bomb.*Ask/],
+    ["that unpacks to more than it states", stating(300, 9), /zip bomb.*Ask/],
     [
       "with broken XML",
       zip({ ...withoutSheet, [SHEET]: sheet.replace("</sheetData>", "<row>$&") }),

@@ -1,4 +1,5 @@
-import { fileOf, links, MAIN, RELATIONSHIPS } from "./files.ts";
+import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
+import { checked, fileOf, links, MAIN, RELATIONSHIPS } from "./files.ts";
 
 const DRAWING = "http://schemas.openxmlformats.org/drawingml/2006";
 const X14 = `xmlns:x14="http://schemas.microsoft.com/office/spreadsheetml/2009/9/main"`;
@@ -79,10 +80,19 @@ export const richFile = (files = {}) =>
         ["comments", "../comments.xml"],
         ["threadedComment", "../threads.xml"],
       ]),
-      "xl/styles.xml": `<styleSheet xmlns="${MAIN}"><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><sz val="11"/><color theme="4"/><name val="Calibri"/></font></fonts><cellXfs count="2"><xf/><xf fontId="1"/></cellXfs><dxfs count="1"><dxf><font><b/><color theme="5"/></font><fill><patternFill><bgColor rgb="FFFFC7CE"/></patternFill></fill></dxf></dxfs></styleSheet>`,
+      "xl/styles.xml": `<styleSheet xmlns="${MAIN}"><fonts count="2"><font><sz val="11"/><name val="Calibri"/></font><font><sz val="11"/><color theme="4"/><name val="Calibri"/></font></fonts><fills count="2"><fill/><fill/></fills><borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs><cellXfs count="2"><xf/><xf fontId="1"/></cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0"/></cellStyles><dxfs count="1"><dxf><font><b/><color theme="5"/></font><fill><patternFill><bgColor rgb="FFFFC7CE"/></patternFill></fill></dxf></dxfs></styleSheet>`,
       ...DRAWINGS,
       ...COMMENTS,
       ...LISTS,
       ...files,
     },
   });
+
+export const openRich = (bytes = richFile()) => openLocalWorkbook(bytes, "Test.xlsx");
+
+/** The rich file as the local host saves it after these edits. */
+export async function afterEdits(...edits) {
+  const workbook = await openRich();
+  await workbook.apply(edits);
+  return checked(await workbook.save());
+}

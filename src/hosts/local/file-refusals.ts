@@ -29,8 +29,12 @@ function pivotRefusal({ sheet, name, pivot }: SetPivot, snapshot: Snapshot, file
   if (pivot?.source) {
     return isInFile(pivot.source, requireSheet(snapshot, sheet).id, file) ? undefined : gone(`The pivot table ${name}`);
   }
-  // Redoing a delete first takes away what its undo had put back.
-  if (!pivot && batch.some(({ kind }) => kind === "delete_lines" || kind === "remove_sheet")) return undefined;
+  // An undo takes a pivot table away to put it back as it was, and a redo to delete its lines or sheet again.
+  const isReason = (other: Edit) =>
+    other.kind === "set_pivot"
+      ? other.name === name && other.pivot?.source
+      : other.kind === "delete_lines" || other.kind === "remove_sheet";
+  if (!pivot && batch.some(isReason)) return undefined;
   return `The pivot table ${name} can only be made, changed or deleted in Excel. Summarise with SUMIFS here, or open the file in Excel.`;
 }
 

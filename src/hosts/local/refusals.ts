@@ -1,8 +1,7 @@
 import { type Area, type CellAddress, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
 import { contains, covers, LAST_COLUMN, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
-import { syntaxProblem } from "../../formula/syntax.ts";
 import { apply } from "../../workbook/apply.ts";
-import { cellAt, cellsIn, spanRect, styleAt } from "../../workbook/cells.ts";
+import { cellsIn, spanRect, styleAt } from "../../workbook/cells.ts";
 import { type Content, type Edit, type SetCells, writtenCells } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -11,6 +10,7 @@ import { validateStructure } from "../../workbook/validate-structure.ts";
 import { LIMITS } from "../../xlsx/limits.ts";
 import type { OpenedFile } from "../../xlsx/opened-file.ts";
 import { connectionRefusal, fileRefusal, UNPROTECT } from "./file-refusals.ts";
+import { formulaRefusal } from "./formula-refusals.ts";
 
 const MOST_CELLS_PER_EDIT = 2_000_000;
 
@@ -26,16 +26,9 @@ function areaRefusal(area: Area): string | undefined {
   return `${formatArea(area)} has more than the ${MOST_CELLS_PER_EDIT.toLocaleString("en-US")} cells that one edit can change. Choose a smaller range.`;
 }
 
-function contentRefusal(sheet: Sheet, cell: CellAddress & { readonly content: Content }): string | undefined {
-  const { row, column, content } = cell;
-  if ("value" in content) {
-    const isTooLong = typeof content.value === "string" && content.value.length > LIMITS.textLength;
-    return isTooLong ? `The text for ${formatCell(cell)} is over a cell's 32,767 characters. Split it.` : undefined;
-  }
-  // A mode marks a formula that undo is putting back, which the file held whether or not we can parse it.
-  const isRestored = content.mode !== undefined || content.formula === cellAt(sheet, row, column)?.formula;
-  const problem = isRestored ? undefined : syntaxProblem(content.formula);
-  return problem && `${formatCell(cell)}: ${problem}`;
+function lengthRefusal({ content, ...cell }: CellAddress & { readonly content: Content }): string | undefined {
+  const isTooLong = "value" in content && typeof content.value === "string" && content.value.length > LIMITS.textLength;
+  return isTooLong ? `The text for ${formatCell(cell)} is over a cell's 32,767 characters. Split it.` : undefined;
 }
 
 const writtenIn = (edit: SetCells, rect: Rect) =>
@@ -68,7 +61,7 @@ function pivotRefusal(sheet: Sheet, edit: SetCells): string | undefined {
 function cellsRefusal(sheet: Sheet, edit: SetCells): string | undefined {
   for (const cell of writtenCells(edit)) {
     if (sheet.protected && !styleAt(sheet, cell.row, cell.column)?.unlocked) return locked(edit.area);
-    const refusal = contentRefusal(sheet, cell);
+    const refusal = lengthRefusal(cell);
     if (refusal) return refusal;
   }
   return blockRefusal(sheet, edit);
@@ -94,7 +87,10 @@ function gridRefusal(edit: Edit, snapshot: Snapshot, batch: readonly Edit[]): st
 
 /** The snapshot after one edit of a batch, not recalculated. Throws a WorkbookError if this host refuses the edit. */
 export function applyOrRefuse(snapshot: Snapshot, edit: Edit, file: OpenedFile, batch: readonly Edit[]): Snapshot {
-  const refusal = gridRefusal(edit, snapshot, batch) ?? fileRefusal(edit, snapshot, file, batch);
+  const refusal =
+    gridRefusal(edit, snapshot, batch) ??
+    formulaRefusal(edit, [snapshot, file.snapshot]) ??
+    fileRefusal(edit, snapshot, file, batch);
   if (refusal) refuse(refusal);
   validateStructure(snapshot, edit);
   const after = apply(snapshot, edit);

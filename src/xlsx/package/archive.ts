@@ -1,5 +1,11 @@
 import { type UnzipFileInfo, unzipSync, zipSync } from "fflate";
-import { LIMITS, megabytes, tooLarge, UnreadableFile } from "../limits.ts";
+import { LIMITS, megabytes, tooLarge, UnreadableFile, zipBomb } from "../limits.ts";
+import { dataOffsets, inflateEntry } from "./inflate.ts";
+
+interface Entry {
+  readonly name: string;
+  readonly read: () => Uint8Array;
+}
 
 /** Part names ignore case, and some writers separate them with backslashes. */
 const keyOf = (path: string): string => path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
@@ -11,13 +17,11 @@ function requirePlausibleSize({ name, size, originalSize }: UnzipFileInfo): void
   }
   const isUnderstated = size > originalSize * 1.1 + 1024;
   if (isUnderstated || (originalSize > LIMITS.denseBytes && originalSize > size * LIMITS.compression)) {
-    throw new UnreadableFile(
-      `its part ${name} is packed like a zip bomb, which is made to exhaust memory. Ask its sender for a copy saved by Excel.`,
-    );
+    throw zipBomb(name);
   }
 }
 
-function listEntries(zip: Uint8Array): UnzipFileInfo[] {
+function listEntries(zip: Uint8Array): Entry[] {
   const entries: UnzipFileInfo[] = [];
   let unpacked = 0;
   const list = (entry: UnzipFileInfo): boolean => {
@@ -29,21 +33,23 @@ function listEntries(zip: Uint8Array): UnzipFileInfo[] {
   };
   try {
     unzipSync(zip, { filter: list });
+    const offsets = dataOffsets(zip, entries.length);
+    return entries.map((entry, index) => {
+      const start = offsets[index] ?? 0;
+      return { name: entry.name, read: () => inflateEntry(zip.subarray(start, start + entry.size), entry) };
+    });
   } catch (error) {
     if (error instanceof UnreadableFile) throw error;
     throw new UnreadableFile("it is cut short or damaged, as after an unfinished download. Download or copy it again.");
   }
-  return entries;
 }
 
 /** The files in a zip, unpacked only when asked for. */
 export class Archive {
-  private readonly zip: Uint8Array | undefined;
-  private readonly files = new Map<string, { readonly name: string; readonly written?: Uint8Array }>();
+  private readonly files: Map<string, Entry>;
 
   constructor(zip?: Uint8Array) {
-    this.zip = zip;
-    for (const { name } of zip ? listEntries(zip) : []) this.files.set(keyOf(name), { name });
+    this.files = new Map((zip ? listEntries(zip) : []).map((entry) => [keyOf(entry.name), entry]));
   }
 
   has(path: string): boolean {
@@ -51,12 +57,11 @@ export class Archive {
   }
 
   read(path: string): Uint8Array | undefined {
-    const file = this.files.get(keyOf(path));
-    return file && (file.written ?? this.unpack((name) => name === file.name)[file.name]);
+    return this.files.get(keyOf(path))?.read();
   }
 
   write(path: string, written: Uint8Array): void {
-    this.files.set(keyOf(path), { name: this.files.get(keyOf(path))?.name ?? path, written });
+    this.files.set(keyOf(path), { name: this.files.get(keyOf(path))?.name ?? path, read: () => written });
   }
 
   delete(path: string): void {
@@ -64,12 +69,6 @@ export class Archive {
   }
 
   toBytes(): Uint8Array {
-    const kept = this.unpack((name) => !this.files.get(keyOf(name))?.written);
-    const files = [...this.files.values()].map(({ name, written }) => [name, written ?? kept[name]]);
-    return zipSync(Object.fromEntries(files));
-  }
-
-  private unpack(wanted: (name: string) => boolean): Record<string, Uint8Array> {
-    return this.zip ? unzipSync(this.zip, { filter: ({ name }) => wanted(name) }) : {};
+    return zipSync(Object.fromEntries([...this.files.values()].map(({ name, read }) => [name, read()])));
   }
 }

@@ -1,5 +1,4 @@
 import type { ConditionalFormat } from "../../workbook/rules.ts";
-import { reanchored } from "../../workbook/shift-rules.ts";
 import { changeStyle } from "../../workbook/style.ts";
 import { parseRanges } from "../stored-range.ts";
 import type { XmlElement } from "../xml/element.ts";
@@ -7,7 +6,7 @@ import { decodeText } from "../xml/escape.ts";
 import { sourceOf } from "../xml/source.ts";
 import type { Palette } from "./colors.ts";
 import { findExtension } from "./extensions.ts";
-import { boxAround, comparisonOf, formulaHolders, formulaIn } from "./rule-formulas.ts";
+import { boxAround, comparisonOf, formulaHolders, formulaIn, writtenFor } from "./rule-formulas.ts";
 import type { Styles } from "./styles.ts";
 
 /** A rule's element, and the one that gives its ranges. */
@@ -94,7 +93,7 @@ export function findFormats(worksheet: XmlElement, { differentials, palette }: S
         [...(extension?.ancestors ?? [worksheet]), (twin ?? placed).group],
       ),
     };
-    return { ...placed, format: reanchored(format, boxAround(rects), rects[0]) };
+    return { ...placed, format: writtenFor(format, boxAround(rects), rects[0]) };
   });
   return found.sort((a, b) => (a.rule.number("priority") ?? 0) - (b.rule.number("priority") ?? 0));
 }

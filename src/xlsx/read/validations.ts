@@ -1,11 +1,10 @@
 import type { Validation, ValidationRule } from "../../workbook/rules.ts";
-import { reanchored } from "../../workbook/shift-rules.ts";
 import { parseRanges } from "../stored-range.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { sourceOf } from "../xml/source.ts";
 import { findExtension } from "./extensions.ts";
-import { boxAround, comparisonOf, formulaHolders, formulaIn } from "./rule-formulas.ts";
+import { boxAround, comparisonOf, formulaHolders, formulaIn, writtenFor } from "./rule-formulas.ts";
 
 export interface StoredValidation {
   readonly list: XmlElement;
@@ -44,7 +43,7 @@ function readEntry(entry: XmlElement, ancestors: readonly XmlElement[]): Validat
   const placeless = entry.clone().set({ sqref: undefined });
   placeless.child("sqref")?.setContent("");
   const [rule, box] = [{ ...readValidationRule(entry), source: sourceOf([placeless], ancestors) }, boxAround(rects)];
-  return rects.map((rect) => ({ rect, rule: reanchored(rule, box, rect) }));
+  return rects.map((rect) => ({ rect, rule: writtenFor(rule, box, rect) }));
 }
 
 export function findValidations(worksheet: XmlElement): StoredValidation[] {

@@ -1,10 +1,9 @@
 import type { ConditionalFormat } from "../../workbook/rules.ts";
 import { sameData } from "../../workbook/same-data.ts";
-import { reanchored } from "../../workbook/shift-rules.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { findFormats, readLook, type StoredFormat } from "../read/conditional-formats.ts";
 import { findExtension } from "../read/extensions.ts";
-import { boxAround, formulaHolders } from "../read/rule-formulas.ts";
+import { boxAround, formulaHolders, writtenFor } from "../read/rule-formulas.ts";
 import { storedRanges } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { parseSource } from "../xml/source.ts";
@@ -70,7 +69,7 @@ function addFormat(worksheet: XmlElement, format: ConditionalFormat, saving: Sav
   const made = originalRule(format, worksheet, saving) ?? newRule(format, saving);
   if (!made || !first) return undefined;
   const [{ rule, twin, holders }, sqref] = [made, storedRanges(format.rects)];
-  writeFormulas(holders, reanchored(format, first, boxAround(format.rects)).formulas, saving.now);
+  writeFormulas(holders, writtenFor(format, first, boxAround(format.rects)).formulas, saving.now);
   rule.set({ stopIfTrue: format.stopIfTrue, ...(format.operator && { operator: format.operator }) });
   if (twin) {
     addExtension(worksheet, twin, sqref);
@@ -98,12 +97,18 @@ function removeFormat(worksheet: XmlElement, stored: StoredFormat): void {
 
 /** A rule that stays keeps its element, and at most changes its priority. */
 export function writeFormats(worksheet: XmlElement, formats: readonly ConditionalFormat[], saving: Saving): void {
-  const unmatched = findFormats(worksheet, saving.styles.read);
+  // By their ranges, since a sheet that has been pasted over for years holds thousands.
+  const unmatched = new Map<string, StoredFormat[]>();
+  for (const stored of findFormats(worksheet, saving.styles.read)) {
+    const ranges = storedRanges(stored.format.rects);
+    unmatched.set(ranges, [...(unmatched.get(ranges) ?? []), stored]);
+  }
   const kept = formats.map((format) => {
-    const index = unmatched.findIndex((stored) => sameData(stored.format, format));
-    return index < 0 ? undefined : unmatched.splice(index, 1)[0]?.rule;
+    const candidates = unmatched.get(storedRanges(format.rects)) ?? [];
+    const index = candidates.findIndex((stored) => sameData(stored.format, format));
+    return index < 0 ? undefined : candidates.splice(index, 1)[0]?.rule;
   });
-  for (const stored of unmatched) removeFormat(worksheet, stored);
+  for (const stored of [...unmatched.values()].flat()) removeFormat(worksheet, stored);
   for (const [index, format] of formats.entries()) {
     (kept[index] ?? addFormat(worksheet, format, saving))?.set({ priority: index + 1 });
   }

@@ -1,9 +1,8 @@
 import type { Rect } from "../../formula/rect.ts";
 import type { Validation, ValidationRule } from "../../workbook/rules.ts";
 import { sameData } from "../../workbook/same-data.ts";
-import { reanchored } from "../../workbook/shift-rules.ts";
 import { ORDER } from "../package/vocabulary.ts";
-import { formulaHolders } from "../read/rule-formulas.ts";
+import { formulaHolders, writtenFor } from "../read/rule-formulas.ts";
 import { findValidations, readValidationRule } from "../read/validations.ts";
 import { storedRange, storedRanges } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
@@ -33,7 +32,7 @@ function entryFor(rule: ValidationRule, worksheet: XmlElement, { book, now }: Sa
 function grouped(validations: Iterable<Validation>): { rule: ValidationRule; rects: Rect[] }[] {
   const groups = new Map<string, { rule: ValidationRule; rects: Rect[] }>();
   for (const { rect, rule } of validations) {
-    const isFixed = reanchored(rule, rect, { ...rect, top: rect.top + 1, left: rect.left + 1 }) === rule;
+    const isFixed = writtenFor(rule, rect, { ...rect, top: rect.top + 1, left: rect.left + 1 }) === rule;
     const key = JSON.stringify([rule, isFixed || rect]);
     const group = groups.get(key) ?? { rule, rects: [] };
     groups.set(key, group);

@@ -91,6 +91,15 @@ test("a renamed table column is followed by old formulas and found by new ones",
   expect(cellOf(await workbook.read(), "Data!C1")).toEqual({ formula: "=SUM(Sales[Cost])", value: 7 });
 });
 
+test("undo puts back a formula of the file's that would be refused as new", async () => {
+  const settings = `<definedNames><definedName name="Odd">ROUND(1)</definedName></definedNames>`;
+  const workbook = await open({ settings });
+  const [before, edits] = [await workbook.read(), [{ kind: "set_name", name: "Odd", definition: null }]];
+  await workbook.apply(edits);
+  await workbook.apply(invertAll(before, edits));
+  expect((await workbook.read()).names).toEqual(before.names);
+});
+
 describe("what Excel would refuse changes nothing", () => {
   const rows = `<row r="1"><c r="A1"><f t="array" ref="A1:A2">{1;2}</f><v>1</v></c></row><row r="2"><c r="A2"><v>2</v></c></row>`;
   const addSheet = (sheet) => ({ kind: "add_sheet", sheet });
@@ -99,6 +108,12 @@ describe("what Excel would refuse changes nothing", () => {
   test.each([
     [setCells("Data!A2", [[5]]), /A1:A2 is an array formula/],
     [setCells("Data!B1", [["=SUM(A1"]]), /Data!B1: .*"\(" open/],
+    [setCells("Data!B1", [["=1+SUM(round(1))"]]), /Data!B1: .*ROUND 1 argument where it takes 2/],
+    [{ kind: "set_name", name: "Half", definition: { formula: "=PI(2)" } }, /name Half: .*PI 1 argument/],
+    [
+      { kind: "set_validation", area: area("Data!B1"), rule: { type: "custom", formulas: ["=LEN( )"] } },
+      /B1: .*LEN 0 arg/,
+    ],
     [setCells("Data!B1", [["x".repeat(32_768)]]), /32,767/],
     [setCells("Data!XFD1", [[1, 2]]), /past the last cell/],
     [bold("Data!A:C"), /2,000,000 cells/],
