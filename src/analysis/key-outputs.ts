@@ -40,6 +40,8 @@ const LAST_ROWS = 50;
 const LONGEST_LABEL = 60;
 /** From here up a line is named for a measure. Lesser lines are shown only where there is none. */
 const MEASURE = 40;
+/** What a figure scores for standing alone at the end of a calculation. */
+const LEAST = 10;
 
 export interface KeyOutput {
   readonly cell: CellAddress;
@@ -128,7 +130,7 @@ export function keyOutputsAmong(
     )
     .reverse()
     .sort((a, b) => b.score - a.score);
-  const floor = (candidates[0]?.score ?? 0) >= MEASURE ? MEASURE : 1;
+  const floor = (candidates[0]?.score ?? 0) >= MEASURE ? MEASURE : LEAST;
   const chosen: Candidate[] = [];
   for (const candidate of candidates) {
     if (chosen.length === most || candidate.score < floor) break;

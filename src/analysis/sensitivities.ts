@@ -15,7 +15,7 @@ const record = z.object({
   across: landmark.optional(),
 });
 
-export type SensitivityRecord = z.infer<typeof record>;
+type SensitivityRecord = z.infer<typeof record>;
 
 /** The tables of typed results that `write_range` has made. */
 export const savedSensitivities = storedList("sensitivity snapshots", record);

@@ -43,7 +43,7 @@ export interface Sensitivity {
   readonly across?: Axis;
 }
 
-export function resolveCell(snapshot: Snapshot, text: string): CellAddress {
+function resolveCell(snapshot: Snapshot, text: string): CellAddress {
   const area = resolveArea(snapshot, text);
   if (sizeOf(area) > 1) throw new WorkbookError(`${formatArea(area)} is a range. Give one cell.`);
   return cornerOf(area);

@@ -29,7 +29,7 @@ export async function run() {
       printFigure(name, time, { unit: "ms" });
       printFigure("  longest task on the page (0 if under 50 ms)", longest, { unit: "ms", atMost: 100 });
     }
-    printFigure("next card, as a share of a full recalculation", steps["next card"].time / full, {
+    printFigure("a card with 100 dependents, against a full recalculation", steps["next 20 cards"].time / 20 / full, {
       unit: "%",
       atMost: 0.01,
     });

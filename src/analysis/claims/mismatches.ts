@@ -111,15 +111,17 @@ function contradiction(snapshot: Snapshot, claim: Claim, units: readonly number[
   const fitsKind = figure.kind === "percent" ? isRatio : figure.kind !== "whole" || figure.digits > 31;
   if (isOtherKind || (isDoubtful && !(fitsKind && readingsOf(figure).some((reading) => isComparable(figure, reading)))))
     return undefined;
-  if (!isCell) return `has no such figure`;
-  const shown = shownIn(snapshot, first, first.value);
+  return isCell ? `shows ${shownAgainst(figure, snapshot, first, first.value)}` : "has no such figure";
+}
+
+/** As the cell shows it, unless that would not tell the reader how the figure is wrong. */
+function shownAgainst(figure: Figure, snapshot: Snapshot, cell: CellAddress, value: number): string {
+  const shown = shownIn(snapshot, cell, value);
   const looksRight =
-    figuresIn(shown).some(({ digits }) => digits === figure.digits) && figure.sign === "plus" && first.value > 0;
-  const exact =
-    figure.kind === "percent" && Math.abs(first.value) < 10
-      ? `${Number((first.value * 100).toPrecision(4))}%`
-      : String(Number(first.value.toPrecision(9)));
-  return `shows ${looksRight || (figure.kind === "percent" && !shown.includes("%")) ? exact : shown}`;
+    figuresIn(shown).some(({ digits }) => digits === figure.digits) && figure.sign === "plus" && value > 0;
+  const asPercent = figure.kind === "percent" && Math.abs(value) < 10;
+  if (asPercent && (looksRight || !shown.includes("%"))) return `${Number((value * 100).toPrecision(4))}%`;
+  return looksRight ? String(Number(value.toPrecision(9))) : shown;
 }
 
 /**

@@ -3,6 +3,7 @@ import { isAmount } from "../../analysis/audit/items.ts";
 import type { Direction } from "../../analysis/audit/lines.ts";
 import type { Scan } from "../../analysis/audit/scan.ts";
 import { type CellAddress, formatCell, formatPosition } from "../../formula/address.ts";
+import { closeValue } from "../../workbook/value.ts";
 
 /** Where an operand stands, for a cell of the typed line. */
 export interface Operand {
@@ -11,11 +12,13 @@ export interface Operand {
   readonly isFixed: boolean;
 }
 
-export interface Derivation {
+interface Derivation {
   readonly operands: readonly [Operand, Operand];
   /** For the line's last cell. */
   readonly formula: string;
   readonly isAdditive: boolean;
+  /** With no rounding. */
+  readonly isExact: boolean;
 }
 
 const OPERATIONS: readonly (readonly [spelling: string, (a: number, b: number) => number])[] = [
@@ -77,7 +80,7 @@ export function* derivationsOf(
         if (!line.every(fits)) continue;
         const spell = ({ at }: Operand) => (at(last).sheet === last.sheet ? formatPosition : formatCell)(at(last));
         const formula = `=${spelling.replace(/[ab]/g, (name) => spell(name === "a" ? a : b))}`;
-        yield { operands: [a, b], formula, isAdditive: /^a[-+]b$/.test(spelling) };
+        yield { operands: [a, b], formula, isAdditive: /^a[-+]b$/.test(spelling), isExact: closeValue(result, typed) };
       }
     }
   }

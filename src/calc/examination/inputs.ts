@@ -4,7 +4,7 @@ import { cellsOf } from "../../analysis/audit/report.ts";
 import { keyOf } from "../../analysis/audit/sums.ts";
 import { regionsOf } from "../../analysis/regions.ts";
 import type { Assignment } from "../../analysis/sensitivities.ts";
-import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
 import { standsAlone } from "./lines.ts";
 import type { Subject } from "./subject.ts";
@@ -57,8 +57,9 @@ function traceBack(
         seen.add(keyOf(cell));
         if (isInput(subject, cell)) cells.push(cell);
         for (const { area: read } of scan.graph.precedents(cell)) {
-          if (!queued.has(formatArea(read))) pending.push(read);
-          queued.add(formatArea(read));
+          const key = `${keyOf(cornerOf(read))} ${read.bottom} ${read.right}`;
+          if (!queued.has(key)) pending.push(read);
+          queued.add(key);
         }
       }
     }

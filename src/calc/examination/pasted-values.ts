@@ -1,6 +1,7 @@
 import { digitsOf, isRoundingOf } from "../../analysis/audit/evaluate.ts";
 import { isActual, isAmount } from "../../analysis/audit/items.ts";
 import { ACROSS, DOWN } from "../../analysis/audit/lines.ts";
+import { saysTotal } from "../../analysis/audit/sums.ts";
 import { namesMeasure } from "../../analysis/key-outputs.ts";
 import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../formula/address.ts";
 import { closeValue } from "../../workbook/value.ts";
@@ -51,11 +52,13 @@ function derived(
   if (isOneFigure ? !isResult || ASSUMED.test(label) : evidenceIn(values) < (isResult ? 4 : 7)) return undefined;
   const standsBefore = ({ at }: Operand) => at(last).sheet !== last.sheet || at(last).row < last.row || !isOneFigure;
   const operands = [...neighboursOf(scan, last, direction), ...assumptions.filter(standsBefore)];
-  for (const { operands: pair, formula, isAdditive } of derivationsOf(scan, cells, operands)) {
+  for (const { operands: pair, formula, isAdditive, isExact } of derivationsOf(scan, cells, operands)) {
     const used = pair.map(({ at }) => at(last));
     if (used.some(follows) || (isAdditive && values.length > 2 && !isOneFigure && isLadder(values))) continue;
     // One round figure can equal a product by chance. Its place, or an operand with no other use, says otherwise.
     const digits = digitsOf(values[0] ?? 0);
+    const isNearby = used.every((cell) => cell.sheet === last.sheet || written.has(cell));
+    if (isOneFigure && digits < 4 && !(isExact && isNearby)) continue;
     const hasIdleOperand =
       fills.length > 0 && used.some((cell) => !scan.graph.isReferenced(cell) && scan.typedNumber(cell) !== undefined);
     const isPlaced = isAmongFormulas && (digits > 2 || (!isAdditive && digits > 1));
@@ -99,8 +102,8 @@ function evidenceAgainst(
   const { scan, copy } = subject;
   // A figure that a check compares with a result is a control, and is typed on purpose.
   const readers = scan.graph.dependents(line.area);
-  if (readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity"))
-    return selfEvident(subject, line);
+  const isControl = readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity");
+  if (isControl && !saysTotal(line.label)) return selfEvident(subject, line);
   let followers: AreaSet | undefined;
   const follows: Follows = (cell) => {
     followers ??= new AreaSet(scan.graph.downstream([line.area]));
@@ -152,13 +155,14 @@ export function pastedValueFacts(subject: Subject, inputs: readonly Input[]): Re
   const lines = [
     ...linesOf(scan, typed, DOWN).filter(({ cells }) => cells.length > 2),
     ...linesOf(scan, typed, ACROSS),
-  ].filter(({ label, area }) => label !== "" && !ASIDE.test(label) && !opensTimeline(scan, area));
+  ].filter(({ label }) => label !== "" && !ASIDE.test(label));
   const results = new Results(scan);
   const assumptions = inputs
     .filter(({ cells, first }) => cells.length === 1 && standsAlone(scan, first))
     .slice(0, MOST_ASSUMPTIONS)
     .map(({ first }) => ({ at: () => first, isFixed: true }));
   const facts = lines.slice(0, MOST_LINES).flatMap((line): Fact[] => {
+    if (opensTimeline(scan, line.area)) return [];
     const evidence = evidenceAgainst(subject, line, results, assumptions);
     const message = `${subject.name(cornerOf(line.area))} is typed, and will not move with the model: ${evidence?.why}.`;
     return evidence ? [fact("pasted-value", evidence.isWeak ? "suspicion" : "judgment", [line.area], message)] : [];

@@ -1,8 +1,9 @@
 import { assertedAreas, currentFormula, savedAssertions } from "../../analysis/assertions.ts";
+import { keyOf } from "../../analysis/audit/sums.ts";
 import { type Check, checksOf } from "../../analysis/checks.ts";
 import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
 import type { Assignment } from "../../analysis/sensitivities.ts";
-import { type Area, type CellAddress, cornerOf, formatCell } from "../../formula/address.ts";
+import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../../formula/rect.ts";
 import { usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
@@ -35,7 +36,7 @@ export class Budget {
   }
 }
 
-export interface PlacedAssertion {
+interface PlacedAssertion {
   readonly name: string;
   readonly formula: string;
   readonly cells: readonly Area[];
@@ -74,8 +75,8 @@ export class Copy {
   }
 
   checkAt(cell: CellAddress): Check | undefined {
-    this.checkIndex ??= new Map(checksOf(this.snapshot).map((check) => [formatCell(check.cell), check]));
-    return this.checkIndex.size > 0 ? this.checkIndex.get(formatCell(cell)) : undefined;
+    this.checkIndex ??= new Map(checksOf(this.snapshot).map((check) => [keyOf(check.cell), check]));
+    return this.checkIndex.size > 0 ? this.checkIndex.get(keyOf(cell)) : undefined;
   }
 
   edited(edits: readonly Edit[]): Scenario {

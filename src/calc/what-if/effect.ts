@@ -2,11 +2,12 @@ import { newErrors } from "../../analysis/changed-values.ts";
 import { type Check, checksOf, passes, saysCheck } from "../../analysis/checks.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { groupBy } from "../../analysis/grouping.ts";
+import { isDate, isYear } from "../../analysis/headings.ts";
 import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/key-outputs.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
-import { valueAt } from "../../workbook/cells.ts";
-import type { Edit } from "../../workbook/edit.ts";
+import { findCell, valueAt } from "../../workbook/cells.ts";
+import { type Content, type Edit, writtenCells } from "../../workbook/edit.ts";
 import { movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { closeValue } from "../../workbook/value.ts";
@@ -95,10 +96,20 @@ function assertionsAfter(copy: Copy, edits: readonly Edit[]): Prediction[] {
   return isMoved ? copyAfter(copy.snapshot, edits).assertionsAfter([]) : copy.assertionsAfter(edits);
 }
 
+/** Figures replace figures, so the labels that have been worked out for the whole sheet still hold. */
+function keepsLayout(snapshot: Snapshot, edits: readonly Edit[]): boolean {
+  const replacesFigure = ({ content, ...address }: CellAddress & { content: Content }) => {
+    const old = findCell(snapshot, address);
+    const isFigure = "formula" in content ? old?.formula !== undefined : typeof content.value === "number";
+    return isFigure && typeof old?.value === "number" && !isYear(old.value) && !isDate(old);
+  };
+  return edits.every((edit) => edit.kind === "set_cells" && [...writtenCells(edit)].every(replacesFigure));
+}
+
 /** What edits would do downstream. The cost follows the cells that they reach. */
 export function effectOf(copy: Copy, edits: readonly Edit[]): Effect {
   const scenario = copy.edited(edits);
-  const edited = applyAll(copy.snapshot, edits);
+  const edited = keepsLayout(copy.snapshot, edits) ? copy.snapshot : applyAll(copy.snapshot, edits);
   const changes = movedIn(scenario);
   const unknown = scenario.unpredictable();
   const isFigure = ({ after }: ChangedCell) => typeof after !== "string" && typeof after !== "boolean";

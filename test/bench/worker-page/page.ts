@@ -34,7 +34,9 @@ globalThis.measure = async (formulas) => {
   const stopped = () => examiner.audit(blank, { signal: AbortSignal.timeout(1500) }).catch(() => undefined);
   const steps = {
     "first card, with the transfer": await timed(() => examiner.effect(before, [setCells("Model!B3", [[1]])])),
-    "next card": await timed(() => examiner.effect(before, [setCells("Model!B5", [[1]])])),
+    "next 20 cards": await timed(async () => {
+      for (let row = 20; row < 40; row++) await examiner.effect(before, [setCells(`Model!B${row}`, [[1]])]);
+    }),
     "card after an edit": await timed(() => examiner.effect(after, [setCells("Model!B9", [[1]])])),
     verification: await timed(() => examiner.examine(changed)),
     "audit, stopped after 1,500 ms": await timed(stopped),
