@@ -56,6 +56,8 @@ async function propose(given: Input, context: ToolContext): Promise<Proposal> {
   const area = filledArea(outline, formatArea(whole));
   if (action === "copy" || action === "move") {
     const to = targetOf(outline, area, needed(given.to, "to", action));
+    // A move rewrites formulas anywhere, so none may come from an outdated cache.
+    if (action === "move") await context.workbook.read({ fresh: true, signal: context.signal });
     const snapshot = await readFully(context, [area, to]);
     if (action === "copy") return { edits: copyEdits(snapshot, area, to, part ?? "all") };
     if (sizeOf(to) > sizeOf(area)) refuse("A move cannot fill a larger range. Give its top-left cell, or copy.");

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { type Proposal, proposeTool } from "../agent/tool.ts";
+import { type Proposal, proposeTool, type ToolContext } from "../agent/tool.ts";
 import { type Area, formatArea } from "../formula/address.ts";
 import { covers, heightOf, LAST_COLUMN, LAST_ROW, WHOLE_SHEET, widthOf } from "../formula/rect.ts";
 import { type LineAxis, lastLine, stretchOf } from "../formula/shift.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { refuse } from "../workbook/errors.ts";
 import { isShift } from "../workbook/moves.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
 import type { Lines, SetSheet } from "../workbook/structure-edits.ts";
 import { areaOrSheet, needed } from "./given.ts";
 import { proposeShift } from "./lowering/shift.ts";
@@ -79,9 +78,11 @@ function editOf({ action, name, number }: Input, area: Area): Edit {
   }
 }
 
-function proposalFor(snapshot: Snapshot, given: Input): Proposal {
-  const edit = editOf(given, areaOrSheet(snapshot, given.range));
-  return isShift(edit) ? proposeShift(snapshot, edit, given.extend ?? true) : { edits: [edit] };
+async function propose(given: Input, { workbook, signal }: ToolContext): Promise<Proposal> {
+  const edit = editOf(given, areaOrSheet(await workbook.read({ signal }), given.range));
+  if (!isShift(edit)) return { edits: [edit] };
+  // Formulas anywhere may be rewritten, so none may come from an outdated cache.
+  return proposeShift(await workbook.read({ fresh: true, details: true, signal }), edit, given.extend ?? true);
 }
 
 export const editStructure = proposeTool({
@@ -90,5 +91,5 @@ export const editStructure = proposeTool({
     "Changes rows, columns and sheets; references follow. Inserted lines appear at range, formatted like the line before. Just above a total or after the last period, totals, names and charts extend over them unless extend is false. Later calls use the new addresses.",
   input,
   label: ({ action, range }) => `${action.charAt(0).toUpperCase()}${action.slice(1).replace("_", " ")} ${range}`,
-  propose: async (given, { workbook, signal }) => proposalFor(await workbook.read({ details: true, signal }), given),
+  propose,
 });

@@ -108,6 +108,6 @@ export const setChart = proposeTool({
   input,
   label: ({ name, remove }) => `${remove ? "Remove the chart" : "Chart"} ${name}`,
   propose: async (given, { workbook, signal }) => ({
-    edits: [editOf(await workbook.read({ details: true, signal }), given)],
+    edits: [editOf(await workbook.read({ fresh: [], details: true, signal }), given)],
   }),
 });

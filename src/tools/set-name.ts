@@ -118,7 +118,7 @@ export const setName = proposeTool({
   input,
   label: ({ name, remove }) => `${remove ? "Remove" : "Define"} ${name}`,
   async propose(given, { workbook, signal }) {
-    const snapshot = await workbook.read({ details: true, signal });
+    const snapshot = await workbook.read({ fresh: true, details: true, signal });
     const isTable = given.table || snapshot.sheets.some((sheet) => findTable(sheet, given.name));
     return isTable ? { edits: tableEdits(snapshot, given) } : proposeName(snapshot, given);
   },

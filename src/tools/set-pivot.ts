@@ -110,6 +110,6 @@ export const setPivot = proposeTool({
   input,
   label: ({ name, remove }) => `${remove ? "Remove the pivot table" : "Pivot table"} ${name}`,
   propose: async (given, { workbook, signal }) => ({
-    edits: [editOf(await workbook.read({ details: true, signal }), given)],
+    edits: [editOf(await workbook.read({ fresh: true, details: true, signal }), given)],
   }),
 });

@@ -103,7 +103,7 @@ export const setRule = proposeTool({
   input,
   label: ({ range, type }) => `${type.startsWith("no_") ? "Remove rules from" : "Set a rule on"} ${range}`,
   async propose(given, { workbook, signal }) {
-    const snapshot = await workbook.read({ details: true, signal });
+    const snapshot = await workbook.read({ fresh: [], details: true, signal });
     return { edits: editsOf(snapshot, given, areaOrSheet(snapshot, given.range)) };
   },
 });

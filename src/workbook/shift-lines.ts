@@ -3,7 +3,7 @@ import { shiftFormula } from "../formula/follow.ts";
 import { sizeOf } from "../formula/rect.ts";
 import { linesRect, type Shift, shiftIndex, shiftRect } from "../formula/shift.ts";
 import { cellsIn, type PlacedCell, spanRect, withCells } from "./cells.ts";
-import { mapFormulas } from "./formulas.ts";
+import { mapFormulas, type Rewrite } from "./formulas.ts";
 import { linesOf, withLines } from "./lines.ts";
 import { requireSheet } from "./resolve.ts";
 import { followDeletedColumns, shiftObjects } from "./shift-objects.ts";
@@ -12,7 +12,30 @@ import { type Cell, type Row, type Sheet, type Snapshot, withSheet } from "./sna
 import { type DeleteLines, type InsertLines, shiftOf } from "./structure-edits.ts";
 import { headerCells } from "./tables.ts";
 
+const MOST_REMEMBERED = 8;
+
 const formatOnly = ({ style }: Cell): Cell => ({ value: null, ...(style && { style }) });
+
+let remembered: WeakRef<Map<string, Map<string, string>>> | undefined;
+
+/**
+ * Checking, showing, inverting and applying one edit each shift the same formulas, and tokenising them is nearly all
+ * of the cost. The results are kept until the memory is wanted.
+ */
+function shifter(sheet: string, shift: Shift): Rewrite {
+  const shifts = remembered?.deref() ?? new Map<string, Map<string, string>>();
+  remembered = new WeakRef(shifts);
+  const key = JSON.stringify([sheet, shift]);
+  const known = shifts.get(key) ?? new Map<string, string>();
+  if (shifts.size >= MOST_REMEMBERED && !shifts.has(key)) shifts.clear();
+  shifts.set(key, known);
+  return (formula, home) => {
+    if (home !== sheet) return shiftFormula(formula, home, sheet, shift);
+    const shifted = known.get(formula) ?? shiftFormula(formula, home, sheet, shift);
+    known.set(formula, shifted);
+    return shifted;
+  };
+}
 
 function shiftKeys<Item>(items: ReadonlyMap<number, Item>, shift: Shift): Map<number, Item> {
   const moved = new Map<number, Item>();
@@ -72,7 +95,7 @@ export function shiftLines(before: Snapshot, edit: InsertLines | DeleteLines): S
   const { conditionalFormats, validations, ...own } = requireSheet(renamed, name);
   const followed = mapFormulas(
     withSheet(renamed, { ...own, conditionalFormats: [], validations: [] }),
-    (formula, home) => shiftFormula(formula, home, name, shift),
+    shifter(name, shift),
   );
   const sheet = withoutCutSpills(requireSheet(followed, name), shift);
   const moved: Sheet = {

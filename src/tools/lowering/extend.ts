@@ -8,6 +8,7 @@ import { rewritesBetween } from "../../workbook/between.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
+import { followCell } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Lines } from "../../workbook/structure-edits.ts";
@@ -22,6 +23,7 @@ const across = (axis: LineAxis): LineAxis => (axis === "rows" ? "columns" : "row
 /** Judges the references around lines that have just been inserted. */
 class Surroundings {
   constructor(
+    private readonly before: Snapshot,
     private readonly snapshot: Snapshot,
     private readonly lines: Lines,
   ) {}
@@ -56,9 +58,11 @@ class Surroundings {
   }
 
   /** A running total or a moving average ends where it does on purpose, and its neighbours show it. */
-  isFilledAlong(cell: CellAddress): boolean {
+  isFilledAlong(moved: CellAddress): boolean {
     const key = KEYS[this.lines.axis];
-    const patternAt = (at: CellAddress) => toPattern(findCell(this.snapshot, at)?.formula ?? "", at);
+    // Judged before the insert, which parts neighbours and stretches their references.
+    const cell = followCell(moved, [{ ...this.lines, kind: "delete_lines" }]) ?? moved;
+    const patternAt = (at: CellAddress) => toPattern(findCell(this.before, at)?.formula ?? "", at);
     return [-1, 1].some(
       (step) => cell[key] + step >= 0 && patternAt({ ...cell, [key]: cell[key] + step }) === patternAt(cell),
     );
@@ -87,9 +91,14 @@ const listed = (cells: readonly CellAddress[]) => coalesceCells(cells).map(forma
  * Excel leaves a range alone when lines are inserted just after it. At the end of a list, above its total or after
  * the last period, these edits make it take them in. The notes say what does and what does not.
  */
-export function extendRanges(inserted: Snapshot, lines: Lines, isWanted: boolean): { edits: Edit[]; notes: string[] } {
+export function extendRanges(
+  before: Snapshot,
+  inserted: Snapshot,
+  lines: Lines,
+  isWanted: boolean,
+): { edits: Edit[]; notes: string[] } {
   const { axis, last } = lines;
-  const [around, [start, end]] = [new Surroundings(inserted, lines), ENDS[axis]];
+  const [around, [start, end]] = [new Surroundings(before, inserted, lines), ENDS[axis]];
   const next = around.nextCells();
   const extendsHere =
     isWanted && (next.some((cell) => around.isTotal(cell)) || (axis === "columns" && next.length === 0));

@@ -63,7 +63,7 @@ export function proposeShift(snapshot: Snapshot, edit: InsertLines | DeleteLines
   const shifted = apply(snapshot, edit);
   const notes = threeDimensionalNotes(shifted, edit);
   if (edit.kind === "delete_lines") return { edits: [edit], notes };
-  const extension = extendRanges(shifted, edit, extend);
+  const extension = extendRanges(snapshot, shifted, edit, extend);
   const filled = calculatedColumns(requireSheet(shifted, edit.sheet), edit);
   return { edits: [edit, ...filled, ...extension.edits], notes: [...extension.notes, ...notes] };
 }
