@@ -4,8 +4,8 @@ import { type Area, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
 import type { Fact } from "../examiner.ts";
 import { bypassOf } from "./bypasses.ts";
-import { type Input, isRate } from "./inputs.ts";
-import { fact, type Subject } from "./subject.ts";
+import { type Input, isRate, preparedLists } from "./inputs.ts";
+import { AreaSet, fact, type Subject } from "./subject.ts";
 import { HELPER, NOTE } from "./vocabulary.ts";
 
 const MOST_NAMED = 6;
@@ -50,9 +50,11 @@ export function deadInputFacts(subject: Subject, inputs: readonly Input[]): Fact
   const used = dead.length > 0 ? inputs.filter((input) => input.isOwn && isUsed(subject, input.area)) : [];
   // INDIRECT and OFFSET may read an input without the graph knowing.
   const canTell = !scan.graph.computedBlocks().some((block) => written.overlaps(block));
+  const prepared = new AreaSet(dead.length > 0 ? preparedLists(subject) : []);
   const judged = dead.map((input, index) => {
     const isInvolved = input.isOwn || wasRead(subject, input);
-    const isJudged = canTell && index < MOST_JUDGED && (fills.length > 0 || !input.isOwn);
+    const isJudged =
+      (isInvolved || prepared.has(input.first)) && canTell && index < MOST_JUDGED && (fills.length > 0 || !input.isOwn);
     return { input, isInvolved, evidence: isJudged ? bypassOf({ subject, input, used, isInvolved }) : undefined };
   });
   // A fresh list of assumptions is expected to be unused. A changed one is not.

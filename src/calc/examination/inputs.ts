@@ -13,8 +13,8 @@ import { COUNTED, withoutPeriods } from "./vocabulary.ts";
 const STEP = 0.1;
 /** A taller block of typed numbers is data, and moves as one. */
 const TALLEST_LIST = 40;
-const LARGEST_BLOCK_OF_ASSUMPTIONS = 400;
-const MOST_BLOCKS = 200;
+const LARGEST_LIST = 400;
+const MOST_LISTS = 200;
 const MOST_TRACED = 100_000;
 const CHOICE = /case|scenario|option/i;
 const RATE = /%|\b(?:rate|growth|margin|inflation|share|yield|churn|discount)\b/i;
@@ -67,15 +67,25 @@ function traceBack(
   return { cells, isComplete: true };
 }
 
-/** Typed numbers that nothing reads, in the small blocks where assumptions live. The work may have gone round one. */
-function unreadAssumptions(subject: Subject): CellAddress[] {
-  const { scan } = subject;
+/** Small blocks that nothing read until the work did, or any in a workbook that had no formula: lists made ready for it. */
+export function preparedLists({ scan, earlier, hasMoves }: Subject): Area[] {
+  const isFirstCalculation = earlier.graph.blocks().length === 0;
+  const isTakenUp = (area: Area) =>
+    !hasMoves && scan.graph.readers(area).length > 0 && earlier.graph.readers(area).length === 0;
   return scan.snapshot.sheets
     .flatMap((sheet) => regionsOf(sheet).map(({ rect }) => ({ sheet: sheet.name, ...rect })))
-    .filter((area) => sizeOf(area) <= LARGEST_BLOCK_OF_ASSUMPTIONS)
-    .slice(0, MOST_BLOCKS)
-    .flatMap((area) => cellsOf([area]))
-    .filter((cell) => isInput(subject, cell) && standsAlone(scan, cell) && !scan.graph.isReferenced(cell));
+    .filter((area) => sizeOf(area) <= LARGEST_LIST && (isFirstCalculation || isTakenUp(area)))
+    .slice(0, MOST_LISTS);
+}
+
+/** Typed numbers that nothing reads, and that the work may have gone round: those made ready, or read until now. */
+function unreadAssumptions(subject: Subject): CellAddress[] {
+  const { scan, earlier } = subject;
+  const replaced = subject.hasMoves ? [] : subject.writtenCells().filter((cell) => subject.earlierCell(cell)?.formula);
+  const readBefore = replaced.flatMap((cell) => earlier.graph.precedents(cell).map(({ area }) => area));
+  return cellsOf([...preparedLists(subject), ...readBefore.filter((area) => sizeOf(area) === 1)]).filter(
+    (cell) => isInput(subject, cell) && standsAlone(scan, cell) && !scan.graph.isReferenced(cell),
+  );
 }
 
 function inputAt(subject: Subject, area: Area): Input {

@@ -58,7 +58,7 @@ function derived(
     // One round figure can equal a product by chance. Its place, or an operand with no other use, says otherwise.
     const digits = digitsOf(values[0] ?? 0);
     const isNearby = used.every((cell) => cell.sheet === last.sheet || written.has(cell));
-    if (isOneFigure && digits < 4 && !(isExact && isNearby)) continue;
+    if (isOneFigure && digits < 5 && !(isNearby && (isExact || digits > 3))) continue;
     const hasIdleOperand =
       fills.length > 0 && used.some((cell) => !scan.graph.isReferenced(cell) && scan.typedNumber(cell) !== undefined);
     const isPlaced = isAmongFormulas && (digits > 2 || (!isAdditive && digits > 1));
