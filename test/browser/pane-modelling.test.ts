@@ -16,10 +16,8 @@ test.each([
   ["excel", "light"],
   ["workbench", "dark"],
 ])("on the %s host in %s, an inherited model's faults are fixed from Findings", async (host, theme) => {
-  // The audit cannot know what a typed row or a deleted reference once held.
-  const faults = FAULTS.filter(({ rule }) => !["wrong-scale", "masked-error"].includes(rule));
-  const { page, pane, book } = await start({ ...themed(host, theme), workbook: inheritedModel(faults), model: "none" });
-  for (const { cells } of faults) {
+  const { page, pane, book } = await start({ ...themed(host, theme), workbook: inheritedModel(), model: "none" });
+  for (const { cells } of FAULTS) {
     const view = await pane.show("Findings");
     const finding = view.getByRole("listitem").filter({ has: page.getByRole("heading", { name: cells }) });
     await button(finding.first(), "Fix").click();

@@ -10,6 +10,7 @@ import { DocumentChange } from "./document-change.tsx";
 import { EffectPanel } from "./effect-panel.tsx";
 import { PreviewLine } from "./preview-line.tsx";
 
+const FIRST_ACTIONS = 3;
 const FIRST_ROWS = 5;
 
 /** What a card would do. What could do harm comes last, beside the buttons, and is never folded away. */
@@ -20,7 +21,7 @@ export function PreviewBody({ card }: { card: CardEntry }) {
   return (
     <>
       {otherActions.length > 0 && (
-        <LongList items={otherActions} first={FIRST_ROWS} className={shared.tight}>
+        <LongList items={otherActions} first={FIRST_ACTIONS} className={shared.tight}>
           {(action, index) => <ActionLine key={index} action={action} />}
         </LongList>
       )}
