@@ -108,6 +108,8 @@ export interface Review {
   readonly correct: readonly string[];
   readonly concerns: readonly Concern[];
   readonly suggestions: readonly string[];
+  /** What the Reviewer could not check. */
+  readonly notChecked: readonly string[];
   /** Points that code raised for judgment, by their number in the brief, which the Reviewer found to be mistaken. */
   readonly cleared: readonly { readonly point: number; readonly reason: string }[];
 }

@@ -12,6 +12,7 @@ const report = z.object({
   correct: z.array(z.string()).default([]),
   concerns: z.array(concern),
   suggestions: z.array(z.string()).default([]),
+  not_checked: z.array(z.string()).catch([]),
   // Anything unclear here clears nothing, and does not spoil the rest of the report.
   cleared: z.array(z.object({ point: z.coerce.number(), reason: z.string().trim().min(1) })).catch([]),
 });
@@ -21,9 +22,10 @@ export const REVIEW_SHAPE =
 
 function parse(json: string): Review | undefined {
   try {
-    const { concerns, ...rest } = report.parse(JSON.parse(json));
+    const { concerns, not_checked: notChecked, ...rest } = report.parse(JSON.parse(json));
     return {
       ...rest,
+      notChecked,
       concerns: concerns.map(({ cells, issue, needs_judgment }) => ({ cells, issue, needsJudgment: needs_judgment })),
     };
   } catch {

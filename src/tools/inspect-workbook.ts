@@ -2,14 +2,14 @@ import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { describeArea } from "../analysis/reading/area.ts";
 import { describeFindings } from "../analysis/reading/findings.ts";
+import { formatsRect } from "../analysis/reading/formats.ts";
 import { describeNames } from "../analysis/reading/names.ts";
 import { counted } from "../analysis/reading/notation.ts";
 import { paginate } from "../analysis/reading/pages.ts";
 import { formatsNeededFor, search } from "../analysis/reading/search.ts";
 import { describeWorkbook } from "../analysis/reading/workbook.ts";
 import { type Area, parseRect, sameName, splitSheet } from "../formula/address.ts";
-import { intersection, WHOLE_SHEET } from "../formula/rect.ts";
-import { usedRect } from "../workbook/cells.ts";
+import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -63,10 +63,9 @@ async function readArea(snapshot: Snapshot, request: Input, { workbook, signal }
     const names = snapshot.sheets.map(({ name }) => JSON.stringify(name)).join(", ");
     throw new WorkbookError(`Say what to read: a sheet, or a range such as Sheet1!B2:F9. The sheets are: ${names}.`);
   }
-  const used = usedRect(requireSheet(snapshot, area.sheet));
-  const filled = used && intersection(used, area);
+  const rect = formatsRect(requireSheet(snapshot, area.sheet), area);
   // Formats are always read, since they are what makes text invisible.
-  const formatted = await workbook.read({ formats: filled ? [{ ...area, ...filled }] : [], details: true, signal });
+  const formatted = await workbook.read({ formats: rect ? [{ ...area, ...rect }] : [], details: true, signal });
   return describeArea(formatted, area, request);
 }
 

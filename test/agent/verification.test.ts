@@ -238,6 +238,14 @@ test("the Reviewer gets the request, the ranges and its playbook, and none of th
     expect(heard).toContain(part);
 });
 
+test("the Reviewer sees what was overwritten, and what it could not check reaches the verdict", async () => {
+  const reviewer = review([], { not_checked: ["The source of the figures."] });
+  const app = await harness({ main: [calls(write("Model!B2", [[111, 121]]))], reviewer });
+  await app.ask("Update revenue.");
+  expect(app.heardBy("reviewer")).toMatch(/as they were before.*Revenue.*100 120/s);
+  expect(app.verdict().notChecked).toContain("By the Reviewer: The source of the figures.");
+});
+
 test("a model that refuses images reads the displayed text, and the verdict says so", async () => {
   const scripted = script({ main: [addMargin] });
   const refusal = { status: 400, body: { error: { message: "This model does not support image input." } } };

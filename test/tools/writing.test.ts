@@ -67,6 +67,16 @@ describe("write_range", () => {
     expect((await app.tool("write_range", { range: "B3", cells: [[1]] })).text).toContain("cannot change part of one");
   });
 
+  test("folds equal results down a column, and names the other cells that moved", async () => {
+    const app = await harness();
+    expect((await app.tool("write_range", { range: "Model!E1:E90", fill: '=IF(ROW()=80,"hit","")' })).text).toMatch(
+      /E1:E79: all ""\nE80.*: "hit"\nE81:E90: all ""/,
+    );
+    expect((await app.tool("write_range", { range: "Model!B2", cells: [[1]] })).text).toContain(
+      "1 other cell changed value: Model!B4.",
+    );
+  });
+
   test("tells the model of a new error downstream", async () => {
     const app = await harness();
     expect((await app.tool("write_range", { range: "Model!B2", cells: [["n/a"]] })).text).toContain(

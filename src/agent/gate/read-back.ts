@@ -1,7 +1,8 @@
 import { changedValues, newErrors } from "../../analysis/changed-values.ts";
+import { splitWhere } from "../../analysis/grouping.ts";
 import { rowLabel } from "../../analysis/labels.ts";
 import { counted, quote, someOf, valueText } from "../../analysis/reading/notation.ts";
-import { type Area, formatArea, formatRect } from "../../formula/address.ts";
+import { type Area, coalesceCells, formatArea, formatRect } from "../../formula/address.ts";
 import { contains, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
@@ -39,13 +40,26 @@ function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
     if (previous?.row === placed.row && previous.column === placed.column - 1) stretches.at(-1)?.push(placed);
     else stretches.push([placed]);
   }
-  return stretches.flatMap((stretch) =>
+  const isRepeat = ([above, ...others]: PlacedCell[], [next, ...nextOthers]: PlacedCell[]) =>
+    others.length + nextOthers.length === 0 &&
+    !!above &&
+    next?.row === above.row + 1 &&
+    next.column === above.column &&
+    !next.cell.span &&
+    valuesLine(after, [above]) === valuesLine(after, [next]);
+  // Down a column, equal results share a line.
+  return splitWhere(stretches, (above, next) => !isRepeat(above, next)).flatMap(([stretch = [], ...repeats]) =>
     stretch.slice(0, 1).map((first) => () => {
       const { row, column } = first;
-      const label = rowLabel(sheet, row, column);
-      const place = formatRect({ top: row, bottom: row, left: column, right: column + stretch.length - 1 });
+      const label = repeats.length === 0 && rowLabel(sheet, row, column);
+      const place = formatRect({
+        top: row,
+        bottom: row + repeats.length,
+        left: column,
+        right: column + stretch.length - 1,
+      });
       const spill = first.cell.span ? `, spilling over ${formatRect(spanRect(first))}` : "";
-      return `${place}${label ? ` ${quote(label)}` : ""}: ${valuesLine(after, stretch)}${spill}`;
+      return `${place}${label ? ` ${quote(label)}` : ""}: ${repeats.length > 0 ? "all " : ""}${valuesLine(after, stretch)}${spill}`;
     }),
   );
 }
@@ -79,7 +93,8 @@ function consequences({ before, after, edits, mismatches }: Written): string[] {
   );
   const errors = newErrors(changes).map(({ area, error }) => `${error} in ${formatArea(area)}`);
   return [
-    moved.length > 0 && `${counted(moved.length, "other cell")} changed value.`,
+    moved.length > 0 &&
+      `${counted(moved.length, "other cell")} changed value: ${someOf(coalesceCells(moved).map(formatArea), MOST_PLACES)}.`,
     errors.length > 0 && `NEW ERROR VALUES: ${someOf(errors, MOST_PLACES)}.`,
     mismatches.length > 0 &&
       `WARNING: ${someOf(mismatches, MOST_PLACES)} read back differently from what was sent. Inspect before going on.`,

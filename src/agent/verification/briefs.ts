@@ -66,7 +66,11 @@ export function describeRequest(entries: readonly Entry[], run: string): string 
   const answers = entriesOf(own, "question").flatMap(({ question, answer }) =>
     answer ? `${question} They answered: ${answer}` : [],
   );
-  const whatIfs = entriesOf(entries, "call").filter(
+  // One that was tried before a later change may no longer hold.
+  const sinceLastChange = entries.slice(
+    entries.findLastIndex((entry) => entry.kind === "card" && entry.status === "applied") + 1,
+  );
+  const whatIfs = entriesOf(sinceLastChange, "call").filter(
     (entry) => entry.run === run && entry.call.name === "what_if" && entry.outcome?.status === "done",
   );
   const denials = entriesOf(own, "card").filter(({ status }) => status === "denied");

@@ -12,6 +12,7 @@ import { Halt, untilStopped } from "../stopping.ts";
 import { runSubagent } from "../subagent.ts";
 import { describeFacts, describeRequest, reviewerBrief } from "./briefs.ts";
 import { look, type Screenshots, takeScreenshots } from "./look.ts";
+import { describeReplaced } from "./replaced.ts";
 import { sectionsOf } from "./sections.ts";
 import type { RoundRecord } from "./verdict.ts";
 import type { NetChange, UnverifiedWork } from "./work.ts";
@@ -110,11 +111,12 @@ async function checkAndLook(
 
 /** Steps 2 to 4 of the pass: code's checks, the screenshots, and a Reviewer who has none of the agent's reasoning. */
 export async function runRound(verification: Verification, entry: RoundEntry): Promise<RoundRecord> {
-  const { run, reviewer } = verification;
+  const { run, reviewer, work } = verification;
   const { transcript } = run;
   const { change, sections, examination, checked, notChecked } = await checkAndLook(verification, entry);
   transcript.update(entry, { stage: "reviewing" });
-  const task = reviewerBrief(describeRequest(transcript.entries.get(), transcript.run), change, sections, examination);
+  const brief = reviewerBrief(describeRequest(transcript.entries.get(), transcript.run), change, sections, examination);
+  const task = [brief, ...describeReplaced(work.before, change.inverse)].join("\n\n");
   const report = await runSubagent(run, { ...reviewer, task, maxTurns: REVIEWER_TURNS, parent: entry.id });
   run.signal.throwIfAborted();
   if (report.error instanceof Halt) run.checkSpending();
@@ -135,6 +137,6 @@ export async function runRound(verification: Verification, entry: RoundEntry): P
     review,
     reviewedBy: reviewer.model.id,
     checked: [...checked, reviewed],
-    notChecked: [...notChecked, ...rushed],
+    notChecked: [...notChecked, ...rushed, ...review.notChecked.map((text) => `By the Reviewer: ${text}`)],
   };
 }

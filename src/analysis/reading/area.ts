@@ -7,7 +7,7 @@ import { groupBy, inReadingOrder } from "../grouping.ts";
 import { columnLabel, rowLabel } from "../labels.ts";
 import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";
-import { describeFormats } from "./formats.ts";
+import { describeFormats, formatsRect } from "./formats.ts";
 import { foldedFormulas, formulasWithEveryValue } from "./formulas.ts";
 import { EXACT, labelNote, quote, remark, sheetText, wrap } from "./notation.ts";
 import { describeObjects } from "./objects.ts";
@@ -86,6 +86,8 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
   const rect = used && intersection(used, area);
   const name = sheetText(sheet.name);
   const unread = unreadLines(snapshot, { ...area, sheet: sheet.name });
+  const formatted = options.formats && formatsRect(sheet, area);
+  const formats = formatted ? describeFormats(sheet, formatted) : [];
   if (!rect || holdsAtMost(sheet, rect, 0)) {
     const emptiness = used
       ? `${name}!${formatRect(area)} is empty. The sheet's cells lie in ${formatRect(used)}.`
@@ -94,6 +96,7 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
       unread.length > 0 ? `Nothing was read in ${name}!${formatRect(area)}.` : emptiness + visibilityRemark(sheet),
       ...unread,
       ...describeObjects(sheet, area),
+      ...formats,
     ];
   }
   const hidden = hiddenLines(sheet, MOST_HIDDEN_STRETCHES, rect).map(remark).join("");
@@ -105,6 +108,6 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
     ...describeObjects(sheet, area),
     ...headingsAbove(sheet, rect, date1904),
     ...describeCells(sheet, rect, digits, date1904),
-    ...(options.formats ? describeFormats(sheet, rect) : []),
+    ...formats,
   ];
 }

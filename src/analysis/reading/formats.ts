@@ -1,6 +1,6 @@
 import { formatRect } from "../../formula/address.ts";
-import { coalesce, covers, overlaps, type Rect } from "../../formula/rect.ts";
-import { cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
+import { coalesce, covers, intersection, overlaps, type Rect, sizeOf } from "../../formula/rect.ts";
+import { cellsIn, type PlacedCell, usedRect } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
 import { groupBy } from "../grouping.ts";
@@ -13,12 +13,17 @@ interface Facet {
   readonly counted?: true;
 }
 
+const MODEST_RANGE = 5_000;
+
 const FACETS: readonly Facet[] = [
   { of: ({ fontColor }) => fontColor && `font ${fontColor}`, counted: true },
   { of: ({ fill }) => fill && `fill ${fill}`, counted: true },
   { of: ({ numberFormat }) => numberFormat && `number format ${quote(numberFormat)}` },
   { of: ({ bold }) => bold && "bold" },
   { of: ({ italic }) => italic && "italic" },
+  { of: ({ underline }) => underline && "underlined" },
+  { of: ({ fontSize }) => (fontSize === undefined ? undefined : `size ${fontSize}`) },
+  { of: ({ horizontal }) => horizontal && `aligned ${horizontal}` },
   { of: ({ borderTop }) => borderTop && `${borderTop.line} top border` },
   { of: ({ borderBottom }) => borderBottom && `${borderBottom.line} bottom border` },
 ];
@@ -39,15 +44,21 @@ export function census(cells: Iterable<PlacedCell>): string {
 const listing = (title: string, rects: readonly Rect[]) =>
   wrap(rects.map(formatRect), ",").map((line) => `${title}: ${line}`);
 
-/** The formats of the filled cells, a line for each colour, number format and emphasis. */
+/** Where formats are read: all of a modest range, since empty cells may be formatted ready, or else its used part. */
+export function formatsRect(sheet: Sheet, area: Rect): Rect | undefined {
+  const used = usedRect(sheet);
+  return sizeOf(area) <= MODEST_RANGE ? area : used && intersection(used, area);
+}
+
+/** The formats, of empty cells too, a line for each colour, number format and emphasis. */
 export function describeFormats(sheet: Sheet, rect: Rect): string[] {
-  const cells = [...cellsIn(sheet, rect)].filter(({ cell }) => cell.style && isFilled(cell));
+  const cells = [...cellsIn(sheet, rect)].filter(({ cell }) => cell.style);
   const lines = FACETS.flatMap((facet) => {
     const names = new Map(
       [...new Set(cells.map(({ cell }) => cell.style))].map((style) => [style, style && facet.of(style)]),
     );
     return [...groupBy(cells, ({ cell }) => names.get(cell.style))].flatMap(([name, group]) =>
-      name ? listing(facet.counted ? `${name} (${census(group) || "spilled"})` : name, coalesce(group)) : [],
+      name ? listing(facet.counted ? `${name} (${census(group) || "no entries"})` : name, coalesce(group)) : [],
     );
   });
   const merges = listing(
@@ -55,7 +66,6 @@ export function describeFormats(sheet: Sheet, rect: Rect): string[] {
     sheet.merges.filter((merge) => overlaps(merge, rect)),
   );
   const wasRead = sheet.formatsRead?.some((read) => covers(read, rect)) ?? true;
-  const title =
-    lines.length + merges.length > 0 ? "Formats of the filled cells, where not the default:" : "Formats: all default.";
+  const title = lines.length + merges.length > 0 ? "Formats, where not the default:" : "Formats: all default.";
   return [title, ...lines, ...merges, ...(wasRead ? [] : ["In part of this area only number formats were read."])];
 }
