@@ -27,7 +27,7 @@ const input = z.object({
   scenarios: z
     .array(z.array(z.union([z.number(), z.string(), z.boolean(), z.null()])))
     .optional()
-    .describe("Each a value per input; null keeps it"),
+    .describe('Each a value per input; null keeps it, "" empties it'),
   goal: z.number().optional().describe("Seeks the one input that brings the one output to this"),
   sensitivity: sensitivityInput.optional(),
 });
@@ -79,7 +79,7 @@ function assignmentsOf(inputs: readonly Area[], values: readonly Value[]): Assig
       throw new WorkbookError(
         `"${value}" is text that looks like ${likeness}. Send a plain value, such as 0.05 for 5%.`,
       );
-    return value === null ? [] : [{ area, value }];
+    return value === null ? [] : [{ area, value: value === "" ? null : value }];
   });
 }
 

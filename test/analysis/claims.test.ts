@@ -70,6 +70,8 @@ test.each([
   "IRR would be 10.40% (Returns!B1) at a lower rate.",
   "Enter 5.5% in Returns!B1 to see it.",
   "- Set Returns!B5 to 7 for a longer hold.",
+  "The other 94 data rows remain in Returns!B11:D11.",
+  "There are 100 customers in Returns!B11:D110.",
   "Completion is on 31 March 2027 (Returns!B6).",
   "The 1.25x test binds (Returns!B7).",
   "Returns!B1 is `=IRR(B9:G9)*1.5`, and Returns!B3 is =B2/4.5 for now.",

@@ -40,6 +40,11 @@ test("scenarios report the key outputs and new errors, and change nothing", asyn
   expect(await run.workbook.read()).toBe(before);
 });
 
+test("an empty text blanks an input", async () => {
+  const { text } = await (await onShop()).tool("what_if", { inputs: ["Shop!B4"], scenarios: [[""]] });
+  expect(text).toContain("= blank: 15000 | 0");
+});
+
 test("one-way and two-way sensitivities", async () => {
   const run = await onShop();
   const oneWay = { output: "Shop!B7", down_input: "Shop!B1", down_values: [30, 40] };

@@ -1,5 +1,5 @@
 import { type Area, type CellAddress, formatArea } from "../../formula/address.ts";
-import { sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
+import { heightOf, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import { type Cell, findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
@@ -97,6 +97,9 @@ function contradiction(snapshot: Snapshot, claim: Claim, units: readonly number[
     if (!isCell || !isTight || figure.digits === 0) return undefined;
     return value === null ? "is empty" : isError(value) ? `shows ${value.error}` : undefined;
   }
+  const isCount =
+    !isCell && figure.kind === "whole" && [heightOf(area), widthOf(area), sizeOf(area)].includes(figure.digits);
+  if (isCount) return undefined;
   const sum = values.reduce((total, { value }) => total + value, 0);
   const candidates = isCell ? values : [...values, { ...first, value: sum }, { ...first, value: sum / values.length }];
   const readingsOf = (each: Figure) => candidates.flatMap(({ value, cell }) => readings(each, value, cell, units));

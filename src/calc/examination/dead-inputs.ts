@@ -1,7 +1,7 @@
 import { linkAt } from "../../analysis/audit/sums.ts";
 import { someOf } from "../../analysis/reading/notation.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
-import { heightOf, sizeOf } from "../../formula/rect.ts";
+import { heightOf, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Fact } from "../examiner.ts";
 import { bypassOf } from "./bypasses.ts";
 import { type Input, isRate, preparedLists } from "./inputs.ts";
@@ -57,8 +57,10 @@ export function deadInputFacts(subject: Subject, inputs: readonly Input[]): Fact
       (isInvolved || prepared.has(input.first)) && canTell && index < MOST_JUDGED && (fills.length > 0 || !input.isOwn);
     return { input, isInvolved, evidence: isJudged ? bypassOf({ subject, input, used, isInvolved }) : undefined };
   });
-  // A fresh list of assumptions is expected to be unused. A changed one is not.
-  const isNotable = ({ first }: Input) => fills.length > 0 || typeof subject.earlierCell(first)?.value === "number";
+  // A fresh list of assumptions is expected to be unused, and so is a sheet of plain data. A changed input is not.
+  const isNotable = ({ first }: Input) =>
+    (fills.length > 0 || typeof subject.earlierCell(first)?.value === "number") &&
+    scan.graph.readers({ sheet: first.sheet, ...WHOLE_SHEET }).length > 0;
   const idle = judged.filter(
     ({ input, isInvolved, evidence }) =>
       isInvolved && !evidence && isNotable(input) && !scan.graph.isReferenced(input.first),

@@ -7,7 +7,7 @@ import { auditCopy } from "../what-if/audit-with-effects.ts";
 import { isFundingTable } from "./identities.ts";
 import { opensTimeline } from "./lines.ts";
 import { AreaSet, fact, type Report, type Subject } from "./subject.ts";
-import { ASIDE, PARTIAL } from "./vocabulary.ts";
+import { ASIDE } from "./vocabulary.ts";
 
 /** Other parts of the examination report these when they are new, with more to say. */
 const REPORTED_ELSEWHERE = ["error-value", "failing-check"];
@@ -41,8 +41,6 @@ function breaksRun({ scan }: Subject, area: Area): boolean {
   });
 }
 
-const withoutYears = (label: string): string => label.replace(/\b(?:FY ?)?20\d\d\b/g, "");
-
 function isRecord({ scan }: Subject, cell: CellAddress): boolean {
   const title = scan.cell({ sheet: cell.sheet, row: 0, column: 0 })?.value;
   return ASIDE.test(`${cell.sheet} | ${title} | ${scan.rowLabel(cell)} | ${scan.columnLabel(cell)}`);
@@ -55,8 +53,6 @@ function weightOf(subject: Subject, finding: Finding, isOwn: boolean): Fact["wei
   if (severity === "error" && CERTAIN.includes(rule)) return "certain";
   // A fix means that a labelled input holds the very number, and the formula goes round it.
   if (rule === "embedded-constant") return fix === undefined ? "suspicion" : "judgment";
-  if (rule === "short-range" && isOwn && PARTIAL.test(withoutYears(subject.scan.rowLabel(cornerOf(area)))))
-    return "suspicion";
   if (rule === "pasted-total") return isRecord(subject, cornerOf(area)) ? "suspicion" : "judgment";
   if (severity === "note" || (rule === "typed-number" && opensTimeline(subject.scan, area))) return "suspicion";
   if ((rule === "plug" || rule === "vacuous-check") && isFundingTable(subject, cornerOf(area))) return "suspicion";

@@ -188,3 +188,16 @@ test("actuals typed over a forecast's first period are no fault", () => {
   const before = built({ In: assumptions, Plan: { ...forecast, A3: ["Costs"], "B3:D3": "=B2*0.6" } });
   expect(examinedEdits(before, editsOf({ Plan: { B1: [["FY26A"], [812], [490]] } })).objections).toEqual([]);
 });
+
+test("figures changed on a sheet of plain data raise nothing", () => {
+  const before = built({
+    Cars: {
+      A1: [
+        ["Make", "Sold"],
+        ["Audi", 12],
+        ["Fiat", 30],
+      ],
+    },
+  });
+  expect(examinedEdits(before, [setCells("Cars!B2", [[14], [31]])]).facts).toEqual([]);
+});
