@@ -96,8 +96,8 @@ function tokensOf(formula: string): Token[] {
     const previous = tokens.at(-1);
     if (token.value === "(") calls.push(previous?.value.toUpperCase() ?? "");
     else if (token.value === ")") calls.pop();
-    // A deleted sheet leaves #REF!A1.
-    if (previous?.value === "#REF!" && (isReference(token) || token.value === "#REF!")) continue;
+    // A deleted sheet leaves #REF!A1, and a deleted spill #REF!#.
+    if (previous?.value === "#REF!" && (isReference(token) || token.value === "#REF!" || token.value === "#")) continue;
     if (token.value === "#" && previous && isReference(previous)) {
       // As a file spells it, since fx rejects -A1# and A1#:B1#.
       tokens.splice(-1, 1, { type: tokenTypes.FUNCTION, value: "ANCHORARRAY" }, operator("("), previous, operator(")"));

@@ -8,6 +8,7 @@ import { parseFormula, syntaxProblem } from "../../src/formula/syntax.ts";
 test.each([
   "='My sheet'!#REF!+Data!#REF!",
   "=#REF!A1+#REF!#REF!",
+  "=SUM(#REF!#,Data!#REF!#)",
   "=SUM(Spilled#,Data!B2#)",
   "=[1]!Rate*[1]Data!A1",
   "=[1]!Price(2)",

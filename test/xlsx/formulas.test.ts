@@ -13,6 +13,7 @@ test.each([
   ["=SUM('My data'!$A$1#)", "SUM(_xlfn.ANCHORARRAY('My data'!$A$1))"],
   ["=@A1:A3+@INDEX(B:B,2)", "_xlfn.SINGLE(A1:A3)+_xlfn.SINGLE(INDEX(B:B,2))"],
   ["=@A1:INDEX(A:A,3)*2", "_xlfn.SINGLE(A1:INDEX(A:A,3))*2"],
+  ["=Gone!#REF!#", "_xlfn.ANCHORARRAY(Gone!#REF!)"],
   ["=@A1#", "_xlfn.SINGLE(_xlfn.ANCHORARRAY(A1))"],
   ["=LET(x, rate, y, x*2, x+y)+x", "_xlfn.LET(_xlpm.x, rate, _xlpm.y, _xlpm.x*2, _xlpm.x+_xlpm.y)+x"],
   ["=LET(f,LAMBDA(a,[b],a+b),f(1))", "_xlfn.LET(_xlpm.f,_xlfn.LAMBDA(_xlpm.a,_xlop.b,_xlpm.a+_xlpm.b),_xlpm.f(1))"],

@@ -85,11 +85,14 @@ function gridRefusal(edit: Edit, snapshot: Snapshot, batch: readonly Edit[]): st
   }
 }
 
+/** The undo of a deletion puts back formulas as earlier edits left them, which no file need have held. */
+const isUndo = (batch: readonly Edit[]): boolean => batch.some((edit) => "restores" in edit && edit.restores);
+
 /** The snapshot after one edit of a batch, not recalculated. Throws a WorkbookError if this host refuses the edit. */
 export function applyOrRefuse(snapshot: Snapshot, edit: Edit, file: OpenedFile, batch: readonly Edit[]): Snapshot {
   const refusal =
     gridRefusal(edit, snapshot, batch) ??
-    formulaRefusal(edit, [snapshot, file.snapshot]) ??
+    (isUndo(batch) ? undefined : formulaRefusal(edit, [snapshot, file.snapshot])) ??
     fileRefusal(edit, snapshot, file, batch);
   if (refusal) refuse(refusal);
   validateStructure(snapshot, edit);

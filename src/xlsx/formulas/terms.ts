@@ -16,12 +16,22 @@ export const isGroup = (term: Term | undefined): term is Group => term !== undef
 export const isOperator = (term: Term | undefined, ...operators: string[]): boolean =>
   term !== undefined && !isGroup(term) && term.type === tokenTypes.OPERATOR && operators.includes(term.value);
 
+/** The tokeniser splits `Data!#REF!` in three, and it has to stay one operand of `#` or `@`. */
+function tokensOf(formula: string): Token[] {
+  const tokens: Token[] = [];
+  for (const token of tokenize(formula)) {
+    const prefix = token.type === tokenTypes.ERROR && tokens.at(-1)?.value === "!" ? tokens.splice(-2) : [];
+    tokens.push(prefix.length > 0 ? { ...token, value: [...prefix, token].map(({ value }) => value).join("") } : token);
+  }
+  return tokens;
+}
+
 /** The formula's tokens nested by bracket and comma. Unlike a syntax tree, this keeps every character and never fails. */
 export function termsOf(formula: string): Term[] {
   const top: Term[] = [];
   const open: Group[] = [];
   let name = "";
-  for (const token of tokenize(formula)) {
+  for (const token of tokensOf(formula)) {
     const group = open.at(-1);
     const terms = group?.items.at(-1) ?? top;
     if (isOperator(token, "(", "{")) {

@@ -100,6 +100,14 @@ test("undo puts back a formula of the file's that would be refused as new", asyn
   expect((await workbook.read()).names).toEqual(before.names);
 });
 
+test("undo puts back a reference to a spill that an earlier delete had broken", async () => {
+  const workbook = await localWorkbook(snapshotOf({ Data: { A1: "=SEQUENCE(1,2)", A3: "=SUM(A1#)" } }));
+  const edits = [0, 1].map((row) => ({ kind: "delete_lines", sheet: "Data", axis: "rows", first: row, last: row }));
+  const undo = invertAll(await workbook.read(), edits);
+  await workbook.apply([...edits, ...undo]);
+  expect(cellOf(await workbook.read(), "Data!A3")).toEqual({ formula: "=SUM(A1#)", value: 3 });
+});
+
 describe("what Excel would refuse changes nothing", () => {
   const rows = `<row r="1"><c r="A1"><f t="array" ref="A1:A2">{1;2}</f><v>1</v></c></row><row r="2"><c r="A2"><v>2</v></c></row>`;
   const addSheet = (sheet) => ({ kind: "add_sheet", sheet });
