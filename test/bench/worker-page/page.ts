@@ -31,7 +31,6 @@ globalThis.measure = async (formulas) => {
     () => new Worker(new URL("../../../src/assistant/worker/examiner.worker.ts", import.meta.url), { type: "module" }),
   );
   const changed = { before, after, inverse: [], written: [edits[0].area], sections: [area("Model!A5:CX10")] };
-  const stopped = () => examiner.audit(blank, { signal: AbortSignal.timeout(1500) }).catch(() => undefined);
   const steps = {
     "first card, with the transfer": await timed(() => examiner.effect(before, [setCells("Model!B3", [[1]])])),
     "next 20 cards": await timed(async () => {
@@ -39,7 +38,7 @@ globalThis.measure = async (formulas) => {
     }),
     "card after an edit": await timed(() => examiner.effect(after, [setCells("Model!B9", [[1]])])),
     verification: await timed(() => examiner.examine(changed)),
-    "audit, stopped after 1,500 ms": await timed(stopped),
+    "audit of a file without results": await timed(() => examiner.audit(blank)),
   };
   return { full, steps };
 };
