@@ -1,9 +1,8 @@
-import { createCanvas, loadImage } from "@napi-rs/canvas";
 import axe from "axe-core";
 import { afterAll, afterEach, beforeAll, expect, inject, test } from "vitest";
 import { startServer } from "../../src/cli/server/server.ts";
 import { launchBrowser } from "../support/browser.ts";
-import { openWorkbench } from "../support/workbench-page.ts";
+import { openWorkbench, pixelsOf } from "../support/workbench-page.ts";
 import { cellOf, snapshotOf, valueIn } from "../support/workbooks.ts";
 
 let server;
@@ -36,15 +35,6 @@ async function start(options = {}) {
 
 async function press(...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
-}
-
-/** How many pixels of the cells have this colour. */
-async function pixelsOf(workbench, red, green, blue) {
-  const image = await loadImage(await workbench.grid.locator("canvas").first().screenshot());
-  const pen = createCanvas(image.width, image.height).getContext("2d");
-  pen.drawImage(image, 0, 0);
-  const pixels = new Uint32Array(pen.getImageData(0, 0, image.width, image.height).data.buffer);
-  return pixels.filter((pixel) => pixel === 0xff000000 + (blue << 16) + (green << 8) + red).length;
 }
 
 test("typing in the sample recalculates it, is saved, and can be undone and redone", async () => {
@@ -130,12 +120,12 @@ test("the grid repaints a result, leaves out what is hidden, and reaches a far c
   ];
   await workbench.openFile("Looks.xlsx", { ...book, sheets });
   expect(await workbench.grid.getByRole("tab").count()).toBe(1);
-  expect(await pixelsOf(workbench, 255, 0, 0)).toBe(0);
+  expect(await pixelsOf(page, 255, 0, 0)).toBe(0);
   await workbench.type("A1", "-8");
-  await expect.poll(() => pixelsOf(workbench, 255, 0, 0)).toBeGreaterThan(50);
-  expect(await pixelsOf(workbench, 0, 255, 255)).toBe(0);
+  await expect.poll(() => pixelsOf(page, 255, 0, 0)).toBeGreaterThan(50);
+  expect(await pixelsOf(page, 0, 255, 255)).toBe(0);
   await workbench.goTo("CZ9000");
-  await expect.poll(() => pixelsOf(workbench, 255, 0, 255)).toBeGreaterThan(500);
+  await expect.poll(() => pixelsOf(page, 255, 0, 255)).toBeGreaterThan(500);
 });
 
 test("dragging a column's edge is an edit, and dragging cells is not", async () => {

@@ -1,8 +1,19 @@
 import { readFileSync } from "node:fs";
+import { createCanvas, loadImage } from "@napi-rs/canvas";
 import type { Page } from "playwright-core";
 import type { Snapshot } from "../../src/workbook/snapshot.ts";
 import { readWorkbook } from "../../src/xlsx/read.ts";
 import { writeWorkbook } from "../../src/xlsx/write.ts";
+
+/** How many pixels of the grid's cells, and of the charts over them, have this colour. */
+export async function pixelsOf(page: Page, red: number, green: number, blue: number): Promise<number> {
+  const cells = page.getByRole("region", { name: "Workbook" }).locator("canvas").first();
+  const image = await loadImage(await cells.screenshot());
+  const pen = createCanvas(image.width, image.height).getContext("2d");
+  pen.drawImage(image, 0, 0);
+  const pixels = new Uint32Array(pen.getImageData(0, 0, image.width, image.height).data.buffer);
+  return pixels.filter((pixel) => pixel === 0xff000000 + (blue << 16) + (green << 8) + red).length;
+}
 
 /** Opens the workbench, on its sample, and drives it as a user does. `origin` is where the built site is served. */
 export async function openWorkbench(page: Page, origin: string) {
