@@ -4,6 +4,7 @@ import type { Axis, Region } from "../../formula/region.ts";
 import { isFilled } from "../../workbook/cells.ts";
 import { isPlaceholder } from "../headings.ts";
 import type { Formula, Scan } from "./scan.ts";
+import { areaAt } from "./term.ts";
 
 /** Along a row or down a column, so that a rule is written once for both. */
 export interface Direction {
@@ -91,6 +92,10 @@ export interface Run {
   readonly far: CellAddress;
   readonly length: number;
 }
+
+/** Whether the run's formula reads nothing outside the line that runs this way through it. */
+export const staysInLine = ({ formula, near }: Pick<Run, "formula" | "near">, direction: Direction): boolean =>
+  formula.references.every((reference) => isInLine(areaAt(reference, near), near, direction));
 
 /** A run this long is as convincing as any longer one. */
 const LONGEST_COUNTED = 60;

@@ -80,8 +80,12 @@ function isCountedElsewhere(scan: Scan, tally: Tally, cell: CellAddress): boolea
   return totals.some((total) => onward.has(keyOf(total)));
 }
 
+/** A total of other cells in the same line. One that adds up a crossing line is an item like any other. */
+export const isSubtotal = (scan: Scan, cell: CellAddress, direction: Direction): boolean =>
+  membersAt(scan, cell) !== undefined && readBy(scan, cell).every((area) => isInLine(area, cell, direction));
+
 /** Another total or an average of the same items, or the total itself once more. */
-function summarises(scan: Scan, tally: Tally, cell: CellAddress): boolean {
+export function summarises(scan: Scan, tally: Tally, cell: CellAddress): boolean {
   const { direction, start, end } = tally;
   const items = between(itemAt(tally, start), itemAt(tally, end));
   const read = readBy(scan, cell);
@@ -136,16 +140,16 @@ export function omittedBefore(scan: Scan, tally: Tally): CellAddress[] {
   const [own, filled] = [scan.formula(item), scan.formula(first)];
   const isFilledList = filled && end - start >= FILLED_LIST && filled === scan.formula(itemAt(tally, end));
   if (isFilledList && own && own !== filled) return [];
-  const isSubtotal = membersAt(scan, item) && readBy(scan, item).every((area) => isInLine(area, item, direction));
+  const isSum = isSubtotal(scan, item, direction);
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
-  if ((isSubtotal || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "" || direction === UP)) return [];
+  if ((isSum || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "" || direction === UP)) return [];
   const isBold = (each: CellAddress) => scan.cell(each)?.style?.bold === true;
-  if ((isBold(item) && !isBold(first) && !isSubtotal) || !isOmitted(scan, tally, item, first)) return [];
+  if ((isBold(item) && !isBold(first) && !isSum) || !isOmitted(scan, tally, item, first)) return [];
   if (OPENING.test(label)) return [item];
   // A line that the items are worked out from is their driver. One that other sums use has a purpose of its own,
   // unless this one claims to be the total of its list.
   const readers = readersInLine(scan, tally, item);
   const drives = readers.some((reader) => start <= direction.index(reader) && direction.index(reader) <= end);
   const isUsed = readers.some((reader) => scan.formula(reader)?.term.kind === "sum");
-  return (drives && !isSubtotal) || (isUsed && !saysTotal(totalLabel)) ? [] : [item];
+  return (drives && !isSum) || (isUsed && !saysTotal(totalLabel)) ? [] : [item];
 }

@@ -30,8 +30,8 @@ interface Item {
 }
 
 const WIDEST_GAP = 8;
-/** How many of the nearest lines are tried in twos and in threes. */
-const COMBINED = { pairs: 25, triples: 8 };
+/** How many of the nearest lines are tried in twos, in threes, and all together with any signs. */
+const COMBINED = { pairs: 25, triples: 8, signed: 6 };
 
 function itemsFrom(scan: Scan, total: CellAddress, { direction, side, reach, combine }: Search): Item[] {
   const items: Item[] = [];
@@ -66,6 +66,19 @@ function* combinations(items: readonly Item[], fits: (result: number) => boolean
   }
 }
 
+/** Four or more lines in a row, some added and some subtracted, as in a cash flow. */
+function* signedLists(items: readonly Item[], fits: (result: number) => boolean): Generator<Recipe["terms"]> {
+  for (let count = 4; count <= Math.min(items.length, COMBINED.signed); count++) {
+    const lines = items.slice(0, count);
+    // Each bit subtracts a line. The farthest, which the list starts from, is always added.
+    for (let subtracted = 1; subtracted < 2 ** (count - 1); subtracted++) {
+      const signAt = (at: number) => ((subtracted >> at) & 1 ? -1 : 1);
+      if (fits(lines.reduce((sum, { value }, at) => sum + signAt(at) * value, 0)))
+        yield lines.map(({ index }, at) => [index, signAt(at)]);
+    }
+  }
+}
+
 /** The ways of reaching a typed number from the figures near it, simplest first. */
 export function* recipesFor(scan: Scan, cell: CellAddress, search: Search): Generator<Recipe> {
   const { direction, side, combine } = search;
@@ -92,7 +105,8 @@ export function* recipesFor(scan: Scan, cell: CellAddress, search: Search): Gene
       sum += value;
     }
   }
-  for (const terms of combine ? combinations(items, fits) : []) yield { direction, terms, isList: false };
+  for (const guess of combine ? [combinations, signedLists] : [])
+    for (const terms of guess(items, fits)) yield { direction, terms, isList: false };
 }
 
 export const cellsUsed = ({ direction, terms }: Recipe, cell: CellAddress): CellAddress[] =>

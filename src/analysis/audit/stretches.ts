@@ -46,9 +46,11 @@ function compare(scan: Scan, formula: Formula, cell: CellAddress, value: number,
     Math.abs(result),
   );
   // 24 after 23.5 fits almost any growth rate: a rounded figure proves only as much as it moved from its inputs.
-  const digits = closeValue(value, result)
-    ? digitsOf(value)
-    : Math.max(0, Math.floor(Math.log10(distance / lastPlaceOf(value))));
+  // A link has nothing to fit, so all the digits of its rounded copy count.
+  const digits =
+    closeValue(value, result) || formula.term.kind === "reference"
+      ? digitsOf(value)
+      : Math.max(0, Math.floor(Math.log10(distance / lastPlaceOf(value))));
   return { cell, value, result, matches, digits, echoes: distance === 0, adjoins };
 }
 

@@ -23,3 +23,9 @@ test("passes SUBTOTAL over SUBTOTAL, and finds SUM over it", () => {
   expect(found({ ...nested, B5: "=SUBTOTAL(9,B1:B4)" })).toEqual([]);
   expect(found({ ...nested, B5: "=SUM(B1:B4)" })).toEqual(["error double-count S!B5 → =SUM(B3:B4)"]);
 });
+
+test("finds a double count in a form that is not filled in yet, and passes one that adds each line once", () => {
+  const form = { A1: [["Rent"], ["Power"], ["Premises", "=SUM(B1:B2)"], ["Wages"], ["Total"]] };
+  expect(found({ ...form, B5: "=SUM(B1:B4)" })).toEqual(["error double-count S!B5 → =SUM(B3:B4)"]);
+  expect(found({ ...form, B5: "=SUM(B3:B4)" })).toEqual([]);
+});

@@ -66,3 +66,27 @@ test("passes a total column that sums flows, averages a price and repeats a clos
   ]);
   expect(found({ A1: rows, ...filled("F1:F8", "=SUM(B1:E1)"), F3: "=AVERAGE(B3:E3)", F6: "=E6" })).toEqual([]);
 });
+
+const bids = {
+  A1: [
+    ["Ash", 41, 17],
+    ["Elm", 35, 28],
+    ["Oak", 52, 11],
+    ["Yew", 19, 44],
+    ["Fir", 63, 21],
+    ["Box", 27, 38],
+  ],
+  ...filled("D1:D6", "=B1+C1"),
+  ...filled("E1:E6", "=B1/D1"),
+  ...filled("F1:F6", "=C1/D1"),
+  ...filled("G1:G6", "=B1/C1"),
+  D4: "=SUM(D1:D3)",
+};
+
+test("finds a subtotal that was left in the row of an item", () => {
+  expect(found(bids)).toEqual(["warning inconsistent-formula S!D4 → =B4+C4"]);
+});
+
+test("passes a subtotal with a row of its own, though the ratios beside it carry on", () => {
+  expect(found({ ...bids, A4: ["North", "=SUM(B1:B3)", "=SUM(C1:C3)"] })).toEqual([]);
+});

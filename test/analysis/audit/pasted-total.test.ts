@@ -74,3 +74,29 @@ test("only notes the total column of typed records", () => {
   };
   expect(found(records)).toEqual(["note pasted-total S!D2:D3 → =SUM(B2:C2)"]);
 });
+
+test("passes a published total that a check line proves, unless it is out", () => {
+  const checked = {
+    ...costs,
+    A4: ["Total", 1450, 1556, 1613],
+    A6: ["Check", "=SUM(B1:B3)", "=SUM(C1:C3)", "=SUM(D1:D3)"],
+  };
+  expect(found(checked)).toEqual([]);
+  expect(found({ ...checked, C4: 1566 })).toEqual(["warning pasted-total S!C4 → =SUM(C1:C3)"]);
+  expect(found({ ...checked, A6: "Carried to the summary" })).toEqual(["warning pasted-total S!B4:D4 → =SUM(B1:B3)"]);
+});
+
+test("finds a pasted cash flow that adds some lines and subtracts others, and passes one that only fits once", () => {
+  const flows = {
+    A1: [
+      ["Earnings", 1738, 2324, 3005],
+      ["Depreciation", 110, 121, 133],
+      ["Capex", 154, 169, 186],
+      ["Stock", 21, 22, 24],
+    ],
+  };
+  expect(found({ ...flows, A5: ["Free cash flow", 1673, 2254, 2928] })).toEqual([
+    "warning pasted-total S!B5:D5 → =B1+B2-B3-B4",
+  ]);
+  expect(found({ ...flows, A5: ["Minimum cash", 1673, 1900, 2100] })).toEqual([]);
+});

@@ -91,3 +91,65 @@ test("passes a total that says it covers only part of the list", () => {
 test("passes a memo line between the list and its total", () => {
   expect(found({ ...costs, A4: "of which overtime", ...filled("B5:D5", "=SUM(B2:B3)") })).toEqual([]);
 });
+
+const stock = {
+  A1: [
+    ["New", null, null],
+    ["Young", 14, 31],
+    ["Mature", 22, 17],
+    ["Total", "=SUM(B2:B3)", "=SUM(C2:C3)", "=SUM(D1:D3)"],
+  ],
+  D2: [[19], [26]],
+};
+
+test("finds totals that pass over a line which their neighbour fills with a sum from elsewhere", () => {
+  expect(found({ ...stock, F1: [[5], [7]], D1: "=SUM(F1:F2)" })).toEqual(["warning short-range S!B4:C4 → =SUM(B1:B3)"]);
+});
+
+const hours = {
+  A1: [
+    ["Name", "Mon", "Tue", "Wed", "Hours"],
+    ["Ash", 7, 8, 6, "=SUM(B2:D2)"],
+    ["Elm", 5, 9, 4, "=SUM(B3:C3)"],
+  ],
+};
+
+test("finds a total that leaves out a figure which its neighbour adds, unless that is an average of its items", () => {
+  expect(found(hours)).toEqual(["warning short-range S!E3 → =SUM(B3:D3)"]);
+  expect(found({ ...hours, D3: "=AVERAGE(B3:C3)" })).toEqual([]);
+});
+
+test("finds a first period that skips an input of its own, which is 0 for now", () => {
+  const profit = {
+    A1: [["Sales", 912, 1037, 1151, 1240], ["Costs", 533, 608, 649, 701], ["One-offs", 0, 12, 0, 31], ["Profit"]],
+    ...filled("C4:E4", "=C1-C2-C3"),
+  };
+  expect(found({ ...profit, B4: "=B1-B2" })).toEqual(["warning short-range S!B4 → =B1-B2-B3"]);
+});
+
+test("finds a last record that skips a field with a dash in it", () => {
+  const budget = {
+    A1: [
+      ["Staff", 410, 12],
+      ["Travel", 95, 7],
+      ["Rent", 230, 41],
+      ["Grants", 77, "-", "=B4"],
+    ],
+    ...filled("D1:D3", "=B1+C1"),
+  };
+  expect(found(budget)).toEqual(["warning short-range S!D4 → =B4+C4"]);
+});
+
+test.each([0, null])("passes a first period that has no opening balance to add, shown as %s", (opening) => {
+  const balance = {
+    A1: [
+      ["Opening", opening],
+      ["Drawn", 140, 19, 23, 8],
+      ["Repaid", 5, 11, 17, 30],
+      ["Closing", "=B2-B3"],
+    ],
+    ...filled("C1:E1", "=B4"),
+    ...filled("C4:E4", "=C1+C2-C3"),
+  };
+  expect(found(balance)).toEqual([]);
+});

@@ -81,3 +81,24 @@ test("passes columns that take turns between an amount and its share", () => {
     }),
   ).toEqual([]);
 });
+
+const equity = {
+  A1: [["Opening", "=C3", 20115, 18003], ["Profit", 3320.5, 2871.25, "=2500*0.8449"], ["Closing"]],
+  ...filled("B3:D3", "=B1+B2"),
+};
+
+test("finds a link that was typed in rounded, and passes a figure that is only near it", () => {
+  expect(found(equity)).toEqual(["warning typed-number S!C1 → =D3"]);
+  expect(found({ ...equity, C1: 20300 })).toEqual([]);
+});
+
+test("finds a typed copy of the cell beside it under a link, unless it is a round figure", () => {
+  const jobs = (cost) => ({
+    A1: [
+      ["Job 1", 8315, "=B1"],
+      ["Job 2", cost, cost],
+    ],
+  });
+  expect(found(jobs(9375))).toEqual(["warning typed-number S!C2 → =B2"]);
+  expect(found(jobs(9500))).toEqual([]);
+});

@@ -1,6 +1,7 @@
 import { areaOf, type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
+import { saysCheck } from "../../checks.ts";
 import { groupBy } from "../../grouping.ts";
 import { digitsOf, feedsBack, isRoundingOf } from "../evaluate.ts";
 import { type Fault, figure, filledFrom, type Rule } from "../fault.ts";
@@ -8,7 +9,7 @@ import { isActual, isHeading, isPercentage } from "../items.ts";
 import { ACROSS, type Direction, DOWN } from "../lines.ts";
 import { amountsUsed, cellsUsed, formulaFor, type Recipe, recipesFor, resultOf } from "../recipes.ts";
 import type { Scan } from "../scan.ts";
-import { saysTotal } from "../sums.ts";
+import { keyOf, membersAt, saysTotal } from "../sums.ts";
 
 /** Typed numbers side by side, each of which may be the total of the line that crosses it. */
 interface Line {
@@ -29,6 +30,7 @@ const MOST_RECIPES = 30;
 const TELLING_DIGITS = 6;
 /** After this many typed rows without a total, they are a table of records. */
 const LONGEST_STATEMENT = 300;
+const CHECK_DISTANCES = [1, 2, -1, -2];
 const RESULT =
   /\b(?:net|gross|profit|ebitda|ebit|ebt|income|closing|ending|end of|eop|balance|cash|cashflows?|surplus|margin)\b/i;
 
@@ -65,6 +67,15 @@ function isConvincing(scan: Scan, { cells, label }: Line, { recipe, footing }: F
   return digits >= (recipe.isList ? 1 : 4) && footing.size >= 0.4 * cells.length;
 }
 
+/** A source's own total, typed beside a check line that adds up the same items to prove that they were copied right. */
+function isControlTotal(scan: Scan, { recipe, footing }: Fit): boolean {
+  const { direction } = recipe;
+  const proves = (check: CellAddress, total: CellAddress) =>
+    saysCheck(direction.cross.label(scan, check)) &&
+    cellsUsed(recipe, total).every((item) => !scan.number(item) || membersAt(scan, check)?.has(keyOf(item)));
+  return [...footing].some((total) => CHECK_DISTANCES.some((by) => proves(direction.step(total, by), total)));
+}
+
 function faultOf(
   scan: Scan,
   line: Line,
@@ -78,8 +89,9 @@ function faultOf(
   const isHistory = line.cells.every(
     (cell) => isActual(scan, cell) && scan.typedNumber(cellsUsed(recipe, cell)[0] ?? cell) !== undefined,
   );
+  const isTypedByRight = isHistory || isControlTotal(scan, { recipe, footing });
   const cells = line.cells
-    .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isHistory : isOff(cell)))
+    .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isTypedByRight : isOff(cell)))
     .filter((cell) => !feedsBack(scan, cellsUsed(recipe, cell).map(areaOf), cell));
   const [first] = cells;
   if (!first) return undefined;

@@ -14,11 +14,11 @@ import {
   runFrom,
   UP,
 } from "../lines.ts";
-import { omittedAfter, omittedBefore, type Tally } from "../omissions.ts";
+import { isSubtotal, omittedAfter, omittedBefore, summarises, type Tally } from "../omissions.ts";
 import { outlierFault, outliersOf } from "../outliers.ts";
 import { withReference } from "../rewrite.ts";
 import type { Fill, Formula, Scan } from "../scan.ts";
-import { isTotal, membersAt, saysTotal } from "../sums.ts";
+import { isTotal, saysTotal } from "../sums.ts";
 import { addendsOf, areaAt, isCall, isOneCell, type Reference } from "../term.ts";
 
 const AGGREGATES = ["SUBTOTAL", "AVERAGE", "MIN", "MAX", "MEDIAN", "COUNT"];
@@ -85,8 +85,12 @@ function omittedBeside(scan: Scan, { block, first }: Fill, range: Area, directio
     const extra = Array.from({ length: theirEnd - theirStart + 1 }, (_, by) => theirStart + by)
       .filter((index) => index < start || index > end)
       .filter((index) => [run.near, run.far].some((cell) => isAmount(scan, moveTo(cell, direction, index))));
-    const isOverreach = extra.some((index) => membersAt(scan, moveTo(run.near, direction, index)));
-    if (extra.length > 0 && !isOverreach) return extra.map((index) => moveTo(first, direction, index));
+    const omitted = extra.map((index) => moveTo(first, direction, index));
+    // Adding a subtotal or an average of the same items would count them twice.
+    const isOverreach =
+      extra.some((index) => isSubtotal(scan, moveTo(run.near, direction, index), direction)) ||
+      omitted.some((cell) => scan.formula(cell) && summarises(scan, { cell: first, direction, start, end }, cell));
+    if (omitted.length > 0 && !isOverreach) return omitted;
   }
   return [];
 }

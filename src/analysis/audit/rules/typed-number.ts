@@ -5,11 +5,21 @@ import { isDate } from "../../headings.ts";
 import { areasAt, feedsBack, numbersIn } from "../evaluate.ts";
 import { type Fault, figure, filledWith, type Mend, type Rule } from "../fault.ts";
 import { isActual, isHeading, isPercentage } from "../items.ts";
-import { ACROSS, DIRECTIONS, type Direction, isInLine, isSeam, lengthOf, moveTo, type Run } from "../lines.ts";
-import { hasItsInputs } from "../outliers.ts";
+import {
+  ACROSS,
+  DIRECTIONS,
+  type Direction,
+  isInLine,
+  isSeam,
+  lengthOf,
+  moveTo,
+  type Run,
+  staysInLine,
+} from "../lines.ts";
 import type { Fill, Scan } from "../scan.ts";
 import { type Stretch, stretchFrom, type Typed } from "../stretches.ts";
 import { isTotal, keyOf, linkAt, saysTotal } from "../sums.ts";
+import { hasItsInputs } from "../suspects.ts";
 
 /** After this many lines of a fill with nothing wrong beside them, the other side is a table of data. */
 const MOST_SOUND_LINES = 8;
@@ -19,9 +29,6 @@ const TELLING_DIGITS = 3;
 const isNear = ({ value, result }: Typed, within: number): boolean =>
   result !== 0 && Math.abs(value - result) <= within * Math.abs(result);
 
-const readsOnly = ({ run }: Stretch, direction: Direction): boolean =>
-  areasAt(run.formula.references, run.near).every((area) => isInLine(area, run.near, direction));
-
 /** Whether the formula builds on the cell before it in its line, on the side where the typed numbers are. */
 function growsFrom({ run, direction, side }: Stretch): boolean {
   const next = direction.step(run.near, side);
@@ -30,7 +37,7 @@ function growsFrom({ run, direction, side }: Stretch): boolean {
   );
 }
 
-/** "The same as the line before", which inputs often are without a formula. */
+/** "The same as the line before", which round inputs often are without a formula. */
 function isDitto({ scan, run, direction }: Stretch): boolean {
   const source = linkAt(scan, run.near)?.cell;
   return source !== undefined && keyOf(source) === keyOf(direction.cross.step(run.near, -1));
@@ -45,7 +52,7 @@ function interrupting(stretch: Stretch): readonly Typed[] {
     length > 1 && Math.abs(direction.index(far) - direction.index(near)) < length;
   if (direction === ACROSS ? isSolid(run) || isSolid(resumes) : isSolid(run) && isSolid(resumes)) return typed;
   // Running subtotals, each the one before plus an item, have the same formula and a typed item between them.
-  if (isTotal(run.formula.term) && readsOnly(stretch, direction)) return [];
+  if (isTotal(run.formula.term) && staysInLine(run, direction)) return [];
   const takesTurns = isSeam(scan, run.near, first.cell, direction) && isSeam(scan, last.cell, resumes.near, direction);
   return takesTurns && !first.matches ? [] : typed;
 }
@@ -58,7 +65,7 @@ function reproduced(stretch: Stretch): readonly Typed[] {
   const { scan, run, typed, direction } = stretch;
   if (!typed.some(({ matches }) => matches)) return [];
   // Moved along its own line, a formula meets the same few numbers again.
-  const isMoved = readsOnly(stretch, direction);
+  const isMoved = staysInLine(run, direction);
 
   const matching = typed.filter(
     ({ matches, echoes, cell }) => matches && !(isMoved && echoes) && !isHeading(scan, cell),
@@ -68,7 +75,7 @@ function reproduced(stretch: Stretch): readonly Typed[] {
   const isProven =
     digitsIn(worked) >= (adjoining.length > 0 && !isMoved ? 1 : TELLING_DIGITS) ||
     (adjoining.length > 0 &&
-      (isTotal(run.formula.term) || (digitsIn(adjoining.slice(0, 1)) >= 2 && !isDitto(stretch))));
+      (isTotal(run.formula.term) || digitsIn(adjoining.slice(0, 1)) > (isDitto(stretch) ? TELLING_DIGITS : 1)));
   if (!isProven) return [];
   const last = typed.findLastIndex((each) => matching.includes(each));
   const isWholeLine = matching.length * 2 > last;
@@ -81,7 +88,7 @@ function reproduced(stretch: Stretch): readonly Typed[] {
 /** A line of totals with a typed one among them, whether or not it adds up. */
 function typedTotals(stretch: Stretch): readonly Typed[] {
   const { scan, run, typed, direction } = stretch;
-  if (!isTotal(run.formula.term) || !readsOnly(stretch, direction.cross)) return [];
+  if (!isTotal(run.formula.term) || !staysInLine(run, direction.cross)) return [];
   const isLabelled = saysTotal(direction.label(scan, run.near));
   return typed.filter((each) => {
     const hasItems = areasAt(run.formula.references, each.cell).some((area) => numbersIn(scan, area).length > 0);
