@@ -14,7 +14,7 @@ export const mapShapes = (vml: string, change: (shape: string) => string): strin
 export const fieldOf = (shape: string, name: string): string | undefined => fieldPattern(name).exec(shape)?.[2];
 
 /** `name` may list several, as in `Row|Column`. The text is as the file escapes it. */
-export const mapField = (shape: string, name: string, change: (text: string) => string): string =>
+const mapField = (shape: string, name: string, change: (text: string) => string): string =>
   shape.replace(fieldPattern(name), (_, tag: string, text: string) => tag + change(text));
 
 /** The cell whose note the shape shows. Undefined for any other shape. */

@@ -7,7 +7,7 @@ import { element, type XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { sourceOf } from "../xml/source.ts";
 
-export function commentedCell(entry: XmlElement): Position | undefined {
+function commentedCell(entry: XmlElement): Position | undefined {
   const rect = parseRect(entry.get("ref") ?? "");
   return rect && { row: rect.top, column: rect.left };
 }

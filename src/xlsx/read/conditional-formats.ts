@@ -10,7 +10,7 @@ import { boxAround, comparisonOf, formulaHolders, formulaIn, writtenFor } from "
 import type { Styles } from "./styles.ts";
 
 /** A rule's element, and the one that gives its ranges. */
-export interface PlacedRule {
+interface PlacedRule {
   readonly group: XmlElement;
   readonly rule: XmlElement;
 }

@@ -6,7 +6,7 @@ import { sourceOf } from "../xml/source.ts";
 import { findExtension } from "./extensions.ts";
 import { boxAround, comparisonOf, formulaHolders, formulaIn, writtenFor } from "./rule-formulas.ts";
 
-export interface StoredValidation {
+interface StoredValidation {
   readonly list: XmlElement;
   readonly entry: XmlElement;
   /** One for each of its ranges. */
