@@ -35,6 +35,8 @@ export interface Typed {
 /** Where the walk gives up: after so many blanks, numbers that do not match, or other cells in a row. */
 const MOST = { blanks: 8, misses: 12, others: 4 };
 const LONGEST_UNIT = 3;
+const MOST_DIGITS_BY_CHANCE = 3;
+const CROSS_STEPS = [-5, -4, -3, -2, -1, 1, 2, 3, 4, 5];
 
 function compare(scan: Scan, formula: Formula, cell: CellAddress, value: number, adjoins: boolean): Typed {
   const result = evaluate(scan, formula.term, cell);
@@ -52,6 +54,21 @@ function compare(scan: Scan, formula: Formula, cell: CellAddress, value: number,
       ? digitsOf(value)
       : Math.max(0, Math.floor(Math.log10(distance / lastPlaceOf(value))));
   return { cell, value, result, matches, digits, echoes: distance === 0, adjoins };
+}
+
+/**
+ * Whether the number is one of a typed line of inputs, such as a postage column, that runs beside a fill of the formula.
+ * Nearly all of those differ from what the formula would give, so one that is like it is so by chance.
+ */
+export function isInputLine({ scan, run, direction }: Stretch, { cell, digits }: Typed): boolean {
+  if (digits > MOST_DIGITS_BY_CHANCE) return false;
+  const others = CROSS_STEPS.flatMap((by) => {
+    const other = direction.cross.step(cell, by);
+    const value = scan.typedNumber(other);
+    const isBesideFill = scan.formula(direction.cross.step(run.near, by)) === run.formula;
+    return value && isBesideFill ? [compare(scan, run.formula, other, value, true)] : [];
+  });
+  return others.length >= 3 && others.filter(({ matches }) => matches).length * 4 < others.length;
 }
 
 export function stretchFrom(scan: Scan, edge: CellAddress, direction: Direction, side: number): Stretch | undefined {

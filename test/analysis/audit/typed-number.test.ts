@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { audit } from "../../../src/analysis/audit/audit.ts";
 import { findingsIn } from "../../support/audits.ts";
 import { calculated } from "../../support/calculated.ts";
 import { filled } from "../../support/inherited-model.ts";
@@ -101,4 +102,31 @@ test("finds a typed copy of the cell beside it under a link, unless it is a roun
   });
   expect(found(jobs(9375))).toEqual(["warning typed-number S!C2 → =B2"]);
   expect(found(jobs(9500))).toEqual([]);
+});
+
+const orders = {
+  A1: [
+    [4.1, 1.37],
+    [6.2, 2.61],
+    [1.5, 0.6927],
+    [3.3, 1.84],
+    [7.9, 2.05],
+  ],
+  ...filled("C1:C5", "=A1+B1"),
+};
+
+test("passes a typed column of inputs, one of which is by chance what the formula beside it would give", () => {
+  expect(found({ ...orders, D1: [[2.9], [2.9], [2.9], [2.9], [2.9]] })).toEqual([]);
+});
+
+test("finds a typed column that the formula gives throughout", () => {
+  expect(found({ ...orders, D1: [[6.8], [11.4], [2.9], [7], [12]] })).toEqual([
+    "warning typed-number S!D1:D5 → =B1+C1",
+  ]);
+});
+
+test("says that a formula gives the same only where it does", () => {
+  const messageFor = (D4) => audit(calculated({ S: { ...sales, D4 } })).findings[0].message;
+  expect(messageFor(1283.8)).toContain("gives the same for now");
+  expect(messageFor(1284)).toContain("gives 1283.8.");
 });

@@ -1,6 +1,7 @@
 import { type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
+import { closeValue } from "../../../workbook/value.ts";
 import { isDate } from "../../headings.ts";
 import { areasAt, feedsBack, numbersIn } from "../evaluate.ts";
 import { type Fault, figure, filledWith, type Mend, type Rule } from "../fault.ts";
@@ -17,7 +18,7 @@ import {
   staysInLine,
 } from "../lines.ts";
 import type { Fill, Scan } from "../scan.ts";
-import { type Stretch, stretchFrom, type Typed } from "../stretches.ts";
+import { isInputLine, type Stretch, stretchFrom, type Typed } from "../stretches.ts";
 import { isTotal, keyOf, linkAt, saysTotal } from "../sums.ts";
 import { hasItsInputs } from "../suspects.ts";
 
@@ -125,19 +126,24 @@ function overtyped(stretch: Stretch): Typed[] {
   const inferred = [
     ...[...reproduced(stretch), ...overtypedEnd(stretch)].filter((each) => !isRead(stretch, each)),
     ...typedTotals(stretch).filter((each) => claimsTotal || !isRead(stretch, each)),
-  ].filter((each) => !isHistory(each));
+  ].filter((each) => !isHistory(each) && !isInputLine(stretch, each));
   const isAlike = ({ cell, matches }: Typed) =>
     matches || direction === ACROSS || isPercentage(scan, cell) === isPercentage(scan, run.near);
   return [...new Set([...interrupting(stretch), ...inferred])].filter(isAlike);
 }
 
+function outcomeOf({ value, result, matches }: Typed): string {
+  if (!Number.isFinite(result)) return "";
+  if (closeValue(value, result)) return ", which gives the same for now";
+  return `, which gives ${matches ? Number(result.toPrecision(10)) : figure(result)}`;
+}
+
 function describe(typed: Typed, stretch: Stretch): string {
-  const [{ cell, value, result, matches }, { run, direction }] = [typed, stretch];
+  const [{ cell, value }, { run, direction }] = [typed, stretch];
   const problem = `${figure(value)} is typed where its ${direction.line} has formulas`;
   if (!stretch.resumes && isRead(stretch, typed)) return `${problem}, and one of its own items is worked out from it.`;
-  const outcome = Number.isFinite(result) ? `, which gives ${matches ? "the same for now" : figure(result)}` : "";
   const formula = fromPattern(run.formula.pattern, cell);
-  return `${problem}. Filled from ${formatPosition(run.near)}, ${formatPosition(cell)} would be ${formula}${outcome}.`;
+  return `${problem}. Filled from ${formatPosition(run.near)}, ${formatPosition(cell)} would be ${formula}${outcomeOf(typed)}.`;
 }
 
 function faultBeside(
