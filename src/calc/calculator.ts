@@ -93,7 +93,7 @@ export class Calculator {
         ...pending,
         ...spills,
       ];
-      if (starts.length > 0) spread(pass, starts, this.hiddenReads(snapshot));
+      if (starts.length > 0 && !change.reshaped) spread(pass, starts, this.hiddenReads(snapshot));
       // What is pending moved in an earlier calculation, so its readers would see nothing new.
       if (pending.length > 0) for (const slot of pass.overlay.slots()) slot.disturbed = true;
     });

@@ -6,7 +6,7 @@ import { findSheet, type Snapshot } from "./snapshot.ts";
 const LONGEST_FORMULA = 8_192;
 
 /** The sheets of this workbook that a formula names. A 3D reference names its two ends. */
-export function sheetsNamedIn(formula: string): string[] {
+function sheetsNamedIn(formula: string): string[] {
   if (!formula.includes("!")) return [];
   return tokenize(formula)
     .filter((token) => isReference(token) && token.type !== "structured")

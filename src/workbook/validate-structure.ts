@@ -10,6 +10,7 @@ import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
 import { type DeleteLines, type InsertLines, type Lines, type SetSheet, shiftOf } from "./structure-edits.ts";
 
 const LONGEST_SHEET_NAME = 31;
+const MOST_INSERTED_CELLS = 2_000_000;
 const TALLEST_ROW = 409;
 /** What protecting a sheet does not stop. Cells and formats are judged one by one, elsewhere. */
 const ALLOWED_WHEN_PROTECTED: readonly Edit["kind"][] = [
@@ -66,6 +67,14 @@ function validateTablesLeft(sheet: Sheet, edit: DeleteLines, shift: Shift): void
   }
 }
 
+/** Each new line gets a copy of every cell format in the line before it. */
+function validateInsertedSize(sheet: Sheet, edit: InsertLines): void {
+  const copied = [...cellsIn(sheet, linesRect(edit.axis, [edit.first - 1, edit.first - 1]))].length;
+  const most = Math.floor(MOST_INSERTED_CELLS / Math.max(copied, 1));
+  if (edit.restores || edit.last - edit.first < most) return;
+  refuse(`At most ${most.toLocaleString("en-US")} lines can be inserted at ${linesName(edit)} at once. Insert fewer.`);
+}
+
 function validateShift(sheet: Sheet, edit: InsertLines | DeleteLines): void {
   validateLines(edit);
   const shift = shiftOf(edit);
@@ -79,6 +88,7 @@ function validateShift(sheet: Sheet, edit: InsertLines | DeleteLines): void {
     );
   }
   if (edit.kind === "delete_lines") validateTablesLeft(sheet, edit, shift);
+  else validateInsertedSize(sheet, edit);
 }
 
 function requireAnotherVisible({ sheets }: Snapshot, sheet: Sheet): void {

@@ -264,7 +264,7 @@ describe("a pivot table", () => {
     expect(app.entries("card")).toEqual([]);
   });
 
-  test("is made and undone in Excel, but not over other cells", async () => {
+  test("is made, undone and redone in Excel, but not over other cells", async () => {
     const app = await opened(recalculate(furnishedWorkbook()), "excel");
     const before = await app.read();
     expect((await app.tool("set_pivot", { ...pivot, at: "Last!B1" })).text).toMatch(/may reach Last!B1/);
@@ -272,6 +272,8 @@ describe("a pivot table", () => {
     expect((await app.read()).sheets[2].objects).toMatchObject([{ kind: "pivot", name: "ByItem" }]);
     await app.done("undo");
     expect(changesBetween(await app.read(), before)).toEqual([]);
+    await app.assistant.changes.redo(app.assistant.changes.journal.get()[0].id);
+    expect((await app.read()).sheets[2].objects).toMatchObject([{ kind: "pivot", name: "ByItem" }]);
   });
 });
 

@@ -100,6 +100,7 @@ test.each([
   [start, { kind: "rename_sheet", sheet: "Model", name: "last" }, /already exists/],
   [start, { kind: "set_merge", area: area("Model!A1:B1"), merged: true }, /lose what Model!B1 holds/],
   [start, { ...inserting("Model!2:3"), kind: "group_lines", by: -1 }, /in no group/],
+  [start, inserting("Model!3:900000"), /At most 500,000 lines/],
   [start, name("FY27"), /look like a cell/],
   [start, name("Items"), /taken/],
   [

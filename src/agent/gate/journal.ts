@@ -4,6 +4,7 @@ import type { Edit } from "../../workbook/edit.ts";
 import { refuse, WorkbookError } from "../../workbook/errors.ts";
 import { invertAll } from "../../workbook/invert.ts";
 import { backwards, type Move, movesIn, shiftEdit } from "../../workbook/moves.ts";
+import { rebase } from "../../workbook/rebase.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
@@ -11,7 +12,7 @@ import { createStore } from "../store.ts";
 import { newId } from "../transcript.ts";
 import { editsOf, following, requireSafe, type Step, stepFor } from "./conflicts.ts";
 import { SheetNames } from "./sheet-names.ts";
-import { recordOf, type Written, writtenFrom } from "./written.ts";
+import { recordOf, type Written, withUnread, writtenFrom } from "./written.ts";
 
 /** What the journal would keep of the edits if the workbook took them just as they are. */
 const expected = (before: Snapshot, edits: readonly Edit[], after = applyAll(before, edits)) => ({
@@ -25,12 +26,19 @@ const expected = (before: Snapshot, edits: readonly Edit[], after = applyAll(bef
 const asUndone = (change: Change): Change =>
   change.state === "lost" ? { ...change, state: "undone", landmarks: [], deleted: [] } : change;
 
-function unlessConflict(attempt: () => void): void {
+function unlessConflict<Result>(attempt: () => Result): Result | undefined {
   try {
-    attempt();
+    return attempt();
   } catch (error) {
-    if (!(error instanceof WorkbookError)) throw error;
+    if (error instanceof WorkbookError) return undefined;
+    throw error;
   }
+}
+
+function undoneFrom(change: Change, planned: Omit<Written, "mismatches">): Change {
+  const record = recordOf(planned, "undone");
+  const known = unlessConflict(() => rebase(change.result, change.since)) ?? [];
+  return { ...change, ...record, result: withUnread(record.result, known) };
 }
 
 /** Writes to the workbook and keeps what reverses each write. The gate calls it, one write at a time. */
@@ -87,7 +95,7 @@ export class Journal {
     const undone = steps.map((step, index) => {
       const planned = expected(snapshot, step.edits);
       snapshot = planned.after;
-      return following({ ...step.change, ...recordOf(planned, "undone") }, movesIn(editsOf(steps.slice(index + 1))));
+      return following(undoneFrom(step.change, planned), movesIn(editsOf(steps.slice(index + 1))));
     });
     await this.replace(undone, edits);
     return written;
@@ -98,6 +106,10 @@ export class Journal {
     const { now, edits } = await this.plan([change], "redo");
     const written = await this.write(now, edits);
     await this.replace([{ ...change, ...recordOf(written, "applied") }], edits);
+    if (written.mismatches.length > 0)
+      refuse(
+        `"${change.title}" was redone, but ${written.mismatches.join(", ")} did not come back. Ask for that again.`,
+      );
   }
 
   /** Takes up a stored journal. The file may since have been closed without saving, so each change is looked for. */

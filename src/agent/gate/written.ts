@@ -6,7 +6,8 @@ import { allDifferences } from "../../workbook/differences.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { invertAll } from "../../workbook/invert.ts";
 import { landmarksFor } from "../../workbook/landmarks.ts";
-import { followArea, movesIn, traceArea } from "../../workbook/moves.ts";
+import { followArea, movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
+import { patched } from "../../workbook/same-data.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Change } from "../change.ts";
 
@@ -58,11 +59,26 @@ function deletedValues(before: Snapshot, edits: readonly Edit[], after: Snapshot
   });
 }
 
+/** Older Excel cannot say what a chart or pivot table shows, so redo takes that from the edits that made it. */
+export function withUnread(result: readonly Edit[], known: readonly Edit[]): readonly Edit[] {
+  // After a move, their references would be those of another moment.
+  if (known.some(movesCells)) return result;
+  return result.map((edit) => {
+    if (edit.kind !== "set_chart" && edit.kind !== "set_pivot") return edit;
+    const made = known.findLast((one) => one.kind === edit.kind && one.sheet === edit.sheet && one.name === edit.name);
+    if (edit.kind === "set_chart" && made?.kind === "set_chart" && edit.chart)
+      return { ...edit, chart: patched(edit.chart, { series: edit.chart.series ?? made.chart?.series }) };
+    if (edit.kind === "set_pivot" && made?.kind === "set_pivot" && edit.pivot)
+      return { ...edit, pivot: patched(edit.pivot, { layout: edit.pivot.layout ?? made.pivot?.layout }) };
+    return edit;
+  });
+}
+
 /** What the journal keeps of a write, to take it back and to know whether that is still safe. */
 export function recordOf({ before, after, edits, inverse }: Omit<Written, "mismatches">, state: "applied" | "undone") {
   const again = invertAll(after, applyFitting(after, inverse).applied);
   return {
-    ...(state === "applied" ? { inverse, result: again } : { inverse: again, result: inverse }),
+    ...(state === "applied" ? { inverse, result: withUnread(again, edits) } : { inverse: again, result: inverse }),
     since: [],
     landmarks: landmarksFor(after, inverse),
     deleted: deletedValues(before, edits, after),

@@ -71,8 +71,10 @@ export function changeOf(before: Snapshot, edits: readonly Edit[]): Change {
 function reshaping(before: Snapshot, edits: readonly Edit[]): Change {
   let [edited, snapshot] = [before, before];
   const written = edits.flatMap((edit, index) => {
-    if (edit.kind !== "set_cells" || touchesHeader(edited, edit)) snapshot = apply(snapshot, edit);
-    edited = apply(edited, edit);
+    const next = apply(edited, edit);
+    if (edit.kind !== "set_cells" || touchesHeader(edited, edit))
+      snapshot = snapshot === edited ? next : apply(snapshot, edit);
+    edited = next;
     if (edit.kind !== "set_cells") return [];
     const later = movesIn(edits.slice(index + 1));
     return entriesOf(edited, edit).flatMap((entry) => followCell(entry, later) ?? []);
