@@ -141,6 +141,23 @@ test("an ordinary saved formula intersects, and a Ctrl+Shift+Enter array keeps i
   expect(values).toEqual([21, 40, 200, -20, 1, null, { error: "#VALUE!" }, 40, { error: "#N/A" }]);
 });
 
+test("a formula outside the only table does not decide what the same formula means inside it", () => {
+  const snapshot = snapshotOf({
+    S: {
+      B1: "=[@Price]*2",
+      A3: [
+        ["Price", "Twice"],
+        [4, "=[@Price]*2"],
+      ],
+    },
+  });
+  snapshot.sheets[0].tables = [
+    { name: "Sales", rect: area("S!A3:B4"), columns: ["Price", "Twice"], hasHeader: true, hasTotals: false },
+  ];
+  const result = recalculate(snapshot);
+  expect([valueIn(result, "S!B1"), valueIn(result, "S!B4")]).toEqual([{ error: "#REF!" }, 8]);
+});
+
 test("tables, 3D references and hidden rows", () => {
   const snapshot = snapshotOf({
     S: {

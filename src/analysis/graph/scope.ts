@@ -72,7 +72,7 @@ export class Scope {
 
   /** What formulas on a sheet must share to mean the same. `[@Price]` is another column in each table. */
   keyOf(pattern: string, home: Home): string {
-    return this.tables.size > 1 ? `${this.tableAt(home)?.name ?? ""}${pattern}` : pattern;
+    return this.tables.size > 0 ? `${this.tableAt(home)?.name ?? ""}${pattern}` : pattern;
   }
 
   tableAt({ sheet, row, column }: Home): Table | undefined {
