@@ -2,16 +2,16 @@ import { isValidFormat } from "numfmt";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { fittingWidth } from "../analysis/text-width.ts";
-import { type Area, formatArea, splitSheet } from "../formula/address.ts";
-import { heightOf, intersection, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../formula/rect.ts";
+import { type Area, formatArea, formatRect, splitSheet } from "../formula/address.ts";
+import { enclose, heightOf, LAST_COLUMN, LAST_ROW, type Rect, rectAt, sizeOf, widthOf } from "../formula/rect.ts";
 import { applyAll } from "../workbook/apply.ts";
-import { usedRect } from "../workbook/cells.ts";
+import { cellsIn, isFilled, usedRect } from "../workbook/cells.ts";
 import type { Edit, Format } from "../workbook/edit.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { StyleChange } from "../workbook/style.ts";
-import { requireWritableSize } from "../workbook/validate.ts";
+import { MOST_CELLS_PER_WRITE, requireWritableSize } from "../workbook/validate.ts";
 
 const POINTS_PER_CHARACTER = 5.25;
 const COLUMN_PADDING_POINTS = 3.75;
@@ -84,16 +84,43 @@ function borderEdits(area: Area, { border, border_style: line = "thin" }: Input)
   );
 }
 
-/** Whole rows and columns stop at the used range. */
-function clipped(snapshot: Snapshot, area: Area): Area | undefined {
-  const used = usedRect(requireSheet(snapshot, area.sheet));
+function upTo(area: Area, { bottom, right }: Rect): Area | undefined {
   const limit = {
     ...area,
-    bottom: heightOf(area) > LAST_ROW ? (used?.bottom ?? -1) : area.bottom,
-    right: widthOf(area) > LAST_COLUMN ? (used?.right ?? -1) : area.right,
+    bottom: heightOf(area) > LAST_ROW ? bottom : area.bottom,
+    right: widthOf(area) > LAST_COLUMN ? right : area.right,
   };
-  const rect = limit.bottom < limit.top || limit.right < limit.left ? undefined : intersection(area, limit);
-  return rect && { ...area, ...rect };
+  return limit.bottom < limit.top || limit.right < limit.left ? undefined : limit;
+}
+
+/** Whole rows and columns stop at the used range, or at their own last cell where a stray one makes that too large. */
+function clipped(snapshot: Snapshot, area: Area): Area | undefined {
+  if (heightOf(area) <= LAST_ROW && widthOf(area) <= LAST_COLUMN) return area;
+  const sheet = requireSheet(snapshot, area.sheet);
+  const used = usedRect(sheet);
+  const inUse = used && upTo(area, used);
+  if (!inUse || (sizeOf(inUse) <= MOST_CELLS_PER_WRITE && widthOf(inUse) <= LAST_COLUMN)) return inUse;
+  const own = [...cellsIn(sheet, area)].filter(({ cell }) => isFilled(cell)).map(rectAt);
+  return own.length > 0 ? upTo(area, own.reduce(enclose)) : undefined;
+}
+
+function clippingNote(whole: Area, area: Area | undefined): string[] {
+  if (area && sizeOf(area) === sizeOf(whole)) return [];
+  const reached = area
+    ? `was formatted only as far as it is in use, ${formatRect(area)}`
+    : "is empty, so its cells were not formatted";
+  return [`${formatArea(whole)} ${reached}. To format empty cells too, name the first and last, as in B2:B500.`];
+}
+
+function formatEdits(area: Area | undefined, given: Input): Format[] {
+  if (!area) return [];
+  const change = styleChange(given);
+  const edits = [
+    ...(Object.keys(change).length > 0 ? [{ kind: "format", area, change } as const] : []),
+    ...borderEdits(area, given),
+  ];
+  if (edits.length > 0) requireWritableSize(sizeOf(area), formatArea(area));
+  return edits;
 }
 
 function widthEdits(formatted: Snapshot, area: Area, { column_width: characters, autofit }: Input): Edit[] {
@@ -134,20 +161,15 @@ export const formatRange = proposeTool({
       throw new WorkbookError("Give at least one format to set, besides range.");
     const areas = areasOf(await workbook.read({ signal }), given.range);
     const snapshot = await workbook.read({ formats: given.autofit ? areas : [], signal });
-    const change = styleChange(given);
-    const formats = areas.flatMap((whole): Edit[] => {
-      const area = clipped(snapshot, whole);
-      if (!area) return [];
-      requireWritableSize(sizeOf(area), formatArea(area));
-      return [
-        ...(Object.keys(change).length > 0 ? [{ kind: "format", area, change } as const] : []),
-        ...borderEdits(area, given),
-      ];
-    });
+    const formats = areas.flatMap((whole) => formatEdits(clipped(snapshot, whole), given));
+    const setsStyle = Object.keys(styleChange(given)).length > 0 || given.border !== undefined;
+    const notes = setsStyle ? areas.flatMap((whole) => clippingNote(whole, clipped(snapshot, whole))) : [];
     // Formulas written earlier on the same card have no values yet to measure.
     const measured = given.autofit
       ? await examiner.withMissingValues(applyAll(snapshot, formats), areas, { signal })
       : snapshot;
-    return { edits: [...formats, ...areas.flatMap((area) => widthEdits(measured, area, given))] };
+    const edits = [...formats, ...areas.flatMap((area) => widthEdits(measured, area, given))];
+    if (edits.length === 0 && notes.length > 0) throw new WorkbookError(notes.join(" "));
+    return { edits, notes };
   },
 });

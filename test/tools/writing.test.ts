@@ -101,6 +101,16 @@ describe("format_range", () => {
     expect(await app.cell("Model!B5")).toBeUndefined();
   });
 
+  test("says how far whole columns were formatted, and takes no notice of a stray far cell", async () => {
+    const snapshot = snapshotOf({ Model: { B2: [[1], [2]], XFD1048576: 1 }, Empty: {} });
+    const app = await harness({}, { snapshot });
+    const format = async (range) => (await app.tool("format_range", { range, bold: true })).text;
+    expect(await format("Model!B:B")).toContain("Model!B:B was formatted only as far as it is in use, B1:B3.");
+    expect(await format("Model!2:2")).toContain("in use, A2:B2.");
+    expect(await format("Empty!B:B")).toMatch(/^Error: Empty!B:B is empty/);
+    expect((await app.cell("Model!B3")).style).toEqual({ bold: true });
+  });
+
   test("fits a column to results that the same card is about to produce", async () => {
     const fit = call("format_range", { range: "Model!E1", number_format: "#,##0.00", autofit: true });
     const app = await harness({ main: [calls(write("Model!E1", [["=B2*1e9"]]), fit)] });
