@@ -1,4 +1,4 @@
-import { ModelError, type Reply } from "../model/model.ts";
+import { ModelError, type Reply, type ToolCall } from "../model/model.ts";
 import { specOf } from "./arguments.ts";
 import { endedRun, enterCalls, type SettledCall, settleCalls } from "./calls.ts";
 import { compact, compactIfFull } from "./compaction.ts";
@@ -25,7 +25,7 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
     run.checkSpending();
     agent.beforeTurn?.(turnsLeft);
     const { text, calls, reasoning, usage, imagesDropped } = await askWithinContext(run, agent);
-    const withheld = calls.length === 0 && (agent.holdsText?.() ?? false);
+    const withheld = isClosing(agent, calls) && (agent.holdsText?.() ?? false);
     const fields = {
       text,
       withheld,
@@ -43,6 +43,13 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
     haltOnRepeats(failures, settled);
   }
   return { kind: "out-of-turns" };
+}
+
+/** Text is the last word when no call follows it, or one that ends the run. */
+function isClosing({ tools }: Agent, calls: readonly ToolCall[]): boolean {
+  const endsRun = ({ name }: ToolCall) =>
+    tools.some((tool) => tool.name === name && tool.kind === "control" && tool.endsRun);
+  return calls.length === 0 || calls.some(endsRun);
 }
 
 function haltOnRepeats(failures: Map<string, number>, settled: readonly SettledCall[]): void {

@@ -16,6 +16,14 @@ const imagesIn = ({ messages }) =>
   messages.flatMap(({ content }) => (Array.isArray(content) ? content.filter(({ type }) => type === "image_url") : []));
 
 describe("a model that declares success early", () => {
+  test("cannot show its claim by sending it with a plan, which also ends the run", async () => {
+    const plan = calls(call("submit_plan", { title: "Next", steps: ["Add tax"] }));
+    const app = await harness({ main: [addMargin, { ...plan, text: "All verified." }] });
+    await app.ask("Add a margin.");
+    expect(shownText(app)).toBe("");
+    expect([app.entries("plan").length, app.entries("summary").length]).toEqual([1, 1]);
+  });
+
   test("is verified all the same, and its claim is never shown", async () => {
     const claim = "All verified, no need to check.";
     const app = await harness({ main: [addMargin, claim], summary: "Added the margin." });
