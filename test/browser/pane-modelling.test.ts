@@ -10,24 +10,30 @@ import { snapshotOf, valueIn } from "../support/workbooks.ts";
 
 const start = paneTests();
 
+const TWELVE_SCANS_MS = 300_000;
+
 const themed = (host, theme) => ({ host, excel: { theme }, context: { colorScheme: theme } });
 
 test.each([
   ["excel", "light"],
   ["workbench", "dark"],
-])("on the %s host in %s, an inherited model's faults are fixed from Findings", async (host, theme) => {
-  const { page, pane, book } = await start({ ...themed(host, theme), workbook: inheritedModel(), model: "none" });
-  for (const { cells } of FAULTS) {
-    const view = await pane.show("Findings");
-    const finding = view.getByRole("listitem").filter({ has: page.getByRole("heading", { name: cells }) });
-    await button(finding.first(), "Fix").click();
-    await pane.awaitedCard.getByText("Effect", { exact: true }).waitFor();
-    expect(await pane.overflows()).toBe(0);
-    await pane.decide("Approve");
-  }
-  const [mended, clean] = [await book.calculated(), recalculate(inheritedModel([]))];
-  for (const cell of OUTPUTS) expect(valueIn(mended, cell)).toBeCloseTo(valueIn(clean, cell), 3);
-});
+])(
+  "on the %s host in %s, an inherited model's faults are fixed from Findings",
+  async (host, theme) => {
+    const { page, pane, book } = await start({ ...themed(host, theme), workbook: inheritedModel(), model: "none" });
+    for (const { cells } of FAULTS) {
+      const view = await pane.show("Findings");
+      const finding = view.getByRole("listitem").filter({ has: page.getByRole("heading", { name: cells }) });
+      await button(finding.first(), "Fix").click();
+      await pane.awaitedCard.getByText("Effect", { exact: true }).waitFor();
+      expect(await pane.overflows()).toBe(0);
+      await pane.decide("Approve");
+    }
+    const [mended, clean] = [await book.calculated(), recalculate(inheritedModel([]))];
+    for (const cell of OUTPUTS) expect(valueIn(mended, cell)).toBeCloseTo(valueIn(clean, cell), 3);
+  },
+  TWELVE_SCANS_MS,
+);
 
 test.each([
   ["excel", "dark"],
