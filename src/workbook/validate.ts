@@ -1,5 +1,15 @@
 import { formatArea, formatCell, formatRect } from "../formula/address.ts";
-import { contains, covers, intersection, overlaps, positionsIn, rectAt, sizeOf } from "../formula/rect.ts";
+import { mapTableReferences } from "../formula/follow-tables.ts";
+import {
+  contains,
+  covers,
+  intersection,
+  overlaps,
+  type Position,
+  positionsIn,
+  rectAt,
+  sizeOf,
+} from "../formula/rect.ts";
 import { apply } from "./apply.ts";
 import { cellsIn, spanRect, styleAt } from "./cells.ts";
 import { type Content, type Edit, type SetCells, sheetOf, writtenCells } from "./edit.ts";
@@ -11,6 +21,7 @@ import { validateName, validateObject } from "./validate-objects.ts";
 import { refuseProtected, validateStructure } from "./validate-structure.ts";
 
 export const MOST_CELLS_PER_WRITE = 200_000;
+const MOST_LINES = 200_000;
 const LONGEST_TEXT = 32_767;
 
 export function requireWritableSize(cells: number, place: string): void {
@@ -32,6 +43,10 @@ export function validate(before: Snapshot, edits: readonly Edit[]): void {
 
 function validateEdit(snapshot: Snapshot, edit: Edit): void {
   validateStructure(snapshot, edit);
+  if ((edit.kind === "set_lines" || edit.kind === "group_lines") && edit.last - edit.first >= MOST_LINES)
+    refuse(
+      `At most ${MOST_LINES.toLocaleString("en-US")} rows can be hidden, shown, sized or grouped at once. Name fewer.`,
+    );
   if (edit.kind === "set_name") validateName(snapshot, edit);
   const name = sheetOf(edit);
   if (name === undefined || edit.kind === "add_sheet") return;
@@ -47,7 +62,7 @@ function validateCells(snapshot: Snapshot, sheet: Sheet, edit: SetCells): void {
   validateArrays(sheet, edit);
   for (const cell of writtenCells(edit)) {
     if (sheet.protected && !styleAt(sheet, cell.row, cell.column)?.unlocked) refuseProtected(sheet);
-    const problem = contentProblem(snapshot, cell.content);
+    const problem = contentProblem(snapshot, cell.content) ?? tableProblem(sheet, cell);
     if (problem) refuse(`${formatCell(cell)}: ${problem}`);
   }
 }
@@ -81,6 +96,20 @@ function validateArrays(sheet: Sheet, edit: SetCells): void {
       `${formatArea({ sheet: sheet.name, ...span })} is ${kind}, and Excel cannot change part of one. Write all of it, or leave it alone.`,
     );
   }
+}
+
+/** Excel treats a file as damaged if a formula outside any table refers to "this table". */
+function tableProblem(
+  sheet: Sheet,
+  { row, column, content }: Position & { readonly content: Content },
+): string | undefined {
+  if (!("formula" in content) || !content.formula.includes("[")) return undefined;
+  if (sheet.tables.some(({ rect }) => contains(rect, row, column))) return undefined;
+  // No table has an empty name, so this finds just the references that name none. LAMBDA's optional parameters look alike.
+  const bare = mapTableReferences(content.formula, "", true, ({ sections }) => (sections.length > 0 ? "" : undefined));
+  return bare === content.formula
+    ? undefined
+    : `${content.formula} works only inside a table. Extend the table over this cell with set_name, or use addresses.`;
 }
 
 function contentProblem(snapshot: Snapshot, content: Content): string | undefined {

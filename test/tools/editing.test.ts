@@ -181,6 +181,12 @@ test("a table's new row gets its calculated column, and a stranded 3D reference 
   expect(await app.entered("'My data'!C2")).toEqual(["=[@Count]*2"]);
 });
 
+test("a write just under a table says that the table leaves it out", async () => {
+  const app = await opened(recalculate(furnishedWorkbook()));
+  const text = await app.done("write_range", { range: "'My data'!A4", cells: [["Pin", 9]] });
+  expect(text).toContain("The table Items still ends at row 3");
+});
+
 test("the card for a deletion says what goes and what breaks", async () => {
   const app = await opened(recalculate(furnishedWorkbook()));
   expect(await app.done(...structure("delete_rows", "Model!2:2"))).toMatch(/NEW ERROR VALUES: #REF! in Model!B2:D3/);

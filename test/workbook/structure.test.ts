@@ -101,6 +101,10 @@ test.each([
   [start, { kind: "set_merge", area: area("Model!A1:B1"), merged: true }, /lose what Model!B1 holds/],
   [start, { ...inserting("Model!2:3"), kind: "group_lines", by: -1 }, /in no group/],
   [start, inserting("Model!3:900000"), /At most 500,000 lines/],
+  [start, { ...inserting("Model!7:1048576"), kind: "set_lines", change: { hidden: true } }, /At most 200,000 rows/],
+  [start, setCells("'My data'!C4", [["=[@Count]*2"]]), /only inside a table/],
+  [() => snapshotOf({ Q1: {} }), setCells("Q1!A1", [["=Q1!B2"]]), /Write 'Q1'!/],
+  [() => snapshotOf({ 2027: {} }), setCells("2027!A1", [["=1+2027!B2"]]), /'2027'|quotes/],
   [start, name("FY27"), /look like a cell/],
   [start, name("Items"), /taken/],
   [

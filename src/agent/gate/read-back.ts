@@ -2,9 +2,9 @@ import { changedValues, newErrors } from "../../analysis/changed-values.ts";
 import { splitWhere } from "../../analysis/grouping.ts";
 import { rowLabel } from "../../analysis/labels.ts";
 import { counted, quote, someOf, valueText } from "../../analysis/reading/notation.ts";
-import { type Area, coalesceCells, formatArea, formatRect } from "../../formula/address.ts";
+import { type Area, areasOverlap, coalesceCells, formatArea, formatRect } from "../../formula/address.ts";
 import { contains, sizeOf } from "../../formula/rect.ts";
-import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
+import { cellsIn, isFilled, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
 import { aligned, followArea, movesCells, movesIn } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
@@ -84,6 +84,19 @@ function asItStands(edit: SetCells, { edits }: Written): SetCells[] {
   return moved && sizeOf(moved) === sizeOf(area) ? [{ ...edit, area: moved }] : [];
 }
 
+/** Only Excel may grow a table by itself. */
+function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
+  return after.sheets.flatMap((sheet) =>
+    sheet.tables.flatMap(({ name, rect, hasTotals }) => {
+      const below = { ...rect, sheet: sheet.name, top: rect.bottom + 1, bottom: rect.bottom + 1 };
+      const isWritten = !hasTotals && areas.some((area) => areasOverlap(area, below));
+      return isWritten && [...cellsIn(sheet, below)].some(({ cell }) => isFilled(cell))
+        ? `The table ${name} still ends at row ${rect.bottom + 1}. To take in the rows under it, extend it with set_name.`
+        : [];
+    }),
+  );
+}
+
 /** What a batch did beyond its own cells. */
 function consequences({ before, after, edits, mismatches }: Written): string[] {
   const areas = writtenAreas(edits);
@@ -96,6 +109,7 @@ function consequences({ before, after, edits, mismatches }: Written): string[] {
     moved.length > 0 &&
       `${counted(moved.length, "other cell")} changed value: ${someOf(coalesceCells(moved).map(formatArea), MOST_PLACES)}.`,
     errors.length > 0 && `NEW ERROR VALUES: ${someOf(errors, MOST_PLACES)}.`,
+    ...tablesLeftShort(after, areas),
     mismatches.length > 0 &&
       `WARNING: ${someOf(mismatches, MOST_PLACES)} read back differently from what was sent. Inspect before going on.`,
     areas.length > 0 &&

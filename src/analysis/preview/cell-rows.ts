@@ -1,6 +1,6 @@
-import { type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
+import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { toPattern } from "../../formula/pattern.ts";
-import { sizeOf } from "../../formula/rect.ts";
+import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import { type Content, contentOf, sameContent } from "../../workbook/edit.ts";
@@ -8,7 +8,7 @@ import { looksTyped } from "../../workbook/looks-typed.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { groupBy } from "../grouping.ts";
 import { revealCharacters } from "../invisible.ts";
-import { labelOf } from "../labels.ts";
+import { columnLabel, labelOf, rowLabel } from "../labels.ts";
 import type { Preview, PreviewRow } from "./preview.ts";
 
 const MOST_ROWS = 300;
@@ -31,6 +31,14 @@ function show(snapshot: Snapshot, address: CellAddress): string {
   const digits = Number(displayed.replace(/[^\d.]/g, "")) / (displayed.includes("%") ? 100 : 1);
   const isWhole = displayed !== "" && Math.abs(digits - Math.abs(value)) <= 1e-12 * Math.abs(value);
   return isWhole ? displayed : `${value}${displayed === "" || displayed === String(value) ? "" : ` (${displayed})`}`;
+}
+
+/** A run goes by the label that all of its cells share. A block has none. */
+function runLabel(snapshot: Snapshot, area: Area): string | undefined {
+  const sheet = findSheet(snapshot, area.sheet);
+  if (sizeOf(area) === 1) return labelOf(snapshot, cornerOf(area));
+  const label = heightOf(area) === 1 ? rowLabel : widthOf(area) === 1 ? columnLabel : undefined;
+  return sheet && label?.(sheet, area.top, area.left, snapshot.date1904);
 }
 
 const patternKey = (content: Content, at: CellAddress) =>
@@ -63,7 +71,7 @@ export function cellRows(
   const rows = runs.slice(0, MOST_ROWS).map(({ area, replaces }): PreviewRow => {
     const corner = { sheet: area.sheet, row: area.top, column: area.left };
     const isText = typeof findCell(after, corner)?.value === "string" && findCell(after, corner)?.formula === undefined;
-    const label = isText ? undefined : labelOf(after, corner);
+    const label = isText ? undefined : runLabel(after, area);
     return {
       cells: formatArea(area),
       count: sizeOf(area),
