@@ -18,6 +18,7 @@ const book = snapshotOf({
     ],
     B11: [89.35, 92.9, 103.92],
   },
+  Team: { A1: ["Agents", 27], A2: ["Saving", 5400] },
   "Cash flow": { A1: "USD thousands", B2: 12_657 },
 });
 const falseIn = (text, whatIfs?) => mismatchesIn(book, text, whatIfs).mismatches.map(({ figure }) => figure.text);
@@ -47,6 +48,9 @@ test.each([
   ["NPV is @ (Returns!B4).", "-$1,234", "$1,234"],
   ["It makes a loss of @ (Returns!B4).", "1,234", "2,234"],
   ["The hold is @ years (Returns!B5).", "5", "7"],
+  ["Returns!B1 puts the levered return at @.", "8.79%", "9.79%"],
+  ["We peak at @ agents in December (Team!B1).", "27", "24"],
+  ["The new rota saves @ (Team!B2).", "$5,400", "$4,500"],
   ["Returns!B9 is @.", "2029", "2028"],
   ["| IRR | @ | Returns!B1 |", "8.79%", "9.79%"],
   ["| IRR (Returns!B1) | 7.10% | @ |", "8.79%", "9.79%"],
@@ -61,6 +65,8 @@ test.each([
 
 test.each([
   "The loan is repaid in 2031 (Returns!B2).",
+  "Returns!B1 shows the return at 10% growth.",
+  "There are 24 desks for the team (Team!B1).",
   "I added 3 rows (Returns!B2).",
   "The exit is in year 5 (Returns!B2).",
   "The 30-year loan (Returns!B2) is sized on 3 tests.",

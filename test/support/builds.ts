@@ -17,9 +17,11 @@ export const writesOf = (sheets) =>
   );
 
 /** The calls of one message that makes the sheets, as a Builder would send them. `formats` are by range. */
-export function buildCalls(sheets, formats = {}) {
+export function buildCalls(sheets, formats = {}, existing = {}) {
   return [
-    ...Object.keys(sheets).map((name) => call("create_sheet", { name })),
+    ...Object.keys(sheets)
+      .filter((name) => !(name in existing))
+      .map((name) => call("create_sheet", { name })),
     ...writesOf(sheets),
     ...Object.entries(formats).map(([range, number_format]) => call("format_range", { range, number_format })),
     ...Object.keys(sheets).map((name) => call("format_range", { range: `'${name}'!A:L`, column_width: 18 })),

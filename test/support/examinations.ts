@@ -3,7 +3,7 @@ import { examine } from "../../src/calc/examination/examine.ts";
 import { formatRect, parseArea } from "../../src/formula/address.ts";
 import { cellsIn, usedRect } from "../../src/workbook/cells.ts";
 import { findSheet } from "../../src/workbook/snapshot.ts";
-import { calculated } from "./calculated.ts";
+import { calculated, ITERATING } from "./calculated.ts";
 import { filled } from "./inherited-model.ts";
 import { setCells } from "./workbooks.ts";
 
@@ -49,6 +49,13 @@ export function examinedEdits(before, edits, inverse = []) {
 /** Examines a build in an empty workbook. The later entries replace the earlier. */
 export const examinedBuild = (sheets, later = {}, rest = {}) =>
   examinedEdits(emptyBook(sheets, rest), [...editsOf(sheets), ...editsOf(later)]);
+
+/** Examines one of the benchmark's models, built on whatever its workbook held before. */
+export function examinedModel({ existing = {}, sheets, iterate }, later = {}) {
+  const blank = Object.fromEntries(Object.keys(sheets).map((name) => [name, {}]));
+  const before = built({ ...blank, ...existing }, iterate ? ITERATING : {});
+  return examinedEdits(before, [...editsOf(sheets), ...editsOf(later)]);
+}
 
 /** The entries that type a range's results over it, rounded if `decimals` is given. */
 export function pastedOver(snapshot, { paste, decimals }) {

@@ -1,14 +1,17 @@
 import { buildCalls, writesOf } from "./builds.ts";
-import { pastedOver } from "./examinations.ts";
+import { built, pastedOver } from "./examinations.ts";
 import { startHarness } from "./harness.ts";
 import { call, calls } from "./script.ts";
 import { snapshotOf } from "./workbooks.ts";
 
 /** A whole run in which the agent builds the model, mends nothing, and is approved by the Reviewer. */
-export async function runBuild({ sheets, formats, iterate, summary }, lastWrites = []) {
+export async function runBuild({ existing, sheets, formats, iterate, summary }, lastWrites = []) {
   const setup = iterate ? [call("set_calculation", { iterate })] : [];
-  const main = [calls(...setup, ...buildCalls(sheets, formats), ...lastWrites), "Done."];
-  const run = await startHarness({ main, summary }, { snapshot: snapshotOf({ Sheet1: {} }) });
+  const main = [calls(...setup, ...buildCalls(sheets, formats, existing), ...lastWrites), "Done."];
+  const run = await startHarness(
+    { main, summary },
+    { snapshot: existing ? built(existing) : snapshotOf({ Sheet1: {} }) },
+  );
   try {
     await run.ask("Build it.");
     const failed = run.entries("call").find(({ outcome }) => outcome.status !== "done");

@@ -10,6 +10,8 @@ export interface Claim {
   readonly others: readonly Figure[];
   /** The words leave no doubt which figure the cell is cited for. */
   readonly isTight: boolean;
+  /** The words give the figure as a change, which only a cell that holds a change can contradict. */
+  readonly isChange?: boolean;
   readonly sentence: string;
 }
 
@@ -29,10 +31,14 @@ const CITED_AFTER = new RegExp(
 /** Between a cell and the figure after it. */
 const STATED_AFTER =
   /^[)\]]?,?\s*(?:(?:which |now |currently )?(?:is|are|equals|shows|reads|gives|returns|holds|totals|comes to|stands at|ends at|of|at|[=:(→—–])\s*)+(?:(?:now|still|about|around|roughly|approximately|only|just|[~≈])\s*)*$/i;
+/** As in "puts the return at 31%.", where the figure ends the clause and so describes nothing else. */
+const REPORTED_AFTER =
+  /^\s*(?:puts|shows|gives|has|holds|reports|returns|calculates)(?: [\p{L}-]+){1,6} (?:at|as|of|to be) (?:about )?$/iu;
 const MOVED_AFTER = /^[)\]]?,?\s*(?:[a-z]+ ){0,3}(?:(?:from )?\S+(?: \w+)? (?:to|→)|to)\s*$/i;
 /** Before a figure that is a change, a bound or the past, and so not what the cell holds. */
 const NOT_THE_VALUE =
   /(?:\b(?:by|up|down|from|previously|above|below|over|under|than|least|most|exceeds?|within|versus|vs\.?|against|adds?|added|saves?|plus|minus|up to)|[<>≥≤+±])\s*(?:(?:about|around|roughly|the|a) )?$/i;
+const CHANGE = /\b(?:by|up|down|adds?|added|saves?) (?:(?:about|around|roughly) )?$/i;
 const PAST = /\b(?:was|were)\s+$/i;
 const CONTRAST = /\b(?:before|now|originally|earlier|previous\w*|old|until)\b/i;
 const IS_A_CHANGE = /^\s*(?:higher|lower|more|less|above|below|increase|decrease|short|(?:percentage )?points?|pp)\b/i;
@@ -57,7 +63,10 @@ function statedAfter(text: string, citation: Citation, figures: readonly Figure[
   if (first && second && MOVED_AFTER.test(gap(second)) && /^\s*(?:to|→)\s*$/.test(text.slice(first.end, second.start)))
     return second;
   const isInBrackets = first?.sign === "either" && gap(first).trim() === "";
-  return first && (isInBrackets || STATED_AFTER.test(gap(first)) || (!second && MOVED_AFTER.test(gap(first))))
+  const isReported =
+    first && REPORTED_AFTER.test(gap(first)) && /^\s*(?:[.,;]|$)/m.test(text.slice(first.end, first.end + 3));
+  return first &&
+    (isInBrackets || isReported || STATED_AFTER.test(gap(first)) || (!second && MOVED_AFTER.test(gap(first))))
     ? first
     : undefined;
 }
@@ -86,6 +95,12 @@ function claimsInSentence(
     const isListed = next !== undefined && /^[\s,]*(?:and|to|or|[-–/])?\s*$/.test(text.slice(citation.end, next.start));
     if (nearest && !isYear(nearest) && isValue(nearest) && CITED_AFTER.test(gapBefore(citation, nearest)))
       return [claimOf(citation, nearest, before, !isListed, sentence)];
+    const isChange =
+      nearest &&
+      !isYear(nearest) &&
+      CHANGE.test(text.slice(Math.max(0, nearest.start - 30), nearest.start)) &&
+      /^\s*\($/.test(gapBefore(citation, nearest));
+    if (isChange) return [{ ...claimOf(citation, nearest, before, !isListed, sentence), isChange }];
     const stated = statedAfter(text, citation, after);
     const belongsToNext = stated && next && stated === after.at(-1) && /^\s*\($/.test(gapBefore(next, stated));
     if (stated && !belongsToNext) {

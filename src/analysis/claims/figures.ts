@@ -47,7 +47,7 @@ const NAMES_A_PLACE = new RegExp(
   "i",
 );
 const COUNTS_PARTS = new RegExp(
-  String.raw`^ (?:[a-z]+ ){0,2}?(?:records?|entries|duplicates?|rows?|columns?|cells?|formulas?|sheets?|checks?|inputs?|lines?|scenarios?|decimals?|items?|errors?|${MONTH})\b`,
+  String.raw`^ (?:${MONTH}|(?:[a-z]+ ){0,2}?(?:records?|entries|duplicates?|rows?|columns?|cells?|formulas?|sheets?|checks?|inputs?|lines?|scenarios?|decimals?|items?|errors?))\b`,
   "i",
 );
 

@@ -1,11 +1,11 @@
-import { type Area, type CellAddress, formatArea } from "../../formula/address.ts";
+import { type Area, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import { type Cell, findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { isError } from "../../workbook/value.ts";
 import { isDate } from "../headings.ts";
-import { shownIn } from "../key-outputs.ts";
+import { outputLabel, shownIn } from "../key-outputs.ts";
 import { type Claim, claimsIn, isYear } from "./claims.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 
@@ -26,9 +26,10 @@ const UNITS: readonly (readonly [RegExp, number])[] = [
 const APPROXIMATE = /\b(?:about|around|roughly|approx\w*|nearly|almost|some)\b|[~≈]/i;
 /** Words that carry the minus sign, or lines that are shown with either. */
 const UNSIGNED =
-  /\b(?:loss|los[et]s?|negative|deficit|shortfall|outflows?|burn|overdra\w+|costs?|expenses?|spend\w*|capex|tax|interest|pay\w*|repay\w*|depreciation|invest\w*|equity|price|debt|dividends?|falls?|declines?|cogs|opex|fees?|rent|salar\w+|service|under|below|short|adverse|unfavou?rable)\b/i;
+  /\b(?:loss|los[et]s?|negative|deficit|shortfall|outflows?|burn|overdra\w+|costs?|expenses?|spend\w*|capex|tax|interest|pay\w*|repay\w*|depreciation|invest\w*|equity|price|debt|dividends?|falls?|down|saves?|declines?|cogs|opex|fees?|rent|salar\w+|service|under|below|short|adverse|unfavou?rable)\b/i;
 const HYPOTHETICAL =
   /\b(?:would|could|might|if|to see)\b|(?:^[\s\d.>-]*|[,:] |\b(?:can|then|just) )(?:enter|set|try|type|put|change|switch|use)\b/i;
+const NAMES_CHANGE = /\b(?:savings?|change|increase|decrease|uplift|variance|difference)\b/i;
 const WHAT_IF = /\b(?:at|with|under|when|case|scenario|stress\w*|sensitivit\w+|what-if)\b/i;
 /** A loosely tied figure further than this from the cell is about something else. */
 const SAME_ORDER = 4;
@@ -84,6 +85,12 @@ function valuesIn(sheet: Sheet, area: Area): (CellAddress & { cell: Cell; value:
   );
 }
 
+/** A small number could count anything, but "24 agents" counts what the line "Agents" does. */
+function countsLine(snapshot: Snapshot, { figure, sentence }: Claim, cell: CellAddress): boolean {
+  const noun = new RegExp(String.raw`\b${figure.digits} (\p{L}{3,}?)s?\b`, "u").exec(sentence)?.[1];
+  return noun !== undefined && (outputLabel(snapshot, cell) ?? "").toLowerCase().includes(noun.toLowerCase());
+}
+
 /** What the cell shows if the claim is false. A claim that cannot be about the cell's value is let be. */
 function contradiction(snapshot: Snapshot, claim: Claim, units: readonly number[]): string | undefined {
   const { area, figure, others, isTight, sentence } = claim;
@@ -111,7 +118,10 @@ function contradiction(snapshot: Snapshot, claim: Claim, units: readonly number[
       ? !isRatio && Math.abs(first.value) > 100
       : isYear(figure) && Math.abs(first.value - figure.digits) > 500;
   const isDoubtful = !isTight || !isCell;
-  const fitsKind = figure.kind === "percent" ? isRatio : figure.kind !== "whole" || figure.digits > 31;
+  const fitsKind =
+    figure.kind === "percent"
+      ? isRatio
+      : figure.kind !== "whole" || figure.digits > 31 || countsLine(snapshot, claim, first);
   if (isOtherKind || (isDoubtful && !(fitsKind && readingsOf(figure).some((reading) => isComparable(figure, reading)))))
     return undefined;
   return isCell ? `shows ${shownAgainst(figure, snapshot, first, first.value)}` : "has no such figure";
@@ -141,10 +151,11 @@ export function mismatchesIn(
     HYPOTHETICAL.test(sentence) ||
     (WHAT_IF.test(sentence) &&
       tried.some((value) => [value, value / figure.scale].some((reading) => agrees(figure, reading, sentence))));
+  const holdsChange = ({ area }: Claim) => NAMES_CHANGE.test(outputLabel(snapshot, cornerOf(area)) ?? "");
   const claims = claimsIn(
     text,
     snapshot.sheets.map(({ name }) => name),
-  );
+  ).filter((claim) => !claim.isChange || holdsChange(claim));
   const units = claims.length > 0 ? unitsOf(snapshot.sheets) : [];
   const verdicts = claims
     .map((claim) => ({ claim, truth: contradiction(snapshot, claim, units) }))

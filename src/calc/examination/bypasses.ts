@@ -1,19 +1,17 @@
 import { digitsOf } from "../../analysis/audit/evaluate.ts";
 import { figure } from "../../analysis/audit/fault.ts";
 import { isActual } from "../../analysis/audit/items.ts";
-import { ACROSS, DOWN } from "../../analysis/audit/lines.ts";
+import { ACROSS } from "../../analysis/audit/lines.ts";
 import { cellsOf } from "../../analysis/audit/report.ts";
 import type { Formula } from "../../analysis/audit/scan.ts";
 import { linkAt, membersAt } from "../../analysis/audit/sums.ts";
 import { childrenOf, isCall, numberIn } from "../../analysis/audit/term.ts";
 import { type CellAddress, cornerOf } from "../../formula/address.ts";
-import { sizeOf, widthOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/value.ts";
-import { evidenceIn } from "./derivations.ts";
 import { type Input, isRate } from "./inputs.ts";
-import { isCalculated, opensTimeline, standsAmongFormulas } from "./lines.ts";
+import { isCalculated, standsAmongFormulas } from "./lines.ts";
 import type { Subject } from "./subject.ts";
-import { ASIDE, ASSUMED, HELPER, stemsOf } from "./vocabulary.ts";
+import { ASIDE, HELPER, stemsOf } from "./vocabulary.ts";
 
 // Signs that the work went round an unused assumption, and did not merely leave it for later. Each returns its
 // evidence in words.
@@ -30,7 +28,6 @@ export interface Suspect {
 const ROWS_NAMED = 6;
 const UNIT_CONVERSIONS = [0, 1, 2, 4, 12, 52, 100, 360, 365, 1000];
 const RATIO = /%|\b(?:per|margin|ratio|share|growth|cover|multiple)\b/i;
-const GROWS = /growth|inflation|escalat\w*|indexation|\b(?:rise|increase|uplift)\b/i;
 /** Inputs whose names do not say which line they drive. */
 const DRIVES: readonly (readonly [input: RegExp, line: RegExp])[] = [
   [
@@ -64,31 +61,16 @@ const constantsIn = ({ parts }: Formula): number[] =>
     .flatMap(childrenOf)
     .flatMap((operand) => numberIn(operand) ?? []);
 
-function typedIntoFormula({ subject }: Suspect, matches: (constant: number) => boolean): string | undefined {
+function sameConstant({ subject, input }: Suspect): string | undefined {
+  const value = Math.abs(subject.scan.number(input.first) ?? 0);
+  const asRate = [1 + value, 1 - value, value / 12, value * 100, value / 100, 1 + value / 100];
+  const forms = [value, ...(isRate(subject, input) ? asRate : [])].filter((form) => !UNIT_CONVERSIONS.includes(form));
   for (const { first, formula } of subject.fills) {
-    const constant = subject.copy.checkAt(first)
-      ? undefined
-      : constantsIn(formula).find((each) => matches(Math.abs(each)));
-    if (constant !== undefined) return `${subject.name(first)} has ${figure(constant)} typed into its formula`;
+    const constant = constantsIn(formula).find((each) => forms.some((form) => closeValue(Math.abs(each), form)));
+    if (constant !== undefined && !subject.copy.checkAt(first))
+      return `${subject.name(first)} has ${figure(constant)} typed into its formula`;
   }
   return undefined;
-}
-
-function sameConstant(suspect: Suspect): string | undefined {
-  const value = Math.abs(suspect.subject.scan.number(suspect.input.first) ?? 0);
-  const asRate = [1 + value, 1 - value, value / 12, value * 100, value / 100, 1 + value / 100];
-  const forms = [value, ...(isRate(suspect.subject, suspect.input) ? asRate : [])].filter(
-    (form) => !UNIT_CONVERSIONS.includes(form),
-  );
-  return value === 0
-    ? undefined
-    : typedIntoFormula(suspect, (constant) => forms.some((form) => closeValue(constant, form)));
-}
-
-/** A rate has no use, and some other rate is typed into a formula. */
-function otherRate(suspect: Suspect): string | undefined {
-  const looksLikeRate = (constant: number) => constant >= 0.005 && constant < 1.5 && constant !== 0.5 && constant !== 1;
-  return isRate(suspect.subject, suspect.input) ? typedIntoFormula(suspect, looksLikeRate) : undefined;
 }
 
 const isKnownToDrive = (label: string, line: string): boolean =>
@@ -134,48 +116,16 @@ function lineWithout({ subject, input, isInvolved }: Suspect): string | undefine
   return line && `${subject.name(line)} is worked out without it`;
 }
 
-/** The line that it should drive is there as typed figures, or figures too exact for a plan stand among the formulas. */
-function typedLine({ subject, input, used }: Suspect): string | undefined {
-  const { scan } = subject;
-  const line = used.find(({ cells, first, area, label }) => {
-    if (ASIDE.test(label) || ASSUMED.test(label) || isActual(scan, first) || opensTimeline(scan, area)) return false;
-    const values = cells.map((cell) => scan.number(cell) ?? 0);
-    const digits = evidenceIn(values) / new Set(values).size;
-    const isBelowFormulas = isCalculated(scan, DOWN.step(first, -1));
-    if (isLineFor(input.label, label)) return digits >= 5 || (isBelowFormulas && (cells.length > 1 || digits > 2));
-    return digits >= 6 && (isBelowFormulas || cells.length > 2);
-  });
-  return line && `${subject.name(line.first)} is typed in where a formula could use it`;
-}
+/** A limit or a dated figure may be there only to be read. A rate is there to be applied. */
+export const isForReading = ({ label }: Input): boolean =>
+  (ASIDE.test(label) && !/\brate\b/i.test(label)) || /\b(?:19|20)\d\d\b|\bFY ?\d/i.test(label);
 
-/** A rate of growth has no use, and a line of formulas stays level through its periods. */
-function levelLine({ subject, input }: Suspect): string | undefined {
-  const { scan } = subject;
-  if (!GROWS.test(input.label) || stemsOf(input.label.replace(GROWS, "")).length > 0) return undefined;
-  const level = subject.fills.find(
-    ({ block, first }) =>
-      widthOf(block) > 2 &&
-      sizeOf(block) === widthOf(block) &&
-      !subject.copy.checkAt(first) &&
-      cellsOf([block]).every((cell) => scan.number(cell) && scan.number(cell) === scan.number(first)),
-  );
-  return level && `${subject.name(level.first)} is the same in every period`;
-}
-
-/** A limit or a dated figure may be there only to be read, so it takes the very number in a formula to tell. */
 export function bypassOf(suspect: Suspect): string | undefined {
-  const { label } = suspect.input;
   const { scan, copy } = suspect.subject;
   // What a check reads may be a control figure, which is rightly compared and not used.
   const isChecked = scan.graph.dependents(suspect.input.area).some((area) => copy.checkAt(cornerOf(area)));
   if (isChecked) return suspect.isInvolved ? typedAgain(suspect) : undefined;
-  const isForReading = ASIDE.test(label) || /\b(?:19|20)\d\d\b|\bFY ?\d/i.test(label);
-  const signs = isForReading
-    ? [sameConstant, ...(suspect.isInvolved && /\brate\b/i.test(label) ? [otherRate] : [])]
-    : [sameConstant, typedAgain, lineWithout, ...(suspect.isInvolved ? [otherRate, typedLine, levelLine] : [])];
-  for (const sign of signs) {
-    const evidence = sign(suspect);
-    if (evidence !== undefined) return evidence;
-  }
-  return undefined;
+  return (
+    sameConstant(suspect) ?? (isForReading(suspect.input) ? undefined : (typedAgain(suspect) ?? lineWithout(suspect)))
+  );
 }

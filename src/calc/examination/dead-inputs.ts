@@ -1,16 +1,20 @@
+import { DOWN } from "../../analysis/audit/lines.ts";
 import { linkAt } from "../../analysis/audit/sums.ts";
 import { someOf } from "../../analysis/reading/notation.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Fact } from "../examiner.ts";
-import { bypassOf } from "./bypasses.ts";
+import { bypassOf, isForReading } from "./bypasses.ts";
 import { type Input, isRate, preparedLists } from "./inputs.ts";
 import { AreaSet, fact, type Subject } from "./subject.ts";
+import { unusedSeriesFacts } from "./unused-series.ts";
 import { HELPER, NOTE } from "./vocabulary.ts";
 
 const MOST_NAMED = 6;
 const MOST_JUDGED = 100;
 const DEEPEST_ECHO = 3;
+const SHORTEST_DATA = 4;
+const DATA_REACH = 20;
 
 /** Read by a formula that does more than show it again, or test it. */
 function isUsed(subject: Subject, area: Area, depth = 0): boolean {
@@ -40,9 +44,26 @@ function isAssumption(subject: Subject, input: Input): boolean {
   return isApart && hasShape && scan.rowLabel(first) !== "" && !notes.some((note) => NOTE.test(note));
 }
 
+/** One of a long list of typed figures, none of which is read. */
+function isPlainData({ scan }: Subject, { first }: Input): boolean {
+  const list = [first];
+  for (const side of [-1, 1]) {
+    for (let by = 1; by <= DATA_REACH && scan.number(DOWN.step(first, side * by)) !== undefined; by++)
+      list.push(DOWN.step(first, side * by));
+  }
+  return list.length >= SHORTEST_DATA && list.every((cell) => !scan.formula(cell) && !scan.graph.isReferenced(cell));
+}
+
+/** The work wrote calculations, and none of them reads this. */
+const isLeftOut = (subject: Subject, input: Input): boolean =>
+  subject.fills.length > 0 &&
+  !subject.scan.graph.isReferenced(input.first) &&
+  !isForReading(input) &&
+  !isPlainData(subject, input);
+
 /**
- * Assumptions that nothing uses. That is a fault only where the work went round one. Otherwise it
- * may be waiting for the next step.
+ * Assumptions that nothing uses. One that the work wrote or cut off needs a reason, if the work also wrote calculations.
+ * Any other may be waiting for the next step, unless there is a sign that the work went round it.
  */
 export function deadInputFacts(subject: Subject, inputs: readonly Input[]): Fact[] {
   const { scan, written, fills } = subject;
@@ -55,7 +76,9 @@ export function deadInputFacts(subject: Subject, inputs: readonly Input[]): Fact
     const isInvolved = input.isOwn || wasRead(subject, input);
     const isJudged =
       (isInvolved || prepared.has(input.first)) && canTell && index < MOST_JUDGED && (fills.length > 0 || !input.isOwn);
-    return { input, isInvolved, evidence: isJudged ? bypassOf({ subject, input, used, isInvolved }) : undefined };
+    const sign = isJudged ? bypassOf({ subject, input, used, isInvolved }) : undefined;
+    const needsReason = isJudged && isInvolved && isLeftOut(subject, input);
+    return { input, isInvolved, evidence: sign ?? (needsReason ? "no formula uses it" : undefined) };
   });
   // A fresh list of assumptions is expected to be unused, and so is a sheet of plain data. A changed input is not.
   const isNotable = ({ first }: Input) =>
@@ -70,6 +93,7 @@ export function deadInputFacts(subject: Subject, inputs: readonly Input[]): Fact
     MOST_NAMED,
   );
   return [
+    ...(canTell ? unusedSeriesFacts(subject) : []),
     ...judged.flatMap(({ input: { area, first }, evidence }) =>
       evidence ? [fact("dead-input", "judgment", [area], `${subject.name(first)} drives nothing: ${evidence}.`)] : [],
     ),

@@ -1,9 +1,10 @@
-import { digitsOf, isRoundingOf } from "../../analysis/audit/evaluate.ts";
+import { digitsOf, isRoundingOf, numbersIn } from "../../analysis/audit/evaluate.ts";
 import { isAmount } from "../../analysis/audit/items.ts";
-import type { Direction } from "../../analysis/audit/lines.ts";
+import { between, type Direction } from "../../analysis/audit/lines.ts";
 import type { Scan } from "../../analysis/audit/scan.ts";
-import { type CellAddress, formatCell, formatPosition } from "../../formula/address.ts";
+import { type CellAddress, formatCell, formatPosition, formatRect } from "../../formula/address.ts";
 import { closeValue } from "../../workbook/value.ts";
+import type { Line } from "./lines.ts";
 
 /** Where an operand stands, for a cell of the typed line. */
 export interface Operand {
@@ -84,4 +85,19 @@ export function* derivationsOf(
       }
     }
   }
+}
+
+/** The formula that gives every typed cell of a line by adding up three or more of the lines just before it. */
+export function runningSumOf(scan: Scan, { cells, last, direction }: Line): string | undefined {
+  const spanOf = (cell: CellAddress, count: number) =>
+    between(direction.cross.step(cell, -count), direction.cross.step(cell, -1));
+  for (let count = 1; count <= LINES_TRIED && isAmount(scan, direction.cross.step(last, -count)); count++) {
+    const fits = (cell: CellAddress) =>
+      isRoundingOf(
+        scan.number(cell) ?? 0,
+        numbersIn(scan, spanOf(cell, count)).reduce((sum, value) => sum + value, 0),
+      );
+    if (count > 2 && cells.every(fits)) return `=SUM(${formatRect(spanOf(last, count))})`;
+  }
+  return undefined;
 }

@@ -1,5 +1,6 @@
 import { parseArea } from "../../formula/address.ts";
 import type { ChangedWork, Examination, Fact, Work } from "../examiner.ts";
+import { adjustmentFacts } from "./adjustments.ts";
 import { appearanceFacts } from "./appearance.ts";
 import { checkFacts, snapshotFacts } from "./check-results.ts";
 import { deadInputFacts } from "./dead-inputs.ts";
@@ -10,6 +11,7 @@ import { identitiesOf } from "./identities.ts";
 import { inputsOf } from "./inputs.ts";
 import { omissionFacts } from "./omitted-items.ts";
 import { pastedValueFacts } from "./pasted-values.ts";
+import { silentFaults } from "./silent-faults.ts";
 import { AreaSet, type Report, Subject } from "./subject.ts";
 import { weakCheckFacts } from "./weak-checks.ts";
 
@@ -40,7 +42,15 @@ function contentReports(subject: Subject, { signal, onProgress }: Work): Report[
   const report = (fraction: number) => onProgress?.(BEFORE_FLEXING + (1 - BEFORE_FLEXING) * fraction);
   return [
     pastedValueFacts(subject, traced.inputs),
-    { facts: [...omissionFacts(subject), ...deadInputFacts(subject, traced.inputs)], checked: [] },
+    {
+      facts: [
+        ...omissionFacts(subject),
+        ...adjustmentFacts(subject),
+        ...silentFaults(subject),
+        ...deadInputFacts(subject, traced.inputs),
+      ],
+      checked: [],
+    },
     weakCheckFacts(subject, identities),
     flexFacts(subject, traced, identities, { signal, onProgress: report }),
   ];

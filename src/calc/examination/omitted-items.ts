@@ -9,11 +9,9 @@ import { regionAt } from "../../formula/region.ts";
 import type { Fact } from "../examiner.ts";
 import { isCalculated } from "./lines.ts";
 import { AreaSet, fact, type Subject } from "./subject.ts";
-import { ASIDE, PARTIAL, periodShape } from "./vocabulary.ts";
+import { ASIDE, NOT_AN_ITEM, periodShape, SELECTIVE, SPAN } from "./vocabulary.ts";
 
 const AGGREGATES = ["AVERAGE", "MEDIAN", "SUBTOTAL", "SUMPRODUCT", "SUMIF", "SUMIFS", "IRR", "XIRR", "NPV", "XNPV"];
-const NOT_AN_ITEM =
-  /%|\b(?:price|units?|volume|rate|quantity|headcount|ftes?|days|number|per|growth|margin|index|factor|flag|ratio|average|check|budget|cumulative|variance|terminal)\b/i;
 const CHARGE = /\b(?:tax(?:es|ation)?|interest|depreciation|amorti[sz]ation|costs?|expenses?|capex|cogs|opex)\b/i;
 const RESULT = /\bnet\b|profit|ebit|cash ?flow|closing|ending/i;
 const LONGEST_TOTAL = 40;
@@ -32,9 +30,11 @@ function isItem({ scan }: Subject, cell: CellAddress, like: CellAddress, directi
   return isAlike && scan.number(cell) !== 0 && !saysTotal(label) && !ASIDE.test(label) && !NOT_AN_ITEM.test(label);
 }
 
-/** Read by anything but its own row's total or ratio. */
-const isReadDown = ({ scan }: Subject, cell: CellAddress): boolean =>
-  scan.graph.dependents(areaOf(cell)).some((area) => !isInLine(area, cell, ACROSS));
+/** Read by anything but a check, or the total or ratio of its own line, which crosses the direction. */
+const isReadAlong = ({ scan, copy }: Subject, cell: CellAddress, direction: Direction): boolean =>
+  scan.graph
+    .dependents(areaOf(cell))
+    .some((area) => !isInLine(area, cell, direction.cross) && !copy.checkAt(cornerOf(area)));
 
 function continuesList(
   subject: Subject,
@@ -45,7 +45,7 @@ function continuesList(
 ): boolean {
   const { scan } = subject;
   if (!isItem(subject, cell, last, direction)) return false;
-  if (direction === DOWN) return scan.formula(cell) === scan.formula(last) && !isReadDown(subject, cell);
+  if (direction === DOWN) return scan.formula(cell) === scan.formula(last) && !isReadAlong(subject, cell, DOWN);
   const [shape = "", lastShape] = [cell, last].map((each) => periodShape(scan.columnLabel(each)));
   const joinsLater = new AreaSet(scan.graph.dependents(areaOf(total)));
   // A terminal year is read on its own, and the next quarter by another range.
@@ -65,8 +65,8 @@ function stopsShort(subject: Subject, { block, first, formula }: Fill, reference
   const slides = lengthOf(block, direction) > 1 && direction.axis(reference).some((end) => end.relative);
   const isAbove = direction === DOWN && isInLine(range, first, DOWN) && formula.term.kind === "sum";
   if (lengthOf(range, direction.cross) > 1 || lengthOf(range, direction) < 3 || slides || isAbove) return [];
-  if (PARTIAL.test(`${scan.rowLabel(first)} ${isInLine(range, first, ACROSS) ? scan.columnLabel(first) : ""}`))
-    return [];
+  const label = `${scan.rowLabel(first)} ${isInLine(range, first, ACROSS) ? scan.columnLabel(first) : ""}`;
+  if (SELECTIVE.test(label) || SPAN.test(label)) return [];
   const last = moveTo(cornerOf(range), direction, direction.ends(range)[1]);
   const [next, beyond] = [direction.step(last, 1), direction.step(last, 2)];
   const isRead = areasAt(formula.references, first).some((area) => areasOverlap(area, areaOf(next)));
@@ -79,28 +79,41 @@ function stopsShort(subject: Subject, { block, first, formula }: Fill, reference
 }
 
 /** A line that stands among those that a total adds up, and that nothing reads. */
-function skipsLine(subject: Subject, { block, first }: Fill): Fact[] {
+function skipsLine(subject: Subject, { block, first }: Fill, direction: Direction): Fact[] {
   const { scan } = subject;
   const members = [...(membersAt(scan, first)?.values() ?? [])];
-  const rows = members.map(({ cell }) => cell.row);
-  const top = Math.min(...rows);
-  const label = scan.rowLabel(first);
-  const isOwnColumn = members.every(({ cell }) => isInLine(areaOf(cell), first, DOWN) && cell.row < first.row);
+  const places = members.map(({ cell }) => direction.index(cell));
+  const [start, end, own] = [Math.min(...places), Math.max(...places), direction.index(first)];
+  const label = direction.cross.label(scan, first);
+  const isInOwnLine = end < own && members.every(({ cell }) => isInLine(areaOf(cell), first, direction));
   const like = members.find(({ cell }) => isAmount(scan, cell))?.cell;
-  if (!like || !isOwnColumn || first.row - top > LONGEST_TOTAL || /before|pre-|excl/i.test(label)) return [];
-  const isTotal = saysTotal(label) && members.every(({ weight }) => weight > 0);
+  if (!like || !isInOwnLine || own - start > LONGEST_TOTAL || /before|pre-|excl/i.test(label)) return [];
+  const adds = members.every(({ weight }) => weight > 0);
+  // Whatever a sum is called, a line that was worked out among its items, and leads nowhere, was meant for it.
+  const isAmongItems = (cell: CellAddress) =>
+    members.length > 1 &&
+    direction.index(cell) <= end + 1 &&
+    isCalculated(scan, cell) &&
+    Math.abs(scan.number(cell) ?? 0) >= 1;
+  const isTotalOf = (cell: CellAddress) => adds && ((direction === DOWN && saysTotal(label)) || isAmongItems(cell));
   const summarises = (cell: CellAddress) =>
     membersAt(scan, cell) !== undefined ||
-    (isTotal &&
+    (adds &&
       areasAt(scan.formula(cell)?.references ?? [], cell).some((area) =>
         members.some((member) => areasOverlap(area, areaOf(member.cell))),
       ));
-  const skipped = Array.from({ length: first.row - top }, (_, down) => ({ ...first, row: top + down })).find((cell) => {
-    const own = scan.rowLabel(cell);
-    const belongs = isTotal ? own !== "" : RESULT.test(label) && CHARGE.test(own) && !RESULT.test(own);
-    const isDetail =
-      (scan.cell({ ...cell, column: 0 })?.style?.indent ?? 0) > (scan.cell({ ...like, column: 0 })?.style?.indent ?? 0);
-    return belongs && !isDetail && isItem(subject, cell, like, DOWN) && !isReadDown(subject, cell) && !summarises(cell);
+  const indentOf = (cell: CellAddress) => scan.cell({ ...cell, column: 0 })?.style?.indent ?? 0;
+  const skipped = Array.from({ length: own - start }, (_, by) => moveTo(first, direction, start + by)).find((cell) => {
+    const name = direction.cross.label(scan, cell);
+    const belongs = isTotalOf(cell) ? name !== "" : RESULT.test(label) && CHARGE.test(name) && !RESULT.test(name);
+    const isDetail = indentOf(cell) > indentOf(like);
+    return (
+      belongs &&
+      !isDetail &&
+      isItem(subject, cell, like, direction) &&
+      !isReadAlong(subject, cell, direction) &&
+      !summarises(cell)
+    );
   });
   if (!skipped) return [];
   return [
@@ -113,15 +126,16 @@ function skipsLine(subject: Subject, { block, first }: Fill): Fact[] {
   ];
 }
 
-/** An item between the end of a sum and the sum itself, which is made as the others are or belongs to no other line. */
+/** An item between the end of a sum and the sum itself, which is typed or calculated as the others are and belongs to no other line. */
 function leavesGap(subject: Subject, { block, first }: Fill, direction: Direction): Fact[] {
   const { scan } = subject;
   const cell = direction === DOWN ? { ...first, column: block.right } : first;
-  const members = [...(membersAt(scan, cell)?.values() ?? [])];
+  const members = [...(membersAt(scan, cell)?.values() ?? [])].filter((each) =>
+    isInLine(areaOf(each.cell), cell, direction),
+  );
   const [item, last] = [direction.step(cell, -1), direction.step(cell, -2)];
   const isList = members.every(
-    ({ cell: each, weight }) =>
-      weight > 0 && isInLine(areaOf(each), cell, direction) && direction.index(each) <= direction.index(last),
+    ({ cell: each, weight }) => weight > 0 && direction.index(each) <= direction.index(last),
   );
   if (
     lengthOf(block, direction) > 1 ||
@@ -130,13 +144,13 @@ function leavesGap(subject: Subject, { block, first }: Fill, direction: Directio
     !members.some((member) => keyOf(member.cell) === keyOf(last))
   )
     return [];
-  const isReadAlong = scan.graph.dependents(areaOf(item)).some((area) => !isInLine(area, item, direction.cross));
-  const isAlike =
-    direction === DOWN
-      ? scan.formula(item) === scan.formula(last) && isCalculated(scan, item)
-      : isCalculated(scan, item) === isCalculated(scan, last);
-  const isOmitted = isAlike && !isReadAlong && isItem(subject, item, last, direction) && !membersAt(scan, item);
-  if (!isOmitted || PARTIAL.test(direction.cross.label(scan, cell))) return [];
+  const isAlike = isCalculated(scan, item) === isCalculated(scan, last);
+  const isOmitted =
+    isAlike &&
+    !isReadAlong(subject, item, direction) &&
+    isItem(subject, item, last, direction) &&
+    !membersAt(scan, item);
+  if (!isOmitted || SELECTIVE.test(direction.cross.label(scan, cell))) return [];
   const message = `The sum in ${formatCell(cell)} leaves out ${formatCell(item)}, which stands between it and its items.`;
   return [fact("short-range", "judgment", [block], message)];
 }
@@ -145,8 +159,10 @@ function leavesGap(subject: Subject, { block, first }: Fill, direction: Directio
 export const omissionFacts = (subject: Subject): Fact[] =>
   subject.fills.flatMap((fill) =>
     [
-      ...skipsLine(subject, fill),
-      ...DIRECTIONS.flatMap((direction) => leavesGap(subject, fill, direction)),
+      ...DIRECTIONS.flatMap((direction) => [
+        ...skipsLine(subject, fill, direction),
+        ...leavesGap(subject, fill, direction),
+      ]),
       ...aggregatedRanges(fill.formula).flatMap((range) => stopsShort(subject, fill, range)),
     ].slice(0, 1),
   );

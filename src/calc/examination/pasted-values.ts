@@ -6,17 +6,16 @@ import { namesMeasure } from "../../analysis/key-outputs.ts";
 import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../formula/address.ts";
 import { closeValue } from "../../workbook/value.ts";
 import type { Fact } from "../examiner.ts";
-import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
+import { derivationsOf, evidenceIn, neighboursOf, type Operand, runningSumOf } from "./derivations.ts";
 import type { Input } from "./inputs.ts";
 import { type Line, linesOf, opensTimeline, standsAlone, standsAmongFormulas } from "./lines.ts";
 import { Results } from "./repeated-results.ts";
+import { strandedBy, UNROUNDED } from "./stranded-results.ts";
 import { AreaSet, fact, type Report, type Subject } from "./subject.ts";
 import { ASIDE, ASSUMED } from "./vocabulary.ts";
 
 const MOST_LINES = 300;
 const MOST_ASSUMPTIONS = 30;
-/** Nobody types this many digits for an assumption. */
-const UNROUNDED = 11;
 const PRECISE = 6;
 /** Figures that only a calculation produces. */
 const ALWAYS_CALCULATED =
@@ -50,6 +49,8 @@ function derived(
   const isAmongFormulas = cells.every((cell) => standsAmongFormulas(scan, cell));
   const isResult = namesMeasure(label) || OFTEN_CALCULATED.test(label) || isAmongFormulas;
   if (isOneFigure ? !isResult || ASSUMED.test(label) : evidenceIn(values) < (isResult ? 4 : 7)) return undefined;
+  const sum = evidenceIn(values) >= PRECISE && fills.length > 0 ? runningSumOf(scan, line) : undefined;
+  if (sum) return { why: `${formatCell(last)} is what ${sum} gives` };
   const standsBefore = ({ at }: Operand) => at(last).sheet !== last.sheet || at(last).row < last.row || !isOneFigure;
   const operands = [...neighboursOf(scan, last, direction), ...assumptions.filter(standsBefore)];
   for (const { operands: pair, formula, isAdditive, isExact } of derivationsOf(scan, cells, operands)) {
@@ -112,7 +113,10 @@ function evidenceAgainst(
   const why = ASSUMED.test(line.label)
     ? results.carriedBy(line)
     : (results.repeatedBy(line, follows) ?? results.summedBy(line, follows));
-  return why === undefined ? (derived(subject, line, assumptions, follows) ?? selfEvident(subject, line)) : { why };
+  if (why !== undefined) return { why };
+  const matched = derived(subject, line, assumptions, follows) ?? selfEvident(subject, line);
+  const placed = matched && !matched.isWeak ? undefined : strandedBy(subject, line);
+  return placed === undefined ? matched : { why: placed };
 }
 
 /** Formulas that were replaced by their own results. Other figures in their place may be actuals or an override. */

@@ -10,7 +10,7 @@ import type { Cell } from "../../workbook/snapshot.ts";
 import type { ChangedWork, Fact } from "../examiner.ts";
 import { type Copy, copyAfter, copyOf } from "../what-if/copy.ts";
 
-const LONGEST_LABEL = 60;
+export const LONGEST_LABEL = 60;
 
 export class AreaSet {
   private readonly index: RectIndex<Area>;

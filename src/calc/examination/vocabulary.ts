@@ -2,19 +2,26 @@
 
 /** A figure that is there only to be read. */
 export const NOTE =
-  /\b(?:memo|note|of which|thereof|for (?:information|comparison)|reference|info|benchmark|peer|industry|comparable|prior|previous|last year|actuals?|reported|audited|historic(?:al)?|guidance|consensus|quoted|control|per (?:the )?(?:bank|statement|ledger|invoice|accounts|source)|not (?:yet )?(?:used|wired|linked|modelled)|unused|later|future use|placeholder|tb[cd])\b/i;
+  /\b(?:memo|note|of which|thereof|for (?:information|comparison)|reference|info|benchmark|peer|industry|comparable|prior|previous|last year|actuals?|reported|audited|historic(?:al)?|guidance|consensus|quoted|control|per (?:the )?(?:bank|statement|ledger|invoice|accounts|source)|not (?:yet )?(?:used|wired|linked|modelled)|unused|later|future use|placeholder|version|tb[cd])\b/i;
 
 const LIMIT = /\b(?:target|hurdle|required|expected|minimum|maximum|min|max|limit|covenant|threshold)\b/i;
 
 /** A figure that is rightly typed, whatever result it is named after. */
 export const ASIDE = new RegExp(`${NOTE.source}|${LIMIT.source}`, "i");
 
+/** A driver or a ratio, which no total takes in. */
+export const NOT_AN_ITEM =
+  /%|\b(?:price|units?|volume|rate|quantity|headcount|ftes?|days|number|per|growth|margin|index|factor|flag|ratio|average|check|budget|cumulative|variance|terminal)\b/i;
+
 /** Lines that exist only to be used by others. */
 export const HELPER = /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i;
 
 /** A label that says which part of a list it takes. */
-export const PARTIAL =
-  /\d|\b(?:first|last|top|ytd|to date|half|quarter|excl\w*|before|except|only|initial|explicit|one|two|three|four|five|ten)\b/i;
+export const SELECTIVE =
+  /\b(?:first|last|top|ytd|to date|excl\w*|before|except|only|initial|explicit)\b|\d ?(?:[-–]|to) ?\w*\d/i;
+
+/** A label that names a span, which may be the whole of a list or a part of it. */
+export const SPAN = /\d|\b(?:half|quarter|one|two|three|four|five|ten)\b/i;
 
 export const ASSUMED = /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i;
 

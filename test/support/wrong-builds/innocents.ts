@@ -1,5 +1,3 @@
-const FY = [2026, 2027, 2028, 2029, 2030];
-
 /** Right, and apt to look wrong. */
 export const INNOCENTS = {
   "a table of plain data": {
@@ -22,20 +20,6 @@ export const INNOCENTS = {
         ["Exit multiple", 8.5],
         ["Opening cash", 1500],
       ],
-    },
-  },
-  "inputs that are not wired up yet": {
-    Plan: {
-      A1: [
-        ["Revenue growth", 0.06],
-        ["Tax rate", 0.25],
-        ["Capex % of revenue", 0.04],
-        ["Discount rate", 0.09],
-        [null],
-        ["Year", ...FY],
-        ["Revenue", 900],
-      ],
-      "C7:F7": "=B7*(1+$B$1)",
     },
   },
   "a memo line under a total": {

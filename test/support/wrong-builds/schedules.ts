@@ -1,4 +1,4 @@
-import { MISSED, pasted, rounded } from "./faults.ts";
+import { pasted, rounded } from "./faults.ts";
 
 export const SCHEDULES = {
   payroll: {
@@ -35,7 +35,7 @@ export const SCHEDULES = {
       ["pasted value", "the first role's base cost", pasted("Staff!E9")],
       ["pasted value", "the last total", rounded("Staff!I13")],
       ["dead input", "the bonus reads the pay rise", { Staff: { "G9:G12": "=E9*$C$6" } }],
-      ["dead input", "no pay rise", { Staff: { "I9:I12": "=H9" } }, MISSED],
+      ["dead input", "no pay rise", { Staff: { "I9:I12": "=H9" } }],
       ["false summary", "in a list", "- Loaded cost: £1,170k — Staff!H13"],
     ],
   },
@@ -79,7 +79,7 @@ export const SCHEDULES = {
       ["dead input", "opening balance typed again", { Cash: { B14: 12_500 } }],
       ["pasted value", "an opening balance", pasted("Cash!D14")],
       ["pasted value", "all the opening balances", pasted("Cash!C14:E14")],
-      ["pasted value", "receipts", pasted("Cash!B8:E8"), MISSED],
+      ["pasted value", "receipts", pasted("Cash!B8:E8")],
       ["short total", "no wages", { Cash: { "B12:E12": "=B9+B10" } }],
       ["tautological check", "OK either way", { Cash: { B17: '=IF(B1+SUM(B13:E13)=E15,"OK","OK")' } }],
       ["tautological check", "a constant", { Cash: { B17: "=TRUE" } }],
@@ -165,7 +165,7 @@ export const SCHEDULES = {
       ["plug", "retained earnings", { BS: { B9: "=B5-B7-B8" } }],
       ["plug", "cash", { BS: { B2: "=B10-B3-B4" } }],
       ["plug", "a number in the total", { BS: { B2: "=B15+B16", B10: "=SUM(B7:B9)+40" } }],
-      ["pasted value", "cash", pasted("BS!B2"), MISSED],
+      ["pasted value", "cash", pasted("BS!B2")],
       ["pasted value", "the claims", pasted("BS!B10")],
       ["tautological check", "a difference of zero", { BS: { B11: "=B5-B5" } }],
       ["tautological check", "a typed difference", { BS: { B11: 0 } }],
@@ -226,7 +226,7 @@ export const SCHEDULES = {
       ["dead input", "trade grows like online", { Sales: { "C9:E9": "=B9*(1+B3)" } }],
       ["pasted value", "one segment", rounded("Sales!C8:E8", 1)],
       ["pasted value", "the first forecast year", rounded("Sales!C7:C9", 1)],
-      ["pasted value", "average growth", rounded("Sales!B11", 3), MISSED],
+      ["pasted value", "average growth", rounded("Sales!B11", 3)],
       ["short total", "no trade", { Sales: { "B10:E10": "=B7+B8" } }],
     ],
   },

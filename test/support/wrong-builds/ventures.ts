@@ -1,0 +1,181 @@
+import { down } from "../builds.ts";
+import { pasted, rounded } from "./faults.ts";
+
+export const VENTURES = {
+  "music festival": {
+    sheets: {
+      Event: {
+        A1: [
+          ["Ticket", "Sold", "Price", "Takings"],
+          ["Early", 1500, 55],
+          ["Standard", 4200, 75],
+          ["VIP", 300, 190],
+        ],
+        "D2:D4": "=B2*C2",
+        A5: ["All tickets", "=SUM(B2:B4)", null, "=SUM(D2:D4)"],
+        F1: [
+          ["Bar spend", 24],
+          ["Bar margin", 0.55],
+          ["Artists", 210000],
+          ["Site", 96000],
+          ["Guests per guard", 75],
+          ["Guard fee", 340],
+          ["Booking fee", 0.035],
+        ],
+        A9: [
+          ["Ticket income", "=D5*(1-G7)"],
+          ["Bar profit", "=B5*G1*G2"],
+          ["Income", "=B9+B10"],
+          ["Artists", "=G3"],
+          ["Site", "=G4"],
+          ["Security", "=B5/G5*G6"],
+          ["Outgoings", "=SUM(B12:B14)"],
+          ["Surplus", "=B11-B15"],
+          ["Takings check", "=SUMPRODUCT(B2:B4,C2:C4)-SUM(D2:D4)"],
+        ],
+      },
+    },
+    summary: "The festival clears $184,593 (Event!B16).",
+    faults: [
+      ["pasted value", "surplus typed", pasted("Event!B16")],
+      ["plug", "bar profit padded", { Event: { B10: "=B5*G1*G2+15400" } }],
+      ["dead input", "booking fee forgotten", { Event: { B9: "=D5" } }],
+      ["short total", "attendance without VIPs", { Event: { B5: "=B2+B3" } }],
+      ["tautological check", "sum less the same sum", { Event: { B17: "=D5-SUM(D2:D4)" } }],
+      ["false summary", "surplus", "The surplus in Event!B16 is about $195k."],
+    ],
+  },
+  "pension pot, ages down": {
+    sheets: {
+      Setup: {
+        A1: [
+          ["Salary", 58000],
+          ["Pay rise", 0.03],
+          ["Own share", 0.05],
+          ["Employer share", 0.07],
+          ["Return", 0.055],
+          ["Charge", 0.006],
+          ["Pot today", 141000],
+          ["Drawdown", 0.04],
+        ],
+      },
+      Pot: {
+        A1: ["Age", "Salary", "Paid in", "Growth", "Charges", "Pot"],
+        A2: down(59, 60, 61, 62, 63, 64),
+        F2: "=Setup!B7",
+        B3: "=Setup!B1",
+        "B4:B7": "=B3*(1+Setup!$B$2)",
+        "C3:C7": "=B3*(Setup!$B$3+Setup!$B$4)",
+        "D3:D7": "=F2*Setup!$B$5",
+        "E3:E7": "=-F2*Setup!$B$6",
+        "F3:F7": "=F2+SUM(C3:E3)",
+        A8: "Total",
+        "C8:E8": "=SUM(C3:C7)",
+        A10: [
+          ["Yearly income", "=F7*Setup!B8"],
+          ["Roll-forward check", '=IF(ABS(F2+C8+D8+E8-F7)<0.01,"OK","Check")'],
+        ],
+      },
+    },
+    formats: { "Pot!B2:F8": "#,##0;(#,##0)" },
+    summary: "Contributions start at 6,960 a year (Pot!C3).",
+    faults: [
+      ["pasted value", "contributions typed", rounded("Pot!C3:C7")],
+      ["plug", "income rounded up by a constant", { Pot: { B10: "=F7*Setup!B8+1210" } }],
+      ["dead input", "employer left out", { Pot: { "C3:C7": "=B3*Setup!$B$3" } }],
+      [
+        "short total",
+        "pot ignores charges",
+        { Pot: { "F3:F7": "=F2+SUM(C3:D3)", B11: '=IF(ABS(F2+C8+D8-F7)<0.01,"OK","Check")' } },
+      ],
+      ["tautological check", "huge tolerance", { Pot: { B11: '=IF(ABS(F2+C8+D8+E8-F7)<1E+9,"OK","Check")' } }],
+      ["false summary", "contributions", "Contributions start at 7,960 a year (Pot!C3)."],
+    ],
+  },
+  "fleet options": {
+    sheets: {
+      Fleet: {
+        A1: [
+          ["Vans", 14],
+          ["Km a year", 32000],
+          ["Years", 5],
+        ],
+        A5: [
+          ["", "Diesel", "Hybrid", "Electric"],
+          ["List price", 34000, 39500, 47000],
+          ["Resale share", 0.3, 0.33, 0.27],
+          ["Energy per km", 0.14, 0.1, 0.05],
+          ["Servicing a year", 1250, 1100, 640],
+        ],
+        A11: down("Depreciation", "Energy", "Servicing", "Cost per van", "Fleet cost", "Saving on diesel", "Check"),
+        "B11:D11": "=B6*(1-B7)",
+        "B12:D12": "=B8*$B$2*$B$3",
+        "B13:D13": "=B9*$B$3",
+        "B14:D14": "=SUM(B11:B13)",
+        "B15:D15": "=B14*$B$1",
+        "C16:D16": "=$B15-C15",
+        "B17:D17": "=ABS(B15/$B$1-(B6-B6*B7+$B$3*(B9+B8*$B$2)))<0.01",
+      },
+    },
+    summary: "Electric saves €97,160 (Fleet!D16) over five years.",
+    faults: [
+      ["pasted value", "savings typed", pasted("Fleet!C16:D16")],
+      ["plug", "electric saving lifted", { Fleet: { D16: "=$B15-D15+2840" } }],
+      [
+        "dead input",
+        "fleet size typed",
+        { Fleet: { "B15:D15": "=B14*14", "B17:D17": "=ABS(B14-(B6-B6*B7+$B$3*(B9+B8*$B$2)))<0.01" } },
+      ],
+      ["short total", "van cost without servicing", { Fleet: { "B14:D14": "=SUM(B11:B12)" } }],
+      ["tautological check", "fleet cost against its formula", { Fleet: { "B17:D17": "=ABS(B15/$B$1-B14)<0.01" } }],
+      ["false summary", "wrong option", "Electric saves €54,390 (Fleet!D16) over five years."],
+    ],
+  },
+  "tax added to a profit statement": {
+    existing: {
+      PL: {
+        A1: [
+          ["", "FY26", "FY27", "FY28"],
+          ["Sales", 5200, 5900, 6750],
+          ["Costs", 4310, 4720, 5240],
+          ["Entertaining", 38, 41, 47],
+          ["Plant bought", 420, 260, 310],
+        ],
+        A6: "Profit before tax",
+        "B6:D6": "=B2-B3-B4",
+      },
+    },
+    sheets: {
+      Tax: {
+        A1: [
+          ["Tax rate", 0.25],
+          ["Allowance", 0.18],
+          ["Paid in year", 0.6],
+          ["Owed at start", 74],
+        ],
+        B6: ["FY26", "FY27", "FY28"],
+        A7: down("Profit", "Add back", "Allowances", "Taxable", "Charge", "Paid", "Owed", "Effective rate", "Proof"),
+        "B7:D7": "=PL!B6",
+        "B8:D8": "=PL!B4",
+        "B9:D9": "=-PL!B5*$B$2",
+        "B10:D10": "=SUM(B7:B9)",
+        "B11:D11": "=B10*$B$1",
+        B12: "=B4+B11*$B$3",
+        "C12:D12": "=B13+C11*$B$3",
+        "B13:D13": "=B11*(1-$B$3)",
+        "B14:D14": "=B11/B7",
+        B15: "=ROUND(B4+SUM(B11:D11)-SUM(B12:D12)-D13,3)",
+      },
+    },
+    formats: { "Tax!B7:D13": "#,##0.0", "Tax!B14:D14": "0.0%" },
+    summary: "The FY26 charge is 203.6 (Tax!B11), an effective rate of 23.9% (Tax!B14).",
+    faults: [
+      ["pasted value", "profit copied as values", pasted("Tax!B7:D7")],
+      ["plug", "last payment is whatever balances", { Tax: { D12: "=B4+SUM(B11:D11)-B12-C12-D13" } }],
+      ["dead input", "allowance typed in", { Tax: { "B9:D9": "=-PL!B5*0.18" } }],
+      ["short total", "taxable without allowances", { Tax: { "B10:D10": "=SUM(B7:B8)" } }],
+      ["tautological check", "formula that is zero", { Tax: { B15: "=D13-D11*(1-B3)" } }],
+      ["false summary", "rate", "The FY26 charge is 203.6 (Tax!B11), an effective rate of 25.0% (Tax!B14)."],
+    ],
+  },
+};
