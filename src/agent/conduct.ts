@@ -1,5 +1,5 @@
 import { readTargets } from "../workbook/commit.ts";
-import type { ReplyEntry, Verdict } from "./entries.ts";
+import type { ReplyEntry, SubagentEntry, Verdict } from "./entries.ts";
 import { noticeOf } from "./interruption.ts";
 import { runLoop } from "./loop.ts";
 import type { Run } from "./run.ts";
@@ -10,8 +10,19 @@ import { unverified } from "./verification/verdict.ts";
 import { verify } from "./verification/verify.ts";
 import { isTrivial, type UnverifiedWork } from "./verification/work.ts";
 
-/** The working part of a run. It returns the closing text, if there is one. */
-export type Job = (verification: Verification) => Promise<ReplyEntry | undefined>;
+type Closing = ReplyEntry | SubagentEntry;
+
+/** The working part of a run. It returns the entry with the closing text, if there is one. */
+export type Job = (verification: Verification) => Promise<Closing | undefined>;
+
+const textOf = (closing: Closing | undefined): string =>
+  (closing?.kind === "reply" ? closing.text : closing?.report) ?? "";
+
+async function release(run: Run, closing: Closing): Promise<void> {
+  const text = await markFalseFigures(run, textOf(closing));
+  if (closing.kind === "reply") run.transcript.update(closing, { withheld: false, text });
+  else run.transcript.update(closing, { withheld: false, report: text });
+}
 
 export const answerRequest: Job = async ({ run, agent, work, turnLimit }) => {
   const end = await runLoop(run, agent, turnLimit);
@@ -64,11 +75,10 @@ export async function conduct(
     const verification = await prepare();
     const closing = await job(verification);
     if (!(await needsVerifying(run, work, run.signal))) {
-      if (closing?.withheld)
-        run.transcript.update(closing, { withheld: false, text: await markFalseFigures(run, closing.text) });
+      if (closing?.withheld) await release(run, closing);
     } else if (verification.skipped) {
       run.transcript.add("summary", {
-        text: closing?.text ?? "",
+        text: textOf(closing),
         verdict: unverified("Verification was switched off."),
       });
     } else {

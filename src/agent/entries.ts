@@ -73,6 +73,8 @@ export interface SubagentEntry extends Stamp {
   readonly ending?: SubagentEnding;
   /** Its last message, or why there is none. */
   readonly report?: string;
+  /** The report of an agent that the user sent is closing text, which verification holds back like any other. */
+  readonly withheld?: boolean;
 }
 
 export type CardStatus = "queued" | "waiting" | "applying" | "applied" | "denied" | "stale" | "stopped" | "failed";

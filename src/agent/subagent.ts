@@ -1,14 +1,14 @@
 import subagentPrompt from "../../playbooks/subagent.md?raw";
 import { describeFindings } from "../analysis/reading/findings.ts";
 import { paginate } from "../analysis/reading/pages.ts";
-import { type Model, ModelError } from "../model/model.ts";
+import type { Model } from "../model/model.ts";
 import { messageOf } from "../workbook/errors.ts";
 import { entriesOf, type SubagentEnding, type SubagentEntry } from "./entries.ts";
 import { runLoop } from "./loop.ts";
 import { describeSheets } from "./orientation.ts";
 import { DEFAULT_TURNS, MOST_TURNS, type Role } from "./role.ts";
 import type { Agent, Run } from "./run.ts";
-import { Halt, untilStopped } from "./stopping.ts";
+import { untilStopped } from "./stopping.ts";
 
 export interface Assignment {
   readonly role: Role;
@@ -17,6 +17,7 @@ export interface Assignment {
   readonly maxTurns?: number;
   readonly name?: string;
   readonly parent?: string;
+  holdsReport?(): boolean;
 }
 
 export interface Report {
@@ -41,14 +42,11 @@ export async function runSubagent(run: Run, assignment: Assignment): Promise<Rep
     if (run.signal.aborted) return { ending: "stopped", text: "The user stopped it before it reported." };
     return { ending: "failed", text: messageOf(error), error };
   });
-  run.transcript.update(entry, { ending: report.ending, report: report.text });
+  run.transcript.update(entry, { ending: report.ending, report: report.text, withheld: assignment.holdsReport?.() });
   return report;
 }
 
 export const hasReported = ({ ending }: Report): boolean => ending === "finished" || ending === "out-of-turns";
-
-/** Whether trying again could help, once the user has mended the cause. */
-export const canBeRetried = ({ error }: Report): boolean => error instanceof ModelError || error instanceof Halt;
 
 async function briefFor(run: Run, { role, task }: Assignment, turns: number): Promise<string> {
   const { workbook, examiner, signal } = run;

@@ -152,6 +152,19 @@ describe("a slash command", () => {
     expect(app.verdict().kind).toBe("problems-remain");
   });
 
+  test("holds a Builder's report back for the summary, unless the change was trivial", async () => {
+    const app = await harness({ builder: [calls(write("Model!B5", [[1, 2]])), "All correct."] });
+    const shown = [];
+    app.chat.entries.subscribe(() =>
+      shown.push(...app.entries("subagent").filter(({ report, withheld }) => report === "All correct." && !withheld)),
+    );
+    await app.ask("/builder add a row");
+    expect([shown, app.entries("summary").length]).toEqual([[], 1]);
+    const trivial = await harness({ builder: [calls(write("Model!B5", [[1]])), "Set it."] });
+    await trivial.ask("/builder set a cell");
+    expect(trivial.entries("subagent")).toMatchObject([{ report: "Set it.", withheld: false }]);
+  });
+
   test("can be retried when the endpoint fails", async () => {
     const app = await harness({ explore: [{ status: 401 }, "Found."] });
     await app.ask("/explore revenue");

@@ -7,18 +7,25 @@ import { outcomeOf } from "../../agent/gate/read-back.ts";
 import { planFromReport } from "../../agent/plan.ts";
 import type { Role } from "../../agent/role.ts";
 import type { Run } from "../../agent/run.ts";
-import { canBeRetried, hasReported, type Report, runSubagent } from "../../agent/subagent.ts";
+import { hasReported, type Report, runSubagent } from "../../agent/subagent.ts";
 import { rememberEdit } from "../../workbook/memory.ts";
 import { EXPLORE, PLANNER } from "../library/roles.ts";
 
 /** Runs an agent with no call to the main model, which gets the report with its next request. */
-async function dispatch(run: Run, staff: Staff, role: Role, task: string): Promise<Report> {
+async function dispatch(
+  run: Run,
+  staff: Staff,
+  role: Role,
+  task: string,
+  holdsReport?: () => boolean,
+): Promise<Report> {
   const since = run.transcript.entries.get().length;
-  const report = await runSubagent(run, { role, task, model: await staff.modelFor(role) });
-  const text = `[Crossfoot] That command ran a sub-agent, and the user has seen its report.\n${describeReport(run, role.title, since, report)}`;
+  const report = await runSubagent(run, { role, task, holdsReport, model: await staff.modelFor(role) });
+  const seen = holdsReport?.() ? "" : ", and the user has seen its report";
+  const text = `[Crossfoot] That command ran a sub-agent${seen}.\n${describeReport(run, role.title, since, report)}`;
   run.transcript.add("briefing", { text });
   run.signal.throwIfAborted();
-  if (canBeRetried(report)) throw report.error;
+  if (report.ending === "failed") throw report.error;
   return report;
 }
 
@@ -29,11 +36,11 @@ function shownOnCard({ transcript }: Run, parent: string): void {
 
 export const agentJob =
   (staff: Staff, name: string, task: string): Job =>
-  async ({ run }) => {
+  async ({ run, work }) => {
     const role = staff.find(name);
     if (!role) throw new Error(`The agent ${name} is no longer there, or has been turned off.`);
-    await dispatch(run, staff, role, task);
-    return undefined;
+    await dispatch(run, staff, role, task, () => work.writes > 0);
+    return entriesOf(run.transcript.entries.get(), "subagent").at(-1);
   };
 
 export const planJob =

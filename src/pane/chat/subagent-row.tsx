@@ -2,12 +2,12 @@ import type { SubagentEntry } from "../../agent/entries.ts";
 import { Report } from "./report.tsx";
 import { SubagentLine } from "./subagent-line.tsx";
 
-/** A sub-agent that the user sent. Its report is the answer, so it is shown in full. */
+/** A sub-agent that the user sent. Its report is the answer, so it is shown in full, unless a verified summary takes its place. */
 export function SubagentRow({ entry }: { entry: SubagentEntry }) {
   return (
     <>
       <SubagentLine entry={entry} />
-      {entry.report && <Report text={entry.report} />}
+      {entry.report && !entry.withheld && <Report text={entry.report} />}
     </>
   );
 }

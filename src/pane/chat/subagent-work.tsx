@@ -23,7 +23,7 @@ export function SubagentWork({ entry, cost }: { entry: SubagentEntry; cost: Cost
         return isRemark && <Report key={row.id} text={row.text} />;
       })}
       {entry.ending === undefined && <LiveReply thread={entry.id} />}
-      {entry.report && entry.parent !== undefined && <Report text={entry.report} />}
+      {entry.report && (entry.parent !== undefined || entry.withheld) && <Report text={entry.report} />}
       <p className={shared.muted}>{dotted(entry.model, describeCost(cost))}</p>
     </>
   );
