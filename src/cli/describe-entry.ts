@@ -11,15 +11,23 @@ const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
   interrupted: "interrupted",
 };
 
-function describeEffect({ effect }: CardEntry): string[] {
+function describeHarm({ effect }: CardEntry): string[] {
+  if (effect?.state !== "ready") return [];
+  return [
+    ...effect.newErrors.map(({ cells, error }) => `New error: ${error} in ${cells}`),
+    ...effect.failingChecks.map(({ cell, label }) => `Check would fail: ${label} (${cell})`),
+  ];
+}
+
+function describeEffect(card: CardEntry): string[] {
+  const { effect } = card;
   if (effect?.state !== "ready") return effect?.state === "unavailable" ? [`Effect unknown: ${effect.reason}`] : [];
   return [
     `Other cells that move: ${effect.moved}`,
     ...effect.outputs.map(
       ({ label, cell, before, after }) => `${label} (${cell}): ${before} → ${after ?? "cannot predict"}`,
     ),
-    ...effect.newErrors.map(({ cells, error }) => `New error: ${error} in ${cells}`),
-    ...effect.failingChecks.map(({ cell, label }) => `Check would fail: ${label} (${cell})`),
+    ...describeHarm(card),
     ...effect.unpredictable.map(({ cells, reason }) => `Cannot predict ${cells}: ${reason}`),
   ];
 }
@@ -53,6 +61,13 @@ export function describeVerdict({ kind, reason, reviewedBy, problems, judgments,
   ].join("\n");
 }
 
+/** Under --approve all nobody sees the card, and a one-cell change has no verdict to report its harm. */
+function describeOutcome(card: CardEntry): string {
+  const { preview, status, detail } = card;
+  const harm = status === "applied" ? describeHarm(card) : [];
+  return [`${preview.title}: ${status}${detail ? ` (${detail})` : ""}`, ...harm].join("\n  ");
+}
+
 /** The line for standard error that says where an entry has got to. */
 export function progressOf(entry: Entry): string | undefined {
   switch (entry.kind) {
@@ -63,9 +78,7 @@ export function progressOf(entry: Entry): string | undefined {
     case "subagent":
       return `${entry.name}: ${entry.ending ?? "started"}`;
     case "card":
-      return ["queued", "waiting", "applying"].includes(entry.status)
-        ? undefined
-        : `${entry.preview.title}: ${entry.status}${entry.detail ? ` (${entry.detail})` : ""}`;
+      return ["queued", "waiting", "applying"].includes(entry.status) ? undefined : describeOutcome(entry);
     case "round":
       return STAGES[entry.stage] && `Verifying, round ${entry.round}: ${STAGES[entry.stage]}`;
     case "compaction":
@@ -84,8 +97,10 @@ export function resultOf(entry: Entry, all: readonly Entry[]): string | undefine
       return isClosing && !entry.withheld ? entry.text : undefined;
     }
     case "subagent": {
-      const isVerified = all.some(({ kind }) => kind === "summary");
-      return entry.parent === undefined && !isVerified ? entry.report : undefined;
+      if (entry.parent !== undefined || entry.withheld) return undefined;
+      if (entry.ending === "out-of-turns")
+        return `${entry.report}\n\n${entry.name} ran out of turns, so this may be incomplete.`;
+      return entry.ending === "finished" ? entry.report : undefined;
     }
     case "plan":
       return describePlan(entry.plan);

@@ -50,7 +50,10 @@ function reportRetries({ activity }: Chat): void {
     for (const { retry } of Object.values(activity.get())) {
       if (!retry || seen.has(retry)) continue;
       seen.add(retry);
-      report(`${retry.reason} Trying again in ${Math.ceil(retry.waitMs / 1000)} s.`, "yellow");
+      report(
+        `${retry.reason}. Trying again ${retry.waitMs > 0 ? `in ${Math.ceil(retry.waitMs / 1000)} s` : "now"}.`,
+        "yellow",
+      );
     }
   });
 }

@@ -52,6 +52,23 @@ describe("crossfoot run", () => {
     },
   );
 
+  test("reports the error that a one-cell change makes, whatever the model says", async () => {
+    const { shell } = await withModel({ main: [calls(write("Model!B2", [["=1/0"]])), "", "All fine."] });
+    const { status, progress } = await shell.run("run", "in.xlsx", "Change it", "--approve", "all");
+    expect(status).toBe(0);
+    expect(progress).toContain("New error: #DIV/0! in Model!B2");
+    expect(progress).toContain("The reply was empty. Trying again now.");
+  });
+
+  test("marks a direct agent's report as out of turns, and keeps its failure off standard output", async () => {
+    const rushed = await withModel({ explore: [...Array(5).fill(calls(call("get_selection"))), "Half found."] });
+    expect((await rushed.shell.run("run", "in.xlsx", "/explore it")).out).toMatch(
+      /^Half found\.\s+Explore ran out of turns/,
+    );
+    const { shell } = await withModel({ explore: [{ status: 400 }] });
+    expect(await shell.run("run", "in.xlsx", "/explore it")).toMatchObject({ status: 1, out: "" });
+  });
+
   test("--json prints one event a line, with each sub-agent's cost, and no withheld text", async () => {
     const usage = { inputTokens: 100, outputTokens: 5 };
     const { shell, server } = await withModel({
