@@ -16,6 +16,8 @@ const FULL = 0.8;
 const RECENT = 0.2;
 const PER_READING = 0.5;
 
+const NO_NOTES = "(No notes could be made of a part of it. Read the workbook again, or ask, in place of guessing.)";
+
 function asText(message: Message): string {
   const calls =
     message.role === "assistant" ? message.calls.map((call) => `\ncalled ${call.name} ${call.arguments}`) : [];
@@ -96,7 +98,7 @@ async function summarise(run: Run, agent: Agent, text: string, pieceTokens: numb
       tools: [],
       signal: run.signal,
     });
-    notes = reply.text;
+    notes = reply.text.trim() || `${notes}\n${NO_NOTES}`.trim();
     usage = start === 0 ? reply.usage : addUsage(usage, reply.usage);
   }
   return { notes, usage };

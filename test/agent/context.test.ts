@@ -39,6 +39,14 @@ test("old screenshots leave the context", async () => {
   expect(app.heardBy("main")).toContain("No longer attached: screenshot of Model!A1:C4");
 });
 
+test("an archivist that gives no notes is not taken to mean that nothing happened", async () => {
+  const overflow = { status: 400, body: { error: { message: "This exceeds the context window." } } };
+  const app = await harness({ main: ["An answer.", overflow, "Another."], archivist: "" });
+  await app.ask("One.");
+  await app.ask("Two.");
+  expect(app.heardBy("main")).toContain("No notes could be made");
+});
+
 test("compaction goes by the model's context size, and keeps skills, memory, the plan and call pairs", async () => {
   const filler = (index) => ({ text: `Thought ${index}. ${"padding ".repeat(900)}`, ...calls(call("get_selection")) });
   const plan = calls(call("submit_plan", { title: "The open plan", steps: ["Add the tax row"] }));
