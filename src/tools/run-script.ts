@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { openTable } from "../agent/attachment.ts";
 import { proposeTool } from "../agent/tool.ts";
+import { revealCharacters } from "../analysis/invisible.ts";
 import { someOf } from "../analysis/reading/notation.ts";
 import { coalesceCells, formatArea } from "../formula/address.ts";
 import { type SetCells, writtenCells } from "../workbook/edit.ts";
@@ -40,7 +41,7 @@ export const runScript = proposeTool({
     return {
       edits,
       notes: formulaLikeText(edits),
-      output: output || (edits.length === 0 ? "The script wrote and logged nothing." : ""),
+      output: revealCharacters(output) || (edits.length === 0 ? "The script wrote and logged nothing." : ""),
     };
   },
 });

@@ -44,6 +44,11 @@ describe("run_script", () => {
     });
   });
 
+  test("shows the model the invisible characters in what it logs", async () => {
+    const app = await harness({}, { snapshot: snapshotOf({ Data: { A1: "a\u200Bb" } }) });
+    expect((await app.tool("run_script", { code: 'log(read("Data!A1"))' })).text).toBe('[["a\\u{200B}b"]]');
+  });
+
   test("cannot bring a network formula in under Approve all", async () => {
     const app = await harness(
       { main: [calls(call("run_script", { code: 'write("Data!D1", [[formula("=WEB" + "SERVICE(A2)")]])' }))] },
