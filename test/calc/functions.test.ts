@@ -122,6 +122,7 @@ table("corrections to the library, against closed forms", [
   ['=EDATE("2020-01-15",1)-DATE(2020,1,15)', 31],
   ["=AVERAGEA(C1:C4)", 1],
   ["=TRUNC(-4.35*100)+POWER(-8,1/3)", -437],
+  ['=CODE("€ 5")&" "&CODE("A")&" "&CODE(CHAR(150))', "128 65 150"],
   ['=LEN(1/3)&TYPE(B1)&CHAR(149)&TEXT(5,"")', "172•"],
 ]);
 

@@ -89,6 +89,7 @@ function sized(name: string): Implementation {
 const TYPES: Readonly<Record<string, number>> = { string: 2, boolean: 4 };
 /** Codes 128 to 159 in Windows-1252, which the library takes for control characters. */
 const WINDOWS_CHARACTERS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
+const characterCode = libraryFunction("CODE");
 const [character, roundDown, text] = [libraryFunction("CHAR"), libraryFunction("ROUNDDOWN"), libraryFunction("TEXT")];
 
 export const CORRECTIONS: Readonly<Record<string, Implementation>> = {
@@ -115,6 +116,10 @@ export const CORRECTIONS: Readonly<Record<string, Implementation>> = {
   TEXT: (operands, frame) => (operands[1] === "" && typeof operands[0] === "number" ? "" : text(operands, frame)),
   CHAR: ([code], frame) =>
     (typeof code === "number" ? WINDOWS_CHARACTERS[code - 128] : undefined) ?? character([code], frame),
+  CODE: ([given], frame) => {
+    const index = typeof given === "string" && given !== "" ? WINDOWS_CHARACTERS.indexOf(given.charAt(0)) : -1;
+    return index >= 0 ? 128 + index : characterCode([given], frame);
+  },
   POWER: ([first, second], frame) => {
     const [base, exponent] = [toNumber(firstOf(first, frame)), toNumber(firstOf(second, frame))];
     return isError(base) ? base : isError(exponent) ? exponent : power(base, exponent);
