@@ -3,15 +3,15 @@ import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { fittingWidth } from "../analysis/text-width.ts";
 import { type Area, formatArea, formatRect, splitSheet } from "../formula/address.ts";
-import { enclose, heightOf, LAST_COLUMN, LAST_ROW, type Rect, rectAt, sizeOf, widthOf } from "../formula/rect.ts";
+import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, sizeOf, widthOf } from "../formula/rect.ts";
 import { applyAll } from "../workbook/apply.ts";
-import { cellsIn, isFilled, usedRect } from "../workbook/cells.ts";
 import type { Edit, Format } from "../workbook/edit.ts";
 import { WorkbookError } from "../workbook/errors.ts";
+import { extentFor } from "../workbook/filled-area.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { StyleChange } from "../workbook/style.ts";
-import { MOST_CELLS_PER_WRITE, requireWritableSize } from "../workbook/validate.ts";
+import { requireWritableSize } from "../workbook/validate.ts";
 
 const POINTS_PER_CHARACTER = 5.25;
 const COLUMN_PADDING_POINTS = 3.75;
@@ -93,15 +93,11 @@ function upTo(area: Area, { bottom, right }: Rect): Area | undefined {
   return limit.bottom < limit.top || limit.right < limit.left ? undefined : limit;
 }
 
-/** Whole rows and columns stop at the used range, or at their own last cell where a stray one makes that too large. */
+/** Whole rows and columns stop where they are no longer in use. */
 function clipped(snapshot: Snapshot, area: Area): Area | undefined {
   if (heightOf(area) <= LAST_ROW && widthOf(area) <= LAST_COLUMN) return area;
-  const sheet = requireSheet(snapshot, area.sheet);
-  const used = usedRect(sheet);
-  const inUse = used && upTo(area, used);
-  if (!inUse || (sizeOf(inUse) <= MOST_CELLS_PER_WRITE && widthOf(inUse) <= LAST_COLUMN)) return inUse;
-  const own = [...cellsIn(sheet, area)].filter(({ cell }) => isFilled(cell)).map(rectAt);
-  return own.length > 0 ? upTo(area, own.reduce(enclose)) : undefined;
+  const used = extentFor(requireSheet(snapshot, area.sheet), area);
+  return used && upTo(area, used);
 }
 
 function clippingNote(whole: Area, area: Area | undefined): string[] {

@@ -121,6 +121,14 @@ describe("format_range", () => {
   });
 });
 
+test("whole columns can be sorted and filtered on a sheet with a stray far cell", async () => {
+  const app = await harness({}, { snapshot: snapshotOf({ Model: { A1: [["Size"], [1], [2]], XFD1048576: 1 } }) });
+  await app.tool("edit_cells", { action: "sort", range: "Model!A:A", by: ["A desc"] });
+  await app.tool("edit_cells", { action: "filter", range: "Model!A:A", by: ["A"], values: [">1"] });
+  const { rowLines } = (await app.workbook.read()).sheets[0];
+  expect([(await app.cell("Model!A2")).value, [...rowLines.keys()]]).toEqual([2, [2]]);
+});
+
 test.each(["Model", "model", "a/b", "x".repeat(32), "'quoted'", "History", " "])(
   "create_sheet refuses the name %j",
   async (name) => {
