@@ -26,7 +26,8 @@ export function eventOf(entry: Entry, all: readonly Entry[]): Event | undefined 
       );
     }
     case "subagent": {
-      const { name, role, task, model, ending, report } = entry;
+      const { name, role, task, model, ending } = entry;
+      const report = entry.withheld ? undefined : entry.report;
       const cost = ending && costFields(all.filter(({ thread }) => thread === entry.id));
       return { type: "subagent", name, role, task, model, status: ending ?? "started", report, cost };
     }
