@@ -2,6 +2,7 @@ import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { chunks } from "../analysis/grouping.ts";
 import { outputLabel } from "../analysis/key-outputs.ts";
+import { staleLines } from "../analysis/reading/caveats.ts";
 import { labelNote, oneLine, quote, someOf, valueText } from "../analysis/reading/notation.ts";
 import type { Assignment } from "../analysis/sensitivities.ts";
 import type { Prediction, Trial } from "../calc/examiner.ts";
@@ -162,7 +163,8 @@ export const whatIf = readTool({
       ? `Try a sensitivity of ${sensitivity.output}`
       : `${goal === undefined ? "Try other values in" : "Goal seek on"} ${someOf(inputs, 3) || "the inputs"}`,
   async read(request, context) {
-    const lines = await answer(await context.workbook.read({ signal: context.signal }), request, context);
-    return { text: [...lines, "Calculated on a copy. The workbook is unchanged."].join("\n") };
+    const snapshot = await context.workbook.read({ signal: context.signal });
+    const lines = await answer(snapshot, request, context);
+    return { text: [...staleLines(snapshot), ...lines, "Calculated on a copy. The workbook is unchanged."].join("\n") };
   },
 });

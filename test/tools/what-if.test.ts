@@ -177,3 +177,13 @@ test("the test role has the read set, run_checks and what_if, and cannot write",
   expect(names.slice(8)).toEqual(["run_checks", "what_if"]);
   expect(await run.value("Shop!B1")).toBe(40);
 });
+
+test("under manual calculation, the answer says that it may be out of date", async () => {
+  const snapshot = shop();
+  const run = await harness(
+    {},
+    { snapshot: { ...snapshot, calculation: { ...snapshot.calculation, mode: "manual" } } },
+  );
+  const { text } = await run.tool("what_if", { inputs: ["Shop!B1"], scenarios: [[50]] });
+  expect(text).toMatch(/^Calculation is manual/);
+});

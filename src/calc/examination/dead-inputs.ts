@@ -1,5 +1,6 @@
 import { DOWN } from "../../analysis/audit/lines.ts";
 import { linkAt } from "../../analysis/audit/sums.ts";
+import { isYear } from "../../analysis/headings.ts";
 import { someOf } from "../../analysis/reading/notation.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
@@ -54,11 +55,16 @@ function isPlainData({ scan }: Subject, { first }: Input): boolean {
   return list.length >= SHORTEST_DATA && list.every((cell) => !scan.formula(cell) && !scan.graph.isReferenced(cell));
 }
 
+/** As on a cover sheet, where it dates the model. */
+const namesYear = ({ scan }: Subject, { first, isDiscrete }: Input): boolean =>
+  isDiscrete && isYear(scan.number(first) ?? 0);
+
 /** The work wrote calculations, and none of them reads this. */
 const isLeftOut = (subject: Subject, input: Input): boolean =>
   subject.fills.length > 0 &&
   !subject.scan.graph.isReferenced(input.first) &&
   !isForReading(input) &&
+  !namesYear(subject, input) &&
   !isPlainData(subject, input);
 
 /**

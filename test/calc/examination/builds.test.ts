@@ -93,6 +93,7 @@ describe("a new input that nothing uses", () => {
 
   test.each([
     ["the work only enters inputs", inputs],
+    ["it is a calendar year", { ...inputs, ...revenue, A3: ["Entry year", 2026] }],
     ["it is noted as a memo", { ...inputs, ...revenue, C3: "For information" }],
     [
       "it is one of a list of data",
