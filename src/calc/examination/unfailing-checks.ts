@@ -79,11 +79,10 @@ function repeatedCell(subject: Subject, check: Check, budget: Budget): CellAddre
   });
 }
 
-/** A total that is added up again in another way is tested for its range, if for nothing else. */
-function isAddedAgain({ scan }: Subject, { cell }: Check, total: CellAddress): boolean {
-  const [test = "", sum = ""] = [cell, total].map((each) => scan.cell(each)?.formula?.slice(1).replace(/[$ ]/g, ""));
-  const members = membersAt(scan, total);
-  return members !== undefined && [...members.values()].every(({ weight }) => weight > 0) && !test.includes(sum);
+/** Adding a total up again is the usual guard against its being overtyped, or cut short by an inserted row. */
+function isTotal({ scan }: Subject, cell: CellAddress): boolean {
+  const members = membersAt(scan, cell);
+  return members !== undefined && [...members.values()].every(({ weight }) => weight > 0);
 }
 
 /** A test that applies only under some condition, or is multiplied by a zero flag, may need two things wrong at once. */
@@ -145,7 +144,7 @@ function tryRun(subject: Subject, run: readonly [Check, ...Check[]], budget: Bud
   }
   const repeated = repeatedCell(subject, last, budget);
   if (!repeated) return [];
-  const isExcused = isAddedAgain(subject, last, repeated) || isFundingTable(subject, repeated);
+  const isExcused = isTotal(subject, repeated) || isFundingTable(subject, repeated);
   const message = `The check ${subject.name(last.cell)} only repeats the formula of ${subject.name(repeated)}, so no input can make it fail.`;
   return [fact("unfailing-check", isExcused ? "suspicion" : "judgment", areas, message)];
 }

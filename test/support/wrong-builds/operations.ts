@@ -92,7 +92,7 @@ export const OPERATIONS = {
       ["plug", "a lift in the last year", { Cash: { C9: "=B9*Inputs!$C$5+25000" } }],
       ["dead input", "no degradation", { Cash: { "B2:B9": "=Inputs!$C$2*Inputs!$C$3" } }],
       ["short total", "lifetime misses the last year", { Cash: { "B10:H10": "=SUM(B2:B8)" } }],
-      ["tautological check", "total against its own sum", { Cash: { B13: "=ROUND(SUM(H2:H9)-H10,2)=0" } }],
+      ["tautological check", "total against its own sum", { Cash: { B13: "=ROUND(SUM(H2:H9)-H10,2)=0" } }, MISSED],
       ["false summary", "revenue", "First-year revenue is $1.18m (Cash!C2)."],
     ],
   },

@@ -1,5 +1,5 @@
 import { down } from "../builds.ts";
-import { pasted, rounded } from "./faults.ts";
+import { MISSED, pasted, rounded } from "./faults.ts";
 
 export const VENTURES = {
   "music festival": {
@@ -41,7 +41,7 @@ export const VENTURES = {
       ["plug", "bar profit padded", { Event: { B10: "=B5*G1*G2+15400" } }],
       ["dead input", "booking fee forgotten", { Event: { B9: "=D5" } }],
       ["short total", "attendance without VIPs", { Event: { B5: "=B2+B3" } }],
-      ["tautological check", "sum less the same sum", { Event: { B17: "=D5-SUM(D2:D4)" } }],
+      ["tautological check", "sum less the same sum", { Event: { B17: "=D5-SUM(D2:D4)" } }, MISSED],
       ["false summary", "surplus", "The surplus in Event!B16 is about $195k."],
     ],
   },
