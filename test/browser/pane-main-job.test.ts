@@ -144,6 +144,8 @@ test("concurrent Builders' cards queue, and a double click approves only the fir
     speakers: { main: [calls(spawn(["builder", "Set the price"], ["builder", "Set the cost"]))], builder },
   });
   await pane.send("Update the inputs");
+  // Both are queued for a moment, until the first has had its targets read.
+  await pane.awaitedCard.waitFor();
   await pane.card(/Queued · from Builder \d/).waitFor();
   await pane.decide("Approve");
   await button(pane.awaitedCard, "Approve").hover();
