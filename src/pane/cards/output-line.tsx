@@ -22,7 +22,9 @@ export function OutputLine({ output: { cell, label, before, after } }: { output:
       <div className={mergeClasses(shared.row, shared.grow, styles.text)}>
         <CellLink address={cell} text={label || cell} />
         <span className={styles.values}>
-          <span className={shared.muted}>{before === after ? `${before}, unchanged` : before && `${before} → `}</span>
+          <span className={shared.muted}>
+            {before === after ? `still ${before || "blank"}` : before && `${before} → `}
+          </span>
           {before !== after && (after === undefined ? <i>cannot predict</i> : <b>{after || "blank"}</b>)}
         </span>
       </div>
