@@ -1,4 +1,4 @@
-import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
+import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea, sameName } from "../../formula/address.ts";
 import { toPattern } from "../../formula/pattern.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
@@ -64,7 +64,7 @@ export function cellRows(
   const groups = groupBy(changed, (cell) =>
     JSON.stringify([patternKey(cell.before, cell), patternKey(cell.after, cell)]),
   );
-  const order = (name: string) => after.sheets.findIndex((sheet) => sheet === findSheet(after, name));
+  const order = (name: string) => after.sheets.findIndex((sheet) => sameName(sheet.name, name));
   const runs = [...groups.values()]
     .flatMap((group) => coalesceCells(group).map((area) => ({ area, replaces: replacesFormula(group[0]) })))
     .sort((a, b) => order(a.area.sheet) - order(b.area.sheet) || a.area.top - b.area.top || a.area.left - b.area.left);
