@@ -1,5 +1,6 @@
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
+import { isObject } from "../model/json.ts";
 import type { ToolCall, ToolSpec } from "../model/model.ts";
 import { messageOf } from "../workbook/errors.ts";
 import type { Tool } from "./tool.ts";
@@ -9,9 +10,6 @@ export type Prepared = { readonly tool: Tool; readonly input: unknown } | { read
 export function specOf({ name, description, input }: Tool): ToolSpec {
   return { name, description, parameters: z.toJSONSchema(input, { io: "input" }) };
 }
-
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 const argumentNames = (tool: Tool): string[] =>
   tool.input instanceof z.ZodObject ? Object.keys(tool.input.shape) : [];
@@ -58,7 +56,7 @@ export function prepare(tools: readonly Tool[], call: ToolCall): Prepared {
       problem: `The arguments for ${tool.name} are not valid JSON (${messageOf(error)}). Call it again with one JSON object.`,
     };
   }
-  return isRecord(given)
+  return isObject(given)
     ? parseInput(tool, given)
     : { problem: `The arguments for ${tool.name} must be one JSON object. Call it again.` };
 }

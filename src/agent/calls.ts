@@ -1,3 +1,4 @@
+import { splitWhere } from "../analysis/grouping.ts";
 import type { ToolCall } from "../model/model.ts";
 import { readAfter, readTargets } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";
@@ -37,14 +38,12 @@ export const endedRun = ({ prepared, outcome }: SettledCall): boolean =>
   outcome.status === "done" && "tool" in prepared && prepared.tool.kind === "control" && prepared.tool.endsRun === true;
 
 /** Consecutive writes share a card. Every other call stands alone. */
-function batchesOf(calls: readonly PendingCall[]): PendingCall[][] {
-  const batches: PendingCall[][] = [];
-  for (const call of calls) {
-    const batch = batches.at(-1);
-    if (batch && proposes(batch[0]) && proposes(call)) batch.push(call);
-    else batches.push([call]);
-  }
-  return batches;
+const batchesOf = (calls: readonly PendingCall[]): PendingCall[][] =>
+  splitWhere(calls, (before, next) => !proposes(before) || !proposes(next));
+
+function whyNotRun({ signal }: Run, settled: readonly SettledCall[]): string | undefined {
+  if (signal.aborted) return "Not run: the user stopped the run.";
+  return settled.some(endedRun) ? "Not run: your turn had ended." : undefined;
 }
 
 /** Runs the calls in order. Whatever happens, each gets its outcome, and this is where it is recorded. */
@@ -56,13 +55,7 @@ export async function settleCalls(
 ): Promise<SettledCall[]> {
   const settled: SettledCall[] = [];
   for (const batch of batchesOf(calls)) {
-    const excuse =
-      skipped ??
-      (run.signal.aborted
-        ? "Not run: the user stopped the run."
-        : settled.some(endedRun)
-          ? "Not run: your turn had ended."
-          : undefined);
+    const excuse = skipped ?? whyNotRun(run, settled);
     const outcomes = excuse
       ? batch.map((): Outcome => ({ status: "stopped", text: excuse }))
       : await perform(run, caller, batch);

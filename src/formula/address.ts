@@ -44,6 +44,9 @@ export function splitSheet(text: string): { sheet?: string; rest: string } {
   return { sheet: quoted?.replaceAll("''", "'") ?? prefix.trim(), rest: text.slice(mark + 1).trim() };
 }
 
+/** The addresses in a list. A comma in a quoted sheet name does not part them. */
+export const splitAreas = (text: string): string[] => text.match(/(?:'[^']*'|[^,])+/g) ?? [];
+
 export function parseArea(text: string, defaultSheet?: string): Area | undefined {
   const { sheet = defaultSheet, rest } = splitSheet(text);
   const rect = parseRect(rest);

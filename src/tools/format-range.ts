@@ -2,7 +2,7 @@ import { isValidFormat } from "numfmt";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { fittingWidth } from "../analysis/text-width.ts";
-import { type Area, formatArea, formatRect, splitSheet } from "../formula/address.ts";
+import { type Area, formatArea, formatRect, splitAreas, splitSheet } from "../formula/address.ts";
 import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, sizeOf, widthOf } from "../formula/rect.ts";
 import { applyAll } from "../workbook/apply.ts";
 import type { Edit, Format } from "../workbook/edit.ts";
@@ -142,9 +142,9 @@ function widthEdits(formatted: Snapshot, area: Area, { column_width: characters,
 }
 
 function areasOf(snapshot: Snapshot, range: string): Area[] {
-  const parts = range.match(/(?:'[^']*'|[^,])+/g) ?? [range];
-  const home = splitSheet(parts[0]).sheet;
-  return parts.map((part) => resolveArea(snapshot, part, home));
+  const [first = range, ...others] = splitAreas(range);
+  const home = splitSheet(first).sheet;
+  return [first, ...others].map((part) => resolveArea(snapshot, part, home));
 }
 
 export const formatRange = proposeTool({

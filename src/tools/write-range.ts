@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
+import { groupBy } from "../analysis/grouping.ts";
 import { quote, someOf } from "../analysis/reading/notation.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { fromPattern, toPattern } from "../formula/pattern.ts";
@@ -65,8 +66,8 @@ function textNotes(edit: SetCells): string[] {
     const likeness = typeof text === "string" && looksTyped(text);
     return likeness ? { likeness, place: `${formatCell(cell)} ${quote(text)}` } : [];
   });
-  return [...new Set(lookalikes.map(({ likeness }) => likeness))].map((likeness) => {
-    const places = lookalikes.filter((other) => other.likeness === likeness).map(({ place }) => place);
+  return [...groupBy(lookalikes, ({ likeness }) => likeness)].map(([likeness, group]) => {
+    const places = group.map(({ place }) => place);
     return `Stored as text, though it looks like ${likeness}: ${someOf(places, 4)}. For ${likeness}, ${REMEDIES[likeness]}.`;
   });
 }

@@ -1,5 +1,5 @@
 import { isDateFormat } from "numfmt";
-import { formatCell, splitSheet } from "../../formula/address.ts";
+import { formatCell, splitAreas, splitSheet } from "../../formula/address.ts";
 import { cellsIn, findCell } from "../../workbook/cells.ts";
 import { resolveArea } from "../../workbook/resolve.ts";
 import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
@@ -20,7 +20,7 @@ function comparable(cell: Cell | undefined): string | number {
 
 /** The first cell of the answer that lacks its golden value. Undefined when the task is passed. */
 export function firstMiss(task: Task, result: Snapshot, golden: Snapshot): string | undefined {
-  const parts = task.answer_position.match(/(?:'[^']*'|[^,])+/g) ?? [];
+  const parts = splitAreas(task.answer_position);
   const home = splitSheet(parts[0] ?? "").sheet ?? task.answer_sheet ?? golden.sheets[0]?.name;
   for (const area of parts.map((part) => resolveArea(golden, part, home))) {
     const sheets = [golden, result].flatMap((snapshot) => findSheet(snapshot, area.sheet) ?? []);
