@@ -13,8 +13,6 @@ export default defineConfig({
         test: {
           ...patient,
           name: "browser",
-          // A real browser on a busy machine can miss a beat. A fault fails every time.
-          retry: 2,
           include: ["test/browser/**/*.test.ts"],
           globalSetup: "test/support/build-site.ts",
         },

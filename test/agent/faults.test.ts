@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { smallModel, startHarness } from "../support/harness.ts";
 import { call, calls, concern, review, script, spawn, write } from "../support/script.ts";
+import { seed } from "../support/seed.ts";
 
 const FAULTS = {
   cut: { ...calls(write("Model!B2", [["from a cut stream"]])), fault: "cut" },
@@ -90,7 +91,7 @@ async function runWith({ kind, at, times = 0 }) {
 
 test("200 runs with a fault or a Stop at a random point all end in order", { timeout: 400_000 }, async () => {
   await fc.assert(fc.asyncProperty(mishaps, runWith), {
-    seed: 20_261,
+    seed: seed(20_261),
     numRuns: 200,
     unbiased: true,
     endOnFailure: true,

@@ -11,6 +11,7 @@ import { EDIT_KINDS, editsFrom, furnishedWorkbook, inOrder, recipes } from "../s
 import { smallModel } from "../support/harness.ts";
 import { deleting, inserting } from "../support/line-edits.ts";
 import { call, calls, write } from "../support/script.ts";
+import { seed } from "../support/seed.ts";
 import { harness } from "../support/test-harness.ts";
 import { area, cellOf, setCells, snapshotOf } from "../support/workbooks.ts";
 
@@ -221,7 +222,7 @@ test("any run is undone exactly, redone exactly, and undone again", async () => 
     await app.undo(...ids);
     expect(inOrder(await app.workbook.read())).toEqual(inOrder(start));
   });
-  await fc.assert(property, { seed: 6, numRuns: 40 });
+  await fc.assert(property, { seed: seed(6), numRuns: 40 });
 });
 
 test("undoing writes after the user's own inserts and deletes leaves just the user's, or is a conflict", async () => {
@@ -245,7 +246,7 @@ test("undoing writes after the user's own inserts and deletes leaves just the us
       else expect(changesBetween(await app.workbook.read(), applyAll(start, theirs))).toEqual([]);
     },
   );
-  await fc.assert(property, { seed: 6, numRuns: 60 });
+  await fc.assert(property, { seed: seed(6), numRuns: 60 });
   expect(outcomes.undone).toBeGreaterThan(outcomes.conflicts);
 });
 

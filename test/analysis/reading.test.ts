@@ -7,6 +7,7 @@ import { search } from "../../src/analysis/reading/search.ts";
 import { describeWorkbook } from "../../src/analysis/reading/workbook.ts";
 import { columnName } from "../../src/formula/address.ts";
 import { missingFacts } from "../support/reading.ts";
+import { seed } from "../support/seed.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -170,7 +171,7 @@ describe("an area", () => {
       const snapshot = snapshotOf({ S: { A1: rows } });
       expect(missingFacts(snapshot.sheets[0], describeArea(snapshot, area("S!A:XFD")).join("\n"))).toEqual([]);
     });
-    fc.assert(property, { seed: 4, numRuns: 100 });
+    fc.assert(property, { seed: seed(4), numRuns: 100 });
   });
 
   test("is held to that by a check that notices a loss", () => {

@@ -5,6 +5,7 @@ import { describeTrace } from "../../src/analysis/trace/describe.ts";
 import { trace } from "../../src/analysis/trace/trace.ts";
 import { columnName, formatPosition } from "../../src/formula/address.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
+import { seed } from "../support/seed.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
@@ -118,5 +119,5 @@ test("shows each dependent exactly once, in any web of fills", () => {
       expect(cellsOf(shown)).toEqual(cellsOf(graphOf(snapshot).downstream([area("S!A4")])));
     },
   );
-  fc.assert(property, { seed: 4, numRuns: 200 });
+  fc.assert(property, { seed: seed(4), numRuns: 200 });
 });

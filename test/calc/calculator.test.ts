@@ -7,6 +7,7 @@ import { applyAll } from "../../src/workbook/apply.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { calculated, ITERATING } from "../support/calculated.ts";
+import { seed } from "../support/seed.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 
 const at = (address) => cornerOf(area(address));
@@ -254,6 +255,6 @@ test("edits give what calculating afresh gives, what-ifs foretell it, and invers
         expect(cellsOf(calculator.snapshot)).toEqual(cellsOf(first));
       },
     ),
-    { seed: 1, numRuns: 100 },
+    { seed: seed(1), numRuns: 100 },
   );
 });

@@ -4,6 +4,7 @@ import { patternOf } from "../../src/analysis/patterns.ts";
 import { fromPattern, toPattern } from "../../src/formula/pattern.ts";
 import { mentionsIn } from "../../src/formula/references.ts";
 import { parseFormula, syntaxProblem } from "../../src/formula/syntax.ts";
+import { seed } from "../support/seed.ts";
 
 test.each([
   "='My sheet'!#REF!+Data!#REF!",
@@ -62,7 +63,7 @@ test("the quick pattern equals the tokenised one, whatever came before", () => {
         expect(patternOf(formula, row, column)).toBe(toPattern(formula, { row, column }));
       }
     }),
-    { seed: 1 },
+    { seed: seed(1) },
   );
 });
 

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { startExcel } from "../simulated-excel/start.ts";
+import { seed } from "../support/seed.ts";
 import { snapshotOf } from "../support/workbooks.ts";
 import { HOSTS } from "./hosts.ts";
 import { change, format, readState, stateOf, withFirstSheet } from "./state.ts";
@@ -80,7 +81,7 @@ test("the hosts agree after any edits, and undo restores the start exactly", asy
     expect(stateOf(excel.snapshot)).toEqual(before);
     expect(await readState(local)).toEqual(before);
   });
-  await fc.assert(property, { seed: 1, numRuns: 30, endOnFailure: true });
+  await fc.assert(property, { seed: seed(1), numRuns: 30, endOnFailure: true });
 });
 
 test("a failure at any action of any batch leaves the workbook as it was", async () => {
@@ -102,6 +103,6 @@ test("a failure at any action of any batch leaves the workbook as it was", async
     }
     expect(await readState(workbook)).toEqual(before);
   });
-  await fc.assert(property, { seed: 2, numRuns: 20, endOnFailure: true });
+  await fc.assert(property, { seed: seed(2), numRuns: 20, endOnFailure: true });
   expect(failures).toBeGreaterThan(60);
 });

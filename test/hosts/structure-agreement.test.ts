@@ -6,6 +6,7 @@ import { invertAll } from "../../src/workbook/invert.ts";
 import { movesCells } from "../../src/workbook/moves.ts";
 import { startExcel } from "../simulated-excel/start.ts";
 import { EDIT_KINDS, editsFrom, furnishedWorkbook, recipes } from "../support/arbitrary-edits.ts";
+import { seed } from "../support/seed.ts";
 import { HOSTS } from "./hosts.ts";
 import { change, readState, stateOf } from "./state.ts";
 
@@ -48,7 +49,7 @@ test("the hosts agree after edits of every kind, and undo is exact unless the ca
     expect(truthOf(excel)).toEqual(start);
     for (const { kind } of edits) undone.add(kind);
   });
-  await fc.assert(property, { seed: 3, numRuns: 60, endOnFailure: true });
+  await fc.assert(property, { seed: seed(3), numRuns: 60, endOnFailure: true });
   expect([...undone].sort()).toEqual(EDIT_KINDS.toSorted());
 });
 
@@ -79,6 +80,6 @@ test("a failure at any batch of them leaves the workbook as it was", async () =>
       expect(truthOf(excel)).toEqual(start);
     }
   });
-  await fc.assert(property, { seed: 4, numRuns: 30, endOnFailure: true });
+  await fc.assert(property, { seed: seed(4), numRuns: 30, endOnFailure: true });
   expect(failures).toBeGreaterThan(60);
 });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { formatPosition, formatRect } from "../../src/formula/address.ts";
 import { contains, heightOf, widthOf } from "../../src/formula/rect.ts";
 import { legibleArea, legibleTiles } from "../../src/render/legible.ts";
+import { seed } from "../support/seed.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 
 const shown = (cells, address) => formatRect(legibleArea(snapshotOf({ S: cells }), area(`S!${address}`)));
@@ -55,6 +56,6 @@ test("every filled cell is in exactly one tile, and no tile is too large", () =>
       for (const { row, column } of cells) expect(tiles.filter((tile) => contains(tile, row, column))).toHaveLength(1);
       expect(tiles.filter((tile) => heightOf(tile) > 60 || widthOf(tile) > 23)).toEqual([]);
     }),
-    { seed: 1, numRuns: 50 },
+    { seed: seed(1), numRuns: 50 },
   );
 });

@@ -7,6 +7,7 @@ import { cellsIn } from "../../src/workbook/cells.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { validateStructure } from "../../src/workbook/validate-structure.ts";
 import { EDIT_KINDS, editsFrom, furnishedWorkbook, inOrder, recipes } from "../support/arbitrary-edits.ts";
+import { seed } from "../support/seed.ts";
 
 test("any edits followed by their inverses, stored as plain data, give the starting snapshot exactly", () => {
   const seen = new Set();
@@ -23,7 +24,7 @@ test("any edits followed by their inverses, stored as plain data, give the start
     );
     expect(inOrder(undone)).toEqual(inOrder(start));
   });
-  fc.assert(property, { seed: 6, numRuns: 200 });
+  fc.assert(property, { seed: seed(6), numRuns: 200 });
   expect([...seen].sort()).toEqual(EDIT_KINDS.toSorted());
 });
 
@@ -48,5 +49,5 @@ test("the calculator follows any edits as a calculation from scratch does, and c
     for (const inverse of inverses.reverse()) calculator.apply(inverse);
     expect(inOrder(calculator.snapshot)).toEqual(inOrder(start));
   });
-  fc.assert(property, { seed: 6, numRuns: 60 });
+  fc.assert(property, { seed: seed(6), numRuns: 60 });
 });

@@ -3,11 +3,12 @@ import { describe, expect, test } from "vitest";
 import { localWorkbook, openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { editsFrom, furnishedWorkbook, recipes } from "../support/arbitrary-edits.ts";
+import { seed } from "../support/seed.ts";
 import { checked, unzip } from "./files.ts";
 import { modelled } from "./modelled.ts";
 import { richFile } from "./rich-file.ts";
 
-const RUNS = { seed: 6, numRuns: 40 };
+const RUNS = { seed: seed(6), numRuns: 40 };
 
 const open = (bytes) => openLocalWorkbook(bytes, "Test.xlsx");
 

@@ -4,6 +4,7 @@ import { shiftIndex } from "../../src/formula/shift.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { shiftOf } from "../../src/workbook/structure-edits.ts";
 import { logShift } from "../../src/xlsx/shift-log.ts";
+import { seed } from "../support/seed.ts";
 import { cellOf } from "../support/workbooks.ts";
 import { changedParts, checked, links, SHEET, unzip } from "./files.ts";
 import { afterEdits, openRich, richFile } from "./rich-file.ts";
@@ -101,7 +102,7 @@ test("the log moves every line as the edits did, whatever it cancels", () => {
     const moved = follow(line, edits.map(shiftOf));
     return moved === undefined || moved === follow(line, logged);
   });
-  fc.assert(property, { seed: 6, numRuns: 2000 });
+  fc.assert(property, { seed: seed(6), numRuns: 2000 });
 });
 
 describe("sheets", () => {

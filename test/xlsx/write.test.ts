@@ -4,6 +4,7 @@ import { parseRect } from "../../src/formula/address.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
 import { invertAll } from "../../src/workbook/invert.ts";
 import { readWorkbook } from "../../src/xlsx/read.ts";
+import { seed } from "../support/seed.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 import {
   changedParts,
@@ -139,7 +140,10 @@ describe("a new file", () => {
       "007",
       "#N/A",
     ];
-    const texts = fc.sample(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 4 }), { seed: 1, numRuns: 200 });
+    const texts = fc.sample(fc.string({ unit: fc.constantFrom(...pieces), maxLength: 4 }), {
+      seed: seed(1),
+      numRuns: 200,
+    });
     const rows = texts.map((value) => [{ value }, { formula: "=A1", value }]);
     const parts = Object.fromEntries(texts.map((text) => [text, text]));
     const { snapshot } = await savedAsNew(snapshotOf({ Data: { A1: rows } }, { parts }));
@@ -333,7 +337,7 @@ test("random edits read back as they were applied", async () => {
     const now = applyAll(before, edits);
     expect(comparable((await saved(model, before, now)).snapshot)).toEqual(comparable(now));
   });
-  await fc.assert(property, { seed: 1, numRuns: 60 });
+  await fc.assert(property, { seed: seed(1), numRuns: 60 });
 });
 
 test("the check of saved files finds what Excel would repair", () => {

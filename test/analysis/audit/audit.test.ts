@@ -7,6 +7,7 @@ import { withSheet } from "../../../src/workbook/snapshot.ts";
 import { flaggedCells } from "../../support/audits.ts";
 import { calculated } from "../../support/calculated.ts";
 import { filled, inheritedModel } from "../../support/inherited-model.ts";
+import { seed } from "../../support/seed.ts";
 import { area, snapshotOf } from "../../support/workbooks.ts";
 
 test("ranks by severity, then by how much depends on the cells", () => {
@@ -104,6 +105,6 @@ test("on any sheet every rule finishes, ids are distinct, and no cell has two er
       expect(new Set(report.findings.map(({ id }) => id)).size).toBe(report.findings.length);
       expect(areas.flatMap((each) => [...positionsIn(each)])).toHaveLength(flaggedCells(report).size);
     }),
-    { seed: 4, numRuns: 100 },
+    { seed: seed(4), numRuns: 100 },
   );
 });

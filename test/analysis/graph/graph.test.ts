@@ -5,6 +5,7 @@ import { areaOf, areasOverlap, cornerOf, formatArea, formatCell } from "../../..
 import { fromPattern } from "../../../src/formula/pattern.ts";
 import { positionsIn } from "../../../src/formula/rect.ts";
 import { apply } from "../../../src/workbook/apply.ts";
+import { seed } from "../../support/seed.ts";
 import { area, setCells, snapshotOf } from "../../support/workbooks.ts";
 
 const at = (address) => cornerOf(area(address));
@@ -176,6 +177,6 @@ test("dependents, downstream and cycles agree with following precedents cell by 
       });
       expect(graph.cycles().flat().map(formatCell).sort()).toEqual(looping.map(formatCell).sort());
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: seed(1), numRuns: 60 },
   );
 });
