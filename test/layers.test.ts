@@ -8,7 +8,7 @@ const LAYERS = [
   "analysis",
   "calc",
   "render",
-  "xlsx",
+  "files",
   "hosts/excel",
   "hosts/local",
   "model",

@@ -1,9 +1,9 @@
 import { oneLine, someOf } from "../analysis/reading/notation.ts";
+import type { OpenedFile } from "../files/xlsx/opened-file.ts";
 import { formatArea, sameName } from "../formula/address.ts";
 import type { Image } from "../model/model.ts";
 import { usedRect } from "../workbook/cells.ts";
 import { WorkbookError } from "../workbook/errors.ts";
-import type { OpenedFile } from "../xlsx/opened-file.ts";
 
 export const MOST_ATTACHMENTS = 8;
 const MEGABYTE = 1024 * 1024;
@@ -43,7 +43,7 @@ function requireAtMost({ name, bytes }: { name: string; bytes: Uint8Array }, lim
 const opened = new WeakMap<Uint8Array, Promise<OpenedFile>>();
 
 export function openTable({ name, bytes }: Pick<TableAttachment, "name" | "bytes">): Promise<OpenedFile> {
-  const file = opened.get(bytes) ?? import("../xlsx/read.ts").then(({ openFile }) => openFile(bytes, name));
+  const file = opened.get(bytes) ?? import("../files/xlsx/read.ts").then(({ openFile }) => openFile(bytes, name));
   opened.set(bytes, file);
   return file;
 }

@@ -1,8 +1,8 @@
 import { chmod, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { readWorkbook } from "../files/xlsx/read.ts";
 import { messageOf, WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { readWorkbook } from "../xlsx/read.ts";
 import { UsageError } from "./terminal.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {

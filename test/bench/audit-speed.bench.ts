@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { recalculate } from "../../src/calc/recalculate.ts";
-import { writeWorkbook } from "../../src/xlsx/write.ts";
+import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { buildForTests } from "../support/build.ts";
 import { chainedModel, lookupModel } from "../support/large-models.ts";
 import { printFigure } from "./figure.ts";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { columnName } from "../../src/formula/address.ts";
 import { cellAt, cellsIn, isFilled } from "../../src/workbook/cells.ts";
 import { sameValue } from "../../src/workbook/value.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
 import { openHost } from "../hosts/excel/host-page.ts";
 import { installExcel } from "../simulated-excel/install.ts";
 import { startExcel } from "../simulated-excel/start.ts";

@@ -4,8 +4,8 @@ import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { describeArea } from "../../src/analysis/reading/area.ts";
 import { paginate } from "../../src/analysis/reading/pages.ts";
 import { describeWorkbook } from "../../src/analysis/reading/workbook.ts";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { WHOLE_SHEET } from "../../src/formula/rect.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
 import { missingFacts } from "../support/reading.ts";
 import { printFigure } from "./figure.ts";
 

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { regionsOf } from "../../src/analysis/regions.ts";
 import { examine } from "../../src/calc/examination/examine.ts";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { cellsIn, withCells } from "../../src/workbook/cells.ts";
 import { withSheet } from "../../src/workbook/snapshot.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
 import { printFigure } from "./figure.ts";
 
 const SECTIONS_PER_MODEL = 10;

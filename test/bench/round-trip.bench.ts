@@ -1,16 +1,16 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { formatCell, formatPosition } from "../../src/formula/address.ts";
 import { contains } from "../../src/formula/rect.ts";
 import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { cellAt, cellsIn, usedRect } from "../../src/workbook/cells.ts";
 import { sameStyle } from "../../src/workbook/style.ts";
 import { isError, sameValue } from "../../src/workbook/value.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
+import { packageFaults } from "../files/xlsx/package-faults.ts";
 import { resaveInLibreOffice } from "../support/libreoffice.ts";
 import { area, cellOf, setCells } from "../support/workbooks.ts";
-import { packageFaults } from "../xlsx/package-faults.ts";
 import { printFigure } from "./figure.ts";
 
 const FORMAT = { bold: true, fill: "#FFF2CC", numberFormat: "0.000" };

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { formatCell } from "../../src/formula/address.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
 import { shiftPosition } from "../../src/formula/shift.ts";
@@ -9,12 +10,11 @@ import { cellAt, cellsIn, isFilled, spanRect, usedRect } from "../../src/workboo
 import { invertAll } from "../../src/workbook/invert.ts";
 import { shiftOf } from "../../src/workbook/structure-edits.ts";
 import { isError } from "../../src/workbook/value.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
+import { changedParts, unzip } from "../files/xlsx/files.ts";
+import { modelled } from "../files/xlsx/modelled.ts";
+import { packageFaults } from "../files/xlsx/package-faults.ts";
 import { resaveInLibreOffice } from "../support/libreoffice.ts";
 import { setCells } from "../support/workbooks.ts";
-import { changedParts, unzip } from "../xlsx/files.ts";
-import { modelled } from "../xlsx/modelled.ts";
-import { packageFaults } from "../xlsx/package-faults.ts";
 import { printFigure } from "./figure.ts";
 
 /** Wider than rounding, since iteration stops at a workbook's own tolerance. */

@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { recalc } from "../../src/cli/recalc.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
-import { writeWorkbook } from "../../src/xlsx/write.ts";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
+import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { snapshotOf, valueIn } from "../support/workbooks.ts";
 
 test("recalc replaces stale results, keeps those it cannot calculate, and says which", async () => {

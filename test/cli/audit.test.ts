@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { writeWorkbook } from "../../src/xlsx/write.ts";
+import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { commandLine } from "../support/command-line.ts";
 import { FAULTS, inheritedModel } from "../support/inherited-model.ts";
 import { snapshotOf } from "../support/workbooks.ts";

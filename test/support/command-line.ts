@@ -4,8 +4,8 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { inject, onTestFinished } from "vitest";
 import { recalculate } from "../../src/calc/recalculate.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
-import { writeWorkbook } from "../../src/xlsx/write.ts";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
+import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { startModelServer } from "./model-server.ts";
 import { script } from "./script.ts";
 

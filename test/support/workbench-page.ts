@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createCanvas, loadImage } from "@napi-rs/canvas";
 import type { Page } from "playwright-core";
+import { readWorkbook } from "../../src/files/xlsx/read.ts";
+import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import type { Snapshot } from "../../src/workbook/snapshot.ts";
-import { readWorkbook } from "../../src/xlsx/read.ts";
-import { writeWorkbook } from "../../src/xlsx/write.ts";
 
 /** How many pixels of the grid's cells, and of the charts over them, have this colour. */
 export async function pixelsOf(page: Page, red: number, green: number, blue: number): Promise<number> {

@@ -1,7 +1,7 @@
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
 import { runScript } from "../../src/calc/script/run-script.ts";
-import { writeWorkbook } from "../../src/xlsx/write.ts";
+import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { call, calls, textOf } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";
 import { snapshotOf } from "../support/workbooks.ts";

@@ -1,10 +1,10 @@
+import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
 import { sameName } from "../../formula/address.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import type { SetChart, SetPivot } from "../../workbook/object-edits.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { findChart } from "../../workbook/set-objects.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { OpenedFile } from "../../xlsx/opened-file.ts";
 
 export const UNPROTECT = "Unprotect it on Excel's Review tab, then try again.";
 

@@ -1,11 +1,11 @@
 import { isWhitespace } from "@borgar/fx";
 import { arityProblem } from "../../calc/functions/catalogue.ts";
+import { isGroup, type Term, termsOf } from "../../files/xlsx/formulas/terms.ts";
 import { formatArea, formatCell } from "../../formula/address.ts";
 import { syntaxProblem } from "../../formula/syntax.ts";
 import { type Edit, writtenCells } from "../../workbook/edit.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { isGroup, type Term, termsOf } from "../../xlsx/formulas/terms.ts";
 
 function miscounted(terms: readonly Term[]): string | undefined {
   for (const { name, items } of terms.filter(isGroup)) {

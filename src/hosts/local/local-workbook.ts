@@ -1,5 +1,9 @@
 import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
+import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
+import { openFile } from "../../files/xlsx/read.ts";
+import { logShift, type ShiftLog } from "../../files/xlsx/shift-log.ts";
+import { writeWorkbook } from "../../files/xlsx/write.ts";
 import { type Area, areaOf } from "../../formula/address.ts";
 import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
@@ -10,10 +14,6 @@ import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { shiftOf } from "../../workbook/structure-edits.ts";
 import { touchesHeader } from "../../workbook/tables.ts";
 import type { Picture, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
-import type { OpenedFile } from "../../xlsx/opened-file.ts";
-import { openFile } from "../../xlsx/read.ts";
-import { logShift, type ShiftLog } from "../../xlsx/shift-log.ts";
-import { writeWorkbook } from "../../xlsx/write.ts";
 import { applyOrRefuse } from "./refusals.ts";
 
 /** A workbook held in memory, which calculates, draws and saves without Excel. */

@@ -1,3 +1,5 @@
+import { LIMITS } from "../../files/xlsx/limits.ts";
+import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
 import { type Area, type CellAddress, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
 import { contains, covers, LAST_COLUMN, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { apply } from "../../workbook/apply.ts";
@@ -7,8 +9,6 @@ import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { validateStructure } from "../../workbook/validate-structure.ts";
-import { LIMITS } from "../../xlsx/limits.ts";
-import type { OpenedFile } from "../../xlsx/opened-file.ts";
 import { connectionRefusal, fileRefusal, UNPROTECT } from "./file-refusals.ts";
 import { formulaRefusal } from "./formula-refusals.ts";
 

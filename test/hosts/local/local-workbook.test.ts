@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { readWorkbook } from "../../../src/files/xlsx/read.ts";
 import { parseRect } from "../../../src/formula/address.ts";
 import { localWorkbook, openLocalWorkbook } from "../../../src/hosts/local/local-workbook.ts";
 import { invertAll } from "../../../src/workbook/invert.ts";
-import { readWorkbook } from "../../../src/xlsx/read.ts";
+import { fileOf, SHEET, unzip } from "../../files/xlsx/files.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
-import { fileOf, SHEET, unzip } from "../../xlsx/files.ts";
 
 const ROWS = `<row r="1"><c r="A1"><v>2</v></c><c r="B1"><f>A1*3</f><v>6</v></c><c r="C1"><f>A1*[1]Rates!A1</f><v>9</v></c>
   <c r="D1" t="inlineStr"><is><r><rPr><b/></rPr><t>Rich</t></r></is></c></row>`;

@@ -1,0 +1,41 @@
+import { WorkbookError } from "../../workbook/errors.ts";
+
+const MEGABYTE = 1024 * 1024;
+
+/** Far above real models, and below what would exhaust the memory of a browser tab. */
+export const LIMITS = {
+  fileBytes: 200 * MEGABYTE,
+  unpackedBytes: 1024 * MEGABYTE,
+  /** A part is read as one string, and JavaScript's strings end at 512 MB. */
+  partBytes: 500 * MEGABYTE,
+  /** Sheets compress some tens of times. A part above `denseBytes` that compresses more than this is no sheet. */
+  compression: 200,
+  denseBytes: 20 * MEGABYTE,
+  parts: 20_000,
+  cells: 5_000_000,
+  /** Excel's own limit. */
+  textLength: 32_767,
+};
+
+export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE).toLocaleString("en-US")} MB`;
+
+/** Why a file cannot be opened and what to do about it. Whoever knows the file's name puts that in front. */
+export class UnreadableFile extends WorkbookError {}
+
+export const SAVE_AS_XLSX = "In Excel, use Save As and choose Excel Workbook (.xlsx).";
+
+export const tooLarge = (cause: string): UnreadableFile =>
+  new UnreadableFile(`${cause}. Copy the part that you need into a smaller file, and open that.`);
+
+export const zipBomb = (part: string): UnreadableFile =>
+  new UnreadableFile(
+    `its part ${part} is packed like a zip bomb, which is made to exhaust memory. Ask its sender for a copy saved by Excel.`,
+  );
+
+/** Returns a function to call for each cell of a file, which throws once there are too many. */
+export function cellCounter(): () => void {
+  let cells = 0;
+  return () => {
+    if (++cells > LIMITS.cells) throw tooLarge(`it has more than ${LIMITS.cells.toLocaleString("en-US")} cells`);
+  };
+}

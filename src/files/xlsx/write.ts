@@ -1,0 +1,59 @@
+import { WorkbookError } from "../../workbook/errors.ts";
+import { emptySnapshot, type Snapshot } from "../../workbook/snapshot.ts";
+import { Archive } from "./package/archive.ts";
+import { type Book, openBook } from "./package/book.ts";
+import { Package } from "./package/package.ts";
+import { contentType, TRANSITIONAL } from "./package/vocabulary.ts";
+import { readBook } from "./read/workbook.ts";
+import { restructure } from "./restructure/restructure.ts";
+import type { ShiftLog } from "./shift-log.ts";
+import { writeCalculation } from "./write/calculation.ts";
+import { writeStoredParts } from "./write/custom-xml.ts";
+import { writeNames } from "./write/names.ts";
+import type { Saving } from "./write/saving.ts";
+import { writeSheets } from "./write/sheets.ts";
+import { ensureStyleSheet, StyleNumbers } from "./write/styles.ts";
+import { element } from "./xml/element.ts";
+
+/** A workbook with no sheets yet. */
+function blankBook({ date1904, defaultFont }: Snapshot): Book {
+  const book = { parts: new Package(new Archive()), path: "xl/workbook.xml" };
+  const root = element("workbook", { xmlns: TRANSITIONAL.main, "xmlns:r": TRANSITIONAL.relationships }, [
+    element("workbookPr", { date1904: date1904 || undefined }),
+  ]);
+  book.parts.put(book.path, contentType("sheet.main"), root);
+  book.parts.relate("", `${TRANSITIONAL.relationships}/officeDocument`, book.path);
+  ensureStyleSheet(book, defaultFont);
+  return book;
+}
+
+/**
+ * The file `original`, which reads as `saved`, patched to hold `now`. All that did not change stays byte for byte.
+ * `shifts` are the inserts and deletes that led from one to the other.
+ * Without an original, `saved` is ignored and the whole of `now` is written to a new file.
+ */
+export async function writeWorkbook(
+  original: Uint8Array | undefined,
+  saved: Snapshot,
+  now: Snapshot,
+  shifts: ShiftLog = new Map(),
+): Promise<Uint8Array> {
+  if (!now.sheets.some(({ visibility }) => visibility === "visible")) {
+    throw new WorkbookError(`Cannot save ${now.name}: a workbook needs a visible sheet. Add or unhide one.`);
+  }
+  const book = original ? openBook(original) : blankBook(now);
+  const opened = original ? saved : emptySnapshot(now.name);
+  const isRestructured = restructure(book, opened, now, shifts);
+  const saving: Saving = {
+    book,
+    opened,
+    // Read again, so that comparing mends whatever the file's shift left otherwise than the Snapshot's.
+    saved: isRestructured ? readBook(book, now.name).snapshot : opened,
+    now,
+    styles: new StyleNumbers(book),
+    contentsChanged: isRestructured,
+    formulasRemoved: isRestructured,
+  };
+  for (const write of [writeSheets, writeNames, writeCalculation, writeStoredParts]) write(saving);
+  return book.parts.toBytes();
+}

@@ -1,0 +1,23 @@
+import type { Snapshot } from "../../../../workbook/snapshot.ts";
+import { element, type XmlElement } from "../../xml/element.ts";
+
+/** What every part of a chart is written with. */
+export interface ChartContext {
+  readonly snapshot: Snapshot;
+  /** The namespace of text and fills, which a chart's root need not declare. */
+  readonly drawing: { readonly "xmlns:a": string };
+  /** The colour of a series or slice, as `RRGGBB`. */
+  readonly colorOf: (index: number) => string;
+}
+
+/** A chart's settings are elements that hold one `val`. */
+export const settings = (values: Readonly<Record<string, string | number | boolean>>): XmlElement[] =>
+  Object.entries(values).map(([name, val]) => element(name, { val }));
+
+const fill = (color: string): XmlElement => element("a:solidFill", {}, [element("a:srgbClr", { val: color })]);
+
+export const filled = (color: string, { drawing }: ChartContext): XmlElement => element("spPr", drawing, [fill(color)]);
+
+/** `width` is in 12,700ths of a point. Without a colour there is no line. */
+export const stroked = (color: string | undefined, width: number, { drawing }: ChartContext): XmlElement =>
+  element("spPr", drawing, [element("a:ln", { w: width }, [color ? fill(color) : element("a:noFill")])]);

@@ -1,0 +1,19 @@
+import type { Snapshot } from "../../../workbook/snapshot.ts";
+import type { Book } from "../package/book.ts";
+import type { StyleNumbers } from "./styles.ts";
+
+/** What the writers of the parts share during one save. */
+export interface Saving {
+  readonly book: Book;
+  readonly opened: Snapshot;
+  /** What the file reads as, once lines have been inserted and deleted in it, and sheets renamed and removed. */
+  readonly saved: Snapshot;
+  readonly now: Snapshot;
+  readonly styles: StyleNumbers;
+  /** Looked up when the first dynamic array is written. */
+  dynamicArrayMark?: number;
+  /** A value or formula differs from the saved one. */
+  contentsChanged: boolean;
+  /** The calculation chain may list a formula that has gone. */
+  formulasRemoved: boolean;
+}

@@ -1,0 +1,118 @@
+import { expect, test } from "vitest";
+import { openFile } from "../../src/files/xlsx/read.ts";
+import { cellOf } from "../support/workbooks.ts";
+
+async function open(content, name = "Sales.csv") {
+  const { snapshot, notes } = await openFile(Buffer.from(content), name);
+  const rows = [...snapshot.sheets[0].rows.values()].map((row) => [...row.values()].map(({ value }) => value));
+  return { snapshot, notes, rows };
+}
+
+const TEXT = "Café,€\r\n1,2\r\n";
+const [FEBRUARY_1, FEBRUARY_13, JANUARY_2] = [45323, 45335, 45293];
+
+test.each([
+  ["UTF-8 with a mark", `\ufeff${TEXT}`],
+  ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
+  ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
+  ["Windows-1252", Buffer.from(TEXT.replace("€", "\x80"), "latin1")],
+  ["tabs", TEXT.replaceAll(",", "\t")],
+  ["a space after each comma", 'Café, "€"\n1, 2'],
+  ["a declared separator", `sep=~\n${TEXT.replaceAll(",", "~")}`],
+  ["old Mac line ends", TEXT.replaceAll("\n", "")],
+])("%s", async (_kind, content) => {
+  expect((await open(content)).rows).toEqual([
+    ["Café", "€"],
+    [1, 2],
+  ]);
+});
+
+test("semicolons and decimal commas under title rows, which keep their place", async () => {
+  const { snapshot, rows, notes } = await open(
+    "Umsatz, netto\n\nOrt;Betrag;Tag\nKöln;1.234,50;01.02.2024\nBonn;1.234;13.02.2024",
+  );
+  expect(rows.slice(2)).toEqual([
+    ["Köln", 1234.5, FEBRUARY_1],
+    ["Bonn", 1234, FEBRUARY_13],
+  ]);
+  expect(cellOf(snapshot, "Sales!A3").value).toBe("Ort");
+  expect(notes).toEqual([]);
+});
+
+test("one column of decimal commas is not two columns", async () => {
+  expect((await open("Betrag\n1,5\n2,25\n")).rows).toEqual([["Betrag"], [1.5], [2.25]]);
+});
+
+test.each([
+  ["1,234.50", 1234.5],
+  ["($1,200)", -1200],
+  ["12.3%", 0.123],
+  ["1 234,5 €", 1234.5],
+  ["45-", -45],
+  ["１．５", 1.5],
+  ["1.5E-3", 0.0015],
+  ["TRUE", true],
+  ["2024-02-01T12:00:00", FEBRUARY_1 + 0.5],
+  ["Feb 1, 2024", FEBRUARY_1],
+  ["1-Feb-24", FEBRUARY_1],
+  ["6:00 PM", 0.75],
+  ...[
+    "007",
+    "+4915112345678",
+    "4111111111111111",
+    "12E5",
+    "1.2.3",
+    "2024-02-30",
+    "1-2",
+    "MARCH1",
+    "#N/A",
+    "a\nb",
+    "-",
+  ].map((text) => [text, text]),
+])("%j is %j", async (field, value) => {
+  expect((await open(`a,b\n"${field}",x`)).rows[1][0]).toBe(value);
+});
+
+test("a column with leading zeros is text all the way down", async () => {
+  expect((await open("zip,n\n01234,1\n90210,2")).rows.slice(1)).toEqual([
+    ["01234", 1],
+    ["90210", 2],
+  ]);
+});
+
+test("one date that shows its order settles its column", async () => {
+  const { rows } = await open("a,b\n01/02/2024,01/02/2024\n13/02/2024,02/13/2024");
+  expect(rows.slice(1)).toEqual([
+    [FEBRUARY_1, JANUARY_2],
+    [FEBRUARY_13, FEBRUARY_13],
+  ]);
+});
+
+test("what is ambiguous or looks like a formula stays text, with a note", async () => {
+  const { snapshot, notes } = await open("a;b;c\n01/02/2024;1.234;=1+1\n03/04/2024;5;x");
+  expect(["A2", "B2", "C2"].map((cell) => cellOf(snapshot, `Sales!${cell}`))).toEqual([
+    { value: "01/02/2024" },
+    { value: "1.234" },
+    { value: "=1+1" },
+  ]);
+  expect(notes).toEqual([
+    expect.stringMatching(/"01\/02\/2024" in A2 could have the day or the month first/),
+    expect.stringMatching(/"1.234" in B2 could have a decimal mark/),
+    expect.stringMatching(/"=1\+1" in C2 starts with =/),
+  ]);
+});
+
+test("the sheet has a name that Excel allows", async () => {
+  const { snapshot } = await open("a", "exports/[2024] sales by region and by product line.tsv");
+  expect(snapshot.sheets[0].name).toBe("_2024_ sales by region and by p");
+});
+
+test.each([
+  ['a,b\n1,"open\n2,3', /quotation mark in row 2/],
+  [" \n", /holds no text/],
+  ["ab\0\0c", /not a text file/],
+  [`${",".repeat(16_384)}x`, /16,384 columns/],
+  [`a,${"x".repeat(32_768)}`, /B1 has more than the 32,767/],
+])("refusal %#", async (content, message) => {
+  await expect(open(content)).rejects.toThrow(message);
+});
