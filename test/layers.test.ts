@@ -3,10 +3,12 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 
 const LAYERS = [
+  "base",
   "formula",
   "workbook",
   "analysis",
   "calc",
+  "checks",
   "render",
   "files",
   "hosts/excel",

@@ -1,5 +1,6 @@
 import type { Preview } from "../analysis/preview/preview.ts";
-import type { Effect, Examination } from "../calc/examiner.ts";
+import type { Effect } from "../calc/what-if/questions.ts";
+import type { Examination } from "../checks/examiner.ts";
 import type { ModelFailure, Reasoning, ToolCall, Usage } from "../model/model.ts";
 import type { Picture } from "../workbook/workbook.ts";
 import type { Attachment } from "./attachment.ts";

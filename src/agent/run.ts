@@ -1,4 +1,4 @@
-import type { Examiner } from "../calc/examiner.ts";
+import type { Examiner } from "../checks/examiner.ts";
 import type { Model } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Mode } from "./entries.ts";

@@ -1,6 +1,6 @@
 import subagentPrompt from "../../playbooks/subagent.md?raw";
-import { describeFindings } from "../analysis/reading/findings.ts";
 import { paginate } from "../analysis/reading/pages.ts";
+import { describeFindings } from "../checks/describe-findings.ts";
 import type { Model } from "../model/model.ts";
 import { messageOf } from "../workbook/errors.ts";
 import { entriesOf, type SubagentEnding, type SubagentEntry } from "./entries.ts";

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import type { Examiner } from "../calc/examiner.ts";
+import type { Examiner } from "../checks/examiner.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Picture, WorkbookReader } from "../workbook/workbook.ts";
 import type { Attachment } from "./attachment.ts";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type CellAddress, cornerOf, formatCell, parseArea } from "../formula/address.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
-import { columnLabel, rowLabel } from "./labels.ts";
+import { columnLabel, rowLabel } from "./structure/labels.ts";
 
 /** A cell with its labels, by which it is found again once rows or columns have been inserted around it. */
 export const landmark = z.object({ cell: z.string(), row: z.string().optional(), column: z.string().optional() });

@@ -5,7 +5,7 @@ import type { Decision } from "../agent/gate/approvals.ts";
 import type { Skill } from "../agent/skill.ts";
 import type { Store } from "../agent/store.ts";
 import type { Activity } from "../agent/transcript.ts";
-import type { AuditReport, Finding } from "../analysis/finding.ts";
+import type { AuditReport, Finding } from "../checks/finding.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Settings } from "./settings.ts";

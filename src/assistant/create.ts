@@ -5,7 +5,7 @@ import { Journal } from "../agent/gate/journal.ts";
 import { createStore } from "../agent/store.ts";
 import type { Outcome } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
-import type { Examiner } from "../calc/examiner.ts";
+import type { Examiner } from "../checks/examiner.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { ToolCall } from "../model/model.ts";
 import { readerOf } from "../workbook/reader-of.ts";

@@ -1,6 +1,6 @@
 import { stalePlaces } from "../agent/gate/staleness.ts";
 import { createStore } from "../agent/store.ts";
-import type { Finding } from "../analysis/finding.ts";
+import type { Finding } from "../checks/finding.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { messageOf, WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";

@@ -1,8 +1,8 @@
-import { audit } from "../analysis/audit/audit.ts";
-import { listed } from "../analysis/audit/fault.ts";
-import type { AuditReport, Finding } from "../analysis/finding.ts";
 import { counted } from "../analysis/reading/notation.ts";
 import { sensitivityTables } from "../analysis/sensitivities.ts";
+import { audit } from "../checks/audit.ts";
+import { listed } from "../checks/fault.ts";
+import type { AuditReport, Finding } from "../checks/finding.ts";
 import { messageOf } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { print, report } from "./terminal.ts";
@@ -53,7 +53,7 @@ async function auditFully(snapshot: Snapshot): Promise<AuditReport> {
   const hasFixes = result.findings.some(({ edits }) => edits?.length);
   const isWorthIt = hasFixes && result.coverage.formulas <= MOST_FORMULAS_FOR_EFFECTS;
   if (isWorthIt || sensitivityTables(snapshot).length > 0) {
-    return (await import("../calc/what-if/audit-with-effects.ts")).auditWithEffects(snapshot);
+    return (await import("../checks/audit-with-effects.ts")).auditWithEffects(snapshot);
   }
   const gap = `The effects of the fixes, which are calculated for up to ${counted(MOST_FORMULAS_FOR_EFFECTS, "formula")}.`;
   return {

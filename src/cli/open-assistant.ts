@@ -1,7 +1,7 @@
 import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
-import { createExaminer } from "../calc/create-examiner.ts";
+import { createExaminer } from "../checks/create-examiner.ts";
 import { type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import { providerFor } from "../model/providers.ts";

@@ -1,13 +1,13 @@
 import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { describeArea } from "../analysis/reading/area.ts";
-import { describeFindings } from "../analysis/reading/findings.ts";
 import { formatsRect } from "../analysis/reading/formats.ts";
 import { describeNames } from "../analysis/reading/names.ts";
 import { counted } from "../analysis/reading/notation.ts";
 import { paginate } from "../analysis/reading/pages.ts";
 import { formatsNeededFor, search } from "../analysis/reading/search.ts";
 import { describeWorkbook } from "../analysis/reading/workbook.ts";
+import { describeFindings } from "../checks/describe-findings.ts";
 import { type Area, parseRect, sameName, splitSheet } from "../formula/address.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "../workbook/errors.ts";

@@ -3,7 +3,7 @@ import { readTool } from "../agent/tool.ts";
 import { groupBy } from "../analysis/grouping.ts";
 import { oneLine, quote, someOf } from "../analysis/reading/notation.ts";
 import { paginate } from "../analysis/reading/pages.ts";
-import type { CheckResult } from "../calc/examiner.ts";
+import type { CheckResult } from "../checks/examiner.ts";
 import { coalesceCells, cornerOf, formatArea, parseArea } from "../formula/address.ts";
 
 const HEADINGS = { fails: "FAILS", unknown: "CANNOT TELL", passes: "passes" } as const;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { type Assertion, newAssertion, savedAssertions } from "../analysis/assertions.ts";
 import { quote } from "../analysis/reading/notation.ts";
-import type { CheckResult } from "../calc/examiner.ts";
+import type { CheckResult } from "../checks/examiner.ts";
 import { sameName } from "../formula/address.ts";
 import { parseFormula } from "../formula/syntax.ts";
 import { WorkbookError } from "../workbook/errors.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { Proposal, ToolContext } from "../agent/tool.ts";
-import { outputLabel, shownIn } from "../analysis/key-outputs.ts";
 import { landmarkOf } from "../analysis/landmarks.ts";
 import { oneLine } from "../analysis/reading/notation.ts";
 import { type Assignment, savedSensitivities, sensitivityTables } from "../analysis/sensitivities.ts";
-import type { Prediction } from "../calc/examiner.ts";
+import { outputLabel, shownIn } from "../analysis/structure/key-outputs.ts";
+import type { Prediction } from "../calc/what-if/questions.ts";
 import {
   type Area,
   areaOf,

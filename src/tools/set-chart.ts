@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { columnLabel, rowLabel } from "../analysis/labels.ts";
+import { columnLabel, rowLabel } from "../analysis/structure/labels.ts";
 import { type Area, formatArea } from "../formula/address.ts";
 import { heightOf, overlaps, type Rect, sizeOf, widthOf } from "../formula/rect.ts";
 import { stretchOf, withStretch } from "../formula/shift.ts";

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { chunks } from "../analysis/grouping.ts";
-import { outputLabel } from "../analysis/key-outputs.ts";
 import { staleLines } from "../analysis/reading/caveats.ts";
 import { labelNote, oneLine, quote, someOf, valueText } from "../analysis/reading/notation.ts";
 import type { Assignment } from "../analysis/sensitivities.ts";
-import type { Prediction, Trial } from "../calc/examiner.ts";
+import { outputLabel } from "../analysis/structure/key-outputs.ts";
+import type { Prediction, Trial } from "../calc/what-if/questions.ts";
 import { type Area, areaOf, type CellAddress, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { positionsIn, sizeOf } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { createExaminer } from "../../src/calc/create-examiner.ts";
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { smallModel } from "../support/harness.ts";
 import { call, calls, concern, review, script, spawn, speakerOf, write } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checksOf, passes } from "../../src/analysis/checks.ts";
+import { checksOf, passes } from "../../src/analysis/structure/checks.ts";
 import { calculated } from "../support/calculated.ts";
 import { snapshotOf } from "../support/workbooks.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { labelOf } from "../../src/analysis/labels.ts";
-import { regionsOf } from "../../src/analysis/regions.ts";
+import { labelOf } from "../../src/analysis/structure/labels.ts";
+import { regionsOf } from "../../src/analysis/structure/regions.ts";
 import { cornerOf, formatRect } from "../../src/formula/address.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { describeArea } from "../../src/analysis/reading/area.ts";
-import { describeFindings } from "../../src/analysis/reading/findings.ts";
 import { paginate } from "../../src/analysis/reading/pages.ts";
 import { search } from "../../src/analysis/reading/search.ts";
 import { describeWorkbook } from "../../src/analysis/reading/workbook.ts";
+import { describeFindings } from "../../src/checks/describe-findings.ts";
 import { columnName } from "../../src/formula/address.ts";
 import { missingFacts } from "../support/reading.ts";
 import { seed } from "../support/seed.ts";

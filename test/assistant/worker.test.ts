@@ -6,7 +6,7 @@ import { ExaminerService } from "../../src/assistant/worker/service.ts";
 import { assembled, piecesOf } from "../../src/assistant/worker/transfer.ts";
 import { workerExaminer } from "../../src/assistant/worker/worker-examiner.ts";
 import { Calculator } from "../../src/calc/calculator.ts";
-import { createExaminer } from "../../src/calc/create-examiner.ts";
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
 import { built } from "../support/examinations.ts";
 import { chainedModel } from "../support/large-models.ts";
@@ -134,5 +134,7 @@ test("the pane reaches the evaluator through the worker alone", () => {
       reached.add(posix.join(posix.dirname(path), target));
   }
   expect(reached).toContain("src/assistant/worker/worker-examiner.ts");
-  expect([...reached].filter((path) => /^src\/calc\/(engine|functions|what-if|examination)/.test(path))).toEqual([]);
+  expect([...reached].filter((path) => /^src\/(calc\/(engine|functions|what-if)|checks\/rules)/.test(path))).toEqual(
+    [],
+  );
 });

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { audit } from "../../src/analysis/audit/audit.ts";
+import { audit } from "../../src/checks/audit.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { flaggedCells } from "../support/audits.ts";
 import { printFigure } from "./figure.ts";

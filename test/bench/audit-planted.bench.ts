@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
-import { audit } from "../../src/analysis/audit/audit.ts";
+import { audit } from "../../src/checks/audit.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { formatPosition } from "../../src/formula/address.ts";
 import { withCells } from "../../src/workbook/cells.ts";

@@ -1,5 +1,5 @@
 import { isRange, parseA1Ref, stringifyA1Ref, tokenize } from "@borgar/fx";
-import { patternsInRow } from "../../src/analysis/patterns.ts";
+import { patternsInRow } from "../../src/analysis/structure/patterns.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
 
 /** Rows of at least three numeric results filled from one formula, each as its cells. */

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { regionsOf } from "../../src/analysis/regions.ts";
-import { examine } from "../../src/calc/examination/examine.ts";
+import { regionsOf } from "../../src/analysis/structure/regions.ts";
+import { examine } from "../../src/checks/examination/examine.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { cellsIn, withCells } from "../../src/workbook/cells.ts";
 import { withSheet } from "../../src/workbook/snapshot.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { createExaminer } from "../../src/calc/create-examiner.ts";
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { apply } from "../../src/workbook/apply.ts";
 import { dismissedFindings, pinnedOutputs } from "../../src/workbook/stored-list.ts";
 import { ITERATING } from "../support/calculated.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { patternOf } from "../../src/analysis/patterns.ts";
+import { patternOf } from "../../src/analysis/structure/patterns.ts";
 import { fromPattern, toPattern } from "../../src/formula/pattern.ts";
 import { mentionsIn } from "../../src/formula/references.ts";
 import { parseFormula, syntaxProblem } from "../../src/formula/syntax.ts";

@@ -1,4 +1,4 @@
-import { audit } from "../../src/analysis/audit/audit.ts";
+import { audit } from "../../src/checks/audit.ts";
 import { formatPosition, parseArea } from "../../src/formula/address.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
 

@@ -1,5 +1,5 @@
 import { Calculator } from "../../src/calc/calculator.ts";
-import { examine } from "../../src/calc/examination/examine.ts";
+import { examine } from "../../src/checks/examination/examine.ts";
 import { formatRect, parseArea } from "../../src/formula/address.ts";
 import { cellsIn, usedRect } from "../../src/workbook/cells.ts";
 import { findSheet } from "../../src/workbook/snapshot.ts";

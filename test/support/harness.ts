@@ -1,7 +1,7 @@
 import { entriesOf } from "../../src/agent/entries.ts";
 import { createAssistant } from "../../src/assistant/create.ts";
 import { memoryStorage } from "../../src/assistant/storage/storage.ts";
-import { createExaminer } from "../../src/calc/create-examiner.ts";
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { connect } from "../../src/model/connect.ts";
 import { startModelServer } from "./model-server.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { audit } from "../../src/analysis/audit/audit.ts";
 import { isTooWide } from "../../src/analysis/text-width.ts";
+import { audit } from "../../src/checks/audit.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { sampleWorkbook } from "../../src/workbench/sample/sample-workbook.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";

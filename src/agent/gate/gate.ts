@@ -1,7 +1,7 @@
 import type { Preview } from "../../analysis/preview/preview.ts";
 import { previewEdits } from "../../analysis/preview/preview-edits.ts";
 import { someOf } from "../../analysis/reading/notation.ts";
-import type { Examiner } from "../../calc/examiner.ts";
+import type { Examiner } from "../../checks/examiner.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/compare.ts";

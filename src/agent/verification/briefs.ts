@@ -3,7 +3,7 @@ import fixPrompt from "../../../playbooks/verification/fix.md?raw";
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { actionsOf } from "../../analysis/preview/actions.ts";
 import { oneLine, someOf } from "../../analysis/reading/notation.ts";
-import type { Examination, Fact } from "../../calc/examiner.ts";
+import type { Examination, Fact } from "../../checks/examiner.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { type Concern, type Entry, entriesOf, MAIN_THREAD, VERDICT_NAMES, type Verdict } from "../entries.ts";
 import { describePlan } from "../plan.ts";

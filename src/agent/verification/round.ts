@@ -1,5 +1,5 @@
 import { counted, someOf } from "../../analysis/reading/notation.ts";
-import type { Examination } from "../../calc/examiner.ts";
+import type { Examination } from "../../checks/examiner.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import type { Model } from "../../model/model.ts";
 import { readTargets } from "../../workbook/commit.ts";

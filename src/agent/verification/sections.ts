@@ -1,4 +1,4 @@
-import { regionsOf } from "../../analysis/regions.ts";
+import { regionsOf } from "../../analysis/structure/regions.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import {
   enclose,

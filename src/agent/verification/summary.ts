@@ -1,5 +1,5 @@
-import { type Mismatch, mismatchesIn, withMarks } from "../../analysis/claims/mismatches.ts";
 import { counted } from "../../analysis/reading/notation.ts";
+import { type Mismatch, mismatchesIn, withMarks } from "../../checks/claims/mismatches.ts";
 import { entriesOf, type SummaryEntry, type Verdict } from "../entries.ts";
 import { runLoop } from "../loop.ts";
 import { listed } from "../review.ts";

@@ -1,4 +1,4 @@
-import type { Examination, Fact } from "../../calc/examiner.ts";
+import type { Examination, Fact } from "../../checks/examiner.ts";
 import type { Concern, Review, Verdict, VerdictKind } from "../entries.ts";
 import { describeConcern } from "../review.ts";
 import { concernOf, pointsOf } from "./briefs.ts";

@@ -3,7 +3,7 @@ import type { Rect } from "../../formula/rect.ts";
 import { fixedRegion } from "../../formula/region.ts";
 import { spanRect } from "../../workbook/cells.ts";
 import type { Cell, Row, Sheet } from "../../workbook/snapshot.ts";
-import { patternsInRow } from "../patterns.ts";
+import { patternsInRow } from "../structure/patterns.ts";
 import { type Link, type Links, linksOf } from "./links.ts";
 import type { Home, Scope } from "./scope.ts";
 

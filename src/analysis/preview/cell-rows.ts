@@ -8,7 +8,7 @@ import { looksTyped } from "../../workbook/looks-typed.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { groupBy } from "../grouping.ts";
 import { revealCharacters } from "../invisible.ts";
-import { columnLabel, labelOf, rowLabel } from "../labels.ts";
+import { columnLabel, labelOf, rowLabel } from "../structure/labels.ts";
 import type { Preview, PreviewRow } from "./preview.ts";
 
 const MOST_ROWS = 300;

@@ -4,7 +4,7 @@ import { cellsIn, isFilled, usedRect } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { groupBy, inReadingOrder } from "../grouping.ts";
-import { columnLabel, rowLabel } from "../labels.ts";
+import { columnLabel, rowLabel } from "../structure/labels.ts";
 import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";
 import { describeFormats, formatsRect } from "./formats.ts";

@@ -1,7 +1,7 @@
 import { enclose, heightOf, overlaps, type Rect } from "../../formula/rect.ts";
 import { cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
-import { textOf } from "../headings.ts";
+import { textOf } from "../structure/headings.ts";
 import { isCalculated } from "./runs.ts";
 import { isTyped } from "./typed.ts";
 

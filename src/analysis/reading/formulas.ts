@@ -3,8 +3,8 @@ import { heightOf, overlaps, type Position, type Rect, sizeOf, widthOf } from ".
 import { cellAt, cellsIn, type PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { chunks, groupBy, inReadingOrder, splitWhere } from "../grouping.ts";
-import { textOf } from "../headings.ts";
-import { rowLabel } from "../labels.ts";
+import { textOf } from "../structure/headings.ts";
+import { rowLabel } from "../structure/labels.ts";
 import { formulaText, type Precision, remark, valueText } from "./notation.ts";
 import { headingNote } from "./profile.ts";
 import { tellingValues } from "./results.ts";

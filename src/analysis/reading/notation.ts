@@ -2,8 +2,8 @@ import { quoteSheet } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import { isError } from "../../workbook/value.ts";
-import { isDate } from "../headings.ts";
 import { revealCharacters } from "../invisible.ts";
+import { isDate } from "../structure/headings.ts";
 
 /** All the significant digits that Excel keeps. */
 export const EXACT = 15;

@@ -2,8 +2,8 @@ import { parseNumber } from "numfmt";
 import { displayText } from "../../workbook/display.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
-import { isDate } from "../headings.ts";
 import { revealCharacters } from "../invisible.ts";
+import { isDate } from "../structure/headings.ts";
 import { EXACT, valueText } from "./notation.ts";
 
 /** Fewer digits than this occur inside most numbers, so they have to be the whole of one. */

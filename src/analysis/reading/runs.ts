@@ -3,7 +3,7 @@ import { contains, type Position, type Rect, sizeOf } from "../../formula/rect.t
 import { cellAt, cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
-import { patternAt } from "../patterns.ts";
+import { patternAt } from "../structure/patterns.ts";
 import { oneLine, remark } from "./notation.ts";
 
 /** A rectangle of cells that one formula fills, by copying or by spilling. */

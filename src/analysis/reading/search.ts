@@ -4,9 +4,9 @@ import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { groupBy, inReadingOrder } from "../grouping.ts";
-import { textOf } from "../headings.ts";
 import { isHiddenLine } from "../invisible.ts";
-import { labelOf, rowLabel } from "../labels.ts";
+import { textOf } from "../structure/headings.ts";
+import { labelOf, rowLabel } from "../structure/labels.ts";
 import { unreadLines, visibilityRemark } from "./caveats.ts";
 import { foldedFormulas } from "./formulas.ts";
 import { nameText } from "./names.ts";

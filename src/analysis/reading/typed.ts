@@ -3,9 +3,9 @@ import { enclose, type Position, rectAt } from "../../formula/rect.ts";
 import { cellAt, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 import { chunks, groupBy, splitWhere } from "../grouping.ts";
-import { isDate } from "../headings.ts";
 import { invisibleFormat, isHiddenLine } from "../invisible.ts";
-import { rowLabel } from "../labels.ts";
+import { isDate } from "../structure/headings.ts";
+import { rowLabel } from "../structure/labels.ts";
 import { EXACT, remark, valueText } from "./notation.ts";
 import { breaksRun, isCalculated } from "./runs.ts";
 

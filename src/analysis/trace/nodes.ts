@@ -5,10 +5,10 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { inReadingOrder } from "../grouping.ts";
 import { whyInvisible } from "../invisible.ts";
-import { columnLabel, labelOf, rowLabel } from "../labels.ts";
 import { EXACT, oneLine, remark } from "../reading/notation.ts";
 import { tellingValues } from "../reading/results.ts";
 import { isTyped } from "../reading/typed.ts";
+import { columnLabel, labelOf, rowLabel } from "../structure/labels.ts";
 import type { TracedCells, TraceNode } from "./tree.ts";
 
 const DIGITS = 7;

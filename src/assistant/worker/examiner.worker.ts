@@ -1,5 +1,5 @@
 import { expose } from "comlink";
-import { createExaminer } from "../../calc/create-examiner.ts";
+import { createExaminer } from "../../checks/create-examiner.ts";
 import { ExaminerService } from "./service.ts";
 
 let reported = -1;

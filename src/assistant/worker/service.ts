@@ -1,4 +1,5 @@
-import type { Examiner, Work } from "../../calc/examiner.ts";
+import type { Work } from "../../base/work.ts";
+import type { Examiner } from "../../checks/examiner.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { assembled, type Piece, piecesOf } from "./transfer.ts";
 

@@ -1,6 +1,7 @@
 import { Queue } from "../../agent/gate/queue.ts";
 import { untilStopped } from "../../agent/stopping.ts";
-import type { Examiner, Work } from "../../calc/examiner.ts";
+import type { Work } from "../../base/work.ts";
+import type { Examiner } from "../../checks/examiner.ts";
 import { messageOf } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Connection, FAILED_TO_START } from "./connection.ts";

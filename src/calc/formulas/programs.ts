@@ -1,5 +1,5 @@
 import type { Scope } from "../../analysis/graph/scope.ts";
-import { patternOf } from "../../analysis/patterns.ts";
+import { patternOf } from "../../analysis/structure/patterns.ts";
 import { parseFormula } from "../../formula/syntax.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import { Matrix, type Values } from "../values/matrix.ts";

@@ -1,17 +1,17 @@
 import { assertedAreas, currentFormula, savedAssertions } from "../../analysis/assertions.ts";
-import { keyOf } from "../../analysis/audit/sums.ts";
-import { type Check, checksOf } from "../../analysis/checks.ts";
 import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
 import type { Assignment } from "../../analysis/sensitivities.ts";
+import { type Check, checksOf } from "../../analysis/structure/checks.ts";
+import { keyOf } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../../formula/rect.ts";
 import { usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Calculator } from "../calculator.ts";
-import type { Prediction } from "../examiner.ts";
 import { calculateMissing } from "../recalculate.ts";
 import type { Scenario } from "../scenario.ts";
+import type { Prediction } from "./questions.ts";
 
 /** What a trial costs before it evaluates anything, in evaluations. */
 const OVERHEAD = 20;

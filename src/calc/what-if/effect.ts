@@ -1,9 +1,9 @@
 import { newErrors } from "../../analysis/changed-values.ts";
-import { type Check, checksOf, passes, saysCheck } from "../../analysis/checks.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { groupBy } from "../../analysis/grouping.ts";
-import { isDate, isYear } from "../../analysis/headings.ts";
-import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/key-outputs.ts";
+import { type Check, checksOf, passes, saysCheck } from "../../analysis/structure/checks.ts";
+import { isDate, isYear } from "../../analysis/structure/headings.ts";
+import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/structure/key-outputs.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { findCell, valueAt } from "../../workbook/cells.ts";
@@ -11,9 +11,9 @@ import { type Content, type Edit, writtenCells } from "../../workbook/edit.ts";
 import { movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { closeValue } from "../../workbook/value.ts";
-import type { Effect, OutputChange, Prediction } from "../examiner.ts";
 import type { ChangedCell, Scenario } from "../scenario.ts";
 import { type Copy, copyAfter } from "./copy.ts";
+import type { Effect, OutputChange, Prediction } from "./questions.ts";
 
 const MOST_OUTPUTS = 5;
 

@@ -1,8 +1,8 @@
 import { cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { valueAt } from "../../workbook/cells.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
-import type { Goal, Solution } from "../examiner.ts";
 import type { Copy } from "./copy.ts";
+import type { Goal, Solution } from "./questions.ts";
 
 interface Point {
   readonly input: number;

@@ -1,8 +1,9 @@
-import { keyOutputsIn } from "../../analysis/key-outputs.ts";
+import { keyOutputsIn } from "../../analysis/structure/key-outputs.ts";
+import type { Work } from "../../base/work.ts";
 import type { CellAddress } from "../../formula/address.ts";
-import type { Trials, WhatIf, Work } from "../examiner.ts";
 import { type Copy, predictionOf } from "./copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "./effect.ts";
+import type { Trials, WhatIf } from "./questions.ts";
 
 const MOST_OUTPUTS = 6;
 

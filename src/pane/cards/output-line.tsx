@@ -1,6 +1,6 @@
 import { makeStyles, mergeClasses, ToggleButton, tokens } from "@fluentui/react-components";
 import { Pin16Filled, Pin16Regular } from "@fluentui/react-icons";
-import type { OutputChange } from "../../calc/examiner.ts";
+import type { OutputChange } from "../../calc/what-if/questions.ts";
 import { usePane } from "../context.ts";
 import { CellLink } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";

@@ -1,6 +1,6 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { type MouseEvent, memo } from "react";
-import type { Finding } from "../../analysis/finding.ts";
+import type { Finding } from "../../checks/finding.ts";
 import { usePane } from "../context.ts";
 import { BeforeAfter } from "../parts/before-after.tsx";
 import { Mark } from "../parts/mark.tsx";

@@ -1,7 +1,7 @@
 import { ToggleButton } from "@fluentui/react-components";
 import { ShieldTaskRegular } from "@fluentui/react-icons";
 import { useState } from "react";
-import type { AuditReport, Finding, Severity } from "../../analysis/finding.ts";
+import type { AuditReport, Finding, Severity } from "../../checks/finding.ts";
 import { Points } from "../cards/points.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { LongList } from "../parts/long-list.tsx";

@@ -1,4 +1,4 @@
-import type { Severity } from "../../analysis/finding.ts";
+import type { Severity } from "../../checks/finding.ts";
 import type { MarkKind } from "../parts/mark.tsx";
 
 /** Worst first. */

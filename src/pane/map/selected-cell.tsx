@@ -1,6 +1,6 @@
 import { mergeClasses } from "@fluentui/react-components";
-import type { Finding } from "../../analysis/finding.ts";
-import { labelOf } from "../../analysis/labels.ts";
+import { labelOf } from "../../analysis/structure/labels.ts";
+import type { Finding } from "../../checks/finding.ts";
 import { type Area, areasOverlap, cornerOf, formatArea, parseArea } from "../../formula/address.ts";
 import { findCell } from "../../workbook/cells.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";

@@ -1,4 +1,4 @@
-import { patternAt } from "../../analysis/patterns.ts";
+import { patternAt } from "../../analysis/structure/patterns.ts";
 import { cellAt, isFilled } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 

@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { Finding } from "../../analysis/finding.ts";
+import type { Finding } from "../../checks/finding.ts";
 import { type Area, columnName, parseArea, sameName } from "../../formula/address.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { useSharedStyles } from "../styles.ts";

@@ -1,0 +1,157 @@
+import type { CellAddress } from "../../formula/address.ts";
+import { positionsIn } from "../../formula/rect.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import { sameValue, type Value } from "../../workbook/value.ts";
+import { areasAt } from "./evaluate.ts";
+import { type Fill, type Scan, scanOf } from "./scan.ts";
+import { keyOf } from "./sums.ts";
+import { isCall, numberIn, type Term } from "./term.ts";
+
+/** A cell in which the workbook tests itself. */
+export interface Check {
+  readonly cell: CellAddress;
+  readonly label: string;
+  /**
+   * - `identity`: two things must agree, so a failure is a fault in the model.
+   * - `limit`: a figure must stay on one side of another, so a failure may be true news.
+   * - `master`: sums up other checks.
+   */
+  readonly kind: "identity" | "limit" | "master";
+  /** The value that it shows when all is well. */
+  readonly passValue: number | string | boolean;
+  /** How far a number may be from `passValue`. */
+  readonly tolerance: number;
+  /** Undefined if the cell has no result. */
+  readonly passing: boolean | undefined;
+}
+
+type Test = Pick<Check, "kind" | "passValue">;
+
+const CHECK =
+  /\b(?:checks?|chk|checksum|reconciliation|reconciles?|proof|tie[- ]?out|balanced|imbalance|out of balance|in balance)\b|balances?\s*\?|\b(?:must|should) (?:be|equal|=) (?:0|zero|nil)\b/i;
+const CHEQUE =
+  /\bchecks?\s*(?:#|no\b|number|amount|date|size|in\b|out\b)|\b(?:average|avg|equity|pay|outstanding)\.? checks?\b/i;
+const GOOD =
+  /^\W*(?:ok(?:ay)?|all (?:ok|good|checks pass\w*)|pass(?:e[ds])?|balance[ds]|in balance|good|match(?:e[ds])?|true|yes|correct)\W*$|^[✓✔]/i;
+const BAD = /error|fail|check|mismatch|imbalance|unbalanced|out of|not |[✗✘]/i;
+/** Half a unit in the third decimal: beyond floating point and iteration, and below any real imbalance. */
+const TOLERANCE = 0.0005;
+
+export const saysCheck = (label: string): boolean => CHECK.test(label) && !CHEQUE.test(label);
+
+export function passes(check: Pick<Check, "passValue" | "tolerance">, value: Value): boolean {
+  const { passValue, tolerance } = check;
+  if (typeof value === "number" && typeof passValue === "number") return Math.abs(value - passValue) <= tolerance;
+  return sameValue(value, passValue);
+}
+
+/** Without the ROUND or ABS that a comparison is dressed in. */
+export function unwrapped(term: Term): Term {
+  const inner = isCall(term, "ROUND", "ABS") ? term.operands[0] : undefined;
+  return inner ? unwrapped(inner) : term;
+}
+
+function isDifference(term: Term): boolean {
+  const inner = unwrapped(term);
+  return inner.kind === "sum" && inner.addends.length > 1 && inner.addends.some(({ sign }) => sign < 0);
+}
+
+function conditionTest(term: Term | undefined): Test | undefined {
+  if (term && isDifference(term)) return { kind: "identity", passValue: false };
+  if (isCall(term, "=", "<>")) return { kind: "identity", passValue: term.name === "=" };
+  if (isCall(term, "AND", "OR")) {
+    const tests = term.operands.map(conditionTest);
+    const isIdentity = tests.every((test) => test?.kind === "identity");
+    return { kind: isIdentity ? "identity" : "limit", passValue: tests[0]?.passValue ?? term.name === "AND" };
+  }
+  if (!isCall(term, "<", "<=", ">", ">=")) return undefined;
+  return isCall(term.operands[0], "ABS")
+    ? { kind: "identity", passValue: term.name.startsWith("<") }
+    : { kind: "limit", passValue: true };
+}
+
+/** A bare inequality does not say which side is the good one, so only words or an identity can make a test of it. */
+function testOf(term: Term, labelled: boolean): Test | undefined {
+  const [first, ...others] = term.kind === "call" ? term.operands : [];
+  if (isCall(term, "IFERROR") && first) return testOf(first, labelled);
+  const condition = conditionTest(isCall(term, "IF") ? first : term);
+  if (!isCall(term, "IF")) {
+    if (labelled && isDifference(term)) return { kind: "identity", passValue: 0 };
+    return labelled && condition?.kind === "identity" ? condition : undefined;
+  }
+  const shown = others.map((branch) => (branch.kind === "literal" ? branch.value : undefined));
+  const good = shown.find((value) => typeof value === "string" && GOOD.test(value));
+  const warns = shown.some((value) => typeof value === "string" && BAD.test(value));
+  const isIdentity = condition?.kind === "identity";
+  // "Fail" may be a grade, but "ERROR" speaks of the workbook.
+  const saysError = shown.some((value) => typeof value === "string" && /^\W*error\b/i.test(value));
+  if (good !== undefined && (labelled || (warns && (isIdentity || saysError) && comparesCells(first)))) {
+    return { kind: isIdentity ? "identity" : "limit", passValue: good };
+  }
+  const passValue = shown[condition?.passValue ? 0 : 1];
+  return labelled && isIdentity && passValue !== undefined ? { kind: "identity", passValue } : undefined;
+}
+
+/** Unlike `B2=""` or `B2="Paid"`, which sort records. */
+const comparesCells = (term: Term | undefined): boolean =>
+  term?.kind === "call" &&
+  term.operands.every((operand) => operand.kind !== "literal" || numberIn(operand) !== undefined);
+
+/** A total, AND or MAX over checks that all show the same when they pass. */
+function masterTest(scan: Scan, { first, formula }: Fill, found: ReadonlyMap<string, Check>): Test | undefined {
+  const read: Check[] = [];
+  for (const area of areasAt(formula.references, first)) {
+    for (const { row, column, cell } of scan.cellsIn(area)) {
+      const check = found.get(keyOf({ sheet: area.sheet, row, column }));
+      if (check) read.push(check);
+      else if (cell.formula !== undefined) return undefined;
+    }
+  }
+  const { term } = formula;
+  const [sample] = read;
+  if (!sample) return undefined;
+  const own = testOf(term, true);
+  const isGathered =
+    term.kind === "reference" || isCall(term, "AND", "MAX", "MIN") || (term.kind === "sum" && sample.passValue === 0);
+  const passValue = own?.passValue ?? (isGathered ? (isCall(term, "AND") ? true : sample.passValue) : undefined);
+  return passValue === undefined ? undefined : { kind: "master", passValue };
+}
+
+const known = new WeakMap<Snapshot, Check[]>();
+
+/** The workbook's own check cells, known by their labels and formulas. Master checks come after what they sum up. */
+export function checksOf(snapshot: Snapshot): readonly Check[] {
+  const checks = known.get(snapshot) ?? findChecks(scanOf(snapshot));
+  known.set(snapshot, checks);
+  return checks;
+}
+
+function findChecks(scan: Scan): Check[] {
+  const found = new Map<string, Check>();
+  const { iterate, maxChange } = scan.snapshot.calculation;
+  const tolerance = iterate ? Math.max(TOLERANCE, 10 * maxChange) : TOLERANCE;
+  const record = ({ block }: Fill, label: string, test: Test) => {
+    for (const position of positionsIn(block)) {
+      const cell = { sheet: block.sheet, ...position };
+      const value = scan.cell(cell)?.value ?? null;
+      // A check that shows nothing in this period is not in use there.
+      if (value === "" && test.passValue !== "") continue;
+      const passing = value === null ? undefined : passes({ ...test, tolerance }, value);
+      found.set(keyOf(cell), { cell, label, ...test, tolerance, passing });
+    }
+  };
+  const candidates = scan.fills.flatMap((fill) => {
+    const label = scan.rowLabel(fill.first);
+    const heading = [label, scan.columnLabel(fill.first)].find(saysCheck);
+    const onCheckSheet = saysCheck(fill.first.sheet) && fill.formula.term.kind === "call";
+    const test = testOf(fill.formula.term, heading !== undefined || onCheckSheet);
+    if (test) record(fill, heading ?? label, test);
+    return heading !== undefined || onCheckSheet || test ? [{ fill, label: heading ?? label }] : [];
+  });
+  // Twice, since a master check often stands above the section checks that it gathers.
+  for (const { fill, label } of [...candidates, ...candidates]) {
+    const test = masterTest(scan, fill, found);
+    if (test) record(fill, label, test);
+  }
+  return [...found.values()].sort((a, b) => Number(a.kind === "master") - Number(b.kind === "master"));
+}

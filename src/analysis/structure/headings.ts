@@ -1,0 +1,84 @@
+import { isDateFormat } from "numfmt";
+import { displayText } from "../../workbook/display.ts";
+import type { Cell, Row } from "../../workbook/snapshot.ts";
+
+const PLACEHOLDER = /^(?:[^\p{L}]*|n[./]?[am]\.?|nil|tb[acd]|yes|no|ok)$/iu;
+const FIRST_YEAR = 1900;
+const LAST_YEAR = 2200;
+
+/** The cell's text without its indentation or line breaks, if it holds any. */
+export function textOf(cell: Cell | undefined): string | undefined {
+  return (typeof cell?.value === "string" && cell.value.trim().replace(/\s+/g, " ")) || undefined;
+}
+
+/** Text that stands in for a value, such as "n/a" or "-", and so names nothing. */
+export const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text) && !/\d\d/.test(text);
+
+const dateFormats = new Map<string, boolean>();
+
+export function isDate(cell: Cell | undefined): boolean {
+  const format = cell?.style?.numberFormat;
+  if (format === undefined || typeof cell?.value !== "number") return false;
+  const known = dateFormats.get(format) ?? isDateFormat(format);
+  dateFormats.set(format, known);
+  return known;
+}
+
+export function isYear(value: Cell["value"] | undefined): value is number {
+  return typeof value === "number" && Number.isInteger(value) && value >= FIRST_YEAR && value <= LAST_YEAR;
+}
+
+/** A heading as its reader sees it. */
+export function headingText(cell: Cell, date1904: boolean): string {
+  return textOf(cell) ?? displayText(cell.value, cell.style?.numberFormat, date1904).trim();
+}
+
+/** Years, or periods counted from 0 or 1. A year may repeat, as it does over months or quarters. */
+function isTimeline(numbers: readonly number[]): boolean {
+  const steps = numbers.slice(1).map((number, index) => number - (numbers[index] ?? 0));
+  if (numbers.every(isYear)) return steps.some((step) => step !== 0) && steps.every((step) => Math.abs(step) <= 1);
+  const isCount = steps.length >= 2 && steps.every((step) => step === 1);
+  return isCount && (numbers[0] === 0 || numbers[0] === 1);
+}
+
+/** Neighbouring cells of a row that head their columns. */
+export interface HeadingRun {
+  readonly cells: readonly (readonly [column: number, cell: Cell])[];
+  /** Dates, years or counted periods. */
+  readonly timeline: boolean;
+}
+
+function* adjacentCells(row: Row): Generator<[number, Cell][]> {
+  let run: [number, Cell][] = [];
+  for (const entry of row) {
+    if (entry[1].value === null || entry[1].value === "") continue;
+    if (run.length > 0 && run.at(-1)?.[0] !== entry[0] - 1) {
+      yield run;
+      run = [];
+    }
+    run.push(entry);
+  }
+  if (run.length > 0) yield run;
+}
+
+function asHeadings(run: readonly [number, Cell][]): HeadingRun | undefined {
+  const numbers: number[] = [];
+  let dates = 0;
+  for (const [, cell] of run) {
+    if (isDate(cell)) dates++;
+    else if (typeof cell.value === "number") numbers.push(cell.value);
+    else if (typeof cell.value !== "string") return undefined;
+  }
+  if (numbers.length > 0 && !isTimeline(numbers)) return undefined;
+  const timeline = numbers.length > 0 || dates > 1;
+  // One date beside a label is an input, and one word repeated along a row is a flag.
+  if (dates === 1 && !timeline) return undefined;
+  if (!timeline && run.length > 3 && new Set(run.slice(1).map(([, cell]) => cell.value)).size === 1) return undefined;
+  const cells = run.filter(([, cell]) => typeof cell.value !== "string" || !isPlaceholder(cell.value.trim()));
+  return cells.length > 0 ? { cells, timeline } : undefined;
+}
+
+/** The stretches of a row that read as headings: words, dates, years or periods, with no figure among them. */
+export function headingRuns(row: Row): HeadingRun[] {
+  return [...adjacentCells(row)].flatMap((run) => asHeadings(run) ?? []);
+}

@@ -1,0 +1,39 @@
+import type { CellAddress } from "../../formula/address.ts";
+import { isDate, isYear } from "./headings.ts";
+import { ACROSS } from "./lines.ts";
+import type { Scan } from "./scan.ts";
+import { linkAt } from "./sums.ts";
+
+const NAMES_PERIODS = /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i;
+/** As in `"Year "0` or `0"A"`. */
+const PERIOD_FORMAT = /^"(?:year|yr|y|fy|month|period|quarter|q|week) ?"|^[0#]+"[AEF]"/i;
+const ACTUAL = /\d\s?A\b|\b(?:[Aa]ctual|ACTUAL|[Hh]istoric).*\d|\d.*\b(?:[Aa]ctual|ACTUAL|[Hh]istoric)/;
+
+/** A date, one of a row of years or counted periods, or a link to one. */
+export function isHeading(scan: Scan, cell: CellAddress): boolean {
+  if (isPeriod(scan, cell)) return true;
+  const source = Number.isInteger(scan.number(cell)) ? linkAt(scan, cell)?.cell : undefined;
+  return source !== undefined && isPeriod(scan, source);
+}
+
+function isPeriod(scan: Scan, cell: CellAddress): boolean {
+  const number = scan.number(cell);
+  if (number === undefined) return false;
+  if (isDate(scan.cell(cell))) return true;
+  if (!Number.isInteger(number)) return false;
+  if (PERIOD_FORMAT.test(scan.cell(cell)?.style?.numberFormat ?? "")) return true;
+  const counts = (by: number) => [by, -by].some((step) => scan.number(ACROSS.step(cell, by)) === number + step);
+  if (isYear(number)) return [-2, -1, 1, 2].some(counts) || NAMES_PERIODS.test(scan.rowLabel(cell));
+  const isCounted = counts(1) ? counts(-1) || counts(2) : counts(-1) && counts(-2);
+  return isCounted && NAMES_PERIODS.test(scan.rowLabel(cell));
+}
+
+export const isPercentage = (scan: Scan, cell: CellAddress): boolean =>
+  scan.cell(cell)?.style?.numberFormat?.includes("%") === true;
+
+/** A number that could be added to others. */
+export const isAmount = (scan: Scan, cell: CellAddress): boolean =>
+  scan.number(cell) !== undefined && !isHeading(scan, cell);
+
+/** Under a heading such as `FY24A`. Reported figures are typed by right, even where they obey the forecast's formula. */
+export const isActual = (scan: Scan, cell: CellAddress): boolean => ACTUAL.test(scan.columnLabel(cell));

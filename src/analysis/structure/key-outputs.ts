@@ -1,0 +1,181 @@
+import { type Area, areaOf, type CellAddress, cornerOf, formatCell, parseArea } from "../../formula/address.ts";
+import { sizeOf } from "../../formula/rect.ts";
+import { cellAt, cellsIn, findCell } from "../../workbook/cells.ts";
+import { displayText } from "../../workbook/display.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { pinnedOutputs } from "../../workbook/stored-list.ts";
+import type { Value } from "../../workbook/value.ts";
+import type { Graph } from "../graph/graph.ts";
+import { saysCheck } from "./checks.ts";
+import { isDate } from "./headings.ts";
+import { columnLabel, rowLabel } from "./labels.ts";
+
+const NET_INCOME = /\bnet (?:income|profit|earnings|loss|result)|profit (?:after tax|for the)|\bn?pat\b/i;
+
+/** What modellers quote, by how readily they quote it. The first match counts. */
+const MEASURES: readonly (readonly [RegExp, number])[] = [
+  [/\b[xm]?irr\b|internal rate of return/i, 100],
+  [/\bx?npv\b|net present value/i, 95],
+  [/(?:enterprise|equity|firm) value|(?:value|price) per share|share price|\bvaluation\b/i, 90],
+  [/\bmoic\b|\bmom\b|(?:equity|money|cash) multiple|multiple o[nf]|^multiple$/i, 85],
+  [NET_INCOME, 80],
+  [/\bebitda\b/i, 78],
+  [
+    /(?:closing|ending|final) cash|cash.*\b(?:end|closing|c\/f)\b|^cash(?: balance| (?:and|&) (?:cash )?equivalents)?$/i,
+    76,
+  ],
+  [/\b(?:dscr|llcr|wacc|lcoe|eps|roi|roe|payback|runway)\b|break-?even|cost of (?:equity|capital)|cash.on.cash/i, 70],
+  [/free cash ?flow|\bfcf[ef]?\b|\bcfads\b|\bnoi\b|net operating income|net cash ?flow|net debt/i, 60],
+  [/\bebit\b|operating (?:profit|income)|^profit$|\bsurplus\b|grand total|(?:monthly|annual) payment/i, 55],
+  [/^(?:total |net )?(?:revenues?|sales|turnover)$|gross profit|\bloan(?: amount)?$/i, 45],
+  [/\b(?:total|net|closing|ending|profit)\b/i, 25],
+];
+/** A line about a measure, which is not the measure. */
+const ASIDE =
+  /margin|growth|%\s*of|\b(?:less|add|plus|portion|factor|opening|beginning|change in|target|hurdle|flag)\b|\bb\/f\b|\/\s*ebit/i;
+const OUTPUT_HEADING = /^(?:key )?(?:outputs?|results?)\b/i;
+const SUMMARY_SHEET = /summary|dashboard|output|result|return|overview|kpi/i;
+const RETURN_FUNCTION = /^=-?[XM]?(IRR|NPV)\(/i;
+const LAST_ROWS = 50;
+const LONGEST_LABEL = 60;
+/** From here up a line is named for a measure. Lesser lines are shown only where there is none. */
+const MEASURE = 40;
+/** What a figure scores for standing alone at the end of a calculation. */
+const LEAST = 10;
+
+export interface KeyOutput {
+  readonly cell: CellAddress;
+  readonly label: string;
+}
+
+interface Candidate extends KeyOutput {
+  readonly line: string;
+  readonly score: number;
+}
+
+function namedCells({ names }: Snapshot): Map<string, string> {
+  return new Map(
+    names.flatMap(({ name, formula, hidden }) => {
+      const area = hidden ? undefined : parseArea(formula.slice(1));
+      return area && sizeOf(area) === 1 ? [[formatCell(cornerOf(area)), name.replaceAll("_", " ")]] : [];
+    }),
+  );
+}
+
+const measureScore = (text: string): number =>
+  (MEASURES.find(([words]) => words.test(text))?.[1] ?? 0) *
+  (ASIDE.test(text) || text.length > LONGEST_LABEL ? 0.3 : 1);
+
+export const namesMeasure = (label: string): boolean => measureScore(label) >= MEASURE;
+
+/** The row's words, with the period where the row has several. */
+export function outputLabel(snapshot: Snapshot, { sheet: name, row, column }: CellAddress): string | undefined {
+  const sheet = findSheet(snapshot, name);
+  if (!sheet) return undefined;
+  const line = rowLabel(sheet, row, column, snapshot.date1904);
+  const isFigure = (at: number) => {
+    const cell = cellAt(sheet, row, at);
+    return typeof cell?.value === "number" || (cell?.formula !== undefined && cell.value === null);
+  };
+  const isAlone = line !== undefined && !isFigure(column - 1) && !isFigure(column + 1);
+  const period = isAlone ? undefined : columnLabel(sheet, row, column, snapshot.date1904);
+  return [line, period].filter(Boolean).join(", ") || undefined;
+}
+
+const isDataTable = (snapshot: Snapshot, anchor: Area): boolean =>
+  findCell(snapshot, cornerOf(anchor))?.mode === "data-table";
+
+function candidateAt(snapshot: Snapshot, graph: Graph, cell: CellAddress, name?: string): Candidate | undefined {
+  const sheet = findSheet(snapshot, cell.sheet);
+  const content = findCell(snapshot, cell);
+  if (!sheet || !content || (content.formula === undefined && !content.spilled)) return undefined;
+  if (graph.anchorsIn(areaOf(cell)).some((anchor) => isDataTable(snapshot, anchor))) return undefined;
+  if (typeof content.value === "string" || typeof content.value === "boolean" || isDate(content)) return undefined;
+  const own = rowLabel(sheet, cell.row, cell.column, snapshot.date1904);
+  const called = RETURN_FUNCTION.exec(content.formula ?? "")?.[1]?.toUpperCase();
+  const heading = columnLabel(sheet, cell.row, cell.column, snapshot.date1904);
+  const line = own ?? name ?? heading ?? called;
+  if (line === undefined || line.length > 2 * LONGEST_LABEL || saysCheck(line)) return undefined;
+  const byWords = Math.max(measureScore(line), measureScore(name ?? ""), 0.6 * measureScore(heading ?? called ?? ""));
+  const label = own === undefined ? line : (outputLabel(snapshot, cell) ?? line);
+  const score =
+    byWords +
+    (graph.isReferenced(cell) ? 0 : 8) +
+    (name === undefined ? 0 : 5) +
+    (OUTPUT_HEADING.test(heading ?? "") ? 25 : 0) +
+    (label === line ? 2 : 0) +
+    (content.style?.bold ? 3 : 0) +
+    (SUMMARY_SHEET.test(sheet.name) ? 6 : 0) -
+    (sheet.visibility === "visible" ? 0 : 30);
+  return { cell, label, score, line: byWords > measureScore(line) ? (name ?? heading ?? line) : line };
+}
+
+/**
+ * The results that a modeller would quote, among cells given in reading order: one cell of a row, its last, and one row
+ * of a name.
+ */
+export function keyOutputsAmong(
+  snapshot: Snapshot,
+  graph: Graph,
+  cells: readonly CellAddress[],
+  most: number,
+): KeyOutput[] {
+  const names = namedCells(snapshot);
+  const endsRun = (cell: CellAddress, next: CellAddress | undefined) =>
+    next?.row !== cell.row || next.sheet !== cell.sheet || next.column !== cell.column + 1;
+  const candidates = cells
+    .filter((cell, index) => endsRun(cell, cells[index + 1]))
+    .flatMap(
+      (cell) => candidateAt(snapshot, graph, cell, names.size > 0 ? names.get(formatCell(cell)) : undefined) ?? [],
+    )
+    .reverse()
+    .sort((a, b) => b.score - a.score);
+  const floor = (candidates[0]?.score ?? 0) >= MEASURE ? MEASURE : LEAST;
+  const chosen: Candidate[] = [];
+  for (const candidate of candidates) {
+    if (chosen.length === most || candidate.score < floor) break;
+    if (!chosen.some((other) => repeats(snapshot, candidate, other))) chosen.push(candidate);
+  }
+  return chosen.map(({ cell, label }) => ({ cell, label }));
+}
+
+/** The pinned cells, and the key outputs among some formulas. Of a long table only the last rows can hold one. */
+export function keyOutputsIn(snapshot: Snapshot, graph: Graph, areas: readonly Area[], most: number): KeyOutput[] {
+  const cells = areas.flatMap((area) => {
+    const sheet = findSheet(snapshot, area.sheet);
+    const placed = sheet ? [...cellsIn(sheet, { ...area, top: Math.max(area.top, area.bottom - LAST_ROWS) })] : [];
+    return placed.flatMap(({ row, column, cell }) =>
+      typeof cell.value === "string" ? [] : { sheet: area.sheet, row, column },
+    );
+  });
+  const outputs = [...pinnedCells(snapshot), ...keyOutputsAmong(snapshot, graph, cells, most)];
+  return [...new Map(outputs.map((output) => [formatCell(output.cell), output])).values()];
+}
+
+/** The same line again, as when the cash flow statement and a summary both show net income. */
+function repeats(snapshot: Snapshot, a: Candidate, b: Candidate): boolean {
+  if (a.line.toLowerCase() === b.line.toLowerCase()) return true;
+  if (NET_INCOME.test(a.line) && NET_INCOME.test(b.line) && a.cell.column === b.cell.column) return true;
+  const [value, other] = [a, b].map(({ cell }) => findCell(snapshot, cell)?.value);
+  return typeof value === "number" && value !== 0 && value === other && measureScore(a.line) === measureScore(b.line);
+}
+
+/** The cells that the user has pinned and that still have a sheet. */
+export function pinnedCells(snapshot: Snapshot): KeyOutput[] {
+  return pinnedOutputs.read(snapshot).flatMap((address) => {
+    const area = parseArea(address);
+    const sheet = area && findSheet(snapshot, area.sheet);
+    if (!area || !sheet) return [];
+    const cell = { ...cornerOf(area), sheet: sheet.name };
+    return [{ cell, label: outputLabel(snapshot, cell) ?? address }];
+  });
+}
+
+/** A value as the cell would show it. Without a format, a number gets no more digits than a reader can use. */
+export function shownIn(snapshot: Snapshot, cell: CellAddress, value: Value): string {
+  const format = findCell(snapshot, cell)?.style?.numberFormat;
+  if (typeof value !== "number" || (format !== undefined && format !== "General"))
+    return displayText(value, format, snapshot.date1904).trim();
+  const digits = Math.abs(value) < 1 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 2 };
+  return value.toLocaleString("en-US", digits);
+}

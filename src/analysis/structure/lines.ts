@@ -1,0 +1,136 @@
+import type { Area, CellAddress } from "../../formula/address.ts";
+import { enclose, type Rect, rectAt } from "../../formula/rect.ts";
+import type { Axis, Region } from "../../formula/region.ts";
+import { isFilled } from "../../workbook/cells.ts";
+import { isPlaceholder } from "./headings.ts";
+import type { Formula, Scan } from "./scan.ts";
+import { areaAt } from "./term.ts";
+
+/** Along a row or down a column, so that a rule is written once for both. */
+export interface Direction {
+  readonly line: "row" | "column";
+  readonly cross: Direction;
+  step(cell: CellAddress, by: number): CellAddress;
+  index(cell: CellAddress): number;
+  ends(rect: Rect): readonly [first: number, last: number];
+  axis(region: Region): Axis;
+  /** The name of the line that runs this way through the cell. */
+  label(scan: Scan, cell: CellAddress): string;
+}
+
+export const ACROSS: Direction = {
+  line: "row",
+  get cross() {
+    return DOWN;
+  },
+  step: ({ sheet, row, column }, by) => ({ sheet, row, column: column + by }),
+  index: (cell) => cell.column,
+  ends: (rect) => [rect.left, rect.right],
+  axis: (region) => region.columns,
+  label: (scan, cell) => scan.rowLabel(cell),
+};
+
+export const DOWN: Direction = {
+  line: "column",
+  cross: ACROSS,
+  step: ({ sheet, row, column }, by) => ({ sheet, row: row + by, column }),
+  index: (cell) => cell.row,
+  ends: (rect) => [rect.top, rect.bottom],
+  axis: (region) => region.rows,
+  label: (scan, cell) => scan.columnLabel(cell),
+};
+
+/** For a total that stands above its items. Rows count backwards. */
+export const UP: Direction = {
+  ...DOWN,
+  step: (cell, by) => DOWN.step(cell, -by),
+  index: (cell) => -cell.row,
+  ends: (rect) => [-rect.bottom, -rect.top],
+};
+
+export const DIRECTIONS = [ACROSS, DOWN];
+
+export function lengthOf(rect: Rect, direction: Direction): number {
+  const [first, last] = direction.ends(rect);
+  return last - first + 1;
+}
+
+export const moveTo = (cell: CellAddress, direction: Direction, index: number): CellAddress =>
+  direction.step(cell, index - direction.index(cell));
+
+export const between = (first: CellAddress, last: CellAddress): Area => ({
+  sheet: first.sheet,
+  ...enclose(rectAt(first), rectAt(last)),
+});
+
+/** Whether the area lies wholly in the line that runs this way through the cell. */
+export function isInLine(area: Area, cell: CellAddress, direction: Direction): boolean {
+  const [first, last] = direction.cross.ends(area);
+  return area.sheet === cell.sheet && first === last && first === direction.cross.index(cell);
+}
+
+/** Empty, or holding only a dash or the like. */
+export function isVacant(scan: Scan, address: CellAddress): boolean {
+  const cell = scan.cell(address);
+  return (
+    !isFilled(cell) || (cell?.formula === undefined && typeof cell?.value === "string" && isPlaceholder(cell.value))
+  );
+}
+
+/** The next cell that holds something, past at most one spacer. `side` is -1 for before and 1 for after. */
+export function beside(scan: Scan, cell: CellAddress, direction: Direction, side: number): CellAddress | undefined {
+  const next = direction.step(cell, side);
+  if (!isVacant(scan, next)) return next;
+  const further = direction.step(next, side);
+  return isVacant(scan, further) ? undefined : further;
+}
+
+/** Cells in a line with one formula, from `near` outward to `far`. */
+export interface Run {
+  readonly formula: Formula;
+  readonly near: CellAddress;
+  readonly far: CellAddress;
+  readonly length: number;
+}
+
+/** Whether the run's formula reads nothing outside the line that runs this way through it. */
+export const staysInLine = ({ formula, near }: Pick<Run, "formula" | "near">, direction: Direction): boolean =>
+  formula.references.every((reference) => isInLine(areaAt(reference, near), near, direction));
+
+/** A run this long is as convincing as any longer one. */
+const LONGEST_COUNTED = 60;
+
+export function runFrom(
+  scan: Scan,
+  near: CellAddress | undefined,
+  direction: Direction,
+  side: number,
+): Run | undefined {
+  const formula = near && scan.formula(near);
+  if (!near || !formula || formula.isConstant) return undefined;
+  let [far, length] = [near, 1];
+  for (; length < LONGEST_COUNTED; length++) {
+    const next = beside(scan, far, direction, side);
+    if (!next || scan.formula(next) !== formula) break;
+    far = next;
+  }
+  return { formula, near, far, length };
+}
+
+const SEAM_REACH = 12;
+
+/**
+ * Whether the lines nearby also change between these two cells, as they do where actuals end or a total column begins.
+ * Such a change belongs to the layout and not to one formula.
+ */
+export function isSeam(scan: Scan, one: CellAddress, other: CellAddress, direction: Direction): boolean {
+  let [changes, continues] = [0, 0];
+  for (let by = -SEAM_REACH; by <= SEAM_REACH; by++) {
+    const [a, b] = [direction.cross.step(one, by), direction.cross.step(other, by)];
+    if (by === 0 || (scan.number(a) === undefined && scan.number(b) === undefined)) continue;
+    const [first, second] = [scan.formula(a), scan.formula(b)];
+    if (first !== second) changes++;
+    else if (first) continues++;
+  }
+  return changes > 0 && changes * 2 >= continues;
+}

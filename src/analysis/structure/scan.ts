@@ -1,0 +1,122 @@
+import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { parseFormula } from "../../formula/syntax.ts";
+import { cellsIn, type PlacedCell } from "../../workbook/cells.ts";
+import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import type { Block } from "../graph/blocks.ts";
+import { type Graph, graphOf } from "../graph/graph.ts";
+import { columnLabel, rowLabel } from "./labels.ts";
+import { patternAt } from "./patterns.ts";
+import { type Call, partsOf, type Reference, type Term, toTerm } from "./term.ts";
+
+/** Cells of a sheet that were filled from one another share one of these. */
+export interface Formula {
+  readonly pattern: string;
+  readonly term: Term;
+  readonly parts: readonly Term[];
+  readonly references: readonly Reference[];
+  readonly calls: readonly Call[];
+  /** Arithmetic on typed numbers alone, as in `=1200+35`. */
+  readonly isConstant: boolean;
+}
+
+/** A rectangle filled with one formula. */
+export interface Fill {
+  readonly block: Block;
+  readonly first: CellAddress;
+  readonly formula: Formula;
+}
+
+const scans = new WeakMap<Snapshot, Scan>();
+
+export function scanOf(snapshot: Snapshot): Scan {
+  const scan = scans.get(snapshot) ?? new Scan(snapshot);
+  scans.set(snapshot, scan);
+  return scan;
+}
+
+/** A workbook as the rules see it. Each distinct formula is parsed once. Sheets are named as the workbook spells them. */
+export class Scan {
+  readonly graph: Graph;
+  readonly fills: readonly Fill[];
+  private readonly sheets: ReadonlyMap<string, { sheet: Sheet; formulas: Map<string, Formula> }>;
+
+  constructor(readonly snapshot: Snapshot) {
+    this.graph = graphOf(snapshot);
+    this.sheets = new Map(snapshot.sheets.map((sheet) => [sheet.name, { sheet, formulas: new Map() }]));
+    this.fills = this.graph.blocks().flatMap((block) => {
+      const first = cornerOf(block);
+      const formula = this.formula(first);
+      return formula ? [{ block, first, formula }] : [];
+    });
+  }
+
+  sheet(name: string): Sheet | undefined {
+    return this.sheets.get(name)?.sheet;
+  }
+
+  cell({ sheet, row, column }: CellAddress): Cell | undefined {
+    return this.sheet(sheet)?.rows.get(row)?.get(column);
+  }
+
+  cellsIn(area: Area): Iterable<PlacedCell> {
+    const sheet = this.sheet(area.sheet);
+    return sheet ? cellsIn(sheet, area) : [];
+  }
+
+  /** Every cell of the workbook that passes the test, in reading order. */
+  cellsWhere(test: (cell: Cell) => boolean): CellAddress[] {
+    const found: CellAddress[] = [];
+    for (const { name: sheet, rows } of this.snapshot.sheets) {
+      for (const [row, cells] of rows)
+        for (const [column, cell] of cells) if (test(cell)) found.push({ sheet, row, column });
+    }
+    return found;
+  }
+
+  number(address: CellAddress): number | undefined {
+    const value = this.cell(address)?.value;
+    return typeof value === "number" ? value : undefined;
+  }
+
+  /** The number in a cell that depends on no other. */
+  typedNumber(address: CellAddress): number | undefined {
+    const cell = this.cell(address);
+    if (typeof cell?.value !== "number" || cell.spilled) return undefined;
+    return cell.formula === undefined || this.formula(address)?.isConstant ? cell.value : undefined;
+  }
+
+  formula(address: CellAddress): Formula | undefined {
+    const known = this.sheets.get(address.sheet);
+    const pattern = known && patternAt(known.sheet, address.row, address.column);
+    if (!known || pattern === undefined) return undefined;
+    // `[@Price]` means another column in each table.
+    const key = known.sheet.tables.length > 1 ? `${this.graph.scope.tableAt(address)?.name}${pattern}` : pattern;
+    let formula = known.formulas.get(key);
+    if (!formula) {
+      formula = describe(pattern, toTerm(parseFormula(this.cell(address)?.formula ?? ""), this.graph.scope, address));
+      known.formulas.set(key, formula);
+    }
+    return formula;
+  }
+
+  rowLabel({ sheet: name, row, column }: CellAddress): string {
+    const sheet = this.sheet(name);
+    return (sheet && rowLabel(sheet, row, column, this.snapshot.date1904)) ?? "";
+  }
+
+  columnLabel({ sheet: name, row, column }: CellAddress): string {
+    const sheet = this.sheet(name);
+    return (sheet && columnLabel(sheet, row, column, this.snapshot.date1904)) ?? "";
+  }
+}
+
+function describe(pattern: string, term: Term): Formula {
+  const parts = partsOf(term);
+  const calls = parts.filter((part) => part.kind === "call");
+  const references = parts.filter((part) => part.kind === "reference");
+  const isConstant =
+    references.length === 0 &&
+    parts.every((part) => part.kind !== "opaque") &&
+    calls.every(({ name }) => "*/^".includes(name));
+  return { pattern, term, parts, references, calls, isConstant };
+}

@@ -1,0 +1,42 @@
+import { copyAfter, copyOf } from "../calc/what-if/copy.ts";
+import { effectOf } from "../calc/what-if/effect.ts";
+import { seekGoal } from "../calc/what-if/goal-seek.ts";
+import { runTrials } from "../calc/what-if/trials.ts";
+import type { Area } from "../formula/address.ts";
+import { cellAt, cellsIn, withCells } from "../workbook/cells.ts";
+import { findSheet, type Snapshot, withSheet } from "../workbook/snapshot.ts";
+import { dismissedFindings } from "../workbook/stored-list.ts";
+import { auditWithEffects } from "./audit-with-effects.ts";
+import { examine } from "./examination/examine.ts";
+import type { Examiner } from "./examiner.ts";
+import { runChecks } from "./run-checks.ts";
+
+function withMissingValues(snapshot: Snapshot, area: Area, calculated: Snapshot): Snapshot {
+  const [sheet, source] = [findSheet(snapshot, area.sheet), findSheet(calculated, area.sheet)];
+  if (!sheet || !source || sheet === source) return snapshot;
+  const fresh = [...cellsIn(source, area)].filter(({ row, column, cell }) => cell !== cellAt(sheet, row, column));
+  return withSheet(snapshot, withCells(sheet, fresh));
+}
+
+/** Works on the caller's own thread. */
+export function createExaminer(): Examiner {
+  return {
+    async audit(snapshot, work) {
+      const { findings, coverage } = auditWithEffects(snapshot, work);
+      const ids = new Set(dismissedFindings.read(snapshot));
+      return {
+        coverage,
+        findings: findings.filter(({ id }) => !ids.has(id)),
+        dismissed: findings.filter(({ id }) => ids.has(id)),
+      };
+    },
+    effect: async (snapshot, edits) => effectOf(copyOf(snapshot), edits),
+    withMissingValues: async (snapshot, areas) =>
+      areas.reduce((filled, area) => withMissingValues(filled, area, copyOf(snapshot).snapshot), snapshot),
+    whatIf: async (snapshot, question, work) => runTrials(copyAfter(snapshot, question.first ?? []), question, work),
+    seekGoal: async (snapshot, goal) => seekGoal(copyOf(snapshot), goal),
+    runChecks: async (snapshot, first) => runChecks(copyAfter(snapshot, first)),
+    runScript: async (snapshot, request) => (await import("../calc/script/run-script.ts")).runScript(snapshot, request),
+    examine: async (changed, work) => examine(changed, work),
+  };
+}

@@ -1,0 +1,75 @@
+import type { Work } from "../base/work.ts";
+import type { ScriptRequest, ScriptResult } from "../calc/script/script.ts";
+import type { Effect, Goal, Solution, Trials, WhatIf } from "../calc/what-if/questions.ts";
+import type { Area } from "../formula/address.ts";
+import type { Edit } from "../workbook/edit.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import type { AuditReport } from "./finding.ts";
+
+/** Something that code found in changed work. */
+export interface Fact {
+  readonly rule: string;
+  readonly cells: readonly string[];
+  readonly message: string;
+  /**
+   * - `certain`: a fault that no model can overrule.
+   * - `judgment`: true, and perhaps intended, so the user decides.
+   * - `suspicion`: the Reviewer's to weigh.
+   */
+  readonly weight: "certain" | "judgment" | "suspicion";
+  /** It was there before the work, so it is mentioned but never held against it. */
+  readonly inherited: boolean;
+}
+
+export interface ChangedWork {
+  readonly after: Snapshot;
+  /** The workbook before the work. After a reload it is gone, and `inverse` rebuilds it. */
+  readonly before?: Snapshot;
+  readonly inverse: readonly Edit[];
+  /** Every cell whose content was written. */
+  readonly written: readonly Area[];
+  /** The blocks around all that was written or formatted. */
+  readonly sections: readonly Area[];
+}
+
+export interface Examination {
+  readonly facts: readonly Fact[];
+  /** What was checked, in words for the review record. */
+  readonly checked: readonly string[];
+  /** What was not, and why. */
+  readonly notChecked: readonly string[];
+  /** Why the values of the work cannot be trusted at all, if so. */
+  readonly unverifiable?: string;
+}
+
+/** One check cell, or one saved assertion. */
+export interface CheckResult {
+  readonly label: string;
+  /** A cell's address, or an assertion's formula. */
+  readonly place: string;
+  readonly kind: "identity" | "limit" | "master" | "assertion";
+  readonly state: "passes" | "fails" | "unknown";
+  /** What it shows, or why that is unknown. */
+  readonly detail: string;
+}
+
+export interface CheckRun {
+  readonly results: readonly CheckResult[];
+  /** A sentence for each sensitivity snapshot that is outdated or could not be compared. */
+  readonly snapshots: readonly string[];
+}
+
+/** Scans and what-ifs on a copy of the workbook. Asynchronous, since the pane runs them in a worker. */
+export interface Examiner {
+  /** Without the findings that the user has dismissed, which `dismissed` holds. */
+  audit(snapshot: Snapshot, work?: Work): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
+  effect(snapshot: Snapshot, edits: readonly Edit[], work?: Work): Promise<Effect>;
+  /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
+  withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: Work): Promise<Snapshot>;
+  examine(changed: ChangedWork, work?: Work): Promise<Examination>;
+  whatIf(snapshot: Snapshot, question: WhatIf, work?: Work): Promise<Trials>;
+  seekGoal(snapshot: Snapshot, goal: Goal, work?: Work): Promise<Solution>;
+  /** @param first edits that the workbook does not have yet */
+  runChecks(snapshot: Snapshot, first: readonly Edit[], work?: Work): Promise<CheckRun>;
+  runScript(snapshot: Snapshot, request: ScriptRequest, work?: Work): Promise<ScriptResult>;
+}

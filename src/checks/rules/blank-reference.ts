@@ -1,0 +1,38 @@
+import type { Scan } from "../../analysis/structure/scan.ts";
+import { childrenOf, isCall, isOneCell } from "../../analysis/structure/term.ts";
+import type { Area } from "../../formula/address.ts";
+import { areasOverlap } from "../../formula/address.ts";
+import { sweep } from "../../formula/region.ts";
+import { isFilled } from "../../workbook/cells.ts";
+import { place, type Rule } from "../fault.ts";
+
+function isBlank(scan: Scan, area: Area): boolean {
+  for (const { cell } of scan.cellsIn(area)) if (isFilled(cell)) return false;
+  return !scan.snapshot.unread.some((unread) => areasOverlap(unread.area, area));
+}
+
+export const blankReference: Rule = {
+  name: "blank-reference",
+  *find(scan) {
+    for (const { block, first, formula } of scan.fills) {
+      // A formula that tests its cells expects some to be empty.
+      if (formula.calls.some((call) => isCall(call, "IF", "IFS", "ISBLANK", "N"))) continue;
+      const operands = formula.parts
+        .filter((part) => part.kind === "sum" || isCall(part, "*", "/", "^"))
+        .flatMap(childrenOf);
+      const blank = [formula.term, ...operands]
+        .flatMap((term) =>
+          term.kind === "reference" && isOneCell(term)
+            ? { sheet: term.sheet ?? first.sheet, ...sweep(term, block) }
+            : [],
+        )
+        .find((area) => isBlank(scan, area));
+      if (blank)
+        yield {
+          severity: "note",
+          areas: [block],
+          message: `This calculates with ${place(blank, first)}, which is empty and counts as 0.`,
+        };
+    }
+  },
+};

@@ -1,0 +1,119 @@
+import { RectIndex } from "../../analysis/graph/rect-index.ts";
+import { groupBy } from "../../analysis/grouping.ts";
+import { areasAt, evaluate } from "../../analysis/structure/evaluate.ts";
+import type { Scan } from "../../analysis/structure/scan.ts";
+import { areaAt, type Call, isCall, referencesIn, type Term } from "../../analysis/structure/term.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
+import { contains } from "../../formula/rect.ts";
+import { type Fault, listed, type Rule } from "../fault.ts";
+
+type Cycle = readonly CellAddress[];
+/** `open` while the switch lets the loop run. */
+type Switch = "open" | "closed" | "unknown";
+
+const SAYS_SWITCH = /circ|switch|toggle|breaker|on\/off/i;
+/** The loops that modellers make on purpose. */
+const CUSTOMARY = /interest|fee|idc|revolver|sweep|financ|bonus|gross.?up|dsra/i;
+
+function switchIn(scan: Scan, call: Call, cell: CellAddress, inCycle: (area: Area) => boolean): Switch | undefined {
+  const loops = (term: Term | undefined) => term !== undefined && areasAt(referencesIn(term), cell).some(inCycle);
+  const [condition, ...branches] = call.operands;
+  if (call.name === "*" && loops(call)) {
+    const toggle = call.operands
+      .filter((operand) => !loops(operand))
+      .find((operand) =>
+        referencesIn(operand).some((reference) => SAYS_SWITCH.test(scan.rowLabel(cornerOf(areaAt(reference, cell))))),
+      );
+    return toggle && (evaluate(scan, toggle, cell) === 0 ? "closed" : "unknown");
+  }
+  if (!isCall(call, "IF", "CHOOSE") || !condition || loops(condition) || !branches.some(loops)) return undefined;
+  const choice = evaluate(scan, condition, cell);
+  const taken = branches[call.name === "IF" ? Number(choice === 0) : choice - 1];
+  if (branches.length > 1 && branches.every(loops)) return undefined;
+  return Number.isNaN(choice) ? "unknown" : loops(taken) ? "open" : "closed";
+}
+
+/** The cells that read themselves, or else those that read a later one and so close the loop. */
+function closingCells(scan: Scan, cycle: Cycle, index: RectIndex<Area>): CellAddress[] {
+  const { scope } = scan.graph;
+  return cycle.filter((cell) =>
+    scan.graph.precedents(cell).some(({ area }) => {
+      const ahead =
+        scope.indexOf(area.sheet) - scope.indexOf(cell.sheet) || area.bottom - cell.row || area.right - cell.column;
+      return ahead >= 0 && index.search(area).some(({ sheet }) => sheet === area.sheet);
+    }),
+  );
+}
+
+function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => boolean) {
+  const index = new RectIndex(cycle.map(areaOf), (area) => area);
+  const inCycle = (area: Area) => index.search(area).some(({ sheet }) => sheet === area.sheet);
+  const { iterate } = scan.snapshot.calculation;
+  const switches = cycle.flatMap((cell) =>
+    (scan.formula(cell)?.calls ?? []).flatMap((call) => {
+      const state = switchIn(scan, call, cell, inCycle);
+      return state ? [{ cell, state }] : [];
+    }),
+  );
+  const selfSummed = cycle.filter((cell) => {
+    const term = scan.formula(cell)?.term;
+    return (
+      term?.kind === "sum" &&
+      term.addends.some(
+        ({ term: part, summed }) =>
+          summed &&
+          part.kind === "reference" &&
+          part.sheet === undefined &&
+          contains(areaAt(part, cell), cell.row, cell.column),
+      )
+    );
+  });
+  const verdict = (severity: Fault["severity"], cells: Cycle, problem: string) => ({ severity, cells, problem, cycle });
+  if (selfSummed.length > 0) return verdict("error", selfSummed, "This total includes itself.");
+  if (switches.length > 0) {
+    const isLive = !iterate && switches.every(({ state }) => state === "open");
+    return isLive
+      ? verdict(
+          "warning",
+          switches.map(({ cell }) => cell),
+          "The circularity is switched on but iterative calculation is off, so it is not solved.",
+        )
+      : undefined;
+  }
+  const causes = cycle.filter(isReported);
+  const cells = causes.length > 0 ? causes : closingCells(scan, cycle, index);
+  // A lookup's range may hold the formula without the lookup ever landing on it, and IF may never take the branch.
+  const isCertain = cycle.every(
+    (cell) =>
+      !scan.formula(cell)?.calls.some(({ name }) => /^(?:IFS?|INDEX|CHOOSE|OFFSET|SWITCH)$|LOOKUP|.IFS?$/.test(name)),
+  );
+  if (!iterate)
+    return verdict(
+      isCertain ? "error" : "warning",
+      cells,
+      "This closes a circular reference, and iterative calculation is off.",
+    );
+  const isCustomary = causes.length === 0 && cycle.some((cell) => CUSTOMARY.test(scan.rowLabel(cell)));
+  return verdict(
+    isCustomary ? "note" : "warning",
+    cells,
+    "This closes a circular reference that has no switch, so an error that enters it can never leave.",
+  );
+}
+
+export const circularity: Rule = {
+  name: "circularity",
+  *find(scan, isReported) {
+    const verdicts = scan.graph.cycles().flatMap((cycle) => judge(scan, cycle, isReported) ?? []);
+    // A filled row makes the same loop in every period.
+    const runs = groupBy(
+      verdicts,
+      ({ cells: [cell], problem }) => `${problem} ${cell?.sheet} ${cell && scan.formula(cell)?.pattern}`,
+    );
+    for (const run of runs.values()) {
+      const [{ severity, problem, cycle }] = run;
+      const message = `${problem} The loop runs through ${listed(coalesceCells(cycle).map(formatArea))}.`;
+      yield { severity, areas: coalesceCells(run.flatMap(({ cells }) => cells)), message };
+    }
+  },
+};

@@ -1,0 +1,73 @@
+import { areasAt } from "../../analysis/structure/evaluate.ts";
+import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { isTotal, keyOf, type Member, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
+import { areaOf, coalesceCells, formatPosition, formatRect } from "../../formula/address.ts";
+import { coalesce, sizeOf } from "../../formula/rect.ts";
+import { type Fault, filledFrom, listed, place, type Rule } from "../fault.ts";
+
+/** The members that are also inside `subtotal`, with the same sign. */
+function repeatedIn(scan: Scan, members: Members, subtotal: Member): Member[] {
+  const all = [...(membersAt(scan, subtotal.cell)?.values() ?? [])];
+  const figures = all.filter(({ cell }) => scan.number(cell) !== undefined);
+  // A form that is not filled in yet will count its items twice as soon as it is.
+  const parts = figures.length > 0 ? figures : all;
+  const repeated = parts.filter(
+    ({ cell, weight }) => (members.get(keyOf(cell))?.weight ?? 0) * weight * subtotal.weight > 0,
+  );
+  // A difference may share a term with what it is added to. A list may not.
+  const isList = figures.length > 0 && parts.every(({ weight }) => weight > 0);
+  return repeated.length === parts.length || isList ? repeated : [];
+}
+
+function namedTwice(fill: Fill, members: Members): Fault | undefined {
+  const { block, first } = fill;
+  const twice = [...members.values()].filter(({ weight }) => Math.abs(weight) > 1);
+  if (twice.length === 0 || members.size === 1) return undefined;
+  const message = `This adds ${listed(twice.map(({ cell }) => place(areaOf(cell), first)))} more than once.`;
+  const once = [...members.values()].map(({ cell, weight }) => ({ cell, weight: Math.sign(weight) }));
+  return { severity: "warning", areas: [block], message, ...mendTo(once, fill) };
+}
+
+function mendTo(members: readonly Member[], { block, first: home, formula }: Fill): Pick<Fault, "mend"> {
+  // An anchored member would not survive being filled from a formula of plain addresses.
+  const isRelative = formula.references.every(({ rows, columns }) =>
+    [...rows, ...columns].every((end) => end.relative),
+  );
+  if (!isRelative && sizeOf(block) > 1) return {};
+  const ranges = (sign: number) =>
+    coalesceCells(members.filter(({ weight }) => weight * sign > 0).map(({ cell }) => cell)).map((area) =>
+      place(area, home),
+    );
+  const part = (sign: number) => {
+    const list = ranges(sign).join(",");
+    return list && (sign > 0 ? "" : "-") + (/[:,]/.test(list) ? `SUM(${list})` : list);
+  };
+  return { mend: filledFrom(`=${part(1)}${part(-1)}`, home) };
+}
+
+function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
+  const { block, first, formula } = fill;
+  const members = isTotal(formula.term) ? membersOf(formula.term, first) : undefined;
+  if (!members || members.has(keyOf(first))) return undefined;
+  const doubles = [...members.values()]
+    .filter(({ cell }) => scan.formula(cell) !== formula)
+    .map((subtotal) => ({ subtotal, repeated: repeatedIn(scan, members, subtotal) }))
+    .filter(({ repeated }) => repeated.length > 0);
+  if (doubles.length === 0) return namedTwice(fill, members);
+  const dropped = new Set(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => keyOf(cell))));
+  const kept = [...members].flatMap(([key, member]) => (dropped.has(key) ? [] : member));
+  const isRange = areasAt(formula.references, first).some((area) => sizeOf(area) > 1);
+  const subtotals = listed(doubles.map(({ subtotal }) => formatPosition(subtotal.cell)));
+  const items = listed(coalesce(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => cell))).map(formatRect));
+  return {
+    severity: isRange && doubles.some(({ repeated }) => repeated.length > 1) ? "error" : "warning",
+    areas: [block],
+    message: `This adds ${items} twice: directly, and again through the subtotal in ${subtotals}.`,
+    ...mendTo(kept, fill),
+  };
+}
+
+export const doubleCount: Rule = {
+  name: "double-count",
+  find: (scan) => scan.fills.flatMap((fill) => doubleCounted(scan, fill) ?? []),
+};

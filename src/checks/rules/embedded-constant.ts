@@ -1,0 +1,85 @@
+import { tokenize, tokenTypes } from "@borgar/fx";
+import { groupBy } from "../../analysis/grouping.ts";
+import { isYear } from "../../analysis/structure/headings.ts";
+import { ACROSS } from "../../analysis/structure/lines.ts";
+import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
+import { childrenOf, isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
+import { areaOf, type CellAddress } from "../../formula/address.ts";
+import { filledFrom, listed, place, type Rule } from "../fault.ts";
+
+/** Counts of the calendar and the clock, and halves. Powers of ten are ordinary too. */
+const ORDINARY = new Set([0, 0.5, 2, 3, 4, 6, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 366, 1440, 3600, 8760, 86400]);
+
+const LARGEST_TOLERANCE = 0.01;
+
+function isOrdinary(number: number): boolean {
+  const size = Math.abs(number);
+  const isUnit = Number.isInteger(Math.log10(size)) && (size >= 1 || size < 0.01);
+  return isUnit || ORDINARY.has(size) || isYear(size);
+}
+
+/** Numbers in arithmetic. Those that are arguments, such as a column number or decimals, are not assumptions. */
+function constantsIn({ parts, isConstant }: Formula): number[] {
+  const operands = isConstant
+    ? []
+    : parts.filter((part) => part.kind === "sum" || isCall(part, "*", "/", "^")).flatMap(childrenOf);
+  const compares = parts.some((part) => isCall(part, "<", "<=", ">", ">="));
+  const added = parts.filter((part) => part.kind === "sum").flatMap(childrenOf);
+  const isTolerance = (term: Term) =>
+    compares && added.includes(term) && Math.abs(numberIn(term) ?? 1) <= LARGEST_TOLERANCE;
+  const numbers = operands.filter((operand) => !isTolerance(operand)).flatMap((operand) => numberIn(operand) ?? []);
+  return [...new Set(numbers)].filter((number) => !isOrdinary(number));
+}
+
+/** Typed numbers that stand alone beside a label, by value. */
+function inputsOf(scan: Scan): Map<number | undefined, CellAddress[]> {
+  const inputs = scan
+    .cellsWhere(({ value, formula }) => typeof value === "number" && formula === undefined)
+    .filter((cell) => [-1, 1].every((by) => scan.number(ACROSS.step(cell, by)) === undefined));
+  return groupBy(inputs, (cell) => scan.number(cell));
+}
+
+/** Enough to pair "Taxes" with "Tax rate", given that the numbers are equal too. */
+const STEM = 3;
+const stemsOf = (label: string): string[] =>
+  (label.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map((word) => word.slice(0, STEM));
+
+function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAddress): string | undefined {
+  const address = place(areaOf(input), first).replace(/([A-Z]+)(\d+)$/, "$$$1$$$2");
+  const tokens = tokenize(scan.cell(first)?.formula ?? "");
+  const index = tokens.findIndex(
+    ({ type, value }, at) =>
+      type === tokenTypes.NUMBER && Number(value) / (tokens[at + 1]?.value === "%" ? 100 : 1) === constant,
+  );
+  const texts = tokens.map(({ value }) => value);
+  return index < 0 ? undefined : texts.toSpliced(index, texts[index + 1] === "%" ? 2 : 1, address).join("");
+}
+
+export const embeddedConstant: Rule = {
+  name: "embedded-constant",
+  *find(scan) {
+    let inputs: ReturnType<typeof inputsOf> | undefined;
+    for (const [formula, fills] of groupBy(scan.fills, (fill) => fill.formula)) {
+      const constants = constantsIn(formula);
+      const [constant] = constants;
+      if (constant === undefined) continue;
+      inputs ??= inputsOf(scan);
+      const [fill] = fills;
+      const stems = stemsOf(scan.rowLabel(fill.first));
+      const input = inputs
+        .get(constant)
+        ?.slice(0, 50)
+        .find((cell) => stemsOf(scan.rowLabel(cell)).some((stem) => stems.includes(stem)));
+      const mended = input && withInput(scan, fill, constant, input);
+      const remedy = input
+        ? `${place(areaOf(input), fill.first)} holds the same number, and changing it will not move this`
+        : "An assumption belongs in a labelled cell of its own";
+      yield {
+        severity: "note",
+        areas: fills.map(({ block }) => block),
+        message: `${listed(constants.map(String))} is typed into the formula. ${remedy}.`,
+        ...(mended && { mend: filledFrom(mended, fill.first) }),
+      };
+    }
+  },
+};

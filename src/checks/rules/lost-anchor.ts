@@ -1,0 +1,68 @@
+import { ACROSS, between, DIRECTIONS, type Direction, isInLine, lengthOf } from "../../analysis/structure/lines.ts";
+import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { addendsOf, areaAt, isCall, isOneCell, type Reference } from "../../analysis/structure/term.ts";
+import { cornerOf } from "../../formula/address.ts";
+import { isFilled } from "../../workbook/cells.ts";
+import { type Fault, filledFrom, place, type Rule } from "../fault.ts";
+import { outlierFault, outliersOf } from "../outliers.ts";
+import { withReference } from "../rewrite.ts";
+
+const SHORTEST_FILL = 3;
+
+/** The cells that a formula multiplies or divides by, as in `*B2` or `*(1+B2)`. A blank addend is ordinary. */
+function factorsOf({ formula }: Fill): Reference[] {
+  return formula.calls
+    .filter((call) => isCall(call, "*", "/", "^"))
+    .flatMap(({ operands }) =>
+      operands.map((operand) => addendsOf(operand).filter(({ term }) => term.kind !== "literal")),
+    )
+    .flatMap(([only, other]) => (only?.term.kind === "reference" && !other && isOneCell(only.term) ? [only.term] : []));
+}
+
+/** The reference starts on a lone input and, as the formula is filled, slides off it onto nothing. */
+function slidingFactor(scan: Scan, fill: Fill, factor: Reference, direction: Direction): Fault | undefined {
+  const { block, first } = fill;
+  const length = lengthOf(block, direction);
+  const input = areaAt(factor, first);
+  const at = (reference: Reference, by: number) => cornerOf(areaAt(reference, direction.step(first, by)));
+  if (!direction.axis(factor)[0].relative || !scan.number(cornerOf(input))) return;
+  // A sheet's own line that starts with a figure and then stops is just sparse, unless the figure is a rate.
+  const isAligned = factor.sheet === undefined && isInLine(input, first, direction.cross);
+  if (isAligned && (direction !== ACROSS || Math.abs(scan.number(cornerOf(input)) ?? 0) >= 1)) return;
+  if (scan.number(at(factor, -1)) !== undefined && direction === ACROSS) return;
+  let misses = 0;
+  for (let by = 1; by < length; by++) {
+    if (scan.number(at(factor, by)) === undefined) misses++;
+    else if (direction === ACROSS || by > 20) return;
+  }
+  const goesOn = (other: Reference) =>
+    other !== factor && direction.axis(other)[0].relative && isFilled(scan.cell(at(other, length - 1)));
+  if (misses * 2 < length || scan.number(at(factor, length - 1)) !== undefined) return;
+  if (!fill.formula.references.some(goesOn)) return;
+  const anchors = direction === ACROSS ? { $left: true, $right: true } : { $top: true, $bottom: true };
+  const whole = lengthOf(block, direction.cross) === 1 && { $left: true, $right: true, $top: true, $bottom: true };
+  const mended = withReference(scan.cell(first)?.formula ?? "", first, input, whole || anchors);
+  const next = at(factor, 1);
+  return {
+    severity: "warning",
+    areas: [block],
+    message: `${place(input, first)} has no $, so the fill slides off it to ${place(between(next, next), first)} and beyond, and ${misses} of these formulas find no number there.`,
+    ...(mended && { mend: filledFrom(mended, first) }),
+  };
+}
+
+export const lostAnchor: Rule = {
+  name: "lost-anchor",
+  *find(scan) {
+    for (const outlier of outliersOf(scan)) {
+      const { difference, model } = outlier;
+      if (difference.kind !== "anchor") continue;
+      yield outlierFault(outlier, `The reference to ${place(difference.expected, model)} has lost its $ here.`);
+    }
+    for (const fill of scan.fills) {
+      for (const direction of DIRECTIONS.filter((way) => lengthOf(fill.block, way) >= SHORTEST_FILL)) {
+        yield* factorsOf(fill).flatMap((factor) => slidingFactor(scan, fill, factor, direction) ?? []);
+      }
+    }
+  },
+};

@@ -1,0 +1,101 @@
+import { parseNumber } from "numfmt";
+import { RectIndex } from "../../analysis/graph/rect-index.ts";
+import { groupBy } from "../../analysis/grouping.ts";
+import { isYear } from "../../analysis/structure/headings.ts";
+import { isAmount } from "../../analysis/structure/items.ts";
+import { ACROSS, DIRECTIONS, type Direction } from "../../analysis/structure/lines.ts";
+import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { isCall, isOneCell } from "../../analysis/structure/term.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
+import { sweep } from "../../formula/region.ts";
+import { type Mend, quote, type Rule } from "../fault.ts";
+
+/** Codes such as 007 or 1.2.3 are text by right. */
+function numberIn(value: unknown): number | undefined {
+  if (
+    typeof value !== "string" ||
+    !/^[\s(+$£€-]*(?!0\d)\.?\d[\d,]*(?:\.\d+)?[\s%)]*$/.test(value) ||
+    /^\(\d\)$/.test(value)
+  )
+    return undefined;
+  const parsed = parseNumber(value.trim())?.value;
+  return typeof parsed === "number" ? parsed : undefined;
+}
+
+interface Reading {
+  readonly area: Area;
+  readonly reader: Fill;
+  /** SUM and AVERAGE pass over text, where arithmetic converts it. */
+  readonly ignoresText: boolean;
+}
+
+function readingsIn(reader: Fill): Reading[] {
+  return reader.formula.parts.flatMap((part) => {
+    const operands = isCall(part, "AVERAGE", "SUBTOTAL", "NPV", "IRR", "*", "/", "^")
+      ? part.operands.map((term) => ({ term, summed: part.name.length > 1 }))
+      : [];
+    return (part.kind === "sum" ? part.addends : operands).flatMap(({ term, summed }) =>
+      term.kind === "reference"
+        ? [
+            {
+              area: { sheet: term.sheet ?? reader.first.sheet, ...sweep(term, reader.block) },
+              reader,
+              ignoresText: summed,
+            },
+          ]
+        : [],
+    );
+  });
+}
+
+function numericTexts(scan: Scan): CellAddress[] {
+  const isHeader = (cell: CellAddress) =>
+    isYear(numberIn(scan.cell(cell)?.value)) && !DIRECTIONS.some((way) => standsAmongFigures(scan, cell, way));
+  return scan
+    .cellsWhere(({ value, formula, spilled }) => formula === undefined && !spilled && numberIn(value) !== undefined)
+    .filter((cell) => !isHeader(cell));
+}
+
+const standsAmongFigures = (scan: Scan, cell: CellAddress, direction: Direction): boolean =>
+  [-1, 1].every((side) => isAmount(scan, direction.step(cell, side)));
+
+/** Not added up directly, but surrounded by figures, or read by a formula and too much like a figure to be a code. */
+function isStray(scan: Scan, cell: CellAddress): boolean {
+  const hasFigureBeside = (way: Direction) => [-1, 1].some((side) => isAmount(scan, way.step(cell, side)));
+  if (DIRECTIONS.every(hasFigureBeside)) return true;
+  const isFigure = /[%$£€,]|\.\d\d|^0\./.test(String(scan.cell(cell)?.value)) || isAmount(scan, ACROSS.step(cell, -1));
+  const isNamed = (reader: Area) => scan.formula(cornerOf(reader))?.references.every(isOneCell);
+  return isFigure && scan.graph.isReferenced(cell) && scan.graph.dependents(areaOf(cell)).some(isNamed);
+}
+
+export const numberAsText: Rule = {
+  name: "number-as-text",
+  *find(scan) {
+    const texts = numericTexts(scan);
+    if (texts.length === 0) return;
+    const readings = new RectIndex(scan.fills.flatMap(readingsIn), ({ area }) => area);
+    const mend: Mend = (cell) => ({ value: numberIn(scan.cell(cell)?.value) ?? null });
+    const readingOf = (cell: CellAddress) => {
+      const found = readings.search(areaOf(cell)).filter(({ area }) => area.sheet === cell.sheet);
+      return found.find(({ ignoresText }) => ignoresText) ?? found[0];
+    };
+    for (const [reading, cells] of groupBy(texts, readingOf)) {
+      const suspects = reading ? cells : cells.filter((cell) => isStray(scan, cell));
+      for (const area of coalesceCells(suspects)) {
+        const text = quote(String(scan.cell(cornerOf(area))?.value));
+        const reader = reading && formatArea(reading.reader.block);
+        const effect = reading?.ignoresText
+          ? `so ${reader} leaves it out`
+          : reader
+            ? `and ${reader} calculates with it. Totals and lookups will pass over it`
+            : "where a number belongs. Totals and lookups will pass over it";
+        yield {
+          severity: reading?.ignoresText ? "error" : "warning",
+          areas: [area],
+          message: `${text} is stored as text, ${effect}.`,
+          mend,
+        };
+      }
+    }
+  },
+};

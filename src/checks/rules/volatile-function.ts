@@ -1,0 +1,28 @@
+import { groupBy } from "../../analysis/grouping.ts";
+import type { Rule } from "../fault.ts";
+
+const CONCERNS: readonly [names: readonly string[], concern: string][] = [
+  [["NOW", "TODAY"], "follows the clock, so the results change with the day the file is opened"],
+  [["RAND", "RANDBETWEEN", "RANDARRAY"], "gives new numbers at every calculation, so the results cannot be reproduced"],
+  [["OFFSET", "INDIRECT", "CELL", "INFO"], "is calculated at every change, and hides what it reads from tracing"],
+  [
+    ["WEBSERVICE", "RTD", "STOCKHISTORY", "IMAGE", "COPILOT", "PY", "TRANSLATE", "DETECTLANGUAGE"],
+    "reaches over the network, and can send cell contents with its request",
+  ],
+];
+const CONCERN_OF = new Map(CONCERNS.flatMap(([names, concern]) => names.map((name) => [name, concern])));
+
+export const volatileFunction: Rule = {
+  name: "volatile-function",
+  *find(scan) {
+    const uses = scan.fills.flatMap(({ block, formula }) =>
+      [...new Set(formula.calls.map(({ name }) => name).filter((name) => CONCERN_OF.has(name)))].map((name) => ({
+        name,
+        block,
+      })),
+    );
+    for (const [name, group] of groupBy(uses, (use) => use.name)) {
+      yield { severity: "note", areas: group.map(({ block }) => block), message: `${name} ${CONCERN_OF.get(name)}.` };
+    }
+  },
+};
