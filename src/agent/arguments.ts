@@ -1,8 +1,8 @@
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
-import { isObject } from "../model/json.ts";
+import { messageOf } from "../base/errors.ts";
+import { isObject } from "../base/json.ts";
 import type { ToolCall, ToolSpec } from "../model/model.ts";
-import { messageOf } from "../workbook/errors.ts";
 import type { Tool } from "./tool.ts";
 
 export type Prepared = { readonly tool: Tool; readonly input: unknown } | { readonly problem: string };

@@ -1,4 +1,5 @@
-import { oneLine, someOf } from "../analysis/reading/notation.ts";
+import { oneLine } from "../analysis/reading/notation.ts";
+import { someOf } from "../base/wording.ts";
 import type { OpenedFile } from "../files/xlsx/opened-file.ts";
 import { formatArea, sameName } from "../formula/address.ts";
 import type { Image } from "../model/model.ts";

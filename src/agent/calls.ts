@@ -1,8 +1,9 @@
-import { splitWhere } from "../analysis/grouping.ts";
+import { raceSignal } from "race-signal";
+import { messageOf } from "../base/errors.ts";
+import { splitWhere } from "../base/lists.ts";
 import type { ToolCall } from "../model/model.ts";
 import { readAfter, readTargets } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";
-import { messageOf } from "../workbook/errors.ts";
 import { validate } from "../workbook/validate.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import { type Prepared, prepare } from "./arguments.ts";
@@ -10,7 +11,6 @@ import { type CallEntry, entriesOf } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
 import { INTERRUPTED_CALL } from "./messages.ts";
 import type { Caller, Run } from "./run.ts";
-import { untilStopped } from "./stopping.ts";
 import type { Outcome, Proposal, ToolContext } from "./tool.ts";
 
 export interface PendingCall {
@@ -88,7 +88,7 @@ async function performOne(run: Run, caller: Caller, { entry, prepared }: Pending
   if ("problem" in prepared) return { status: "failed", text: `Error: ${prepared.problem}` };
   const { tool, input } = prepared;
   if (tool.kind === "read")
-    return { status: "done", ...(await untilStopped(tool.read(input, contextOf(run)), run.signal)) };
+    return { status: "done", ...(await raceSignal(tool.read(input, contextOf(run)), run.signal)) };
   if (caller.closed) return { status: "refused", text: caller.closed };
   if (tool.kind !== "control" || !caller.controlsFor)
     return { status: "failed", text: `Error: only the main agent can call ${tool.name}.` };
@@ -103,7 +103,7 @@ function afterEdits(workbook: WorkbookReader, edits: readonly Edit[]): WorkbookR
 async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly Edit[]): Promise<Proposal> {
   if (!("tool" in prepared) || prepared.tool.kind !== "propose") return { edits: [] };
   const workbook = afterEdits(run.workbook, earlier);
-  const proposal = await untilStopped(
+  const proposal = await raceSignal(
     prepared.tool.propose(prepared.input, {
       ...contextOf(run),
       workbook,

@@ -1,3 +1,4 @@
+import { raceSignal } from "race-signal";
 import archivistPrompt from "../../playbooks/roles/archivist.md?raw";
 import type { Message, Usage } from "../model/model.ts";
 import { addUsage } from "../model/usage.ts";
@@ -6,7 +7,6 @@ import { type Entry, entriesOf } from "./entries.ts";
 import { messagesOf, sinceCompaction, toMessages } from "./messages.ts";
 import { describeChecklist, describePlan } from "./plan.ts";
 import type { Agent, Run } from "./run.ts";
-import { untilStopped } from "./stopping.ts";
 
 const ASSUMED_CONTEXT_TOKENS = 128_000;
 const CHARACTERS_PER_TOKEN = 3;
@@ -33,7 +33,7 @@ function tokensIn(messages: readonly Message[]): number {
 }
 
 const contextOf = async ({ signal }: Run, { model }: Agent): Promise<number> =>
-  (await untilStopped(model.facts(), signal)).contextTokens ?? ASSUMED_CONTEXT_TOKENS;
+  (await raceSignal(model.facts(), signal)).contextTokens ?? ASSUMED_CONTEXT_TOKENS;
 
 /** The provider's own count for the last request plus what came since, or failing that an estimate of it all. */
 function tokensUsed(thread: readonly Entry[], agent: Agent): number {

@@ -1,9 +1,9 @@
 import { readTargets } from "../workbook/commit.ts";
 import type { ReplyEntry, SubagentEntry, Verdict } from "./entries.ts";
+import { Halt } from "./halt.ts";
 import { noticeOf } from "./interruption.ts";
 import { runLoop } from "./loop.ts";
 import type { Run } from "./run.ts";
-import { Halt } from "./stopping.ts";
 import type { Verification } from "./verification/round.ts";
 import { markFalseFigures, summarise } from "./verification/summary.ts";
 import { unverified } from "./verification/verdict.ts";

@@ -1,3 +1,4 @@
+import type { ReadableAtom } from "nanostores";
 import planModePrompt from "../../playbooks/modes/plan.md?raw";
 import { type Change, latestChanges } from "./change.ts";
 import { delegate, type Staff } from "./delegation.ts";
@@ -5,7 +6,6 @@ import { entriesOf, type Plan, type PlanEntry } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
 import type { Questions } from "./questions.ts";
 import type { Run, Session } from "./run.ts";
-import type { Store } from "./store.ts";
 import type { Controls, Outcome } from "./tool.ts";
 
 export const MAIN_AGENT_NAME = "Crossfoot";
@@ -13,7 +13,7 @@ export const MAIN_AGENT_NAME = "Crossfoot";
 export interface ControlParts {
   readonly staff: Staff;
   readonly questions: Questions;
-  readonly changes: Store<readonly Change[]>;
+  readonly changes: ReadableAtom<readonly Change[]>;
 }
 
 /** Shows a plan on a card, in place of any that was still open. */

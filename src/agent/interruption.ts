@@ -1,7 +1,7 @@
+import { messageOf } from "../base/errors.ts";
 import { ModelError } from "../model/model.ts";
-import { messageOf } from "../workbook/errors.ts";
 import type { NoticeEntry, Stamp } from "./entries.ts";
-import { Halt } from "./stopping.ts";
+import { Halt } from "./halt.ts";
 
 /** What the user is told of a run that did not finish. */
 export function noticeOf(error: unknown, signal: AbortSignal): Omit<NoticeEntry, keyof Stamp | "kind"> {

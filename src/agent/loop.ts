@@ -1,11 +1,12 @@
+import { raceSignal } from "race-signal";
 import { ModelError, type Reply, type ToolCall } from "../model/model.ts";
 import { specOf } from "./arguments.ts";
 import { endedRun, enterCalls, type SettledCall, settleCalls } from "./calls.ts";
 import { compact, compactIfFull } from "./compaction.ts";
 import type { ReplyEntry } from "./entries.ts";
+import { Halt } from "./halt.ts";
 import { messagesOf } from "./messages.ts";
 import type { Agent, Run } from "./run.ts";
-import { Halt, untilStopped } from "./stopping.ts";
 import type { Activity } from "./transcript.ts";
 
 /** Stop, a ModelError and a Halt are thrown. These are the other ways in which a loop ends. */
@@ -101,7 +102,7 @@ async function ask({ transcript, signal }: Run, agent: Agent): Promise<Reply> {
       onText: (text) => show(holding ? "" : text),
       onRetry: (retry) => show("", { ...retry, since: Date.now() }),
     });
-    return await untilStopped(reply, signal);
+    return await raceSignal(reply, signal);
   } finally {
     open = false;
     transcript.setActivity(thread, undefined);

@@ -1,4 +1,4 @@
-import { splitWhere } from "../analysis/grouping.ts";
+import { splitWhere } from "../base/lists.ts";
 import { formatArea } from "../formula/address.ts";
 import type { Image, Message } from "../model/model.ts";
 import type { Picture } from "../workbook/workbook.ts";

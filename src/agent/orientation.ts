@@ -1,4 +1,5 @@
-import { oneLine, someOf } from "../analysis/reading/notation.ts";
+import { oneLine } from "../analysis/reading/notation.ts";
+import { someOf } from "../base/wording.ts";
 import { formatArea, quoteSheet } from "../formula/address.ts";
 import { usedRect } from "../workbook/cells.ts";
 import { LONGEST_MEMORY } from "../workbook/memory.ts";

@@ -1,5 +1,5 @@
+import { raceSignal } from "race-signal";
 import type { Question } from "./entries.ts";
-import { untilStopped } from "./stopping.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** Question cards, and the answers that the agent waits for. */
@@ -11,7 +11,7 @@ export class Questions {
   async ask(question: Question, signal: AbortSignal): Promise<string> {
     const entry = this.transcript.add("question", { ...question, status: "waiting" });
     try {
-      const answer = await untilStopped(new Promise<string>((resolve) => this.waiting.set(entry.id, resolve)), signal);
+      const answer = await raceSignal(new Promise<string>((resolve) => this.waiting.set(entry.id, resolve)), signal);
       this.transcript.update(entry, { status: "answered", answer });
       return answer;
     } catch (error) {

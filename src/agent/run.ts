@@ -1,10 +1,10 @@
+import type { ReadableAtom, WritableAtom } from "nanostores";
 import type { Examiner } from "../checks/examiner.ts";
 import type { Model } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Mode } from "./entries.ts";
 import type { Gate } from "./gate/gate.ts";
 import type { Skill } from "./skill.ts";
-import type { Store, WritableStore } from "./store.ts";
 import type { Controls, Tool } from "./tool.ts";
 import type { Transcript } from "./transcript.ts";
 
@@ -14,8 +14,8 @@ export interface Session {
   readonly examiner: Examiner;
   readonly gate: Gate;
   readonly transcript: Transcript;
-  readonly mode: WritableStore<Mode>;
-  readonly skills: Store<readonly Skill[]>;
+  readonly mode: WritableAtom<Mode>;
+  readonly skills: ReadableAtom<readonly Skill[]>;
 }
 
 /** One request being worked on. */

@@ -1,5 +1,5 @@
 import { costOf, formatDollars } from "./cost.ts";
-import { Halt } from "./stopping.ts";
+import { Halt } from "./halt.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** A check on what has been spent from now on, by every thread. So each Continue may spend the cap afresh. */

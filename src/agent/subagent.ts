@@ -1,14 +1,14 @@
+import { raceSignal } from "race-signal";
 import subagentPrompt from "../../playbooks/subagent.md?raw";
 import { paginate } from "../analysis/reading/pages.ts";
+import { messageOf } from "../base/errors.ts";
 import { describeFindings } from "../checks/describe-findings.ts";
 import type { Model } from "../model/model.ts";
-import { messageOf } from "../workbook/errors.ts";
 import { entriesOf, type SubagentEnding, type SubagentEntry } from "./entries.ts";
 import { runLoop } from "./loop.ts";
 import { describeSheets } from "./orientation.ts";
 import { DEFAULT_TURNS, MOST_TURNS, type Role } from "./role.ts";
 import type { Agent, Run } from "./run.ts";
-import { untilStopped } from "./stopping.ts";
 
 export interface Assignment {
   readonly role: Role;
@@ -53,7 +53,7 @@ async function briefFor(run: Run, { role, task }: Assignment, turns: number): Pr
   const snapshot = await workbook.read({ signal });
   const facts = [describeSheets(snapshot)];
   if (role.getsFindings) {
-    const findings = await untilStopped(examiner.audit(snapshot, { signal }), signal);
+    const findings = await raceSignal(examiner.audit(snapshot, { signal }), signal);
     facts.push(`[Crossfoot] From inspect_workbook with scope findings:\n${paginate(describeFindings(findings))}`);
   }
   const writes = role.tools.some(({ kind }) => kind === "propose");

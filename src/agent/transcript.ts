@@ -1,6 +1,6 @@
+import { atom } from "nanostores";
 import type { RetryNotice } from "../model/model.ts";
 import { type Entry, type EntryOf, MAIN_THREAD, type Stamp } from "./entries.ts";
-import { createStore } from "./store.ts";
 
 /** What a thread's model is doing now. Kept out of the log, so that a streamed token redraws one row. */
 export interface Activity {
@@ -15,9 +15,9 @@ type Fields<Kind extends Entry["kind"]> = Omit<EntryOf<Kind>, keyof Stamp | "kin
 export const newId = (): string => crypto.randomUUID();
 
 export class Transcript {
-  readonly entries = createStore<readonly Entry[]>([]);
+  readonly entries = atom<readonly Entry[]>([]);
   /** By thread. A thread that is not waiting for its model is absent. */
-  readonly activity = createStore<Readonly<Record<string, Activity>>>({});
+  readonly activity = atom<Readonly<Record<string, Activity>>>({});
   /** The request that new entries belong to. */
   run = "";
 

@@ -1,7 +1,7 @@
+import { groupBy } from "../base/lists.ts";
 import { type Area, type CellAddress, coalesceCells } from "../formula/address.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 import { closeValue, isError, type Value } from "../workbook/value.ts";
-import { groupBy } from "./grouping.ts";
 
 export interface ChangedValue extends CellAddress {
   readonly before: Value;

@@ -1,9 +1,9 @@
+import { groupBy } from "../base/lists.ts";
 import { type Area, formatArea, formatPosition } from "../formula/address.ts";
 import { cellsIn } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { groupBy } from "./grouping.ts";
 import { quote } from "./reading/notation.ts";
 import { isTooWide } from "./text-width.ts";
 

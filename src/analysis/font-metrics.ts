@@ -1,5 +1,6 @@
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { Style } from "../workbook/style.ts";
+import { POINTS_PER_PIXEL } from "../workbook/style.ts";
 
 export interface Font {
   readonly name: string;
@@ -10,7 +11,6 @@ export interface Font {
 }
 
 /** Excel lays a sheet out in whole pixels, 96 to the inch. */
-export const POINTS_PER_PIXEL = 0.75;
 
 /** Calibri's widths from the space to the tilde, in thousandths of an em, measured on its metric twin Carlito. */
 const REGULAR = [

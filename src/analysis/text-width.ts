@@ -3,7 +3,8 @@ import { cellAt, cellsIn } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
 import type { Cell, Sheet, Snapshot } from "../workbook/snapshot.ts";
 import type { Style } from "../workbook/style.ts";
-import { type Font, fontOf, POINTS_PER_PIXEL, textWidth } from "./font-metrics.ts";
+import { POINTS_PER_PIXEL } from "../workbook/style.ts";
+import { type Font, fontOf, textWidth } from "./font-metrics.ts";
 
 /** A stretch of a formatted value. A format's `_)` leaves a `gap` as wide as its text, and `*-` repeats to `fill` the cell. */
 export interface Piece {

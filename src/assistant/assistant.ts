@@ -1,9 +1,9 @@
+import type { ReadableAtom } from "nanostores";
 import type { Attachment } from "../agent/attachment.ts";
 import type { Change } from "../agent/change.ts";
 import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
 import type { Skill } from "../agent/skill.ts";
-import type { Store } from "../agent/store.ts";
 import type { Activity } from "../agent/transcript.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
 import type { ModelChoice } from "../model/choice.ts";
@@ -31,13 +31,13 @@ export interface Command {
 
 /** The conversation that is open. What goes wrong in it becomes a notice entry, so these do not throw. */
 export interface Chat {
-  readonly entries: Store<readonly Entry[]>;
-  readonly activity: Store<Readonly<Record<string, Activity>>>;
-  readonly running: Store<boolean>;
-  readonly mode: Store<Mode>;
-  readonly approveAll: Store<boolean>;
+  readonly entries: ReadableAtom<readonly Entry[]>;
+  readonly activity: ReadableAtom<Readonly<Record<string, Activity>>>;
+  readonly running: ReadableAtom<boolean>;
+  readonly mode: ReadableAtom<Mode>;
+  readonly approveAll: ReadableAtom<boolean>;
   /** Messages typed in mid-run, which join at the next step. After a Stop they stay here for the user to take back. */
-  readonly queued: Store<readonly Draft[]>;
+  readonly queued: ReadableAtom<readonly Draft[]>;
   /** A message or a slash command. Returns the view to open, for a command that asks for one. */
   send(draft: Draft): "findings" | undefined;
   unqueue(draft: Draft): void;
@@ -60,7 +60,7 @@ export interface Chat {
 /** From here on, a method that cannot do its job rejects with an error whose message is for the user. */
 export interface Changes {
   /** Oldest first, for this workbook, across its conversations. */
-  readonly journal: Store<readonly Change[]>;
+  readonly journal: ReadableAtom<readonly Change[]>;
   undo(changeId: string): Promise<void>;
   undoRun(runId: string): Promise<void>;
   redo(changeId: string): Promise<void>;
@@ -74,8 +74,8 @@ export interface ConversationSummary {
 
 export interface Conversations {
   /** This workbook's, newest first. */
-  readonly list: Store<readonly ConversationSummary[]>;
-  readonly currentId: Store<string>;
+  readonly list: ReadableAtom<readonly ConversationSummary[]>;
+  readonly currentId: ReadableAtom<string>;
   startNew(): Promise<void>;
   open(id: string): Promise<void>;
   delete(id: string): Promise<void>;
@@ -94,7 +94,7 @@ export interface UserAgent {
 }
 
 export interface Agents {
-  readonly list: Store<readonly UserAgent[]>;
+  readonly list: ReadableAtom<readonly UserAgent[]>;
   /** Imports a file, or saves an edit of `replacing`. Workbook scope changes the workbook, undoably. */
   save(file: { name: string; text: string }, scope: UserAgent["scope"], replacing?: UserAgent): Promise<void>;
   setEnabled(agent: UserAgent, enabled: boolean): Promise<void>;
@@ -102,7 +102,9 @@ export interface Agents {
 }
 
 export interface Skills {
-  readonly list: Store<readonly Skill[]>;
+  /** Empty until `load` has run, so that the pane opens without the bundled skills. */
+  readonly list: ReadableAtom<readonly Skill[]>;
+  load(): Promise<void>;
   /** The files of a picked folder, a lone SKILL.md, or a .zip. */
   import(files: readonly { path: string; bytes: Uint8Array }[]): Promise<void>;
   delete(name: string): Promise<void>;
@@ -110,10 +112,10 @@ export interface Skills {
 
 /** What Crossfoot keeps in the workbook, as the user edits it. */
 export interface Notes {
-  readonly memory: Store<string>;
+  readonly memory: ReadableAtom<string>;
   saveMemory(text: string): Promise<void>;
   /** Addresses of the outputs that every card shows. */
-  readonly pinnedOutputs: Store<readonly string[]>;
+  readonly pinnedOutputs: ReadableAtom<readonly string[]>;
   setPinned(cell: string, pinned: boolean): Promise<void>;
 }
 
@@ -125,7 +127,7 @@ export type Scan =
 
 /** Works before any model is set up, but for `ask`. */
 export interface Findings {
-  readonly scan: Store<Scan>;
+  readonly scan: ReadableAtom<Scan>;
   start(): void;
   cancel(): void;
   /** Puts an ordinary card in the chat, and scans again once it is settled. Needs `finding.edits`. */
@@ -135,12 +137,12 @@ export interface Findings {
 }
 
 export interface Setup {
-  readonly settings: Store<Settings>;
+  readonly settings: ReadableAtom<Settings>;
   save(settings: Settings): Promise<void>;
   /** The deployment's own model. On it, every role runs that model. */
   readonly includedModel?: ModelChoice;
   /** The model in use, absent before set-up. */
-  readonly model: Store<ModelChoice | undefined>;
+  readonly model: ReadableAtom<ModelChoice | undefined>;
 }
 
 /** The one object that a front end drives. */
@@ -155,7 +157,7 @@ export interface Assistant {
   readonly findings: Findings;
   readonly setup: Setup;
   /** Set while storage is blocked or full. Everything works, but will not survive a reload. */
-  readonly storageProblem: Store<string | undefined>;
+  readonly storageProblem: ReadableAtom<string | undefined>;
   /** Checks a file that is to go with a message. Rejects with the cause, naming any limit. */
   attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment>;
   /** Stops the run, saves the conversation and lets go of the workbook. */

@@ -1,12 +1,16 @@
+import type { ReadableAtom } from "nanostores";
 import type { Change } from "../agent/change.ts";
 import type { Gate } from "../agent/gate/gate.ts";
-import type { Store } from "../agent/store.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import type { Changes } from "./assistant.ts";
 import type { Surroundings } from "./chat/surroundings.ts";
 
 /** Undo and redo at the user's own click. The agent is told on its next turn. */
-export function createChanges(gate: Gate, journal: Store<readonly Change[]>, surroundings: Surroundings): Changes {
+export function createChanges(
+  gate: Gate,
+  journal: ReadableAtom<readonly Change[]>,
+  surroundings: Surroundings,
+): Changes {
   const titles = (changes: readonly Change[]) => changes.map(({ title }) => `"${title}"`).join(", ");
   return {
     journal,

@@ -1,6 +1,6 @@
+import { atom } from "nanostores";
+import pLimit from "p-limit";
 import { entriesOf } from "../agent/entries.ts";
-import { Queue } from "../agent/gate/queue.ts";
-import { createStore } from "../agent/store.ts";
 import { newId } from "../agent/transcript.ts";
 import type { ConversationSummary, Conversations } from "./assistant.ts";
 import type { Runner } from "./chat/runner.ts";
@@ -10,9 +10,9 @@ const LONGEST_TITLE = 80;
 
 /** Keeps the open conversation saved as it goes, and switches between conversations. */
 export class SavedConversations implements Conversations {
-  readonly list = createStore<readonly ConversationSummary[]>([]);
-  readonly currentId = createStore(newId());
-  private readonly saves = new Queue();
+  readonly list = atom<readonly ConversationSummary[]>([]);
+  readonly currentId = atom(newId());
+  private readonly saves = pLimit(1);
   private saveIsQueued = false;
   private switching = false;
 
@@ -22,7 +22,7 @@ export class SavedConversations implements Conversations {
     private readonly saveJournal: () => Promise<void>,
   ) {
     const { transcript, mode } = runner.session;
-    for (const store of [transcript.entries, mode, runner.running]) store.subscribe(() => this.save());
+    for (const store of [transcript.entries, mode, runner.running]) store.listen(() => this.save());
   }
 
   /** Takes up the conversation that was open last. */
@@ -52,7 +52,7 @@ export class SavedConversations implements Conversations {
   async settle(): Promise<void> {
     this.runner.stop();
     await this.runner.idle();
-    await this.saves.run(async () => undefined);
+    await this.saves(async () => undefined);
   }
 
   private async switchTo(id: string, stored: StoredConversation | undefined): Promise<void> {
@@ -68,7 +68,7 @@ export class SavedConversations implements Conversations {
   private save(): void {
     if (this.saveIsQueued || this.switching) return;
     this.saveIsQueued = true;
-    void this.saves.run(async () => {
+    void this.saves(async () => {
       this.saveIsQueued = false;
       const { transcript, mode } = this.runner.session;
       const entries = transcript.entries.get();

@@ -1,8 +1,8 @@
+import { atom } from "nanostores";
 import { type Attachment, attach } from "../agent/attachment.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
 import { Journal } from "../agent/gate/journal.ts";
-import { createStore } from "../agent/store.ts";
 import type { Outcome } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
 import type { Examiner } from "../checks/examiner.ts";
@@ -49,7 +49,7 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
   const records = new Records(ingredients.storage);
   const archive = new Archive(records, workbook, snapshot.name);
   const transcript = new Transcript();
-  const mode = createStore<Mode>("work");
+  const mode = atom<Mode>("work");
   const journal = new Journal(ingredients.workbook, (changes) => archive.saveJournal(changes));
   const gate = new Gate({ workbook: ingredients.workbook, journal, transcript, examiner, mode });
   const parts = new Parts(workbook, gate);
@@ -69,7 +69,7 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
   const chat = createChat(runner, { agents, changes, conversations });
   const findings = new FindingsView(runner, chat, parts);
 
-  journal.lastWritten.subscribe(() => {
+  journal.lastWritten.listen(() => {
     const written = journal.lastWritten.get();
     if (written) parts.show(written.after);
     if (written?.edits.some(({ kind }) => kind !== "set_part")) findings.outdate();

@@ -1,8 +1,9 @@
+import { atom } from "nanostores";
 import { stalePlaces } from "../agent/gate/staleness.ts";
-import { createStore } from "../agent/store.ts";
+import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../checks/finding.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
-import { messageOf, WorkbookError } from "../workbook/errors.ts";
+import { WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { dismissedFindings } from "../workbook/stored-list.ts";
 import type { Chat, Findings, Scan } from "./assistant.ts";
@@ -22,7 +23,7 @@ function smallSheets({ sheets }: Snapshot) {
 
 /** The Findings view: an audit in code, which needs no model. */
 export class FindingsView implements Findings {
-  readonly scan = createStore<Scan>({ state: "none" });
+  readonly scan = atom<Scan>({ state: "none" });
   private stopper = new AbortController();
   private scanned?: Snapshot;
 

@@ -1,5 +1,5 @@
+import { atom } from "nanostores";
 import type { Gate } from "../agent/gate/gate.ts";
-import { createStore } from "../agent/store.ts";
 import type { SetPart } from "../workbook/edit.ts";
 import { memoryEdit } from "../workbook/memory.ts";
 import { MEMORY_PART } from "../workbook/part-names.ts";
@@ -10,9 +10,9 @@ import type { Notes } from "./assistant.ts";
 
 /** The documents that Crossfoot keeps in the workbook, as the user sees and edits them. */
 export class Parts implements Notes {
-  readonly all = createStore<Snapshot["parts"]>({});
-  readonly memory = createStore("");
-  readonly pinnedOutputs = createStore<readonly string[]>([]);
+  readonly all = atom<Snapshot["parts"]>({});
+  readonly memory = atom("");
+  readonly pinnedOutputs = atom<readonly string[]>([]);
 
   constructor(
     private readonly workbook: WorkbookReader,

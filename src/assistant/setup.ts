@@ -1,4 +1,4 @@
-import { createStore } from "../agent/store.ts";
+import { atom } from "nanostores";
 import type { ModelChoice } from "../model/choice.ts";
 import type { Setup } from "./assistant.ts";
 import { type Settings, settingsSchema } from "./settings.ts";
@@ -9,8 +9,8 @@ const KEY = "settings";
 export async function openSetup(records: Records, includedModel: ModelChoice | undefined): Promise<Setup> {
   const inUse = ({ model, preferOwnModel }: Settings) =>
     preferOwnModel ? (model ?? includedModel) : (includedModel ?? model);
-  const settings = createStore((await records.read(KEY, settingsSchema)) ?? settingsSchema.parse({}));
-  const model = createStore(inUse(settings.get()));
+  const settings = atom((await records.read(KEY, settingsSchema)) ?? settingsSchema.parse({}));
+  const model = atom(inUse(settings.get()));
   return {
     settings,
     model,

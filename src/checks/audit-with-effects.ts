@@ -1,6 +1,6 @@
-import { counted } from "../analysis/reading/notation.ts";
 import { sensitivityTables } from "../analysis/sensitivities.ts";
 import { type KeyOutput, keyOutputsIn, shownIn } from "../analysis/structure/key-outputs.ts";
+import { counted } from "../base/wording.ts";
 import type { Work } from "../base/work.ts";
 import { Budget, type Copy, copyOf } from "../calc/what-if/copy.ts";
 import { areasOverlap, formatArea, formatCell, parseArea } from "../formula/address.ts";

@@ -1,7 +1,7 @@
 import { RectIndex } from "../analysis/graph/rect-index.ts";
 import { type Scan, scanOf } from "../analysis/structure/scan.ts";
+import { messageOf } from "../base/errors.ts";
 import { sizeOf } from "../formula/rect.ts";
-import { messageOf } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { coverageOf } from "./coverage.ts";
 import type { AuditReport, Severity } from "./finding.ts";

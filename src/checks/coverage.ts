@@ -1,6 +1,6 @@
 import { graphOf } from "../analysis/graph/graph.ts";
 import type { Unresolved } from "../analysis/graph/links.ts";
-import { groupBy } from "../analysis/grouping.ts";
+import { groupBy } from "../base/lists.ts";
 import { type CellAddress, coalesceCells, formatArea, formatRect, quoteSheet } from "../formula/address.ts";
 import { covers } from "../formula/rect.ts";
 import { isFilled, usedRect } from "../workbook/cells.ts";

@@ -1,4 +1,5 @@
-import { counted, formulaText, labelNote, oneLine, wrap } from "../analysis/reading/notation.ts";
+import { formulaText, labelNote, oneLine, wrap } from "../analysis/reading/notation.ts";
+import { counted } from "../base/wording.ts";
 import { type Area, areasOverlap, formatArea, parseArea } from "../formula/address.ts";
 import type { AuditReport, Finding, Severity } from "./finding.ts";
 

@@ -1,6 +1,6 @@
-import { groupBy } from "../analysis/grouping.ts";
 import { ACROSS, DOWN } from "../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../analysis/structure/scan.ts";
+import { groupBy } from "../base/lists.ts";
 import { formatArea } from "../formula/address.ts";
 import { differenceOf } from "./difference.ts";
 import type { Outlier } from "./outliers.ts";

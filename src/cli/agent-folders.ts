@@ -2,7 +2,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { AgentFile } from "../assistant/library/agent-file.ts";
-import { messageOf } from "../workbook/errors.ts";
+import { messageOf } from "../base/errors.ts";
 import { report } from "./terminal.ts";
 
 async function readFolder(folder: string): Promise<AgentFile[]> {

@@ -53,7 +53,7 @@ export function answerCards(
   const answered = new Set<string>();
   const asks = canAsk && policy !== "none";
   chat.setApproveAll(policy === "all");
-  chat.entries.subscribe(async () => {
+  chat.entries.listen(async () => {
     const open = chat.entries
       .get()
       .find((entry) => "status" in entry && entry.status === "waiting" && !answered.has(entry.id));

@@ -1,9 +1,9 @@
-import { counted } from "../analysis/reading/notation.ts";
 import { sensitivityTables } from "../analysis/sensitivities.ts";
+import { messageOf } from "../base/errors.ts";
+import { counted } from "../base/wording.ts";
 import { audit } from "../checks/audit.ts";
 import { listed } from "../checks/fault.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
-import { messageOf } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { print, report } from "./terminal.ts";
 import { openFile } from "./workbook-file.ts";

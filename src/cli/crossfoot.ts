@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
+import { messageOf } from "../base/errors.ts";
 import { EFFORTS } from "../model/choice.ts";
-import { messageOf } from "../workbook/errors.ts";
 import { report, UsageError } from "./terminal.ts";
 
 function numberFrom(least: number, most: number, whole: boolean) {

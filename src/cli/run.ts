@@ -26,7 +26,7 @@ function follow(
 ): void {
   const seen = new WeakSet<Entry>();
   const lines = new Map<string, string>();
-  chat.entries.subscribe(() => {
+  chat.entries.listen(() => {
     const all = chat.entries.get();
     for (const entry of all.filter((other) => !seen.has(other))) {
       seen.add(entry);
@@ -46,7 +46,7 @@ function progressLine(entry: Entry): string | undefined {
 
 function reportRetries({ activity }: Chat): void {
   const seen = new WeakSet<object>();
-  activity.subscribe(() => {
+  activity.listen(() => {
     for (const { retry } of Object.values(activity.get())) {
       if (!retry || seen.has(retry)) continue;
       seen.add(retry);

@@ -1,4 +1,4 @@
-import { chunks } from "../analysis/grouping.ts";
+import { chunk } from "es-toolkit";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { chosenModels, openAssistantOn, readAttachments } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
@@ -19,7 +19,7 @@ export async function tool(
   await setup.save({ ...setup.settings.get(), ...chosenModels({}) });
   answerCards(chat, approve);
   let status = 0;
-  for (const [name = "", json = ""] of chunks(words, 2)) {
+  for (const [name = "", json = ""] of chunk(words, 2)) {
     const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0));
     print(outcome.text);
     for (const { png } of outcome.pictures ?? [])

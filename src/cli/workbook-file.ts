@@ -1,7 +1,8 @@
 import { chmod, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { messageOf } from "../base/errors.ts";
 import { readWorkbook } from "../files/xlsx/read.ts";
-import { messageOf, WorkbookError } from "../workbook/errors.ts";
+import { WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { UsageError } from "./terminal.ts";
 

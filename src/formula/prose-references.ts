@@ -1,3 +1,4 @@
+import { escapeRegExp } from "es-toolkit";
 import { parseRect, quoteSheet, splitSheet } from "./address.ts";
 
 /** A stretch of text. One that is a cell reference has the whole address that it stands for. */
@@ -17,14 +18,12 @@ const LIST_JOINT = /^(,|,? (and|or|to)) $/;
 /** Quarters, half-years and financial years are spelled like cells. */
 const PERIOD = /^(Q[1-4]|H[12]|[A-Z]{2,3}\d+)$/;
 
-const escaped = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
-
 /**
  * Finds the cell references in prose. The sheets' names tell where an unquoted name with spaces begins.
  * A reference without a sheet counts only where its sheet is beyond doubt.
  */
 export function referenceFinder(sheets: readonly string[]): (text: string) => Piece[] {
-  const known = sheets.toSorted((a, b) => b.length - a.length).map(escaped);
+  const known = sheets.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
   const sheet = ["'(?:[^'\\n[]|''){1,62}'", ...known, `[${WORD}][${WORD}.]{0,30}`].join("|");
   // After "]" comes another workbook's sheet, and before "(" a function such as LOG10.
   const pattern = new RegExp(`(?<![${WORD}\\]!$])(?:(?:${sheet})!(?:${CELLS}|${LINES})|${CELLS})(?![${WORD}(!])`, "gu");

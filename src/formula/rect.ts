@@ -79,3 +79,5 @@ export function coalesce(positions: Iterable<Position>): Rect[] {
     return !continues;
   });
 }
+
+export const inReadingOrder = (a: Position, b: Position): number => a.row - b.row || a.column - b.column;

@@ -1,9 +1,10 @@
+import type { JsonObject } from "../base/json.ts";
 import { explain } from "./advice.ts";
 import type { Endpoint, ModelChoice, ProviderId } from "./choice.ts";
 import { ACCESS } from "./dialect.ts";
 import { listRoute } from "./endpoint.ts";
 import { Fault } from "./fault.ts";
-import { amountAt, at, type JsonObject, objectsAt, textAt } from "./json.ts";
+import { amountAt, at, objectsAt, textAt } from "./json.ts";
 import type { ModelFacts } from "./model.ts";
 import { exchange } from "./transport.ts";
 

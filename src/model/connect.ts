@@ -1,10 +1,11 @@
+import { raceSignal } from "race-signal";
 import { explain } from "./advice.ts";
 import { factsOf } from "./catalog.ts";
 import type { ModelChoice } from "./choice.ts";
 import { ACCESS, type Dialect } from "./dialect.ts";
 import type { Model, ModelFacts, ModelRequest, Reply } from "./model.ts";
 import { Question } from "./question.ts";
-import { PATIENCE, type Patience, unlessStopped } from "./retry.ts";
+import { PATIENCE, type Patience } from "./retry.ts";
 
 /** Makes no request, and loads no SDK, until the model is first used. Keep it: it remembers what the endpoint refused. */
 export function connect(choice: ModelChoice, overrides: Partial<Patience> = {}): Model {
@@ -20,7 +21,7 @@ export function connect(choice: ModelChoice, overrides: Partial<Patience> = {}):
 
   async function ask(request: ModelRequest): Promise<Reply> {
     request.signal.throwIfAborted();
-    const question = new Question(request, choice, await unlessStopped(facts(), request.signal), patience);
+    const question = new Question(request, choice, await raceSignal(facts(), request.signal), patience);
     try {
       const reply = await question.answer(learned);
       Object.assign(learned, question.lessons);

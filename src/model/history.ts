@@ -1,5 +1,5 @@
+import { isObject, parseJson } from "../base/json.ts";
 import type { Dialect } from "./dialect.ts";
-import { isObject, parseJson } from "./json.ts";
 import type { Image, Message, ToolCall } from "./model.ts";
 
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;

@@ -1,17 +1,4 @@
-export type JsonObject = Record<string, unknown>;
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Undefined for text that is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+import { isObject, type JsonObject } from "../base/json.ts";
 
 /** The value at a dotted path, for replies whose shape varies with the provider. */
 export function at(value: unknown, path: string): unknown {

@@ -1,5 +1,5 @@
+import type { JsonObject } from "../base/json.ts";
 import type { Dialect } from "./dialect.ts";
-import type { JsonObject } from "./json.ts";
 import type { ModelRequest, ToolCall } from "./model.ts";
 
 export type Prompt = Pick<ModelRequest, "system" | "messages" | "tools">;

@@ -1,3 +1,4 @@
+import { raceSignal } from "race-signal";
 import type { Fault, FaultKind } from "./fault.ts";
 
 export interface Patience {
@@ -35,15 +36,5 @@ export async function pause(milliseconds: number, signal: AbortSignal): Promise<
   const elapsed = new Promise((resolve) => {
     timer = setTimeout(resolve, milliseconds);
   });
-  await unlessStopped(elapsed, signal).finally(() => clearTimeout(timer));
-}
-
-/** Rejects with the signal's reason as soon as it is aborted, leaving the work to finish for others who wait on it. */
-export function unlessStopped<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-  });
+  await raceSignal(elapsed, signal).finally(() => clearTimeout(timer));
 }

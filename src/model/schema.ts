@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, objectsAt, textAt } from "./json.ts";
+import { isObject, type JsonObject } from "../base/json.ts";
+import { objectsAt, textAt } from "./json.ts";
 
 const KEPT = ["description", "required", "minimum", "maximum", "minItems", "maxItems"];
 /** Limits that some provider refuses as keywords. The model still reads them, in the description. */

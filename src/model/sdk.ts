@@ -1,9 +1,10 @@
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { Stream } from "openai/core/streaming";
+import { type JsonObject, parseJson } from "../base/json.ts";
 import type { Endpoint } from "./choice.ts";
 import { headersFor, routeUrl } from "./endpoint.ts";
 import { Fault, faultFrom } from "./fault.ts";
-import { at, type JsonObject, parseJson } from "./json.ts";
+import { at } from "./json.ts";
 import { diagnose } from "./reachability.ts";
 
 export interface Call {

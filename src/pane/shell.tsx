@@ -1,8 +1,8 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
 import { lazy, useCallback, useMemo, useState } from "react";
 import type { Assistant } from "../assistant/assistant.ts";
+import { messageOf } from "../base/errors.ts";
 import { referenceFinder } from "../formula/prose-references.ts";
-import { messageOf } from "../workbook/errors.ts";
 import { Announcer } from "./announcer.tsx";
 import { Banners } from "./banners.tsx";
 import { ChatView } from "./chat/chat-view.tsx";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { messageOf } from "../workbook/errors.ts";
+import { messageOf } from "../base/errors.ts";
 
 export type Loaded<Value> =
   | { readonly state: "loading" }

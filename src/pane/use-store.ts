@@ -1,14 +1,14 @@
+import type { ReadableAtom } from "nanostores";
 import { useRef, useSyncExternalStore } from "react";
-import type { Store } from "../agent/store.ts";
 
-export const useStore = <State>(store: Store<State>): State => useSyncExternalStore(store.subscribe, store.get);
+export const useStore = <State>(store: ReadableAtom<State>): State => useSyncExternalStore(store.listen, store.get);
 
 /** Redraws only when the part changes, so `select` must return a primitive or something that the state holds. */
-export const useStorePart = <State, Part>(store: Store<State>, select: (state: State) => Part): Part =>
-  useSyncExternalStore(store.subscribe, () => select(store.get()));
+export const useStorePart = <State, Part>(store: ReadableAtom<State>, select: (state: State) => Part): Part =>
+  useSyncExternalStore(store.listen, () => select(store.get()));
 
 /** Redraws only when the list's items change. */
-export function useStoreList<State, Item>(store: Store<State>, select: (state: State) => readonly Item[]) {
+export function useStoreList<State, Item>(store: ReadableAtom<State>, select: (state: State) => readonly Item[]) {
   const known = useRef<readonly Item[]>([]);
   return useStorePart(store, (state) => {
     const items = select(state);

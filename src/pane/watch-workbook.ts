@@ -1,3 +1,4 @@
+import { debounce } from "es-toolkit";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { WorkbookEvent, WorkbookReader } from "../workbook/workbook.ts";
 
@@ -15,21 +16,18 @@ interface Watcher {
 export function watchWorkbook(workbook: WorkbookReader, { matters, onRead, onFailure }: Watcher): () => void {
   const wanted = new AbortController();
   const { signal } = wanted;
-  let timer: ReturnType<typeof setTimeout> | undefined;
   const read = () =>
     workbook.read({ signal }).then(
       (snapshot) => signal.aborted || onRead(snapshot),
       (error) => signal.aborted || onFailure?.(error),
     );
+  const readSoon = debounce(read, SETTLE_MS, { signal });
   const unsubscribe = workbook.subscribe((event) => {
-    if (event.kind !== "changed" || !matters(event)) return;
-    clearTimeout(timer);
-    timer = setTimeout(read, SETTLE_MS);
+    if (event.kind === "changed" && matters(event)) readSoon();
   });
   read();
   return () => {
     unsubscribe();
-    clearTimeout(timer);
     wanted.abort();
   };
 }

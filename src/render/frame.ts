@@ -1,9 +1,9 @@
-import { POINTS_PER_PIXEL } from "../analysis/font-metrics.ts";
 import { columnWidth } from "../analysis/text-width.ts";
 import type { Area } from "../formula/address.ts";
 import { enclose, intersection, overlaps, type Position, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { POINTS_PER_PIXEL } from "../workbook/style.ts";
 import { type AnchoredChart, chartsOn } from "./chart/anchored.ts";
 import { type Looks, looksOf } from "./conditional/looks.ts";
 import { rowHeight } from "./row-height.ts";

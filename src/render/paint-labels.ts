@@ -1,5 +1,6 @@
-import { lineHeight, POINTS_PER_PIXEL, wrapLines } from "../analysis/font-metrics.ts";
+import { lineHeight, wrapLines } from "../analysis/font-metrics.ts";
 import { columnName } from "../formula/address.ts";
+import { POINTS_PER_PIXEL } from "../workbook/style.ts";
 import { type Box, type Frame, toPixels } from "./frame.ts";
 import { fillBox } from "./paint-cells.ts";
 import { chooseFont, clipped } from "./paint-text.ts";

@@ -1,9 +1,10 @@
 import { isDateFormat, isValidFormat } from "numfmt";
-import { type Font, fontOf, lineHeight, POINTS_PER_PIXEL, textWidth, wrapLines } from "../analysis/font-metrics.ts";
+import { type Font, fontOf, lineHeight, textWidth, wrapLines } from "../analysis/font-metrics.ts";
 import { fittedPieces, indentOf, type Piece, piecesWidth, roomIn } from "../analysis/text-width.ts";
 import { contains, type Rect, rectAt } from "../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell, styleAt } from "../workbook/cells.ts";
 import type { Cell, Snapshot } from "../workbook/snapshot.ts";
+import { POINTS_PER_PIXEL } from "../workbook/style.ts";
 import { type Box, type Frame, toPixels } from "./frame.ts";
 
 /** Characters on one baseline, in pixels. */

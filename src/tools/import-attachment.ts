@@ -1,7 +1,7 @@
 import { isDateFormat } from "numfmt";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { groupBy } from "../analysis/grouping.ts";
+import { groupBy } from "../base/lists.ts";
 import { coalesceCells, formatArea } from "../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { cellAt, cellsIn, styleAt } from "../workbook/cells.ts";

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { readTool } from "../agent/tool.ts";
-import { groupBy } from "../analysis/grouping.ts";
-import { oneLine, quote, someOf } from "../analysis/reading/notation.ts";
+import { oneLine, quote } from "../analysis/reading/notation.ts";
 import { paginate } from "../analysis/reading/pages.ts";
+import { groupBy } from "../base/lists.ts";
+import { someOf } from "../base/wording.ts";
 import type { CheckResult } from "../checks/examiner.ts";
 import { coalesceCells, cornerOf, formatArea, parseArea } from "../formula/address.ts";
 

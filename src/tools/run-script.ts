@@ -2,7 +2,7 @@ import { z } from "zod";
 import { openTable } from "../agent/attachment.ts";
 import { proposeTool } from "../agent/tool.ts";
 import { revealCharacters } from "../analysis/invisible.ts";
-import { someOf } from "../analysis/reading/notation.ts";
+import { someOf } from "../base/wording.ts";
 import { coalesceCells, formatArea } from "../formula/address.ts";
 import { type SetCells, writtenCells } from "../workbook/edit.ts";
 

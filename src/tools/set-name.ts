@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
-import { someOf } from "../analysis/reading/notation.ts";
+import { someOf } from "../base/wording.ts";
 import { type Area, formatCell, sameName, splitSheet } from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
 import { widthOf } from "../formula/rect.ts";

@@ -1,10 +1,11 @@
+import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
-import { chunks } from "../analysis/grouping.ts";
 import { staleLines } from "../analysis/reading/caveats.ts";
-import { labelNote, oneLine, quote, someOf, valueText } from "../analysis/reading/notation.ts";
+import { labelNote, oneLine, quote, valueText } from "../analysis/reading/notation.ts";
 import type { Assignment } from "../analysis/sensitivities.ts";
 import { outputLabel } from "../analysis/structure/key-outputs.ts";
+import { someOf } from "../base/wording.ts";
 import type { Prediction, Trial } from "../calc/what-if/questions.ts";
 import { type Area, areaOf, type CellAddress, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { positionsIn, sizeOf } from "../formula/rect.ts";
@@ -124,7 +125,7 @@ async function grid(snapshot: Snapshot, table: Sensitivity, { examiner, signal }
     `${named(snapshot, areaOf(output))}, now ${predicted(snapshot, output, present[0])}`,
     ...(across ? [`Across, ${named(snapshot, areaOf(across.cell))}: ${headings}`] : []),
     `Down, ${named(snapshot, areaOf(down.cell))}:`,
-    ...[...chunks(results, across?.values.length ?? 1)].map(
+    ...chunk(results, across?.values.length ?? 1).map(
       (row, index) => `${figure(snapshot, down.cell, down.values[index] ?? null)}: ${row.join(" | ")}`,
     ),
     ...(faults.length > 0 ? [someOf(faults, MOST_PLACES, "\n")] : []),

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
-import { groupBy } from "../analysis/grouping.ts";
-import { quote, someOf } from "../analysis/reading/notation.ts";
+import { quote } from "../analysis/reading/notation.ts";
+import { groupBy } from "../base/lists.ts";
+import { someOf } from "../base/wording.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { fromPattern, toPattern } from "../formula/pattern.ts";
 import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";

@@ -1,7 +1,8 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
+import { messageOf } from "../base/errors.ts";
 import type { LocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { download } from "../pane/download.ts";
-import { messageOf, WorkbookError } from "../workbook/errors.ts";
+import { WorkbookError } from "../workbook/errors.ts";
 import { sampleWorkbook } from "./sample/sample-workbook.ts";
 
 type Source = File | "sample";

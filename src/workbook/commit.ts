@@ -1,9 +1,10 @@
+import { messageOf } from "../base/errors.ts";
 import type { Area } from "../formula/address.ts";
 import { apply, applyAll } from "./apply.ts";
 import { applyFitting } from "./compare.ts";
 import { differences } from "./differences.ts";
 import { type Edit, sheetOf } from "./edit.ts";
-import { messageOf, WorkbookError } from "./errors.ts";
+import { WorkbookError } from "./errors.ts";
 import { invertAll } from "./invert.ts";
 import { isShift, movesCells, movesIn, traceArea } from "./moves.ts";
 import { reachesOf } from "./reach.ts";

@@ -17,10 +17,9 @@ import { hasObject, objectName } from "./object-differences.ts";
 import { sameData } from "./same-data.ts";
 import { emptySheet, findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
 import type { Lines, SetLines, SetSheet } from "./structure-edits.ts";
-import { type StyleChange, styleBefore, styleKey } from "./style.ts";
+import { POINTS_PER_PIXEL, type StyleChange, styleBefore, styleKey } from "./style.ts";
 
 /** Excel rounds a width to whole pixels. */
-const POINTS_PER_PIXEL = 0.75;
 const BLACK = "#000000";
 
 const sheetOrEmpty = (snapshot: Snapshot, name: string): Sheet => findSheet(snapshot, name) ?? emptySheet(name, "");

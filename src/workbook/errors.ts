@@ -3,8 +3,6 @@ export class WorkbookError extends Error {
   override readonly name = "WorkbookError";
 }
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
-
 export function refuse(message: string): never {
   throw new WorkbookError(message);
 }

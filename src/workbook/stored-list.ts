@@ -1,18 +1,11 @@
 import { z } from "zod";
+import { parseJson } from "../base/json.ts";
 import type { SetPart } from "./edit.ts";
 import { WorkbookError } from "./errors.ts";
 import { DISMISSED_PART, PINNED_PART } from "./part-names.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const VERSION = 1;
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** A versioned list kept in the workbook. The file may be a stranger's, so what does not parse reads as empty. */
 export function storedList<Item>(name: string, item: z.ZodType<Item>) {

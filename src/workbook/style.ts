@@ -56,3 +56,5 @@ export function styleBefore(style: Style | undefined, change: StyleChange): Styl
   const keys = (Object.keys(change) as (keyof Style)[]).filter((key) => change[key] !== undefined);
   return Object.fromEntries(keys.map((key) => [key, style?.[key] ?? null]));
 }
+
+export const POINTS_PER_PIXEL = 0.75;

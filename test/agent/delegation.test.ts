@@ -155,7 +155,7 @@ describe("a slash command", () => {
   test("holds a Builder's report back for the summary, unless the change was trivial", async () => {
     const app = await harness({ builder: [calls(write("Model!B5", [[1, 2]])), "All correct."] });
     const shown = [];
-    app.chat.entries.subscribe(() =>
+    app.chat.entries.listen(() =>
       shown.push(...app.entries("subagent").filter(({ report, withheld }) => report === "All correct." && !withheld)),
     );
     await app.ask("/builder add a row");

@@ -61,7 +61,7 @@ async function runWith({ kind, at, times = 0 }) {
   const start = await contents();
   if (kind === "host") failAfterWrite(workbook, at);
   let changes = 0;
-  const unsubscribe = app.chat.entries.subscribe(() => kind === "stop" && changes++ === at && app.chat.stop());
+  const unsubscribe = app.chat.entries.listen(() => kind === "stop" && changes++ === at && app.chat.stop());
   try {
     await app.ask("Add a margin.");
     unsubscribe();

@@ -28,7 +28,7 @@ describe("a model that declares success early", () => {
     const claim = "All verified, no need to check.";
     const app = await harness({ main: [addMargin, claim], summary: "Added the margin." });
     const drafts = [];
-    app.chat.activity.subscribe(() => drafts.push(app.chat.activity.get().main?.draft ?? ""));
+    app.chat.activity.listen(() => drafts.push(app.chat.activity.get().main?.draft ?? ""));
     await app.ask("Add a margin.");
     expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", "look", "reviewer", "summary"]);
     expect(imagesIn(app.requestsOf("look")[0])).toHaveLength(1);

@@ -27,7 +27,7 @@ export function until(store, pick) {
       unsubscribe();
       resolve(found);
     };
-    const unsubscribe = store.subscribe(check);
+    const unsubscribe = store.listen(check);
     check();
   });
 }

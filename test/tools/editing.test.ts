@@ -12,7 +12,7 @@ import { cellOf } from "../support/workbooks.ts";
 /** Calls tools as `crossfoot tool` does, but approves the cards that always ask. */
 async function opened(snapshot, host = "local") {
   const app = await harness({}, { workbook: await HOSTS[host](snapshot) });
-  app.chat.entries.subscribe(() => {
+  app.chat.entries.listen(() => {
     for (const { id, status } of app.entries("card"))
       if (status === "waiting") app.chat.decide(id, { kind: "approve" });
   });

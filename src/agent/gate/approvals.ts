@@ -1,6 +1,6 @@
+import { atom } from "nanostores";
+import { raceSignal } from "race-signal";
 import type { CardEntry } from "../entries.ts";
-import { untilStopped } from "../stopping.ts";
-import { createStore } from "../store.ts";
 
 export type Decision =
   { readonly kind: "approve" } | { readonly kind: "approve-all" } | { readonly kind: "deny"; readonly reason?: string };
@@ -12,7 +12,7 @@ export type Answer =
 
 /** The user's answers to cards. Only a front end calls `decide`, so nothing that a model writes can approve. */
 export class Approvals {
-  readonly approveAll = createStore(false);
+  readonly approveAll = atom(false);
   private open?: { readonly card: CardEntry; readonly settle: (answer: Answer) => void };
 
   /** Answered already when Approve all covers the card. */
@@ -25,7 +25,7 @@ export class Approvals {
       this.open = { card, settle };
     });
     try {
-      return await untilStopped(answer, signal);
+      return await raceSignal(answer, signal);
     } finally {
       this.open = undefined;
     }

@@ -1,4 +1,4 @@
-import { someOf } from "../../analysis/reading/notation.ts";
+import { someOf } from "../../base/wording.ts";
 import { formatCell, quoteSheet } from "../../formula/address.ts";
 import { breaks } from "../../formula/follow.ts";
 import { contains, WHOLE_SHEET } from "../../formula/rect.ts";

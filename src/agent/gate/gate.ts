@@ -1,24 +1,25 @@
+import type { ReadableAtom } from "nanostores";
+import pLimit from "p-limit";
 import type { Preview } from "../../analysis/preview/preview.ts";
 import { previewEdits } from "../../analysis/preview/preview-edits.ts";
-import { someOf } from "../../analysis/reading/notation.ts";
+import { messageOf } from "../../base/errors.ts";
+import { someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { messageOf, refuse } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import { isMove, type Move, movesCells, movesIn } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { validate } from "../../workbook/validate.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
 import type { CardEntry, Mode } from "../entries.ts";
-import type { Store } from "../store.ts";
 import type { Proposal } from "../tool.ts";
 import type { Transcript } from "../transcript.ts";
 import { type Answer, Approvals } from "./approvals.ts";
 import type { Journal } from "./journal.ts";
-import { Queue } from "./queue.ts";
 import { stalePlaces } from "./staleness.ts";
 import { warningsFor } from "./warnings.ts";
 import type { Written } from "./written.ts";
@@ -46,7 +47,7 @@ interface Parts {
   readonly journal: Journal;
   readonly transcript: Transcript;
   readonly examiner: Examiner;
-  readonly mode: Store<Mode>;
+  readonly mode: ReadableAtom<Mode>;
 }
 
 const MOST_PLACES = 6;
@@ -63,8 +64,8 @@ const affectsValues = (edit: Edit): boolean =>
 /** The only way to a workbook's cells: preview, approve, apply, read back, journal. */
 export class Gate {
   readonly approvals = new Approvals();
-  private readonly cards = new Queue();
-  private readonly writes = new Queue();
+  private readonly cards = pLimit(1);
+  private readonly writes = pLimit(1);
 
   constructor(private readonly parts: Parts) {}
 
@@ -84,7 +85,7 @@ export class Gate {
   }
 
   async proposeUndo(changes: readonly Change[], proposer: Proposer): Promise<GateResult> {
-    const { now: before, edits } = await this.writes.run(() => this.parts.journal.planUndo(changes, proposer.signal));
+    const { now: before, edits } = await this.writes(() => this.parts.journal.planUndo(changes, proposer.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
     const preview = { ...previewEdits(before, edits), title };
     return this.request(
@@ -106,7 +107,7 @@ export class Gate {
 
   /** For the user's own click, which is its approval: undo, redo, or a note saved in the workbook. */
   asUser<Result>(write: (journal: Journal) => Promise<Result>): Promise<Result> {
-    return this.writes.run(() => write(this.parts.journal));
+    return this.writes(() => write(this.parts.journal));
   }
 
   private async request(request: Request, { name, signal }: Proposer): Promise<GateResult> {
@@ -116,11 +117,11 @@ export class Gate {
     const card = transcript.add("card", { proposer: name, preview, notes, warnings, status: "queued" });
     const moves: Move[] = [];
     const stopWatching = [
-      journal.lastMoved.subscribe(() => moves.push(...journal.lastMoved.get())),
-      journal.lastWritten.subscribe(() => moves.push(...movesIn(journal.lastWritten.get()?.edits ?? []))),
+      journal.lastMoved.listen(() => moves.push(...journal.lastMoved.get())),
+      journal.lastWritten.listen(() => moves.push(...movesIn(journal.lastWritten.get()?.edits ?? []))),
     ];
     try {
-      const result = await this.cards.run(() => this.takeTurn(card, request, moves, signal));
+      const result = await this.cards(() => this.takeTurn(card, request, moves, signal));
       if (result.status === "stale")
         transcript.update(card, {
           status: "stale",
@@ -162,7 +163,7 @@ export class Gate {
     void this.showEffect(card, first.now, request.edits, signal);
     const answer = await this.ask(card, async () => (await look()).obstacle !== undefined, signal);
     if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
-    return this.writes.run(async () => {
+    return this.writes(async () => {
       // Events miss some edits, so the targets are read once more.
       const { now, obstacle } = await look();
       if (obstacle || answer.kind === "stale") return obstacle ?? { status: "stale", places: "Its cells" };

@@ -1,3 +1,4 @@
+import { atom } from "nanostores";
 import { applyAll } from "../../workbook/apply.ts";
 import { commit, readTargets, UnwindError } from "../../workbook/commit.ts";
 import type { Edit } from "../../workbook/edit.ts";
@@ -8,7 +9,6 @@ import { rebase } from "../../workbook/rebase.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
-import { createStore } from "../store.ts";
 import { newId } from "../transcript.ts";
 import { editsOf, following, requireSafe, type Step, stepFor } from "./conflicts.ts";
 import { SheetNames } from "./sheet-names.ts";
@@ -43,10 +43,10 @@ function undoneFrom(change: Change, planned: Omit<Written, "mismatches">): Chang
 
 /** Writes to the workbook and keeps what reverses each write. The gate calls it, one write at a time. */
 export class Journal {
-  readonly changes = createStore<readonly Change[]>([]);
-  readonly lastWritten = createStore<Written | undefined>(undefined);
+  readonly changes = atom<readonly Change[]>([]);
+  readonly lastWritten = atom<Written | undefined>(undefined);
   /** The user's own latest insertions, deletions or renames. */
-  readonly lastMoved = createStore<readonly Move[]>([]);
+  readonly lastMoved = atom<readonly Move[]>([]);
   private readonly sheetNames = new SheetNames();
 
   constructor(

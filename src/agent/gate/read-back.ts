@@ -1,7 +1,8 @@
 import { changedValues, newErrors } from "../../analysis/changed-values.ts";
-import { splitWhere } from "../../analysis/grouping.ts";
-import { counted, quote, someOf, valueText } from "../../analysis/reading/notation.ts";
+import { quote, valueText } from "../../analysis/reading/notation.ts";
 import { rowLabel } from "../../analysis/structure/labels.ts";
+import { splitWhere } from "../../base/lists.ts";
+import { counted, someOf } from "../../base/wording.ts";
 import { type Area, areasOverlap, coalesceCells, formatArea, formatRect } from "../../formula/address.ts";
 import { contains, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, isFilled, type PlacedCell, spanRect } from "../../workbook/cells.ts";

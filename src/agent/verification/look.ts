@@ -1,15 +1,15 @@
+import { raceSignal } from "race-signal";
 import lookPrompt from "../../../playbooks/verification/look.md?raw";
 import { displayedText } from "../../analysis/displayed-text.ts";
-import { someOf } from "../../analysis/reading/notation.ts";
+import { messageOf } from "../../base/errors.ts";
+import { someOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { legibleTiles } from "../../render/legible.ts";
-import { messageOf } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture } from "../../workbook/workbook.ts";
 import { entriesOf } from "../entries.ts";
 import { runLoop } from "../loop.ts";
 import type { Agent, Run } from "../run.ts";
-import { untilStopped } from "../stopping.ts";
 
 const MOST_SCREENSHOTS = 16;
 const TURNS_TO_LOOK = 8;
@@ -36,7 +36,7 @@ export async function takeScreenshots(
   const undrawn: Area[] = [];
   for (const { area } of tiles.filter((tile) => chosen.has(tile))) {
     try {
-      pictures.push(await untilStopped(workbook.screenshot(area, signal), signal));
+      pictures.push(await raceSignal(workbook.screenshot(area, signal), signal));
     } catch (error) {
       signal.throwIfAborted();
       undrawn.push(area);

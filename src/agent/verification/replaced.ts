@@ -1,5 +1,5 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { describeArea } from "../../analysis/reading/area.ts";
+import { groupBy } from "../../base/lists.ts";
 import { enclose, type Rect } from "../../formula/rect.ts";
 import { usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";

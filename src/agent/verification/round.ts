@@ -1,14 +1,15 @@
-import { counted, someOf } from "../../analysis/reading/notation.ts";
+import { raceSignal } from "race-signal";
+import { counted, someOf } from "../../base/wording.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import type { Model } from "../../model/model.ts";
 import { readTargets } from "../../workbook/commit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { RoundEntry } from "../entries.ts";
+import { Halt } from "../halt.ts";
 import { parseReview } from "../review.ts";
 import type { Role } from "../role.ts";
 import type { Agent, Run } from "../run.ts";
-import { Halt, untilStopped } from "../stopping.ts";
 import { runSubagent } from "../subagent.ts";
 import { describeFacts, describeRequest, reviewerBrief } from "./briefs.ts";
 import { look, type Screenshots, takeScreenshots } from "./look.ts";
@@ -57,7 +58,7 @@ async function check({ run, work }: Verification, entry: RoundEntry): Promise<Ch
   const sections = sectionsOf(targets, change);
   const now = await workbook.read({ formats: sections, signal });
   const changed = { after: now, before: work.before, inverse: change.inverse, written: change.written, sections };
-  const found = await untilStopped(examiner.examine(changed, { signal }), signal);
+  const found = await raceSignal(examiner.examine(changed, { signal }), signal);
   const misread =
     work.mismatches.length > 0 ? [`${someOf(work.mismatches, 6)} read back differently from what was written.`] : [];
   const facts = [

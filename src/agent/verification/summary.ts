@@ -1,4 +1,4 @@
-import { counted } from "../../analysis/reading/notation.ts";
+import { counted } from "../../base/wording.ts";
 import { type Mismatch, mismatchesIn, withMarks } from "../../checks/claims/mismatches.ts";
 import { entriesOf, type SummaryEntry, type Verdict } from "../entries.ts";
 import { runLoop } from "../loop.ts";

@@ -1,4 +1,6 @@
 import { isRange } from "@borgar/fx";
+import { groupBy } from "../../base/lists.ts";
+import { someOf } from "../../base/wording.ts";
 import {
   type CellAddress,
   coalesceCells,
@@ -15,9 +17,7 @@ import { applyAll } from "../../workbook/apply.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { type Edit, sheetOf, targetOf, writtenCells } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { groupBy } from "../grouping.ts";
 import { revealCharacters } from "../invisible.ts";
-import { someOf } from "../reading/notation.ts";
 import { fedBy } from "./feeding.ts";
 import { outletFinder, type StandingOutlet, standingOutlets } from "./outlets.ts";
 

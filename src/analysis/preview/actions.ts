@@ -1,3 +1,4 @@
+import { counted } from "../../base/wording.ts";
 import { formatArea, quoteSheet } from "../../formula/address.ts";
 import { linesName } from "../../workbook/differences.ts";
 import { areasOf, type Edit } from "../../workbook/edit.ts";
@@ -5,7 +6,6 @@ import type { Calculation } from "../../workbook/snapshot.ts";
 import type { SetLines, SetSheet } from "../../workbook/structure-edits.ts";
 import type { Border, Style, StyleChange } from "../../workbook/style.ts";
 import { revealCharacters } from "../invisible.ts";
-import { counted } from "../reading/notation.ts";
 import { describeObjectEdit } from "./object-actions.ts";
 import type { PreviewAction } from "./preview.ts";
 

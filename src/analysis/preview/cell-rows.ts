@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/lists.ts";
 import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea, sameName } from "../../formula/address.ts";
 import { toPattern } from "../../formula/pattern.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
@@ -6,7 +7,6 @@ import { displayText } from "../../workbook/display.ts";
 import { type Content, contentOf, sameContent } from "../../workbook/edit.ts";
 import { looksTyped } from "../../workbook/looks-typed.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { groupBy } from "../grouping.ts";
 import { revealCharacters } from "../invisible.ts";
 import { columnLabel, labelOf, rowLabel } from "../structure/labels.ts";
 import type { Preview, PreviewRow } from "./preview.ts";

@@ -1,3 +1,4 @@
+import { counted, someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { BROKEN, breaks } from "../../formula/follow.ts";
 import { cellsIn, findCell } from "../../workbook/cells.ts";
@@ -5,7 +6,6 @@ import { type Edit, writtenCells } from "../../workbook/edit.ts";
 import { followCell, movesCells, movesIn } from "../../workbook/moves.ts";
 import { findName } from "../../workbook/set-objects.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { counted, someOf } from "../reading/notation.ts";
 import type { PreviewAction } from "./preview.ts";
 
 const MOST_PLACES = 8;

@@ -1,12 +1,12 @@
+import { groupBy } from "../../base/lists.ts";
+import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
 import { enclose } from "../../formula/rect.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { aligned, movesCells } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { groupBy } from "../grouping.ts";
 import { revealCharacters } from "../invisible.ts";
-import { counted } from "../reading/notation.ts";
 import { actionsOf } from "./actions.ts";
 import { cellRows } from "./cell-rows.ts";
 import { cellsWritten, lossesOf } from "./consequences.ts";

@@ -1,9 +1,9 @@
+import { groupBy } from "../../base/lists.ts";
 import { type Area, columnName, formatRect } from "../../formula/address.ts";
-import { contains, intersection, type Rect } from "../../formula/rect.ts";
+import { contains, inReadingOrder, intersection, type Rect } from "../../formula/rect.ts";
 import { cellsIn, isFilled, usedRect } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { groupBy, inReadingOrder } from "../grouping.ts";
 import { columnLabel, rowLabel } from "../structure/labels.ts";
 import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";

@@ -1,9 +1,10 @@
+import { splitWhere } from "../../base/lists.ts";
+import { someOf } from "../../base/wording.ts";
 import { type Area, areasOverlap, columnName, formatArea } from "../../formula/address.ts";
 import { type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Line, Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { splitWhere } from "../grouping.ts";
 import { isHiddenLine } from "../invisible.ts";
-import { oneLine, someOf } from "./notation.ts";
+import { oneLine } from "./notation.ts";
 
 const VISIBILITY = { visible: "", hidden: " [hidden sheet]", veryHidden: " [very hidden sheet]" };
 

@@ -1,10 +1,11 @@
+import { groupBy } from "../../base/lists.ts";
+import { counted } from "../../base/wording.ts";
 import { formatRect } from "../../formula/address.ts";
 import { coalesce, covers, intersection, overlaps, type Rect, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, type PlacedCell, usedRect } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
-import { groupBy } from "../grouping.ts";
-import { counted, quote, wrap } from "./notation.ts";
+import { quote, wrap } from "./notation.ts";
 import { isCalculated } from "./runs.ts";
 
 interface Facet {

@@ -1,8 +1,9 @@
+import { chunk } from "es-toolkit";
+import { groupBy, splitWhere } from "../../base/lists.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
-import { heightOf, overlaps, type Position, type Rect, sizeOf, widthOf } from "../../formula/rect.ts";
+import { heightOf, inReadingOrder, overlaps, type Position, type Rect, sizeOf, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
-import { chunks, groupBy, inReadingOrder, splitWhere } from "../grouping.ts";
 import { textOf } from "../structure/headings.ts";
 import { rowLabel } from "../structure/labels.ts";
 import { formulaText, type Precision, remark, valueText } from "./notation.ts";
@@ -33,7 +34,7 @@ function gather(runs: readonly Run[]): Fill[] {
       // Three or more that stand far apart recur, like annual totals. Two are likely in different blocks.
       splitWhere(group, (before, next) => group.length === 2 && next.rect.left - before.rect.right > WIDEST_GAP + 1),
     )
-    .flatMap((group) => [...chunks(group, MOST_RECTS)])
+    .flatMap((group) => chunk(group, MOST_RECTS))
     .flatMap((group) => group.slice(0, 1).map((first) => ({ first, rects: group.map(({ rect }) => rect) })))
     .sort((a, b) => inReadingOrder(cornerOf(a.first.rect), cornerOf(b.first.rect)));
 }
@@ -92,7 +93,7 @@ export function foldedFormulas(
 
 function resultPieces(cells: readonly PlacedCell[], precision: Precision): Piece[] {
   return splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1)
-    .flatMap((stretch) => [...chunks(stretch, LONGEST_LIST)])
+    .flatMap((stretch) => chunk(stretch, LONGEST_LIST))
     .map((list) => pieceOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`));
 }
 

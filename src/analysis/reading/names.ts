@@ -1,8 +1,9 @@
+import { counted } from "../../base/wording.ts";
 import { parseArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
 import type { DefinedName, Snapshot } from "../../workbook/snapshot.ts";
-import { counted, formulaText, oneLine, remark, sheetText, valueText } from "./notation.ts";
+import { formulaText, oneLine, remark, sheetText, valueText } from "./notation.ts";
 
 const DIGITS = 7;
 

@@ -62,14 +62,6 @@ export function valueText(cell: Cell, { digits, date1904 }: Precision): string {
     : numberText(value, digits);
 }
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
-/** The first items, and how many more there are. */
-export function someOf(items: readonly string[], most: number, separator = ", "): string {
-  const shown = items.slice(0, most).join(separator);
-  return items.length > most ? `${shown} and ${items.length - most} more` : shown;
-}
-
 const LONGEST_LABEL = 80;
 
 export const shortQuote = (text: string, most: number): string =>

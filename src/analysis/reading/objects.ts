@@ -1,3 +1,4 @@
+import { counted, someOf } from "../../base/wording.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
 import { contains, covers, overlaps, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import { linesRect } from "../../formula/shift.ts";
@@ -5,7 +6,7 @@ import { linesOf, runsOf } from "../../workbook/lines.ts";
 import type { SheetObject } from "../../workbook/objects.ts";
 import type { ColumnFilter } from "../../workbook/rules.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
-import { counted, oneLine, quote, shortQuote, someOf } from "./notation.ts";
+import { oneLine, quote, shortQuote } from "./notation.ts";
 import { describeChart, describeFilters, describeFormat, describeLayout, describeValidation } from "./rules.ts";
 
 const MOST_OF_A_KIND = 8;

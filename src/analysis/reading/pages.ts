@@ -1,5 +1,5 @@
+import { counted } from "../../base/wording.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
-import { counted } from "./notation.ts";
 
 /** In characters: about 10,000 tokens of formulas and figures. */
 const PAGE_SIZE = 20_000;

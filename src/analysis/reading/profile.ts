@@ -1,12 +1,13 @@
+import { groupBy } from "../../base/lists.ts";
+import { counted } from "../../base/wording.ts";
 import { formatRect } from "../../formula/address.ts";
 import { heightOf, type Rect } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
-import { groupBy } from "../grouping.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
 import { columnLabel } from "../structure/labels.ts";
-import { counted, EXACT, labelNote, numberText, valueText, wrap } from "./notation.ts";
+import { EXACT, labelNote, numberText, valueText, wrap } from "./notation.ts";
 import { extremesOf, figuresIn, tally, valueAtText } from "./results.ts";
 import { invisibleRemark, pieceOver, regularValues, typedPieces } from "./typed.ts";
 

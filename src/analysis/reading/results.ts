@@ -1,8 +1,9 @@
+import { groupBy } from "../../base/lists.ts";
+import { someOf } from "../../base/wording.ts";
 import { formatPosition } from "../../formula/address.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import { isError } from "../../workbook/value.ts";
-import { groupBy } from "../grouping.ts";
-import { type Precision, someOf, valueText } from "./notation.ts";
+import { type Precision, valueText } from "./notation.ts";
 
 /** A peak or trough is worth showing when it passes both ends by this multiple of their size. */
 const NOTABLE = 1;

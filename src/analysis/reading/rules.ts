@@ -1,8 +1,9 @@
+import { someOf } from "../../base/wording.ts";
 import { columnName } from "../../formula/address.ts";
 import type { Rect } from "../../formula/rect.ts";
 import type { Chart, PivotLayout } from "../../workbook/objects.ts";
 import type { ColumnFilter, Comparison, ConditionalFormat, ValidationRule } from "../../workbook/rules.ts";
-import { quote, someOf } from "./notation.ts";
+import { quote } from "./notation.ts";
 
 const MOST_VALUES = 8;
 

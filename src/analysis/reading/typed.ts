@@ -1,8 +1,9 @@
+import { chunk } from "es-toolkit";
+import { groupBy, splitWhere } from "../../base/lists.ts";
 import { formatRect } from "../../formula/address.ts";
 import { enclose, type Position, rectAt } from "../../formula/rect.ts";
 import { cellAt, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { chunks, groupBy, splitWhere } from "../grouping.ts";
 import { invisibleFormat, isHiddenLine } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
 import { rowLabel } from "../structure/labels.ts";
@@ -89,7 +90,7 @@ export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904
       const remarks = stretch[0]?.remarks ?? "";
       const regular = regularValues(group, date1904);
       if (regular) return [pieceOver(group, ` ${regular}${remarks}`)];
-      return [...chunks(group, LONGEST_LIST)].map((list) => pieceOver(list, ` ${list.map(show).join(" ")}${remarks}`));
+      return chunk(group, LONGEST_LIST).map((list) => pieceOver(list, ` ${list.map(show).join(" ")}${remarks}`));
     }),
   );
 }

@@ -1,3 +1,4 @@
+import { counted, someOf } from "../../base/wording.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
@@ -9,7 +10,7 @@ import { type Region, regionsOf } from "../structure/regions.ts";
 import { hiddenLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { census } from "./formats.ts";
 import { nameText } from "./names.ts";
-import { counted, oneLine, quote, remark, sheetText, shortQuote, someOf, wrap } from "./notation.ts";
+import { oneLine, quote, remark, sheetText, shortQuote, wrap } from "./notation.ts";
 
 /** Shared among the sheets, which keeps an overview near 1,000 tokens. */
 const REGIONS_IN_ALL = 36;

@@ -1,8 +1,9 @@
+import { groupBy } from "../../base/lists.ts";
+import { counted, someOf } from "../../base/wording.ts";
 import { type Area, formatArea, formatRect } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import type { Unresolved } from "../graph/links.ts";
-import { groupBy } from "../grouping.ts";
-import { counted, formulaText, labelNote, oneLine, remark, someOf } from "../reading/notation.ts";
+import { formulaText, labelNote, oneLine, remark } from "../reading/notation.ts";
 import type { Repeat, Trace, TraceNode } from "./tree.ts";
 
 const MOST_AREAS = 12;

@@ -1,9 +1,8 @@
 import { type Area, areaOf, cornerOf } from "../../formula/address.ts";
-import { coalesce, sizeOf } from "../../formula/rect.ts";
+import { coalesce, inReadingOrder, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { inReadingOrder } from "../grouping.ts";
 import { whyInvisible } from "../invisible.ts";
 import { EXACT, oneLine, remark } from "../reading/notation.ts";
 import { tellingValues } from "../reading/results.ts";

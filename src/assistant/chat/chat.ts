@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { latestChanges } from "../../agent/change.ts";
 import type { NoticeEntry } from "../../agent/entries.ts";
-import { messageOf } from "../../workbook/errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import type { Agents, Changes, Chat, Command, Conversations, Draft } from "../assistant.ts";
 import { ROLE_ALIASES, ROLE_LIST } from "../library/role-list.ts";
 import { COMMANDS, type CommandName, isCommandName, parseCommand } from "./command-list.ts";

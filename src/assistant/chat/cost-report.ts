@@ -1,6 +1,6 @@
 import { costOf, describeCost } from "../../agent/cost.ts";
 import { type Entry, entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
-import { groupBy } from "../../analysis/grouping.ts";
+import { groupBy } from "../../base/lists.ts";
 
 const LONGEST_TITLE = 50;
 

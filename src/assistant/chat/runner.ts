@@ -1,18 +1,17 @@
+import { atom } from "nanostores";
 import { entriesOf } from "../../agent/entries.ts";
 import type { Journal } from "../../agent/gate/journal.ts";
 import { noticeOf } from "../../agent/interruption.ts";
 import { Questions } from "../../agent/questions.ts";
 import type { Run, Session } from "../../agent/run.ts";
 import { spendingCheck } from "../../agent/spending.ts";
-import { createStore } from "../../agent/store.ts";
 import type { Outcome } from "../../agent/tool.ts";
 import { newId } from "../../agent/transcript.ts";
 import { unverified } from "../../agent/verification/verdict.ts";
 import { UnverifiedWork } from "../../agent/verification/work.ts";
 import type { ToolCall } from "../../model/model.ts";
-import type { Draft } from "../assistant.ts";
+import type { Draft, Skills } from "../assistant.ts";
 import type { Engine, EngineParts } from "../engine/engine.ts";
-import type { SkillLibrary } from "../library/skills.ts";
 import type { StoredConversation } from "../storage/archive.ts";
 import { afterReload } from "../storage/interrupted.ts";
 import { parseCommand } from "./command-list.ts";
@@ -21,7 +20,7 @@ import { Surroundings } from "./surroundings.ts";
 
 interface Needs extends Pick<EngineParts, "setup" | "agents" | "connect" | "skipsVerification"> {
   readonly journal: Journal;
-  readonly skills: SkillLibrary;
+  readonly skills: Skills;
 }
 
 interface Unfinished {
@@ -32,8 +31,8 @@ interface Unfinished {
 
 /** Runs one thing at a time in the open conversation. */
 export class Runner {
-  readonly running = createStore(false);
-  readonly queued = createStore<readonly Draft[]>([]);
+  readonly running = atom(false);
+  readonly queued = atom<readonly Draft[]>([]);
   readonly questions: Questions;
   readonly surroundings: Surroundings;
   /** Called when a run ends of itself, so that a queued message can go. */
@@ -148,7 +147,7 @@ export class Runner {
   private async work(run: Run, unfinished: Unfinished): Promise<boolean> {
     const { request, work } = unfinished;
     const { lastWritten, lastMoved } = this.needs.journal;
-    const unsubscribe = lastWritten.subscribe(() => {
+    const unsubscribe = lastWritten.listen(() => {
       const written = lastWritten.get();
       if (written) work.add(written);
       if (!this.interrupted || work.writes === 0) return;
@@ -156,7 +155,7 @@ export class Runner {
       work.carryOver(this.interrupted.work);
       this.interrupted = undefined;
     });
-    const unfollow = lastMoved.subscribe(() => work.follow(lastMoved.get()));
+    const unfollow = lastMoved.listen(() => work.follow(lastMoved.get()));
     const finished = await this.engine().then(
       (engine) => engine.work(run, request, work),
       (error) => void run.transcript.add("notice", noticeOf(error, run.signal)),

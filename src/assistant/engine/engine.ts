@@ -1,3 +1,4 @@
+import type { ReadableAtom } from "nanostores";
 import mainPrompt from "../../../playbooks/main.md?raw";
 import { enterCalls, settleCalls } from "../../agent/calls.ts";
 import type { Change } from "../../agent/change.ts";
@@ -8,7 +9,6 @@ import { MAIN_THREAD, type PlanEntry } from "../../agent/entries.ts";
 import { messagesOf } from "../../agent/messages.ts";
 import type { Questions } from "../../agent/questions.ts";
 import type { Agent, Caller, Run } from "../../agent/run.ts";
-import type { Store } from "../../agent/store.ts";
 import type { Outcome } from "../../agent/tool.ts";
 import { newId } from "../../agent/transcript.ts";
 import type { Verification } from "../../agent/verification/round.ts";
@@ -28,7 +28,7 @@ import { staffOf } from "./staff.ts";
 export interface EngineParts {
   readonly setup: Setup;
   readonly agents: AgentLibrary;
-  readonly changes: Store<readonly Change[]>;
+  readonly changes: ReadableAtom<readonly Change[]>;
   readonly questions: Questions;
   readonly surroundings: Surroundings;
   readonly connect?: Connect;

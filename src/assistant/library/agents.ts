@@ -1,7 +1,7 @@
+import { atom } from "nanostores";
+import pLimit from "p-limit";
 import { z } from "zod";
-import { Queue } from "../../agent/gate/queue.ts";
 import type { Role } from "../../agent/role.ts";
-import { createStore } from "../../agent/store.ts";
 import type { SetPart } from "../../workbook/edit.ts";
 import { AGENT_PART_PREFIX } from "../../workbook/part-names.ts";
 import type { Agents, UserAgent } from "../assistant.ts";
@@ -35,15 +35,15 @@ const parse = async (agentFile: AgentFile): Promise<ParsedAgent> =>
 
 /** The agents that users write. */
 export class AgentLibrary implements Agents {
-  readonly list = createStore<readonly Known[]>([]);
-  private readonly refreshes = new Queue();
+  readonly list = atom<readonly Known[]>([]);
+  private readonly refreshes = pLimit(1);
 
   private constructor(
     private readonly records: Records,
     private readonly parts: Parts,
     private stored: Stored,
   ) {
-    parts.all.subscribe(() => this.refresh());
+    parts.all.listen(() => this.refresh());
   }
 
   /** `files` join the stored profile, and of two with one name the earlier wins. */
@@ -103,7 +103,7 @@ export class AgentLibrary implements Agents {
   }
 
   private refresh(): Promise<void> {
-    return this.refreshes.run(async () => this.list.set(await this.read()));
+    return this.refreshes(async () => this.list.set(await this.read()));
   }
 
   private async read(): Promise<Known[]> {

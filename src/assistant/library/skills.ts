@@ -1,6 +1,6 @@
+import { atom } from "nanostores";
 import { z } from "zod";
 import type { Skill } from "../../agent/skill.ts";
-import { createStore } from "../../agent/store.ts";
 import type { Skills } from "../assistant.ts";
 import type { Records } from "../storage/records.ts";
 
@@ -16,13 +16,8 @@ const storedSchema = z.array(
   }),
 );
 
-export interface SkillLibrary extends Skills {
-  /** `list` is empty until this has run, which its first subscriber also causes. */
-  load(): Promise<void>;
-}
-
-export function skillLibrary(records: Records): SkillLibrary {
-  const list = createStore<readonly Skill[]>([]);
+export function skillLibrary(records: Records): Skills {
+  const list = atom<readonly Skill[]>([]);
   async function load(): Promise<void> {
     if (list.get().length > 0) return;
     const [{ BUNDLED_SKILLS }, imported = []] = await Promise.all([
@@ -41,13 +36,7 @@ export function skillLibrary(records: Records): SkillLibrary {
   }
   return {
     load,
-    list: {
-      get: list.get,
-      subscribe(listener) {
-        void load();
-        return list.subscribe(listener);
-      },
-    },
+    list,
     async import(picked) {
       const skills = await (await import("./skill-files.ts")).readPickedSkills(picked);
       await replace(

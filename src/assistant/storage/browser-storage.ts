@@ -1,5 +1,5 @@
 import { type IDBPDatabase, openDB } from "idb";
-import { untilStopped } from "../../agent/stopping.ts";
+import { raceSignal } from "race-signal";
 import type { Storage } from "./storage.ts";
 
 const TABLE = "records";
@@ -12,7 +12,7 @@ export function browserStorage(partition: string): Storage {
   const open = async () =>
     openDB(`${partition}crossfoot`, 1, { upgrade: (created) => void created.createObjectStore(TABLE) });
   const database = () => {
-    opening ??= untilStopped(open(), AbortSignal.timeout(OPEN_TIMEOUT_MS));
+    opening ??= raceSignal(open(), AbortSignal.timeout(OPEN_TIMEOUT_MS));
     return opening;
   };
   return {

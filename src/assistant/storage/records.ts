@@ -1,5 +1,5 @@
+import { atom } from "nanostores";
 import { z } from "zod";
-import { createStore } from "../../agent/store.ts";
 import type { Storage } from "./storage.ts";
 
 /** Of every stored record. A change to any shape raises it, and comes with a migration. */
@@ -18,7 +18,7 @@ function describeFailure(error: unknown): string {
 
 /** Versioned records in storage. No call rejects: a failure becomes `problem`, and the caller carries on. */
 export class Records {
-  readonly problem = createStore<string | undefined>(undefined);
+  readonly problem = atom<string | undefined>(undefined);
   /** What could not be read is never overwritten. */
   private readonly unreadable = new Set<string>();
   private readonly unsaved = new Set<string>();

@@ -1,8 +1,8 @@
-import { Queue } from "../../agent/gate/queue.ts";
-import { untilStopped } from "../../agent/stopping.ts";
+import pLimit from "p-limit";
+import { raceSignal } from "race-signal";
+import { messageOf } from "../../base/errors.ts";
 import type { Work } from "../../base/work.ts";
 import type { Examiner } from "../../checks/examiner.ts";
-import { messageOf } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Connection, FAILED_TO_START } from "./connection.ts";
 import type { AnswerOf, Question, RequestOf } from "./service.ts";
@@ -13,7 +13,7 @@ import { assembled, type Piece } from "./transfer.ts";
  * interrupted, so Stop ends the worker, and the next call starts another.
  */
 export function workerExaminer(startWorker: () => Worker): Examiner {
-  const turns = new Queue();
+  const turns = pLimit(1);
   let current: Connection | undefined;
 
   function connect(): Connection {
@@ -27,17 +27,17 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
 
   function run<Result>(work: Work | undefined, job: (connection: Connection) => Promise<Result>): Promise<Result> {
     const { signal = new AbortController().signal, onProgress } = work ?? {};
-    const turn = turns.run(async () => {
+    const turn = turns(async () => {
       signal.throwIfAborted();
       const connection = connect();
       connection.onProgress = onProgress;
       try {
-        return await untilStopped(Promise.race([job(connection), connection.failure]), signal);
+        return await raceSignal(Promise.race([job(connection), connection.failure]), signal);
       } finally {
         if (signal.aborted) connection.close();
       }
     });
-    return untilStopped(turn, signal);
+    return raceSignal(turn, signal);
   }
 
   const question =

@@ -1,6 +1,7 @@
+import { hasWildcards, wildcardTest } from "../../formula/wildcards.ts";
 import { isError, type Value } from "../../workbook/value.ts";
 import { numberIn, significant } from "../values/coercion.ts";
-import { compare, hasWildcards, ORDERS, wildcardTest } from "../values/comparison.ts";
+import { compare, ORDERS } from "../values/comparison.ts";
 
 export type Key = string | number | boolean;
 

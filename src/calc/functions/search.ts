@@ -1,5 +1,6 @@
+import { hasWildcards, wildcardTest } from "../../formula/wildcards.ts";
 import { isError, type Value } from "../../workbook/value.ts";
-import { compare, hasWildcards, type Plain, wildcardTest } from "../values/comparison.ts";
+import { compare, type Plain } from "../values/comparison.ts";
 import type { Matrix } from "../values/matrix.ts";
 
 // Each search takes one row or column, and gives a position in it or -1.

@@ -1,10 +1,11 @@
 import { z } from "zod";
+import { messageOf } from "../../base/errors.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { DAYS_FROM_1900_TO_1904, displayText } from "../../workbook/display.ts";
 import type { Content, SetCells } from "../../workbook/edit.ts";
-import { messageOf, WorkbookError } from "../../workbook/errors.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
 import { filledArea } from "../../workbook/filled-area.ts";
 import { requireSheet, resolveArea } from "../../workbook/resolve.ts";
 import { rowsAt } from "../../workbook/rows-at.ts";

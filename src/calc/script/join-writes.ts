@@ -1,4 +1,4 @@
-import { groupBy } from "../../analysis/grouping.ts";
+import { groupBy } from "../../base/lists.ts";
 import { coalesce, heightOf, widthOf } from "../../formula/rect.ts";
 import { type SetCells, writtenCells } from "../../workbook/edit.ts";
 

@@ -1,9 +1,9 @@
 import { newErrors } from "../../analysis/changed-values.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
-import { groupBy } from "../../analysis/grouping.ts";
 import { type Check, checksOf, passes, saysCheck } from "../../analysis/structure/checks.ts";
 import { isDate, isYear } from "../../analysis/structure/headings.ts";
 import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/structure/key-outputs.ts";
+import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { findCell, valueAt } from "../../workbook/cells.ts";

@@ -1,7 +1,7 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { isAmount, isPercentage } from "../../analysis/structure/items.ts";
 import { ACROSS, DOWN } from "../../analysis/structure/lines.ts";
 import { columnWidth, displayedWidth, fittingWidth, isTooWide } from "../../analysis/text-width.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type Area, type CellAddress, coalesceCells, columnName } from "../../formula/address.ts";
 import { covers, rectAt } from "../../formula/rect.ts";
 import { cellsIn, isFilled } from "../../workbook/cells.ts";

@@ -1,9 +1,9 @@
-import { groupBy } from "../../analysis/grouping.ts";
-import { someOf } from "../../analysis/reading/notation.ts";
 import { passes } from "../../analysis/structure/checks.ts";
 import { isActual } from "../../analysis/structure/items.ts";
 import type { Formula } from "../../analysis/structure/scan.ts";
 import { isCall } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
+import { someOf } from "../../base/wording.ts";
 import type { Scenario } from "../../calc/scenario.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { closeValue, isError, type Value } from "../../workbook/value.ts";

@@ -1,7 +1,8 @@
-import { groupBy } from "../../analysis/grouping.ts";
-import { counted, quote } from "../../analysis/reading/notation.ts";
+import { quote } from "../../analysis/reading/notation.ts";
 import { type Check, checksOf } from "../../analysis/structure/checks.ts";
 import { shownIn } from "../../analysis/structure/key-outputs.ts";
+import { groupBy } from "../../base/lists.ts";
+import { counted } from "../../base/wording.ts";
 import { copyOf } from "../../calc/what-if/copy.ts";
 import { areaOf, coalesceCells } from "../../formula/address.ts";
 import { isError } from "../../workbook/value.ts";

@@ -1,7 +1,7 @@
-import { someOf } from "../../analysis/reading/notation.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
 import { DOWN } from "../../analysis/structure/lines.ts";
 import { linkAt } from "../../analysis/structure/sums.ts";
+import { someOf } from "../../base/wording.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Fact } from "../examiner.ts";

@@ -1,6 +1,6 @@
-import { groupBy } from "../../analysis/grouping.ts";
-import { counted, someOf } from "../../analysis/reading/notation.ts";
 import { isCall } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
+import { counted, someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";

@@ -1,5 +1,5 @@
-import { counted } from "../../analysis/reading/notation.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
+import { counted } from "../../base/wording.ts";
 import type { Work } from "../../base/work.ts";
 import type { Scenario } from "../../calc/scenario.ts";
 import { Budget } from "../../calc/what-if/copy.ts";

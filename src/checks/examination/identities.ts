@@ -1,7 +1,7 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { type Check, checksOf } from "../../analysis/structure/checks.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import { addMember, keyOf, linkAt, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
+import { groupBy } from "../../base/lists.ts";
 import type { CellAddress } from "../../formula/address.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Value } from "../../workbook/value.ts";

@@ -1,7 +1,7 @@
-import { groupBy, splitWhere } from "../../analysis/grouping.ts";
 import { digitsOf, evaluate, isRoundingOf } from "../../analysis/structure/evaluate.ts";
 import { ACROSS, between, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
+import { groupBy, splitWhere } from "../../base/lists.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 
 const COLUMN_REACH = 12;

@@ -1,10 +1,10 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { isRoundingOf } from "../../analysis/structure/evaluate.ts";
 import { isAmount } from "../../analysis/structure/items.ts";
 import { namesMeasure } from "../../analysis/structure/key-outputs.ts";
 import { ACROSS, DIRECTIONS } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { saysTotal } from "../../analysis/structure/sums.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type Area, areasOverlap, type CellAddress, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { cellsOf } from "../report.ts";

@@ -1,9 +1,9 @@
-import { someOf } from "../../analysis/reading/notation.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { isAmount } from "../../analysis/structure/items.ts";
 import { namesMeasure } from "../../analysis/structure/key-outputs.ts";
 import { DOWN } from "../../analysis/structure/lines.ts";
 import { keyOf, saysTotal } from "../../analysis/structure/sums.ts";
+import { someOf } from "../../base/wording.ts";
 import { type CellAddress, cornerOf } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import type { Fact } from "../examiner.ts";

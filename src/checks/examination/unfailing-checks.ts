@@ -1,9 +1,9 @@
-import { groupBy } from "../../analysis/grouping.ts";
-import { counted } from "../../analysis/reading/notation.ts";
 import { type Check, checksOf, passes, saysCheck, unwrapped } from "../../analysis/structure/checks.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { keyOf, membersAt } from "../../analysis/structure/sums.ts";
 import { addendsOf, isCall, type Term } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
+import { counted } from "../../base/wording.ts";
 import { Budget } from "../../calc/what-if/copy.ts";
 import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";

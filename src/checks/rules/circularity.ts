@@ -1,8 +1,8 @@
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
-import { groupBy } from "../../analysis/grouping.ts";
 import { areasAt, evaluate } from "../../analysis/structure/evaluate.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, type Call, isCall, referencesIn, type Term } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { contains } from "../../formula/rect.ts";
 import { type Fault, listed, type Rule } from "../fault.ts";

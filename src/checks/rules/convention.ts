@@ -1,7 +1,7 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { isHeading } from "../../analysis/structure/items.ts";
 import { ACROSS, between } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { contains, widthOf } from "../../formula/rect.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";

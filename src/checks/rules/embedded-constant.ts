@@ -1,9 +1,9 @@
 import { tokenize, tokenTypes } from "@borgar/fx";
-import { groupBy } from "../../analysis/grouping.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
 import { childrenOf, isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
 import { filledFrom, listed, place, type Rule } from "../fault.ts";
 

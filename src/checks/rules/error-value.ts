@@ -1,8 +1,8 @@
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
-import { groupBy } from "../../analysis/grouping.ts";
 import { evaluate } from "../../analysis/structure/evaluate.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, isCall } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
 import { isError } from "../../workbook/value.ts";

@@ -1,5 +1,5 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { checksOf } from "../../analysis/structure/checks.ts";
+import { groupBy } from "../../base/lists.ts";
 import { coalesceCells, formatPosition } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
 import { isError } from "../../workbook/value.ts";

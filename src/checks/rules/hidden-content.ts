@@ -1,5 +1,5 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { hasInvisibleCharacters, invisibleFormat, isHiddenLine } from "../../analysis/invisible.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isFilled, usedRect } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";

@@ -1,11 +1,11 @@
 import { parseNumber } from "numfmt";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
-import { groupBy } from "../../analysis/grouping.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
 import { isAmount } from "../../analysis/structure/items.ts";
 import { ACROSS, DIRECTIONS, type Direction } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isCall, isOneCell } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { sweep } from "../../formula/region.ts";
 import { type Mend, quote, type Rule } from "../fault.ts";

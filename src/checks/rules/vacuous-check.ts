@@ -1,8 +1,8 @@
-import { groupBy } from "../../analysis/grouping.ts";
 import { checksOf, saysCheck, unwrapped } from "../../analysis/structure/checks.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { addMember, keyOf, linkAt, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
 import { isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
+import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells, formatCell } from "../../formula/address.ts";
 import type { Row } from "../../workbook/snapshot.ts";
 import { spell } from "../difference.ts";

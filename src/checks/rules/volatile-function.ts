@@ -1,4 +1,4 @@
-import { groupBy } from "../../analysis/grouping.ts";
+import { groupBy } from "../../base/lists.ts";
 import type { Rule } from "../fault.ts";
 
 const CONCERNS: readonly [names: readonly string[], concern: string][] = [

@@ -1,5 +1,6 @@
-import { POINTS_PER_PIXEL, textWidth } from "../../analysis/font-metrics.ts";
+import { textWidth } from "../../analysis/font-metrics.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { POINTS_PER_PIXEL } from "../../workbook/style.ts";
 
 type Font = Snapshot["defaultFont"];
 

@@ -1,4 +1,5 @@
-import { messageOf, WorkbookError } from "../../workbook/errors.ts";
+import { messageOf } from "../../base/errors.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { fileFormat } from "./file-format.ts";
 import { UnreadableFile } from "./limits.ts";

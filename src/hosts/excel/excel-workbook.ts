@@ -1,3 +1,4 @@
+import { serialQueue } from "../../base/queue.ts";
 import { type Area, sameName } from "../../formula/address.ts";
 import { type Edit, sheetOf, targetOf } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -10,7 +11,6 @@ import { Link, noResult } from "./link.ts";
 import { refusal } from "./refusal.ts";
 import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
-import { Turns } from "./waiting.ts";
 import { writeEdits } from "./write.ts";
 
 /** They can rewrite formulas on any sheet, or change which sheet a name stands for. */
@@ -32,12 +32,12 @@ export class ExcelWorkbook implements Workbook {
   readonly #cache = new Cache(this.#link);
   readonly #events: Events = new Events(this.#link, this.#cache);
   /** No read sees half of a write. */
-  readonly #turns = new Turns();
+  readonly #inTurn = serialQueue();
   #listening = false;
 
   /** Starts to listen without holding up the pane, which may open while a cell is being edited. */
   constructor() {
-    void this.#turns.take(() => this.#listen());
+    void this.#inTurn(() => this.#listen());
   }
 
   async #listen(signal?: AbortSignal): Promise<void> {
@@ -46,7 +46,7 @@ export class ExcelWorkbook implements Workbook {
   }
 
   read(options: ReadOptions = {}): Promise<Snapshot> {
-    return this.#turns.take(async () => {
+    return this.#inTurn(async () => {
       if (!this.#listening) {
         // Without events, nothing in the cache can be trusted.
         this.#cache.outdateAll();
@@ -60,7 +60,7 @@ export class ExcelWorkbook implements Workbook {
     if (edits.length === 0) return;
     const { defaultFont } = this.#cache.latest ?? (await this.read({ signal }));
     const write = () => writeEdits(this.#link, edits, defaultFont, signal).finally(() => this.#outdate(edits));
-    await this.#turns.take(() => this.#events.whileWriting(edits, write), signal);
+    await this.#inTurn(() => this.#events.whileWriting(edits, write), signal);
     const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
     this.#events.emit({ kind: "changed", by: "crossfoot", ...(areas.length === edits.length && { areas }) });
   }
@@ -76,7 +76,7 @@ export class ExcelWorkbook implements Workbook {
   }
 
   async calculate(signal?: AbortSignal): Promise<void> {
-    await this.#turns.take(async () => {
+    await this.#inTurn(async () => {
       this.#cache.outdateAll();
       await this.#link.batch((context) => {
         context.trace("calculate");

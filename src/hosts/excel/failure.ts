@@ -1,4 +1,5 @@
-import { messageOf, WorkbookError } from "../../workbook/errors.ts";
+import { messageOf } from "../../base/errors.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
 
 const EXPLANATIONS: Readonly<Record<string, string>> = {
   AccessDenied: "The sheet or workbook is protected. Unprotect it on Excel's Review tab, then try again.",

@@ -1,5 +1,7 @@
+import { delay } from "es-toolkit";
+import { raceSignal } from "race-signal";
+import { serialQueue } from "../../base/queue.ts";
 import { asFailure, failedWith } from "./failure.ts";
-import { sleep, Turns, untilAborted } from "./waiting.ts";
 
 /** Queues commands, and returns what reads their results once Excel has answered. It may be called again. */
 export type Queue<Result> = (context: Excel.RequestContext) => () => Result;
@@ -15,7 +17,7 @@ export class Link {
   readonly #requirements = Office.context.requirements;
   readonly #onEditing: (editing: boolean) => void;
   /** Excel fails when over 50 batches are queued. */
-  readonly #turns = new Turns();
+  readonly #inTurn = serialQueue();
   #editingEnds: Promise<void> | undefined;
   #waiters = 0;
 
@@ -45,7 +47,7 @@ export class Link {
 
   /** Does not wait for the user. Avoids `Excel.run`, which spends a second round trip on releasing ranges. */
   attempt<Result>(queue: Queue<Result>): Promise<Result> {
-    return this.#turns.take(async () => {
+    return this.#inTurn(async () => {
       const context = new this.#Context();
       const collect = queue(context);
       try {
@@ -73,14 +75,14 @@ export class Link {
     if (this.#waiters++ === 0) this.#onEditing(true);
     this.#editingEnds ??= this.#poll();
     try {
-      await untilAborted(this.#editingEnds, signal);
+      await raceSignal(this.#editingEnds, signal);
     } finally {
       if (--this.#waiters === 0) this.#onEditing(false);
     }
   }
 
   async #poll(): Promise<void> {
-    do await sleep(POLL_MS);
+    do await delay(POLL_MS);
     while (this.#waiters > 0 && (await this.#isEditing()));
     this.#editingEnds = undefined;
   }

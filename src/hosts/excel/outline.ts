@@ -1,3 +1,5 @@
+import { delay } from "es-toolkit";
+import { raceSignal } from "race-signal";
 import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import type { Sheet, Snapshot, Span } from "../../workbook/snapshot.ts";
@@ -7,7 +9,6 @@ import { failedWith, unlessRefused } from "./failure.ts";
 import type { Link } from "./link.ts";
 import { queueParts } from "./parts.ts";
 import { queueRect } from "./ranges.ts";
-import { sleep, untilAborted } from "./waiting.ts";
 
 const CALCULATION_POLL_MS = 250;
 const LONGEST_CALCULATION_MS = 60_000;
@@ -129,7 +130,7 @@ export async function readOutline(link: Link, known: Outline | undefined, option
     if (waited > LONGEST_CALCULATION_MS) {
       throw new WorkbookError("Excel is still calculating after a minute. Try again when it has finished.");
     }
-    await untilAborted(sleep(CALCULATION_POLL_MS), options.signal);
+    await raceSignal(delay(CALCULATION_POLL_MS), options.signal);
     outline = await askOutline(link, outline.catalogue, options);
   }
   return outline;

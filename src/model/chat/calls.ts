@@ -1,4 +1,5 @@
-import { amountAt, at, isObject, type JsonObject, parseJson, textAt } from "../json.ts";
+import { isObject, type JsonObject, parseJson } from "../../base/json.ts";
+import { amountAt, at, textAt } from "../json.ts";
 
 export interface DraftCall {
   id: string;

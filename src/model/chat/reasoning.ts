@@ -1,4 +1,5 @@
-import { isObject, type JsonObject, objectsAt, textAt } from "../json.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+import { objectsAt, textAt } from "../json.ts";
 
 /** The field in which each kind of OpenRouter's reasoning details is streamed piecemeal. Encrypted ones come whole. */
 const STREAMED_FIELD: Readonly<Record<string, string>> = { "reasoning.text": "text", "reasoning.summary": "summary" };

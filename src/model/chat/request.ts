@@ -1,6 +1,7 @@
+import { isObject, type JsonObject } from "../../base/json.ts";
 import type { Dialect } from "../dialect.ts";
 import { type AssistantMessage, dataUrl, imagesOf } from "../history.ts";
-import { at, isObject, type JsonObject, objectsAt } from "../json.ts";
+import { at, objectsAt } from "../json.ts";
 import type { Image, Message } from "../model.ts";
 import type { Prompt } from "../protocol.ts";
 

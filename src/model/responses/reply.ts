@@ -1,5 +1,6 @@
+import { isObject, type JsonObject } from "../../base/json.ts";
 import { Fault, faultFrom } from "../fault.ts";
-import { at, isObject, type JsonObject, objectsAt, textAt } from "../json.ts";
+import { at, objectsAt, textAt } from "../json.ts";
 import type { Answer, Listener } from "../protocol.ts";
 
 export async function readResponses(events: AsyncIterable<unknown>, listener: Listener): Promise<Answer> {

@@ -1,6 +1,7 @@
+import type { JsonObject } from "../../base/json.ts";
 import type { Dialect } from "../dialect.ts";
 import { type AssistantMessage, dataUrl, imagesOf } from "../history.ts";
-import { type JsonObject, objectsAt } from "../json.ts";
+import { objectsAt } from "../json.ts";
 import type { Message } from "../model.ts";
 import type { Prompt } from "../protocol.ts";
 import { textOfItems } from "./reply.ts";

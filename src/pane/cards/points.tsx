@@ -1,6 +1,6 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import type { Concern } from "../../agent/entries.ts";
-import { groupBy } from "../../analysis/grouping.ts";
+import { groupBy } from "../../base/lists.ts";
 import { LongList } from "../parts/long-list.tsx";
 import { Mark, type MarkKind } from "../parts/mark.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";

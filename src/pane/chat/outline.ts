@@ -1,5 +1,5 @@
 import { type Entry, MAIN_THREAD } from "../../agent/entries.ts";
-import { groupBy } from "../../analysis/grouping.ts";
+import { groupBy } from "../../base/lists.ts";
 
 /** The log as the pane nests it. */
 interface Outline {

@@ -1,8 +1,8 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { ChevronDown12Regular, ChevronRight12Regular } from "@fluentui/react-icons";
-import { groupBy } from "../../analysis/grouping.ts";
 import { UNRESOLVED } from "../../analysis/trace/describe.ts";
 import type { Repeat, TraceNode } from "../../analysis/trace/tree.ts";
+import { groupBy } from "../../base/lists.ts";
 import { formatArea } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { CellLinks } from "../prose/cell-links.tsx";

@@ -1,6 +1,6 @@
 import { Button } from "@fluentui/react-components";
 import { Component, type ReactNode } from "react";
-import { messageOf } from "../../workbook/errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { Callout } from "./callout.tsx";
 
 interface Props {

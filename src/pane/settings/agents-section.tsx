@@ -1,7 +1,7 @@
 import { Button, Field, Select } from "@fluentui/react-components";
 import { useState } from "react";
 import type { UserAgent } from "../../assistant/assistant.ts";
-import { messageOf } from "../../workbook/errors.ts";
+import { messageOf } from "../../base/errors.ts";
 import { useAssistant } from "../context.ts";
 import { FileButton } from "../parts/file-button.tsx";
 import { Problem } from "../parts/problem.tsx";

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "es-toolkit";
 import { sameName } from "../../formula/address.ts";
 import type { Position } from "../../formula/rect.ts";
 import { targetOf } from "../../formula/references.ts";
@@ -51,7 +52,7 @@ function search([sought = null, within = null]: readonly Value[]): Value {
   const parts = displayText(sought)
     .toLowerCase()
     .split("*")
-    .map((part) => new RegExp(part.replace(/[^\w\s?]/g, "\\$&").replaceAll("?", "."), "s"));
+    .map((part) => new RegExp(part.split("?").map(escapeRegExp).join("."), "s"));
   let [first, from] = [-1, 0];
   for (const part of parts) {
     const found = part.exec(text.slice(from));

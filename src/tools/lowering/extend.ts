@@ -1,4 +1,4 @@
-import { someOf } from "../../analysis/reading/notation.ts";
+import { someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea, sameName } from "../../formula/address.ts";
 import { ENDS, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
 import { toPattern } from "../../formula/pattern.ts";

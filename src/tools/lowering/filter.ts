@@ -1,5 +1,6 @@
 import { type Area, formatArea, sameName } from "../../formula/address.ts";
 import { overlaps, type Rect } from "../../formula/rect.ts";
+import { wildcardTest } from "../../formula/wildcards.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import type { Edit } from "../../workbook/edit.ts";
@@ -22,19 +23,11 @@ const ORDERS: Readonly<Record<string, readonly number[]>> = {
   "=": [0],
 };
 
-function matchesPattern(text: string, pattern: string): boolean {
-  const source = pattern.replace(
-    /~?./gs,
-    (part) => ({ "*": ".*", "?": "." })[part] ?? part.slice(-1).replace(/[^\w\s]/, "\\$&"),
-  );
-  return new RegExp(`^${source.replace(/(?:\.\*)+/g, ".*")}$`, "is").test(text);
-}
-
 function meets({ value }: Cell, text: string, condition: string): boolean {
   const [, operator = "=", operand = condition] = CONDITION.exec(condition) ?? [];
   if (operator === "<>") return !meets({ value }, text, `=${operand}`);
   const bound = operand.trim() !== "" && Number.isFinite(Number(operand)) ? Number(operand) : operand;
-  if (operator === "=" && typeof bound === "string") return matchesPattern(text, bound);
+  if (operator === "=" && typeof bound === "string") return wildcardTest(bound)(text);
   return (
     typeof value === typeof bound && (ORDERS[operator] ?? []).includes(Math.sign(compareValues(value, bound)) || 0)
   );

@@ -1,5 +1,5 @@
 import type { Proposal } from "../../agent/tool.ts";
-import { someOf } from "../../analysis/reading/notation.ts";
+import { someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea, sameName } from "../../formula/address.ts";
 import { copyFormula, ENDS, mapRanges } from "../../formula/follow.ts";
 import { toPattern } from "../../formula/pattern.ts";

@@ -1,8 +1,8 @@
 import { makeStyles } from "@fluentui/react-components";
 import { useEffect, useState } from "react";
+import { messageOf } from "../../base/errors.ts";
 import { type AnchoredChart, chartsOn } from "../../render/chart/anchored.ts";
 import { drawChart } from "../../render/draw-chart.ts";
-import { messageOf } from "../../workbook/errors.ts";
 import type { GridStore } from "./grid-store.ts";
 
 const useStyles = makeStyles({

@@ -1,8 +1,8 @@
+import { messageOf } from "../../base/errors.ts";
 import { areaOf, formatCell } from "../../formula/address.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
-import { messageOf } from "../../workbook/errors.ts";
 import { resolveArea } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";

@@ -1,7 +1,7 @@
 import { makeStyles, Spinner } from "@fluentui/react-components";
 import { type FocusEvent, type MouseEvent, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import { messageOf } from "../../base/errors.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
-import { messageOf } from "../../workbook/errors.ts";
 import { Notice } from "../notice.tsx";
 import { CalculationNotices } from "./calculation-notices.tsx";
 import { CellEditor } from "./cell-editor.tsx";

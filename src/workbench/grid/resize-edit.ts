@@ -1,7 +1,7 @@
-import { POINTS_PER_PIXEL } from "../../analysis/font-metrics.ts";
 import { columnWidth, fittingWidth } from "../../analysis/text-width.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import { POINTS_PER_PIXEL } from "../../workbook/style.ts";
 import { WIDENING } from "./sheet-data.ts";
 
 const NARROWEST = 6;

@@ -1,8 +1,9 @@
+import { messageOf } from "../../base/errors.ts";
 import { type Area, type CellAddress, coalesceCells, formatCell } from "../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
 import { cellsIn, isFilled, styleAt } from "../../workbook/cells.ts";
 import type { Content, Edit } from "../../workbook/edit.ts";
-import { messageOf, WorkbookError } from "../../workbook/errors.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { type Entry, parseEntry } from "./entry.ts";

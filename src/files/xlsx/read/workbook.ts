@@ -1,6 +1,7 @@
+import { messageOf } from "../../../base/errors.ts";
 import { coalesceCells } from "../../../formula/address.ts";
 import { cellsIn, withCells } from "../../../workbook/cells.ts";
-import { messageOf, WorkbookError } from "../../../workbook/errors.ts";
+import { WorkbookError } from "../../../workbook/errors.ts";
 import { type Calculation, type DefinedName, emptySnapshot, type Sheet } from "../../../workbook/snapshot.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import { cellCounter } from "../limits.ts";

@@ -1,5 +1,5 @@
+import { delay } from "es-toolkit";
 import { PARTS_NAMESPACE } from "../../../workbook/parts-xml.ts";
-import { sleep } from "../waiting.ts";
 import type { Bench } from "./bench.ts";
 
 const EVENT_WAIT_MS = 1000;
@@ -161,12 +161,12 @@ export const PROBES: Readonly<Record<string, Probe>> = {
   "our own writes are not taken for the user's": {
     assumed: ["crossfoot"],
     async observe({ scratch }) {
-      await sleep(EVENT_WAIT_MS);
+      await delay(EVENT_WAIT_MS);
       const authors: string[] = [];
       const stop = scratch.workbook.subscribe((event) => event.kind === "changed" && authors.push(event.by));
       await scratch
         .change(scratch.set("A46", { value: 1 }))
-        .then(() => sleep(EVENT_WAIT_MS))
+        .then(() => delay(EVENT_WAIT_MS))
         .finally(stop);
       return authors;
     },

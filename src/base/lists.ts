@@ -1,9 +1,4 @@
-import type { Position } from "../formula/rect.ts";
-
-export function* chunks<Item>(items: readonly Item[], size: number): Generator<Item[]> {
-  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
-}
-
+/** As `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, [Item, ...Item[]]> {
   const groups = new Map<Key, [Item, ...Item[]]>();
   for (const item of items) {
@@ -26,5 +21,3 @@ export function splitWhere<Item>(items: readonly Item[], parts: (before: Item, n
   }
   return groups;
 }
-
-export const inReadingOrder = (a: Position, b: Position): number => a.row - b.row || a.column - b.column;
