@@ -6,7 +6,7 @@ import { openDB } from "idb";
 import { expect, onTestFinished, test } from "vitest";
 import { createAssistant } from "../../src/assistant/create.ts";
 import { browserStorage } from "../../src/assistant/storage/browser-storage.ts";
-import { createExaminer } from "../../src/calc/create-examiner.ts";
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { connect } from "../../src/model/connect.ts";
 import { until } from "../support/harness.ts";
