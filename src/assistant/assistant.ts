@@ -102,7 +102,7 @@ export interface Agents {
 }
 
 export interface Skills {
-  /** Empty until `load` has run, so that the pane opens without the bundled skills. */
+  /** Empty until `load` has run, which its first reader causes. The pane opens without the bundled skills. */
   readonly list: ReadableAtom<readonly Skill[]>;
   load(): Promise<void>;
   /** The files of a picked folder, a lone SKILL.md, or a .zip. */

@@ -1,4 +1,4 @@
-import { atom } from "nanostores";
+import { atom, onMount } from "nanostores";
 import { z } from "zod";
 import type { Skill } from "../../agent/skill.ts";
 import type { Skills } from "../assistant.ts";
@@ -34,6 +34,7 @@ export function skillLibrary(records: Records): Skills {
       list.get().filter(({ source }) => source === "imported"),
     );
   }
+  onMount(list, () => void load());
   return {
     load,
     list,

@@ -1,4 +1,3 @@
-import { useEffect } from "react";
 import { useAssistant } from "../context.ts";
 import { DeleteButton } from "../parts/delete-button.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
@@ -18,7 +17,6 @@ export function SkillsSection() {
   const shared = useSharedStyles();
   const { skills } = useAssistant();
   const list = useStore(skills.list);
-  useEffect(() => void skills.load(), [skills]);
   const { run, problem } = useAction();
   const importFiles = (files: File[]) => run(async () => skills.import(await Promise.all(files.map(contentOf))));
 
