@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { createServer } from "vite";
 import { INNOCENTS, MODELS } from "../support/wrong-builds.ts";
 import { printFigure } from "./figure.ts";
@@ -12,9 +14,24 @@ export async function run() {
     optimizeDeps: { noDiscovery: true },
   });
   try {
-    await measure(await vite.ssrLoadModule("/test/support/verified-builds.ts"));
+    const builds = await vite.ssrLoadModule("/test/support/verified-builds.ts");
+    const { BUILDS, INIT_CWD = "." } = process.env;
+    await (BUILDS ? measureSet(builds, resolve(INIT_CWD, BUILDS)) : measure(builds));
   } finally {
     await vite.close();
+  }
+}
+
+/** Prints totals only, so that the rules cannot be fitted to single builds. */
+async function measureSet({ runRecordedBuild }, path) {
+  const outcomes = [];
+  for (const build of JSON.parse(readFileSync(path, "utf8"))) {
+    const verdict = await runRecordedBuild(build);
+    outcomes.push({ wrong: build.wrong, stopped: verdict !== undefined && verdict.kind !== "verified" });
+  }
+  for (const name of ["wrong", "correct"]) {
+    const some = outcomes.filter(({ wrong }) => wrong === (name === "wrong"));
+    printFigure(`stopped, of ${some.length} ${name} builds`, some.filter(({ stopped }) => stopped).length);
   }
 }
 

@@ -1,4 +1,5 @@
 import { buildCalls, writesOf } from "./builds.ts";
+import { calculated } from "./calculated.ts";
 import { built, pastedOver } from "./examinations.ts";
 import { startHarness } from "./harness.ts";
 import { call, calls } from "./script.ts";
@@ -18,6 +19,21 @@ export async function runBuild({ existing, sheets, formats, iterate, summary }, 
     if (failed) throw new Error(`${failed.label}: ${failed.outcome.text}`);
     const { facts } = run.entries("round").at(-1).examination;
     return { verdict: run.verdict(), facts, snapshot: await run.workbook.read() };
+  } finally {
+    await run.close();
+  }
+}
+
+/** The verdict on a recorded run: rows by sheet, and tool calls as `[name, arguments]`. A trivial run has none. */
+export async function runRecordedBuild({ sheets, prompt, calls: recorded, summary }) {
+  const snapshot = calculated(Object.fromEntries(Object.entries(sheets).map(([name, rows]) => [name, { A1: rows }])));
+  const main = [calls(...recorded.map(([name, input]) => call(name, input))), summary];
+  const run = await startHarness({ main, summary }, { snapshot });
+  try {
+    await run.ask(prompt);
+    const failed = run.entries("call").find(({ outcome }) => outcome.status !== "done");
+    if (failed) throw new Error(`${failed.label}: ${failed.outcome.text}`);
+    return run.entries("summary").at(-1)?.verdict;
   } finally {
     await run.close();
   }
