@@ -2,6 +2,7 @@ import { atom } from "nanostores";
 import { stalePlaces } from "../agent/gate/staleness.ts";
 import { messageOf } from "../base/errors.ts";
 import type { Finding } from "../checks/finding.ts";
+import { worstFirst } from "../checks/finding.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -85,11 +86,8 @@ export class FindingsView implements Findings {
     });
     const scan = this.scan.get();
     if (scan.state !== "done") return;
-    const severities = ["error", "warning", "note"];
     const place = (list: readonly Finding[], belongs: boolean) =>
-      [...list.filter(({ id }) => id !== finding.id), ...(belongs ? [finding] : [])].sort(
-        (a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity),
-      );
+      [...list.filter(({ id }) => id !== finding.id), ...(belongs ? [finding] : [])].sort(worstFirst);
     this.scan.set({ ...scan, findings: place(scan.findings, !dismissed), dismissed: place(scan.dismissed, dismissed) });
   };
 
@@ -97,7 +95,7 @@ export class FindingsView implements Findings {
     const { workbook, examiner } = this.runner.session;
     const snapshot = await workbook.read({ formats: smallSheets(await workbook.read({ signal })), signal });
     const onProgress = (progress: number) => void (signal.aborted || this.scan.set({ state: "scanning", progress }));
-    const report = await examiner.audit(snapshot, { signal, onProgress });
+    const report = await examiner.audit(snapshot, { host: workbook.host, signal, onProgress });
     this.scanned = snapshot;
     return { state: "done", outdated: false, ...report };
   }

@@ -1,62 +1,65 @@
-import { RectIndex } from "../analysis/graph/rect-index.ts";
-import { type Scan, scanOf } from "../analysis/structure/scan.ts";
-import { messageOf } from "../base/errors.ts";
+import type { Scan } from "../analysis/structure/scan.ts";
+import type { Work } from "../base/work.ts";
+import { copyOf } from "../calc/what-if/copy.ts";
 import { sizeOf } from "../formula/rect.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
+import { dismissedFindings } from "../workbook/stored-list.ts";
 import { coverageOf } from "./coverage.ts";
-import type { AuditReport, Severity } from "./finding.ts";
-import { type Entry, Ledger, toFindings } from "./report.ts";
-import { RULES } from "./rules.ts";
+import type { AuditOptions } from "./examiner.ts";
+import type { AuditReport, Finding } from "./finding.ts";
+import { worstFirst } from "./finding.ts";
+import { rankByImpact } from "./impact.ts";
+import { compareWithRecalculation } from "./recalculation.ts";
+import { toFindings } from "./report.ts";
+import type { Fault } from "./rule.ts";
+import { runRules } from "./run-rules.ts";
 
-const RANK: Readonly<Record<Severity, number>> = { error: 0, warning: 1, note: 2 };
-/** The share of the time that goes on the graph, before any rule runs. */
-const PREPARATION = 0.4;
+/** How much of the time has gone when the rules start, and when they end. */
+const PROGRESS = { rules: 0.5, fixes: 0.85 };
 /** How many cells the dependents of all findings may visit, at least. */
 const LEAST_BUDGET = 300_000;
 
-/** Everything that the rules find in a calculated workbook, worst first. */
-export function audit(snapshot: Snapshot, { onProgress }: { onProgress?(fraction: number): void } = {}): AuditReport {
-  onProgress?.(0);
-  const scan = scanOf(snapshot);
-  const coverage = coverageOf(snapshot);
-  const notScanned = [...coverage.notScanned];
-  const ledger = new Ledger();
-  for (const [index, rule] of RULES.entries()) {
-    onProgress?.(PREPARATION + ((1 - PREPARATION) * index) / (RULES.length + 1));
-    try {
-      for (const fault of rule.find(scan, ledger.isReported)) ledger.add(rule.name, fault);
-    } catch (error) {
-      notScanned.push(`The rule ${rule.name} did not finish: ${messageOf(error)}`);
-    }
-  }
-  const entries = withoutRepeats(ledger.entries).sort((a, b) => RANK[a.severity] - RANK[b.severity]);
-  const { counts, uncounted } = countDependents(scan, entries, Math.max(LEAST_BUDGET, 2 * coverage.formulas));
-  if (uncounted > 0)
-    notScanned.push(`Dependents were not traced for ${uncounted} findings, whose count is only a lower bound.`);
-  const findings = toFindings(scan, entries)
-    .map((finding, index) => ({ ...finding, dependents: counts[index] ?? 0 }))
-    .sort((a, b) => RANK[a.severity] - RANK[b.severity] || b.dependents - a.dependents);
-  onProgress?.(1);
-  return { findings, coverage: { ...coverage, notScanned } };
-}
-
-/** A note about cells that have an error or a warning is nearly always the same fault again. */
-function withoutRepeats(entries: readonly Entry[]): Entry[] {
-  const faulty = new RectIndex(
-    entries.flatMap(({ severity, areas }) => (severity === "note" ? [] : areas)),
-    (area) => area,
-  );
-  return entries.flatMap((entry) => {
-    if (entry.severity !== "note" || entry.areas.length === 0 || entry.rule === "hidden-content") return [entry];
-    const areas = entry.areas.filter((area) => !faulty.search(area).some(({ sheet }) => sheet === area.sheet));
-    return areas.length > 0 ? [{ ...entry, areas }] : [];
+/** Everything that the rules find in a workbook, worst first. What the user has dismissed is set apart. */
+export function audit(
+  snapshot: Snapshot,
+  { host, signal, onProgress }: AuditOptions = {},
+): AuditReport & { readonly dismissed: readonly Finding[] } {
+  const stage = (from: number, to: number): Work => ({
+    signal,
+    onProgress: (fraction) => onProgress?.(from + (to - from) * fraction),
   });
+  onProgress?.(0);
+  const copy = copyOf(snapshot);
+  const isCurrent = host === "excel" && snapshot.calculation.mode !== "manual";
+  const compared = isCurrent ? undefined : compareWithRecalculation(copy.snapshot);
+  const run = runRules(copy, { stale: compared?.stale, ...stage(PROGRESS.rules, PROGRESS.fixes) });
+  const coverage = coverageOf(copy.snapshot, compared?.uncompared);
+  const { counts, uncounted } = countDependents(run.scan, run.reported, Math.max(LEAST_BUDGET, 2 * coverage.formulas));
+  const found = toFindings(run.scan, run.reported)
+    .map((finding, index) => ({ ...finding, dependents: counts[index] ?? 0 }))
+    .sort((a, b) => worstFirst(a, b) || b.dependents - a.dependents);
+  const { findings, gaps } = rankByImpact(copy, found, stage(PROGRESS.fixes, 1));
+  const untraced = `Dependents were not traced for ${uncounted} findings, whose count is only a lower bound.`;
+  const notScanned = [
+    ...coverage.notScanned,
+    ...run.notChecked,
+    ...run.failures,
+    ...(uncounted > 0 ? [untraced] : []),
+    ...gaps,
+  ];
+  const dismissed = new Set(dismissedFindings.read(snapshot));
+  onProgress?.(1);
+  return {
+    findings: findings.filter(({ id }) => !dismissed.has(id)),
+    dismissed: findings.filter(({ id }) => dismissed.has(id)),
+    coverage: { ...coverage, notScanned },
+  };
 }
 
 /** Thousands of findings may each feed the whole model, so tracing stops at a budget that grows with its size. */
-function countDependents({ graph }: Scan, entries: readonly Entry[], budget: number) {
+function countDependents({ graph }: Scan, faults: readonly Fault[], budget: number) {
   let [spent, uncounted] = [0, 0];
-  const counts = entries.map(({ areas }) => {
+  const counts = faults.map(({ areas }) => {
     if (spent > budget) {
       const isRead = areas.some(({ sheet, top, left }) => graph.isReferenced({ sheet, row: top, column: left }));
       uncounted++;

@@ -1,12 +1,13 @@
 import { graphOf } from "../analysis/graph/graph.ts";
 import type { Unresolved } from "../analysis/graph/links.ts";
 import { groupBy } from "../base/lists.ts";
-import { type CellAddress, coalesceCells, formatArea, formatRect, quoteSheet } from "../formula/address.ts";
+import { coalesceCells, formatArea, formatRect, quoteSheet } from "../formula/address.ts";
 import { covers } from "../formula/rect.ts";
 import { isFilled, usedRect } from "../workbook/cells.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
-import { listed } from "./fault.ts";
 import type { Coverage } from "./finding.ts";
+import type { Uncalculated } from "./recalculation.ts";
+import { listed } from "./wording.ts";
 
 const BLIND_SPOTS: readonly [Unresolved["kind"], string][] = [
   ["computed", "Where INDIRECT and OFFSET lead"],
@@ -20,9 +21,9 @@ function unreadFormats(sheet: Sheet): string[] {
   return [quoteSheet(sheet.name) + (read.length > 0 ? ` outside ${listed(read.map(formatRect))}` : "")];
 }
 
-export function coverageOf(snapshot: Snapshot): Coverage {
+export function coverageOf(snapshot: Snapshot, uncompared: readonly Uncalculated[] = []): Coverage {
   let [cells, formulas] = [0, 0];
-  const doubtful: (CellAddress & { reason: string })[] = [];
+  const doubtful: Uncalculated[] = [];
   for (const { name: sheet, rows } of snapshot.sheets) {
     for (const [row, line] of rows) {
       for (const [column, cell] of line) {
@@ -41,6 +42,10 @@ export function coverageOf(snapshot: Snapshot): Coverage {
     ...snapshot.unread.map(({ area, reason }) => `${formatArea(area)}: ${reason}`),
     ...[...groupBy(doubtful, ({ reason }) => reason)].map(
       ([reason, group]) => `The values of ${listed(coalesceCells(group).map(formatArea))}: ${reason}`,
+    ),
+    ...[...groupBy(uncompared, ({ reason }) => reason)].map(
+      ([reason, group]) =>
+        `Whether the saved results of ${listed(coalesceCells(group).map(formatArea))} are current: ${reason}`,
     ),
     ...BLIND_SPOTS.flatMap(([kind, what]) => {
       const blind = blocks.filter(({ refers }) => refers.unresolved.some((each) => each.kind === kind));

@@ -5,9 +5,8 @@ import { runTrials } from "../calc/what-if/trials.ts";
 import type { Area } from "../formula/address.ts";
 import { cellAt, cellsIn, withCells } from "../workbook/cells.ts";
 import { findSheet, type Snapshot, withSheet } from "../workbook/snapshot.ts";
-import { dismissedFindings } from "../workbook/stored-list.ts";
-import { auditWithEffects } from "./audit-with-effects.ts";
-import { examine } from "./examination/examine.ts";
+import { audit } from "./audit.ts";
+import { examine } from "./examine.ts";
 import type { Examiner } from "./examiner.ts";
 import { runChecks } from "./run-checks.ts";
 
@@ -21,15 +20,7 @@ function withMissingValues(snapshot: Snapshot, area: Area, calculated: Snapshot)
 /** Works on the caller's own thread. */
 export function createExaminer(): Examiner {
   return {
-    async audit(snapshot, work) {
-      const { findings, coverage } = auditWithEffects(snapshot, work);
-      const ids = new Set(dismissedFindings.read(snapshot));
-      return {
-        coverage,
-        findings: findings.filter(({ id }) => !ids.has(id)),
-        dismissed: findings.filter(({ id }) => ids.has(id)),
-      };
-    },
+    audit: async (snapshot, options) => audit(snapshot, options),
     effect: async (snapshot, edits) => effectOf(copyOf(snapshot), edits),
     withMissingValues: async (snapshot, areas) =>
       areas.reduce((filled, area) => withMissingValues(filled, area, copyOf(snapshot).snapshot), snapshot),

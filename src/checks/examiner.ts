@@ -4,21 +4,12 @@ import type { Effect, Goal, Solution, Trials, WhatIf } from "../calc/what-if/que
 import type { Area } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import type { AuditReport } from "./finding.ts";
+import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { AuditReport, ChangeFinding } from "./finding.ts";
 
-/** Something that code found in changed work. */
-export interface Fact {
-  readonly rule: string;
-  readonly cells: readonly string[];
-  readonly message: string;
-  /**
-   * - `certain`: a fault that no model can overrule.
-   * - `judgment`: true, and perhaps intended, so the user decides.
-   * - `suspicion`: the Reviewer's to weigh.
-   */
-  readonly weight: "certain" | "judgment" | "suspicion";
-  /** It was there before the work, so it is mentioned but never held against it. */
-  readonly inherited: boolean;
+export interface AuditOptions extends Work {
+  /** Excel's values are the truth, so they are recalculated only under manual calculation. */
+  readonly host?: WorkbookReader["host"];
 }
 
 export interface ChangedWork {
@@ -30,10 +21,12 @@ export interface ChangedWork {
   readonly written: readonly Area[];
   /** The blocks around all that was written or formatted. */
   readonly sections: readonly Area[];
+  /** The cells that read back differently from what was written. */
+  readonly mismatches?: readonly string[];
 }
 
 export interface Examination {
-  readonly facts: readonly Fact[];
+  readonly findings: readonly ChangeFinding[];
   /** What was checked, in words for the review record. */
   readonly checked: readonly string[];
   /** What was not, and why. */
@@ -62,7 +55,10 @@ export interface CheckRun {
 /** Scans and what-ifs on a copy of the workbook. Asynchronous, since the pane runs them in a worker. */
 export interface Examiner {
   /** Without the findings that the user has dismissed, which `dismissed` holds. */
-  audit(snapshot: Snapshot, work?: Work): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
+  audit(
+    snapshot: Snapshot,
+    options?: AuditOptions,
+  ): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
   effect(snapshot: Snapshot, edits: readonly Edit[], work?: Work): Promise<Effect>;
   /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
   withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: Work): Promise<Snapshot>;

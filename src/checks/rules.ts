@@ -1,33 +1,44 @@
-import type { Rule } from "./fault.ts";
 import { blankReference } from "./rules/blank-reference.ts";
+import { blankTotal } from "./rules/blank-total.ts";
 import { brokenReference } from "./rules/broken-reference.ts";
+import { changedAssertion } from "./rules/changed-assertion.ts";
 import { circularity } from "./rules/circularity.ts";
 import { convention } from "./rules/convention.ts";
 import { crossfoot } from "./rules/crossfoot.ts";
+import { deadInput } from "./rules/dead-input/dead-input.ts";
 import { doubleCount } from "./rules/double-count.ts";
 import { embeddedConstant } from "./rules/embedded-constant.ts";
 import { errorValue } from "./rules/error-value.ts";
 import { externalLink } from "./rules/external-link.ts";
 import { failingCheck } from "./rules/failing-check.ts";
 import { flippedSign } from "./rules/flipped-sign.ts";
+import { fragileCheck } from "./rules/fragile-check.ts";
+import { fragileFormula } from "./rules/fragile-formula.ts";
 import { hiddenContent } from "./rules/hidden-content.ts";
 import { inconsistentFormula } from "./rules/inconsistent-formula.ts";
 import { lostAnchor } from "./rules/lost-anchor.ts";
 import { manualCalculation } from "./rules/manual-calculation.ts";
 import { maskedError } from "./rules/masked-error.ts";
 import { numberAsText } from "./rules/number-as-text.ts";
-import { pastedTotal } from "./rules/pasted-total.ts";
+import { outOfBalance } from "./rules/out-of-balance.ts";
+import { outdatedSnapshot } from "./rules/outdated-snapshot.ts";
 import { periodOffset } from "./rules/period-offset.ts";
 import { plug } from "./rules/plug.ts";
-import { shortRange } from "./rules/short-range.ts";
-import { typedNumber } from "./rules/typed-number.ts";
+import { readBack } from "./rules/read-back.ts";
+import { shortRange } from "./rules/short-range/short-range.ts";
+import { staleResult } from "./rules/stale-result.ts";
+import { tooWide } from "./rules/too-wide.ts";
+import { pastedTotal } from "./rules/typed-result/pasted-total.ts";
+import { pastedValue } from "./rules/typed-result/pasted-value.ts";
+import { typedNumber } from "./rules/typed-result/typed-number.ts";
+import { unresponsiveOutput } from "./rules/unresponsive-output.ts";
 import { unsortedLookup } from "./rules/unsorted-lookup.ts";
-import { vacuousCheck } from "./rules/vacuous-check.ts";
+import { vacuousCheck } from "./rules/vacuous-check/vacuous-check.ts";
 import { volatileFunction } from "./rules/volatile-function.ts";
 import { wrongScale } from "./rules/wrong-scale.ts";
 
 /** A cell goes to the first rule that finds it, so causes come before their symptoms and the specific before the general. */
-export const RULES: readonly Rule[] = [
+export const RULES = [
   maskedError,
   brokenReference,
   numberAsText,
@@ -47,6 +58,9 @@ export const RULES: readonly Rule[] = [
   crossfoot,
   failingCheck,
   vacuousCheck,
+  outOfBalance,
+  staleResult,
+  outdatedSnapshot,
   embeddedConstant,
   blankReference,
   hiddenContent,
@@ -54,4 +68,15 @@ export const RULES: readonly Rule[] = [
   volatileFunction,
   externalLink,
   convention,
-];
+  changedAssertion,
+  readBack,
+  blankTotal,
+  tooWide,
+  pastedValue,
+  deadInput,
+  fragileCheck,
+  fragileFormula,
+  unresponsiveOutput,
+] as const;
+
+export type RuleName = (typeof RULES)[number]["name"];

@@ -1,3 +1,4 @@
+import type { Assignment } from "../analysis/sensitivities.ts";
 import { checksOf } from "../analysis/structure/checks.ts";
 import { shownIn } from "../analysis/structure/key-outputs.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
@@ -5,8 +6,8 @@ import { holds } from "../calc/what-if/effect.ts";
 import { formatCell } from "../formula/address.ts";
 import { findCell } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
+import { doubtfulSnapshots } from "./evidence/snapshots.ts";
 import type { CheckResult, CheckRun } from "./examiner.ts";
-import { doubtfulSnapshots } from "./snapshots.ts";
 
 const stateOf = (passing: boolean | undefined): CheckResult["state"] =>
   passing === undefined ? "unknown" : passing ? "passes" : "fails";
@@ -20,8 +21,8 @@ function cellResults({ snapshot }: Copy): CheckResult[] {
 }
 
 /** In the order of `copy.assertions`. */
-export function assertionResults(copy: Copy): CheckResult[] {
-  const predictions = copy.assertionsAfter([]);
+export function assertionResults(copy: Copy, assignments: readonly Assignment[] = []): CheckResult[] {
+  const predictions = copy.assertionsWith(assignments);
   return copy.assertions.map(({ name, formula }, index) => {
     const result = predictions[index] ?? { reason: "not calculated" };
     const detail = "value" in result ? displayText(result.value) : result.reason;

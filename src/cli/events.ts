@@ -1,8 +1,11 @@
 import { costOf } from "../agent/cost.ts";
 import { type Entry, entriesOf, MAIN_THREAD } from "../agent/entries.ts";
+import type { Severity } from "../checks/finding.ts";
 import { formatArea } from "../formula/address.ts";
 
 type Event = { readonly type: string } & Record<string, unknown>;
+
+const WEIGHTS: Readonly<Record<Severity, string>> = { error: "certain", warning: "judgment", note: "suspicion" };
 
 /** What `--json` says of an entry, once it has something to say. These shapes are a public format. */
 export function eventOf(entry: Entry, all: readonly Entry[]): Event | undefined {
@@ -43,7 +46,7 @@ export function eventOf(entry: Entry, all: readonly Entry[]): Event | undefined 
       const { round, stage, sections, examination, pictures, review, problems } = entry;
       const found = {
         sections,
-        facts: examination?.facts,
+        facts: examination?.findings.map((finding) => ({ ...finding, weight: WEIGHTS[finding.severity] })),
         screenshots: pictures.map(({ area }) => formatArea(area)),
         review,
         problems,

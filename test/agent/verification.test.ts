@@ -164,30 +164,30 @@ describe("the verdict", () => {
   });
 
   test("lets the Reviewer clear a point for judgment by name, but never a certain fault", async () => {
-    const fact = (weight) => ({
+    const finding = (severity) => ({
       rule: "some-rule",
       cells: ["Model!B5"],
-      message: `A ${weight} fact.`,
-      weight,
+      message: `A finding at the level ${severity}.`,
+      severity,
       inherited: false,
     });
-    const verdictWith = async (weights, cleared) => {
+    const verdictWith = async (severities, cleared) => {
       const examiner = {
         ...createExaminer(),
-        examine: async () => ({ facts: weights.map(fact), checked: [], notChecked: [] }),
+        examine: async () => ({ findings: severities.map(finding), checked: [], notChecked: [] }),
       };
       const app = await harness({ main: [addMargin], reviewer: review([], { cleared }) }, { examiner });
       await app.ask("Add a margin.");
       return app.verdict();
     };
     const both = [1, 2].map((point) => ({ point, reason: "Row 1 is a heading." }));
-    expect((await verdictWith(["judgment"], [])).kind).toBe("needs-judgment");
-    expect((await verdictWith(["judgment"], [{ point: 1 }])).kind).toBe("needs-judgment");
-    expect(await verdictWith(["judgment"], both)).toMatchObject({
+    expect((await verdictWith(["warning"], [])).kind).toBe("needs-judgment");
+    expect((await verdictWith(["warning"], [{ point: 1 }])).kind).toBe("needs-judgment");
+    expect(await verdictWith(["warning"], both)).toMatchObject({
       kind: "verified",
       checked: expect.arrayContaining([expect.stringContaining("Row 1 is a heading.")]),
     });
-    expect((await verdictWith(["certain", "judgment"], both)).kind).toBe("problems-remain");
+    expect((await verdictWith(["error", "warning"], both)).kind).toBe("problems-remain");
   });
 
   test("is not verified under manual calculation, unless the user lets it calculate", async () => {

@@ -57,7 +57,8 @@ export async function run(dataFolder) {
     formulas += report.coverage.formulas;
     console.log(`${file.padEnd(44)} ${flagged.size} cells flagged untouched, of ${report.coverage.formulas} formulas`);
     for (const { kind, group, sheet, cells } of plantings(snapshot, flagged)) {
-      const after = flaggedCells(audit(withSheet(snapshot, withCells(sheet, cells))));
+      // The copy is not recalculated, so its values are taken as given. Otherwise any planted cell would show as stale.
+      const after = flaggedCells(audit(withSheet(snapshot, withCells(sheet, cells)), { host: "excel" }));
       const found = cells.filter((placed) => after.has(nameOf(sheet, placed))).length * 2 >= cells.length;
       const [{ cell }] = cells;
       if (!found)

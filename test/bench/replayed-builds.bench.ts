@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { regionsOf } from "../../src/analysis/structure/regions.ts";
-import { examine } from "../../src/checks/examination/examine.ts";
+import { examine } from "../../src/checks/examine.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { cellsIn, withCells } from "../../src/workbook/cells.ts";
 import { withSheet } from "../../src/workbook/snapshot.ts";
@@ -25,8 +25,8 @@ export function sectionsIn(snapshot, most) {
 export function objectionsTo(after, { sheet, area }) {
   const emptied = [...cellsIn(sheet, area)].map((placed) => ({ ...placed, cell: { value: null } }));
   const before = withSheet(after, withCells(sheet, emptied));
-  const { facts } = examine({ after, before, inverse: [], written: [area], sections: [area] });
-  return facts.filter(({ inherited, weight }) => !inherited && weight !== "suspicion");
+  const { findings } = examine({ after, before, inverse: [], written: [area], sections: [area] });
+  return findings.filter(({ inherited, severity }) => !inherited && severity !== "note");
 }
 
 export async function run(dataFolder) {

@@ -19,12 +19,12 @@ test.each(Object.entries(INNOCENTS))("%s is not objected to", (_, sheets) => {
 });
 
 test.each([
-  ["a sum checked against its parts", "unfailing-check", 'only repeats the formula of "Total" (Sum!B4)'],
+  ["a sum checked against its parts", "vacuous-check", 'only repeats the formula of "Total" (Sum!B4)'],
   ["an IRR with no solution nearby", "fragile-formula", 'becomes #NUM! when "Receipts" (Bet!B2) falls by 10%'],
   ["an empty template", "unresponsive-output", '"Total" (Claim!B7) responds to no input'],
 ])("the Reviewer hears of %s", (name, rule, words) => {
-  const expected = { rule, weight: "suspicion", message: expect.stringContaining(words) };
-  expect(examinedBuild(INNOCENTS[name]).facts).toContainEqual(expect.objectContaining(expected));
+  const expected = { rule, severity: "note", message: expect.stringContaining(words) };
+  expect(examinedBuild(INNOCENTS[name]).findings).toContainEqual(expect.objectContaining(expected));
 });
 
 test("a check that holds by luck is broken by moving an input", () => {
@@ -63,7 +63,7 @@ describe("a new input that nothing uses", () => {
 
   test("needs a reason when the work also wrote calculations", () => {
     expect(examinedBuild({ S: { ...inputs, ...revenue } }).objections).toMatchObject([
-      { rule: "dead-input", weight: "judgment", cells: ["S!B3"] },
+      { rule: "dead-input", severity: "warning", cells: ["S!B3"] },
     ]);
   });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Calculator } from "../../src/calc/calculator.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
-import { examine } from "../../src/checks/examination/examine.ts";
+import { examine } from "../../src/checks/examine.ts";
 import { built, editsOf, examinedEdits } from "../support/examinations.ts";
 import { inheritedModel } from "../support/inherited-model.ts";
 import { chainedModel } from "../support/large-models.ts";
@@ -34,11 +34,11 @@ const books = (claims = 10) =>
 const format = (address, change) => ({ kind: "format", area: area(address), change });
 
 test("a new error is reported where it starts, and an old one is inherited", () => {
-  const { facts } = examinedEdits(ratios(), [setCells("S!B2", [[0]])]);
-  expect(facts).toMatchObject([
+  const { findings } = examinedEdits(ratios(), [setCells("S!B2", [[0]])]);
+  expect(findings).toMatchObject([
     {
-      rule: "new-error",
-      weight: "certain",
+      rule: "error-value",
+      severity: "error",
       cells: ["S!B3"],
       inherited: false,
       message: expect.stringContaining("2 more cells"),
@@ -49,13 +49,13 @@ test("a new error is reported where it starts, and an old one is inherited", () 
 
 test("the workbook before is rebuilt from the inverse", () => {
   const after = new Calculator(ratios()).apply([setCells("S!B2", [[0]])]);
-  const { facts } = examine({
+  const { findings } = examine({
     after,
     inverse: [setCells("S!B2", [[2]])],
     written: [area("S!B2")],
     sections: [area("S!A1:B6")],
   });
-  expect(facts.map(({ cells, inherited }) => [cells[0], inherited])).toEqual([
+  expect(findings.map(({ cells, inherited }) => [cells[0], inherited])).toEqual([
     ["S!B3", false],
     ["S!B6", true],
   ]);
@@ -65,18 +65,18 @@ test("an old error that an inserted row moves is still inherited, and one that a
   const rows = (kind, row) => ({ kind, sheet: "S", axis: "rows", first: row, last: row });
   expect(examinedEdits(ratios(), [rows("insert_lines", 0)], [rows("delete_lines", 0)]).fresh).toEqual([]);
   const { objections } = examinedEdits(ratios(), [rows("delete_lines", 1)], [rows("insert_lines", 1)]);
-  expect(objections).toMatchObject([{ weight: "certain", cells: ["S!B2"] }]);
+  expect(objections).toMatchObject([{ severity: "error", cells: ["S!B2"] }]);
 });
 
-test("a deliberate #N/A is only a suspicion", () => {
-  expect(examinedEdits(ratios(), [setCells("S!D1", [["=NA()"]])]).fresh).toMatchObject([{ weight: "suspicion" }]);
+test("a deliberate #N/A is only a note", () => {
+  expect(examinedEdits(ratios(), [setCells("S!D1", [["=NA()"]])]).fresh).toMatchObject([{ severity: "note" }]);
 });
 
 test("a dozen old faults stay inherited when the inputs move every figure", () => {
   const before = recalculate(inheritedModel());
-  const { fresh, facts } = examinedEdits(before, [setCells("Inputs!B3", [[0.11], [0.02]])]);
-  expect(fresh.filter(({ weight }) => weight !== "suspicion")).toEqual([]);
-  expect(facts.filter(({ inherited }) => inherited).length).toBeGreaterThan(5);
+  const { fresh, findings } = examinedEdits(before, [setCells("Inputs!B3", [[0.11], [0.02]])]);
+  expect(fresh.filter(({ severity }) => severity !== "note")).toEqual([]);
+  expect(findings.filter(({ inherited }) => inherited).length).toBeGreaterThan(5);
 });
 
 test("a run that only formats has no faults but those of its formats", () => {
@@ -92,9 +92,9 @@ test("a line added above a total that does not take it in is the work's fault", 
 });
 
 test.each([
-  ["an identity that the work breaks", books(), "S!B2", [[9]], { weight: "certain", inherited: false }],
+  ["an identity that the work breaks", books(), "S!B2", [[9]], { severity: "error", inherited: false }],
   ["one that failed already", books(8), "S!B2", [[9]], { inherited: true }],
-  ["a limit", books(), "S!B1", [[4], [4]], { weight: "suspicion", inherited: false }],
+  ["a limit", books(), "S!B1", [[4], [4]], { severity: "note", inherited: false }],
   [
     "a new check of old figures",
     built({
@@ -107,17 +107,17 @@ test.each([
     }),
     "S!A4",
     [["Check", "=B1-B2"]],
-    { weight: "judgment" },
+    { severity: "warning" },
   ],
 ])("failing checks: %s", (_, before, address, rows, expected) => {
-  expect(examinedEdits(before, [setCells(address, rows)]).facts).toMatchObject([
+  expect(examinedEdits(before, [setCells(address, rows)]).findings).toMatchObject([
     { rule: "failing-check", ...expected },
   ]);
 });
 
 test("a new loop is a certain fault, and results that were not calculated cannot be verified", () => {
   const { objections, unverifiable } = examinedEdits(books(), [setCells("S!D1", [["=E1+1", "=D1*2"]])]);
-  expect(objections).toMatchObject([{ rule: "circularity", weight: "certain" }]);
+  expect(objections).toMatchObject([{ rule: "circularity", severity: "error" }]);
   expect(unverifiable).toContain("S!D1:E1 (circular reference)");
 });
 
@@ -181,7 +181,7 @@ test.each([
 
 test("changing an input that nothing reads goes to the Reviewer", () => {
   const { fresh } = examinedEdits(built({ In: assumptions, Plan: forecast }), [setCells("In!B2", [[0.07], [0.3]])]);
-  expect(fresh).toMatchObject([{ rule: "dead-input", weight: "suspicion", cells: ["In!B3"] }]);
+  expect(fresh).toMatchObject([{ rule: "dead-input", severity: "note", cells: ["In!B3"] }]);
 });
 
 test("actuals typed over a forecast's first period are no fault", () => {
@@ -199,5 +199,5 @@ test("figures changed on a sheet of plain data raise nothing", () => {
       ],
     },
   });
-  expect(examinedEdits(before, [setCells("Cars!B2", [[14], [31]])]).facts).toEqual([]);
+  expect(examinedEdits(before, [setCells("Cars!B2", [[14], [31]])]).findings).toEqual([]);
 });

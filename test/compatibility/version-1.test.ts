@@ -161,7 +161,13 @@ test.each([
   expect(app.entries("summary")).toMatchObject([{ text, verdict: { kind } }]);
   // Through JSON, so that a field which was stored as undefined may also be absent.
   const plain = (value) => JSON.parse(JSON.stringify(value));
-  expect(plain(entries)).toMatchObject(plain(storedEntries(title)));
+  const migrated = ({ examination, ...entry }) => {
+    if (!examination) return entry;
+    const { facts, ...rest } = examination;
+    const findings = facts.map(({ cells, message, inherited }) => ({ cells, message, inherited }));
+    return { ...entry, examination: { ...rest, findings } };
+  };
+  expect(plain(entries)).toMatchObject(plain(storedEntries(title).map(migrated)));
 });
 
 test("attachments, a question, a plan, a checklist and a card's effect are kept", async () => {
@@ -197,16 +203,16 @@ test("pictures, a sub-agent's report, a compaction and a notice are kept", async
   expect(app.entries("notice")[0].text).toContain("13,000 tokens in");
 });
 
-test("a round keeps its facts, and what each weighed", async () => {
+test("a round keeps its findings, on the one scale", async () => {
   const app = await open();
   await app.show(FAULTY);
-  expect(app.entries("round")[0].examination.facts).toMatchObject([
-    { rule: "new-error", cells: ["'Annual Model'!B14"], weight: "certain", inherited: false },
-    { rule: "embedded-constant", cells: ["'Annual Model'!B15"], weight: "judgment", inherited: false },
-    { rule: "embedded-constant", cells: ["'Annual Model'!B16"], weight: "suspicion", inherited: false },
-    { rule: "fragile-check", cells: ["'Annual Model'!B11:F11"], weight: "suspicion", inherited: false },
-    { rule: "typed-number", cells: ["'Annual Model'!D4"], weight: "suspicion", inherited: true },
-    { rule: "number-as-text", cells: ["'Annual Model'!D10"], weight: "suspicion", inherited: true },
+  expect(app.entries("round")[0].examination.findings).toMatchObject([
+    { rule: "error-value", cells: ["'Annual Model'!B14"], severity: "error", inherited: false },
+    { rule: "embedded-constant", cells: ["'Annual Model'!B15"], severity: "warning", inherited: false },
+    { rule: "embedded-constant", cells: ["'Annual Model'!B16"], severity: "note", inherited: false },
+    { rule: "fragile-check", cells: ["'Annual Model'!B11:F11"], severity: "note", inherited: false },
+    { rule: "typed-number", cells: ["'Annual Model'!D4"], severity: "note", inherited: true },
+    { rule: "number-as-text", cells: ["'Annual Model'!D10"], severity: "note", inherited: true },
   ]);
 });
 

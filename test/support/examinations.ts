@@ -1,5 +1,5 @@
 import { Calculator } from "../../src/calc/calculator.ts";
-import { examine } from "../../src/checks/examination/examine.ts";
+import { examine } from "../../src/checks/examine.ts";
 import { formatRect, parseArea } from "../../src/formula/address.ts";
 import { cellsIn, usedRect } from "../../src/workbook/cells.ts";
 import { findSheet } from "../../src/workbook/snapshot.ts";
@@ -42,8 +42,8 @@ export function examinedEdits(before, edits, inverse = []) {
   const sheets = new Set(edits.flatMap((edit) => edit.area?.sheet ?? []));
   const sections = [...sheets].map((sheet) => ({ sheet, ...usedRect(findSheet(after, sheet)) }));
   const examination = examine({ before, after, inverse, written, sections });
-  const fresh = examination.facts.filter(({ inherited }) => !inherited);
-  return { ...examination, after, fresh, objections: fresh.filter(({ weight }) => weight !== "suspicion") };
+  const fresh = examination.findings.filter(({ inherited }) => !inherited);
+  return { ...examination, after, fresh, objections: fresh.filter(({ severity }) => severity !== "note") };
 }
 
 /** Examines a build in an empty workbook. The later entries replace the earlier. */

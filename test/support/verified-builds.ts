@@ -17,8 +17,8 @@ export async function runBuild({ existing, sheets, formats, iterate, summary }, 
     await run.ask("Build it.");
     const failed = run.entries("call").find(({ outcome }) => outcome.status !== "done");
     if (failed) throw new Error(`${failed.label}: ${failed.outcome.text}`);
-    const { facts } = run.entries("round").at(-1).examination;
-    return { verdict: run.verdict(), facts, snapshot: await run.workbook.read() };
+    const { findings } = run.entries("round").at(-1).examination;
+    return { verdict: run.verdict(), findings, snapshot: await run.workbook.read() };
   } finally {
     await run.close();
   }

@@ -4,7 +4,8 @@ import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { actionsOf } from "../../analysis/preview/actions.ts";
 import { oneLine } from "../../analysis/reading/notation.ts";
 import { someOf } from "../../base/wording.ts";
-import type { Examination, Fact } from "../../checks/examiner.ts";
+import type { Examination } from "../../checks/examiner.ts";
+import type { ChangeFinding, Severity } from "../../checks/finding.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { type Concern, type Entry, entriesOf, MAIN_THREAD, VERDICT_NAMES, type Verdict } from "../entries.ts";
 import { describePlan } from "../plan.ts";
@@ -15,10 +16,10 @@ const MOST_ITEMS = 25;
 const EARLIER_MESSAGES = 4;
 const MOST_WHAT_IFS = 5;
 
-export const concernOf = ({ cells, message, weight }: Fact): Concern => ({
+export const concernOf = ({ cells, message, severity }: ChangeFinding): Concern => ({
   cells,
   issue: message,
-  needsJudgment: weight !== "certain",
+  needsJudgment: severity !== "error",
 });
 
 function concernList(heading: string, concerns: readonly Concern[]): string[] {
@@ -30,27 +31,27 @@ function concernList(heading: string, concerns: readonly Concern[]): string[] {
 }
 
 /** What code leaves to the user's judgment. A Reviewer cites these by their number, from 1. */
-export const pointsOf = ({ facts }: Examination): Fact[] =>
-  facts.filter(({ inherited, weight }) => !inherited && weight === "judgment");
+export const pointsOf = ({ findings }: Examination): ChangeFinding[] =>
+  findings.filter(({ inherited, severity }) => !inherited && severity === "warning");
 
-export function describeFacts(examination: Examination): string {
-  const { facts, checked, notChecked } = examination;
-  const points = pointsOf(examination).map((fact, index) => ({
-    ...concernOf(fact),
-    issue: `(point ${index + 1}) ${fact.message}`,
+export function describeExamination(examination: Examination): string {
+  const { findings, checked, notChecked } = examination;
+  const points = pointsOf(examination).map((finding, index) => ({
+    ...concernOf(finding),
+    issue: `(point ${index + 1}) ${finding.message}`,
   }));
-  const fresh = (weight: Fact["weight"]) =>
-    facts.filter((fact) => !fact.inherited && fact.weight === weight).map(concernOf);
+  const fresh = (severity: Severity) =>
+    findings.filter((finding) => !finding.inherited && finding.severity === severity).map(concernOf);
   const found = [
-    ...concernList("Code found these faults, which are certain:", fresh("certain")),
+    ...concernList("Code found these faults, which are certain:", fresh("error")),
     ...concernList("Code questions these. It can be mistaken, so read the cells before acting on one:", points),
-    ...concernList("Code suspects these, which may be innocent:", fresh("suspicion")),
+    ...concernList("Code suspects these, which may be innocent:", fresh("note")),
   ];
   return [
     ...(found.length > 0 ? found : ["Code found no new fault."]),
     ...concernList(
       "These were there before this work, and are not its faults:",
-      facts.filter(({ inherited }) => inherited).map(concernOf),
+      findings.filter(({ inherited }) => inherited).map(concernOf),
     ),
     ...listed("Code checked:", checked),
     ...listed("Code did not check:", notChecked),
@@ -107,7 +108,7 @@ export function reviewerBrief(
     request,
     `Sections to read: ${places(sections)}\nCells written: ${places(change.written)}`,
     ...listed("Other changes:", [...new Set(actions.map(({ text }) => text))]),
-    describeFacts(examination),
+    describeExamination(examination),
     ...(pointsOf(examination).length > 0 ? [clearingPrompt.trim()] : []),
   ].join("\n\n");
 }

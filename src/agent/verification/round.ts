@@ -1,5 +1,5 @@
 import { raceSignal } from "race-signal";
-import { counted, someOf } from "../../base/wording.ts";
+import { counted } from "../../base/wording.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import type { Model } from "../../model/model.ts";
@@ -11,7 +11,7 @@ import { parseReview } from "../review.ts";
 import type { Role } from "../role.ts";
 import type { Agent, Run } from "../run.ts";
 import { runSubagent } from "../subagent.ts";
-import { describeFacts, describeRequest, reviewerBrief } from "./briefs.ts";
+import { describeExamination, describeRequest, reviewerBrief } from "./briefs.ts";
 import { look, type Screenshots, takeScreenshots } from "./look.ts";
 import { describeReplaced } from "./replaced.ts";
 import { sectionsOf } from "./sections.ts";
@@ -57,24 +57,17 @@ async function check({ run, work }: Verification, entry: RoundEntry): Promise<Ch
   const change = work.netChange(targets);
   const sections = sectionsOf(targets, change);
   const now = await workbook.read({ formats: sections, signal });
-  const changed = { after: now, before: work.before, inverse: change.inverse, written: change.written, sections };
+  const { before, mismatches } = work;
+  const changed = { after: now, before, inverse: change.inverse, written: change.written, sections, mismatches };
   const found = await raceSignal(examiner.examine(changed, { signal }), signal);
-  const misread =
-    work.mismatches.length > 0 ? [`${someOf(work.mismatches, 6)} read back differently from what was written.`] : [];
-  const facts = [
-    ...found.facts,
-    ...misread.map(
-      (message) => ({ rule: "read-back", cells: [], message, weight: "suspicion", inherited: false }) as const,
-    ),
-  ];
-  const examination = { ...found, facts, unverifiable: stale ?? found.unverifiable };
+  const examination = { ...found, unverifiable: stale ?? found.unverifiable };
   transcript.update(entry, { sections: sections.map(formatArea), examination });
   const screenshots = await takeScreenshots(run, now, sections);
   transcript.update(entry, { pictures: screenshots.pictures });
   return { now, change, sections, examination, screenshots };
 }
 
-/** Checks in code and by eye until the agent stops changing things. The facts returned are always of the final state. */
+/** Checks in code and by eye until the agent stops changing things. The findings returned are always of the final state. */
 async function checkAndLook(
   verification: Verification,
   entry: RoundEntry,
@@ -91,7 +84,7 @@ async function checkAndLook(
       };
     const writes = work.writes;
     run.transcript.update(entry, { stage: "looking" });
-    const saw = await look(run, agent, state.now, state.screenshots, describeFacts(state.examination));
+    const saw = await look(run, agent, state.now, state.screenshots, describeExamination(state.examination));
     if (work.writes > writes) continue;
     if (!saw)
       return {

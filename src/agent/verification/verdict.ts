@@ -1,4 +1,5 @@
-import type { Examination, Fact } from "../../checks/examiner.ts";
+import type { Examination } from "../../checks/examiner.ts";
+import type { ChangeFinding } from "../../checks/finding.ts";
 import type { Concern, Review, Verdict, VerdictKind } from "../entries.ts";
 import { describeConcern } from "../review.ts";
 import { concernOf, pointsOf } from "./briefs.ts";
@@ -15,20 +16,20 @@ export interface RoundRecord {
 }
 
 /** Only a point for judgment can be cleared, and only by name and with a reason. Approving the whole clears none. */
-function clearedIn({ examination, review }: RoundRecord): Map<Fact, string> {
+function clearedIn({ examination, review }: RoundRecord): Map<ChangeFinding, string> {
   const points = examination ? pointsOf(examination) : [];
   return new Map(
     review?.cleared.flatMap(({ point, reason }) => {
-      const fact = points[point - 1];
-      return fact ? [[fact, reason] as const] : [];
+      const finding = points[point - 1];
+      return finding ? [[finding, reason] as const] : [];
     }),
   );
 }
 
 function concernsOf(record: RoundRecord): Concern[] {
   const cleared = clearedIn(record);
-  const stands = (fact: Fact) => !fact.inherited && fact.weight !== "suspicion" && !cleared.has(fact);
-  return [...(record.examination?.facts.filter(stands).map(concernOf) ?? []), ...(record.review?.concerns ?? [])];
+  const stands = (finding: ChangeFinding) => !finding.inherited && finding.severity !== "note" && !cleared.has(finding);
+  return [...(record.examination?.findings.filter(stands).map(concernOf) ?? []), ...(record.review?.concerns ?? [])];
 }
 
 /** Certain faults come from code, so no review can take one off this list. */
@@ -52,7 +53,7 @@ export function verdictOf(last: RoundRecord, earlier: readonly Concern[]): Verdi
   const cameBack = ({ cells, issue }: Concern) =>
     concerns.some((now) => now.issue === issue || now.cells.some((cell) => cells.includes(cell)));
   const cleared = [...clearedIn(last)].map(
-    ([fact, why]) => `Code questioned ${describeConcern(concernOf(fact))} The Reviewer cleared it: ${why}`,
+    ([finding, why]) => `Code questioned ${describeConcern(concernOf(finding))} The Reviewer cleared it: ${why}`,
   );
   const kind = kindOf(problems, reason, judgments);
   return {
@@ -60,7 +61,7 @@ export function verdictOf(last: RoundRecord, earlier: readonly Concern[]): Verdi
     reason: kind === "not-verified" ? reason : undefined,
     problems,
     judgments,
-    inherited: examination?.facts.filter(({ inherited }) => inherited).map(concernOf) ?? [],
+    inherited: examination?.findings.filter(({ inherited }) => inherited).map(concernOf) ?? [],
     fixed: reason === undefined ? earlier.filter((problem) => !cameBack(problem)) : [],
     checked: [...(examination?.checked ?? []), ...last.checked, ...cleared],
     notChecked: [

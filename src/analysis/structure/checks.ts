@@ -1,7 +1,9 @@
-import type { CellAddress } from "../../formula/address.ts";
+import type { Area, CellAddress } from "../../formula/address.ts";
+import { cornerOf } from "../../formula/address.ts";
 import { positionsIn } from "../../formula/rect.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { sameValue, type Value } from "../../workbook/value.ts";
+import { says } from "../lexicon/lexicon.ts";
 import { areasAt } from "./evaluate.ts";
 import { type Fill, type Scan, scanOf } from "./scan.ts";
 import { keyOf } from "./sums.ts";
@@ -23,21 +25,16 @@ export interface Check {
   readonly tolerance: number;
   /** Undefined if the cell has no result. */
   readonly passing: boolean | undefined;
+  /** Its label, such as "Equity check", may also name an amount. */
+  readonly isAmbiguous?: true;
 }
 
-type Test = Pick<Check, "kind" | "passValue">;
+type Test = Pick<Check, "kind" | "passValue" | "isAmbiguous">;
 
-const CHECK =
-  /\b(?:checks?|chk|checksum|reconciliation|reconciles?|proof|tie[- ]?out|balanced|imbalance|out of balance|in balance)\b|balances?\s*\?|\b(?:must|should) (?:be|equal|=) (?:0|zero|nil)\b/i;
-const CHEQUE =
-  /\bchecks?\s*(?:#|no\b|number|amount|date|size|in\b|out\b)|\b(?:average|avg|equity|pay|outstanding)\.? checks?\b/i;
-const GOOD =
-  /^\W*(?:ok(?:ay)?|all (?:ok|good|checks pass\w*)|pass(?:e[ds])?|balance[ds]|in balance|good|match(?:e[ds])?|true|yes|correct)\W*$|^[✓✔]/i;
-const BAD = /error|fail|check|mismatch|imbalance|unbalanced|out of|not |[✗✘]/i;
 /** Half a unit in the third decimal: beyond floating point and iteration, and below any real imbalance. */
 const TOLERANCE = 0.0005;
 
-export const saysCheck = (label: string): boolean => CHECK.test(label) && !CHEQUE.test(label);
+export const saysCheck = (label: string): boolean => says("check", label) && !says("cheque", label);
 
 export function passes(check: Pick<Check, "passValue" | "tolerance">, value: Value): boolean {
   const { passValue, tolerance } = check;
@@ -80,11 +77,11 @@ function testOf(term: Term, labelled: boolean): Test | undefined {
     return labelled && condition?.kind === "identity" ? condition : undefined;
   }
   const shown = others.map((branch) => (branch.kind === "literal" ? branch.value : undefined));
-  const good = shown.find((value) => typeof value === "string" && GOOD.test(value));
-  const warns = shown.some((value) => typeof value === "string" && BAD.test(value));
+  const good = shown.find((value) => typeof value === "string" && says("pass", value));
+  const warns = shown.some((value) => typeof value === "string" && says("fail", value));
   const isIdentity = condition?.kind === "identity";
   // "Fail" may be a grade, but "ERROR" speaks of the workbook.
-  const saysError = shown.some((value) => typeof value === "string" && /^\W*error\b/i.test(value));
+  const saysError = shown.some((value) => typeof value === "string" && says("error", value));
   if (good !== undefined && (labelled || (warns && (isIdentity || saysError) && comparesCells(first)))) {
     return { kind: isIdentity ? "identity" : "limit", passValue: good };
   }
@@ -126,6 +123,18 @@ export function checksOf(snapshot: Snapshot): readonly Check[] {
   return checks;
 }
 
+/**
+ * Where the words could mean either, use decides: nothing but other checks reads a check.
+ *
+ *     Equity check   =B5-B6       a check if it ends here
+ *     Multiple       =B9/B7       an amount, since this reads it
+ */
+function namesCheck(scan: Scan, { block }: Fill, label: string): boolean {
+  if (!says("check", label)) return false;
+  const isCheckRow = (reader: Area) => says("check", `${reader.sheet} ${scan.rowLabel(cornerOf(reader))}`);
+  return !says("cheque", label) || scan.graph.dependents(block).every(isCheckRow);
+}
+
 function findChecks(scan: Scan): Check[] {
   const found = new Map<string, Check>();
   const { iterate, maxChange } = scan.snapshot.calculation;
@@ -142,10 +151,11 @@ function findChecks(scan: Scan): Check[] {
   };
   const candidates = scan.fills.flatMap((fill) => {
     const label = scan.rowLabel(fill.first);
-    const heading = [label, scan.columnLabel(fill.first)].find(saysCheck);
+    const heading = [label, scan.columnLabel(fill.first)].find((text) => namesCheck(scan, fill, text));
     const onCheckSheet = saysCheck(fill.first.sheet) && fill.formula.term.kind === "call";
     const test = testOf(fill.formula.term, heading !== undefined || onCheckSheet);
-    if (test) record(fill, heading ?? label, test);
+    const isAmbiguous = heading !== undefined && says("cheque", heading) && test?.passValue === 0;
+    if (test) record(fill, heading ?? label, isAmbiguous ? { ...test, isAmbiguous } : test);
     return heading !== undefined || onCheckSheet || test ? [{ fill, label: heading ?? label }] : [];
   });
   // Twice, since a master check often stands above the section checks that it gathers.

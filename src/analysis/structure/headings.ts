@@ -1,8 +1,8 @@
 import { isDateFormat } from "numfmt";
 import { displayText } from "../../workbook/display.ts";
 import type { Cell, Row } from "../../workbook/snapshot.ts";
+import { says } from "../lexicon/lexicon.ts";
 
-const PLACEHOLDER = /^(?:[^\p{L}]*|n[./]?[am]\.?|nil|tb[acd]|yes|no|ok)$/iu;
 const FIRST_YEAR = 1900;
 const LAST_YEAR = 2200;
 
@@ -12,7 +12,7 @@ export function textOf(cell: Cell | undefined): string | undefined {
 }
 
 /** Text that stands in for a value, such as "n/a" or "-", and so names nothing. */
-export const isPlaceholder = (text: string): boolean => PLACEHOLDER.test(text) && !/\d\d/.test(text);
+export const isPlaceholder = (text: string): boolean => says("placeholder", text) && !/\d\d/.test(text);
 
 const dateFormats = new Map<string, boolean>();
 

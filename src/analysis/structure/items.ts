@@ -1,13 +1,9 @@
 import type { CellAddress } from "../../formula/address.ts";
+import { says } from "../lexicon/lexicon.ts";
 import { isDate, isYear } from "./headings.ts";
 import { ACROSS } from "./lines.ts";
 import type { Scan } from "./scan.ts";
 import { linkAt } from "./sums.ts";
-
-const NAMES_PERIODS = /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i;
-/** As in `"Year "0` or `0"A"`. */
-const PERIOD_FORMAT = /^"(?:year|yr|y|fy|month|period|quarter|q|week) ?"|^[0#]+"[AEF]"/i;
-const ACTUAL = /\d\s?A\b|\b(?:[Aa]ctual|ACTUAL|[Hh]istoric).*\d|\d.*\b(?:[Aa]ctual|ACTUAL|[Hh]istoric)/;
 
 /** A date, one of a row of years or counted periods, or a link to one. */
 export function isHeading(scan: Scan, cell: CellAddress): boolean {
@@ -21,11 +17,11 @@ function isPeriod(scan: Scan, cell: CellAddress): boolean {
   if (number === undefined) return false;
   if (isDate(scan.cell(cell))) return true;
   if (!Number.isInteger(number)) return false;
-  if (PERIOD_FORMAT.test(scan.cell(cell)?.style?.numberFormat ?? "")) return true;
+  if (says("periodFormat", scan.cell(cell)?.style?.numberFormat ?? "")) return true;
   const counts = (by: number) => [by, -by].some((step) => scan.number(ACROSS.step(cell, by)) === number + step);
-  if (isYear(number)) return [-2, -1, 1, 2].some(counts) || NAMES_PERIODS.test(scan.rowLabel(cell));
+  if (isYear(number)) return [-2, -1, 1, 2].some(counts) || says("periods", scan.rowLabel(cell));
   const isCounted = counts(1) ? counts(-1) || counts(2) : counts(-1) && counts(-2);
-  return isCounted && NAMES_PERIODS.test(scan.rowLabel(cell));
+  return isCounted && says("periods", scan.rowLabel(cell));
 }
 
 export const isPercentage = (scan: Scan, cell: CellAddress): boolean =>
@@ -36,4 +32,4 @@ export const isAmount = (scan: Scan, cell: CellAddress): boolean =>
   scan.number(cell) !== undefined && !isHeading(scan, cell);
 
 /** Under a heading such as `FY24A`. Reported figures are typed by right, even where they obey the forecast's formula. */
-export const isActual = (scan: Scan, cell: CellAddress): boolean => ACTUAL.test(scan.columnLabel(cell));
+export const isActual = (scan: Scan, cell: CellAddress): boolean => says("actual", scan.columnLabel(cell));

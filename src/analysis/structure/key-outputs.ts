@@ -6,35 +6,27 @@ import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { pinnedOutputs } from "../../workbook/stored-list.ts";
 import type { Value } from "../../workbook/value.ts";
 import type { Graph } from "../graph/graph.ts";
+import type { Role } from "../lexicon/lexicon.ts";
+import { says } from "../lexicon/lexicon.ts";
 import { saysCheck } from "./checks.ts";
 import { isDate } from "./headings.ts";
 import { columnLabel, rowLabel } from "./labels.ts";
 
-const NET_INCOME = /\bnet (?:income|profit|earnings|loss|result)|profit (?:after tax|for the)|\bn?pat\b/i;
-
 /** What modellers quote, by how readily they quote it. The first match counts. */
-const MEASURES: readonly (readonly [RegExp, number])[] = [
-  [/\b[xm]?irr\b|internal rate of return/i, 100],
-  [/\bx?npv\b|net present value/i, 95],
-  [/(?:enterprise|equity|firm) value|(?:value|price) per share|share price|\bvaluation\b/i, 90],
-  [/\bmoic\b|\bmom\b|(?:equity|money|cash) multiple|multiple o[nf]|^multiple$/i, 85],
-  [NET_INCOME, 80],
-  [/\bebitda\b/i, 78],
-  [
-    /(?:closing|ending|final) cash|cash.*\b(?:end|closing|c\/f)\b|^cash(?: balance| (?:and|&) (?:cash )?equivalents)?$/i,
-    76,
-  ],
-  [/\b(?:dscr|llcr|wacc|lcoe|eps|roi|roe|payback|runway)\b|break-?even|cost of (?:equity|capital)|cash.on.cash/i, 70],
-  [/free cash ?flow|\bfcf[ef]?\b|\bcfads\b|\bnoi\b|net operating income|net cash ?flow|net debt/i, 60],
-  [/\bebit\b|operating (?:profit|income)|^profit$|\bsurplus\b|grand total|(?:monthly|annual) payment/i, 55],
-  [/^(?:total |net )?(?:revenues?|sales|turnover)$|gross profit|\bloan(?: amount)?$/i, 45],
-  [/\b(?:total|net|closing|ending|profit)\b/i, 25],
+const MEASURES: readonly (readonly [Role, number])[] = [
+  ["irr", 100],
+  ["npv", 95],
+  ["valuation", 90],
+  ["multiple", 85],
+  ["netIncome", 80],
+  ["ebitda", 78],
+  ["closingCash", 76],
+  ["metric", 70],
+  ["cashFlow", 60],
+  ["operatingResult", 55],
+  ["topLine", 45],
+  ["bottomLine", 25],
 ];
-/** A line about a measure, which is not the measure. */
-const ASIDE =
-  /margin|growth|%\s*of|\b(?:less|add|plus|portion|factor|opening|beginning|change in|target|hurdle|flag)\b|\bb\/f\b|\/\s*ebit/i;
-const OUTPUT_HEADING = /^(?:key )?(?:outputs?|results?)\b/i;
-const SUMMARY_SHEET = /summary|dashboard|output|result|return|overview|kpi/i;
 const RETURN_FUNCTION = /^=-?[XM]?(IRR|NPV)\(/i;
 const LAST_ROWS = 50;
 const LONGEST_LABEL = 60;
@@ -63,8 +55,8 @@ function namedCells({ names }: Snapshot): Map<string, string> {
 }
 
 const measureScore = (text: string): number =>
-  (MEASURES.find(([words]) => words.test(text))?.[1] ?? 0) *
-  (ASIDE.test(text) || text.length > LONGEST_LABEL ? 0.3 : 1);
+  (MEASURES.find(([role]) => says(role, text))?.[1] ?? 0) *
+  (says("aboutMeasure", text) || text.length > LONGEST_LABEL ? 0.3 : 1);
 
 export const namesMeasure = (label: string): boolean => measureScore(label) >= MEASURE;
 
@@ -102,10 +94,10 @@ function candidateAt(snapshot: Snapshot, graph: Graph, cell: CellAddress, name?:
     byWords +
     (graph.isReferenced(cell) ? 0 : 8) +
     (name === undefined ? 0 : 5) +
-    (OUTPUT_HEADING.test(heading ?? "") ? 25 : 0) +
+    (says("outputHeading", heading ?? "") ? 25 : 0) +
     (label === line ? 2 : 0) +
     (content.style?.bold ? 3 : 0) +
-    (SUMMARY_SHEET.test(sheet.name) ? 6 : 0) -
+    (says("summarySheet", sheet.name) ? 6 : 0) -
     (sheet.visibility === "visible" ? 0 : 30);
   return { cell, label, score, line: byWords > measureScore(line) ? (name ?? heading ?? line) : line };
 }
@@ -155,7 +147,7 @@ export function keyOutputsIn(snapshot: Snapshot, graph: Graph, areas: readonly A
 /** The same line again, as when the cash flow statement and a summary both show net income. */
 function repeats(snapshot: Snapshot, a: Candidate, b: Candidate): boolean {
   if (a.line.toLowerCase() === b.line.toLowerCase()) return true;
-  if (NET_INCOME.test(a.line) && NET_INCOME.test(b.line) && a.cell.column === b.cell.column) return true;
+  if (says("netIncome", a.line) && says("netIncome", b.line) && a.cell.column === b.cell.column) return true;
   const [value, other] = [a, b].map(({ cell }) => findCell(snapshot, cell)?.value);
   return typeof value === "number" && value !== 0 && value === other && measureScore(a.line) === measureScore(b.line);
 }

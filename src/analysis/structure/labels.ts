@@ -3,10 +3,9 @@ import { WHOLE_SHEET } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";
 import { type Cell, findSheet, type Row, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
+import { replaceWords } from "../lexicon/lexicon.ts";
 import { headingRuns, headingText, isDate, isPlaceholder, isYear, textOf } from "./headings.ts";
 
-const UNIT_WORD =
-  /\b(?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr|[kmg]wh?p?|k|m|mm|mn|bn|x|in|of|per|p\.?a|pct|bps|000s?|thousands?|millions?|units?|days?|months?|years?|yrs?|hours?|hrs?|flag|factor|index|date|ratio|switch|sq ?(?:ft|m))\b/gi;
 /** A header may take this many rows. A taller stack of words is a column of data under a one-row header. */
 const TALLEST_HEADER = 3;
 /** A narrow header reaches this far down, and then to the first two empty cells. A timeline, or a wide header, goes on. */
@@ -17,7 +16,7 @@ const TALLEST_TIMELINE = 8;
 const ROWS_SAMPLED = 1000;
 
 /** A unit, a placeholder or an item number: a label only where there is no better. */
-const namesLittle = (text: string): boolean => isPlaceholder(text.replace(UNIT_WORD, ""));
+const namesLittle = (text: string): boolean => isPlaceholder(replaceWords("unit", text, ""));
 
 interface RowLabel {
   /** The label applies to the cells right of this column. */

@@ -1,5 +1,6 @@
 import type { CellAddress } from "../../formula/address.ts";
 import { positionsIn, sizeOf } from "../../formula/rect.ts";
+import { says } from "../lexicon/lexicon.ts";
 import type { Scan } from "./scan.ts";
 import { addendsOf, areaAt, isCall, isOneCell, numberIn, type Term } from "./term.ts";
 
@@ -59,5 +60,4 @@ export function linkAt(scan: Scan, cell: CellAddress): Member | undefined {
   return membersOf(formula.term, cell)?.values().next().value;
 }
 
-export const saysTotal = (label: string): boolean =>
-  label.length < LONGEST_LABEL && /\b(?:sub-?)?totals?\b|\bsum\b/i.test(label);
+export const saysTotal = (label: string): boolean => label.length < LONGEST_LABEL && says("total", label);

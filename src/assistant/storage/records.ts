@@ -1,11 +1,9 @@
 import { atom } from "nanostores";
 import { z } from "zod";
+import { migrate, STORED_VERSION } from "./migrations.ts";
 import type { Storage } from "./storage.ts";
 
-/** Of every stored record. A change to any shape raises it, and comes with a migration. */
-export const STORED_VERSION = 1;
-
-const envelope = z.object({ version: z.number(), data: z.unknown() });
+const envelope = z.object({ version: z.int().positive(), data: z.unknown() });
 
 const LOST_ON_RELOAD = "Crossfoot still works, but settings and conversations will not survive a reload.";
 
@@ -28,8 +26,12 @@ export class Records {
   async read<Data>(key: string, schema: z.ZodType<Data>): Promise<Data | undefined> {
     const stored = await this.storage.get(key).catch((error) => this.problem.set(describeFailure(error)));
     if (stored === undefined) return undefined;
+    const kind = key.split(":", 1).join();
     const record = envelope.safeParse(stored).data;
-    const parsed = record?.version === STORED_VERSION ? schema.safeParse(record.data) : undefined;
+    const parsed =
+      record && record.version <= STORED_VERSION
+        ? schema.safeParse(migrate(kind, record.version, record.data))
+        : undefined;
     if (parsed?.success) return parsed.data;
     const isNewer = record !== undefined && record.version > STORED_VERSION;
     if (isNewer) this.unreadable.add(key);
@@ -37,7 +39,7 @@ export class Records {
     const cause = isNewer
       ? "saved by a newer Crossfoot, and is left as it is. Update to use it"
       : "damaged, and has been set aside";
-    this.problem.set(`Some stored data (${key.split(":", 1).join()}) was ${cause}.`);
+    this.problem.set(`Some stored data (${kind}) was ${cause}.`);
     return undefined;
   }
 

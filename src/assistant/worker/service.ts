@@ -1,5 +1,5 @@
 import type { Work } from "../../base/work.ts";
-import type { Examiner } from "../../checks/examiner.ts";
+import type { AuditOptions, Examiner } from "../../checks/examiner.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { assembled, type Piece, piecesOf } from "./transfer.ts";
 
@@ -42,8 +42,8 @@ export class ExaminerService {
     return questions[name](this.snapshot(id), request, this.work);
   }
 
-  audit(id: number): Promise<AnswerOf<"audit">> {
-    return this.examiner.audit(this.snapshot(id), this.work);
+  audit(id: number, host: AuditOptions["host"]): Promise<AnswerOf<"audit">> {
+    return this.examiner.audit(this.snapshot(id), { ...this.work, host });
   }
 
   examine(

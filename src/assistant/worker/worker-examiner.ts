@@ -54,8 +54,8 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
     seekGoal: question("seekGoal"),
     runChecks: question("runChecks"),
     runScript: question("runScript"),
-    audit: (snapshot, work) =>
-      run(work, async (connection) => connection.service.audit(await connection.send(snapshot))),
+    audit: (snapshot, options) =>
+      run(options, async (connection) => connection.service.audit(await connection.send(snapshot), options?.host)),
     examine: ({ after, before, ...rest }, work) =>
       run(work, async (connection) => {
         const earlier = before && (await connection.send(before));

@@ -1,3 +1,4 @@
+import { says } from "../../analysis/lexicon/lexicon.ts";
 import { type Area, parseArea } from "../../formula/address.ts";
 import { referenceFinder } from "../../formula/prose-references.ts";
 import { type Figure, figuresIn } from "./figures.ts";
@@ -22,26 +23,6 @@ interface Citation {
 }
 
 const SENTENCE = /(?:[^\n.!?;]|[.!?;](?!\s|$))+/g;
-const UNIT = String.raw`(?: (?:USD|EUR|GBP|dollars|euros|pounds|times|years|months|days|units|p\.a\.|(?:a|per) \w+))?`;
-/** Between a figure and the cell after it. */
-const CITED_AFTER = new RegExp(
-  String.raw`^${UNIT}[\s,]*(?:[([—–-]\s*)?(?:(?:see|in|at|from|per|shown in) )?(?:cell )?$`,
-  "i",
-);
-/** Between a cell and the figure after it. */
-const STATED_AFTER =
-  /^[)\]]?,?\s*(?:(?:which |now |currently )?(?:is|are|equals|shows|reads|gives|returns|holds|totals|comes to|stands at|ends at|of|at|[=:(→—–])\s*)+(?:(?:now|still|about|around|roughly|approximately|only|just|[~≈])\s*)*$/i;
-/** As in "puts the return at 31%.", where the figure ends the clause and so describes nothing else. */
-const REPORTED_AFTER =
-  /^\s*(?:puts|shows|gives|has|holds|reports|returns|calculates)(?: [\p{L}-]+){1,6} (?:at|as|of|to be) (?:about )?$/iu;
-const MOVED_AFTER = /^[)\]]?,?\s*(?:[a-z]+ ){0,3}(?:(?:from )?\S+(?: \w+)? (?:to|→)|to)\s*$/i;
-/** Before a figure that is a change, a bound or the past, and so not what the cell holds. */
-const NOT_THE_VALUE =
-  /(?:\b(?:by|up|down|from|previously|above|below|over|under|than|least|most|exceeds?|within|versus|vs\.?|against|adds?|added|saves?|plus|minus|up to)|[<>≥≤+±])\s*(?:(?:about|around|roughly|the|a) )?$/i;
-const CHANGE = /\b(?:by|up|down|adds?|added|saves?) (?:(?:about|around|roughly) )?$/i;
-const PAST = /\b(?:was|were)\s+$/i;
-const CONTRAST = /\b(?:before|now|originally|earlier|previous\w*|old|until)\b/i;
-const IS_A_CHANGE = /^\s*(?:higher|lower|more|less|above|below|increase|decrease|short|(?:percentage )?points?|pp)\b/i;
 const LONGEST_GAP = 45;
 
 const blank = (text: string) => " ".repeat(text.length);
@@ -60,13 +41,13 @@ function claimOf(
 function statedAfter(text: string, citation: Citation, figures: readonly Figure[]): Figure | undefined {
   const gap = (figure: Figure) => text.slice(citation.end, figure.start).replace(/ {2,}/g, " ");
   const [first, second] = figures;
-  if (first && second && MOVED_AFTER.test(gap(second)) && /^\s*(?:to|→)\s*$/.test(text.slice(first.end, second.start)))
+  if (first && second && says("movedAfter", gap(second)) && says("fromTo", text.slice(first.end, second.start)))
     return second;
   const isInBrackets = first?.sign === "either" && gap(first).trim() === "";
   const isReported =
-    first && REPORTED_AFTER.test(gap(first)) && /^\s*(?:[.,;]|$)/m.test(text.slice(first.end, first.end + 3));
+    first && says("reportedAfter", gap(first)) && /^\s*(?:[.,;]|$)/m.test(text.slice(first.end, first.end + 3));
   return first &&
-    (isInBrackets || isReported || STATED_AFTER.test(gap(first)) || (!second && MOVED_AFTER.test(gap(first))))
+    (isInBrackets || isReported || says("statedAfter", gap(first)) || (!second && says("movedAfter", gap(first))))
     ? first
     : undefined;
 }
@@ -78,9 +59,9 @@ function claimsInSentence(
   figures: readonly Figure[],
 ): Claim[] {
   const isValue = (figure: Figure) =>
-    !NOT_THE_VALUE.test(text.slice(Math.max(0, figure.start - 30), figure.start)) &&
-    !(PAST.test(text.slice(Math.max(0, figure.start - 30), figure.start)) && CONTRAST.test(sentence)) &&
-    !IS_A_CHANGE.test(text.slice(figure.end, figure.end + 30));
+    !says("notTheValue", text.slice(Math.max(0, figure.start - 30), figure.start)) &&
+    !(says("past", text.slice(Math.max(0, figure.start - 30), figure.start)) && says("contrast", sentence)) &&
+    !says("changeAfter", text.slice(figure.end, figure.end + 30));
   const gapBefore = (citation: Citation, figure: Figure) =>
     text.slice(figure.end, citation.start).replace(/ {2,}/g, " ");
   const taken = new Set<Figure>();
@@ -92,13 +73,13 @@ function claimsInSentence(
     const after = figures.filter((figure) => figure.start >= citation.end && figure.end <= (next?.start ?? Infinity));
     const nearest = before.at(-1);
     // In "10 and 12 (B2, C2)" the order says which is whose, and any of them will do.
-    const isListed = next !== undefined && /^[\s,]*(?:and|to|or|[-–/])?\s*$/.test(text.slice(citation.end, next.start));
-    if (nearest && !isYear(nearest) && isValue(nearest) && CITED_AFTER.test(gapBefore(citation, nearest)))
+    const isListed = next !== undefined && says("listJoint", text.slice(citation.end, next.start));
+    if (nearest && !isYear(nearest) && isValue(nearest) && says("citedAfter", gapBefore(citation, nearest)))
       return [claimOf(citation, nearest, before, !isListed, sentence)];
     const isChange =
       nearest &&
       !isYear(nearest) &&
-      CHANGE.test(text.slice(Math.max(0, nearest.start - 30), nearest.start)) &&
+      says("changeBefore", text.slice(Math.max(0, nearest.start - 30), nearest.start)) &&
       /^\s*\($/.test(gapBefore(citation, nearest));
     if (isChange) return [{ ...claimOf(citation, nearest, before, !isListed, sentence), isChange }];
     const stated = statedAfter(text, citation, after);
@@ -109,9 +90,7 @@ function claimsInSentence(
     }
     const loose = before.findLast((figure) => !isYear(figure) && isValue(figure));
     const isNear =
-      loose &&
-      gapBefore(citation, loose).length <= LONGEST_GAP &&
-      /(?:[([]|\b(?:in|at) )\s*$/.test(gapBefore(citation, loose));
+      loose && gapBefore(citation, loose).length <= LONGEST_GAP && says("looselyCited", gapBefore(citation, loose));
     return loose && isNear ? [claimOf(citation, loose, figures, false, sentence)] : [];
   });
 }

@@ -1,3 +1,4 @@
+import { says } from "../../analysis/lexicon/lexicon.ts";
 import { isDate } from "../../analysis/structure/headings.ts";
 import { outputLabel, shownIn } from "../../analysis/structure/key-outputs.ts";
 import { type Area, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
@@ -18,19 +19,11 @@ export interface Mismatch {
 }
 
 const HEADING_ROWS = 60;
-const UNITS: readonly (readonly [RegExp, number])[] = [
-  [/thousand|['’$€£ (]000s?\b|(?:[$€£]|usd|eur|gbp|\bin|\() ?k\b|\bk(?:usd|eur|[$€£])/i, 1e3],
-  [/million|(?:[$€£₦]|usd|eur|gbp|\bin|\() ?m[mn]?\b|\bm(?:usd|eur|[$€£])/i, 1e6],
-  [/billion|\bbn\b/i, 1e9],
-];
-const APPROXIMATE = /\b(?:about|around|roughly|approx\w*|nearly|almost|some)\b|[~≈]/i;
-/** Words that carry the minus sign, or lines that are shown with either. */
-const UNSIGNED =
-  /\b(?:loss|los[et]s?|negative|deficit|shortfall|outflows?|burn|overdra\w+|costs?|expenses?|spend\w*|capex|tax|interest|pay\w*|repay\w*|depreciation|invest\w*|equity|price|debt|dividends?|falls?|down|saves?|declines?|cogs|opex|fees?|rent|salar\w+|service|under|below|short|adverse|unfavou?rable)\b/i;
-const HYPOTHETICAL =
-  /\b(?:would|could|might|if|to see)\b|(?:^[\s\d.>-]*|[,:] |\b(?:can|then|just) )(?:enter|set|try|type|put|change|switch|use)\b/i;
-const NAMES_CHANGE = /\b(?:savings?|change|increase|decrease|uplift|variance|difference)\b/i;
-const WHAT_IF = /\b(?:at|with|under|when|case|scenario|stress\w*|sensitivit\w+|what-if)\b/i;
+const UNITS = [
+  ["thousands", 1e3],
+  ["millions", 1e6],
+  ["billions", 1e9],
+] as const;
 /** A loosely tied figure further than this from the cell is about something else. */
 const SAME_ORDER = 4;
 
@@ -41,7 +34,7 @@ function unitsOf(sheets: readonly Sheet[]): number[] {
       typeof cell.value === "string" ? cell.value : [],
     ),
   );
-  return [1, ...UNITS.filter(([words]) => headings.some((heading) => words.test(heading))).map(([, unit]) => unit)];
+  return [1, ...UNITS.filter(([role]) => headings.some((heading) => says(role, heading))).map(([, unit]) => unit)];
 }
 
 /** The cell's value in the terms that the figure may be using. */
@@ -62,14 +55,14 @@ function agrees(figure: Figure, reading: number, sentence: string): boolean {
   const gap = Math.abs(Math.abs(reading) - digits);
   // Trailing zeros may be rounding, as in 12,700,000.
   const zeros = step === 1 && digits > 0 ? 10 ** (/0*$/.exec(String(digits))?.[0].length ?? 0) : step;
-  const isApproximate = APPROXIMATE.test(sentence);
+  const isApproximate = says("approximate", sentence);
   const allowed = Math.max(
     step / 2,
     Math.min(zeros / 2, digits * (isApproximate ? 0.1 : 0.01)),
     isApproximate ? digits * 0.01 : 0,
   );
   if (gap > allowed * (1 + 1e-6)) return false;
-  return digits === 0 || sign === "either" || (sign === "minus") === reading < 0 || UNSIGNED.test(sentence);
+  return digits === 0 || sign === "either" || (sign === "minus") === reading < 0 || says("unsigned", sentence);
 }
 
 function isComparable(figure: Figure, reading: number): boolean {
@@ -148,10 +141,10 @@ export function mismatchesIn(
 ): { compared: number; mismatches: Mismatch[] } {
   const tried = figuresIn(whatIfs).map(({ digits, scale, sign }) => digits * scale * (sign === "minus" ? -1 : 1));
   const isOtherCase = ({ figure, sentence }: Claim) =>
-    HYPOTHETICAL.test(sentence) ||
-    (WHAT_IF.test(sentence) &&
+    says("hypothetical", sentence) ||
+    (says("whatIf", sentence) &&
       tried.some((value) => [value, value / figure.scale].some((reading) => agrees(figure, reading, sentence))));
-  const holdsChange = ({ area }: Claim) => NAMES_CHANGE.test(outputLabel(snapshot, cornerOf(area)) ?? "");
+  const holdsChange = ({ area }: Claim) => says("change", outputLabel(snapshot, cornerOf(area)) ?? "");
   const claims = claimsIn(
     text,
     snapshot.sheets.map(({ name }) => name),

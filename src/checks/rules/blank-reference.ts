@@ -4,15 +4,17 @@ import type { Area } from "../../formula/address.ts";
 import { areasOverlap } from "../../formula/address.ts";
 import { sweep } from "../../formula/region.ts";
 import { isFilled } from "../../workbook/cells.ts";
-import { place, type Rule } from "../fault.ts";
+import { defineRule } from "../rule.ts";
+import { place } from "../wording.ts";
 
 function isBlank(scan: Scan, area: Area): boolean {
   for (const { cell } of scan.cellsIn(area)) if (isFilled(cell)) return false;
   return !scan.snapshot.unread.some((unread) => areasOverlap(unread.area, area));
 }
 
-export const blankReference: Rule = {
+export const blankReference = defineRule({
   name: "blank-reference",
+  needs: "values",
   *find(scan) {
     for (const { block, first, formula } of scan.fills) {
       // A formula that tests its cells expects some to be empty.
@@ -35,4 +37,4 @@ export const blankReference: Rule = {
         };
     }
   },
-};
+});

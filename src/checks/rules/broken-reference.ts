@@ -1,8 +1,11 @@
-import { brokenIn, mendFromNeighbours } from "../broken.ts";
-import { listed, type Rule } from "../fault.ts";
+import { brokenIn, fixFromNeighbours } from "../evidence/broken.ts";
+import { defineRule } from "../rule.ts";
+import { listed } from "../wording.ts";
 
-export const brokenReference: Rule = {
+export const brokenReference = defineRule({
   name: "broken-reference",
+  needs: "values",
+  isIndirect: true,
   *find(scan) {
     const used = new Set<string>();
     for (const fill of scan.fills) {
@@ -16,7 +19,7 @@ export const brokenReference: Rule = {
         severity: mayBeSupplied ? "warning" : "error",
         areas: [fill.block],
         message,
-        ...mendFromNeighbours(scan, fill),
+        ...fixFromNeighbours(scan, fill),
       };
     }
     const names = scan.snapshot.names.filter(
@@ -26,4 +29,4 @@ export const brokenReference: Rule = {
     const message = `These defined names point to deleted cells, though no formula uses them: ${listed([...new Set(names.map(({ name }) => name))])}.`;
     yield { severity: "warning", areas: [], message };
   },
-};
+});

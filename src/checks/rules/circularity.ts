@@ -1,19 +1,17 @@
-import { RectIndex } from "../../analysis/graph/rect-index.ts";
+import { says } from "../../analysis/lexicon/lexicon.ts";
+import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { areasAt, evaluate } from "../../analysis/structure/evaluate.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, type Call, isCall, referencesIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { contains } from "../../formula/rect.ts";
-import { type Fault, listed, type Rule } from "../fault.ts";
+import { defineRule, type Fault } from "../rule.ts";
+import { listed } from "../wording.ts";
 
 type Cycle = readonly CellAddress[];
 /** `open` while the switch lets the loop run. */
 type Switch = "open" | "closed" | "unknown";
-
-const SAYS_SWITCH = /circ|switch|toggle|breaker|on\/off/i;
-/** The loops that modellers make on purpose. */
-const CUSTOMARY = /interest|fee|idc|revolver|sweep|financ|bonus|gross.?up|dsra/i;
 
 function switchIn(scan: Scan, call: Call, cell: CellAddress, inCycle: (area: Area) => boolean): Switch | undefined {
   const loops = (term: Term | undefined) => term !== undefined && areasAt(referencesIn(term), cell).some(inCycle);
@@ -22,7 +20,7 @@ function switchIn(scan: Scan, call: Call, cell: CellAddress, inCycle: (area: Are
     const toggle = call.operands
       .filter((operand) => !loops(operand))
       .find((operand) =>
-        referencesIn(operand).some((reference) => SAYS_SWITCH.test(scan.rowLabel(cornerOf(areaAt(reference, cell))))),
+        referencesIn(operand).some((reference) => says("switch", scan.rowLabel(cornerOf(areaAt(reference, cell))))),
       );
     return toggle && (evaluate(scan, toggle, cell) === 0 ? "closed" : "unknown");
   }
@@ -34,20 +32,20 @@ function switchIn(scan: Scan, call: Call, cell: CellAddress, inCycle: (area: Are
 }
 
 /** The cells that read themselves, or else those that read a later one and so close the loop. */
-function closingCells(scan: Scan, cycle: Cycle, index: RectIndex<Area>): CellAddress[] {
+function closingCells(scan: Scan, cycle: Cycle, loop: AreaSet): CellAddress[] {
   const { scope } = scan.graph;
   return cycle.filter((cell) =>
     scan.graph.precedents(cell).some(({ area }) => {
       const ahead =
         scope.indexOf(area.sheet) - scope.indexOf(cell.sheet) || area.bottom - cell.row || area.right - cell.column;
-      return ahead >= 0 && index.search(area).some(({ sheet }) => sheet === area.sheet);
+      return ahead >= 0 && loop.overlaps(area);
     }),
   );
 }
 
 function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => boolean) {
-  const index = new RectIndex(cycle.map(areaOf), (area) => area);
-  const inCycle = (area: Area) => index.search(area).some(({ sheet }) => sheet === area.sheet);
+  const loop = new AreaSet(cycle.map(areaOf));
+  const inCycle = (area: Area) => loop.overlaps(area);
   const { iterate } = scan.snapshot.calculation;
   const switches = cycle.flatMap((cell) =>
     (scan.formula(cell)?.calls ?? []).flatMap((call) => {
@@ -81,7 +79,7 @@ function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => bool
       : undefined;
   }
   const causes = cycle.filter(isReported);
-  const cells = causes.length > 0 ? causes : closingCells(scan, cycle, index);
+  const cells = causes.length > 0 ? causes : closingCells(scan, cycle, loop);
   // A lookup's range may hold the formula without the lookup ever landing on it, and IF may never take the branch.
   const isCertain = cycle.every(
     (cell) =>
@@ -93,7 +91,7 @@ function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => bool
       cells,
       "This closes a circular reference, and iterative calculation is off.",
     );
-  const isCustomary = causes.length === 0 && cycle.some((cell) => CUSTOMARY.test(scan.rowLabel(cell)));
+  const isCustomary = causes.length === 0 && cycle.some((cell) => says("customaryLoop", scan.rowLabel(cell)));
   return verdict(
     isCustomary ? "note" : "warning",
     cells,
@@ -101,10 +99,13 @@ function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => bool
   );
 }
 
-export const circularity: Rule = {
+export const circularity = defineRule({
   name: "circularity",
-  *find(scan, isReported) {
-    const verdicts = scan.graph.cycles().flatMap((cycle) => judge(scan, cycle, isReported) ?? []);
+  needs: "values",
+  isIndirect: true,
+  *find(scan, { isReported }) {
+    const cycles = scan.graph.cycles();
+    const verdicts = cycles.flatMap((cycle) => judge(scan, cycle, isReported) ?? []);
     // A filled row makes the same loop in every period.
     const runs = groupBy(
       verdicts,
@@ -115,5 +116,9 @@ export const circularity: Rule = {
       const message = `${problem} The loop runs through ${listed(coalesceCells(cycle).map(formatArea))}.`;
       yield { severity, areas: coalesceCells(run.flatMap(({ cells }) => cells)), message };
     }
+    const judged = new Set(verdicts.map(({ cycle }) => cycle));
+    const areas = coalesceCells(cycles.filter((cycle) => !judged.has(cycle)).flat());
+    const message = "This is a new circular reference, behind a switch. Make sure that it is intended.";
+    if (areas.length > 0) yield { severity: "note", onlyIfNew: true, areas, message };
   },
-};
+});

@@ -5,7 +5,8 @@ import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { contains, widthOf } from "../../formula/rect.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { type Fault, quote, type Rule } from "../fault.ts";
+import { defineRule, type Fault } from "../rule.ts";
+import { quote } from "../wording.ts";
 
 /** A convention is what at least this many cells, and this share of their kind, agree on. */
 const LEAST = { cells: 8, share: 0.8 };
@@ -53,10 +54,11 @@ function* strayFormats(scan: Scan, { block, first }: Fill): Generator<Fault> {
   yield { severity: "note", areas: [between(odd[0], odd[0])], message };
 }
 
-export const convention: Rule = {
+export const convention = defineRule({
   name: "convention",
+  needs: "values",
   *find(scan) {
     yield* inputColour(scan);
     for (const fill of scan.fills) yield* strayFormats(scan, fill);
   },
-};
+});

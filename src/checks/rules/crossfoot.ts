@@ -1,3 +1,4 @@
+import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { areasAt, numbersIn } from "../../analysis/structure/evaluate.ts";
 import { beside, DIRECTIONS, type Direction, isInLine, lengthOf, moveTo } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
@@ -5,8 +6,8 @@ import { isTotal } from "../../analysis/structure/sums.ts";
 import { areaOf, type CellAddress, formatRect } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/value.ts";
-import { type Fault, figure, type Rule } from "../fault.ts";
-import { cellsOf } from "../report.ts";
+import { defineRule, type Fault } from "../rule.ts";
+import { figure } from "../wording.ts";
 
 /** The one range of its own line that the cell sums. */
 function summedRange(scan: Scan, cell: CellAddress, direction: Direction) {
@@ -49,9 +50,10 @@ function mismatch(
   };
 }
 
-export const crossfoot: Rule = {
+export const crossfoot = defineRule({
   name: "crossfoot",
-  *find(scan, isReported) {
+  needs: "values",
+  *find(scan, { isReported }) {
     for (const { block, first, formula } of scan.fills) {
       if (!isTotal(formula.term)) continue;
       for (const direction of DIRECTIONS.filter((way) => lengthOf(block, way) === 1)) {
@@ -61,4 +63,4 @@ export const crossfoot: Rule = {
       }
     }
   },
-};
+});

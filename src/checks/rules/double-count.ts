@@ -3,7 +3,8 @@ import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal, keyOf, type Member, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
 import { areaOf, coalesceCells, formatPosition, formatRect } from "../../formula/address.ts";
 import { coalesce, sizeOf } from "../../formula/rect.ts";
-import { type Fault, filledFrom, listed, place, type Rule } from "../fault.ts";
+import { defineRule, type Fault, filledFrom } from "../rule.ts";
+import { listed, place } from "../wording.ts";
 
 /** The members that are also inside `subtotal`, with the same sign. */
 function repeatedIn(scan: Scan, members: Members, subtotal: Member): Member[] {
@@ -25,10 +26,10 @@ function namedTwice(fill: Fill, members: Members): Fault | undefined {
   if (twice.length === 0 || members.size === 1) return undefined;
   const message = `This adds ${listed(twice.map(({ cell }) => place(areaOf(cell), first)))} more than once.`;
   const once = [...members.values()].map(({ cell, weight }) => ({ cell, weight: Math.sign(weight) }));
-  return { severity: "warning", areas: [block], message, ...mendTo(once, fill) };
+  return { severity: "warning", areas: [block], message, ...fixTo(once, fill) };
 }
 
-function mendTo(members: readonly Member[], { block, first: home, formula }: Fill): Pick<Fault, "mend"> {
+function fixTo(members: readonly Member[], { block, first: home, formula }: Fill): Pick<Fault, "fix"> {
   // An anchored member would not survive being filled from a formula of plain addresses.
   const isRelative = formula.references.every(({ rows, columns }) =>
     [...rows, ...columns].every((end) => end.relative),
@@ -42,7 +43,7 @@ function mendTo(members: readonly Member[], { block, first: home, formula }: Fil
     const list = ranges(sign).join(",");
     return list && (sign > 0 ? "" : "-") + (/[:,]/.test(list) ? `SUM(${list})` : list);
   };
-  return { mend: filledFrom(`=${part(1)}${part(-1)}`, home) };
+  return { fix: filledFrom(`=${part(1)}${part(-1)}`, home) };
 }
 
 function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
@@ -61,13 +62,16 @@ function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
   const items = listed(coalesce(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => cell))).map(formatRect));
   return {
     severity: isRange && doubles.some(({ repeated }) => repeated.length > 1) ? "error" : "warning",
+    ifNew: "warning",
     areas: [block],
     message: `This adds ${items} twice: directly, and again through the subtotal in ${subtotals}.`,
-    ...mendTo(kept, fill),
+    ...fixTo(kept, fill),
   };
 }
 
-export const doubleCount: Rule = {
+export const doubleCount = defineRule({
   name: "double-count",
+  needs: "values",
+  isIndirect: true,
   find: (scan) => scan.fills.flatMap((fill) => doubleCounted(scan, fill) ?? []),
-};
+});

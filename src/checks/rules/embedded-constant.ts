@@ -1,11 +1,13 @@
 import { tokenize, tokenTypes } from "@borgar/fx";
+import { stemsOf } from "../../analysis/lexicon/lexicon.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
 import { childrenOf, isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
-import { filledFrom, listed, place, type Rule } from "../fault.ts";
+import { defineRule, filledFrom } from "../rule.ts";
+import { listed, place } from "../wording.ts";
 
 /** Counts of the calendar and the clock, and halves. Powers of ten are ordinary too. */
 const ORDINARY = new Set([0, 0.5, 2, 3, 4, 6, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 366, 1440, 3600, 8760, 86400]);
@@ -39,11 +41,6 @@ function inputsOf(scan: Scan): Map<number | undefined, CellAddress[]> {
   return groupBy(inputs, (cell) => scan.number(cell));
 }
 
-/** Enough to pair "Taxes" with "Tax rate", given that the numbers are equal too. */
-const STEM = 3;
-const stemsOf = (label: string): string[] =>
-  (label.toLowerCase().match(/\p{L}{3,}/gu) ?? []).map((word) => word.slice(0, STEM));
-
 function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAddress): string | undefined {
   const address = place(areaOf(input), first).replace(/([A-Z]+)(\d+)$/, "$$$1$$$2");
   const tokens = tokenize(scan.cell(first)?.formula ?? "");
@@ -55,8 +52,9 @@ function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAdd
   return index < 0 ? undefined : texts.toSpliced(index, texts[index + 1] === "%" ? 2 : 1, address).join("");
 }
 
-export const embeddedConstant: Rule = {
+export const embeddedConstant = defineRule({
   name: "embedded-constant",
+  needs: "values",
   *find(scan) {
     let inputs: ReturnType<typeof inputsOf> | undefined;
     for (const [formula, fills] of groupBy(scan.fills, (fill) => fill.formula)) {
@@ -70,16 +68,18 @@ export const embeddedConstant: Rule = {
         .get(constant)
         ?.slice(0, 50)
         .find((cell) => stemsOf(scan.rowLabel(cell)).some((stem) => stems.includes(stem)));
-      const mended = input && withInput(scan, fill, constant, input);
+      const fixed = input && withInput(scan, fill, constant, input);
       const remedy = input
         ? `${place(areaOf(input), fill.first)} holds the same number, and changing it will not move this`
         : "An assumption belongs in a labelled cell of its own";
       yield {
         severity: "note",
+        // With a fix, a labelled input holds this very number and the formula goes round it.
+        ifNew: fixed ? "warning" : "note",
         areas: fills.map(({ block }) => block),
         message: `${listed(constants.map(String))} is typed into the formula. ${remedy}.`,
-        ...(mended && { mend: filledFrom(mended, fill.first) }),
+        ...(fixed && { fix: filledFrom(fixed, fill.first) }),
       };
     }
   },
-};
+});

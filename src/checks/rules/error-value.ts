@@ -1,4 +1,6 @@
+import { partition } from "es-toolkit";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
+import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { evaluate } from "../../analysis/structure/evaluate.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, isCall } from "../../analysis/structure/term.ts";
@@ -6,7 +8,8 @@ import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
 import { isError } from "../../workbook/value.ts";
-import { place, type Rule } from "../fault.ts";
+import { defineRule } from "../rule.ts";
+import { place } from "../wording.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
   "#DIV/0!": "It divides by zero or by a blank",
@@ -50,17 +53,23 @@ function causeOf(scan: Scan, cell: ErrorCell): string {
   return CAUSES[cell.error] ?? "None of the cells that it reads has this error";
 }
 
-export const errorValue: Rule = {
+export const errorValue = defineRule({
   name: "error-value",
+  needs: "values",
+  isIndirect: true,
   *find(scan) {
     const fills = new RectIndex(scan.fills, ({ block }) => block);
     for (const [error, cells] of groupBy(errorCells(scan), (cell) => cell.error)) {
-      const index = new RectIndex(coalesceCells(cells), (area) => area);
-      const isEcho = (cell: CellAddress) =>
-        scan.graph.precedents(cell).some(({ area }) => index.search(area).some(({ sheet }) => sheet === area.sheet));
-      const origins = cells.filter(
+      const alike = new AreaSet(coalesceCells(cells));
+      const isEcho = (cell: CellAddress) => scan.graph.precedents(cell).some(({ area }) => alike.overlaps(area));
+      const [origins, others] = partition(
+        cells,
         (cell) => scan.cell(cell)?.uncalculated === undefined && !isDeliberate(scan, cell) && !isEcho(cell),
       );
+      for (const [isGap, group] of groupBy(others, (cell) => isDeliberate(scan, cell) && !!scan.formula(cell))) {
+        const message = `${error} is new here.`;
+        yield { severity: isGap ? "note" : "error", onlyIfNew: true, areas: coalesceCells(group), message };
+      }
       const fillAt = (cell: CellAddress) => fills.search(areaOf(cell)).find(({ block }) => block.sheet === cell.sheet);
       const runs = groupBy(origins, (cell) => fillAt(cell) ?? `${cell.sheet}!${cell.column}`).values();
       // Formulas that differ may still divide by the same cell.
@@ -68,10 +77,10 @@ export const errorValue: Rule = {
         const divisor = zeroDivisor(scan, run[0]);
         return divisor ? formatArea(divisor) : run;
       };
-      for (const alike of groupBy(runs, culpritOf).values()) {
-        const message = `${error} starts here. ${causeOf(scan, alike[0][0])}.`;
-        yield { severity: "error", areas: coalesceCells(alike.flat()), message };
+      for (const same of groupBy(runs, culpritOf).values()) {
+        const message = `${error} starts here. ${causeOf(scan, same[0][0])}.`;
+        yield { severity: "error", areas: coalesceCells(same.flat()), message };
       }
     }
   },
-};
+});

@@ -3,7 +3,8 @@ import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isFilled, usedRect } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { type Fault, quote, type Rule } from "../fault.ts";
+import { defineRule, type Fault } from "../rule.ts";
+import { quote } from "../wording.ts";
 
 function concealment(sheet: Sheet, row: number, column: number, cell: Cell): string | undefined {
   if (isHiddenLine(sheet.rowLines.get(row))) return "are in hidden rows";
@@ -21,6 +22,7 @@ function* hiddenIn(sheet: Sheet): Generator<Fault> {
     const how = sheet.visibility === "veryHidden" ? "very hidden, so Excel's Unhide does not list it" : "hidden";
     yield {
       severity: "note",
+      sharesCells: true,
       areas: [{ sheet: sheet.name, ...used }],
       message: `The sheet ${quote(sheet.name)} is ${how}.`,
     };
@@ -34,11 +36,12 @@ function* hiddenIn(sheet: Sheet): Generator<Fault> {
     }
   }
   for (const [reason, cells] of groupBy(hidden, (cell) => cell.reason)) {
-    yield { severity: "note", areas: coalesceCells(cells), message: `These cells ${reason}.` };
+    yield { severity: "note", sharesCells: true, areas: coalesceCells(cells), message: `These cells ${reason}.` };
   }
 }
 
-export const hiddenContent: Rule = {
+export const hiddenContent = defineRule({
   name: "hidden-content",
+  needs: "values",
   find: (scan) => scan.snapshot.sheets.flatMap((sheet) => [...hiddenIn(sheet)]),
-};
+});

@@ -1,6 +1,6 @@
-import type { Difference } from "../difference.ts";
-import type { Rule } from "../fault.ts";
-import { outlierFault, outliersOf } from "../outliers.ts";
+import type { Difference } from "../evidence/difference.ts";
+import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
+import { defineRule } from "../rule.ts";
 
 const PROBLEMS: Partial<Record<Difference["kind"], string>> = {
   operator: "This formula has another operator or function than the ones around it.",
@@ -11,13 +11,14 @@ const PROBLEMS: Partial<Record<Difference["kind"], string>> = {
   other: "This formula breaks a run of filled formulas.",
 };
 
-export const inconsistentFormula: Rule = {
+export const inconsistentFormula = defineRule({
   name: "inconsistent-formula",
-  *find(scan, isReported) {
+  needs: "values",
+  *find(scan, { isReported }) {
     for (const outlier of outliersOf(scan)) {
       const problem = PROBLEMS[outlier.difference.kind];
       // The majority may be the ones at fault.
-      if (problem && !isReported(outlier.model)) yield outlierFault(outlier, problem);
+      if (problem && !isReported(outlier.model)) yield doubtfulOutlier(scan, outlier, problem);
     }
   },
-};
+});

@@ -3,9 +3,10 @@ import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, areaAt, isCall, isOneCell, type Reference } from "../../analysis/structure/term.ts";
 import { cornerOf } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";
-import { type Fault, filledFrom, place, type Rule } from "../fault.ts";
-import { outlierFault, outliersOf } from "../outliers.ts";
+import { outlierFault, outliersOf } from "../evidence/outliers.ts";
 import { withReference } from "../rewrite.ts";
+import { defineRule, type Fault, filledFrom } from "../rule.ts";
+import { place } from "../wording.ts";
 
 const SHORTEST_FILL = 3;
 
@@ -41,18 +42,19 @@ function slidingFactor(scan: Scan, fill: Fill, factor: Reference, direction: Dir
   if (!fill.formula.references.some(goesOn)) return;
   const anchors = direction === ACROSS ? { $left: true, $right: true } : { $top: true, $bottom: true };
   const whole = lengthOf(block, direction.cross) === 1 && { $left: true, $right: true, $top: true, $bottom: true };
-  const mended = withReference(scan.cell(first)?.formula ?? "", first, input, whole || anchors);
+  const fixed = withReference(scan.cell(first)?.formula ?? "", first, input, whole || anchors);
   const next = at(factor, 1);
   return {
     severity: "warning",
     areas: [block],
     message: `${place(input, first)} has no $, so the fill slides off it to ${place(between(next, next), first)} and beyond, and ${misses} of these formulas find no number there.`,
-    ...(mended && { mend: filledFrom(mended, first) }),
+    ...(fixed && { fix: filledFrom(fixed, first) }),
   };
 }
 
-export const lostAnchor: Rule = {
+export const lostAnchor = defineRule({
   name: "lost-anchor",
+  needs: "values",
   *find(scan) {
     for (const outlier of outliersOf(scan)) {
       const { difference, model } = outlier;
@@ -65,4 +67,4 @@ export const lostAnchor: Rule = {
       }
     }
   },
-};
+});

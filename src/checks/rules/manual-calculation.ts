@@ -1,7 +1,8 @@
-import type { Rule } from "../fault.ts";
+import { defineRule } from "../rule.ts";
 
-export const manualCalculation: Rule = {
+export const manualCalculation = defineRule({
   name: "manual-calculation",
+  needs: "values",
   *find({ snapshot, fills }) {
     const { mode } = snapshot.calculation;
     if (mode === "manual") {
@@ -20,4 +21,4 @@ export const manualCalculation: Rule = {
       };
     }
   },
-};
+});

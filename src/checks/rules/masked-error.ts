@@ -1,13 +1,27 @@
-import { scalarOf } from "../../analysis/structure/evaluate.ts";
+import { areasAt, evaluate, scalarOf } from "../../analysis/structure/evaluate.ts";
 import { isPlaceholder } from "../../analysis/structure/headings.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
-import { areaAt, childrenOf, isCall, numberIn, partsOf, type Term } from "../../analysis/structure/term.ts";
-import { widthOf } from "../../formula/rect.ts";
-import { brokenIn, mendFromNeighbours } from "../broken.ts";
-import { type Fault, place, quote, type Rule } from "../fault.ts";
+import {
+  areaAt,
+  childrenOf,
+  isCall,
+  numberIn,
+  partsOf,
+  referencesIn,
+  type Term,
+} from "../../analysis/structure/term.ts";
+import type { Area } from "../../formula/address.ts";
+import { sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
+import { brokenIn, fixFromNeighbours } from "../evidence/broken.ts";
+import { defineRule, type Fault } from "../rule.ts";
+import { place, quote } from "../wording.ts";
 
 /** Why a part of a formula fails whatever the inputs, or fails on a word where a figure is due. */
-function failureOf(scan: Scan, { first }: Fill, part: Term): Pick<Fault, "severity" | "message"> | undefined {
+function failureOf(
+  scan: Scan,
+  { first }: Fill,
+  part: Term,
+): Pick<Fault, "severity" | "message" | "onlyIfNew"> | undefined {
   const [, table, column] = isCall(part, "VLOOKUP") ? part.operands : [];
   if (table?.kind === "reference" && (numberIn(column) ?? 0) > widthOf(areaAt(table, first))) {
     return {
@@ -24,11 +38,25 @@ function failureOf(scan: Scan, { first }: Fill, part: Term): Pick<Fault, "severi
       message: `It multiplies by the text ${quote(text)} in ${place(areaAt(operand, first), first)}`,
     };
   }
-  return undefined;
+  const divisor = isCall(part, "/") ? part.operands[1] : undefined;
+  const isInEmptyRow = (area: Area) =>
+    sizeOf(area) === 1 &&
+    [...scan.cellsIn({ ...area, left: 0, right: WHOLE_SHEET.right })].every(({ cell }) => cell.value === null);
+  // A blank in a template has a label or a formula beside it.
+  const blank =
+    divisor && evaluate(scan, divisor, first) === 0 && areasAt(referencesIn(divisor), first).find(isInEmptyRow);
+  if (!blank) return undefined;
+  return {
+    severity: "warning",
+    onlyIfNew: true,
+    message: `It divides by ${place(blank, first)}, in a row that is empty`,
+  };
 }
 
-export const maskedError: Rule = {
+export const maskedError = defineRule({
   name: "masked-error",
+  needs: "values",
+  isIndirect: true,
   *find(scan) {
     for (const fill of scan.fills) {
       const guards = fill.formula.calls.filter((call) => isCall(call, "IFERROR", "ISERROR", "ISERR"));
@@ -40,7 +68,7 @@ export const maskedError: Rule = {
         : guarded.flatMap((part) => failureOf(scan, fill, part) ?? []);
       if (!failure) continue;
       const message = `${guards[0]?.name} hides an error here. ${failure.message}, so the cell shows the fallback instead.`;
-      yield { severity: failure.severity, areas: [fill.block], message, ...mendFromNeighbours(scan, fill) };
+      yield { ...failure, areas: [fill.block], message, ...fixFromNeighbours(scan, fill) };
     }
   },
-};
+});

@@ -1,14 +1,17 @@
 import { parseNumber } from "numfmt";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
+import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
 import { isAmount } from "../../analysis/structure/items.ts";
-import { ACROSS, DIRECTIONS, type Direction } from "../../analysis/structure/lines.ts";
+import { ACROSS, DIRECTIONS, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isCall, isOneCell } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { sweep } from "../../formula/region.ts";
-import { type Mend, quote, type Rule } from "../fault.ts";
+import type { ChangeSet } from "../change-set.ts";
+import { defineRule, type Fix } from "../rule.ts";
+import { quote } from "../wording.ts";
 
 /** Codes such as 007 or 1.2.3 are text by right. */
 function numberIn(value: unknown): number | undefined {
@@ -68,19 +71,27 @@ function isStray(scan: Scan, cell: CellAddress): boolean {
   return isFigure && scan.graph.isReferenced(cell) && scan.graph.dependents(areaOf(cell)).some(isNamed);
 }
 
-export const numberAsText: Rule = {
+/** No total skips these yet, but the change has just put them in columns of numbers. The format @ says that it meant to. */
+function writtenUnderNumbers({ scan, written }: ChangeSet, texts: readonly CellAddress[]): AreaSet {
+  const own = texts.filter((cell) => written.has(cell) && scan.cell(cell)?.style?.numberFormat !== "@");
+  return new AreaSet(coalesceCells(own).filter((area) => isAmount(scan, DOWN.step(cornerOf(area), -1))));
+}
+
+export const numberAsText = defineRule({
   name: "number-as-text",
-  *find(scan) {
+  needs: "values",
+  *find(scan, { change }) {
     const texts = numericTexts(scan);
     if (texts.length === 0) return;
     const readings = new RectIndex(scan.fills.flatMap(readingsIn), ({ area }) => area);
-    const mend: Mend = (cell) => ({ value: numberIn(scan.cell(cell)?.value) ?? null });
+    const fix: Fix = (cell) => ({ value: numberIn(scan.cell(cell)?.value) ?? null });
     const readingOf = (cell: CellAddress) => {
       const found = readings.search(areaOf(cell)).filter(({ area }) => area.sheet === cell.sheet);
       return found.find(({ ignoresText }) => ignoresText) ?? found[0];
     };
     for (const [reading, cells] of groupBy(texts, readingOf)) {
-      const suspects = reading ? cells : cells.filter((cell) => isStray(scan, cell));
+      const written = change ? writtenUnderNumbers(change, cells) : undefined;
+      const suspects = reading ? cells : cells.filter((cell) => written?.has(cell) || isStray(scan, cell));
       for (const area of coalesceCells(suspects)) {
         const text = quote(String(scan.cell(cornerOf(area))?.value));
         const reader = reading && formatArea(reading.reader.block);
@@ -93,9 +104,9 @@ export const numberAsText: Rule = {
           severity: reading?.ignoresText ? "error" : "warning",
           areas: [area],
           message: `${text} is stored as text, ${effect}.`,
-          mend,
+          fix,
         };
       }
     }
   },
-};
+});

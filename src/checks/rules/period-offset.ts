@@ -1,27 +1,19 @@
+import { match, says } from "../../analysis/lexicon/lexicon.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal } from "../../analysis/structure/sums.ts";
 import { areaAt, isOneCell, type Reference } from "../../analysis/structure/term.ts";
 import { type CellAddress, cornerOf } from "../../formula/address.ts";
 import { widthOf } from "../../formula/rect.ts";
-import { type Fault, filledFrom, place, quote, type Rule } from "../fault.ts";
-import { outlierFault, outliersOf } from "../outliers.ts";
+import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
 import { withReference } from "../rewrite.ts";
-
-const LOOKS_BACK =
-  /\b(?:open|begin|start|prior|prev|last|lag|b\/f|bop|brought|growth|change|increase|decrease|movement|paid|payment|collect|receipt|receivable|payable|arrears)|[Δ∆]/i;
-const LOOKS_AHEAD =
-  /\b(?:next|forward|following|exit|terminal|ntm|lead|advance|current portion|inventory|purchases|production|reserve|dsra|target)/i;
-/** What is earned or charged on the balance that a period opens with. */
-const ACCRUES = /\b(?:interest|depreciation|amorti|fee|yield|return|churn|dividend|repay)/i;
-const BALANCE = /\b(?:clos|end|balance|c\/f|eop|cumulative|retained)/i;
-const STOCK = /\b(?:debt|loan|revolver|pp&?e|assets?|cash|equity|capital|customers|subscribers|headcount)\b/i;
-const FLOW = /\b(?:revenues?|sales|costs?|cogs|expenses?|opex|ebitda|ebit|profit|income)\b/i;
+import { defineRule, type Fault, filledFrom } from "../rule.ts";
+import { place, quote } from "../wording.ts";
 
 /** `FY2025E`, `2025` and `FY25` head the same period. */
 function periodOf(scan: Scan, cell: CellAddress): string {
   const heading = scan.columnLabel(cell).toLowerCase();
-  const year = /^(?:actual|forecast|budget|\s)*(?:fy|cy)?\s*(?:20)?(\d\d)\s*[aefbp]?$/.exec(heading)?.[1];
+  const year = match("fiscalYear", heading)?.[1];
   return year ?? heading;
 }
 
@@ -35,10 +27,10 @@ function isMeant(scan: Scan, { first, formula }: Fill, reference: Reference, lea
     areaAt(other, first).top === source.row &&
     areaAt(other, first).left !== source.column;
   if (formula.references.some(sameRow)) return true;
-  if (lead > 0) return LOOKS_AHEAD.test(label) || /\b(?:open|begin)/i.test(sourceLabel);
-  if (LOOKS_BACK.test(label) || BALANCE.test(sourceLabel)) return true;
+  if (lead > 0) return says("looksAhead", label) || says("opening", sourceLabel);
+  if (says("looksBack", label) || says("balance", sourceLabel)) return true;
   const isLink = formula.references.length === 1 && formula.calls.length === 0;
-  return !isLink && (ACCRUES.test(label) || BALANCE.test(label) || STOCK.test(sourceLabel));
+  return !isLink && (says("accrues", label) || says("balance", label) || says("stock", sourceLabel));
 }
 
 /** Within a sheet, reading another column is everyday work. It is only odd for another line's revenue, cost or profit. */
@@ -47,7 +39,9 @@ function isLocalFlow(scan: Scan, { first, formula }: Fill, reference: Reference)
     ({ sheet, rows: [row] }) => sheet === undefined && row.relative && row.offset === 0,
   );
   return (
-    reference.columns[0].offset !== 0 && !rollsForward && FLOW.test(scan.rowLabel(cornerOf(areaAt(reference, first))))
+    reference.columns[0].offset !== 0 &&
+    !rollsForward &&
+    says("flow", scan.rowLabel(cornerOf(areaAt(reference, first))))
   );
 }
 
@@ -66,28 +60,30 @@ function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefi
   if (lead === undefined || isMeant(scan, fill, reference, lead)) return;
   const read = areaAt(reference, first);
   const column = read.left - lead;
-  const mended = withReference(scan.cell(first)?.formula ?? "", first, read, { left: column, right: column });
+  const fixed = withReference(scan.cell(first)?.formula ?? "", first, read, { left: column, right: column });
   const heading = scan.columnLabel(cornerOf(read));
   return {
     severity: isLocal && !isTotal(fill.formula.term) ? "note" : "warning",
+    ifNew: "note",
     areas: [block],
     message: `Under ${quote(scan.columnLabel(first))} this reads ${place(read, first)}, which is ${heading ? `under ${quote(heading)}` : "outside that sheet's timeline"}. The whole run is ${lead > 0 ? "ahead" : "behind"}.`,
-    ...(mended && { mend: filledFrom(mended, first) }),
+    ...(fixed && { fix: filledFrom(fixed, first) }),
   };
 }
 
-export const periodOffset: Rule = {
+export const periodOffset = defineRule({
   name: "period-offset",
+  needs: "values",
   *find(scan) {
     for (const outlier of outliersOf(scan)) {
       const { difference, direction, model } = outlier;
       if (difference.kind !== "period" || direction !== ACROSS) continue;
       const { found, expected } = difference;
       const problem = `This reads ${place(found, model)} where its period is in ${place(expected, model)}.`;
-      yield outlierFault(outlier, problem);
+      yield doubtfulOutlier(scan, outlier, problem);
     }
     for (const fill of scan.fills.filter(({ block }) => widthOf(block) > 1)) {
       yield* fill.formula.references.flatMap((reference) => offsetRow(scan, fill, reference) ?? []);
     }
   },
-};
+});

@@ -1,36 +1,69 @@
+import { maxBy } from "es-toolkit";
+import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
+import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { numbersIn } from "../../analysis/structure/evaluate.ts";
-import { isDate } from "../../analysis/structure/headings.ts";
+import { isDate, isYear } from "../../analysis/structure/headings.ts";
+import { isHeading } from "../../analysis/structure/items.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, areaAt, isOneCell, numberIn } from "../../analysis/structure/term.ts";
-import { cornerOf, formatArea } from "../../formula/address.ts";
+import type { CellAddress } from "../../formula/address.ts";
+import { areaOf, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { sweep } from "../../formula/region.ts";
-import { type Fault, figure, filledFrom, type Rule } from "../fault.ts";
-import { outlierFault, outliersOf } from "../outliers.ts";
-import { cellsOf } from "../report.ts";
+import type { ChangeSet } from "../change-set.ts";
+import type { Identity } from "../evidence/identities.ts";
+import { identitiesOf, isFundingTable, lastOf, plugIn } from "../evidence/identities.ts";
+import { outlierFault, outliersOf } from "../evidence/outliers.ts";
+import { defineRule, type Fault, filledFrom } from "../rule.ts";
+import { figure, named } from "../wording.ts";
 
-const SAYS_PLUG = /\bplug\b|\bfudge|\bbalancing (?:figure|item|amount|adj)|\bto balance\b/i;
 const LAST_NUMBER = /\s*[+-]\s*[\d.]+\s*$/;
 const LAST_REFERENCE = /\s*[+-]\s*(?:'(?:[^']|'')+'|[\w.]+)![$\w]+\s*$/;
 
-function withoutLast(scan: Scan, { first }: Fill, last: RegExp): Pick<Fault, "mend"> {
+function withoutLast(scan: Scan, { first }: Fill, last: RegExp): Pick<Fault, "fix"> {
   const formula = scan.cell(first)?.formula ?? "";
-  return last.test(formula) ? { mend: filledFrom(formula.replace(last, ""), first) } : {};
+  return last.test(formula) ? { fix: filledFrom(formula.replace(last, ""), first) } : {};
 }
 
-/** A total with a number tacked on. Counting days or periods, as in `=B2-B1+1`, is something else. */
-function numberInTotal(scan: Scan, fill: Fill): Fault | undefined {
-  const addends = addendsOf(fill.formula.term);
-  const cells = addends.filter(({ term }) => term.kind === "reference");
-  const [amount, ...others] = addends.flatMap(({ sign, term }) =>
-    numberIn(term) === undefined ? [] : sign * (numberIn(term) ?? 0),
+/** A whole number up to here counts periods or places. So may a step of the calendar, the clock or a percentage. */
+const LARGEST_COUNT = 12;
+const STEPS = [0.5, 24, 30, 52, 60, 100, 360, 365];
+const LARGEST_TOLERANCE = 0.001;
+
+function mayBeCount(scan: Scan, cell: CellAddress, size: number): boolean {
+  const isAge = isYear(size) && Math.abs(scan.number(cell) ?? 0) < 100;
+  return (
+    (Number.isInteger(size) && size <= LARGEST_COUNT) || STEPS.includes(size) || isAge || isCount(scan.rowLabel(cell))
   );
-  if (amount === undefined || [0, 1, 100].includes(Math.abs(amount)) || isDate(scan.cell(fill.first))) return;
-  if (cells.length + others.length + 1 < addends.length || (cells.length < 2 && !cells[0]?.summed)) return;
-  // A number that leads is what the rest is taken from, as in `=5000-B2-B3`.
-  if (addends[0]?.term.kind === "literal") return;
-  const message = `${figure(amount)} is typed into this total, where no reader will see it.`;
-  return { severity: "warning", areas: [fill.block], message, ...withoutLast(scan, fill, LAST_NUMBER) };
+}
+
+/**
+ * A number tacked on to a total, or to any formula that a change has just written.
+ *
+ *     Total     =SUM(B1:B4)+250    found
+ *     Revenue   =B5*(1+B6)+111     found in new work. With +12, which may count months, it is a note.
+ *     Days      =B9-B8+1           left, as is =5000-B2, where the rest is taken from the number
+ */
+function addedNumber(scan: Scan, fill: Fill, change: ChangeSet | undefined): Fault | undefined {
+  const { block, first, formula } = fill;
+  const addends = addendsOf(formula.term);
+  const amounts = addends.slice(1).flatMap(({ sign, term }) => sign * (numberIn(term) ?? 0) || []);
+  const amount = maxBy(
+    amounts.filter((each) => Math.abs(each) !== 1 && Math.abs(each) > LARGEST_TOLERANCE),
+    Math.abs,
+  );
+  if (amount === undefined || formula.isConstant || isDate(scan.cell(first))) return;
+  const cells = addends.filter(({ term }) => term.kind === "reference");
+  const isSum = addends[0]?.term.kind === "reference" && cells.length + amounts.length === addends.length;
+  const isInTotal = isSum && (cells.length > 1 || cells[0]?.summed) && Math.abs(amount) !== 100;
+  const isNew = change?.written.overlaps(block) && !change.copy.checkAt(first) && !isHeading(scan, first);
+  if (!isInTotal && !isNew) return;
+  return {
+    severity: isInTotal || !mayBeCount(scan, first, Math.abs(amount)) ? "warning" : "note",
+    areas: [block],
+    message: `${figure(amount)} is typed into this ${isInTotal ? "total" : "formula"}, where no reader will see it.`,
+    ...withoutLast(scan, fill, LAST_NUMBER),
+  };
 }
 
 /** An amount added from a sheet that Excel's Unhide does not list, or from a cell that calls itself a plug. */
@@ -42,35 +75,51 @@ function concealedAddend(scan: Scan, fill: Fill): Fault | undefined {
     const visibility = scan.sheet(term.sheet)?.visibility;
     if (visibility === "visible" || scan.sheet(first.sheet)?.visibility !== "visible") continue;
     const source = { sheet: term.sheet, ...sweep(term, block) };
-    const isNamed = SAYS_PLUG.test(`${term.sheet} ${scan.rowLabel(cornerOf(areaAt(term, first)))}`);
+    const isNamed = says("plug", `${term.sheet} ${scan.rowLabel(cornerOf(areaAt(term, first)))}`);
     if ((visibility !== "veryHidden" && !isNamed) || !numbersIn(scan, source).some(Boolean)) continue;
-    const { mend } = index > 0 && index === addends.length - 1 ? withoutLast(scan, fill, LAST_REFERENCE) : {};
+    const { fix } = index > 0 && index === addends.length - 1 ? withoutLast(scan, fill, LAST_REFERENCE) : {};
     const how = visibility === "veryHidden" ? "a sheet that Excel's Unhide does not list" : "a hidden sheet";
     return {
       severity: "warning",
       areas: [block, source],
       message: `This takes an amount from ${formatArea(source)}, on ${how}.`,
-      ...(mend && { mend: (cell) => (cell.sheet === first.sheet ? mend(cell) : undefined) }),
+      ...(fix && { fix: (cell) => (cell.sheet === first.sheet ? fix(cell) : undefined) }),
     };
   }
   return undefined;
 }
 
 function declaredPlug(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
-  if (formula.term.kind !== "sum" || sizeOf(block) > 1000 || !SAYS_PLUG.test(scan.rowLabel(first))) return;
+  if (formula.term.kind !== "sum" || sizeOf(block) > 1000 || !says("plug", scan.rowLabel(first))) return;
   if (cellsOf([block]).every((cell) => Math.abs(scan.number(cell) ?? 0) < 0.001)) return;
   const message = "This line is a balancing figure: it takes up whatever the rest gets wrong.";
   return { severity: "warning", areas: [block], message };
 }
 
-export const plug: Rule = {
+/** A balance sheet that is made to balance. Where it has a check, that is reported instead, as one that cannot fail. */
+function balancingFigure(scan: Scan, identity: Identity): Fault | undefined {
+  const last = lastOf(identity);
+  const cell = last.check ? undefined : plugIn(scan, last);
+  if (!cell) return undefined;
+  const message = `${named(scan, cell)} is a plug: it is worked out from the other side, so ${named(scan, last.cell)} agrees whatever is wrong.`;
+  return { severity: "warning", areas: [areaOf(cell)], message };
+}
+
+export const plug = defineRule({
   name: "plug",
-  *find(scan) {
-    for (const outlier of outliersOf(scan)) {
-      if (outlier.difference.kind === "plug") yield outlierFault(outlier, "A typed number adjusts this formula.");
-    }
-    yield* scan.fills.flatMap(
-      (fill) => concealedAddend(scan, fill) ?? numberInTotal(scan, fill) ?? declaredPlug(scan, fill) ?? [],
-    );
+  needs: "values",
+  *find(scan, { change }) {
+    yield* [
+      ...outliersOf(scan)
+        .filter(({ difference }) => difference.kind === "plug")
+        .map((outlier) => outlierFault(outlier, "A typed number adjusts this formula.")),
+      ...scan.fills.flatMap((fill) => concealedAddend(scan, fill) ?? addedNumber(scan, fill, change) ?? []),
+    ];
+    const remainders = [
+      ...scan.fills.flatMap((fill) => declaredPlug(scan, fill) ?? []),
+      ...identitiesOf(scan).flatMap((identity) => balancingFigure(scan, identity) ?? []),
+    ];
+    for (const fault of remainders)
+      yield { ...fault, ifNew: fault.areas.some((area) => isFundingTable(scan, cornerOf(area))) ? "note" : "warning" };
   },
-};
+});

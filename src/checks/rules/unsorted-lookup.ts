@@ -4,8 +4,9 @@ import { areaAt, type Call, isCall, numberIn } from "../../analysis/structure/te
 import { type Area, type CellAddress, formatArea, formatPosition } from "../../formula/address.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
-import { filledFrom, place, type Rule } from "../fault.ts";
 import { withLastArgument } from "../rewrite.ts";
+import { defineRule, filledFrom } from "../rule.ts";
+import { place } from "../wording.ts";
 
 /** Which argument asks for an exact match, and with what. */
 const EXACT: Readonly<Record<string, readonly [index: number, text: string]>> = {
@@ -47,8 +48,9 @@ function firstOutOfOrder(scan: Scan, keys: Area, type: string, order: number): P
   });
 }
 
-export const unsortedLookup: Rule = {
+export const unsortedLookup = defineRule({
   name: "unsorted-lookup",
+  needs: "values",
   *find(scan) {
     const known = new Map<string, PlacedCell | undefined>();
     for (const { block, first, formula } of scan.fills) {
@@ -67,17 +69,17 @@ export const unsortedLookup: Rule = {
         if (!known.has(name)) known.set(name, firstOutOfOrder(scan, keys, type, order));
         const stray = known.get(name);
         if (!stray) continue;
-        // Bands need sorting instead, which an exact match would not mend.
+        // Bands need sorting instead, which an exact match would not fix.
         const isListed = type === "string" || [...scan.cellsIn(keys)].some(({ cell }) => cell.value === key);
         const exact = EXACT[call.name];
-        const mended = isListed && exact && withLastArgument(scan.cell(first)?.formula ?? "", call.name, ...exact);
+        const fixed = isListed && exact && withLastArgument(scan.cell(first)?.formula ?? "", call.name, ...exact);
         yield {
           severity: "warning",
           areas: [block],
           message: `${call.name} matches approximately, which needs ${place(keys, first)} in order, and ${formatPosition(stray)} is out of order. It can return the wrong entry without an error.`,
-          ...(mended && { mend: filledFrom(mended, first) }),
+          ...(fixed && { fix: filledFrom(fixed, first) }),
         };
       }
     }
   },
-};
+});

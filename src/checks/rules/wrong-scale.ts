@@ -1,3 +1,5 @@
+import { says } from "../../analysis/lexicon/lexicon.ts";
+import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { feedsBack, numbersIn } from "../../analysis/structure/evaluate.ts";
 import { isAmount, isPercentage } from "../../analysis/structure/items.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
@@ -5,16 +7,14 @@ import { membersAt } from "../../analysis/structure/sums.ts";
 import type { Reference } from "../../analysis/structure/term.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
-import { type Fault, figure, type Mend, quote, type Rule } from "../fault.ts";
-import { cellsOf } from "../report.ts";
+import { defineRule, type Fault, type Fix } from "../rule.ts";
+import { figure, quote } from "../wording.ts";
 
 const THOUSAND = 1000;
 const MOST_COLUMNS = 24;
 const NEARBY_ROWS = 60;
 const FEWEST_OTHERS = 3;
 const TRACED_CELLS = 3000;
-const IN_THOUSANDS = /\bthousands?\b|(?:^|[^\d,.])000s?\b|[$£€(]\s?k\b|\bk(?:usd|eur|gbp)\b/i;
-const IN_MILLIONS = /\bmillions?\b|[$£€(]\s?m[mn]?\b|\b(?:usd|eur|gbp) ?m[mn]?\b|\bm(?:usd|eur|gbp)\b/i;
 
 interface Line {
   readonly area: Area;
@@ -56,7 +56,7 @@ function isWorkedOut(scan: Scan, { area }: Line, isFirst: boolean): boolean {
 }
 
 /** Typed figures are rescaled, and the formulas that grow from them follow. */
-function rescale(scan: Scan, area: Area, factor: number): Mend {
+function rescale(scan: Scan, area: Area, factor: number): Fix {
   const isTyped = (cell: CellAddress) => scan.typedNumber(cell) !== undefined;
   const hasTyped = cellsOf([area]).some(isTyped);
   return (cell) => {
@@ -79,7 +79,7 @@ function tooLarge(scan: Scan, lines: readonly Line[]): Fault | undefined {
   const [line, next] = lines;
   if (!line || !next || membersAt(scan, cornerOf(line.area))) return undefined;
   const saysSo =
-    IN_THOUSANDS.test(labelOf(scan, line)) && lines.some((other) => IN_MILLIONS.test(labelOf(scan, other)));
+    says("thousands", labelOf(scan, line)) && lines.some((other) => says("millions", labelOf(scan, other)));
   // The main line of a list comes first, and is given more room.
   const isFirst = lines.every(({ area }) => area.top >= line.area.top);
   if (!saysSo && isWorkedOut(scan, line, isFirst)) return undefined;
@@ -88,7 +88,13 @@ function tooLarge(scan: Scan, lines: readonly Line[]): Fault | undefined {
   if (saysSo ? line.size < 10 * next.size : !standsOut || !dwarfsSheet(scan, line, isFirst ? 10 : 1.5))
     return undefined;
   const message = `${compared(scan, line, next)} It looks like thousands among millions.`;
-  return { severity: "warning", areas: [line.area], message, mend: rescale(scan, line.area, 1 / THOUSAND) };
+  return {
+    severity: "warning",
+    ifNew: "note",
+    areas: [line.area],
+    message,
+    fix: rescale(scan, line.area, 1 / THOUSAND),
+  };
 }
 
 /** Small items are common, so a line that would fit its list at a thousand times the size is only worth a look. */
@@ -98,7 +104,7 @@ function tooSmall(scan: Scan, lines: readonly Line[]): Fault | undefined {
   const scaled = THOUSAND * line.size;
   if (scaled < next.size / 5 || scaled > largest.size * 3 || next.size < 200 * line.size) return undefined;
   const message = `${compared(scan, line, next)} It may be in thousands where they are not.`;
-  return { severity: "note", areas: [line.area], message, mend: rescale(scan, line.area, THOUSAND) };
+  return { severity: "note", areas: [line.area], message, fix: rescale(scan, line.area, THOUSAND) };
 }
 
 function misfit(scan: Scan, { block, first }: Fill): Fault | undefined {
@@ -109,11 +115,12 @@ function misfit(scan: Scan, { block, first }: Fill): Fault | undefined {
   return tooLarge(scan, lines) ?? tooSmall(scan, lines);
 }
 
-export const wrongScale: Rule = {
+export const wrongScale = defineRule({
   name: "wrong-scale",
+  needs: "values",
   find(scan) {
     const faults = scan.fills.flatMap((fill) => misfit(scan, fill) ?? []);
     // A line may be a member of several totals.
     return new Map(faults.map((fault) => [JSON.stringify(fault.areas), fault])).values();
   },
-};
+});

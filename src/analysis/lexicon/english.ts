@@ -1,0 +1,195 @@
+const patterns = {
+  // What a row or column holds
+
+  total: /\b(?:sub-?)?totals?\b|\bsum\b/i,
+  /** Worked out from the rows above it. */
+  result:
+    /\b(?:net|gross|profit|ebitda|ebit|ebt|income|closing|ending|end of|eop|balance|cash|cashflows?|surplus|margin)\b/i,
+  oftenCalculated:
+    /\b(?:total|net|profit|margin|contribution|revenue|tax|interest|payment|depreciation|equity|loan|value|average|commission|fees?|costs?)\b/i,
+  /** A figure that is there only to be read. */
+  note: /\b(?:memo|note|of which|thereof|for (?:information|comparison)|reference|info|benchmark|peer|industry|comparable|prior|previous|last year|actuals?|reported|audited|historic(?:al)?|guidance|consensus|quoted|control|per (?:the )?(?:bank|statement|ledger|invoice|accounts|source)|not (?:yet )?(?:used|wired|linked|modelled)|unused|later|future use|placeholder|version|tb[cd])\b/i,
+  /** A bound that a result is compared with. */
+  limit: /\b(?:target|hurdle|required|expected|minimum|maximum|min|max|limit|covenant|threshold)\b/i,
+  /** Listed among items, but not one of them. */
+  memo: /\b(?:of which|memo|thereof|including|incl|excluded|note)\b/i,
+  /** A price, quantity or rate that amounts are worked out from. */
+  driver:
+    /^%|\b(?:price|volume|quantity|qty|headcount|ftes?|number of|growth|index|factor|flag)\b|\b(?:rate|days|margin)\W*$|^units\b/i,
+  /** A driver or a ratio, which no total takes in. */
+  notAnItem:
+    /%|\b(?:price|units?|volume|rate|quantity|headcount|ftes?|days|number|per|growth|margin|index|factor|flag|ratio|average|check|budget|cumulative|variance|terminal)\b/i,
+  /** A column that has no meaningful total. */
+  notAdditive: /%|\b(?:price|rate|per|each|unit cost|id|no|code|year|age|margin|ratio|growth|average)\b/i,
+  /** Lines that exist only to be used by others. */
+  helper: /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i,
+  assumed: /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i,
+  /** Things that are counted or chosen, for which a tenth more means nothing. */
+  counted:
+    /\b(?:years?|yrs?|months?|periods?|quarters?|term|tenor|life|horizon|case|scenario|switch|toggle|flag|option|choice|selector|id|no|code|breaker)\b/i,
+  choice: /case|scenario|option/i,
+  rate: /%|\b(?:rate|growth|margin|inflation|share|yield|churn|discount)\b/i,
+  ratio: /%|\b(?:per|margin|ratio|share|growth|cover|multiple)\b/i,
+  /** Makes an assumption of a label that would be an aside, as in "Hurdle rate". */
+  appliedRate: /\brate\b/i,
+  /** Charges that a model often has more than one of. */
+  severalKinds: /interest|tax|fee/i,
+  /** A total that says it covers only part of its list. */
+  partial: /\b(?:quarter|half|q[1-4]|h[12]|ytd|to date|(?:first|last|top) \w+|excl\w*)\b/i,
+  /** A label that says which part of a list it takes. */
+  selective: /\b(?:first|last|top|ytd|to date|excl\w*|before|except|only|initial|explicit)\b|\d ?(?:[-–]|to) ?\w*\d/i,
+  /** A label that names a span, which may be the whole of a list or a part of it. */
+  span: /\d|\b(?:half|quarter|one|two|three|four|five|ten)\b/i,
+  excluding: /before|pre-|excl/i,
+
+  // Financial statements
+
+  profit:
+    /^(?:gross (?:profit|margin)|operating (?:profit|income)|net (?:profit|income)|(?:profit|income|earnings) (?:before|after)|ebitda|ebit|ebt)\b/i,
+  revenue: /^(?:total |net )?(?:revenues?|sales|turnover)$/i,
+  cost: /^(?:less:? |total )*(?:cost of|cogs|opex|operating (?:costs|expenses)|(?:costs|expenses)$)/i,
+  gross: /^gross/i,
+  charge: /\b(?:tax(?:es|ation)?|interest|depreciation|amorti[sz]ation|costs?|expenses?|capex|cogs|opex)\b/i,
+  opening: /\b(?:open|begin|bop\b)/i,
+  balance: /\b(?:clos|end|balance|c\/f|eop|cumulative|retained)/i,
+  stock: /\b(?:debt|loan|revolver|pp&?e|assets?|cash|equity|capital|customers|subscribers|headcount)\b/i,
+  flow: /\b(?:revenues?|sales|costs?|cogs|expenses?|opex|ebitda|ebit|profit|income)\b/i,
+  /** What is earned or charged on the balance that a period opens with. */
+  accrues: /\b(?:interest|depreciation|amorti|fee|yield|return|churn|dividend|repay)/i,
+  /** Rightly reads an earlier period. */
+  looksBack:
+    /\b(?:open|begin|start|prior|prev|last|lag|b\/f|bop|brought|growth|change|increase|decrease|movement|paid|payment|collect|receipt|receivable|payable|arrears)|[Δ∆]/i,
+  /** Rightly reads a later period. */
+  looksAhead:
+    /\b(?:next|forward|following|exit|terminal|ntm|lead|advance|current portion|inventory|purchases|production|reserve|dsra|target)/i,
+  totalAssets: /^total assets\b/i,
+  totalClaims:
+    /^total (?:liabilities\b.*\b(?:equity|capital|net worth|net assets|funds)|(?:\S+ )?(?:equity|capital|net worth)\b.*\bliabilities|l ?(?:&|and|\+) ?e)\b/i,
+  funding: /^(?:total )?(?:sources|uses)\b/i,
+  plug: /\bplug\b|\bfudge|\bbalancing (?:figure|item|amount|adj)|\bto balance\b/i,
+  switch: /circ|switch|toggle|breaker|on\/off/i,
+  /** The loops that modellers make on purpose. */
+  customaryLoop: /interest|fee|idc|revolver|sweep|financ|bonus|gross.?up|dsra/i,
+
+  // Checks
+
+  check:
+    /\b(?:checks?|chk|checksum|reconciliation|reconciles?|proof|tie[- ]?out|balanced|imbalance|out of balance|in balance)\b|balances?\s*\?|\b(?:must|should) (?:be|equal|=) (?:0|zero|nil)\b/i,
+  /** Where "check" may mean a payment, a bill or an arrival. */
+  cheque:
+    /\bchecks?[\s-]*(?:#|no|number|amount|date|size|(?:in|out)(?: date| time)?)\W*(?:\(.*\))?$|\b(?:average|avg|equity|pay|outstanding)\.? checks?\b/i,
+  pass: /^\W*(?:ok(?:ay)?|all (?:ok|good|checks pass\w*)|pass(?:e[ds])?|balance[ds]|in balance|good|match(?:e[ds])?|true|yes|correct|agrees?|ties?|reconcile[ds])\W*$|^[✓✔]/i,
+  fail: /error|fail|check|mismatch|imbalance|unbalanced|out of|not |[✗✘]/i,
+  error: /^\W*error\b/i,
+  endsInCheck: /check\W*$/i,
+  difference: /difference|variance|imbalance|check/i,
+
+  // Periods and units
+
+  periods: /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i,
+  /** As in `"Year "0` or `0"A"`. */
+  periodFormat: /^"(?:year|yr|y|fy|month|period|quarter|q|week) ?"|^[0#]+"[AEF]"/i,
+  actual: /\d\s?A\b|\b(?:[Aa]ctual|ACTUAL|[Hh]istoric).*\d|\d.*\b(?:[Aa]ctual|ACTUAL|[Hh]istoric)/,
+  month: /\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*/i,
+  /** Captures the last two digits of the year. */
+  fiscalYear: /^(?:actual|forecast|budget|\s)*(?:fy|cy)?\s*(?:20)?(\d\d)\s*[aefbp]?$/i,
+  /** With # for its number or month. */
+  periodHeading: /^(?:(?:year|month|week|period|quarter|fy|[yqhm])? ?#[ef]?\W*)+$/i,
+  dated: /\b(?:19|20)\d\d\b|\bFY ?\d/i,
+  /** "Per year" and "year 1", which do not make a label a count of years. */
+  perPeriod:
+    /(?:\b(?:per|a|each|first|base)[ -]|\/ ?)(?:year|yr|month|quarter|period)\b|\b(?:year|month|quarter)[ -]?\d+/i,
+  unit: /\b(?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr|[kmg]wh?p?|k|m|mm|mn|bn|x|in|of|per|p\.?a|pct|bps|000s?|thousands?|millions?|units?|days?|months?|years?|yrs?|hours?|hrs?|flag|factor|index|date|ratio|switch|sq ?(?:ft|m))\b/i,
+  thousands: /thousand|(?:^|[^\d,.])000s?\b|(?:[$€£]|usd|eur|gbp|\bin|\() ?k\b|\bk(?:usd|eur|gbp|[$€£])/i,
+  millions: /million|(?:[$€£₦]|usd|eur|gbp|\bin|\() ?m[mn]?\b|\bm(?:usd|eur|gbp|[$€£])/i,
+  billions: /billion|\bbn\b/i,
+  placeholder: /^(?:[^\p{L}]*|n[./]?[am]\.?|nil|tb[acd]|yes|no|ok)$/iu,
+
+  // Parts of a label
+
+  /** Says nothing of what a label is about. */
+  filler:
+    /^(?:the|and|per|for|from|with|rate|rates|growth|annual|annually|monthly|yearly|year|years|month|months|day|days|share|percent|percentage|pct|ratio|assumption|increase|usd|eur|gbp|total|average|amount|unit|units)$/,
+  /** Cut from a word before it is compared with another. */
+  ending: /(?<=^tax).*|(?:ies|s|y)$/,
+  /** All that follows what a label is about, as in "Interest rate on the loan". */
+  qualifier: /(?:\s(?:of|on|per|as|for|in|to)\s|[,(%]).*/is,
+  exclusion: /(?:before|pre|excluding|ex)[ -].*/i,
+
+  // Key outputs
+
+  netIncome: /\bnet (?:income|profit|earnings|loss|result)|profit (?:after tax|for the)|\bn?pat\b/i,
+  irr: /\b[xm]?irr\b|internal rate of return/i,
+  npv: /\bx?npv\b|net present value/i,
+  valuation: /(?:enterprise|equity|firm) value|(?:value|price) per share|share price|\bvaluation\b/i,
+  multiple: /\bmoic\b|\bmom\b|(?:equity|money|cash) multiple|multiple o[nf]|^multiple$/i,
+  ebitda: /\bebitda\b/i,
+  closingCash:
+    /(?:closing|ending|final) cash|cash.*\b(?:end|closing|c\/f)\b|^cash(?: balance| (?:and|&) (?:cash )?equivalents)?$/i,
+  metric: /\b(?:dscr|llcr|wacc|lcoe|eps|roi|roe|payback|runway)\b|break-?even|cost of (?:equity|capital)|cash.on.cash/i,
+  cashFlow: /free cash ?flow|\bfcf[ef]?\b|\bcfads\b|\bnoi\b|net operating income|net cash ?flow|net debt/i,
+  operatingResult: /\bebit\b|operating (?:profit|income)|^profit$|\bsurplus\b|grand total|(?:monthly|annual) payment/i,
+  topLine: /^(?:total |net )?(?:revenues?|sales|turnover)$|gross profit|\bloan(?: amount)?$/i,
+  bottomLine: /\b(?:total|net|closing|ending|profit)\b/i,
+  /** A line about a measure, which is not the measure. */
+  aboutMeasure:
+    /margin|growth|%\s*of|\b(?:less|add|plus|portion|factor|opening|beginning|change in|target|hurdle|flag)\b|\bb\/f\b|\/\s*ebit/i,
+  outputHeading: /^(?:key )?(?:outputs?|results?)\b/i,
+  summarySheet: /summary|dashboard|output|result|return|overview|kpi/i,
+
+  // Prose that cites cells
+
+  /** Between a figure and the cell after it. */
+  citedAfter:
+    /^(?: (?:USD|EUR|GBP|dollars|euros|pounds|times|years|months|days|units|p\.a\.|(?:a|per) \w+))?[\s,]*(?:[([—–-]\s*)?(?:(?:see|in|at|from|per|shown in) )?(?:cell )?$/i,
+  /** Between a cell and the figure after it. */
+  statedAfter:
+    /^[)\]]?,?\s*(?:(?:which |now |currently )?(?:is|are|equals|shows|reads|gives|returns|holds|totals|comes to|stands at|ends at|of|at|[=:(→—–])\s*)+(?:(?:now|still|about|around|roughly|approximately|only|just|[~≈])\s*)*$/i,
+  /** As in "puts the return at 31%.", where the figure ends the clause and so describes nothing else. */
+  reportedAfter:
+    /^\s*(?:puts|shows|gives|has|holds|reports|returns|calculates)(?: [\p{L}-]+){1,6} (?:at|as|of|to be) (?:about )?$/iu,
+  movedAfter: /^[)\]]?,?\s*(?:[a-z]+ ){0,3}(?:(?:from )?\S+(?: \w+)? (?:to|→)|to)\s*$/i,
+  /** Before a figure that is a change, a bound or the past, and so not what the cell holds. */
+  notTheValue:
+    /(?:\b(?:by|up|down|from|previously|above|below|over|under|than|least|most|exceeds?|within|versus|vs\.?|against|adds?|added|saves?|plus|minus|up to)|[<>≥≤+±])\s*(?:(?:about|around|roughly|the|a) )?$/i,
+  changeBefore: /\b(?:by|up|down|adds?|added|saves?) (?:(?:about|around|roughly) )?$/i,
+  changeAfter: /^\s*(?:higher|lower|more|less|above|below|increase|decrease|short|(?:percentage )?points?|pp)\b/i,
+  past: /\b(?:was|were)\s+$/i,
+  contrast: /\b(?:before|now|originally|earlier|previous\w*|old|until)\b/i,
+  fromTo: /^\s*(?:to|→)\s*$/,
+  listJoint: /^[\s,]*(?:and|to|or|[-–/])?\s*$/,
+  looselyCited: /(?:[([]|\b(?:in|at) )\s*$/,
+  approximate: /\b(?:about|around|roughly|approx\w*|nearly|almost|some)\b|[~≈]/i,
+  /** Words that carry the minus sign, or lines that are shown with either. */
+  unsigned:
+    /\b(?:loss|los[et]s?|negative|deficit|shortfall|outflows?|burn|overdra\w+|costs?|expenses?|spend\w*|capex|tax|interest|pay\w*|repay\w*|depreciation|invest\w*|equity|price|debt|dividends?|falls?|down|saves?|declines?|cogs|opex|fees?|rent|salar\w+|service|under|below|short|adverse|unfavou?rable)\b/i,
+  hypothetical:
+    /\b(?:would|could|might|if|to see)\b|(?:^[\s\d.>-]*|[,:] |\b(?:can|then|just) )(?:enter|set|try|type|put|change|switch|use)\b/i,
+  change: /\b(?:savings?|change|increase|decrease|uplift|variance|difference)\b/i,
+  whatIf: /\b(?:at|with|under|when|case|scenario|stress\w*|sensitivit\w+|what-if)\b/i,
+  /** Before a number that is no figure, as in "year 3". */
+  namesPlace:
+    /\b(?:years?|months?|quarters?|periods?|weeks?|rows?|columns?|steps?|phases?|tiers?|cases?|scenarios?|FY|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)[ -]$/i,
+  /** After a number that is no figure, as in "3 rows". */
+  countsParts:
+    /^ (?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|(?:[a-z]+ ){0,2}?(?:records?|entries|duplicates?|rows?|columns?|cells?|formulas?|sheets?|checks?|inputs?|lines?|scenarios?|decimals?|items?|errors?))\b/i,
+};
+
+const scales = {
+  k: 1e3,
+  thousand: 1e3,
+  m: 1e6,
+  mm: 1e6,
+  mn: 1e6,
+  million: 1e6,
+  b: 1e9,
+  bn: 1e9,
+  billion: 1e9,
+  "%": 0.01,
+  percent: 0.01,
+  "per cent": 0.01,
+  bp: 1e-4,
+  bps: 1e-4,
+};
+
+export const english = { patterns, scales };

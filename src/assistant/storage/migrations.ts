@@ -1,0 +1,41 @@
+import type { JsonObject } from "../../base/json.ts";
+import { isObject } from "../../base/json.ts";
+import type { RuleName } from "../../checks/rules.ts";
+
+/** From one version to the next, by the kind of record: the first part of its key. A kind that is absent stays as it is. */
+type Migration = Readonly<Record<string, (data: unknown) => unknown>>;
+
+const SEVERITY_OF: JsonObject = { certain: "error", judgment: "warning", suspicion: "note" };
+const RULE_OF: Readonly<Record<string, RuleName>> = {
+  "new-error": "error-value",
+  "new-circularity": "circularity",
+  "failing-assertion": "failing-check",
+  "unfailing-check": "vacuous-check",
+};
+
+/** Damaged data passes through unchanged, for the record's schema to refuse. */
+const mapObjects = (list: unknown, map: (item: JsonObject) => unknown): unknown =>
+  Array.isArray(list) ? list.map((item) => (isObject(item) ? map(item) : item)) : list;
+
+/** A round's facts had weights and rule names of their own. They become findings, as the audit has. */
+function withFindings(entry: JsonObject): JsonObject {
+  if (entry.kind !== "round" || !isObject(entry.examination)) return entry;
+  const { facts, ...examination } = entry.examination;
+  const findings = mapObjects(facts, ({ rule, weight, ...rest }) => ({
+    ...rest,
+    rule: RULE_OF[String(rule)] ?? rule,
+    severity: SEVERITY_OF[String(weight)],
+  }));
+  return { ...entry, examination: { ...examination, findings } };
+}
+
+/** The first leads from version 1 to 2. Until a version is released, further changes extend its migration. */
+const MIGRATIONS: readonly Migration[] = [
+  { conversation: (data) => (isObject(data) ? { ...data, entries: mapObjects(data.entries, withFindings) } : data) },
+];
+
+/** Of every stored record. */
+export const STORED_VERSION = MIGRATIONS.length + 1;
+
+export const migrate = (kind: string, version: number, data: unknown): unknown =>
+  MIGRATIONS.slice(version - 1).reduce((older, migration) => migration[kind]?.(older) ?? older, data);

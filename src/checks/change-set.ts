@@ -1,0 +1,68 @@
+import { sensitivityTables } from "../analysis/sensitivities.ts";
+import { AreaSet } from "../analysis/structure/area-set.ts";
+import { type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
+import { keyOf } from "../analysis/structure/sums.ts";
+import { type Copy, copyAfter, copyOf } from "../calc/what-if/copy.ts";
+import type { CellAddress } from "../formula/address.ts";
+import { findCell } from "../workbook/cells.ts";
+import { followCell, type Move, movesIn } from "../workbook/moves.ts";
+import type { Cell } from "../workbook/snapshot.ts";
+import type { ChangedWork } from "./examiner.ts";
+import { named } from "./wording.ts";
+
+/** The change under verification, with the workbook as it is and as it was. */
+export class ChangeSet {
+  readonly copy: Copy;
+  readonly earlier: Copy;
+  readonly scan: Scan;
+  readonly written: AreaSet;
+  readonly sections: AreaSet;
+  /** The sections and all that depends on what was written. */
+  readonly affected: AreaSet;
+  /** Sensitivity tables, whose results are typed by right. */
+  readonly sensitivities: AreaSet;
+  /** The filled formulas of which the work wrote at least one cell. */
+  readonly fills: readonly Fill[];
+  readonly mismatches: readonly string[];
+  private readonly movesBack: readonly Move[];
+
+  constructor({ after, before, inverse, written, sections, mismatches = [] }: ChangedWork) {
+    this.mismatches = mismatches;
+    this.earlier = before ? copyOf(before) : copyAfter(after, inverse);
+    this.copy = copyOf(after);
+    this.scan = scanOf(this.copy.snapshot);
+    this.written = new AreaSet(written);
+    this.sections = new AreaSet(sections);
+    this.affected = new AreaSet([...written, ...sections, ...this.copy.graph.downstream(written)]);
+    this.sensitivities = new AreaSet(sensitivityTables(after).map(({ area }) => area));
+    this.fills = this.scan.fills.filter(({ block, formula }) => !formula.isConstant && this.written.overlaps(block));
+    this.movesBack = movesIn(inverse);
+  }
+
+  get hasMoves(): boolean {
+    return this.movesBack.length > 0;
+  }
+
+  /** Where the cell stood before the work, unless its row, column or sheet is new. */
+  origin(cell: CellAddress): CellAddress | undefined {
+    const origin = followCell(cell, this.movesBack);
+    return this.earlier.snapshot.sheets.some(({ name }) => name === origin?.sheet) ? origin : undefined;
+  }
+
+  earlierCell(cell: CellAddress): Cell | undefined {
+    const origin = this.origin(cell);
+    return origin && findCell(this.earlier.snapshot, origin);
+  }
+
+  /** Every cell that the work wrote, once. */
+  writtenCells(): CellAddress[] {
+    const cells = this.written.areas.flatMap((area) =>
+      Array.from(this.scan.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column })),
+    );
+    return [...new Map(cells.map((cell) => [keyOf(cell), cell])).values()];
+  }
+
+  name(cell: CellAddress): string {
+    return named(this.scan, cell);
+  }
+}

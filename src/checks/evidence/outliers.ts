@@ -1,0 +1,99 @@
+import {
+  ACROSS,
+  beside,
+  between,
+  DIRECTIONS,
+  type Direction,
+  lengthOf,
+  type Run,
+  runFrom,
+} from "../../analysis/structure/lines.ts";
+import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
+import { type Area, type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
+import { fromPattern } from "../../formula/pattern.ts";
+import { type Fault, filledWith } from "../rule.ts";
+import { type Difference, differenceOf } from "./difference.ts";
+import { siblingOutliers } from "./siblings.ts";
+import { breaksRun, slipsAtEnd } from "./suspects.ts";
+
+/** Cells whose formula departs from the one that the cells around them agree on. */
+export interface Outlier {
+  readonly area: Area;
+  readonly difference: Difference;
+  readonly expected: Formula;
+  /** A cell that has the expected formula. */
+  readonly model: CellAddress;
+  /** Where the expected formula was learnt, as in "the rest of its row". */
+  readonly source: string;
+  readonly direction: Direction;
+}
+
+/** A formula filled over more lines than this is a fill in its own right. */
+const THICKEST = 3;
+const known = new WeakMap<Scan, Outlier[]>();
+
+/** Several rules share these, each taking the differences that it names. */
+export function outliersOf(scan: Scan): readonly Outlier[] {
+  const outliers = known.get(scan) ?? [
+    ...DIRECTIONS.flatMap((direction) => scan.fills.flatMap((fill) => outliersIn(scan, fill, direction))),
+    ...siblingOutliers(scan),
+  ];
+  known.set(scan, outliers);
+  return outliers;
+}
+
+export function outlierFault({ area, expected, model, source }: Outlier, problem: string): Fault {
+  const wanted = fromPattern(expected.pattern, cornerOf(area));
+  return {
+    severity: "warning",
+    areas: [area],
+    message: `${problem} Filled like ${source} (see ${formatPosition(model)}), it would be ${wanted}.`,
+    fix: filledWith(expected.pattern),
+  };
+}
+
+/** New work often gives a first or last period its own formula, so there it counts only with one formula on both sides. */
+export function doubtfulOutlier(scan: Scan, outlier: Outlier, problem: string): Fault {
+  const { area } = outlier;
+  const [first, last] = [cornerOf(area), { sheet: area.sheet, row: area.bottom, column: area.right }];
+  const isEnclosed = DIRECTIONS.some((direction) => {
+    const [before, after] = [scan.formula(direction.step(first, -1)), scan.formula(direction.step(last, 1))];
+    const goesOn = [direction.step(first, -2), direction.step(last, 2)].some((cell) => scan.formula(cell) === before);
+    return before !== undefined && before === after && (direction === ACROSS || goesOn);
+  });
+  return { ...outlierFault(outlier, problem), ifNew: isEnclosed ? "warning" : "note" };
+}
+
+function outliersIn(scan: Scan, { block, first, formula }: Fill, direction: Direction): Outlier[] {
+  const lines = lengthOf(block, direction.cross);
+  if (lines > THICKEST || formula.isConstant || block.fills) return [];
+  return Array.from({ length: lines }, (_, line) => direction.cross.step(first, line)).flatMap((start) => {
+    const previous = beside(scan, start, direction, -1);
+    const own = previous && scan.formula(previous) === formula ? undefined : runFrom(scan, start, direction, 1);
+    const outlier = own && judge(scan, own, direction);
+    return outlier ? [outlier] : [];
+  });
+}
+
+function judge(scan: Scan, own: Run, direction: Direction): Outlier | undefined {
+  const before = runFrom(scan, beside(scan, own.near, direction, -1), direction, -1);
+  const after = runFrom(scan, beside(scan, own.far, direction, 1), direction, 1);
+  const flanked = before && after && before.formula === after.formula;
+  for (const model of flanked ? [before] : [before, after]) {
+    const support = flanked ? before.length + after.length : (model?.length ?? 0);
+    if (!model || model.formula === own.formula || support < 2 * own.length) continue;
+    const difference = differenceOf(own.formula.term, model.formula.term, own.near);
+    const suspect = { scan, own, model, support, difference, direction };
+    if (difference.kind === "none" || !(flanked ? breaksRun(suspect, after) : slipsAtEnd(suspect))) continue;
+    const source = `the rest of its ${direction.line}`;
+    return {
+      area: between(own.near, own.far),
+      difference,
+      expected: model.formula,
+      model: model.near,
+      source,
+      direction,
+    };
+  }
+  return undefined;
+}

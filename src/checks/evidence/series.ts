@@ -1,0 +1,70 @@
+import { digitsOf, evaluate, isRoundingOf } from "../../analysis/structure/evaluate.ts";
+import { ACROSS, between, type Direction, DOWN } from "../../analysis/structure/lines.ts";
+import type { Scan } from "../../analysis/structure/scan.ts";
+import { groupBy, splitWhere } from "../../base/lists.ts";
+import type { Area, CellAddress } from "../../formula/address.ts";
+
+const COLUMN_REACH = 12;
+
+/** Numbers that follow one another in a row or a column. */
+export interface Series {
+  readonly cells: readonly CellAddress[];
+  readonly values: readonly number[];
+  readonly last: CellAddress;
+  readonly area: Area;
+  readonly direction: Direction;
+  readonly label: string;
+}
+
+export function seriesIn(scan: Scan, numbers: readonly CellAddress[], direction: Direction): Series[] {
+  const { index } = direction;
+  return [...groupBy(numbers, (cell) => `${direction.cross.index(cell)} ${cell.sheet}`).values()]
+    .flatMap((group) =>
+      splitWhere(
+        group.toSorted((a, b) => index(a) - index(b)),
+        (a, b) => index(b) > index(a) + 1,
+      ),
+    )
+    .flatMap((cells) => {
+      const [first, last] = [cells[0], cells.at(-1)];
+      if (!first || !last) return [];
+      const values = cells.map((cell) => scan.number(cell) ?? 0);
+      return { cells, values, last, direction, area: between(first, last), label: direction.label(scan, first) };
+    });
+}
+
+export const isCalculated = (scan: Scan, cell: CellAddress): boolean => scan.formula(cell)?.isConstant === false;
+
+/** No figure stands to its left or right, as with an assumption or a single result. */
+export const standsAlone = (scan: Scan, cell: CellAddress): boolean =>
+  [-1, 1].every((by) => scan.number(ACROSS.step(cell, by)) === undefined);
+
+/** In a block of calculations, and not in a list of assumptions that has a formula here and there. */
+export function standsAmongFormulas(scan: Scan, cell: CellAddress): boolean {
+  const neighbours = [-1, 1].map((by) => DOWN.step(cell, by)).filter((each) => scan.cell(each)?.value != null);
+  const figures = neighbours.filter((each) => scan.number(each) !== undefined);
+  return figures.length > 0 && figures.every((each) => isCalculated(scan, each));
+}
+
+/** Typed figures lead into this row's formulas and into those of other rows: opening balances, or history. */
+export function opensTimeline(scan: Scan, { sheet, top: row, left, right: column }: Area): boolean {
+  const opens = (cell: CellAddress) =>
+    scan.typedNumber(cell) !== undefined &&
+    isCalculated(scan, ACROSS.step(cell, 1)) &&
+    !isCalculated(scan, { ...cell, column: left - 1 });
+  const others = Array.from({ length: 2 * COLUMN_REACH + 1 }, (_, by) => ({
+    sheet,
+    row: row + by - COLUMN_REACH,
+    column,
+  }));
+  // History seldom obeys the forecast's formula to several digits.
+  const first = { sheet, row, column };
+  const typed = scan.number(first) ?? 0;
+  const due = evaluate(scan, scan.formula(ACROSS.step(first, 1))?.term, first);
+  const isPasted =
+    digitsOf(typed) > 3 &&
+    isRoundingOf(typed, due) &&
+    scan.number(ACROSS.step(first, -1)) !== undefined &&
+    left === column;
+  return !isPasted && opens(first) && others.filter(opens).length > 2;
+}

@@ -1,0 +1,78 @@
+import type { Scan } from "../analysis/structure/scan.ts";
+import type { Work } from "../base/work.ts";
+import type { Copy } from "../calc/what-if/copy.ts";
+import type { Area, CellAddress } from "../formula/address.ts";
+import { fromPattern, toPattern } from "../formula/pattern.ts";
+import type { Content } from "../workbook/edit.ts";
+import type { ChangeSet } from "./change-set.ts";
+import type { Severity } from "./finding.ts";
+import type { StaleResults } from "./recalculation.ts";
+
+/** What belongs in one of a fault's cells. Undefined leaves the cell as it is. */
+export type Fix = (cell: CellAddress) => Content | undefined;
+
+/** What a rule reports. It becomes a `Finding` once it has a rule, a label and an id. */
+export interface Fault {
+  readonly severity: Severity;
+  /** Its severity when the change under verification made it, if that differs. */
+  readonly ifNew?: Severity;
+  readonly areas: readonly Area[];
+  readonly message: string;
+  readonly fix?: Fix;
+  /** Only worth telling of a change that made it, and then only if no new error upstream explains it. */
+  readonly onlyIfNew?: true;
+  /** Its cells may have other findings too: it neither claims them nor gives way. */
+  readonly sharesCells?: true;
+  /** Recognises it before and after a change, where its cells cannot. */
+  readonly key?: string;
+  /** What a dismissal knows it by, in place of its label and formula. */
+  readonly id?: string;
+  /** Only from a rule that needs a change, which cannot run on the workbook before. */
+  readonly inherited?: boolean;
+}
+
+/** What was checked and what was left out, a sentence each. */
+export interface Log {
+  readonly checked: string[];
+  readonly notChecked: string[];
+}
+
+export interface Context extends Work {
+  /** Whether an earlier rule has found an error or a warning in the cell. */
+  isReported(cell: CellAddress): boolean;
+  readonly log: Log;
+  /** In verification. A rule may hold what was just written to a stricter standard. */
+  readonly change?: ChangeSet;
+}
+
+export interface CalculationContext extends Context {
+  readonly copy: Copy;
+  /** The saved results that recalculating does not give. Empty where the host has just calculated. */
+  readonly stale: StaleResults;
+}
+
+export interface ChangeContext extends CalculationContext {
+  readonly change: ChangeSet;
+}
+
+interface RuleWith<Name, Needs, Given> {
+  readonly name: Name;
+  readonly needs: Needs;
+  /** A change can cause this fault in cells that it did not write. Otherwise such a fault is only a note. */
+  readonly isIndirect?: true;
+  find(scan: Scan, context: Given): Iterable<Fault>;
+}
+
+export type Rule<Name extends string = string> =
+  | RuleWith<Name, "values", Context>
+  | RuleWith<Name, "calculation", CalculationContext>
+  | RuleWith<Name, "change", ChangeContext>;
+
+export const defineRule = <const Name extends string>(rule: Rule<Name>): Rule<Name> => rule;
+
+export const filledWith =
+  (pattern: string): Fix =>
+  (cell) => ({ formula: fromPattern(pattern, cell) });
+
+/** Fills the formula that belongs in `first` over the other cells. */
+export const filledFrom = (formula: string, first: CellAddress): Fix => filledWith(toPattern(formula, first));

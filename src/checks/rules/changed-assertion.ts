@@ -1,0 +1,22 @@
+import { copyOf } from "../../calc/what-if/copy.ts";
+import { defineRule } from "../rule.ts";
+import { assertionResults } from "../run-checks.ts";
+import { quote } from "../wording.ts";
+
+/** Saved checks that the change would have failed, had it not also rewritten or removed them. */
+export const changedAssertion = defineRule({
+  name: "changed-assertion",
+  needs: "change",
+  *find(_, { change: { copy, earlier, hasMoves } }) {
+    // After a move the old formulas name other cells.
+    if (hasMoves || earlier.assertions.length === 0 || earlier.snapshot.parts === copy.snapshot.parts) return;
+    const [held, results] = [assertionResults(earlier), assertionResults(copy)];
+    const unchanged = assertionResults(copyOf({ ...copy.snapshot, parts: earlier.snapshot.parts }));
+    for (const [index, { label, place, state }] of unchanged.entries()) {
+      const isKept = results.some((now) => now.place === place || (now.label === label && now.state === "fails"));
+      if (state !== "fails" || held[index]?.state !== "passes" || isKept) continue;
+      const message = `The saved check ${quote(label)}, ${place}, would fail now, and was changed or removed.`;
+      yield { severity: "warning", areas: [], message };
+    }
+  },
+});

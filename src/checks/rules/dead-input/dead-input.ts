@@ -1,0 +1,135 @@
+import { says } from "../../../analysis/lexicon/lexicon.ts";
+import { AreaSet } from "../../../analysis/structure/area-set.ts";
+import { isYear, textOf } from "../../../analysis/structure/headings.ts";
+import { DOWN } from "../../../analysis/structure/lines.ts";
+import { linkAt } from "../../../analysis/structure/sums.ts";
+import { someOf } from "../../../base/wording.ts";
+import { type Area, cornerOf } from "../../../formula/address.ts";
+import { heightOf, sizeOf, WHOLE_SHEET } from "../../../formula/rect.ts";
+import type { ChangeSet } from "../../change-set.ts";
+import { type Input, inputsOf, isRate, preparedLists } from "../../evidence/inputs.ts";
+import { movedInputs } from "../../evidence/moved-inputs.ts";
+import type { Fault } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
+import { bypassOf, isForReading } from "./bypasses.ts";
+import { idleInputs } from "./idle-inputs.ts";
+import { unusedSeries } from "./unused-series.ts";
+
+const MOST_NAMED = 6;
+const MOST_JUDGED = 100;
+const DEEPEST_ECHO = 3;
+const SHORTEST_DATA = 4;
+const DATA_REACH = 20;
+
+/** Read by a formula that does more than show it again, or test it. */
+function isUsed(change: ChangeSet, area: Area, depth = 0): boolean {
+  const { scan, copy } = change;
+  return scan.graph.dependents(area).some((readers) => {
+    const first = cornerOf(readers);
+    const isEcho = sizeOf(readers) === 1 && linkAt(scan, first) && scan.formula(first)?.term.kind === "reference";
+    const passesOn = isEcho || says("helper", scan.rowLabel(first));
+    if (copy.checkAt(first)?.kind === "identity") return false;
+    return !passesOn || depth === DEEPEST_ECHO || isUsed(change, readers, depth + 1);
+  });
+}
+
+function wasRead(change: ChangeSet, { first }: Input): boolean {
+  const origin = change.origin(first);
+  return origin !== undefined && change.earlier.graph.isReferenced(origin) && !change.scan.graph.isReferenced(first);
+}
+
+/** An assumption stands alone beside its label, or is a row of rates. Anything else may be a record. */
+function isAssumption(change: ChangeSet, input: Input): boolean {
+  const { scan } = change;
+  const { first, area } = input;
+  const neighbours = [area.left - 1, area.right + 1].map((column) => scan.cell({ ...first, column })?.value);
+  const isApart = neighbours.every((value) => typeof value !== "number") && heightOf(area) === 1;
+  const hasShape = sizeOf(area) === 1 || isRate(change, input);
+  return isApart && hasShape && scan.rowLabel(first) !== "";
+}
+
+/** Its label, its heading or a remark beside it says that it is only there to be read. */
+function isMemo({ scan }: ChangeSet, { first, area, label }: Input): boolean {
+  const remarks = [area.left - 1, area.right + 1].map((column) => textOf(scan.cell({ ...first, column })) ?? "");
+  return [label, scan.columnLabel(first), ...remarks].some((text) => says("note", text));
+}
+
+/** One of a long list of typed figures, none of which is read. */
+function isPlainData({ scan }: ChangeSet, { first }: Input): boolean {
+  const list = [first];
+  for (const side of [-1, 1]) {
+    for (let by = 1; by <= DATA_REACH && scan.number(DOWN.step(first, side * by)) !== undefined; by++)
+      list.push(DOWN.step(first, side * by));
+  }
+  return list.length >= SHORTEST_DATA && list.every((cell) => !scan.formula(cell) && !scan.graph.isReferenced(cell));
+}
+
+/** As on a cover sheet, where it dates the model. */
+const namesYear = ({ scan }: ChangeSet, { first, isDiscrete }: Input): boolean =>
+  isDiscrete && isYear(scan.number(first) ?? 0);
+
+/** The work wrote calculations, and none of them reads this. */
+const isLeftOut = (change: ChangeSet, input: Input): boolean =>
+  change.fills.length > 0 &&
+  !change.scan.graph.isReferenced(input.first) &&
+  !isForReading(input) &&
+  !namesYear(change, input) &&
+  !isPlainData(change, input);
+
+/**
+ * Assumptions that nothing uses. One that the work wrote or cut off needs a reason, if the work also wrote calculations.
+ * Any other may be waiting for the next step, unless there is a sign that the work went round it.
+ */
+function* unusedInputs(change: ChangeSet): Generator<Fault> {
+  const { inputs } = inputsOf(change);
+  const { scan, written, fills } = change;
+  const dead = inputs.filter((input) => isAssumption(change, input) && !isUsed(change, input.area));
+  const used = dead.length > 0 ? inputs.filter((input) => input.isOwn && isUsed(change, input.area)) : [];
+  // INDIRECT and OFFSET may read an input without the graph knowing.
+  const canTell = !scan.graph.computedBlocks().some((block) => written.overlaps(block));
+  const prepared = new AreaSet(dead.length > 0 ? preparedLists(change) : []);
+  const judged = dead.map((input, index) => {
+    const isInvolved = input.isOwn || wasRead(change, input);
+    const isJudged =
+      (isInvolved || prepared.has(input.first)) &&
+      canTell &&
+      !isMemo(change, input) &&
+      index < MOST_JUDGED &&
+      (fills.length > 0 || !input.isOwn);
+    const sign = isJudged ? bypassOf({ change, input, used, isInvolved }) : undefined;
+    const needsReason = isJudged && isInvolved && isLeftOut(change, input);
+    return { input, isInvolved, evidence: sign ?? (needsReason ? "no formula uses it" : undefined) };
+  });
+  // A fresh list of assumptions is expected to be unused, and so is a sheet of plain data. A changed input is not.
+  const isNotable = ({ first }: Input) =>
+    (fills.length > 0 || typeof change.earlierCell(first)?.value === "number") &&
+    scan.graph.readers({ sheet: first.sheet, ...WHOLE_SHEET }).length > 0;
+  const idle = judged.filter(
+    ({ input, isInvolved, evidence }) =>
+      isInvolved && !evidence && isNotable(input) && !scan.graph.isReferenced(input.first),
+  );
+  const names = someOf(
+    idle.map(({ input }) => change.name(input.first)),
+    MOST_NAMED,
+  );
+  if (canTell) yield* unusedSeries(change);
+  for (const { input, evidence } of judged) {
+    const message = `${change.name(input.first)} drives nothing: ${evidence}.`;
+    if (evidence) yield { severity: "warning", areas: [input.area], message };
+  }
+  if (idle.length > 0)
+    yield { severity: "note", areas: idle.map(({ input }) => input.area), message: `No formula uses ${names}.` };
+}
+
+/**
+ * Inputs that drive nothing. Words such as "memo" or "target" lower this to a note.
+ *
+ *     Units     540
+ *     Wastage   3%        found
+ *     Revenue   =B1*20
+ */
+export const deadInput = defineRule({
+  name: "dead-input",
+  needs: "change",
+  find: (_, context) => [...unusedInputs(context.change), ...idleInputs(context.change, movedInputs(context).idle)],
+});

@@ -1,0 +1,58 @@
+import { isAside, periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
+import { shortQuote } from "../../../analysis/reading/notation.ts";
+import { isActual, isAmount, isHeading } from "../../../analysis/structure/items.ts";
+import { DIRECTIONS, DOWN } from "../../../analysis/structure/lines.ts";
+import type { Scan } from "../../../analysis/structure/scan.ts";
+import { areaOf, type CellAddress, formatArea } from "../../../formula/address.ts";
+import type { ChangeSet } from "../../change-set.ts";
+import { isCalculated, type Series, seriesIn } from "../../evidence/series.ts";
+import type { Fault } from "../../rule.ts";
+import { LONGEST_LABEL } from "../../wording.ts";
+
+const MOST_LINES = 300;
+
+const isLive = (scan: Scan, cell: CellAddress): boolean =>
+  isAmount(scan, cell) && (isCalculated(scan, cell) || scan.graph.isReferenced(cell));
+
+/** One figure for each period. A list of one figure for each person or product is plain data. */
+function runsThroughPeriods(scan: Scan, { cells, direction }: Series): boolean {
+  const shapes = cells.map((cell) => periodShape(direction.cross.label(scan, cell)));
+  return cells.length > 1 && shapes.every((shape) => shape === shapes[0] && says("periodHeading", shape));
+}
+
+/** Every period's formula reads the same one of its figures, as when an anchor is on the wrong side. */
+function isReadOnce(scan: Scan, { cells, values, area, direction }: Series): boolean {
+  const [only, other] = cells.filter((cell) => scan.graph.isReferenced(cell));
+  if (!only || other || cells.length < 3 || new Set(values).size === 1) return false;
+  return scan.graph
+    .dependents(areaOf(only))
+    .some((readers) => direction.ends(readers).join() === direction.ends(area).join());
+}
+
+function faultOf(scan: Scan, line: Series): string | undefined {
+  const { cells, last, direction } = line;
+  if (isReadOnce(scan, line)) return "the formulas beside it all read the same one of its figures";
+  if (cells.some((cell) => scan.graph.isReferenced(cell))) return undefined;
+  // Assumptions may also stand side by side, each under its heading.
+  const isUnderHeading =
+    direction === DOWN &&
+    cells.length === 1 &&
+    scan.rowLabel(last) === "" &&
+    [-1, 1].every((by) => scan.number(DOWN.step(last, by)) === undefined);
+  const isInModel = [-1, 1].some((by) => isLive(scan, direction.cross.step(last, by)));
+  return isInModel && (isUnderHeading || runsThroughPeriods(scan, line)) ? "no formula uses it" : undefined;
+}
+
+/** Inputs of the work that stand in a table, beside lines that are used, and are not used themselves. */
+export function unusedSeries(change: ChangeSet): Fault[] {
+  const { scan, fills, sensitivities } = change;
+  const isInput = (cell: CellAddress) =>
+    scan.typedNumber(cell) !== undefined && !isHeading(scan, cell) && !isActual(scan, cell) && !sensitivities.has(cell);
+  const typed = fills.length > 0 ? change.writtenCells().filter(isInput) : [];
+  return DIRECTIONS.flatMap((direction) => seriesIn(scan, typed, direction).slice(0, MOST_LINES)).flatMap((line) => {
+    const { label, area } = line;
+    const fault = /\p{L}/u.test(label) ? faultOf(scan, line) : undefined;
+    const message = `${shortQuote(label, LONGEST_LABEL)} (${formatArea(area)}) does not drive the model: ${fault}.`;
+    return fault ? [{ severity: isAside(label) ? "note" : "warning", areas: [area], message }] : [];
+  });
+}

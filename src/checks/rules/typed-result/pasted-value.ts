@@ -1,0 +1,163 @@
+import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
+import { AreaSet } from "../../../analysis/structure/area-set.ts";
+import { digitsOf, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
+import { isActual, isAmount } from "../../../analysis/structure/items.ts";
+import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
+import { ACROSS, DOWN } from "../../../analysis/structure/lines.ts";
+import { saysTotal } from "../../../analysis/structure/sums.ts";
+import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../../formula/address.ts";
+import { closeValue } from "../../../workbook/value.ts";
+import type { ChangeSet } from "../../change-set.ts";
+import { inputsOf } from "../../evidence/inputs.ts";
+import { opensTimeline, type Series, seriesIn, standsAlone, standsAmongFormulas } from "../../evidence/series.ts";
+import type { Fault, Log } from "../../rule.ts";
+import { defineRule } from "../../rule.ts";
+import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
+import { Results } from "./repeated-results.ts";
+import { strandedBy } from "./stranded-results.ts";
+
+const MOST_LINES = 300;
+const MOST_ASSUMPTIONS = 30;
+
+type Follows = (cell: CellAddress) => boolean;
+
+interface Evidence {
+  readonly why: string;
+  readonly isWeak?: boolean;
+}
+
+/** Equal steps make the axis of a table, or a plan in round figures. */
+const isLadder = (values: readonly number[]): boolean =>
+  values
+    .slice(2)
+    .every((value, index) => closeValue(value - (values[index + 1] ?? 0), (values[1] ?? 0) - (values[0] ?? 0)));
+
+/** The product, ratio or difference of figures that stand before it. */
+function derived(
+  change: ChangeSet,
+  line: Series,
+  assumptions: readonly Operand[],
+  follows: Follows,
+): Evidence | undefined {
+  const { scan, written, fills } = change;
+  const { cells, values, last, direction, label } = line;
+  const isOneFigure = new Set(values).size === 1;
+  const isAmongFormulas = cells.every((cell) => standsAmongFormulas(scan, cell));
+  const isResult = namesMeasure(label) || says("oftenCalculated", label) || isAmongFormulas;
+  if (isOneFigure ? !isResult || says("assumed", label) : evidenceIn(values) < (isResult ? 4 : 7)) return undefined;
+  const standsBefore = ({ at }: Operand) => at(last).sheet !== last.sheet || at(last).row < last.row || !isOneFigure;
+  const operands = [...neighboursOf(scan, last, direction), ...assumptions.filter(standsBefore)];
+  for (const { operands: pair, formula, isAdditive, isExact } of derivationsOf(scan, cells, operands)) {
+    const used = pair.map(({ at }) => at(last));
+    if (used.some(follows) || (isAdditive && values.length > 2 && !isOneFigure && isLadder(values))) continue;
+    // One round figure can equal a product by chance. Its place, or an operand with no other use, says otherwise.
+    const digits = digitsOf(values[0] ?? 0);
+    const isNearby = used.every((cell) => cell.sheet === last.sheet || written.has(cell));
+    if (isOneFigure && digits < 5 && !(isNearby && (isExact || digits > 3))) continue;
+    const hasIdleOperand =
+      fills.length > 0 && used.some((cell) => !scan.graph.isReferenced(cell) && scan.typedNumber(cell) !== undefined);
+    const isPlaced = isAmongFormulas && (digits > 2 || (!isAdditive && digits > 1));
+    if (isOneFigure && digits < 5 && !isPlaced && !(hasIdleOperand && (isAmongFormulas || digits > 2))) continue;
+    const isData =
+      pair.every(({ isFixed }) => !isFixed) && fills.length === 0 && used.every((cell) => written.has(cell));
+    return { why: `${formatCell(last)} is what ${formula} gives`, isWeak: isData };
+  }
+  return undefined;
+}
+
+function evidenceAgainst(
+  change: ChangeSet,
+  line: Series,
+  results: Results,
+  assumptions: readonly Operand[],
+): Evidence | undefined {
+  const { scan, copy } = change;
+  // A figure that a check compares with a result is a control, and is typed on purpose.
+  const readers = scan.graph.dependents(line.area);
+  const isControl = readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity");
+  if (isControl && !saysTotal(line.label)) return undefined;
+  let followers: AreaSet | undefined;
+  const follows: Follows = (cell) => {
+    followers ??= new AreaSet(scan.graph.downstream([line.area]));
+    return followers.has(cell);
+  };
+  const why = says("assumed", line.label)
+    ? results.carriedBy(line)
+    : (results.repeatedBy(line, follows) ?? results.summedBy(line, follows));
+  if (why !== undefined) return { why };
+  const matched = derived(change, line, assumptions, follows);
+  const placed = matched && !matched.isWeak ? undefined : strandedBy(change, line);
+  return placed === undefined ? matched : { why: placed };
+}
+
+/** Formulas that were replaced by their own results. Other figures in their place may be actuals or an override. */
+function frozenFormulas(change: ChangeSet, typed: readonly CellAddress[]): Fault[] {
+  const replaced = typed.filter((cell) => {
+    const { formula, value } = change.earlierCell(cell) ?? {};
+    const number = change.scan.number(cell) ?? 0;
+    return (
+      formula !== undefined &&
+      typeof value === "number" &&
+      value !== 0 &&
+      isRoundingOf(number, value) &&
+      wasCalculated(change, cell)
+    );
+  });
+  const [first] = replaced;
+  if (!first) return [];
+  const message = `The formula in ${change.name(first)}, ${change.earlierCell(first)?.formula}, was replaced by its result, which will not move with the model.`;
+  return [{ severity: "warning", areas: coalesceCells(replaced), message }];
+}
+
+function wasCalculated(change: ChangeSet, cell: CellAddress): boolean {
+  const origin = change.origin(cell);
+  return origin !== undefined && change.earlier.graph.precedents(origin).length > 0;
+}
+
+function pastedValues(change: ChangeSet, log: Log): Fault[] {
+  const { scan } = change;
+  const typed = change
+    .writtenCells()
+    .filter(
+      (cell) =>
+        scan.typedNumber(cell) !== undefined &&
+        isAmount(scan, cell) &&
+        !isActual(scan, cell) &&
+        !change.sensitivities.has(cell),
+    );
+  if (typed.length === 0) return [];
+  const lines = [
+    ...seriesIn(scan, typed, DOWN).filter(({ cells }) => cells.length > 2),
+    ...seriesIn(scan, typed, ACROSS),
+  ].filter(({ label }) => label !== "");
+  const results = new Results(scan);
+  const assumptions = inputsOf(change)
+    .inputs.filter(({ cells, first }) => cells.length === 1 && standsAlone(scan, first))
+    .slice(0, MOST_ASSUMPTIONS)
+    .map(({ first }) => ({ at: () => first, isFixed: true }));
+  const faults = lines.slice(0, MOST_LINES).flatMap((line): Fault[] => {
+    if (opensTimeline(scan, line.area)) return [];
+    const evidence = evidenceAgainst(change, line, results, assumptions);
+    const message = `${change.name(cornerOf(line.area))} is typed, and will not move with the model: ${evidence?.why}.`;
+    return evidence
+      ? [{ severity: evidence.isWeak || isAside(line.label) ? "note" : "warning", areas: [line.area], message }]
+      : [];
+  });
+  log.checked.push("Typed numbers, for results pasted in place of formulas.");
+  if (lines.length > MOST_LINES)
+    log.notChecked.push(`Typed rows beyond the first ${MOST_LINES} were not compared with results.`);
+  return [...frozenFormulas(change, typed), ...faults];
+}
+
+/**
+ * Numbers that a change typed, and that are results. `typed-number` and `pasted-total` have taken the plainer cases.
+ *
+ *     Units     540
+ *     Price     21.5
+ *     Revenue   11610    found, as B1*B2. Under "Target revenue" it is a note, and under "FY24A" it is left.
+ */
+export const pastedValue = defineRule({
+  name: "pasted-value",
+  needs: "change",
+  find: (_, { change, log }) => pastedValues(change, log),
+});

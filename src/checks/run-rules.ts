@@ -1,0 +1,59 @@
+import { sensitivityTables } from "../analysis/sensitivities.ts";
+import { AreaSet } from "../analysis/structure/area-set.ts";
+import { type Scan, scanOf } from "../analysis/structure/scan.ts";
+import { messageOf } from "../base/errors.ts";
+import type { Work } from "../base/work.ts";
+import type { Copy } from "../calc/what-if/copy.ts";
+import type { ChangeSet } from "./change-set.ts";
+import type { RuleFault } from "./ledger.ts";
+import { Ledger } from "./ledger.ts";
+import type { StaleResults } from "./recalculation.ts";
+import type { Fault, Log, Rule } from "./rule.ts";
+import { RULES } from "./rules.ts";
+
+interface Options extends Work {
+  readonly stale?: StaleResults;
+  /** Without one, the rules that need it are left out. */
+  readonly change?: ChangeSet;
+}
+
+export interface RuleRun extends Log {
+  readonly scan: Scan;
+  /** Everything that the rules said, in their order. */
+  readonly all: readonly RuleFault[];
+  /** What is left once each cell has gone to its first rule, worst first. */
+  readonly reported: readonly RuleFault[];
+  /** A sentence for each rule that threw. */
+  readonly failures: readonly string[];
+}
+
+export function runRules(copy: Copy, { stale = new Map(), change, signal, onProgress }: Options = {}): RuleRun {
+  const scan = scanOf(copy.snapshot);
+  const ledger = new Ledger();
+  const log: Log = { checked: [], notChecked: [] };
+  const [all, failures]: [RuleFault[], string[]] = [[], []];
+  const context = { copy, stale, change, log, signal, isReported: ledger.isReported };
+  const find = (rule: Rule) => {
+    if (rule.needs !== "change") return rule.find(scan, context);
+    return change ? rule.find(scan, { ...context, change }) : [];
+  };
+  // The results in a sensitivity table are typed by right.
+  const tables = new AreaSet(sensitivityTables(copy.snapshot).map(({ area }) => area));
+  const isInTable = ({ areas }: Fault) => areas.length > 0 && areas.every((area) => tables.overlaps(area));
+  for (const [index, rule] of RULES.entries()) {
+    signal?.throwIfAborted();
+    onProgress?.(index / RULES.length);
+    try {
+      for (const found of find(rule)) {
+        if (rule.needs === "values" && isInTable(found)) continue;
+        const fault = { ...found, rule };
+        all.push(fault);
+        if (!fault.onlyIfNew) ledger.add(fault);
+      }
+    } catch (error) {
+      signal?.throwIfAborted();
+      failures.push(`The rule ${rule.name} did not finish: ${messageOf(error)}`);
+    }
+  }
+  return { ...log, scan, all, reported: ledger.faults(), failures };
+}
