@@ -1,20 +1,20 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { recalculate } from "../../src/calc/recalculate.ts";
 import { audit } from "../../src/checks/audit.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
 import { withSheet } from "../../src/workbook/snapshot.ts";
 import { flaggedCells } from "../support/audits.ts";
 import { calculated } from "../support/calculated.ts";
-import { filled, inheritedModel } from "../support/inherited-model.ts";
+import { filled } from "../support/inherited-model.ts";
 import { seed } from "../support/seed.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 
-test("ranks by severity, then by how much depends on the cells", () => {
-  const { findings } = audit(recalculate(inheritedModel()));
+test("ranks by severity, then by how much depends on the cells, where no fix moves an output", () => {
+  const S = { A1: [0, "=1/A1"], A3: [0, "=2/A3", "=B3+1"], A5: [9, "=A5*1.37"], A7: [9, "=A7*2.61", "=B7+1"] };
+  const { findings } = audit(calculated({ S }));
   const keys = findings.map(({ severity, dependents }) => [["error", "warning", "note"].indexOf(severity), dependents]);
   expect(keys).toEqual(keys.toSorted((a, b) => a[0] - b[0] || b[1] - a[1]));
-  expect(new Set(keys.map(([rank]) => rank)).size).toBe(3);
+  expect(findings.map(({ cells }) => cells[0])).toEqual(["S!B3", "S!B1", "S!B7", "S!B5"]);
 });
 
 test("an id survives inserted rows and changed inputs, and another fault has another", () => {
@@ -41,13 +41,9 @@ test("says what was not scanned", () => {
     sheets: 1,
     cells: 3,
     formulas: 3,
-    notScanned: [
-      /A900:C999: too large/,
-      /A1: they have no result/,
-      /A2: FOO is unknown/,
-      /INDIRECT.*A3/,
-      /Colours.* S\./,
-    ].map((gap) => expect.stringMatching(gap)),
+    notScanned: [/A900:C999: too large/, /A2: FOO is unknown/, /INDIRECT.*A3/, /Colours.* S\./].map((gap) =>
+      expect.stringMatching(gap),
+    ),
   });
 });
 

@@ -1,16 +1,18 @@
 import { describe, expect, test } from "vitest";
 import { examinedBuild, examinedModel, pastedOver } from "../support/examinations.ts";
+import { OBJECTIONS } from "../support/wrong-builds/objections.ts";
 import { INNOCENTS, MODELS } from "../support/wrong-builds.ts";
 
-describe.each(Object.entries(MODELS))("%s", (_, model) => {
+describe.each(Object.entries(MODELS))("%s", (name, model) => {
   const examined = (later) => examinedModel(model, later);
   const right = examined({});
 
   test("is not objected to when it is right", () => expect(right.objections).toEqual([]));
 
   const known = model.faults.filter(([, , fault, isMissed]) => typeof fault !== "string" && !isMissed);
-  test.each(known)("is objected to for a %s: %s", (_kind, _what, fault) => {
-    expect(examined(fault.paste ? pastedOver(right.after, fault) : fault).objections).not.toEqual([]);
+  test.each(known)("is objected to for a %s: %s", (kind, what, fault) => {
+    const { objections } = examined(fault.paste ? pastedOver(right.after, fault) : fault);
+    expect(objections.map(({ rule, cells }) => `${rule} ${cells}`)).toContain(OBJECTIONS[name][`${kind}: ${what}`]);
   });
 });
 

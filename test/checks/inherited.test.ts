@@ -201,3 +201,18 @@ test("figures changed on a sheet of plain data raise nothing", () => {
   });
   expect(examinedEdits(before, [setCells("Cars!B2", [[14], [31]])]).findings).toEqual([]);
 });
+
+test("a new formula that reads an old error is a new error, and the old one stays inherited", () => {
+  expect(examinedEdits(ratios(), [setCells("S!A7", [["Half", "=B6/2"]])]).findings).toMatchObject([
+    { rule: "error-value", severity: "error", cells: ["S!B7"], inherited: false },
+    { rule: "error-value", cells: ["S!B6"], inherited: true },
+  ]);
+});
+
+test("a check that failed in one period is the change's fault in the period where it starts to fail", () => {
+  const before = built({ S: { A1: [["Assets", 10, 12], ["Claims", 9, 12], ["Balance check"]], "B3:C3": "=B1-B2" } });
+  expect(examinedEdits(before, [setCells("S!C2", [[7]])]).findings).toMatchObject([
+    { rule: "failing-check", severity: "error", cells: ["S!C3"], inherited: false },
+    { rule: "failing-check", cells: ["S!B3"], inherited: true },
+  ]);
+});

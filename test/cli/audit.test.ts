@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { writeWorkbook } from "../../src/files/xlsx/write.ts";
+import { apply } from "../../src/workbook/apply.ts";
+import { dismissedFindings } from "../../src/workbook/stored-list.ts";
 import { commandLine } from "../support/command-line.ts";
 import { FAULTS, inheritedModel } from "../support/inherited-model.ts";
 import { snapshotOf } from "../support/workbooks.ts";
@@ -72,4 +74,16 @@ test("goes on past files that it cannot read, and exits 2", async () => {
   expect(status).toBe(2);
   expect(progress).toContain("Cannot read missing.xlsx");
   expect(linesOf(out).map(({ file }) => file)).toEqual(["faulty.xlsx"]);
+});
+
+test("honours the findings that were dismissed in the workbook", async () => {
+  const shell = commandLine();
+  const faulty = snapshotOf({ S: { A1: ["Unit cost", 40, 0, "=B1/C1"] } });
+  await shell.putWorkbook("open.xlsx", faulty);
+  const open = await shell.run("audit", "open.xlsx", "--json");
+  const [{ id }] = linesOf(open.out)[0].findings;
+  await shell.putWorkbook("dismissed.xlsx", apply(faulty, dismissedFindings.write(faulty, [id])));
+  const dismissed = await shell.run("audit", "dismissed.xlsx");
+  expect([open.status, dismissed.status]).toEqual([1, 0]);
+  expect(dismissed.out).toContain("Left out: 1 finding dismissed");
 });

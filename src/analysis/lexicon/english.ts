@@ -75,9 +75,12 @@ const patterns = {
 
   check:
     /\b(?:checks?|chk|checksum|reconciliation|reconciles?|proof|tie[- ]?out|balanced|imbalance|out of balance|in balance)\b|balances?\s*\?|\b(?:must|should) (?:be|equal|=) (?:0|zero|nil)\b/i,
-  /** Where "check" may mean a payment, a bill or an arrival. */
+  /** The whole label is about a payment, a bill or an arrival. */
   cheque:
-    /\bchecks?[\s-]*(?:#|no|number|amount|date|size|(?:in|out)(?: date| time)?)\W*(?:\(.*\))?$|\b(?:average|avg|equity|pay|outstanding)\.? checks?\b/i,
+    /^(?:checks?[\s-]*(?:#|no|number|amount|date|size|(?:in|out)(?: date| time)?)|(?:average|avg|pay|outstanding)\.? checks?(?: size| amount)?)\W*(?:\(.*\))?$/i,
+  /** As often a payment as a test. */
+  mayBeCheque:
+    /\b(?:equity|average|avg|pay|outstanding)\.? checks?\b|\bchecks?\s*(?:#|no\b|number|date|size|(?:in|out|amount)$)/i,
   pass: /^\W*(?:ok(?:ay)?|all (?:ok|good|checks pass\w*)|pass(?:e[ds])?|balance[ds]|in balance|good|match(?:e[ds])?|true|yes|correct|agrees?|ties?|reconcile[ds])\W*$|^[✓✔]/i,
   fail: /error|fail|check|mismatch|imbalance|unbalanced|out of|not |[✗✘]/i,
   error: /^\W*error\b/i,

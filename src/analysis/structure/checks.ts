@@ -34,7 +34,8 @@ type Test = Pick<Check, "kind" | "passValue" | "isAmbiguous">;
 /** Half a unit in the third decimal: beyond floating point and iteration, and below any real imbalance. */
 const TOLERANCE = 0.0005;
 
-export const saysCheck = (label: string): boolean => says("check", label) && !says("cheque", label);
+export const saysCheck = (label: string): boolean =>
+  says("check", label) && !says("cheque", label) && !says("mayBeCheque", label);
 
 export function passes(check: Pick<Check, "passValue" | "tolerance">, value: Value): boolean {
   const { passValue, tolerance } = check;
@@ -130,9 +131,9 @@ export function checksOf(snapshot: Snapshot): readonly Check[] {
  *     Multiple       =B9/B7       an amount, since this reads it
  */
 function namesCheck(scan: Scan, { block }: Fill, label: string): boolean {
-  if (!says("check", label)) return false;
+  if (!says("check", label) || says("cheque", label)) return false;
   const isCheckRow = (reader: Area) => says("check", `${reader.sheet} ${scan.rowLabel(cornerOf(reader))}`);
-  return !says("cheque", label) || scan.graph.dependents(block).every(isCheckRow);
+  return !says("mayBeCheque", label) || scan.graph.dependents(block).every(isCheckRow);
 }
 
 function findChecks(scan: Scan): Check[] {
@@ -154,7 +155,7 @@ function findChecks(scan: Scan): Check[] {
     const heading = [label, scan.columnLabel(fill.first)].find((text) => namesCheck(scan, fill, text));
     const onCheckSheet = saysCheck(fill.first.sheet) && fill.formula.term.kind === "call";
     const test = testOf(fill.formula.term, heading !== undefined || onCheckSheet);
-    const isAmbiguous = heading !== undefined && says("cheque", heading) && test?.passValue === 0;
+    const isAmbiguous = heading !== undefined && says("mayBeCheque", heading) && test?.passValue === 0;
     if (test) record(fill, heading ?? label, isAmbiguous ? { ...test, isAmbiguous } : test);
     return heading !== undefined || onCheckSheet || test ? [{ fill, label: heading ?? label }] : [];
   });

@@ -46,7 +46,13 @@ export function standsAmongFormulas(scan: Scan, cell: CellAddress): boolean {
   return figures.length > 0 && figures.every((each) => isCalculated(scan, each));
 }
 
-/** Typed figures lead into this row's formulas and into those of other rows: opening balances, or history. */
+/**
+ * Typed figures lead into the formulas of this row and of others, so they are opening balances or history.
+ *
+ *     Cash    120   =B1+C8
+ *     Debt    300   =B2-C9
+ *     Stock   45    =B3+C7    column B opens the timeline. One typed figure in a column of formulas does not.
+ */
 export function opensTimeline(scan: Scan, { sheet, top: row, left, right: column }: Area): boolean {
   const opens = (cell: CellAddress) =>
     scan.typedNumber(cell) !== undefined &&

@@ -12,7 +12,13 @@ function placeInBlock(scan: Scan, { block, first }: Fill): string | undefined {
   return JSON.stringify([block.left, block.right, labels]);
 }
 
-/** Whole lines that differ, by one slip, from the same line of every other such block. */
+/**
+ * Whole rows that differ, by one slip, from the same row of every other such block or sheet.
+ *
+ *     North!Profit   =B1-B2
+ *     South!Profit   =B1-B2
+ *     West!Profit    =B1+B2    found. Another rate or range is left, as each block has its own.
+ */
 export function siblingOutliers(scan: Scan): Outlier[] {
   return [...groupBy(scan.fills, (fill) => placeInBlock(scan, fill))].flatMap(([place, siblings]) => {
     const variants = [...groupBy(siblings, ({ formula }) => formula.pattern).values()];

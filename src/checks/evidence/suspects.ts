@@ -93,7 +93,7 @@ function isRegular({ scan, own, model: before, direction }: Suspect, after: Run)
   return repeats(-before.length - 1) || repeats(after.length + 1);
 }
 
-/** First and last periods often have formulas of their own, so only a slip of the hand counts there. */
+/** First and last periods often have formulas of their own, so only a small difference counts there: a sign, a number, a reference off by one. */
 export function slipsAtEnd(suspect: Suspect): boolean {
   const { scan, own, model, support, difference, direction } = suspect;
   const crossing = crossingLength(suspect);

@@ -12,6 +12,13 @@ function isBlank(scan: Scan, area: Area): boolean {
   return !scan.snapshot.unread.some((unread) => areasOverlap(unread.area, area));
 }
 
+/**
+ * Arithmetic on a cell that is empty.
+ *
+ *     Units     540
+ *     Price
+ *     Revenue   =B1*B2    found. =IF(B2="",0,B1*B2) is left.
+ */
 export const blankReference = defineRule({
   name: "blank-reference",
   needs: "values",

@@ -99,6 +99,13 @@ function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => bool
   );
 }
 
+/**
+ * Loops. One that a switch can break is left, unless it is on while iteration is off.
+ *
+ *     Interest   =B3*5%       found. With =IF(Switch,B3*5%,0) it is left.
+ *     Cash       =100-B1
+ *     Debt       =500-B2
+ */
 export const circularity = defineRule({
   name: "circularity",
   needs: "values",

@@ -15,6 +15,13 @@ const colourOf = (scan: Scan, cell: CellAddress): string => scan.cell(cell)?.sty
 const formatsKnown = (sheet: Sheet | undefined, { row, column }: CellAddress): boolean =>
   sheet?.formatsRead?.some((rect) => contains(rect, row, column)) ?? true;
 
+/**
+ * Departures from the workbook's own input colour. A workbook with no such habit is left.
+ *
+ *     Price     20       blue, as eight or more inputs are
+ *     Units     540      black: found
+ *     Revenue   =B1*B2   found if it is blue
+ */
 function* inputColour(scan: Scan): Generator<Fault> {
   const isInput = ({ value, formula, spilled }: Cell) => typeof value === "number" && formula === undefined && !spilled;
   if (scan.cellsWhere((cell) => cell.style?.fontColor !== undefined && isInput(cell)).length < LEAST.cells) return;

@@ -16,7 +16,13 @@ function summedRange(scan: Scan, cell: CellAddress, direction: Direction) {
   return range && !other && sizeOf(range) > 1 && isInLine(range, cell, direction) ? range : undefined;
 }
 
-/** A grand total adds one edge of its table. The totals along the other edge must come to the same. */
+/**
+ * A grand total adds one edge of its table, and the totals along the other edge must come to the same.
+ *
+ *     North   10            20            =SUM(B1:C1)
+ *     South   30            40            75
+ *     Total   =SUM(B1:B2)   =SUM(C1:C2)   =SUM(D1:D2)    found, unless another rule has explained D2
+ */
 function mismatch(
   scan: Scan,
   corner: CellAddress,

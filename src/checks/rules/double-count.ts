@@ -69,6 +69,13 @@ function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
   };
 }
 
+/**
+ * A total that takes in both a subtotal and its items, or one cell twice.
+ *
+ *     Rent       40
+ *     Subtotal   =SUM(B1:B2)
+ *     Total      =SUM(B1:B4)    found. =B3+B4 is left.
+ */
 export const doubleCount = defineRule({
   name: "double-count",
   needs: "values",

@@ -52,6 +52,13 @@ function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAdd
   return index < 0 ? undefined : texts.toSpliced(index, texts[index + 1] === "%" ? 2 : 1, address).join("");
 }
 
+/**
+ * An assumption typed into arithmetic.
+ *
+ *     Tax rate   25%
+ *     Tax        =B5*0.25    found, with B1 as the fix
+ *     Monthly    =B5/12      left, as are powers of ten and years
+ */
 export const embeddedConstant = defineRule({
   name: "embedded-constant",
   needs: "values",

@@ -53,6 +53,13 @@ function causeOf(scan: Scan, cell: ErrorCell): string {
   return CAUSES[cell.error] ?? "None of the cells that it reads has this error";
 }
 
+/**
+ * Error values, where they start.
+ *
+ *     Units   0
+ *     Price   =90/B1    found
+ *     Twice   =B2*2     only repeats it. =NA() is left too, as a gap in a chart.
+ */
 export const errorValue = defineRule({
   name: "error-value",
   needs: "values",

@@ -9,7 +9,13 @@ import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
 import { defineRule, type Fault, filledFrom } from "../rule.ts";
 import { quote } from "../wording.ts";
 
-/** A profit line that adds a positive cost to revenue or to the profit above, or subtracts a negative one. */
+/**
+ * A profit that adds a positive cost, or subtracts a negative one.
+ *
+ *     Revenue         900
+ *     Cost of sales   400
+ *     Gross profit    =B1+B2    found. With costs of -400 it is left.
+ */
 function costAdded(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
   if (formula.references.length !== 2 || block.top !== block.bottom || !says("profit", scan.rowLabel(first))) return;
   const [income, cost, other] = [...(membersAt(scan, first)?.values() ?? [])].sort((a, b) => a.cell.row - b.cell.row);

@@ -11,6 +11,13 @@ const PROBLEMS: Partial<Record<Difference["kind"], string>> = {
   other: "This formula breaks a run of filled formulas.",
 };
 
+/**
+ * A formula unlike the run that it stands in. A subtotal, or a break that recurs every quarter or year, is left.
+ *
+ *               FY26     FY27     FY28
+ *     Units     10       12       15
+ *     Revenue   =B2*$F1  =C2/$F1  =D2*$F1    FY27 is found
+ */
 export const inconsistentFormula = defineRule({
   name: "inconsistent-formula",
   needs: "values",

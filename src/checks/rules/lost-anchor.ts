@@ -20,7 +20,13 @@ function factorsOf({ formula }: Fill): Reference[] {
     .flatMap(([only, other]) => (only?.term.kind === "reference" && !other && isOneCell(only.term) ? [only.term] : []));
 }
 
-/** The reference starts on a lone input and, as the formula is filled, slides off it onto nothing. */
+/**
+ * A reference that starts on a lone input and, as the formula is filled, slides off it onto nothing.
+ *
+ *     Tax rate   25%
+ *     Profit     100      120      150
+ *     Tax        =B2*B1   =C2*C1   =D2*D1    found. With a rate in every column it is left.
+ */
 function slidingFactor(scan: Scan, fill: Fill, factor: Reference, direction: Direction): Fault | undefined {
   const { block, first } = fill;
   const length = lengthOf(block, direction);

@@ -53,6 +53,13 @@ function failureOf(
   };
 }
 
+/**
+ * An IFERROR around something that can never work.
+ *
+ *     Price   =IFERROR(VLOOKUP(A9,D1:E5,3,0),0)    found: the table has two columns
+ *     Cost    =IFERROR(B1*#REF!,0)                 found
+ *     Share   =IFERROR(B1/B2,0)                    left, since B2 may be 0 for now
+ */
 export const maskedError = defineRule({
   name: "masked-error",
   needs: "values",

@@ -77,6 +77,13 @@ function writtenUnderNumbers({ scan, written }: ChangeSet, texts: readonly CellA
   return new AreaSet(coalesceCells(own).filter((area) => isAmount(scan, DOWN.step(cornerOf(area), -1))));
 }
 
+/**
+ * Figures stored as text. Codes such as "007", and years in a heading, are left.
+ *
+ *     Rent    40
+ *     Staff   "90"          an error, since the total passes over it
+ *     Total   =SUM(B1:B2)
+ */
 export const numberAsText = defineRule({
   name: "number-as-text",
   needs: "values",

@@ -45,6 +45,13 @@ function isLocalFlow(scan: Scan, { first, formula }: Fill, reference: Reference)
   );
 }
 
+/**
+ * A whole row that reads another period than the one that it stands under.
+ *
+ *               FY26         FY27
+ *     Revenue   =Sales!C5    =Sales!D5    found, if Sales has FY26 in column B
+ *     Opening   =Debt!A9     =Debt!B9     left, as it is meant to look back
+ */
 function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefined {
   const { block, first } = fill;
   if (!reference.columns[0].relative || !isOneCell(reference)) return;

@@ -48,6 +48,13 @@ function firstOutOfOrder(scan: Scan, keys: Area, type: string, order: number): P
   });
 }
 
+/**
+ * An approximate match on keys that are out of order.
+ *
+ *     Pear    3
+ *     Apple   2
+ *     Price   =VLOOKUP("Apple",A1:B2,2)    found. With FALSE as the last argument it is left.
+ */
 export const unsortedLookup = defineRule({
   name: "unsorted-lookup",
   needs: "values",

@@ -33,7 +33,13 @@ function lineAt(scan: Scan, block: Area, row: number): Line[] {
   return size && sizes.length > 1 && isAmount(scan, last) && !isPercentage(scan, last) ? [{ area, size }] : [];
 }
 
-/** A main line dwarfs its sundries too, but then other lines that owe it nothing are nearly as large. */
+/**
+ * Whether every nearby row of this size is calculated from this one. If not, it is just the sheet's largest item.
+ *
+ *     Licences   48,000   51,000
+ *     Services   12       14
+ *     Total      48,012   51,014    as large, but only through Licences
+ */
 function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean {
   const asLarge: Line[] = [];
   let smaller = 0;
@@ -48,7 +54,7 @@ function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean 
   return smaller >= FEWEST_OTHERS && asLarge.every(isDerived);
 }
 
-/** A balance brought forward, or a main line made of units and a price, is on the scale that its sources give it. */
+/** A row calculated from other rows, as revenue is from units and price, has the scale that they give it. */
 function isWorkedOut(scan: Scan, { area }: Line, isFirst: boolean): boolean {
   const formula = scan.formula({ ...cornerOf(area), column: area.right });
   const readsOtherRows = ({ sheet, rows: [row] }: Reference) => sheet === undefined && row.relative && row.offset !== 0;
@@ -115,6 +121,13 @@ function misfit(scan: Scan, { block, first }: Fill): Fault | undefined {
   return tooLarge(scan, lines) ?? tooSmall(scan, lines);
 }
 
+/**
+ * A row about a thousand times the size of those that it is added to.
+ *
+ *     Rent    12       13
+ *     Staff   48,000   51,000    found. It is left if unrelated rows nearby are as large.
+ *     Power   3        4
+ */
 export const wrongScale = defineRule({
   name: "wrong-scale",
   needs: "values",

@@ -90,6 +90,13 @@ function lineWithout({ change, input, isInvolved }: Suspect): string | undefined
 export const isForReading = ({ label }: Input): boolean =>
   (isAside(label) && !says("appliedRate", label)) || says("dated", label);
 
+/**
+ * A sign that the change went round an unused input, and did not merely leave it for later.
+ *
+ *     Growth    6%
+ *     Revenue   =B5*1.06    its number is typed into a formula
+ *     Churn     2%          no sign, if no row is named for it
+ */
 export function bypassOf(suspect: Suspect): string | undefined {
   const { scan, copy } = suspect.change;
   // What a check reads may be a control figure, which is rightly compared and not used.

@@ -21,7 +21,13 @@ function isUngated({ scan }: ChangeSet, cell: CellAddress): boolean {
   return areasAt(formula.references, cell).every((area) => sizeOf(area) === 1 && scan.number(cornerOf(area)));
 }
 
-/** Inputs that formulas read, and yet moved nothing. */
+/**
+ * Inputs that formulas read, and that yet move nothing.
+ *
+ *     Debt     300
+ *     Equity   =B5+0*B1       a warning: plain arithmetic cancels it out
+ *     Drawn    =MIN(B1,100)   a note: a limit holds it still
+ */
 export function* idleInputs(change: ChangeSet, idle: readonly Input[]): Generator<Fault> {
   const isCancelled = ({ area }: Input) => {
     const readers = change.scan.graph.dependents(area);

@@ -43,7 +43,13 @@ function faultOf(scan: Scan, line: Series): string | undefined {
   return isInModel && (isUnderHeading || runsThroughPeriods(scan, line)) ? "no formula uses it" : undefined;
 }
 
-/** Inputs of the work that stand in a table, beside lines that are used, and are not used themselves. */
+/**
+ * Inputs of the change that stand in a table, beside rows that are used, and are not used themselves.
+ *
+ *               FY26   FY27
+ *     Units     540    610    read by Revenue
+ *     Returns   14     19     found. Under names in place of periods it is left, as plain data.
+ */
 export function unusedSeries(change: ChangeSet): Fault[] {
   const { scan, fills, sensitivities } = change;
   const isInput = (cell: CellAddress) =>

@@ -119,6 +119,13 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
   return omitted.length > 0 ? shortFault(scan, fill, range, omitted, direction) : undefined;
 }
 
+/**
+ * Totals and other ranges that leave out part of their list.
+ *
+ *     Staff    90
+ *     Travel   12             left out, unless it is a memo, a rate, or counted in another total
+ *     Total    =SUM(B1:B2)    found
+ */
 export const shortRange = defineRule({
   name: "short-range",
   needs: "values",

@@ -169,6 +169,13 @@ function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generat
   for (const column of columns) yield { ...column, cells: column.cells.filter(isCandidate) };
 }
 
+/**
+ * Typed numbers that are the sum or difference of the rows before them, with no formula beside them.
+ *
+ *     Rent    40    42
+ *     Staff   90    95
+ *     Total   130   137    found. It is left under actuals, or beside a check that adds up the same items.
+ */
 export const pastedTotal = defineRule({
   name: "pasted-total",
   needs: "values",

@@ -32,7 +32,13 @@ const isLadder = (values: readonly number[]): boolean =>
     .slice(2)
     .every((value, index) => closeValue(value - (values[index + 1] ?? 0), (values[1] ?? 0) - (values[0] ?? 0)));
 
-/** The product, ratio or difference of figures that stand before it. */
+/**
+ * Typed figures that are the product, ratio or difference of two that stand before them.
+ *
+ *     Units     540      500
+ *     Price     21.5     20
+ *     Revenue   11610    10000    11610 is found. Alone, a figure as round as 10000 could match by chance.
+ */
 function derived(
   change: ChangeSet,
   line: Series,

@@ -26,8 +26,11 @@ function leadsNowhere(change: ChangeSet, cell: CellAddress, { direction }: Serie
 }
 
 /**
- * Why a typed line that follows calculated ones is their result, however long its formula was: it has a result's digits,
- * or the calculation stops dead just before it.
+ * Why a typed row under calculated ones is their result: it has a result's digits, or the calculation stops just before it.
+ *
+ *     Sales      =B1*B2
+ *     Rebates    =B3*2%    feeds nothing
+ *     Proceeds   11377.8   found. A round 11000 is left.
  */
 export function strandedBy(change: ChangeSet, line: Series): string | undefined {
   const { scan } = change;

@@ -33,7 +33,7 @@ export interface Typed {
   readonly matches: boolean;
   /** How many digits of the match the formula can take credit for. */
   readonly digits: number;
-  /** It matches only by repeating one of the formula's inputs, as a link or a sum of one item does. */
+  /** It equals one of the formula's own inputs, as 40 does for =SUM(B1:B3) over 40, 0 and 0, so the match proves little. */
   readonly echoes: boolean;
   /** No other formula, words or wide gap come between it and the run. */
   readonly adjoins: boolean;

@@ -181,6 +181,13 @@ function faultBeside(
   };
 }
 
+/**
+ * A number typed into a run of formulas, or beside one whose formula gives it.
+ *
+ *               FY24A   FY25     FY26   FY27
+ *     Revenue   900     950      990    1040
+ *     Costs     610     =C2*.6   594    =E2*.6    FY26 is found. FY24A is left, as history.
+ */
 export const typedNumber = defineRule({
   name: "typed-number",
   needs: "values",

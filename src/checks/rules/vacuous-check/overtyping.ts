@@ -78,10 +78,11 @@ function repeatedCell(change: ChangeSet, check: Check, budget: Budget): CellAddr
   });
 }
 
-/** Adding a total up again is the usual guard against its being overtyped, or cut short by an inserted row. */
-function isTotal({ scan }: ChangeSet, cell: CellAddress): boolean {
-  const members = membersAt(scan, cell);
-  return members !== undefined && [...members.values()].every(({ weight }) => weight > 0);
+/** Adding a list up again is the usual guard against its total being cut short. `=B7+B8` has no list to outgrow. */
+function isListTotal({ scan }: ChangeSet, cell: CellAddress): boolean {
+  const members = [...(membersAt(scan, cell)?.values() ?? [])];
+  const isPair = members.length === 2 && scan.formula(cell)?.references.length === 2;
+  return members.length > 0 && !isPair && members.every(({ weight }) => weight > 0);
 }
 
 /** A test that applies only under some condition, or is multiplied by a zero flag, may need two things wrong at once. */
@@ -142,12 +143,18 @@ function tryRun(change: ChangeSet, run: readonly [Check, ...Check[]], budget: Bu
   }
   const repeated = repeatedCell(change, last, budget);
   if (!repeated) return [];
-  const isExcused = isTotal(change, repeated) || isFundingTable(change.scan, repeated);
+  const isExcused = isListTotal(change, repeated) || isFundingTable(change.scan, repeated);
   const message = `The check ${change.name(last.cell)} only repeats the formula of ${change.name(repeated)}, so no input can make it fail.`;
   return [{ severity: isExcused ? "note" : "warning", areas, message }];
 }
 
-/** Tries to make each of the work's checks fail, by overtyping what it reads. */
+/**
+ * Tries to make each of the change's checks fail, by typing wrong figures over what it reads.
+ *
+ *     Profit   =B1-B2
+ *     Check    =ABS(B3-B9)<1E+9    found: it never fails
+ *     Check    =B3-(B1-B2)         found: it only repeats B3. Against an independent B9 it is left.
+ */
 export function unfailingChecks(change: ChangeSet, log: Log): Fault[] {
   const { scan } = change;
   const known = checksOf(scan.snapshot).filter(({ cell, passing }) => passing && change.written.has(cell));

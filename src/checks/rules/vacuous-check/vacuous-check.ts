@@ -73,10 +73,10 @@ export const vacuousCheck = defineRule({
       const [first, ...others] = identity.filter(({ check }) => check && check.passing !== false);
       const last = others.at(-1) ?? first;
       const reason = last && whyVacuous(scan, last);
-      if (!first || !reason) continue;
+      if (!first || !last || !reason) continue;
       yield {
         severity: "warning",
-        ifNew: isFundingTable(scan, first.cell) ? "note" : "warning",
+        ifNew: plugIn(scan, last) && isFundingTable(scan, first.cell) ? "note" : "warning",
         areas: areasOfIdentity([first, ...others]),
         message: `This check cannot fail: ${reason}.`,
       };
