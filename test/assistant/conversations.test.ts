@@ -110,5 +110,5 @@ test("every record carries a version, and a newer one is never overwritten", asy
   expect(await storage.get("settings")).toBe(newer);
   expect(app.assistant.storageProblem.get()).toContain("newer Crossfoot");
   const others = (await storage.keys("")).filter((key) => key !== "settings");
-  expect(await Promise.all(others.map(async (key) => (await storage.get(key)).version))).toEqual([1, 1, 1, 1]);
+  expect(await Promise.all(others.map(async (key) => (await storage.get(key)).version))).toEqual([2, 2, 2, 2]);
 });
