@@ -4,6 +4,7 @@ import { splitWhere } from "../base/lists.ts";
 import type { ToolCall } from "../model/model.ts";
 import { readAfter, readTargets } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";
+import { Transaction } from "../workbook/transaction.ts";
 import { validate } from "../workbook/validate.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import { type Prepared, prepare } from "./arguments.ts";
@@ -112,7 +113,7 @@ async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly
     run.signal,
   );
   // Checked here as well as in the gate, so that one bad call does not take the others with it.
-  validate(await readTargets(workbook, proposal.edits, run.signal), proposal.edits);
+  validate(new Transaction(await readTargets(workbook, proposal.edits, run.signal), proposal.edits));
   return proposal;
 }
 

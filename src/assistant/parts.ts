@@ -5,6 +5,7 @@ import { memoryEdit } from "../workbook/memory.ts";
 import { MEMORY_PART } from "../workbook/part-names.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { pinnedOutputs } from "../workbook/stored-list.ts";
+import { Transaction } from "../workbook/transaction.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Notes } from "./assistant.ts";
 
@@ -30,7 +31,7 @@ export class Parts implements Notes {
   async save(title: string, editsFor: (snapshot: Snapshot) => readonly SetPart[]): Promise<void> {
     await this.gate.asUser(async (journal) => {
       const before = await this.workbook.read();
-      await journal.apply(before, editsFor(before), { run: "", title });
+      await journal.apply(new Transaction(before, editsFor(before)), { run: "", title });
     });
   }
 

@@ -1,8 +1,8 @@
 import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
-import { applyAll } from "../workbook/apply.ts";
 import { findCell } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
+import { Transaction } from "../workbook/transaction.ts";
 import { type Change, changeOf } from "./engine/change.ts";
 import { HiddenReads } from "./engine/hidden-reads.ts";
 import { HonestJudge } from "./engine/honesty.ts";
@@ -38,9 +38,14 @@ export class Calculator {
 
   /** Applies the edits and recalculates. Under manual calculation, only the written cells are calculated. */
   apply(edits: readonly Edit[]): Snapshot {
-    const edited = applyAll(this.current, edits);
-    const change = changeOf(this.current, edits);
-    if (change.reshaped) this.reshape(edits, change);
+    return this.commit(new Transaction(this.current, edits));
+  }
+
+  /** As `apply`, for edits that have been worked out on this snapshot already. */
+  commit(planned: Transaction): Snapshot {
+    const transaction = planned.on(this.current);
+    const [edited, change] = [transaction.after, this.changeOf(transaction)];
+    if (change.reshaped) this.reshape(transaction, change);
     if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, false), []);
     const overlay = this.run(change, false, (pass) => {
       const written = pass.write(change.entries);
@@ -51,24 +56,29 @@ export class Calculator {
 
   /** Brings up to date what manual calculation has left waiting. */
   calculate(): Snapshot {
-    return this.adopt(this.current, this.recalculate(changeOf(this.current, []), false), []);
+    return this.adopt(this.current, this.recalculate(this.changeOf(new Transaction(this.current, [])), false), []);
   }
 
   /** What the edits would lead to once calculated. The calculator stays as it is, and the cost follows the dependents. */
   whatIf(edits: readonly Edit[]): Scenario {
-    const change = changeOf(this.current, edits);
+    const transaction = new Transaction(this.current, edits);
+    const change = this.changeOf(transaction);
     if (!change.reshaped) return new Scenario(this.recalculate(change, true));
     const copy = new Calculator(this.current);
     copy.saved = this.saved;
-    copy.reshape(edits, change);
+    copy.reshape(transaction, change);
     return new Scenario(copy.recalculate(change, true));
   }
 
-  /** The change disturbs every formula, which takes in those that were pending or blocked. */
-  private reshape(edits: readonly Edit[], { snapshot }: Change): void {
-    this.saved = MovedResults.after(this.saved, edits, snapshot);
+  private changeOf(transaction: Transaction): Change {
+    return changeOf(transaction, this.pending.length > 0);
+  }
+
+  /** Whatever was pending is among what the change disturbs. */
+  private reshape(transaction: Transaction, { snapshot }: Change): void {
+    this.saved = MovedResults.after(this.saved, transaction, snapshot);
     this.pending = [];
-    this.blocked = [];
+    this.blocked = blockedIn(snapshot);
   }
 
   private recalculate(change: Change, predicting: boolean): Overlay {
@@ -93,7 +103,7 @@ export class Calculator {
         ...pending,
         ...spills,
       ];
-      if (starts.length > 0 && !change.reshaped) spread(pass, starts, this.hiddenReads(snapshot));
+      if (starts.length > 0 && !change.isTotal) spread(pass, starts, this.hiddenReads(snapshot));
       // What is pending moved in an earlier calculation, so its readers would see nothing new.
       if (pending.length > 0) for (const slot of pass.overlay.slots()) slot.disturbed = true;
     });

@@ -1,8 +1,10 @@
 import { parseA1Range, stringifyA1Ref, type Token, tokenize, tokenTypes } from "@borgar/fx";
+import { memoize } from "es-toolkit";
 import { quoteSheet, sameName, splitSheet } from "./address.ts";
 import { hidePaths } from "./paths.ts";
 import { fromPattern, toPattern } from "./pattern.ts";
 import type { Position } from "./rect.ts";
+import { shapeOf, splitAddresses } from "./shape.ts";
 import { type LineAxis, type Shift, shiftStretch } from "./shift.ts";
 
 export const BROKEN = "#REF!";
@@ -16,6 +18,8 @@ type Range = NonNullable<ReturnType<typeof parseA1Range>>;
 export interface RangeReference {
   readonly sheet?: string;
   readonly range: Range;
+  /** The address as it was written, without its sheet. */
+  readonly text: string;
   /** Written with a colon, even if it is one cell. */
   readonly isSpan: boolean;
 }
@@ -47,7 +51,7 @@ export function mapRanges(
 function rewriteRange(text: string, change: Parameters<typeof mapRanges>[1]): string {
   const { sheet, rest } = splitSheet(text);
   const range = parseA1Range(rest);
-  const changed = range && change({ sheet, range, isSpan: rest.includes(":") });
+  const changed = range && change({ sheet, range, text: rest, isSpan: rest.includes(":") });
   if (!changed) return text;
   const prefix = text.slice(0, text.length - rest.length);
   if (changed === BROKEN) return prefix + BROKEN;
@@ -58,24 +62,54 @@ function rewriteRange(text: string, change: Parameters<typeof mapRanges>[1]): st
   return changed.sheet === undefined ? spelled : `${quoteSheet(changed.sheet)}!${spelled}`;
 }
 
+function shiftReference(reference: RangeReference, home: string | undefined, sheet: string, shift: Shift) {
+  const [start, end, startAnchor, endAnchor] = ENDS[shift.axis];
+  const { range } = reference;
+  const [first, last] = [range[start], range[end] ?? range[start]];
+  if (typeof first !== "number" || typeof last !== "number" || last < shift.at) return undefined;
+  if (!sameName(reference.sheet ?? home ?? "", sheet)) return undefined;
+  if (home === undefined && !(range[startAnchor] && range[endAnchor])) return undefined;
+  const moved = shiftStretch([first, last], shift);
+  if (!moved) return BROKEN;
+  const stays = moved[0] === first && moved[1] === last;
+  return stays ? undefined : { ...reference, range: { ...range, [start]: moved[0], [end]: moved[1] } };
+}
+
+const mayReach = (formula: string, home: string | undefined, sheet: string): boolean =>
+  (home !== undefined && sameName(home, sheet)) || mayName(formula, sheet);
+
 /**
  * The formula after lines are inserted or deleted on `sheet`. As in Excel, a 3D reference stays as it is.
  * @param home the sheet that the formula stands on. A name has none, and its relative references do not move.
  */
 export function shiftFormula(formula: string, home: string | undefined, sheet: string, shift: Shift): string {
-  if (!(home !== undefined && sameName(home, sheet)) && !mayName(formula, sheet)) return formula;
-  const [start, end, startAnchor, endAnchor] = ENDS[shift.axis];
-  return mapRanges(formula, (reference) => {
-    const { range } = reference;
-    const [first, last] = [range[start], range[end] ?? range[start]];
-    if (typeof first !== "number" || typeof last !== "number" || last < shift.at) return undefined;
-    if (!sameName(reference.sheet ?? home ?? "", sheet)) return undefined;
-    if (home === undefined && !(range[startAnchor] && range[endAnchor])) return undefined;
-    const moved = shiftStretch([first, last], shift);
-    if (!moved) return BROKEN;
-    const stays = moved[0] === first && moved[1] === last;
-    return stays ? undefined : { ...reference, range: { ...range, [start]: moved[0], [end]: moved[1] } };
-  });
+  if (!mayReach(formula, home, sheet)) return formula;
+  return mapRanges(formula, (reference) => shiftReference(reference, home, sheet, shift));
+}
+
+/** `shiftFormula` for a whole workbook. It tokenises one formula of each shape, and moves each address once. */
+export function formulaShifter(sheet: string, shift: Shift): (formula: string, home?: string) => string {
+  const shifted = memoize((address: string) =>
+    rewriteRange(address, (reference) => shiftReference(reference, sheet, sheet, shift)),
+  );
+  /** Whether each address of a shape is on the sheet. null where the tokeniser finds other references than those. */
+  const plans = new Map<string, boolean[] | null>();
+  const planOf = (formula: string, parts: readonly string[], home: string) => {
+    const found: { text: string; isOn: boolean }[] = [];
+    mapRanges(formula, ({ text, sheet: named = home }) => void found.push({ text, isOn: sameName(named, sheet) }));
+    const agrees =
+      found.length === parts.length >> 1 && found.every(({ text }, index) => text === parts[2 * index + 1]);
+    return agrees ? found.map(({ isOn }) => isOn) : null;
+  };
+  return (formula, home) => {
+    if (home === undefined || !mayReach(formula, home, sheet)) return shiftFormula(formula, home, sheet, shift);
+    const parts = splitAddresses(formula);
+    const key = `${home}\0${shapeOf(formula, parts)}`;
+    if (!plans.has(key)) plans.set(key, planOf(formula, parts, home));
+    const plan = plans.get(key);
+    if (!plan) return shiftFormula(formula, home, sheet, shift);
+    return parts.map((part, index) => (index % 2 === 1 && plan[index >> 1] ? shifted(part) : part)).join("");
+  };
 }
 
 /** The lines that a formula refers to without a `$`. */

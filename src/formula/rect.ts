@@ -81,3 +81,18 @@ export function coalesce(positions: Iterable<Position>): Rect[] {
 }
 
 export const inReadingOrder = (a: Position, b: Position): number => a.row - b.row || a.column - b.column;
+
+export const rectOf = ({ top, left, bottom, right }: Rect): Rect => ({ top, left, bottom, right });
+
+/** What is left of a rectangle around a hole. */
+export function around(rect: Rect, hole: Rect): Rect[] {
+  const gap = intersection(rect, hole);
+  if (!gap) return [rect];
+  const sides = [
+    { ...rect, bottom: gap.top - 1 },
+    { ...gap, left: rect.left, right: gap.left - 1 },
+    { ...gap, left: gap.right + 1, right: rect.right },
+    { ...rect, top: gap.bottom + 1 },
+  ];
+  return sides.filter(({ top, left, bottom, right }) => top <= bottom && left <= right);
+}

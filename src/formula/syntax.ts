@@ -9,6 +9,7 @@ import {
   tokenize,
   tokenTypes,
 } from "@borgar/fx";
+import { arityProblem } from "./arity.ts";
 import { hidePaths } from "./paths.ts";
 
 /** A node of fx's syntax tree. An argument that was left out, as in `IF(A1,,2)`, is null. */
@@ -54,6 +55,28 @@ export function syntaxProblem(formula: string): string | undefined {
     const read = tokens.map((token) => token.value).join("");
     return `The formula cannot be read at the end of "${read.slice(0, offset).slice(-30)}". Look there for a missing or extra operator or argument, or a sheet name that needs 'single quotes'.`;
   }
+}
+
+/** Why the formula could not be typed into Excel: its syntax, or a call with too many or too few arguments. */
+export function entryProblem(formula: string): string | undefined {
+  return syntaxProblem(formula) ?? callProblem(tokensOf(formula).filter((token) => !isWhitespace(token)));
+}
+
+function callProblem(tokens: readonly Token[]): string | undefined {
+  const open: { name: string; commas: number }[] = [];
+  for (const [index, { type, value }] of tokens.entries()) {
+    if (type !== tokenTypes.OPERATOR) continue;
+    const [previous, call] = [tokens[index - 1], open.at(-1)];
+    if (value === "(" || value === "{")
+      open.push({ name: previous?.type === tokenTypes.FUNCTION ? previous.value.toUpperCase() : "", commas: 0 });
+    else if (call && value === ",") call.commas++;
+    else if (call && (value === ")" || value === "}")) {
+      open.pop();
+      const problem = arityProblem(call.name, previous?.value === "(" ? 0 : call.commas + 1);
+      if (problem) return `The formula ${problem}. Correct the call.`;
+    }
+  }
+  return undefined;
 }
 
 function punctuationProblem(tokens: readonly Token[]): string | undefined {

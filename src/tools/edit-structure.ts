@@ -4,10 +4,12 @@ import { type Area, formatArea } from "../formula/address.ts";
 import { covers, heightOf, LAST_COLUMN, LAST_ROW, WHOLE_SHEET, widthOf } from "../formula/rect.ts";
 import { type LineAxis, lastLine, stretchOf } from "../formula/shift.ts";
 import type { Edit } from "../workbook/edit.ts";
+import type { SetSheet } from "../workbook/edits/sheets.ts";
 import { refuse } from "../workbook/errors.ts";
+import type { Lines } from "../workbook/lines.ts";
 import { isShift } from "../workbook/moves.ts";
-import type { Lines, SetSheet } from "../workbook/structure-edits.ts";
-import { areaOrSheet, needed } from "./given.ts";
+import { areaOrSheet } from "../workbook/resolve.ts";
+import { needed } from "./given.ts";
 import { proposeShift } from "./lowering/shift.ts";
 
 const input = z.object({

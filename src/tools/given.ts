@@ -1,21 +1,11 @@
 import { type Area, formatRect, parseRect, quoteSheet, splitSheet } from "../formula/address.ts";
-import { WHOLE_SHEET } from "../formula/rect.ts";
 import { refuse } from "../workbook/errors.ts";
 import type { SheetObject } from "../workbook/objects.ts";
-import { resolveArea } from "../workbook/resolve.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
 
 /** An optional argument that this use of a tool cannot do without. */
 export const needed = <Given>(given: Given | undefined, name: string, purpose: string): Given =>
   given ?? refuse(`Give ${name} for ${purpose}.`);
-
-export function areaOrSheet(snapshot: Snapshot, range: string, defaultSheet?: string): Area {
-  const sheet =
-    findSheet(snapshot, range) ?? findSheet(snapshot, splitSheet(`${range.replace(/!\s*$/, "")}!`).sheet ?? "");
-  return sheet && !(defaultSheet && parseRect(range))
-    ? { sheet: sheet.name, ...WHOLE_SHEET }
-    : resolveArea(snapshot, range, defaultSheet);
-}
 
 /** As names, charts and lists hold a range: `=Model!$B$4:$F$4`. */
 export function anchoredFormula(area: Area): string {

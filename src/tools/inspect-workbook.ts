@@ -8,11 +8,12 @@ import { formatsNeededFor, search } from "../analysis/reading/search.ts";
 import { describeWorkbook } from "../analysis/reading/workbook.ts";
 import { counted } from "../base/wording.ts";
 import { describeFindings } from "../checks/describe-findings.ts";
-import { type Area, parseRect, sameName, splitSheet } from "../formula/address.ts";
+import { type Area, splitSheet } from "../formula/address.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "../workbook/errors.ts";
-import { requireSheet, resolveArea } from "../workbook/resolve.ts";
+import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
+import { findSheet } from "../workbook/snapshot.ts";
 
 const input = z.object({
   scope: z.enum(["workbook", "sheet", "range", "search", "findings", "names"]).optional(),
@@ -31,28 +32,16 @@ function scopeOf({ scope, sheet, range, query }: Input): NonNullable<Input["scop
   return scope ?? (query ? "search" : range ? "range" : sheet ? "sheet" : "workbook");
 }
 
-/** The sheet that the text names, with or without quotes and `!`. */
-function namedSheet(snapshot: Snapshot, text: string): string | undefined {
-  const spellings = [text, splitSheet(`${text.replace(/!\s*$/, "")}!`).sheet ?? text];
-  const candidates = spellings.flatMap((spelling) => [
-    ...snapshot.sheets.filter(({ name }) => sameName(name, spelling)),
-    ...snapshot.sheets.filter(({ name }) => sameName(name.trim(), spelling.trim())),
-  ]);
-  return candidates[0]?.name;
-}
-
 /** Either argument may hold a sheet, an address or both. */
 function areaAskedFor(snapshot: Snapshot, { sheet, range }: Input): Area | undefined {
-  const home = sheet ? namedSheet(snapshot, sheet) : undefined;
-  if (range?.trim()) {
-    const whole = sheet && parseRect(range) ? undefined : namedSheet(snapshot, range);
-    return whole === undefined
-      ? resolveArea(snapshot, range, home ?? (sheet || undefined))
-      : { sheet: whole, ...WHOLE_SHEET };
-  }
+  const home = sheet
+    ? (findSheet(snapshot, sheet)?.name ?? splitSheet(sheet.includes("!") ? sheet : `${sheet}!`).sheet)
+    : undefined;
+  if (range?.trim()) return areaOrSheet(snapshot, range, home);
   if (!sheet) return undefined;
-  if (home === undefined && sheet.includes("!")) return resolveArea(snapshot, sheet);
-  return { sheet: home ?? requireSheet(snapshot, sheet).name, ...WHOLE_SHEET };
+  return sheet.includes("!")
+    ? areaOrSheet(snapshot, sheet)
+    : { sheet: requireSheet(snapshot, home ?? sheet).name, ...WHOLE_SHEET };
 }
 
 async function readArea(snapshot: Snapshot, request: Input, { workbook, signal }: ToolContext): Promise<string[]> {

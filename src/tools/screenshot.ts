@@ -3,11 +3,11 @@ import { readTool, type ToolContext, type ToolResult } from "../agent/tool.ts";
 import { formatArea, quoteSheet } from "../formula/address.ts";
 import { covers, intersection, rectAt } from "../formula/rect.ts";
 import { usedRect } from "../workbook/cells.ts";
+import { findChart } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
-import { requireSheet } from "../workbook/resolve.ts";
-import { findChart } from "../workbook/set-objects.ts";
+import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
-import { areaOrSheet, objectNamed } from "./given.ts";
+import { objectNamed } from "./given.ts";
 
 async function ofChart({ workbook, signal }: ToolContext, sheet: Sheet, name: string): Promise<ToolResult> {
   if (!workbook.drawChart) refuse(`The chart "${name}" cannot be drawn here. inspect_workbook tells what it shows.`);

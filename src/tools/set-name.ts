@@ -3,17 +3,17 @@ import { type Proposal, proposeTool } from "../agent/tool.ts";
 import { someOf } from "../base/wording.ts";
 import { type Area, formatCell, sameName, splitSheet } from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
-import { widthOf } from "../formula/rect.ts";
-import { rewritesBetween } from "../workbook/between.ts";
+import { rectOf, widthOf } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
+import { diffContents } from "../workbook/diff/diff.ts";
 import { displayText } from "../workbook/display.ts";
 import { type Edit, setCellsOf } from "../workbook/edit.ts";
+import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
 import { filledArea } from "../workbook/filled-area.ts";
 import { mapFormulas } from "../workbook/formulas.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
-import { findName, rectOf } from "../workbook/set-objects.ts";
 import type { DefinedName, Snapshot, Table } from "../workbook/snapshot.ts";
 import { findTable, unusedColumnName } from "../workbook/tables.ts";
 import { anchoredFormula, isAddress, needed } from "./given.ts";
@@ -87,7 +87,7 @@ function renameEdits(snapshot: Snapshot, old: DefinedName, name: string): Edit[]
       `${old.name} cannot be renamed: it belongs to one sheet, or it or ${name} is also another name. Define the new one instead.`,
     );
   const renamed = { ...snapshot, names: snapshot.names.map((other) => (other === old ? { ...old, name } : other)) };
-  return rewritesBetween(
+  return diffContents(
     snapshot,
     mapFormulas(renamed, (formula) => replacing(formula, old.name, name)),
   );

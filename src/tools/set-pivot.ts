@@ -4,12 +4,12 @@ import { type Area, formatArea, formatCell, sameName } from "../formula/address.
 import { contains, heightOf, rectAt } from "../formula/rect.ts";
 import { cellAt, cellsIn, isFilled } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
+import { findPivot } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
 import { filledArea } from "../workbook/filled-area.ts";
 import { indexesOf } from "../workbook/lines.ts";
 import { type PivotLayout, SUMMARIES } from "../workbook/objects.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
-import { findPivot } from "../workbook/set-objects.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { findTable } from "../workbook/tables.ts";
 import { anchoredFormula, needed, objectNamed } from "./given.ts";

@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import type { Area } from "../formula/address.ts";
-import { rewritesBetween } from "../workbook/between.ts";
+import { rectOf } from "../formula/rect.ts";
+import { diffContents } from "../workbook/diff/diff.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { refuse } from "../workbook/errors.ts";
-import { requireSheet, resolveArea } from "../workbook/resolve.ts";
+import { areaOrSheet, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { ConditionalFormat, ValidationRule } from "../workbook/rules.ts";
-import { rectOf } from "../workbook/set-objects.ts";
 import { type Snapshot, withSheet } from "../workbook/snapshot.ts";
-import { anchoredFormula, areaOrSheet, isAddress, needed } from "./given.ts";
+import { anchoredFormula, isAddress, needed } from "./given.ts";
 import { formatsOutside } from "./lowering/adornments.ts";
 
 const SCALE = ["#F8696B", "#FFEB84", "#63BE7B"];
@@ -81,10 +81,7 @@ function editsOf(snapshot: Snapshot, given: Input, area: Area): Edit[] {
     }
     case "no_formats": {
       const sheet = requireSheet(snapshot, area.sheet);
-      return rewritesBetween(
-        snapshot,
-        withSheet(snapshot, { ...sheet, conditionalFormats: formatsOutside(sheet, area) }),
-      );
+      return diffContents(snapshot, withSheet(snapshot, { ...sheet, conditionalFormats: formatsOutside(sheet, area) }));
     }
     case "no_validation":
       return [{ kind: "set_validation", area, rule: null }];

@@ -1,5 +1,8 @@
 import type { CellAddress } from "../formula/address.ts";
 import { type Position, type Rect, WHOLE_SHEET } from "../formula/rect.ts";
+import type { Lines } from "./lines.ts";
+import { patched } from "./same-data.ts";
+import type { Line } from "./snapshot.ts";
 import { type Cell, findSheet, type Row, type Sheet, type Snapshot } from "./snapshot.ts";
 import { type Style, sameStyle } from "./style.ts";
 import type { Value } from "./value.ts";
@@ -30,7 +33,11 @@ export function styleAt(sheet: Sheet, row: number, column: number): Style | unde
 }
 
 /** Probes a short stretch and scans a long one, so that a range never costs more than the cells there are. */
-function* between<Item>(items: ReadonlyMap<number, Item>, first: number, last: number): Generator<[number, Item]> {
+export function* entriesBetween<Item>(
+  items: ReadonlyMap<number, Item>,
+  first: number,
+  last: number,
+): Generator<[number, Item]> {
   if (last - first < items.size) {
     for (let index = first; index <= last; index++) {
       const item = items.get(index);
@@ -46,8 +53,8 @@ function* between<Item>(items: ReadonlyMap<number, Item>, first: number, last: n
 
 /** The cells that exist in a rectangle, in reading order. Some are only formatted: see `isFilled`. */
 export function* cellsIn(sheet: Sheet, rect: Rect = WHOLE_SHEET): Generator<PlacedCell> {
-  for (const [row, cells] of between(sheet.rows, rect.top, rect.bottom)) {
-    for (const [column, cell] of between(cells, rect.left, rect.right)) yield { row, column, cell };
+  for (const [row, cells] of entriesBetween(sheet.rows, rect.top, rect.bottom)) {
+    for (const [column, cell] of entriesBetween(cells, rect.left, rect.right)) yield { row, column, cell };
   }
 }
 
@@ -80,33 +87,99 @@ function ascending<Item>(items: Map<number, Item>): Map<number, Item> {
   return items;
 }
 
-/**
- * The sheet with these cells in place, in any order. Untouched rows are shared with the original.
- * A blank that only repeats its row's or column's format is dropped, so equal sheets have equal cells.
- */
-export function withCells(sheet: Sheet, cells: Iterable<PlacedCell>): Sheet {
-  const edited = new Map<number, Map<number, Cell>>();
-  for (const { row, column, cell } of cells) {
-    let columns = edited.get(row);
-    if (!columns) {
-      columns = new Map(sheet.rows.get(row));
-      edited.set(row, columns);
+/** A sheet that is being changed in place. Each of its maps is copied once, and untouched rows stay shared. */
+export class SheetDraft {
+  /** To look cells and lines up in. They are out of order until it is finished. */
+  readonly sheet: { -readonly [Key in keyof Sheet]: Sheet[Key] };
+  readonly #original: Sheet;
+  readonly #edited = new Map<number, Map<number, Cell>>();
+  readonly #own: { rows?: Map<number, Row>; rowLines?: Map<number, Line>; columnLines?: Map<number, Line> } = {};
+
+  constructor(original: Sheet) {
+    this.#original = original;
+    this.sheet = { ...original };
+  }
+
+  /** A blank that only repeats its row's or column's format is dropped, so equal sheets have equal cells. */
+  setCell(row: number, column: number, cell: Cell): void {
+    let cells = this.#edited.get(row);
+    if (!cells) {
+      cells = new Map(this.sheet.rows.get(row));
+      this.#edited.set(row, cells);
+      this.#own.rows ??= new Map(this.sheet.rows);
+      this.sheet.rows = this.#own.rows.set(row, cells);
     }
-    const saysNothing = !isFilled(cell) && !cell.spilled && sameStyle(cell.style, inheritedStyle(sheet, row, column));
-    if (saysNothing) columns.delete(column);
-    else columns.set(column, cell);
+    const saysNothing =
+      !isFilled(cell) && !cell.spilled && sameStyle(cell.style, inheritedStyle(this.sheet, row, column));
+    if (saysNothing) cells.delete(column);
+    else cells.set(column, cell);
   }
-  if (edited.size === 0) return sheet;
-  const rows = new Map<number, Row>(sheet.rows);
-  for (const [row, columns] of edited) {
-    if (columns.size > 0) rows.set(row, ascending(columns));
-    else rows.delete(row);
+
+  /** Sets the keys that `patchOf` gives for each line, and takes away those that it gives as undefined. */
+  patchLines({ axis, first, last }: Omit<Lines, "sheet">, patchOf: (index: number) => Line): void {
+    const key = axis === "rows" ? "rowLines" : "columnLines";
+    const lines = this.#own[key] ?? new Map(this.sheet[key]);
+    this.sheet[key] = this.#own[key] = lines;
+    for (let index = first; index <= last; index++) {
+      const line = patched(lines.get(index) ?? {}, patchOf(index));
+      if (Object.keys(line).length > 0) lines.set(index, line);
+      else lines.delete(index);
+    }
   }
-  return { ...sheet, rows: ascending(rows) };
+
+  finish(): Sheet {
+    const { rows, rowLines, columnLines } = this.#own;
+    for (const [row, cells] of this.#edited) {
+      if (cells.size > 0) rows?.set(row, ascending(cells));
+      else rows?.delete(row);
+    }
+    return patched(this.#original, {
+      ...(rows && { rows: ascending(rows) }),
+      ...(rowLines && { rowLines: ascending(rowLines) }),
+      ...(columnLines && { columnLines: ascending(columnLines) }),
+    });
+  }
 }
+
+export function drafted(sheet: Sheet, change: (draft: SheetDraft) => void): Sheet {
+  const draft = new SheetDraft(sheet);
+  change(draft);
+  return draft.finish();
+}
+
+/** The sheet with these cells in place, in any order. */
+export const withCells = (sheet: Sheet, cells: Iterable<PlacedCell>): Sheet =>
+  drafted(sheet, (draft) => {
+    for (const { row, column, cell } of cells) draft.setCell(row, column, cell);
+  });
 
 /** The cells that a spill, array or data table fills, given its top-left cell. */
 export function spanRect({ row, column, cell }: PlacedCell): Rect {
   const { rows, columns } = cell.span ?? { rows: 1, columns: 1 };
   return { top: row, left: column, bottom: row + rows - 1, right: column + columns - 1 };
+}
+
+interface FixedSpan {
+  readonly rect: Rect;
+  readonly what: "an array formula" | "a data table";
+}
+
+const spansByRows = new WeakMap<Sheet["rows"], FixedSpan[]>();
+
+/** The blocks that Excel changes only as a whole. */
+export function fixedSpans({ rows }: Sheet): readonly FixedSpan[] {
+  const known = spansByRows.get(rows);
+  if (known) return known;
+  const spans: FixedSpan[] = [];
+  for (const [row, cells] of rows) {
+    for (const [column, cell] of cells) {
+      if (cell.mode !== "array" && cell.mode !== "data-table") continue;
+      spans.push({
+        rect: spanRect({ row, column, cell }),
+        what: cell.mode === "array" ? "an array formula" : "a data table",
+      });
+    }
+  }
+  spansByRows.set(rows, spans);
+  return spans;
 }

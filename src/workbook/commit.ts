@@ -1,29 +1,24 @@
 import { messageOf } from "../base/errors.ts";
 import type { Area } from "../formula/address.ts";
-import { apply, applyAll } from "./apply.ts";
-import { applyFitting } from "./compare.ts";
-import { differences } from "./differences.ts";
-import { type Edit, sheetOf } from "./edit.ts";
+import { applyAll } from "./apply.ts";
+import { fitting } from "./compare.ts";
+import { differences, type Edit, kindOf, sheetOf } from "./edit.ts";
 import { WorkbookError } from "./errors.ts";
-import { invertAll } from "./invert.ts";
-import { isShift, movesCells, movesIn, traceArea } from "./moves.ts";
-import { reachesOf } from "./reach.ts";
+import { isShift, movesCells, movesIn, reachesOf, traceArea } from "./moves.ts";
 import { findSheet, type Snapshot } from "./snapshot.ts";
+import type { Transaction } from "./transaction.ts";
 import type { ReadOptions, Workbook, WorkbookReader } from "./workbook.ts";
-
-const isPlain = ({ kind }: Edit): boolean =>
-  ["set_cells", "format", "set_column_width", "add_sheet", "set_part", "set_calculation"].includes(kind);
 
 /** The workbook, with all that the edits aim at read afresh. */
 export function readTargets(
   workbook: WorkbookReader,
   edits: readonly Edit[],
   signal?: AbortSignal,
-  details = !edits.every(isPlain),
+  details = !edits.every((edit) => kindOf(edit).needsNoDetails),
 ): Promise<Snapshot> {
   const formats = reachesOf(edits);
   // Any formula anywhere may refer to what moves.
-  const fresh = edits.some((edit) => movesCells(edit) || edit.kind === "set_table") || formats;
+  const fresh = edits.some((edit) => !kindOf(edit).isLocal) || formats;
   return workbook.read({ fresh, formats, signal, ...(details && { details }) });
 }
 
@@ -47,31 +42,29 @@ export class UnwindError extends WorkbookError {
 }
 
 /** Our stored lists follow a move in a Snapshot, but in Excel only if they are written too. */
-function storedAddresses(before: Snapshot, edits: readonly Edit[]): Edit[] {
+function storedAddresses(transaction: Transaction): Edit[] {
+  const { before, edits } = transaction;
   if (!edits.some(movesCells) || Object.keys(before.parts).length === 0) return [];
-  const followed = Object.entries(applyAll(before, edits).parts);
+  const followed = Object.entries(transaction.after.parts);
   const isWritten = (name: string) => edits.some((edit) => edit.kind === "set_part" && edit.name === name);
   return followed.flatMap(([name, text]) =>
     text === before.parts[name] && !isWritten(name) ? [] : { kind: "set_part", name, text },
   );
 }
 
-/** Applies all of the edits or none, given the workbook as `readTargets` gives it. Returns it as read back. */
-export async function commit(
-  workbook: Workbook,
-  before: Snapshot,
-  edits: readonly Edit[],
-  signal?: AbortSignal,
-): Promise<Snapshot> {
-  const batch = [...edits, ...storedAddresses(before, edits)];
+/** Applies all of the edits or none, on a read from `readTargets`. Returns the workbook as read back. */
+export async function commit(workbook: Workbook, transaction: Transaction, signal?: AbortSignal): Promise<Snapshot> {
+  const { before, edits } = transaction;
+  const stored = storedAddresses(transaction);
+  const batch = stored.length > 0 ? [...edits, ...stored] : edits;
   try {
-    await workbook.apply(batch, signal);
+    await workbook.apply(batch, signal, transaction);
   } catch (error) {
     // A host heeds Stop only before it has written anything.
     if (error !== signal?.reason) await unwind(workbook, before, batch.slice(0, reachedBy(error, batch)), error);
     throw error;
   }
-  return readTargets(workbook, edits.some(movesCells) ? invertAll(before, edits) : edits);
+  return readTargets(workbook, edits.some(movesCells) ? transaction.inverse : edits);
 }
 
 /** Doing it twice is not the same as doing it once, and a read cannot always tell whether it has been done. */
@@ -84,7 +77,7 @@ function reachedBy(error: unknown, edits: readonly Edit[]): number {
 
 async function unwind(workbook: Workbook, before: Snapshot, landed: readonly Edit[], cause: unknown): Promise<void> {
   const parts = landed.some(movesCells) ? Object.entries(before.parts) : [];
-  let inverse = invertAll(before, applyFitting(before, landed).applied);
+  let inverse = fitting(before, landed).transaction.inverse;
   try {
     inverse = stillNeeded(await readTargets(workbook, inverse), inverse);
     const stored = parts.map(([name, text]): Edit => ({ kind: "set_part", name, text }));
@@ -99,14 +92,18 @@ async function unwind(workbook: Workbook, before: Snapshot, landed: readonly Edi
 /** Leaves out the inverses of edits that never landed, since writing those could fail just as they did. */
 function stillNeeded(now: Snapshot, inverse: readonly Edit[]): Edit[] {
   let snapshot = now;
-  return inverse.filter((edit) => {
+  const waiting: Edit[] = [];
+  const isNeeded = (edit: Edit) => {
     const sheet = sheetOf(edit);
-    const sheetIsMissing = sheet !== undefined && !findSheet(snapshot, sheet);
-    if (edit.kind !== "add_sheet" && sheetIsMissing) return false;
+    if (edit.kind !== "add_sheet" && sheet !== undefined && !findSheet(snapshot, sheet)) return false;
     // Excel does not tell an automatic row height from a set one, nor where a chart is.
     const isUnreadable = counts(edit) || edit.kind === "set_lines" || edit.kind === "set_chart";
-    if (!isUnreadable && differences(snapshot, edit).length === 0) return false;
-    snapshot = apply(snapshot, edit);
-    return true;
+    return isUnreadable || differences(snapshot, edit).length > 0;
+  };
+  return inverse.filter((edit) => {
+    // Cells that are written once too often come to no harm, so a run of them is applied only when that could matter.
+    if (!kindOf(edit).patch || !isNeeded(edit) || movesIn(waiting.slice(0, 1)).length > 0)
+      snapshot = applyAll(snapshot, waiting.splice(0));
+    return isNeeded(edit) && waiting.push(edit) > 0;
   });
 }

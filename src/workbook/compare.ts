@@ -1,10 +1,10 @@
 import { quoteSheet, sameName } from "../formula/address.ts";
 import { apply } from "./apply.ts";
-import { editsBetween } from "./between.ts";
-import { allDifferences, differences } from "./differences.ts";
-import { type Edit, sheetOf } from "./edit.ts";
-import { invertAll } from "./invert.ts";
-import { findSheet, type Snapshot } from "./snapshot.ts";
+import { diff } from "./diff/diff.ts";
+import { allDifferences, differences, type Edit, sheetOf } from "./edit.ts";
+import { isMove, isShift } from "./moves.ts";
+import { emptySheet, emptySnapshot, findSheet, type Snapshot } from "./snapshot.ts";
+import { invertAll, Transaction } from "./transaction.ts";
 
 function reordering(from: Snapshot, to: Snapshot): Edit[] {
   const shared = (own: Snapshot, other: Snapshot) => own.sheets.filter(({ name }) => findSheet(other, name));
@@ -17,7 +17,7 @@ function reordering(from: Snapshot, to: Snapshot): Edit[] {
 export function changesBetween(from: Snapshot, to: Snapshot): Edit[] {
   const matters = (edit: Edit) =>
     edit.kind === "group_lines" || (differences(from, edit).length > 0 && differences(to, edit).length === 0);
-  return [...editsBetween(from, to).filter(matters), ...reordering(from, to)];
+  return [...diff(from, to).filter(matters), ...reordering(from, to)];
 }
 
 /** The sheet that the edit lacks, or whose name it needs for another. */
@@ -29,26 +29,29 @@ function sheetInTheWay(snapshot: Snapshot, edit: Edit): string | undefined {
   return edit.kind === "rename_sheet" && (findSheet(snapshot, edit.name) ?? found) !== found ? edit.name : undefined;
 }
 
-/** Applies the edits whose sheets are as they expect. The user may have added, deleted or renamed one since. */
-export function applyFitting(start: Snapshot, edits: readonly Edit[]) {
-  let snapshot = start;
-  const obstacles: string[] = [];
-  const applied = edits.filter((edit) => {
-    const sheet = sheetInTheWay(snapshot, edit);
-    if (sheet === undefined) snapshot = apply(snapshot, edit);
-    else obstacles.push(`the sheet ${quoteSheet(sheet)}`);
+/** The edits whose sheets are as they expect. The user may have added, deleted or renamed one since. */
+export function fitting(start: Snapshot, edits: readonly Edit[]): { transaction: Transaction; obstacles: string[] } {
+  let tabs: Snapshot = { ...emptySnapshot(""), sheets: start.sheets.map(({ name, id }) => emptySheet(name, id)) };
+  const obstacles = new Set<string>();
+  const fit = edits.filter((edit) => {
+    const sheet = sheetInTheWay(tabs, edit);
+    if (sheet !== undefined) obstacles.add(`the sheet ${quoteSheet(sheet)}`);
+    else if (isMove(edit) && !isShift(edit)) tabs = apply(tabs, edit);
     return sheet === undefined;
   });
-  return { snapshot, applied, obstacles: [...new Set(obstacles)] };
+  return { transaction: new Transaction(start, fit), obstacles: [...obstacles] };
 }
 
+export const applyFitting = (start: Snapshot, edits: readonly Edit[]): Snapshot =>
+  fitting(start, edits).transaction.after;
+
 /**
- * The places that would not be as they are now after going `there` and `back`. When `back` was worked out at an
- * earlier moment, these are exactly what has changed since and would be lost by going there.
+ * The places that would not be as they are now after `edits` and then `reverse`. When that was worked out at
+ * an earlier moment, these are exactly what has changed since and would be overwritten.
  */
-export function lostInRoundTrip(now: Snapshot, there: readonly Edit[], back: readonly Edit[]): string[] {
-  const { snapshot, obstacles } = applyFitting(now, [...there, ...back]);
-  return obstacles.length > 0 ? obstacles : allDifferences(now, changesBetween(now, snapshot));
+export function lostInRoundTrip(now: Snapshot, edits: readonly Edit[], reverse: readonly Edit[]): string[] {
+  const { transaction, obstacles } = fitting(now, [...edits, ...reverse]);
+  return obstacles.length > 0 ? obstacles : allDifferences(now, changesBetween(now, transaction.after));
 }
 
 /** What the edits would overwrite now that they would not have overwritten then. */

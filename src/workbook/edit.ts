@@ -1,117 +1,104 @@
-import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
-import { sameFormula } from "../formula/normal-form.ts";
-import { heightOf, type Rect, widthOf } from "../formula/rect.ts";
-import { linesRect } from "../formula/shift.ts";
-import type { ObjectEdit } from "./object-edits.ts";
-import type { Calculation, Cell, FormulaMode, Span } from "./snapshot.ts";
-import type { StructureEdit } from "./structure-edits.ts";
-import type { StyleChange } from "./style.ts";
-import { sameValue, type Value } from "./value.ts";
+import type { Area } from "../formula/address.ts";
+import type { SetCells } from "./content.ts";
+import { SET_CELLS } from "./edits/cells.ts";
+import type { Format } from "./edits/format.ts";
+import { FORMAT } from "./edits/format.ts";
+import type { DeleteLines, InsertLines } from "./edits/insert-delete.ts";
+import { DELETE_LINES, INSERT_LINES } from "./edits/insert-delete.ts";
+import type { EditKind, ValueEffect } from "./edits/kind.ts";
+import type { GroupLines, SetColumnWidth, SetLines } from "./edits/lines.ts";
+import { GROUP_LINES, SET_COLUMN_WIDTH, SET_LINES } from "./edits/lines.ts";
+import type { SetMerge } from "./edits/merge.ts";
+import { SET_MERGE } from "./edits/merge.ts";
+import type { SetChart, SetComment, SetPivot } from "./edits/objects.ts";
+import { SET_CHART, SET_COMMENT, SET_PIVOT } from "./edits/objects.ts";
+import type { SetConditionalFormat, SetValidation } from "./edits/rules.ts";
+import { SET_CONDITIONAL_FORMAT, SET_VALIDATION } from "./edits/rules.ts";
+import type { AddSheet, RemoveSheet, RenameSheet, SetSheet } from "./edits/sheets.ts";
+import { ADD_SHEET, REMOVE_SHEET, RENAME_SHEET, SET_SHEET } from "./edits/sheets.ts";
+import type { SetFilter, SetTable } from "./edits/tables.ts";
+import { SET_FILTER, SET_TABLE } from "./edits/tables.ts";
+import type { SetCalculation, SetName, SetPart } from "./edits/workbook.ts";
+import { SET_CALCULATION, SET_NAME, SET_PART } from "./edits/workbook.ts";
+import type { Snapshot } from "./snapshot.ts";
 
-/** What is entered in a cell. A string value is text whatever it looks like, and a null value empties the cell. */
-export type Content =
-  | { readonly value: Value }
-  /** `mode` and `span` let an inverse restore a formula just as it was. */
-  | { readonly formula: string; readonly mode?: FormulaMode; readonly span?: Span };
-
-/**
- * Formats stay. `cells` has the shape of `area`, and a null in it leaves that cell alone.
- * Writing to a table's header renames its column, in formulas too.
- */
-export interface SetCells {
-  readonly kind: "set_cells";
-  readonly area: Area;
-  readonly cells: readonly (readonly (Content | null)[])[];
-}
-
-/** The change applies to each cell of the area, borders included. */
-export interface Format {
-  readonly kind: "format";
-  readonly area: Area;
-  readonly change: StyleChange;
-}
-
-/** In points. null returns the columns to the sheet's default. */
-export interface SetColumnWidth {
-  readonly kind: "set_column_width";
-  readonly sheet: string;
-  readonly left: number;
-  readonly right: number;
-  readonly width: number | null;
-}
-
-/** Stores one of `Snapshot.parts`, or removes it with null. */
-export interface SetPart {
-  readonly kind: "set_part";
-  readonly name: string;
-  readonly text: string | null;
-}
-
-export interface SetCalculation {
-  readonly kind: "set_calculation";
-  readonly change: Partial<Calculation>;
-}
+export { type Content, contentOf, type SetCells, sameContent, setCellsOf, writtenCells } from "./content.ts";
+export type { SetPart };
 
 /** One change to a workbook, as plain data that can be previewed, stored and inverted. */
-export type Edit = SetCells | Format | SetColumnWidth | SetPart | SetCalculation | StructureEdit | ObjectEdit;
+export type Edit =
+  | SetCells
+  | Format
+  | SetColumnWidth
+  | SetLines
+  | GroupLines
+  | InsertLines
+  | DeleteLines
+  | AddSheet
+  | RemoveSheet
+  | RenameSheet
+  | SetSheet
+  | SetPart
+  | SetCalculation
+  | SetName
+  | SetTable
+  | SetFilter
+  | SetMerge
+  | SetValidation
+  | SetConditionalFormat
+  | SetComment
+  | SetChart
+  | SetPivot;
 
-/** What would have to be entered to get this cell. A spilled value belongs to its anchor, so that cell is empty. */
-export function contentOf(cell: Cell | undefined): Content {
-  if (cell?.formula === undefined) return { value: cell && !cell.spilled ? cell.value : null };
-  const keepsSpan = cell.span && (cell.mode === "array" || cell.mode === "data-table");
-  return { formula: cell.formula, ...(cell.mode && { mode: cell.mode }), ...(keepsSpan && { span: cell.span }) };
-}
+/** Each kind's edit. A table mapped over its keys does not compile until it has them all. */
+export type EditsByKind = { [Own in Edit as Own["kind"]]: Own };
 
-export function sameContent(a: Content, b: Content): boolean {
-  if ("formula" in a) return "formula" in b && sameFormula(a.formula, b.formula);
-  return "value" in b && sameValue(a.value, b.value);
-}
+const KINDS: { readonly [Kind in keyof EditsByKind]: EditKind<EditsByKind[Kind]> } = {
+  set_cells: SET_CELLS,
+  format: FORMAT,
+  set_column_width: SET_COLUMN_WIDTH,
+  set_lines: SET_LINES,
+  group_lines: GROUP_LINES,
+  insert_lines: INSERT_LINES,
+  delete_lines: DELETE_LINES,
+  add_sheet: ADD_SHEET,
+  remove_sheet: REMOVE_SHEET,
+  rename_sheet: RENAME_SHEET,
+  set_sheet: SET_SHEET,
+  set_part: SET_PART,
+  set_calculation: SET_CALCULATION,
+  set_name: SET_NAME,
+  set_table: SET_TABLE,
+  set_filter: SET_FILTER,
+  set_merge: SET_MERGE,
+  set_validation: SET_VALIDATION,
+  set_conditional_format: SET_CONDITIONAL_FORMAT,
+  set_comment: SET_COMMENT,
+  set_chart: SET_CHART,
+  set_pivot: SET_PIVOT,
+};
 
-export function setCellsOf(area: Area, contentAt: (row: number, column: number) => Content | null): SetCells {
-  const cells = Array.from({ length: heightOf(area) }, (_, down) =>
-    Array.from({ length: widthOf(area) }, (_, across) => contentAt(area.top + down, area.left + across)),
-  );
-  return { kind: "set_cells", area, cells };
-}
-
-/** The cells that the edit writes, without those that it leaves alone. */
-export function* writtenCells({ area, cells }: SetCells): Generator<CellAddress & { readonly content: Content }> {
-  for (const [down, row] of cells.entries()) {
-    for (const [across, content] of row.entries()) {
-      if (content) yield { sheet: area.sheet, row: area.top + down, column: area.left + across, content };
-    }
-  }
-}
+export const kindOf = (edit: Edit): EditKind<Edit> => KINDS[edit.kind];
 
 /** The cells whose contents or looks the edit sets. Absent for an edit that moves cells, or sets something else. */
-export function targetOf(edit: Edit): Area | undefined {
-  switch (edit.kind) {
-    case "set_column_width":
-      return { sheet: edit.sheet, ...linesRect("columns", [edit.left, edit.right]) };
-    case "set_lines":
-    case "group_lines":
-      return { sheet: edit.sheet, ...linesRect(edit.axis, [edit.first, edit.last]) };
-    case "set_comment":
-      return areaOf(edit.cell);
-    default:
-      return "area" in edit ? edit.area : undefined;
-  }
-}
+export const targetOf = (edit: Edit): Area | undefined => kindOf(edit).target?.(edit);
 
-function rectsOf(edit: Edit): readonly (Rect | undefined)[] {
-  if (edit.kind === "set_conditional_format") return (edit.format ?? edit.old)?.rects ?? [];
-  if (edit.kind === "set_table") return [edit.table?.rect];
-  if (edit.kind === "set_filter") return [edit.filter?.rect];
-  if (edit.kind === "set_chart") return [edit.chart?.rect];
-  return [edit.kind === "set_pivot" ? edit.pivot?.rect : targetOf(edit)];
+export function sheetOf(edit: Edit): string | undefined {
+  return "sheet" in edit ? edit.sheet : targetOf(edit)?.sheet;
 }
 
 /** Where the edit shows: its target, or the cells under the object that it sets. */
 export function areasOf(edit: Edit): Area[] {
   const sheet = sheetOf(edit);
-  return rectsOf(edit).flatMap((rect) => (rect && sheet !== undefined ? { ...rect, sheet } : []));
+  const rects = kindOf(edit).covers?.(edit) ?? [targetOf(edit)];
+  return rects.flatMap((rect) => (rect && sheet !== undefined ? { ...rect, sheet } : []));
 }
 
-export function sheetOf(edit: Edit): string | undefined {
-  return "sheet" in edit ? edit.sheet : targetOf(edit)?.sheet;
-}
+export const valueEffect = (before: Snapshot, edit: Edit): ValueEffect => kindOf(edit).effect?.(before, edit) ?? "any";
+
+/** Where the workbook is not as the edit would leave it, named for a reader. Empty when it would change nothing. */
+export const differences = (snapshot: Snapshot, edit: Edit): string[] => kindOf(edit).differences(snapshot, edit);
+
+export const allDifferences = (snapshot: Snapshot, edits: readonly Edit[]): string[] => [
+  ...new Set(edits.flatMap((edit) => differences(snapshot, edit))),
+];

@@ -1,8 +1,8 @@
 import type { Area } from "../formula/address.ts";
-import { covers, enclose, LAST_COLUMN, LAST_ROW, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
+import { covers, enclose, LAST_COLUMN, LAST_ROW, type Rect, rectAt } from "../formula/rect.ts";
 import { cellsIn, isFilled, usedRect } from "./cells.ts";
-import { requireSheet, resolveArea } from "./resolve.ts";
-import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
+import { areaOrSheet, requireSheet } from "./resolve.ts";
+import type { Sheet, Snapshot } from "./snapshot.ts";
 
 /** Rows or columns in use beyond which a far cell is taken for a stray one. */
 const ORDINARY = { rows: 100_000, columns: 1_000 };
@@ -24,8 +24,7 @@ export function extentFor(sheet: Sheet, rect: Rect): Rect | undefined {
 
 /** The area for a range or a sheet's name. A side that runs to the edge of the grid stops at the last filled cell. */
 export function filledArea(snapshot: Snapshot, text: string): Area {
-  const named = findSheet(snapshot, text) ?? findSheet(snapshot, text.replace(/^'(.*)'$/, "$1"));
-  const area = named ? { sheet: named.name, ...WHOLE_SHEET } : resolveArea(snapshot, text);
+  const area = areaOrSheet(snapshot, text);
   const used = extentFor(requireSheet(snapshot, area.sheet), area);
   return {
     ...area,

@@ -1,6 +1,6 @@
 import { isReference, tokenize } from "@borgar/fx";
 import { quoteSheet, splitSheet } from "../formula/address.ts";
-import { syntaxProblem } from "../formula/syntax.ts";
+import { entryProblem } from "../formula/syntax.ts";
 import { findSheet, type Snapshot } from "./snapshot.ts";
 
 const LONGEST_FORMULA = 8_192;
@@ -27,7 +27,7 @@ function lacksQuotes(formula: string, sheet: string): boolean {
 export function formulaProblem(snapshot: Snapshot, formula: string): string | undefined {
   if (formula.length > LONGEST_FORMULA)
     return `a formula has at most ${LONGEST_FORMULA} characters. Split it into steps.`;
-  const syntax = syntaxProblem(formula);
+  const syntax = entryProblem(formula);
   if (syntax) return syntax;
   const bare = snapshot.sheets.find(({ name }) => lacksQuotes(formula, name));
   if (bare) return `${formula} needs quotes around the sheet's name. Write ${quoteSheet(bare.name)}!.`;

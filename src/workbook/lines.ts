@@ -1,7 +1,21 @@
+import type { Area } from "../formula/address.ts";
+import { formatArea } from "../formula/address.ts";
 import type { LineAxis } from "../formula/shift.ts";
-import { patched } from "./same-data.ts";
+import { linesRect } from "../formula/shift.ts";
+import { drafted } from "./cells.ts";
 import type { Line, Sheet } from "./snapshot.ts";
-import type { GroupLines, Lines, SetLines } from "./structure-edits.ts";
+import type { Style } from "./style.ts";
+
+/** Whole rows or columns, counted from 0, both ends included. */
+export interface Lines {
+  readonly sheet: string;
+  readonly axis: LineAxis;
+  readonly first: number;
+  readonly last: number;
+}
+
+/** The formats of whole rows or columns, by index. */
+export type LineStyles = Readonly<Record<number, Style>>;
 
 export const DEEPEST_LEVEL = 7;
 
@@ -12,33 +26,16 @@ export function* indexesOf({ first, last }: Pick<Lines, "first" | "last">): Gene
   for (let index = first; index <= last; index++) yield index;
 }
 
-/** Sets the keys that `patchOf` gives for each line, and takes away those that it gives as undefined. */
-export function withLines(sheet: Sheet, stretch: Omit<Lines, "sheet">, patchOf: (index: number) => Line): Sheet {
-  const lines = new Map(linesOf(sheet, stretch.axis));
-  for (const index of indexesOf(stretch)) {
-    const line = patched(lines.get(index) ?? {}, patchOf(index));
-    if (Object.keys(line).length > 0) lines.set(index, line);
-    else lines.delete(index);
-  }
-  const ascending = new Map([...lines].sort(([a], [b]) => a - b));
-  return stretch.axis === "rows" ? { ...sheet, rowLines: ascending } : { ...sheet, columnLines: ascending };
-}
+export const linesArea = ({ sheet, axis, first, last }: Lines): Area => ({ sheet, ...linesRect(axis, [first, last]) });
 
-export function setLines(sheet: Sheet, edit: SetLines): Sheet {
-  const { hidden, height } = edit.change;
-  const patch: Line = {
-    ...(hidden !== undefined && { hidden: hidden || undefined }),
-    ...(height !== undefined && { size: height ?? undefined }),
-  };
-  return withLines(sheet, edit, () => patch);
-}
+export const linesName = (lines: Lines): string => `${lines.axis} ${formatArea(linesArea(lines))}`;
 
-export function groupLines(sheet: Sheet, edit: GroupLines): Sheet {
-  if (sheet.levelsUnread) return sheet;
-  return withLines(sheet, edit, (index) => {
-    const level = (linesOf(sheet, edit.axis).get(index)?.level ?? 0) + edit.by;
-    return { level: level > 0 ? Math.min(level, DEEPEST_LEVEL) : undefined };
-  });
+export const withLines = (sheet: Sheet, stretch: Omit<Lines, "sheet">, patchOf: (index: number) => Line): Sheet =>
+  drafted(sheet, (draft) => draft.patchLines(stretch, patchOf));
+
+export function lineStyles(sheet: Sheet, axis: LineAxis, first = 0, last = Infinity): LineStyles {
+  const lines = [...linesOf(sheet, axis)].filter(([index]) => index >= first && index <= last);
+  return Object.fromEntries(lines.flatMap(([index, { style }]) => (style ? [[index - first, style]] : [])));
 }
 
 /** Consecutive lines with the same setting, from ascending indexes. Those whose setting is undefined are left out. */

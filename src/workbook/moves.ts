@@ -1,17 +1,12 @@
 import { type Area, areaOf, type CellAddress, cornerOf, sameName } from "../formula/address.ts";
 import { reversed, type Shift, shiftRect } from "../formula/shift.ts";
-import { applyAll } from "./apply.ts";
+import { writtenCells } from "./content.ts";
 import type { Edit } from "./edit.ts";
+import { kindOf, targetOf } from "./edit.ts";
+import type { DeleteLines, InsertLines } from "./edits/insert-delete.ts";
+import { shiftOf } from "./edits/insert-delete.ts";
+import type { AddSheet, RemoveSheet, RenameSheet } from "./edits/sheets.ts";
 import { sameData } from "./same-data.ts";
-import type { Snapshot } from "./snapshot.ts";
-import {
-  type AddSheet,
-  type DeleteLines,
-  type InsertLines,
-  type RemoveSheet,
-  type RenameSheet,
-  shiftOf,
-} from "./structure-edits.ts";
 
 /** An edit after which an address may mean another cell, or none. */
 export type Move = InsertLines | DeleteLines | AddSheet | RemoveSheet | RenameSheet;
@@ -63,5 +58,30 @@ export function followCell(cell: CellAddress, moves: readonly Move[]): CellAddre
   return area && cornerOf(area);
 }
 
-/** The old snapshot, with its old values, at the addresses that the edits leave. */
-export const aligned = (before: Snapshot, edits: readonly Edit[]): Snapshot => applyAll(before, movesIn(edits));
+/** Each edit, with the moves that come after it in its batch. */
+export function withLaterMoves(edits: readonly Edit[]): [edit: Edit, later: readonly Move[]][] {
+  let later = movesIn(edits);
+  return edits.map((edit) => {
+    if (isMove(edit)) later = later.slice(1);
+    return [edit, later];
+  });
+}
+
+/** Where the cells that a batch replaces or copies stand before it. Sheets and lines yet to be added are left out. */
+export function reachesOf(edits: readonly Edit[]): Area[] {
+  let back: Move[] = [];
+  return edits.flatMap((edit) => {
+    const reach = kindOf(edit).reach?.(edit) ?? targetOf(edit);
+    const area = reach && followArea(reach, back);
+    if (isMove(edit)) back = [opposite(edit), ...back];
+    return area ?? [];
+  });
+}
+
+/** The cells that a batch writes, at the addresses that it leaves them. */
+export function cellsWritten(edits: readonly Edit[]): CellAddress[] {
+  return withLaterMoves(edits).flatMap(([edit, later]) => {
+    const cells = edit.kind === "set_cells" ? [...writtenCells(edit)] : [];
+    return later.length === 0 ? cells : cells.flatMap((cell) => followCell(cell, later) ?? []);
+  });
+}

@@ -1,10 +1,21 @@
 import { type Area, parseArea, parseRect, quoteSheet, sameName, splitSheet } from "../formula/address.ts";
+import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "./errors.ts";
 import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
 
+/** Real sheet names end in spaces that nobody sees or types. */
+const sheetTyped = (snapshot: Snapshot, name: string): Sheet | undefined =>
+  findSheet(snapshot, name) ?? snapshot.sheets.find((other) => sameName(other.name.trim(), name.trim()));
+
+/** All of the sheet that the text names, with or without quotes and `!`. */
+function wholeSheet(snapshot: Snapshot, text: string): Area | undefined {
+  const sheet =
+    sheetTyped(snapshot, text) ?? sheetTyped(snapshot, splitSheet(`${text.replace(/!\s*$/, "")}!`).sheet ?? text);
+  return sheet && { sheet: sheet.name, ...WHOLE_SHEET };
+}
+
 export function requireSheet(snapshot: Snapshot, name: string): Sheet {
-  // Real sheet names end in spaces that nobody sees or types.
-  const sheet = findSheet(snapshot, name) ?? snapshot.sheets.find((other) => sameName(other.name.trim(), name.trim()));
+  const sheet = sheetTyped(snapshot, name);
   if (sheet) return sheet;
   const names = snapshot.sheets.map((other) => quoteSheet(other.name)).join(", ");
   throw new WorkbookError(`There is no sheet named "${name}". The sheets are: ${names}.`);
@@ -25,7 +36,7 @@ function namedArea(snapshot: Snapshot, name: string, sheet: string | undefined):
 }
 
 /**
- * The area that an address, defined name or table name stands for, with the sheet's name as the workbook spells it.
+ * The area that an address, or the name of a range, table or sheet, stands for, with the sheet's name as the workbook spells it.
  * An address needs its sheet unless `defaultSheet` is given or the workbook has only one.
  */
 export function resolveArea(snapshot: Snapshot, text: string, defaultSheet?: string): Area {
@@ -33,12 +44,20 @@ export function resolveArea(snapshot: Snapshot, text: string, defaultSheet?: str
   const { sheet = defaultSheet ?? onlySheet, rest } = splitSheet(text.trim().replace(/^=/, ""));
   const rect = parseRect(rest);
   const example = `${quoteSheet(snapshot.sheets[0]?.name ?? "Sheet1")}!${rect ? rest : "B2:F9"}`;
-  if (rect && sheet === undefined) throw new WorkbookError(`"${text}" names no sheet. Write it as in ${example}.`);
-  const area = rect && sheet !== undefined ? { sheet, ...rect } : namedArea(snapshot, rest, sheet);
+  const area =
+    rect && sheet !== undefined ? { sheet, ...rect } : (namedArea(snapshot, rest, sheet) ?? wholeSheet(snapshot, text));
+  if (rect && !area) throw new WorkbookError(`"${text}" names no sheet. Write it as in ${example}.`);
   if (!area) {
     throw new WorkbookError(
-      `"${text}" is not a range. Give one address such as ${example}, or the name of a range or table.`,
+      `"${text}" is not a range. Give one address such as ${example}, or the name of a range, table or sheet.`,
     );
   }
   return { ...area, sheet: requireSheet(snapshot, area.sheet).name };
+}
+
+/** As `resolveArea`, where a whole sheet is an ordinary thing to ask for: one that shares its name with a range wins. */
+export function areaOrSheet(snapshot: Snapshot, text: string, defaultSheet?: string): Area {
+  return (
+    (!(defaultSheet && parseRect(text)) && wholeSheet(snapshot, text)) || resolveArea(snapshot, text, defaultSheet)
+  );
 }

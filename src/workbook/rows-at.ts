@@ -1,8 +1,8 @@
 import { type Area, cornerOf, formatCell } from "../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW } from "../formula/rect.ts";
 import type { Content, SetCells } from "./edit.ts";
+import { requireWritableSize } from "./edits/limits.ts";
 import { WorkbookError } from "./errors.ts";
-import { requireWritableSize } from "./validate.ts";
 
 /** Writes rows from the top-left cell of `start`. A short row leaves its other cells alone. */
 export function rowsAt(start: Area, rows: readonly (readonly (Content | null)[])[]): SetCells {

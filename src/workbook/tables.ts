@@ -1,12 +1,10 @@
-import { columnName, quoteSheet, sameName } from "../formula/address.ts";
-import { BROKEN } from "../formula/follow.ts";
+import { sameName } from "../formula/address.ts";
 import { mapTableReferences, type TableReference } from "../formula/follow-tables.ts";
 import { contains, overlaps, type Position, type Rect } from "../formula/rect.ts";
 import { cellAt, type PlacedCell, styleAt, withCells } from "./cells.ts";
+import type { SetCells } from "./content.ts";
 import { displayText } from "./display.ts";
-import type { SetCells } from "./edit.ts";
 import { mapFormulas } from "./formulas.ts";
-import type { SetTable } from "./object-edits.ts";
 import { requireSheet } from "./resolve.ts";
 import { findSheet, type Sheet, type Snapshot, type Table, withSheet } from "./snapshot.ts";
 
@@ -88,43 +86,4 @@ export function followHeaders(written: Snapshot, { area, cells }: SetCells): Sna
     const renames = table.hasHeader && table.columns.some((_, offset) => isWritten(offset));
     return renames ? renameColumns(snapshot, area.sheet, table, isWritten) : snapshot;
   }, written);
-}
-
-function rowsOf(table: Table, sections: readonly string[]): number[] {
-  const [{ top, bottom }, body] = [table.rect, bodyOf(table)];
-  const rows: Record<string, number[]> = {
-    all: [top, bottom],
-    data: [body.top, body.bottom],
-    headers: table.hasHeader ? [top] : [],
-    totals: table.hasTotals ? [bottom] : [],
-  };
-  return (sections.length > 0 ? sections : ["data"]).flatMap((section) => rows[section] ?? []);
-}
-
-function addressOf(table: Table, reference: TableReference, at: Position | undefined): string | undefined {
-  const [first, last] = offsetsOf(table, reference);
-  const isOwnRow = reference.sections.includes("this row");
-  const rows = isOwnRow && at ? [at.row] : rowsOf(table, reference.sections);
-  if (first < 0 || rows.length === 0) return undefined;
-  const corner = (offset: number, row: number) =>
-    `$${columnName(table.rect.left + offset)}${isOwnRow ? "" : "$"}${row + 1}`;
-  return [...new Set([corner(first, Math.min(...rows)), corner(last, Math.max(...rows))])].join(":");
-}
-
-function followTable(snapshot: Snapshot, sheet: string, old: Table, table: Table | null): Snapshot {
-  if (table?.name === old.name) return snapshot;
-  return mapReferencesTo(snapshot, sheet, old, (reference, home, at) => {
-    if (table) return reference.table === undefined ? undefined : { ...reference, table: table.name };
-    const address = addressOf(old, reference, at);
-    if (address === undefined) return BROKEN;
-    return home === sheet && at ? address : `${quoteSheet(sheet)}!${address}`;
-  });
-}
-
-export function setTable(snapshot: Snapshot, { sheet: name, name: tableName, table }: SetTable): Snapshot {
-  const home = requireSheet(snapshot, name);
-  const old = findTable(home, tableName);
-  const followed = old ? followTable(snapshot, home.name, old, table) : snapshot;
-  const tables = old ? home.tables.map((other) => (other === old ? table : other)) : [...home.tables, table];
-  return withSheet(followed, { ...requireSheet(followed, name), tables: tables.filter((other) => other !== null) });
 }

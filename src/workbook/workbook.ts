@@ -2,6 +2,7 @@ import type { Area } from "../formula/address.ts";
 import type { Shift } from "../formula/shift.ts";
 import type { Edit } from "./edit.ts";
 import type { Snapshot } from "./snapshot.ts";
+import type { Transaction } from "./transaction.ts";
 
 export interface ReadOptions {
   /** Read these areas, or everything, from the host again, whatever is cached. */
@@ -60,15 +61,16 @@ export interface Workbook extends WorkbookReader {
    * Applies the edits in order, and recalculates unless calculation is manual. A failure can leave some of them
    * applied, and `commit` unwinds those. The error's `reached` then says how many landed, wholly or in part; one that
    * moves cells or groups lines counts only if it did land. `signal` only ends a wait for a cell being edited.
+   * @param planned what the caller has worked out already, for a host that keeps its own snapshot
    */
-  apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void>;
+  apply(edits: readonly Edit[], signal?: AbortSignal, planned?: Transaction): Promise<void>;
   /** Recalculates now, whatever the calculation mode. */
   calculate(signal?: AbortSignal): Promise<void>;
   /**
-   * What this host cannot do among edits that are valid, by name and with the remedy. Asked before any card, given a
-   * fresh read. Each edit is meant for the snapshot that those before it leave.
+   * What this host cannot do among edits that are valid, by name and with the remedy. Asked before any card, on a
+   * fresh read.
    */
-  refusal(before: Snapshot, edits: readonly Edit[]): string | undefined;
+  refusal(transaction: Transaction): string | undefined;
   /** Why this host could not restore exactly what the edits replace, given a fresh read. Empty when it can. */
-  irreversible(before: Snapshot, edits: readonly Edit[]): string[];
+  irreversible(transaction: Transaction): string[];
 }

@@ -6,6 +6,7 @@ import { applyAll } from "../../src/workbook/apply.ts";
 import { changesBetween } from "../../src/workbook/compare.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
 import { pinnedOutputs } from "../../src/workbook/stored-list.ts";
+import { Transaction } from "../../src/workbook/transaction.ts";
 import { startExcel } from "../simulated-excel/start.ts";
 import { EDIT_KINDS, editsFrom, furnishedWorkbook, inOrder, recipes } from "../support/arbitrary-edits.ts";
 import { smallModel } from "../support/harness.ts";
@@ -32,7 +33,7 @@ async function journalOn(snapshot = smallModel()) {
       app.journal = journal;
     },
     change: async (...edits) =>
-      (await app.journal.apply(await workbook.read(), edits, { run: "1", title: "It" })).change,
+      (await app.journal.apply(new Transaction(await workbook.read(), edits), { run: "1", title: "It" })).change,
     user: (...edits) => workbook.enter(edits),
     undo: async (...ids) => app.journal.undo(ids.map((id) => app.journal.find(id))),
     redo: (id) => app.journal.redo(app.journal.find(id)),

@@ -7,8 +7,8 @@ import { positionsIn } from "../../src/formula/rect.ts";
 import { shiftPosition } from "../../src/formula/shift.ts";
 import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { cellAt, cellsIn, isFilled, spanRect, usedRect } from "../../src/workbook/cells.ts";
-import { invertAll } from "../../src/workbook/invert.ts";
-import { shiftOf } from "../../src/workbook/structure-edits.ts";
+import { shiftOf } from "../../src/workbook/edits/insert-delete.ts";
+import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
 import { isError } from "../../src/workbook/value.ts";
 import { changedParts, unzip } from "../files/xlsx/files.ts";
 import { modelled } from "../files/xlsx/modelled.ts";
@@ -27,7 +27,7 @@ function firstAllowed(workbook, snapshot, sheet, fraction, editAt) {
   const { top = 0, bottom = 0 } = usedRect(sheet) ?? {};
   for (let row = Math.floor(top + (bottom - top) * fraction); row <= bottom; row++) {
     const edit = editAt(row);
-    if (edit && !workbook.refusal(snapshot, [edit])) return [edit];
+    if (edit && !workbook.refusal(new Transaction(snapshot, [edit]))) return [edit];
   }
   return [];
 }

@@ -7,6 +7,7 @@ import { localWorkbook, openLocalWorkbook } from "../../src/hosts/local/local-wo
 import { proposeShift } from "../../src/tools/lowering/shift.ts";
 import { usedRect } from "../../src/workbook/cells.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
+import { Transaction } from "../../src/workbook/transaction.ts";
 import { validate } from "../../src/workbook/validate.ts";
 import { inOrder } from "../support/arbitrary-edits.ts";
 import { chainedModel } from "../support/large-models.ts";
@@ -40,8 +41,8 @@ function changesFor(snapshot) {
 function accepted(workbook, before, change) {
   try {
     const edits = change();
-    validate(before, edits);
-    return workbook.refusal(before, edits) ? undefined : edits;
+    validate(new Transaction(before, edits));
+    return workbook.refusal(new Transaction(before, edits)) ? undefined : edits;
   } catch (error) {
     if (error instanceof WorkbookError) return undefined;
     throw error;
@@ -57,7 +58,7 @@ async function undoEach(folder, name, tally) {
     tally[edits ? "tried" : "refused"]++;
     if (!edits) continue;
     const journal = await journalOn(workbook);
-    const { mismatches } = await journal.apply(await workbook.read(), edits, ABOUT);
+    const { mismatches } = await journal.apply(new Transaction(await workbook.read(), edits), ABOUT);
     const failure = await journal.undo(journal.changes.get()).then(() => undefined, String);
     if (!failure && mismatches.length === 0 && isDeepStrictEqual(inOrder(await workbook.read()), inOrder(before))) {
       tally.exact++;
@@ -82,7 +83,9 @@ async function measureSpeed() {
   });
   const workbook = await localWorkbook(model);
   const journal = await journalOn(workbook);
-  const applying = await cpuSeconds(async () => journal.apply(await workbook.read(), [inserting("Model!5:5")], ABOUT));
+  const applying = await cpuSeconds(async () =>
+    journal.apply(new Transaction(await workbook.read(), [inserting("Model!5:5")]), ABOUT),
+  );
   const undoing = await cpuSeconds(() => journal.undo(journal.changes.get()));
   printFigure("Calculating 100,000 formulas, CPU", calculating, { unit: "s" });
   printFigure("Inserting a row above them, in calculations", applying / calculating);

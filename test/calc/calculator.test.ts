@@ -5,7 +5,7 @@ import { calculateMissing, recalculate } from "../../src/calc/recalculate.ts";
 import { cornerOf, formatCell, formatPosition } from "../../src/formula/address.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
-import { invertAll } from "../../src/workbook/invert.ts";
+import { invertAll } from "../../src/workbook/transaction.ts";
 import { calculated, ITERATING } from "../support/calculated.ts";
 import { seed } from "../support/seed.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
-import { invertAll } from "../../src/workbook/invert.ts";
+import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
 import { startExcel } from "../simulated-excel/start.ts";
 import { seed } from "../support/seed.ts";
 import { snapshotOf } from "../support/workbooks.ts";
@@ -97,7 +97,7 @@ test("a failure at any action of any batch leaves the workbook as it was", async
     await workbook.apply(inverse);
     for (let failing = 0; failing < roundTrips; failing++) {
       excel.failAt({ batch: failing, action });
-      await expect(commit(workbook, read, batch)).rejects.toThrow(/A test made this fail/);
+      await expect(commit(workbook, new Transaction(read, batch))).rejects.toThrow(/A test made this fail/);
       expect(stateOf(excel.snapshot)).toEqual(before);
       failures++;
     }

@@ -3,6 +3,7 @@ import { CONTRACT } from "../../src/hosts/excel/diagnostics/contract.ts";
 import { OBJECT_CONTRACT } from "../../src/hosts/excel/diagnostics/object-contract.ts";
 import { Scratch } from "../../src/hosts/excel/diagnostics/scratch.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
+import { Transaction } from "../../src/workbook/transaction.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 import { HOSTS } from "./hosts.ts";
 import { change, eventsOf, format, readState, withFirstSheet } from "./state.ts";
@@ -133,6 +134,8 @@ describe.each(Object.entries(HOSTS))("the %s host", (_, open) => {
   test("can undo ordinary edits, and says so", async () => {
     const workbook = await open(model());
     const edits = [setCells("Inputs!A1", [[1, 2]]), format("Inputs!A1:B2", { fill: "#FF0000" })];
-    expect(workbook.irreversible(await workbook.read({ formats: [area("Inputs!A1:B2")] }), edits)).toEqual([]);
+    expect(
+      workbook.irreversible(new Transaction(await workbook.read({ formats: [area("Inputs!A1:B2")] }), edits)),
+    ).toEqual([]);
   });
 });

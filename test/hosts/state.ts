@@ -2,9 +2,9 @@ import { formatPosition, formatRect } from "../../src/formula/address.ts";
 import { contains, positionsIn, rectAt, WHOLE_SHEET } from "../../src/formula/rect.ts";
 import { cellAt, styleAt } from "../../src/workbook/cells.ts";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
-import { invertAll } from "../../src/workbook/invert.ts";
-import { reanchored } from "../../src/workbook/shift-rules.ts";
+import { reanchored } from "../../src/workbook/shift/rules.ts";
 import { changeStyle } from "../../src/workbook/style.ts";
+import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
 import { edgeAt, SIDES } from "../simulated-excel/styling.ts";
 import { area } from "../support/workbooks.ts";
 
@@ -76,7 +76,7 @@ export async function readState(workbook) {
 /** Commits edits as the gate does, and gives the edits that undo them. */
 export async function change(workbook, ...edits) {
   const before = await readTargets(workbook, edits);
-  await commit(workbook, before, edits);
+  await commit(workbook, new Transaction(before, edits));
   return invertAll(before, edits);
 }
 

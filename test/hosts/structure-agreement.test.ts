@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
-import { differences } from "../../src/workbook/differences.ts";
-import { invertAll } from "../../src/workbook/invert.ts";
+import { differences } from "../../src/workbook/edit.ts";
 import { movesCells } from "../../src/workbook/moves.ts";
+import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
 import { startExcel } from "../simulated-excel/start.ts";
 import { EDIT_KINDS, editsFrom, furnishedWorkbook, recipes } from "../support/arbitrary-edits.ts";
 import { seed } from "../support/seed.ts";
@@ -28,8 +28,10 @@ async function prepare(drawn) {
   const { workbook, excel } = await startExcel(furnishedWorkbook(), { excelApi: "1.15" });
   const edits = editsFrom(excel.snapshot, drawn);
   const before = await readTargets(workbook, edits);
-  fc.pre(edits.length > 0 && workbook.refusal(before, edits) === undefined);
-  const isExact = workbook.irreversible(before, edits).every((reason) => BEYOND_THE_STATE.test(reason));
+  fc.pre(edits.length > 0 && workbook.refusal(new Transaction(before, edits)) === undefined);
+  const isExact = workbook
+    .irreversible(new Transaction(before, edits))
+    .every((reason) => BEYOND_THE_STATE.test(reason));
   return { workbook, excel, edits, before, isExact };
 }
 
@@ -38,7 +40,7 @@ test("the hosts agree after edits of every kind, and undo is exact unless the ca
   const property = fc.asyncProperty(recipes(EDIT_KINDS, 5), async (drawn) => {
     const { workbook, excel, edits, before, isExact } = await prepare(drawn);
     const [local, start] = [await HOSTS.local(furnishedWorkbook()), truthOf(excel)];
-    const after = await commit(workbook, before, edits);
+    const after = await commit(workbook, new Transaction(before, edits));
     const last = edits.at(-1);
     if (/^set_/.test(last.kind) && !edits.some(movesCells)) expect(differences(after, last)).toEqual([]);
     expect(await readState(workbook)).toEqual(stateOf(excel.snapshot));
@@ -68,7 +70,7 @@ test("a failure at any batch of them leaves the workbook as it was", async () =>
         excel.failAt({ batch, action });
         return apply(...given).finally(() => excel.stopFailing());
       };
-      const error = await commit(workbook, before, edits).then(
+      const error = await commit(workbook, new Transaction(before, edits)).then(
         () => undefined,
         (thrown) => thrown,
       );

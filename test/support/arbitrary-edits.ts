@@ -3,6 +3,7 @@ import { formatRect, quoteSheet } from "../../src/formula/address.ts";
 import { apply } from "../../src/workbook/apply.ts";
 import { setCellsOf } from "../../src/workbook/edit.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
+import { Transaction } from "../../src/workbook/transaction.ts";
 import { validate } from "../../src/workbook/validate.ts";
 import { area, snapshotOf } from "./workbooks.ts";
 
@@ -186,7 +187,7 @@ export function editsFrom(start, drawn) {
   return drawn.flatMap((recipe) => {
     const edits = made(snapshot, recipe);
     try {
-      validate(snapshot, edits);
+      validate(new Transaction(snapshot, edits));
     } catch (error) {
       if (error instanceof WorkbookError) return [];
       throw error;

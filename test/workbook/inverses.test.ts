@@ -4,8 +4,8 @@ import { Calculator } from "../../src/calc/calculator.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
-import { invertAll } from "../../src/workbook/invert.ts";
-import { validateStructure } from "../../src/workbook/validate-structure.ts";
+import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
+import { requirePossible } from "../../src/workbook/validate.ts";
 import { EDIT_KINDS, editsFrom, furnishedWorkbook, inOrder, recipes } from "../support/arbitrary-edits.ts";
 import { seed } from "../support/seed.ts";
 
@@ -17,7 +17,7 @@ test("any edits followed by their inverses, stored as plain data, give the start
     for (const { kind } of edits) seen.add(kind);
     const undone = JSON.parse(JSON.stringify(invertAll(start, edits))).reduce(
       (snapshot, edit) => {
-        validateStructure(snapshot, edit);
+        requirePossible(new Transaction(snapshot, [edit]));
         return applyAll(snapshot, [edit]);
       },
       applyAll(start, edits),

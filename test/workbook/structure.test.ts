@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { Calculator } from "../../src/calc/calculator.ts";
 import { apply, applyAll } from "../../src/workbook/apply.ts";
-import { invert } from "../../src/workbook/invert.ts";
 import { pinnedOutputs } from "../../src/workbook/stored-list.ts";
+import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
 import { validate } from "../../src/workbook/validate.ts";
 import { furnishedWorkbook, rect } from "../support/arbitrary-edits.ts";
 import { calculated, ITERATING } from "../support/calculated.ts";
@@ -67,7 +67,7 @@ describe("deleted lines", () => {
     const edit = deleting("'My data'!B:B");
     const after = apply(start(), edit);
     expect(formula(after, "Model!B6")).toBe("=SUM(#REF!)");
-    expect(formula(applyAll(after, invert(start(), edit)), "Model!B6")).toBe("=SUM(Items[Count])");
+    expect(formula(applyAll(after, invertAll(start(), [edit])), "Model!B6")).toBe("=SUM(Items[Count])");
   });
 });
 
@@ -101,7 +101,7 @@ test.each([
   [start, { kind: "set_merge", area: area("Model!A1:B1"), merged: true }, /lose what Model!B1 holds/],
   [start, { ...inserting("Model!2:3"), kind: "group_lines", by: -1 }, /in no group/],
   [start, inserting("Model!3:900000"), /At most 500,000 lines/],
-  [start, { ...inserting("Model!7:1048576"), kind: "set_lines", change: { hidden: true } }, /At most 200,000 rows/],
+  [start, { ...inserting("Model!7:1048576"), kind: "set_lines", change: { hidden: true } }, /At most 500,000 rows/],
   [start, setCells("'My data'!C4", [["=[@Count]*2"]]), /only inside a table/],
   [() => snapshotOf({ Q1: {} }), setCells("Q1!A1", [["=Q1!B2"]]), /Write 'Q1'!/],
   [() => snapshotOf({ 2027: {} }), setCells("2027!A1", [["=1+2027!B2"]]), /'2027'|quotes/],
@@ -113,7 +113,7 @@ test.each([
     /does not exist/,
   ],
 ])("what Excel would refuse is refused first: %#", (workbook, edit, reason) => {
-  expect(() => validate(workbook(), [edit])).toThrow(reason);
+  expect(() => validate(new Transaction(workbook(), [edit]))).toThrow(reason);
 });
 
 describe("the calculator", () => {
@@ -125,7 +125,7 @@ describe("the calculator", () => {
     calculator.apply([inserting("S!1:1")]);
     expect(cellOf(calculator.snapshot, "S!A4")).toEqual({ formula: "=VENDOR(A2:A3)", value: 42 });
     expect(valueIn(calculator.snapshot, "S!A5")).toBe(5);
-    const inverse = invert(calculator.snapshot, deleting("S!4:4"));
+    const inverse = invertAll(calculator.snapshot, [deleting("S!4:4")]);
     calculator.apply([deleting("S!4:4")]);
     expect(cellOf(calculator.apply(inverse), "S!A4")).toEqual({ formula: "=VENDOR(A2:A3)", value: 42 });
     expect(cellOf(calculator.apply([deleting("S!2:2")]), "S!A3").uncalculated).toMatch(/VENDOR/);

@@ -3,40 +3,41 @@ import { formatCell, quoteSheet } from "../../formula/address.ts";
 import { breaks } from "../../formula/follow.ts";
 import { contains, WHOLE_SHEET } from "../../formula/rect.ts";
 import { linesRect } from "../../formula/shift.ts";
-import { apply } from "../../workbook/apply.ts";
 import { cellsIn, findCell, isFilled, valueAt } from "../../workbook/cells.ts";
 import { applyFitting, lostInRoundTrip } from "../../workbook/compare.ts";
-import { linesName } from "../../workbook/differences.ts";
 import type { Edit } from "../../workbook/edit.ts";
+import type { DeleteLines } from "../../workbook/edits/insert-delete.ts";
+import type { RemoveSheet } from "../../workbook/edits/sheets.ts";
+import { findName } from "../../workbook/edits/workbook.ts";
 import { refuse, WorkbookError } from "../../workbook/errors.ts";
-import { hasMoved, type Landmark } from "../../workbook/landmarks.ts";
+import { linesName } from "../../workbook/lines.ts";
 import { backwards, followCell, type Move, movesIn } from "../../workbook/moves.ts";
-import { joinMoves, rebase } from "../../workbook/rebase.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import { findName } from "../../workbook/set-objects.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { DeleteLines, RemoveSheet } from "../../workbook/structure-edits.ts";
-import { validateStructure } from "../../workbook/validate-structure.ts";
+import { Transaction } from "../../workbook/transaction.ts";
+import { hasMoved, type Landmark } from "../../workbook/undo/landmarks.ts";
+import { joinMoves, rebase } from "../../workbook/undo/rebase.ts";
 import type { Change } from "../change.ts";
 
 const MOST_PLACES = 6;
 
 /** What undoes a change, or redoes one that is undone, at the addresses that the steps before it leave. */
-export interface Step {
+export interface Reversal {
   readonly change: Change;
   readonly edits: readonly Edit[];
 }
 
-export const editsOf = (steps: readonly Step[]): Edit[] => steps.flatMap(({ edits }) => edits);
+export const editsOf = (steps: readonly Reversal[]): Edit[] => steps.flatMap(({ edits }) => edits);
 
 export const following = (change: Change, moves: readonly Move[]): Change =>
   moves.length === 0 ? change : { ...change, since: joinMoves(change.since, moves) };
 
-const tripOf = ({ state, inverse, result }: Change) =>
-  state === "undone" ? { there: result, back: inverse } : { there: inverse, back: result };
+/** The undo of a change and then its redo, or the other way round for one that is undone. */
+const roundTrip = ({ state, inverse: undo, result: redo }: Change) =>
+  state === "undone" ? ([redo, undo] as const) : ([undo, redo] as const);
 
 /** Puts the change's name before the cause of a refusal. */
-function explaining<Result>({ title, state }: Change, attempt: () => Result): Result {
+export function explaining<Result>({ title, state }: Change, attempt: () => Result): Result {
   try {
     return attempt();
   } catch (error) {
@@ -47,9 +48,9 @@ function explaining<Result>({ title, state }: Change, attempt: () => Result): Re
 }
 
 /** Throws if the cells of the change have been deleted since. */
-export function stepFor(stored: Change, earlier: readonly Step[]): Step {
+export function stepFor(stored: Change, earlier: readonly Reversal[]): Reversal {
   const change = following(stored, movesIn(editsOf(earlier)));
-  return { change, edits: explaining(change, () => rebase(tripOf(change).there, change.since)) };
+  return { change, edits: explaining(change, () => rebase(roundTrip(change)[0], change.since)) };
 }
 
 /** The sheets on which lines have been inserted or deleted behind our back, named for a reader. */
@@ -60,13 +61,12 @@ export function movedSheets(now: Snapshot, landmarks: readonly Landmark[]): stri
 
 /** Compares at the change's own addresses, by taking back the moves that came after it. */
 function requireUnchanged(now: Snapshot, change: Change): void {
-  const { there, back } = tripOf(change);
-  const unmoved = applyFitting(now, backwards(change.since)).snapshot;
+  const unmoved = applyFitting(now, backwards(change.since));
   const returned = change.deleted.filter((cell) => valueAt(unmoved, cell) === cell.value);
   const moved = [...movedSheets(unmoved, change.landmarks), ...returned.map(formatCell)];
   if (moved.length > 0)
     refuse(`${someOf(moved, MOST_PLACES)} moved while Crossfoot was not looking, so it could hit the wrong cells`);
-  const places = someOf(lostInRoundTrip(unmoved, there, back), MOST_PLACES);
+  const places = someOf(lostInRoundTrip(unmoved, ...roundTrip(change)), MOST_PLACES);
   if (places === "") return;
   const addresses = change.since.length > 0 ? " (as the addresses were then)" : "";
   if (change.state === "undone") refuse(`${places}${addresses} changed since it was undone`);
@@ -101,15 +101,15 @@ function requireUnused(before: Snapshot, after: Snapshot, edit: DeleteLines | Re
   }
 }
 
-/** The snapshot after the step. Throws unless it would overwrite nothing that came after the change. */
-export function requireSafe(now: Snapshot, { change, edits }: Step): Snapshot {
+/** Throws unless it would overwrite nothing that came after the change. */
+export function requireSafe(now: Snapshot, { change, edits }: Reversal): Transaction {
   return explaining(change, () => {
     requireUnchanged(now, change);
-    return edits.reduce((before, edit) => {
-      validateStructure(before, edit);
-      const after = apply(before, edit);
-      if (edit.kind === "delete_lines" || edit.kind === "remove_sheet") requireUnused(before, after, edit);
-      return after;
-    }, now);
+    const transaction = new Transaction(now, edits);
+    for (const step of transaction.steps()) {
+      const [edit] = step.edits;
+      if (edit?.kind === "delete_lines" || edit?.kind === "remove_sheet") requireUnused(step.before, step.after, edit);
+    }
+    return transaction;
   });
 }

@@ -5,13 +5,12 @@ import { previewEdits } from "../../analysis/preview/preview-edits.ts";
 import { messageOf } from "../../base/errors.ts";
 import { someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
-import { applyAll } from "../../workbook/apply.ts";
 import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/compare.ts";
-import type { Edit } from "../../workbook/edit.ts";
+import { valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { isMove, type Move, movesCells, movesIn } from "../../workbook/moves.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
+import { type Move, movesIn } from "../../workbook/moves.ts";
+import { Transaction } from "../../workbook/transaction.ts";
 import { validate } from "../../workbook/validate.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
@@ -36,10 +35,10 @@ export interface Proposer {
   readonly signal: AbortSignal;
 }
 
-interface Request extends Proposal {
-  readonly before: Snapshot;
+interface Request extends Pick<Proposal, "notes"> {
+  readonly transaction: Transaction;
   readonly preview: Preview;
-  perform(now: Snapshot): Promise<(Written & { readonly change?: string }) | undefined>;
+  perform(now: Transaction): Promise<(Written & { readonly change?: string }) | undefined>;
 }
 
 interface Parts {
@@ -52,14 +51,10 @@ interface Parts {
 
 const MOST_PLACES = 6;
 
-function changesNothing(before: Snapshot, edits: readonly Edit[]): boolean {
-  if (edits.some((edit) => isMove(edit) || edit.kind === "group_lines")) return false;
-  return changesBetween(before, applyAll(before, edits)).length === 0;
+function changesNothing({ before, edits, after, moves }: Transaction): boolean {
+  if (moves.length > 0 || edits.some(({ kind }) => kind === "group_lines")) return false;
+  return changesBetween(before, after).length === 0;
 }
-
-/** The edits after which formulas may give other results. */
-const affectsValues = (edit: Edit): boolean =>
-  movesCells(edit) || ["set_cells", "set_calculation", "set_name", "set_table"].includes(edit.kind);
 
 /** The only way to a workbook's cells: preview, approve, apply, read back, journal. */
 export class Gate {
@@ -73,36 +68,36 @@ export class Gate {
     const { workbook, journal, transcript, mode } = this.parts;
     if (mode.get() === "plan") return { status: "read-only" };
     // With every sheet's rules, since any of them may reach the network through the cells that are written.
-    const before = await readTargets(workbook, edits, proposer.signal, true);
-    validate(before, edits);
-    const refusal = workbook.refusal(before, edits);
+    const transaction = new Transaction(await readTargets(workbook, edits, proposer.signal, true), edits);
+    validate(transaction);
+    const refusal = workbook.refusal(transaction);
     if (refusal) refuse(refusal);
-    if (changesNothing(before, edits)) return { status: "unchanged" };
-    const preview = previewEdits(before, edits);
-    const perform = (now: Snapshot) =>
-      journal.apply(now, edits, { run: transcript.run, title: preview.title }, proposer.signal);
-    return this.request({ before, edits, notes, preview, perform }, proposer);
+    if (changesNothing(transaction)) return { status: "unchanged" };
+    const preview = previewEdits(transaction);
+    const perform = (now: Transaction) =>
+      journal.apply(now, { run: transcript.run, title: preview.title }, proposer.signal);
+    return this.request({ transaction, notes, preview, perform }, proposer);
   }
 
   async proposeUndo(changes: readonly Change[], proposer: Proposer): Promise<GateResult> {
-    const { now: before, edits } = await this.writes(() => this.parts.journal.planUndo(changes, proposer.signal));
+    const { transaction } = await this.writes(() => this.parts.journal.planUndo(changes, proposer.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
-    const preview = { ...previewEdits(before, edits), title };
+    const preview = { ...previewEdits(transaction), title };
     return this.request(
-      { before, edits, preview, perform: () => this.parts.journal.undo(changes, proposer.signal) },
+      { transaction, preview, perform: () => this.parts.journal.undo(changes, proposer.signal) },
       proposer,
     );
   }
 
   async proposeCalculation(proposer: Proposer): Promise<GateResult> {
     const { workbook } = this.parts;
-    const before = await workbook.read({ signal: proposer.signal });
-    const preview = { ...previewEdits(before, []), title: "Recalculate now" };
+    const transaction = new Transaction(await workbook.read({ signal: proposer.signal }), []);
+    const preview = { ...previewEdits(transaction), title: "Recalculate now" };
     const notes = [
       "Calculation is manual, so results may be out of date and cannot be verified as they are. In Excel this recalculates every open workbook.",
     ];
     const perform = () => workbook.calculate(proposer.signal).then(() => undefined);
-    return this.request({ before, edits: [], notes, preview, perform }, proposer);
+    return this.request({ transaction, notes, preview, perform }, proposer);
   }
 
   /** For the user's own click, which is its approval: undo, redo, or a note saved in the workbook. */
@@ -112,8 +107,8 @@ export class Gate {
 
   private async request(request: Request, { name, signal }: Proposer): Promise<GateResult> {
     const { workbook, transcript, journal } = this.parts;
-    const { before, edits, notes = [], preview } = request;
-    const warnings = warningsFor(workbook, before, edits);
+    const { transaction, notes = [], preview } = request;
+    const warnings = warningsFor(workbook, transaction);
     const card = transcript.add("card", { proposer: name, preview, notes, warnings, status: "queued" });
     const moves: Move[] = [];
     const stopWatching = [
@@ -150,17 +145,18 @@ export class Gate {
     signal: AbortSignal,
   ): Promise<GateResult> {
     const { workbook, transcript, mode } = this.parts;
+    const { before, edits } = request.transaction;
     const look = async () => {
-      const now = await readTargets(workbook, request.edits, signal);
+      const now = request.transaction.on(await readTargets(workbook, edits, signal));
       signal.throwIfAborted();
-      const places = someOf(stalePlaces(request.before, now, request.edits, moves), MOST_PLACES);
+      const places = someOf(stalePlaces(before, now.before, edits, moves), MOST_PLACES);
       const obstacle: GateResult | undefined =
         mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
       return { now, obstacle };
     };
     const first = await look();
     if (first.obstacle) return first.obstacle;
-    void this.showEffect(card, first.now, request.edits, signal);
+    void this.showEffect(card, first.now, signal);
     const answer = await this.ask(card, async () => (await look()).obstacle !== undefined, signal);
     if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
     return this.writes(async () => {
@@ -188,12 +184,12 @@ export class Gate {
     return answer.finally(unsubscribe);
   }
 
-  private async showEffect(card: CardEntry, now: Snapshot, edits: readonly Edit[], signal: AbortSignal): Promise<void> {
+  private async showEffect(card: CardEntry, { before, edits }: Transaction, signal: AbortSignal): Promise<void> {
     const { transcript, examiner } = this.parts;
-    if (!edits.some(affectsValues)) return;
+    if (edits.every((edit) => valueEffect(before, edit) === "none")) return;
     transcript.update(card, { effect: { state: "working" } });
     try {
-      transcript.update(card, { effect: { state: "ready", ...(await examiner.effect(now, edits, { signal })) } });
+      transcript.update(card, { effect: { state: "ready", ...(await examiner.effect(before, edits, { signal })) } });
     } catch (error) {
       transcript.update(card, {
         effect: { state: "unavailable", reason: signal.aborted ? "Stopped." : messageOf(error) },

@@ -1,26 +1,19 @@
 import { atom } from "nanostores";
-import { applyAll } from "../../workbook/apply.ts";
 import { commit, readTargets, UnwindError } from "../../workbook/commit.ts";
+import { fitting } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { refuse, WorkbookError } from "../../workbook/errors.ts";
-import { invertAll } from "../../workbook/invert.ts";
 import { backwards, type Move, movesIn, shiftEdit } from "../../workbook/moves.ts";
-import { rebase } from "../../workbook/rebase.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { invertAll, Transaction } from "../../workbook/transaction.ts";
+import { rebase } from "../../workbook/undo/rebase.ts";
+import { requirePossible } from "../../workbook/validate.ts";
 import type { Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
 import { newId } from "../transcript.ts";
-import { editsOf, following, requireSafe, type Step, stepFor } from "./conflicts.ts";
+import { editsOf, explaining, following, type Reversal, requireSafe, stepFor } from "./conflicts.ts";
 import { SheetNames } from "./sheet-names.ts";
-import { recordOf, type Written, withUnread, writtenFrom } from "./written.ts";
-
-/** What the journal would keep of the edits if the workbook took them just as they are. */
-const expected = (before: Snapshot, edits: readonly Edit[], after = applyAll(before, edits)) => ({
-  before,
-  after,
-  edits,
-  inverse: invertAll(before, edits),
-});
+import { readBack, recordOf, type Written, withUnread } from "./written.ts";
 
 /** A lost change can be applied again. What it noted of the workbook after it says nothing of the one without it. */
 const asUndone = (change: Change): Change =>
@@ -35,10 +28,10 @@ function unlessConflict<Result>(attempt: () => Result): Result | undefined {
   }
 }
 
-function undoneFrom(change: Change, planned: Omit<Written, "mismatches">): Change {
-  const record = recordOf(planned, "undone");
+function undoneBy(change: Change, undo: Transaction): Change {
   const known = unlessConflict(() => rebase(change.result, change.since)) ?? [];
-  return { ...change, ...record, result: withUnread(record.result, known) };
+  const swapped = { inverse: invertAll(undo.after, undo.inverse), result: withUnread(undo.inverse, known) };
+  return { ...change, ...recordOf(undo, []), ...swapped, state: "undone" };
 }
 
 /** Writes to the workbook and keeps what reverses each write. The gate calls it, one write at a time. */
@@ -65,14 +58,15 @@ export class Journal {
     this.userMoved(this.sheetNames.update(now));
   }
 
-  async apply(before: Snapshot, edits: readonly Edit[], about: Pick<Change, "run" | "title">, signal?: AbortSignal) {
+  async apply(transaction: Transaction, about: Pick<Change, "run" | "title">, signal?: AbortSignal) {
+    const { before, edits } = transaction;
     this.see(before);
-    const change: Change = { id: newId(), ...about, at: Date.now(), ...recordOf(expected(before, edits), "applied") };
+    const change: Change = { id: newId(), ...about, at: Date.now(), ...recordOf(transaction, edits) };
     // Stored first, so that a reload in mid-write still finds the inverse.
     await this.persist([...this.after(edits), change]);
     try {
-      const written = await this.write(before, edits, signal);
-      await this.save([...this.after(edits), { ...change, ...recordOf(written, "applied") }]);
+      const { written, undo } = await this.write(transaction, signal);
+      await this.save([...this.after(edits), { ...change, ...recordOf(written, undo.inverse) }]);
       return { ...written, change: change.id };
     } catch (error) {
       await this.save(error instanceof UnwindError ? await this.withPartOf(change, error) : this.changes.get());
@@ -89,23 +83,23 @@ export class Journal {
 
   /** Undoes all of the changes or none. */
   async undo(changes: readonly Change[], signal?: AbortSignal): Promise<Written> {
-    const { now, steps, edits } = await this.planUndo(changes, signal);
-    const written = await this.write(now, edits, signal);
-    let snapshot = now;
-    const undone = steps.map((step, index) => {
-      const planned = expected(snapshot, step.edits);
-      snapshot = planned.after;
-      return following(undoneFrom(step.change, planned), movesIn(editsOf(steps.slice(index + 1))));
-    });
-    await this.replace(undone, edits);
+    const { transaction, parts } = await this.planUndo(changes, signal);
+    const { written } = await this.write(transaction, signal);
+    const undone = parts.map(({ change, own }, index) =>
+      following(
+        undoneBy(change, own),
+        parts.slice(index + 1).flatMap((later) => later.own.moves),
+      ),
+    );
+    await this.replace(undone, transaction.edits);
     return written;
   }
 
   async redo(change: Change): Promise<void> {
     if (change.state === "applied") refuse(`"${change.title}" is already applied.`);
-    const { now, edits } = await this.plan([change], "redo");
-    const written = await this.write(now, edits);
-    await this.replace([{ ...change, ...recordOf(written, "applied") }], edits);
+    const { transaction } = await this.plan([change], "redo");
+    const { written, undo } = await this.write(transaction);
+    await this.replace([{ ...change, ...recordOf(written, undo.inverse) }], transaction.edits);
     if (written.mismatches.length > 0)
       refuse(
         `"${change.title}" was redone, but ${written.mismatches.join(", ")} did not come back. Ask for that again.`,
@@ -115,15 +109,15 @@ export class Journal {
   /** Takes up a stored journal. The file may since have been closed without saving, so each change is looked for. */
   async restore(stored: readonly Change[]): Promise<void> {
     const standing = stored.filter(({ state }) => state !== "undone").reverse();
-    const reachable: Step[] = [];
+    const reachable: Reversal[] = [];
     for (const change of standing) unlessConflict(() => reachable.push(stepFor(change, reachable)));
     let snapshot = await readTargets(this.workbook, editsOf(reachable));
     this.see(snapshot);
-    const found: Step[] = [];
+    const found: Reversal[] = [];
     for (const change of standing) {
       unlessConflict(() => {
         const step = stepFor(change, found);
-        snapshot = requireSafe(snapshot, step);
+        snapshot = requireSafe(snapshot, step).after;
         found.push(step);
       });
     }
@@ -142,27 +136,34 @@ export class Journal {
 
   private async plan(changes: readonly Change[], way: "undo" | "redo", signal?: AbortSignal) {
     this.see(await this.workbook.read({ signal }));
-    const steps: Step[] = [];
+    const steps: Reversal[] = [];
     for (const { id } of changes) steps.push(stepFor(way === "redo" ? asUndone(this.find(id)) : this.find(id), steps));
     const edits = editsOf(steps);
     const now = await readTargets(this.workbook, edits, signal);
-    steps.reduce(requireSafe, now);
-    return { now, steps, edits };
+    let snapshot = now;
+    const parts = steps.map((step) => {
+      const own = requireSafe(snapshot, step);
+      explaining(step.change, () => requirePossible(own));
+      snapshot = own.after;
+      return { change: step.change, own };
+    });
+    return { parts, transaction: (parts.length === 1 && parts[0]?.own) || new Transaction(now, edits) };
   }
 
-  private async write(before: Snapshot, edits: readonly Edit[], signal?: AbortSignal): Promise<Written> {
-    const after = await commit(this.workbook, before, edits, signal);
+  private async write(transaction: Transaction, signal?: AbortSignal) {
+    const after = await commit(this.workbook, transaction, signal);
     this.sheetNames.update(after);
-    const written = writtenFrom(before, edits, after);
-    this.lastWritten.set(written);
-    return written;
+    const result = readBack(transaction, after);
+    this.lastWritten.set(result.written);
+    return result;
   }
 
   /** A batch that could not be unwound stays in the journal as far as it got, so that it can be undone later. */
   private async withPartOf(change: Change, { inverse }: UnwindError): Promise<Change[]> {
     const now = await readTargets(this.workbook, inverse).catch(() => undefined);
     if (now) this.sheetNames.update(now);
-    const record = now && recordOf({ before: now, after: now, edits: [], inverse }, "applied");
+    const record =
+      now && recordOf({ before: now, after: now, edits: [], inverse }, fitting(now, inverse).transaction.inverse);
     return [...this.after(backwards(movesIn(inverse))), { ...change, ...record }];
   }
 

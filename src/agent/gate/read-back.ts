@@ -1,13 +1,14 @@
 import { changedValues, newErrors } from "../../analysis/changed-values.ts";
+import { RectIndex } from "../../analysis/graph/rect-index.ts";
 import { quote, valueText } from "../../analysis/reading/notation.ts";
 import { rowLabel } from "../../analysis/structure/labels.ts";
 import { splitWhere } from "../../base/lists.ts";
 import { counted, someOf } from "../../base/wording.ts";
 import { type Area, areasOverlap, coalesceCells, formatArea, formatRect } from "../../formula/address.ts";
-import { contains, sizeOf } from "../../formula/rect.ts";
+import { rectAt, sizeOf } from "../../formula/rect.ts";
 import { cellsIn, isFilled, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
-import { aligned, followArea, movesCells, movesIn } from "../../workbook/moves.ts";
+import { followArea, withLaterMoves } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Outcome } from "../tool.ts";
 import type { GateResult } from "./gate.ts";
@@ -71,18 +72,25 @@ function fewOf(lines: readonly (() => string)[]): string[] {
   return more > 0 ? [...shown, `(${more} more rows: inspect the range to see them)`] : shown;
 }
 
-function writtenAreas(edits: readonly Edit[]): Area[] {
-  const hasMoves = edits.some(movesCells);
-  return edits.flatMap((edit, index) =>
-    edit.kind === "set_cells" ? (followArea(edit.area, hasMoves ? movesIn(edits.slice(index)) : []) ?? []) : [],
-  );
+/** Each write of a batch, with its area at the addresses that the rest of the batch leaves. */
+function writtenAreas(edits: readonly Edit[]): Map<Edit, Area> {
+  const areas = new Map<Edit, Area>();
+  for (const [edit, later] of withLaterMoves(edits)) {
+    const area = edit.kind === "set_cells" && followArea(edit.area, later);
+    if (area) areas.set(edit, area);
+  }
+  return areas;
 }
 
-/** The write at the addresses that the rest of its batch leaves. Nothing, if that cuts through it. */
-function asItStands(edit: SetCells, { edits }: Written): SetCells[] {
-  const { area } = edit;
-  const moved = followArea(area, movesIn(edits.slice(edits.indexOf(edit))));
-  return moved && sizeOf(moved) === sizeOf(area) ? [{ ...edit, area: moved }] : [];
+/** The results of a call's writes, but for those that the rest of the batch cuts through. */
+function resultsOf(own: readonly Edit[], { after, edits }: Written): (() => string)[] {
+  const areas = writtenAreas(edits);
+  return own.flatMap((edit) => {
+    const area = areas.get(edit);
+    return edit.kind === "set_cells" && area && sizeOf(area) === sizeOf(edit.area)
+      ? results(after, { ...edit, area })
+      : [];
+  });
 }
 
 /** Only Excel may grow a table by itself. */
@@ -99,12 +107,11 @@ function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
 }
 
 /** What a batch did beyond its own cells. */
-function consequences({ before, after, edits, mismatches }: Written): string[] {
-  const areas = writtenAreas(edits);
-  const changes = [...changedValues(aligned(before, edits), after)];
-  const moved = changes.filter(
-    ({ sheet, row, column }) => !areas.some((area) => area.sheet === sheet && contains(area, row, column)),
-  );
+function consequences({ aligned, after, edits, mismatches }: Written): string[] {
+  const areas = [...writtenAreas(edits).values()];
+  const index = new RectIndex(areas, (area) => area);
+  const changes = [...changedValues(aligned, after)];
+  const moved = changes.filter((cell) => !index.search(rectAt(cell)).some(({ sheet }) => sheet === cell.sheet));
   const errors = newErrors(changes).map(({ area, error }) => `${error} in ${formatArea(area)}`);
   return [
     moved.length > 0 &&
@@ -154,11 +161,7 @@ export function outcomeOf(result: GateResult, { label, edits, notes, isLast }: S
       };
     case "applied": {
       const { written } = result;
-      const values = written
-        ? edits
-            .flatMap((edit) => (edit.kind === "set_cells" ? asItStands(edit, written) : []))
-            .flatMap((edit) => results(written.after, edit))
-        : [];
+      const values = written ? resultsOf(edits, written) : [];
       const lines = [
         `Applied: ${label}${extentOf(label, edits)}.`,
         ...fewOf(values),

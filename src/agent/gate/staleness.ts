@@ -2,11 +2,11 @@ import { quoteSheet } from "../../formula/address.ts";
 import { applyFitting, changedTargets } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
-import { landmarksFor } from "../../workbook/landmarks.ts";
 import { isShift, type Move } from "../../workbook/moves.ts";
-import { rebase } from "../../workbook/rebase.ts";
 import { sameData } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { landmarksFor } from "../../workbook/undo/landmarks.ts";
+import { rebase } from "../../workbook/undo/rebase.ts";
 import { movedSheets } from "./conflicts.ts";
 
 function displaces(move: Move, edits: readonly Edit[]): boolean {
@@ -23,7 +23,7 @@ export function stalePlaces(before: Snapshot, now: Snapshot, edits: readonly Edi
   const move = moves.find((one) => displaces(one, edits));
   if (move) return [`the ${isShift(move) ? `${move.axis} of` : "sheet"} ${quoteSheet(move.sheet)}`];
   if (now === before) return [];
-  const then = applyFitting(before, moves).snapshot;
+  const then = applyFitting(before, moves);
   const moved = movedSheets(now, landmarksFor(then, edits));
   return moved.length > 0 ? moved : changedTargets(then, now, edits);
 }

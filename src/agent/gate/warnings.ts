@@ -1,7 +1,7 @@
 import { networkRisks } from "../../analysis/network/risks.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { AGENT_PART_PREFIX, MEMORY_PART } from "../../workbook/part-names.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
 
 function instructionWarning(edit: Edit): string[] {
@@ -13,9 +13,11 @@ function instructionWarning(edit: Edit): string[] {
 }
 
 /** Why the user has to decide on these edits in person, whatever Approve all says. */
-export function warningsFor(workbook: Workbook, before: Snapshot, edits: readonly Edit[]): string[] {
+export function warningsFor(workbook: Workbook, transaction: Transaction): string[] {
   const irreversible = workbook
-    .irreversible(before, edits)
+    .irreversible(transaction)
     .map((reason) => `Undo cannot restore this exactly. ${reason}`);
-  return [...new Set([...networkRisks(before, edits), ...irreversible, ...edits.flatMap(instructionWarning)])];
+  return [
+    ...new Set([...networkRisks(transaction), ...irreversible, ...transaction.edits.flatMap(instructionWarning)]),
+  ];
 }

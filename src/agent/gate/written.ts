@@ -1,14 +1,14 @@
 import { areasOverlap } from "../../formula/address.ts";
-import { linesRect } from "../../formula/shift.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
-import { applyFitting, changesBetween } from "../../workbook/compare.ts";
-import { allDifferences } from "../../workbook/differences.ts";
+import { applyFitting, changesBetween, fitting } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { invertAll } from "../../workbook/invert.ts";
-import { landmarksFor } from "../../workbook/landmarks.ts";
-import { followArea, movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
+import { allDifferences } from "../../workbook/edit.ts";
+import { linesArea } from "../../workbook/lines.ts";
+import { followArea, movesCells, movesIn, traceArea, withLaterMoves } from "../../workbook/moves.ts";
 import { patched } from "../../workbook/same-data.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
+import { landmarksFor } from "../../workbook/undo/landmarks.ts";
 import type { Change } from "../change.ts";
 
 /** One batch as it reached the workbook. */
@@ -19,37 +19,39 @@ export interface Written {
   readonly inverse: readonly Edit[];
   /** Places that read back differently from what was sent. */
   readonly mismatches: readonly string[];
+  /** `before`, with its old values, at the addresses of `after`. */
+  readonly aligned: Snapshot;
 }
 
 /** How new lines look, and how rules split around them, is Excel's to decide. */
-function wasAskedFor(difference: Edit, edits: readonly Edit[]): boolean {
-  if (difference.kind !== "format")
-    return difference.kind === "set_cells" || edits.some(({ kind }) => kind === difference.kind);
-  const later = (index: number) =>
-    edits.some(({ kind }) => kind === "insert_lines") ? movesIn(edits.slice(index)) : [];
-  return edits.some((edit, index) => {
-    const area = edit.kind === "format" && followArea(edit.area, later(index));
-    return area && areasOverlap(area, difference.area);
-  });
+function askedFor(differences: readonly Edit[], edits: readonly Edit[]): Edit[] {
+  const kinds = new Set(edits.map(({ kind }) => kind)).add("set_cells");
+  const formatted = withLaterMoves(edits).flatMap(
+    ([edit, later]) => (edit.kind === "format" && followArea(edit.area, later)) || [],
+  );
+  return differences.filter((edit) =>
+    edit.kind === "format" ? formatted.some((area) => areasOverlap(area, edit.area)) : kinds.has(edit.kind),
+  );
 }
 
-export function writtenFrom(before: Snapshot, edits: readonly Edit[], after: Snapshot): Written {
-  const planned = invertAll(before, edits);
-  const undone = applyFitting(after, planned);
+/** Undoes and redoes the transaction on what was read back, which then has to be as it is. */
+export function readBack(transaction: Transaction, after: Snapshot): { written: Written; undo: Transaction } {
+  const { before, edits, aligned } = transaction;
+  const { transaction: undone, obstacles } = fitting(after, transaction.inverse);
   // A rule is found by what it says, and Excel may have reworded it.
   const isRule = ({ kind }: Edit) => kind === "set_conditional_format";
-  const repairs = edits.some(isRule) ? changesBetween(undone.snapshot, before).filter(isRule) : [];
-  const redone = applyFitting(undone.snapshot, edits).snapshot;
-  const unmet = changesBetween(after, redone).filter((difference) => wasAskedFor(difference, edits));
-  const mismatches = [...undone.obstacles, ...allDifferences(after, unmet)];
-  return { before, after, edits, inverse: [...planned, ...repairs], mismatches };
+  const repairs = edits.some(isRule) ? changesBetween(undone.after, before).filter(isRule) : [];
+  const unmet = askedFor(changesBetween(after, applyFitting(undone.after, edits)), edits);
+  const mismatches = [...obstacles, ...allDifferences(after, unmet)];
+  const inverse = [...transaction.inverse, ...repairs];
+  const undo = repairs.length > 0 ? fitting(after, inverse).transaction : undone;
+  return { written: { before, after, edits, inverse, mismatches, aligned }, undo };
 }
 
 function deletedValues(before: Snapshot, edits: readonly Edit[], after: Snapshot): Change["deleted"] {
-  return edits.flatMap((edit, index) => {
+  return movesIn(edits).flatMap((edit, index, moves) => {
     if (edit.kind !== "delete_lines") return [];
-    const lines = { sheet: edit.sheet, ...linesRect(edit.axis, [edit.first, edit.last]) };
-    const area = traceArea(lines, movesIn(edits.slice(0, index)));
+    const area = traceArea(linesArea(edit), moves.slice(0, index));
     const sheet = area && findSheet(before, area.sheet);
     for (const { row, column, cell } of sheet ? cellsIn(sheet, area) : []) {
       const typed = { sheet: edit.sheet, row, column, value: cell.formula === undefined ? cell.value : null };
@@ -74,14 +76,19 @@ export function withUnread(result: readonly Edit[], known: readonly Edit[]): rea
   });
 }
 
-/** What the journal keeps of a write, to take it back and to know whether that is still safe. */
-export function recordOf({ before, after, edits, inverse }: Omit<Written, "mismatches">, state: "applied" | "undone") {
-  const again = invertAll(after, applyFitting(after, inverse).applied);
+type Batch = Pick<Written, "before" | "after" | "edits" | "inverse">;
+
+/**
+ * What the journal keeps of a write, to take it back and to know whether that is still safe.
+ * @param redo the edits as the workbook holds them
+ */
+export function recordOf({ before, after, edits, inverse }: Batch, redo: readonly Edit[]) {
   return {
-    ...(state === "applied" ? { inverse, result: withUnread(again, edits) } : { inverse: again, result: inverse }),
+    inverse,
+    result: withUnread(redo, edits),
     since: [],
     landmarks: landmarksFor(after, inverse),
     deleted: deletedValues(before, edits, after),
-    state,
+    state: "applied",
   } satisfies Partial<Change>;
 }

@@ -13,7 +13,8 @@ import {
 import { linesRect } from "../../formula/shift.ts";
 import { findCell, spanRect, usedRect } from "../../workbook/cells.ts";
 import { areasOf, type Edit } from "../../workbook/edit.ts";
-import { followArea, isShift, movesIn } from "../../workbook/moves.ts";
+import type { Move } from "../../workbook/moves.ts";
+import { followArea, isShift, withLaterMoves } from "../../workbook/moves.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { NetChange } from "./work.ts";
 
@@ -55,11 +56,11 @@ function withSpill(now: Snapshot, area: Area): Area {
 }
 
 /** Where a structural edit shows: the lines around a shift, followed to today's addresses, or an object's cells. */
-function placesOf(edit: Edit, later: readonly Edit[]): Area[] {
+function placesOf(edit: Edit, later: readonly Move[]): Area[] {
   if (!isShift(edit)) return areasOf(edit);
   const last = edit.kind === "insert_lines" ? edit.last : edit.first;
   const lines = { sheet: edit.sheet, ...linesRect(edit.axis, [Math.max(edit.first - 1, 0), last]) };
-  return [followArea(lines, movesIn(later)) ?? []].flat();
+  return [followArea(lines, later) ?? []].flat();
 }
 
 /** Whole columns are shown by their first screenful, and whole rows as far as they are in use. */
@@ -74,7 +75,7 @@ function shownOf(sheet: Sheet, area: Area): Rect | undefined {
 /** The blocks to screenshot and review. */
 export function sectionsOf(now: Snapshot, { written, formatted, structural }: NetChange): Area[] {
   const touched = [...written.map((area) => withSpill(now, area)), ...formatted];
-  const reshaped = structural.flatMap((edit, index) => placesOf(edit, structural.slice(index + 1)));
+  const reshaped = withLaterMoves(structural).flatMap(([edit, later]) => placesOf(edit, later));
   return now.sheets.flatMap((sheet) => {
     const own = touched.filter((area) => area.sheet === sheet.name);
     // Whole columns add nothing when other work on the sheet is being shown anyway.

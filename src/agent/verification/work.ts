@@ -1,12 +1,13 @@
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
-import { applyFitting, changesBetween } from "../../workbook/compare.ts";
-import { differingAreas } from "../../workbook/differences.ts";
+import { changesBetween, fitting } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
+import { differingCells } from "../../workbook/edits/cells.ts";
+import { differingFormats } from "../../workbook/edits/format.ts";
 import { backwards, type Move, movesIn } from "../../workbook/moves.ts";
-import { joinMoves } from "../../workbook/rebase.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { joinMoves } from "../../workbook/undo/rebase.ts";
 
 export interface Batch {
   readonly edits: readonly Edit[];
@@ -66,17 +67,15 @@ export class UnverifiedWork {
 
   /** `now` has the formats of every target. */
   netChange(now: Snapshot): NetChange {
-    const { snapshot: original, applied: inverse } = applyFitting(now, this.inverse);
+    const { after: original, edits: inverse } = fitting(now, this.inverse).transaction;
     const edits = this.batches.flatMap((batch) => batch.edits);
-    const { snapshot: aligned, applied: moves } = applyFitting(original, joinMoves([], movesIn(edits)));
+    const { after: aligned, edits: moves } = fitting(original, joinMoves([], movesIn(edits))).transaction;
     const changes = changesBetween(aligned, now);
-    const changed = (kind: "set_cells" | "format") =>
-      changes.flatMap((edit) => (edit.kind === kind ? differingAreas(aligned, edit) : []));
     const others = changes.filter(({ kind }) => kind !== "set_cells" && kind !== "format" && kind !== "set_part");
     const unseen = edits.filter((edit) => edit.kind === "group_lines" && findSheet(now, edit.sheet)?.levelsUnread);
     return {
-      written: changed("set_cells"),
-      formatted: changed("format"),
+      written: changes.flatMap((edit) => (edit.kind === "set_cells" ? differingCells(aligned, edit) : [])),
+      formatted: changes.flatMap((edit) => (edit.kind === "format" ? differingFormats(aligned, edit) : [])),
       structural: [...moves, ...others, ...unseen],
       inverse,
     };

@@ -1,8 +1,10 @@
 import { type Area, areaOf, areasOverlap, sameName } from "../../formula/address.ts";
 import { needsArrayEvaluation } from "../../formula/array-evaluation.ts";
 import { LAST_COLUMN, LAST_ROW, WHOLE_SHEET } from "../../formula/rect.ts";
-import { linesRect } from "../../formula/shift.ts";
-import { type Edit, sheetOf, writtenCells } from "../../workbook/edit.ts";
+import type { EditsByKind } from "../../workbook/edit.ts";
+import { type Edit, writtenCells } from "../../workbook/edit.ts";
+import type { Lines } from "../../workbook/lines.ts";
+import { linesArea } from "../../workbook/lines.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import type { StandingOutlet } from "./outlets.ts";
@@ -10,31 +12,44 @@ import type { StandingOutlet } from "./outlets.ts";
 /** All that a formula here could spill over. */
 const spillRoom = (area: Area): Area => ({ ...area, bottom: LAST_ROW, right: LAST_COLUMN });
 
+type Reach = Area[] | "everywhere";
+
+const nothing = (): Reach => [];
+const everywhere = (): Reach => "everywhere";
+const lines = (edit: Lines): Reach => [linesArea(edit)];
+const wholeSheet = ({ sheet }: { readonly sheet: string }): Reach => [{ sheet, ...WHOLE_SHEET }];
+
 /** The cells whose values an edit can change directly. `everywhere` where that cannot be told from the edit. */
-function reachOf(before: Snapshot, edit: Edit): Area[] | "everywhere" {
-  switch (edit.kind) {
-    case "set_cells":
-      return [...writtenCells(edit)].map(({ content, ...cell }) =>
-        "formula" in content && needsArrayEvaluation(content.formula, before.names)
-          ? spillRoom(areaOf(cell))
-          : areaOf(cell),
-      );
-    case "insert_lines":
-    case "delete_lines":
-    case "set_lines":
-      return [{ sheet: edit.sheet, ...linesRect(edit.axis, [edit.first, edit.last]) }];
-    case "remove_sheet":
-    case "set_table":
-    case "set_pivot":
-      return [{ sheet: sheetOf(edit) ?? "", ...WHOLE_SHEET }];
-    case "set_name":
-    case "rename_sheet":
-    case "set_calculation":
-      return "everywhere";
-    default:
-      return [];
-  }
-}
+const REACHES: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[Kind], before: Snapshot) => Reach } = {
+  set_cells: (edit, { names }) =>
+    [...writtenCells(edit)].map(({ content, ...cell }) =>
+      "formula" in content && needsArrayEvaluation(content.formula, names) ? spillRoom(areaOf(cell)) : areaOf(cell),
+    ),
+  insert_lines: lines,
+  delete_lines: lines,
+  set_lines: lines,
+  set_filter: ({ sheet, filter }) => [{ sheet, ...(filter?.rect ?? WHOLE_SHEET) }],
+  remove_sheet: wholeSheet,
+  set_table: wholeSheet,
+  set_pivot: wholeSheet,
+  set_name: everywhere,
+  rename_sheet: everywhere,
+  set_calculation: everywhere,
+  set_sheet: ({ change }) => (change.position === undefined ? [] : "everywhere"),
+  add_sheet: nothing,
+  format: nothing,
+  set_column_width: nothing,
+  group_lines: nothing,
+  set_part: nothing,
+  set_merge: nothing,
+  set_validation: nothing,
+  set_conditional_format: nothing,
+  set_comment: nothing,
+  set_chart: nothing,
+};
+
+const reachOf = <Kind extends keyof EditsByKind>(kind: Kind, edit: EditsByKind[Kind], before: Snapshot) =>
+  REACHES[kind](edit, before);
 
 /** Everything that follows from the areas, with INDIRECT and OFFSET taken to read any cell, and spills to grow. */
 function affected(snapshot: Snapshot, areas: readonly Area[]): Area[] {
@@ -52,7 +67,7 @@ function affected(snapshot: Snapshot, areas: readonly Area[]): Area[] {
 /** Those of the standing formulas whose inputs the edits could change, and so what they send. */
 export function fedBy(before: Snapshot, edits: readonly Edit[], senders: readonly StandingOutlet[]): StandingOutlet[] {
   if (senders.length === 0) return [];
-  const reaches = edits.map((edit) => reachOf(before, edit));
+  const reaches = edits.map((edit) => reachOf(edit.kind, edit, before));
   if (reaches.includes("everywhere")) return [...senders];
   const areas = reaches.flatMap((reach) => (reach === "everywhere" ? [] : reach));
   if (areas.length === 0) return [];

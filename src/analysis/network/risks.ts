@@ -13,10 +13,10 @@ import {
 import { type Outlet, outletsOf, significantTokens } from "../../formula/network.ts";
 import { toPattern } from "../../formula/pattern.ts";
 import { sizeOf } from "../../formula/rect.ts";
-import { applyAll } from "../../workbook/apply.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { type Edit, sheetOf, targetOf, writtenCells } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
 import { revealCharacters } from "../invisible.ts";
 import { fedBy } from "./feeding.ts";
 import { outletFinder, type StandingOutlet, standingOutlets } from "./outlets.ts";
@@ -87,8 +87,7 @@ function warn(
 }
 
 /** How the edits could make the workbook send something out. Excel fetches as it calculates, so this comes before any write. */
-export function networkRisks(before: Snapshot, edits: readonly Edit[]): string[] {
-  const after = applyAll(before, edits);
+export function networkRisks({ before, edits, after }: Transaction): string[] {
   const standing = standingOutlets(before);
   const linked = [
     ...standing.flatMap(({ outlets }) => outlets),

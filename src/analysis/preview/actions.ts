@@ -1,12 +1,21 @@
 import { counted } from "../../base/wording.ts";
-import { formatArea, quoteSheet } from "../../formula/address.ts";
-import { linesName } from "../../workbook/differences.ts";
+import { formatArea, formatRect, quoteSheet } from "../../formula/address.ts";
+import type { EditsByKind } from "../../workbook/edit.ts";
 import { areasOf, type Edit } from "../../workbook/edit.ts";
+import type { SetLines } from "../../workbook/edits/lines.ts";
+import type { SetSheet } from "../../workbook/edits/sheets.ts";
+import type { SetTable } from "../../workbook/edits/tables.ts";
+import { linesName } from "../../workbook/lines.ts";
 import type { Calculation } from "../../workbook/snapshot.ts";
-import type { SetLines, SetSheet } from "../../workbook/structure-edits.ts";
 import type { Border, Style, StyleChange } from "../../workbook/style.ts";
 import { revealCharacters } from "../invisible.ts";
-import { describeObjectEdit } from "./object-actions.ts";
+import {
+  describeChart,
+  describeFilters,
+  describeFormat,
+  describeLayout,
+  describeValidation,
+} from "../reading/rules.ts";
 import type { PreviewAction } from "./preview.ts";
 
 const STYLE_NAMES: Readonly<Record<keyof Style, string>> = {
@@ -78,42 +87,56 @@ function describeLines({ axis, change: { hidden, height } }: SetLines): string {
   return parts.filter(Boolean).join(". ");
 }
 
-function describe(edit: Edit): string | undefined {
-  switch (edit.kind) {
-    case "set_cells":
-    case "set_part":
-      return undefined;
-    case "format":
-      return `Format: ${describeStyle(edit.change)}`;
-    case "set_column_width":
-      return edit.width === null ? "Default column width" : `Column width ${Math.round(edit.width)} pt`;
-    case "add_sheet":
-      return `Add the sheet ${quoteSheet(edit.sheet)}`;
-    case "remove_sheet":
-      return `Delete the sheet ${quoteSheet(edit.sheet)}`;
-    case "rename_sheet":
-      return `Rename the sheet ${quoteSheet(edit.sheet)} to ${quoteSheet(edit.name)}`;
-    case "set_sheet":
-      return `Sheet ${quoteSheet(edit.sheet)}: ${describeSheet(edit.change)}`;
-    case "insert_lines":
-      return `${edit.restores ? "Restore" : "Insert"} ${linesName(edit)}`;
-    case "delete_lines":
-      return `Delete ${linesName(edit)}`;
-    case "group_lines":
-      return `${edit.by > 0 ? "Group" : "Ungroup"} ${edit.axis}`;
-    case "set_lines":
-      return describeLines(edit);
-    case "set_calculation":
-      return `Set ${describeCalculation(edit.change)}`;
-    default:
-      return describeObjectEdit(edit);
-  }
+function describeTable({ name, table }: SetTable): string {
+  if (!table) return `Turn the table ${name} into a plain range`;
+  const filters = describeFilters(table.filters ?? [], table.rect);
+  return `${table.name === name ? `Table ${name}` : `Rename the table ${name} to ${table.name}`}${filters && `, showing ${filters}`}`;
 }
+
+/** Cells and stored documents have rows of their own on a card. */
+const DESCRIPTIONS: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[Kind]) => string | undefined } = {
+  set_cells: () => undefined,
+  set_part: () => undefined,
+  format: ({ change }) => `Format: ${describeStyle(change)}`,
+  set_column_width: ({ width }) => (width === null ? "Default column width" : `Column width ${Math.round(width)} pt`),
+  add_sheet: ({ sheet }) => `Add the sheet ${quoteSheet(sheet)}`,
+  remove_sheet: ({ sheet }) => `Delete the sheet ${quoteSheet(sheet)}`,
+  rename_sheet: ({ sheet, name }) => `Rename the sheet ${quoteSheet(sheet)} to ${quoteSheet(name)}`,
+  set_sheet: ({ sheet, change }) => `Sheet ${quoteSheet(sheet)}: ${describeSheet(change)}`,
+  insert_lines: (edit) => `${edit.restores ? "Restore" : "Insert"} ${linesName(edit)}`,
+  delete_lines: (edit) => `Delete ${linesName(edit)}`,
+  group_lines: ({ by, axis }) => `${by > 0 ? "Group" : "Ungroup"} ${axis}`,
+  set_lines: describeLines,
+  set_calculation: ({ change }) => `Set ${describeCalculation(change)}`,
+  set_merge: ({ merged }) => (merged ? "Merge" : "Unmerge"),
+  set_name({ name, sheet, definition }) {
+    const scoped = `${name}${sheet === undefined ? "" : ` on ${quoteSheet(sheet)}`}`;
+    return definition ? `Define ${scoped} as ${definition.formula}` : `Delete the name ${scoped}`;
+  },
+  set_table: describeTable,
+  set_filter: ({ sheet, filter }) =>
+    filter
+      ? `Filter, showing ${describeFilters(filter.columns, filter.rect) || "all rows"}`
+      : `Remove the filter on ${quoteSheet(sheet)}`,
+  set_validation: ({ rule }) => (rule ? `Validation: ${describeValidation(rule)}` : "Remove validation"),
+  set_conditional_format({ old, format }) {
+    if (!format) return `Remove the conditional format${old ? `: ${describeFormat(old)}` : ""}`;
+    return `Conditional format${old ? `, until now on ${old.rects.map(formatRect).join(", ")}` : ""}: ${describeFormat(format)}`;
+  },
+  set_comment: ({ comment }) => (comment ? `Comment: "${comment.text}"` : "Delete the comment"),
+  set_chart: ({ name, chart }) => (chart ? `Chart "${name}": ${describeChart(chart)}` : `Delete the chart "${name}"`),
+  set_pivot: ({ name, pivot }) =>
+    pivot
+      ? `Pivot table "${name}"${pivot.layout ? `: ${describeLayout(pivot.layout)}` : ""}`
+      : `Delete the pivot table "${name}"`,
+};
+
+const describe = <Kind extends keyof EditsByKind>(kind: Kind, edit: EditsByKind[Kind]) => DESCRIPTIONS[kind](edit);
 
 /** A line for each edit that sets neither cell contents nor a stored document. */
 export function actionsOf(edits: readonly Edit[]): PreviewAction[] {
   return edits.flatMap((edit) => {
-    const text = describe(edit);
+    const text = describe(edit.kind, edit);
     const cells = areasOf(edit).map(formatArea).join(", ") || undefined;
     return text === undefined ? [] : { text: revealCharacters(text), cells };
   });

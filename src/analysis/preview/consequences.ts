@@ -2,28 +2,16 @@ import { counted, someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { BROKEN, breaks } from "../../formula/follow.ts";
 import { cellsIn, findCell } from "../../workbook/cells.ts";
-import { type Edit, writtenCells } from "../../workbook/edit.ts";
-import { followCell, movesCells, movesIn } from "../../workbook/moves.ts";
-import { findName } from "../../workbook/set-objects.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
+import { findName } from "../../workbook/edits/workbook.ts";
+import { followCell } from "../../workbook/moves.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
 import type { PreviewAction } from "./preview.ts";
 
 const MOST_PLACES = 8;
 
-/** The cells that a batch writes, at the addresses that it leaves them. */
-export function cellsWritten(edits: readonly Edit[]): CellAddress[] {
-  const hasMoves = edits.some(movesCells);
-  return edits.flatMap((edit, index) => {
-    if (edit.kind !== "set_cells") return [];
-    const later = hasMoves ? movesIn(edits.slice(index)) : [];
-    return [...writtenCells(edit)].flatMap((cell) => followCell(cell, later) ?? []);
-  });
-}
-
 /** What deleting lines or sheets takes with it, and what it leaves pointing at nothing. */
-export function lossesOf(before: Snapshot, edits: readonly Edit[], after: Snapshot): PreviewAction[] {
+export function lossesOf({ before, edits, after, moves }: Transaction): PreviewAction[] {
   if (!edits.some(({ kind }) => kind === "delete_lines" || kind === "remove_sheet")) return [];
-  const moves = movesIn(edits);
   const broken: CellAddress[] = [];
   let [values, formulas] = [0, 0];
   for (const sheet of before.sheets) {

@@ -1,15 +1,15 @@
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
-import { type Area, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
+import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
 import { enclose } from "../../formula/rect.ts";
-import { applyAll } from "../../workbook/apply.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
-import { aligned, movesCells } from "../../workbook/moves.ts";
+import { cellsWritten, movesCells } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
 import { revealCharacters } from "../invisible.ts";
 import { actionsOf } from "./actions.ts";
 import { cellRows } from "./cell-rows.ts";
-import { cellsWritten, lossesOf } from "./consequences.ts";
+import { lossesOf } from "./consequences.ts";
 import type { Preview, PreviewAction } from "./preview.ts";
 
 const MOST_ACTIONS = 200;
@@ -46,14 +46,14 @@ function titleOf(edits: readonly Edit[], { rows, cellsNotShown, actions, documen
   );
 }
 
-export function previewEdits(before: Snapshot, edits: readonly Edit[]): Preview {
-  const after = applyAll(before, edits);
-  const cells = new Map(cellsWritten(edits).map((cell) => [formatCell(cell), cell]));
+export function previewEdits(transaction: Transaction): Preview {
+  const { before, edits, after, aligned } = transaction;
+  const cells = new Map(cellsWritten(edits).map((cell) => [`${cell.row} ${cell.column} ${cell.sheet}`, cell]));
   const names = new Set(edits.flatMap((edit) => (edit.kind === "set_part" ? edit.name : [])));
   const text = ({ parts }: Snapshot, name: string) => (parts[name] ?? "").split("\n").map(revealCharacters).join("\n");
   const body = {
-    ...cellRows(aligned(before, edits), after, [...cells.values()]),
-    actions: [...lossesOf(before, edits, after), ...fewOf(actionsOf(edits))],
+    ...cellRows(aligned, after, [...cells.values()]),
+    actions: [...lossesOf(transaction), ...fewOf(actionsOf(edits))],
     documents: [...names].map((name) => ({ title: name, before: text(before, name), after: text(after, name) })),
   };
   return { title: titleOf(edits, body), ...body };

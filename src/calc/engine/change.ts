@@ -1,13 +1,13 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { rectAt } from "../../formula/rect.ts";
-import { apply, applyAll } from "../../workbook/apply.ts";
-import { cellsIn, findCell } from "../../workbook/cells.ts";
-import { contentOf, type Edit, type SetCells, writtenCells } from "../../workbook/edit.ts";
-import { followCell, movesCells, movesIn } from "../../workbook/moves.ts";
+import { cellAt, cellsIn } from "../../workbook/cells.ts";
+import { contentOf, type SetCells, valueEffect, writtenCells } from "../../workbook/edit.ts";
+import { cellsWritten } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { touchesHeader } from "../../workbook/tables.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
+import { disturbedBy } from "./disturbed.ts";
 import { sameIteration } from "./honesty.ts";
 
 export interface Entry extends CellAddress {
@@ -23,20 +23,8 @@ export interface Change {
   readonly disturbed: readonly Area[];
   /** Cells have moved, or names and tables changed, so nothing that is known by address still holds. */
   readonly reshaped: boolean;
-}
-
-/** Whether formulas may mean something else after the edit, though nothing is written to them or to what they read. */
-function reshapes(before: Snapshot, edit: Edit): boolean {
-  switch (edit.kind) {
-    case "set_cells":
-      return touchesHeader(before, edit);
-    case "set_sheet":
-      return edit.change.position !== undefined;
-    case "set_lines":
-      return edit.axis === "rows" && edit.change.hidden !== undefined;
-    default:
-      return movesCells(edit) || ["set_name", "set_table", "set_filter", "set_pivot"].includes(edit.kind);
-  }
+  /** `disturbed` holds every formula. */
+  readonly isTotal: boolean;
 }
 
 function entriesOf(snapshot: Snapshot, edit: SetCells): Entry[] {
@@ -53,37 +41,37 @@ const lastOfEach = (entries: readonly Entry[]): Entry[] => [
   ...new Map(entries.map((entry) => [`${entry.row} ${entry.column} ${entry.sheet}`, entry])).values(),
 ];
 
-export function changeOf(before: Snapshot, edits: readonly Edit[]): Change {
-  if (edits.some((edit) => reshapes(before, edit))) return reshaping(before, edits);
-  const snapshot = applyAll(
-    before,
-    edits.filter(({ kind }) => kind === "add_sheet" || kind === "set_calculation"),
+/** @param isStale some results are out of date, at addresses that a reshaping would lose */
+export function changeOf(transaction: Transaction, isStale: boolean): Change {
+  const { before, edits } = transaction;
+  const reshaping = [...transaction].filter(([snapshot, edit]) =>
+    ["hidden", "any"].includes(valueEffect(snapshot, edit)),
   );
-  const entries = lastOfEach(edits.flatMap((edit) => (edit.kind === "set_cells" ? entriesOf(snapshot, edit) : [])));
-  const disturbed = [
-    ...(snapshot.sheets === before.sheets ? [] : reachingNewSheets(before, snapshot)),
+  const snapshot = transaction.only((edit, then) => {
+    const effect = valueEffect(then, edit);
+    return edit.kind === "set_cells" ? effect === "any" : reshaping.length > 0 || effect !== "none";
+  });
+  const settings = [
+    ...(edits.some(({ kind }) => kind === "add_sheet") ? reachingNewSheets(before, snapshot) : []),
     ...(sameIteration(before.calculation, snapshot.calculation) ? [] : inCycles(snapshot)),
   ];
-  return { snapshot, entries, disturbed, reshaped: false };
+  if (reshaping.length === 0) {
+    const entries = lastOfEach(edits.flatMap((edit) => (edit.kind === "set_cells" ? entriesOf(snapshot, edit) : [])));
+    return { snapshot, entries, disturbed: settings, reshaped: false, isTotal: false };
+  }
+  const some = isStale ? undefined : disturbedBy(reshaping, snapshot);
+  const disturbed = some ? [...some, ...settings] : graphOf(snapshot).blocks();
+  return { snapshot, entries: movedEntries(transaction), disturbed, reshaped: true, isTotal: !some };
 }
 
-/** Every formula is judged again. The entries are at their last addresses, with their references followed. */
-function reshaping(before: Snapshot, edits: readonly Edit[]): Change {
-  let [edited, snapshot] = [before, before];
-  const written = edits.flatMap((edit, index) => {
-    const next = apply(edited, edit);
-    if (edit.kind !== "set_cells" || touchesHeader(edited, edit))
-      snapshot = snapshot === edited ? next : apply(snapshot, edit);
-    edited = next;
-    if (edit.kind !== "set_cells") return [];
-    const later = movesIn(edits.slice(index + 1));
-    return entriesOf(edited, edit).flatMap((entry) => followCell(entry, later) ?? []);
+/** At their last addresses, with their references followed. */
+function movedEntries(transaction: Transaction): Entry[] {
+  const { after } = transaction;
+  const entries = cellsWritten(transaction.edits).map(({ row, column, sheet: given }) => {
+    const sheet = requireSheet(after, given);
+    return { sheet: sheet.name, row, column, cell: { value: null, ...contentOf(cellAt(sheet, row, column)) } };
   });
-  const entries = written.map((address) => ({
-    ...address,
-    cell: { value: null, ...contentOf(findCell(edited, address)) },
-  }));
-  return { snapshot, entries: lastOfEach(entries), disturbed: graphOf(snapshot).blocks(), reshaped: true };
+  return lastOfEach(entries);
 }
 
 /** The formulas that a sheet's coming may affect. */

@@ -3,9 +3,9 @@ import { areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { apply } from "../../workbook/apply.ts";
 import { findCell } from "../../workbook/cells.ts";
-import type { Edit } from "../../workbook/edit.ts";
-import { followArea, type Move, movesIn, reverses, traceArea } from "../../workbook/moves.ts";
+import { followArea, type Move, reverses, traceArea } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
 import { sameValue } from "../../workbook/value.ts";
 import { MISMATCH } from "./marks.ts";
 import { baselineOf } from "./overlay.ts";
@@ -33,7 +33,7 @@ export class MovedResults extends SavedResults {
   }
 
   /** @param now the snapshot that the edits leave */
-  static after(saved: SavedResults, edits: readonly Edit[], now: Snapshot): MovedResults {
+  static after(saved: SavedResults, transaction: Transaction, now: Snapshot): MovedResults {
     const original = saved instanceof MovedResults ? saved.original : saved;
     const unmoved: Moved = { moves: [], snapshot: original.baseline.snapshot };
     const follow = (moved: Moved, move: Move): Moved => {
@@ -41,10 +41,13 @@ export class MovedResults extends SavedResults {
       // Starting over brings back the results that a deletion dropped.
       if (last && reverses(move, last)) return moved.moves.slice(0, -1).reduce(follow, unmoved);
       if (move.kind === "add_sheet" || !findSheet(moved.snapshot, move.sheet)) return moved;
-      return { moves: [...moved.moves, move], snapshot: apply(moved.snapshot, move) };
+      const shared = [...transaction.steps()].find(
+        ({ before, edits }) => before === moved.snapshot && edits[0] === move,
+      );
+      return { moves: [...moved.moves, move], snapshot: shared?.after ?? apply(moved.snapshot, move) };
     };
     const start = saved instanceof MovedResults ? saved.moved : unmoved;
-    return new MovedResults(original, movesIn(edits).reduce(follow, start), now);
+    return new MovedResults(original, transaction.moves.reduce(follow, start), now);
   }
 
   /** A formula that means something else now is calculated like a new one if we reproduced it, and marked if not. */

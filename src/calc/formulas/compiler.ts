@@ -1,10 +1,11 @@
 import type { BinaryExpression, CallExpression, ReferenceIdentifier, UnaryExpression } from "@borgar/fx";
 import { type Definition, NAME_ORIGIN } from "../../analysis/graph/scope.ts";
+import { arityProblem } from "../../formula/arity.ts";
 import { targetOf } from "../../formula/references.ts";
 import { intersectsInside, parameterOf } from "../../formula/signatures.ts";
 import { calledExpression, type Expression, functionName } from "../../formula/syntax.ts";
 import { BRANCHING } from "../functions/branching.ts";
-import { arityProblem, findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
+import { findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
 import { NAME_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import { Matrix, type Values } from "../values/matrix.ts";
 import { compileApplication, compileLambda, compileLet, lookUp } from "./bindings.ts";

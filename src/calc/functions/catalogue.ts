@@ -1,3 +1,4 @@
+import { arityOf } from "../../formula/arity.ts";
 import { parameterOf } from "../../formula/signatures.ts";
 import { lifted } from "../formulas/lifting.ts";
 import { type Implementation, Lambda, valuesOf } from "../formulas/operand.ts";
@@ -43,22 +44,10 @@ const VOLATILE: Readonly<Record<string, string>> = {
   TODAY: "uses the clock",
 };
 
-/** Where the library's limits on arguments are not Excel's, or it has none. */
-const ARITIES: Readonly<Record<string, readonly [number, number]>> = {
-  CELL: [1, 2],
-  GROUPBY: [3, 8],
-  ISOMITTED: [1, 1],
-  REDUCE: [2, 3],
-  SCAN: [2, 3],
-  SHEETS: [0, 1],
-  SINGLE: [1, 1],
-  TRIMRANGE: [1, 3],
-};
-
 const found = new Map<string, Implementation>();
 
 export const isExcelFunction = (name: string): boolean =>
-  name in ARITIES || LACKING.has(name) || executorOf(name) !== undefined;
+  arityOf(name) !== undefined || LACKING.has(name) || executorOf(name) !== undefined;
 
 /** By its name in capitals. IF and the others that choose a branch are not here: see `BRANCHING`. */
 export function findFunction(name: string): Implementation | undefined {
@@ -84,13 +73,4 @@ export function functionAsLambda(name: string): Lambda | undefined {
     );
     return implementation(read, frame);
   });
-}
-
-/** Why Excel would refuse a call with this many arguments. */
-export function arityProblem(name: string, count: number): string | undefined {
-  const executor = executorOf(name);
-  const [least, most] = ARITIES[name] ?? [executor?.minParams ?? -1, executor?.maxParams ?? -1];
-  if (count >= least && (count <= most || most < 0)) return undefined;
-  const wanted = least === most ? least : count < least ? `at least ${least}` : `at most ${most}`;
-  return `gives ${name} ${count} argument${count === 1 ? "" : "s"} where it takes ${wanted}`;
 }

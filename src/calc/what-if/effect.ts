@@ -75,9 +75,10 @@ function outputChanges(
   const inferred = keyOutputsAmong(edited, graph, reached, MOST_OUTPUTS).filter(
     ({ cell }) => !pinnedAddresses.has(formatCell(cell)),
   );
+  const moves = movesIn(edits);
   const describe = ({ cell, label }: KeyOutput): OutputChange => {
     const value = scenario.value(cell);
-    const origin = traceArea(areaOf(cell), movesIn(edits));
+    const origin = traceArea(areaOf(cell), moves);
     const before = origin ? valueAt(copy.snapshot, cornerOf(origin)) : null;
     return {
       cell: formatCell(cell),

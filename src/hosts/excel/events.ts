@@ -4,6 +4,7 @@ import { type LineAxis, linesRect, type Shift, stretchOf } from "../../formula/s
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Cache, Outdated } from "./cache.ts";
+import { inExcel } from "./edits.ts";
 import { unlessRefused } from "./failure.ts";
 import { type Link, noResult } from "./link.ts";
 import { rectsIn } from "./ranges.ts";
@@ -11,13 +12,6 @@ import { queueSelection } from "./selection.ts";
 
 /** How long after our own write an event that does not name its cause is still put down to that write. */
 const ECHO_MS = 2000;
-
-const FORMATS_WITHOUT_TARGET: readonly Edit["kind"][] = [
-  "insert_lines",
-  "set_table",
-  "set_pivot",
-  "set_conditional_format",
-];
 
 interface Placed {
   readonly worksheetId: string;
@@ -135,7 +129,7 @@ export class Events {
     const areas = this.#areasOf(event);
     const isEcho = this.#justWrote((edit) => {
       const target = targetOf(edit);
-      if (!target) return FORMATS_WITHOUT_TARGET.includes(edit.kind);
+      if (!target) return inExcel(edit).echoesFormats === true;
       return areas?.some((area) => areasOverlap(area, target)) ?? true;
     });
     if (isEcho) this.#cache.outdate(event.worksheetId, "cells");

@@ -1,26 +1,15 @@
 import { serialQueue } from "../../base/queue.ts";
 import { type Area, sameName } from "../../formula/address.ts";
-import { type Edit, sheetOf, targetOf } from "../../workbook/edit.ts";
+import { type Edit, kindOf, sheetOf, targetOf } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture, ReadOptions, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import { Cache } from "./cache.ts";
+import { inExcel, irreversible, refusal, writeEdits } from "./edits.ts";
 import { Events } from "./events.ts";
 import { unlessRefused } from "./failure.ts";
-import { irreversible } from "./irreversible.ts";
 import { Link, noResult } from "./link.ts";
-import { refusal } from "./refusal.ts";
 import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
-import { writeEdits } from "./write.ts";
-
-/** They can rewrite formulas on any sheet, or change which sheet a name stands for. */
-const REACH_EVERYWHERE: readonly Edit["kind"][] = [
-  "insert_lines",
-  "delete_lines",
-  "remove_sheet",
-  "rename_sheet",
-  "set_table",
-];
 
 /** The workbook that the pane is open in. */
 export class ExcelWorkbook implements Workbook {
@@ -67,10 +56,10 @@ export class ExcelWorkbook implements Workbook {
 
   #outdate(edits: readonly Edit[]): void {
     for (const edit of edits) {
-      if (edit.kind === "set_part" || edit.kind === "set_calculation") continue;
+      const what = inExcel(edit).outdates ?? "formats too";
+      if (what === "nothing") continue;
       const sheet = this.#cache.sheets.find(({ name }) => sameName(name, sheetOf(edit) ?? ""));
-      const what = edit.kind === "set_cells" ? "cells" : "formats too";
-      if (sheet && !REACH_EVERYWHERE.includes(edit.kind)) this.#cache.outdate(sheet.id, what);
+      if (sheet && kindOf(edit).isLocal) this.#cache.outdate(sheet.id, what);
       else this.#cache.outdateAll(what);
     }
   }

@@ -1,44 +1,36 @@
-import { type Area, type CellAddress, coalesceCells, formatArea, quoteSheet } from "../../formula/address.ts";
+import { type CellAddress, coalesceCells, formatArea, quoteSheet } from "../../formula/address.ts";
 import { contains, covers, overlaps, positionsIn, type Rect, rectAt, WHOLE_SHEET } from "../../formula/rect.ts";
 import { lastLine, linesRect } from "../../formula/shift.ts";
-import { cellsIn, spanRect, styleAt } from "../../workbook/cells.ts";
-import {
-  type Edit,
-  type Format,
-  type SetCalculation,
-  type SetCells,
-  sheetOf,
-  writtenCells,
-} from "../../workbook/edit.ts";
+import { cellsIn, entriesBetween, fixedSpans, styleAt } from "../../workbook/cells.ts";
+import { type SetCells, writtenCells } from "../../workbook/edit.ts";
+import type { Format } from "../../workbook/edits/format.ts";
+import type { DeleteLines } from "../../workbook/edits/insert-delete.ts";
+import type { SetMerge } from "../../workbook/edits/merge.ts";
+import type { SetChart } from "../../workbook/edits/objects.ts";
+import { findChart } from "../../workbook/edits/objects.ts";
+import type { RemoveSheet } from "../../workbook/edits/sheets.ts";
+import type { SetCalculation } from "../../workbook/edits/workbook.ts";
+import type { Lines } from "../../workbook/lines.ts";
 import { linesOf } from "../../workbook/lines.ts";
-import type { SetMerge } from "../../workbook/object-edits.ts";
-import { findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
-import type { DeleteLines, Lines } from "../../workbook/structure-edits.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { sameStyle } from "../../workbook/style.ts";
 import { isError } from "../../workbook/value.ts";
-import { lostByChangingChart, objectsLostBy } from "./objects/losses.ts";
+import { canPlot } from "./objects/write-charts.ts";
 import { RICH_VALUE } from "./read-sheets.ts";
-import { inTurn } from "./refusal.ts";
 import { approximateKeys } from "./styles.ts";
+
+/** Where an edit finds itself. */
+export interface Scene {
+  readonly before: Snapshot;
+  /** Empty for an edit to the whole workbook. */
+  readonly sheet: Sheet;
+  /** The tables whose ranges its batch sets. */
+  readonly resized: readonly string[];
+}
 
 const TYPEABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
 
 const listed = (cells: Iterable<CellAddress>) => coalesceCells(cells).map(formatArea);
-
-const spansBySheet = new WeakMap<Sheet, { area: Area; isTable: boolean }[]>();
-
-function fixedSpans(sheet: Sheet): { area: Area; isTable: boolean }[] {
-  const known = spansBySheet.get(sheet);
-  if (known) return known;
-  const spans = [];
-  for (const placed of cellsIn(sheet)) {
-    const { mode } = placed.cell;
-    if (mode !== "array" && mode !== "data-table") continue;
-    spans.push({ area: { sheet: sheet.name, ...spanRect(placed) }, isTable: mode === "data-table" });
-  }
-  spansBySheet.set(sheet, spans);
-  return spans;
-}
 
 /** What the cells hold that Office.js cannot enter. `isLost` says whether any cell of a rectangle is. */
 function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rect: Rect) => boolean): string[] {
@@ -51,9 +43,10 @@ function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rec
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
   return [
     ...fixedSpans(sheet)
-      .filter(({ area }) => isLost(area))
-      .map(({ area, isTable }) =>
-        isTable
+      .filter(({ rect }) => isLost(rect))
+      .map(({ rect, what }) => ({ area: { sheet: sheet.name, ...rect }, what }))
+      .map(({ area, what }) =>
+        what === "a data table"
           ? `${formatArea(area)} is a what-if data table, which an add-in cannot enter again.`
           : `${formatArea(area)} is stored as an array formula. Undo would enter it without Ctrl+Shift+Enter.`,
       ),
@@ -66,7 +59,7 @@ function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rec
   ];
 }
 
-function lostByWriting(before: Snapshot, sheet: Sheet, edit: SetCells, resized: readonly string[]): string[] {
+export function lostByWriting(edit: SetCells, { before, sheet, resized }: Scene): string[] {
   const written = [...writtenCells(edit)];
   const isWritten = (rect: Rect) =>
     overlaps(rect, edit.area) && written.some(({ row, column }) => contains(rect, row, column));
@@ -98,7 +91,7 @@ function lostByDeleting(before: Snapshot, sheet: Sheet, rect: Rect, unseen: stri
   ];
 }
 
-function lostByDeletingLines(before: Snapshot, sheet: Sheet, { axis, first, last }: DeleteLines): string[] {
+export function lostByDeletingLines({ axis, first, last }: DeleteLines, { before, sheet }: Scene): string[] {
   const rect = linesRect(axis, [first, last]);
   const place = formatArea({ sheet: sheet.name, ...rect });
   const unseen = `Undo puts back the cells and formats of ${place}, but not any notes, hyperlinks, shapes or outline levels.`;
@@ -113,7 +106,7 @@ function lostByDeletingLines(before: Snapshot, sheet: Sheet, { axis, first, last
   ];
 }
 
-function lostByMerging(sheet: Sheet, { area, merged }: SetMerge): string[] {
+export function lostByMerging({ area, merged }: SetMerge, { sheet }: Scene): string[] {
   const first = styleAt(sheet, area.top, area.left);
   const differs =
     merged && [...positionsIn(area)].some(({ row, column }) => !sameStyle(styleAt(sheet, row, column), first));
@@ -122,12 +115,12 @@ function lostByMerging(sheet: Sheet, { area, merged }: SetMerge): string[] {
     : [];
 }
 
-function hiddenAmong(sheet: Sheet, { axis, first, last }: Omit<Lines, "sheet">, change: string): string[] {
-  const hasOne = [...linesOf(sheet, axis)].some(([index, { hidden }]) => hidden && index >= first && index <= last);
+export function hiddenAmong(sheet: Sheet, { axis, first, last }: Omit<Lines, "sheet">, change: string): string[] {
+  const hasOne = [...entriesBetween(linesOf(sheet, axis), first, last)].some(([, { hidden }]) => hidden);
   return hasOne ? [`${change} hidden ${axis} on ${quoteSheet(sheet.name)}, whose sizes undo cannot know.`] : [];
 }
 
-function lostByFormatting(sheet: Sheet, { area, change }: Format): string[] {
+export function lostByFormatting({ area, change }: Format, { sheet }: Scene): string[] {
   if (sheet.formatsRead && !sheet.formatsRead.some((rect) => covers(rect, area))) {
     return [
       `Not all the formats of ${formatArea(area)} were read, so undo could not restore them. Format fewer cells.`,
@@ -141,55 +134,31 @@ function lostByFormatting(sheet: Sheet, { area, change }: Format): string[] {
   );
 }
 
-function lostByCalculation(before: Snapshot, { change }: SetCalculation): string[] {
+export function lostByCalculation({ change }: SetCalculation, { before }: Scene): string[] {
   const mayBeExceptTables =
     change.mode !== undefined &&
     before.calculation.mode === "automatic" &&
-    before.sheets.some((sheet) => fixedSpans(sheet).some(({ isTable }) => isTable));
+    before.sheets.some((sheet) => fixedSpans(sheet).some(({ what }) => what === "a data table"));
   return mayBeExceptTables
     ? ['Excel can report "automatic except for data tables" as "automatic", so undo may choose the wrong one.']
     : [];
 }
 
-function lostOnSheet(before: Snapshot, sheet: Sheet, edit: Edit, resized: readonly string[]): string[] {
-  switch (edit.kind) {
-    case "set_cells":
-      return lostByWriting(before, sheet, edit, resized);
-    case "set_column_width":
-      return hiddenAmong(sheet, { axis: "columns", first: edit.left, last: edit.right }, "Setting a width shows the");
-    case "set_lines":
-      return edit.change.height === undefined ? [] : hiddenAmong(sheet, edit, "Setting a height shows the");
-    case "set_merge":
-      return lostByMerging(sheet, edit);
-    case "delete_lines":
-      return [...lostByDeletingLines(before, sheet, edit), ...objectsLostBy(before, edit)];
-    case "remove_sheet": {
-      const unseen = `Undo puts back the cells and formats of ${quoteSheet(sheet.name)}, but not any notes, hyperlinks, shapes, outline levels, print settings or macros.`;
-      const hidden = (["rows", "columns"] as const).flatMap((axis) =>
-        hiddenAmong(sheet, { axis, first: 0, last: lastLine(axis) }, "This removes the"),
-      );
-      return [...lostByDeleting(before, sheet, WHOLE_SHEET, unseen), ...hidden, ...objectsLostBy(before, edit)];
-    }
-    case "set_chart":
-      return [...lostByChangingChart(sheet, edit), ...objectsLostBy(before, edit)];
-    case "set_conditional_format":
-    case "set_comment":
-    case "set_table":
-    case "set_pivot":
-      return objectsLostBy(before, edit);
-    default:
-      return [];
-  }
+export function lostByRemoving(_: RemoveSheet, { before, sheet }: Scene): string[] {
+  const unseen = `Undo puts back the cells and formats of ${quoteSheet(sheet.name)}, but not any notes, hyperlinks, shapes, outline levels, print settings or macros.`;
+  const hidden = (["rows", "columns"] as const).flatMap((axis) =>
+    hiddenAmong(sheet, { axis, first: 0, last: lastLine(axis) }, "This removes the"),
+  );
+  return [...lostByDeleting(before, sheet, WHOLE_SHEET, unseen), ...hidden];
 }
 
-/** What Office.js can destroy but cannot make. */
-export function irreversible(before: Snapshot, edits: readonly Edit[]): string[] {
-  const resized = edits.flatMap((edit) => (edit.kind === "set_table" ? edit.name : []));
-  const reasons = [...inTurn(before, edits)].flatMap(([snapshot, edit]) => {
-    if (edit.kind === "set_calculation") return lostByCalculation(snapshot, edit);
-    const sheet = findSheet(snapshot, sheetOf(edit) ?? "");
-    if (!sheet) return [];
-    return edit.kind === "format" ? lostByFormatting(sheet, edit) : lostOnSheet(snapshot, sheet, edit, resized);
-  });
-  return [...new Set(reasons)];
+export function lostByChangingChart({ name, chart }: SetChart, { sheet }: Scene): string[] {
+  const old = findChart(sheet, name);
+  if (!old || !chart) return [];
+  const place = `the chart ${name} on ${quoteSheet(sheet.name)}`;
+  const losesSeries = chart.series && !(old.series && canPlot(old.series) && chart.series.length >= old.series.length);
+  return [
+    ...(chart.type && !old.type ? [`Undo could not give ${place} its type again.`] : []),
+    ...(losesSeries ? [`Undo could not put back the series of ${place} as they are.`] : []),
+  ];
 }

@@ -1,21 +1,18 @@
 import { formatArea, quoteSheet } from "../../formula/address.ts";
+import { LAST_ROW } from "../../formula/rect.ts";
 import { type LineAxis, linesRect, withStretch } from "../../formula/shift.ts";
-import type { SetMerge } from "../../workbook/object-edits.ts";
+import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
+import type { GroupLines, SetColumnWidth, SetLines } from "../../workbook/edits/lines.ts";
+import type { SetMerge } from "../../workbook/edits/merge.ts";
+import type { AddSheet, RemoveSheet, RenameSheet, SetSheet } from "../../workbook/edits/sheets.ts";
+import type { SetCalculation } from "../../workbook/edits/workbook.ts";
+import type { Lines } from "../../workbook/lines.ts";
+import { linesArea } from "../../workbook/lines.ts";
 import type { Span } from "../../workbook/snapshot.ts";
-import type {
-  AddSheet,
-  DeleteLines,
-  GroupLines,
-  InsertLines,
-  Lines,
-  RemoveSheet,
-  RenameSheet,
-  SetLines,
-  SetSheet,
-} from "../../workbook/structure-edits.ts";
 import { charactersIn } from "./catalogue.ts";
-import { queueRect, rangeOn } from "./ranges.ts";
-import { VISIBILITIES } from "./vocabulary.ts";
+import { noResult } from "./link.ts";
+import { queueRect, rangeOf, rangeOn } from "./ranges.ts";
+import { CALCULATION_MODES, VISIBILITIES } from "./vocabulary.ts";
 import type { Writer } from "./writer.ts";
 
 const rectOf = ({ axis, first, last }: Lines) => linesRect(axis, [first, last]);
@@ -49,15 +46,23 @@ export function deleteLines(writer: Writer, edit: DeleteLines): Promise<void> {
   });
 }
 
-export function setLines(writer: Writer, edit: SetLines): Promise<void> {
+export function queueWidth(context: Excel.RequestContext, { sheet, left, right, width }: SetColumnWidth) {
+  context.trace(`set the width of ${formatArea({ sheet, left, right, top: 0, bottom: LAST_ROW })}`);
+  const { format } = rangeOf(context, { sheet, left, right, top: 0, bottom: 0 });
+  if (width === null) format.useStandardWidth = true;
+  else format.columnWidth = width;
+  return noResult;
+}
+
+export function queueLines(context: Excel.RequestContext, edit: SetLines) {
   const { hidden, height } = edit.change;
-  return writer.step(`change ${placeOf(edit)}`, (sheet) => {
-    const lines = rangeOn(sheet, rectOf(edit));
-    // Giving a row a height shows it, so hiding comes second.
-    if (height === null) lines.format.autofitRows();
-    else if (height !== undefined) lines.format.rowHeight = height;
-    if (hidden !== undefined) setHidden(lines, edit.axis, hidden);
-  });
+  context.trace(`change ${placeOf(edit)}`);
+  const lines = rangeOf(context, linesArea(edit));
+  // Giving a row a height shows it, so hiding comes second.
+  if (height === null) lines.format.autofitRows();
+  else if (height !== undefined) lines.format.rowHeight = height;
+  if (hidden !== undefined) setHidden(lines, edit.axis, hidden);
+  return noResult;
 }
 
 export function groupLines(writer: Writer, edit: GroupLines): Promise<void> {
@@ -103,4 +108,14 @@ export function setSheet(writer: Writer, { sheet: name, change }: SetSheet): Pro
 export function setMerge(writer: Writer, { area, merged }: SetMerge): Promise<void> {
   const verb = merged ? "merge" : "unmerge";
   return writer.step(`${verb} ${formatArea(area)}`, (sheet) => rangeOn(sheet, area)[verb]());
+}
+
+export function queueCalculation(context: Excel.RequestContext, { change }: SetCalculation) {
+  const { application } = context.workbook;
+  context.trace("change the calculation settings");
+  if (change.mode !== undefined) application.calculationMode = CALCULATION_MODES[change.mode];
+  if (change.iterate !== undefined) application.iterativeCalculation.enabled = change.iterate;
+  if (change.maxIterations !== undefined) application.iterativeCalculation.maxIteration = change.maxIterations;
+  if (change.maxChange !== undefined) application.iterativeCalculation.maxChange = change.maxChange;
+  return noResult;
 }

@@ -1,6 +1,6 @@
 import { type Area, formatArea } from "../../formula/address.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
-import type { Format } from "../../workbook/edit.ts";
+import type { Format } from "../../workbook/edits/format.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Border, StyleChange } from "../../workbook/style.ts";
 import { allChunks, forEach, inChunks } from "./batches.ts";

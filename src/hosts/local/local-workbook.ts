@@ -8,13 +8,14 @@ import { type Area, areaOf } from "../../formula/address.ts";
 import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { shiftOf } from "../../workbook/edits/insert-delete.ts";
+import { isShift } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { shiftOf } from "../../workbook/structure-edits.ts";
 import { touchesHeader } from "../../workbook/tables.ts";
+import { Transaction } from "../../workbook/transaction.ts";
 import type { Picture, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
-import { applyOrRefuse } from "./refusals.ts";
+import { fileRefusal, requireSavable } from "./refusals.ts";
 
 /** A workbook held in memory, which calculates, draws and saves without Excel. */
 export class LocalWorkbook implements Workbook {
@@ -53,13 +54,14 @@ export class LocalWorkbook implements Workbook {
     return this.#calculator.snapshot;
   }
 
-  async apply(edits: readonly Edit[]): Promise<void> {
-    this.#change(edits, "crossfoot");
+  async apply(edits: readonly Edit[], _signal?: AbortSignal, planned?: Transaction): Promise<void> {
+    const { snapshot } = this.#calculator;
+    this.#change(planned?.edits === edits ? planned.on(snapshot) : new Transaction(snapshot, edits), "crossfoot");
   }
 
   /** The user's own typing, which passes no gate. */
   async enter(edits: readonly Edit[]): Promise<void> {
-    this.#change(edits, "user");
+    this.#change(new Transaction(this.#calculator.snapshot, edits), "user");
   }
 
   async calculate(): Promise<void> {
@@ -67,14 +69,8 @@ export class LocalWorkbook implements Workbook {
     if (this.#calculator.calculate() !== before) this.#emit({ kind: "changed", by: "crossfoot", areas: [] });
   }
 
-  refusal(before: Snapshot, edits: readonly Edit[]): string | undefined {
-    try {
-      this.#rehearse(before, edits);
-      return undefined;
-    } catch (error) {
-      if (error instanceof WorkbookError) return error.message;
-      throw error;
-    }
+  refusal(transaction: Transaction): string | undefined {
+    return fileRefusal(transaction, this.#file);
   }
 
   /** A restored cell equals the saved one, and so keeps whatever the file holds for it that a Snapshot does not. */
@@ -121,31 +117,21 @@ export class LocalWorkbook implements Workbook {
   }
 
   /** Applies all of the edits or none. */
-  #change(edits: readonly Edit[], by: "user" | "crossfoot"): void {
+  #change(transaction: Transaction, by: "user" | "crossfoot"): void {
+    const { before, edits } = transaction;
     if (edits.length === 0) return;
-    const before = this.#calculator.snapshot;
-    const { shifts, moves } = this.#rehearse(before, edits);
-    this.#calculator.apply(edits);
-    this.#shifts = shifts;
-    if (by === "user") for (const move of moves) this.#emit(move);
+    requireSavable(transaction, this.#file);
+    this.#calculator.commit(transaction);
+    for (const [snapshot, edit] of transaction) {
+      if (!isShift(edit)) continue;
+      const sheetId = requireSheet(snapshot, edit.sheet).id;
+      this.#shifts = logShift(this.#shifts, sheetId, edit);
+      if (by === "user") this.#emit({ kind: "shifted", sheetId, shift: shiftOf(edit) });
+    }
     const areas = edits.flatMap((edit) =>
       edit.kind === "set_cells" && touchesHeader(before, edit) ? [] : (targetOf(edit) ?? []),
     );
     this.#emit({ kind: "changed", by, ...(areas.length === edits.length && { areas }) });
-  }
-
-  /** Throws if an edit is refused. Otherwise gives the inserts and deletes among them, and the log as they leave it. */
-  #rehearse(before: Snapshot, edits: readonly Edit[]): { shifts: ShiftLog; moves: WorkbookEvent[] } {
-    const moves: WorkbookEvent[] = [];
-    let [snapshot, shifts] = [before, this.#shifts];
-    for (const edit of edits) {
-      snapshot = applyOrRefuse(snapshot, edit, this.#file, edits);
-      if (edit.kind !== "insert_lines" && edit.kind !== "delete_lines") continue;
-      const sheetId = requireSheet(snapshot, edit.sheet).id;
-      shifts = logShift(shifts, sheetId, edit);
-      moves.push({ kind: "shifted", sheetId, shift: shiftOf(edit) });
-    }
-    return { shifts, moves };
   }
 
   #emit(event: WorkbookEvent): void {

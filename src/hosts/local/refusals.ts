@@ -1,102 +1,130 @@
-import { LIMITS } from "../../files/xlsx/limits.ts";
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
-import { type Area, type CellAddress, formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
-import { contains, covers, LAST_COLUMN, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
-import { apply } from "../../workbook/apply.ts";
-import { cellsIn, spanRect, styleAt } from "../../workbook/cells.ts";
-import { type Content, type Edit, type SetCells, writtenCells } from "../../workbook/edit.ts";
+import { sameName } from "../../formula/address.ts";
+import { entryProblem } from "../../formula/syntax.ts";
+import type { Edit, EditsByKind } from "../../workbook/edit.ts";
+import type { SetChart, SetPivot } from "../../workbook/edits/objects.ts";
+import { findChart } from "../../workbook/edits/objects.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { validateStructure } from "../../workbook/validate-structure.ts";
-import { connectionRefusal, fileRefusal, UNPROTECT } from "./file-refusals.ts";
-import { formulaRefusal } from "./formula-refusals.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
+import { requirePossible, validateFormulas } from "../../workbook/validate.ts";
 
-const MOST_CELLS_PER_EDIT = 2_000_000;
+/** What this host cannot save in this file. `batch` holds the edit and those that come with it. */
+type Refusal<Own> = (edit: Own, snapshot: Snapshot, file: OpenedFile, batch: readonly Edit[]) => string | undefined;
 
-const locked = (area: Area): string =>
-  `${formatArea(area)} is locked, because the sheet ${quoteSheet(area.sheet)} is protected. ${UNPROTECT}`;
-
-const offGrid = (sheet: string): string =>
-  `The range on ${quoteSheet(sheet)} runs past the last cell, XFD1048576. Start it higher or further left.`;
-
-function areaRefusal(area: Area): string | undefined {
-  if (!covers(WHOLE_SHEET, area)) return offGrid(area.sheet);
-  if (sizeOf(area) <= MOST_CELLS_PER_EDIT) return undefined;
-  return `${formatArea(area)} has more than the ${MOST_CELLS_PER_EDIT.toLocaleString("en-US")} cells that one edit can change. Choose a smaller range.`;
+function tabRefusal({ otherTabs, structureProtected }: OpenedFile, name?: string): string | undefined {
+  if (structureProtected)
+    return "Sheets cannot be added, removed, renamed, moved or hidden, because the workbook is protected. Unprotect it on Excel's Review tab, then try again.";
+  const isTaken = name !== undefined && otherTabs.some((other) => sameName(other, name));
+  return isTaken ? `There is already a chart or macro sheet named "${name}". Choose another name.` : undefined;
 }
 
-function lengthRefusal({ content, ...cell }: CellAddress & { readonly content: Content }): string | undefined {
-  const isTooLong = "value" in content && typeof content.value === "string" && content.value.length > LIMITS.textLength;
-  return isTooLong ? `The text for ${formatCell(cell)} is over a cell's 32,767 characters. Split it.` : undefined;
+const isInFile = (source: string | undefined, sheetId: string, { snapshot }: OpenedFile): boolean =>
+  source !== undefined &&
+  snapshot.sheets.some(({ id, objects }) => id === sheetId && objects.some((object) => object.source === source));
+
+const gone = (what: string): string =>
+  `${what} was saved out of this file, and only Excel can make it again. Open a copy from before it was deleted.`;
+
+function pivotRefusal({ sheet, name, pivot }: SetPivot, snapshot: Snapshot, file: OpenedFile, batch: readonly Edit[]) {
+  if (pivot?.source) {
+    return isInFile(pivot.source, requireSheet(snapshot, sheet).id, file) ? undefined : gone(`The pivot table ${name}`);
+  }
+  // An undo takes a pivot table away to put it back as it was, and a redo to delete its lines or sheet again.
+  const isReason = (other: Edit) =>
+    other.kind === "set_pivot"
+      ? other.name === name && other.pivot?.source
+      : other.kind === "delete_lines" || other.kind === "remove_sheet";
+  if (!pivot && batch.some(isReason)) return undefined;
+  return `The pivot table ${name} can only be made, changed or deleted in Excel. Summarise with SUMIFS here, or open the file in Excel.`;
 }
 
-const writtenIn = (edit: SetCells, rect: Rect) =>
-  overlaps(rect, edit.area) ? [...writtenCells(edit)].filter(({ row, column }) => contains(rect, row, column)) : [];
+function chartRefusal({ sheet, name, chart }: SetChart, snapshot: Snapshot, file: OpenedFile): string | undefined {
+  const home = requireSheet(snapshot, sheet);
+  const old = findChart(home, name);
+  if (!chart) return undefined;
+  if (!old)
+    return chart.type || !chart.source || isInFile(chart.source, home.id, file)
+      ? undefined
+      : gone(`The chart "${name}"`);
+  const isNewerKind = old.source !== undefined && !old.series;
+  const changesData = chart.type || chart.series || chart.categoryTitle || chart.valueTitle;
+  if (!isNewerKind || !(changesData || (chart.title ?? old.title) !== old.title)) return undefined;
+  return `"${name}" is a waterfall or another of the newer charts, which can only be moved or deleted here. Change it in Excel.`;
+}
 
-/** An array or data table changes as a whole. */
-function blockRefusal(sheet: Sheet, edit: SetCells): string | undefined {
-  const { bottom, right } = edit.area;
-  for (const anchor of cellsIn(sheet, { ...WHOLE_SHEET, bottom, right })) {
-    const { mode } = anchor.cell;
-    if (mode !== "array" && mode !== "data-table") continue;
-    const rect = spanRect(anchor);
-    const written = writtenIn(edit, rect);
-    // Writing the top-left cell replaces the whole block.
-    if (written.length === 0 || written.some(({ row, column }) => row === rect.top && column === rect.left)) continue;
-    const block = mode === "array" ? "an array formula" : "a data table";
-    return `${formatArea({ sheet: sheet.name, ...rect })} is ${block}, and a part of it cannot be changed alone. Replace all of it, or choose other cells.`;
+const saved = () => undefined;
+
+const REFUSALS: { readonly [Kind in keyof EditsByKind]: Refusal<EditsByKind[Kind]> } = {
+  add_sheet: ({ sheet }, _, file) => tabRefusal(file, sheet),
+  rename_sheet: ({ name }, _, file) => tabRefusal(file, name),
+  remove_sheet: (_edit, _, file) => tabRefusal(file),
+  set_sheet: ({ change }, _, file) =>
+    change.position !== undefined || change.visibility ? tabRefusal(file) : undefined,
+  set_chart: chartRefusal,
+  set_pivot: pivotRefusal,
+  set_cells: saved,
+  format: saved,
+  set_column_width: saved,
+  set_lines: saved,
+  group_lines: saved,
+  insert_lines: saved,
+  delete_lines: saved,
+  set_part: saved,
+  set_calculation: saved,
+  set_name: saved,
+  set_table: saved,
+  set_filter: saved,
+  set_merge: saved,
+  set_validation: saved,
+  set_conditional_format: saved,
+  set_comment: saved,
+};
+
+const refusalOf = <Kind extends keyof EditsByKind>(kind: Kind): Refusal<EditsByKind[Kind]> => REFUSALS[kind];
+
+function partsOf({ sheets }: Snapshot): { path?: string; name: string; columns?: number }[] {
+  return sheets.flatMap(({ id, name, tables, objects }) => [
+    { path: id, name: `The sheet ${name}` },
+    ...tables.map((table) => ({ path: table.source, name: `The table ${table.name}`, columns: table.columns.length })),
+    ...objects.map((object) => ({ path: object.source, name: `The pivot table ${object.name}` })),
+  ]);
+}
+
+/** Slicers and queries point to these by id, and Excel would have to repair a file where that led nowhere. */
+function connectionRefusal(before: Snapshot, after: Snapshot, { connected = [] }: OpenedFile): string | undefined {
+  if (connected.length === 0) return undefined;
+  const left = partsOf(after);
+  const lost = partsOf(before).find(
+    ({ path = "", columns }) =>
+      connected.includes(path) && !left.some((part) => part.path === path && part.columns === columns),
+  );
+  return (
+    lost &&
+    `${lost.name} may be tied to a slicer or a query, so only Excel can delete it or change its columns. Do this in Excel.`
+  );
+}
+
+/** Meant for edits that are valid. */
+export function fileRefusal(transaction: Transaction, file: OpenedFile): string | undefined {
+  for (const step of transaction.steps()) {
+    for (const edit of step.edits) {
+      const refusal = refusalOf(edit.kind)(edit, step.before, file, transaction.edits);
+      if (refusal) return refusal;
+    }
+    const broken = connectionRefusal(step.before, step.after, file);
+    if (broken) return broken;
   }
   return undefined;
 }
 
-function pivotRefusal(sheet: Sheet, edit: SetCells): string | undefined {
-  const pivot = sheet.objects.find(({ kind, rect }) => kind === "pivot" && rect && writtenIn(edit, rect).length > 0);
-  return (
-    pivot &&
-    `${formatArea(edit.area)} is in the pivot table ${pivot.name}, which only Excel can change. Choose other cells.`
-  );
-}
-
-function cellsRefusal(sheet: Sheet, edit: SetCells): string | undefined {
-  for (const cell of writtenCells(edit)) {
-    if (sheet.protected && !styleAt(sheet, cell.row, cell.column)?.unlocked) return locked(edit.area);
-    const refusal = lengthRefusal(cell);
-    if (refusal) return refusal;
-  }
-  return blockRefusal(sheet, edit);
-}
-
-/** Why Excel would refuse the edit. To let it through would give a file that Excel cannot open, or undo a protection. */
-function gridRefusal(edit: Edit, snapshot: Snapshot, batch: readonly Edit[]): string | undefined {
-  switch (edit.kind) {
-    case "set_cells": {
-      const sheet = requireSheet(snapshot, edit.area.sheet);
-      const refusal = areaRefusal(edit.area) ?? cellsRefusal(sheet, edit);
-      // The undo that brings back a pivot table brings back its cells too.
-      return refusal ?? (batch.some(({ kind }) => kind === "set_pivot") ? undefined : pivotRefusal(sheet, edit));
-    }
-    case "format":
-      return requireSheet(snapshot, edit.area.sheet).protected ? locked(edit.area) : areaRefusal(edit.area);
-    case "set_column_width":
-      return edit.left < 0 || edit.right > LAST_COLUMN ? offGrid(edit.sheet) : undefined;
-    default:
-      return undefined;
-  }
-}
-
-/** The undo of a deletion puts back formulas as earlier edits left them, which no file need have held. */
-const isUndo = (batch: readonly Edit[]): boolean => batch.some((edit) => "restores" in edit && edit.restores);
-
-/** The snapshot after one edit of a batch, not recalculated. Throws a WorkbookError if this host refuses the edit. */
-export function applyOrRefuse(snapshot: Snapshot, edit: Edit, file: OpenedFile, batch: readonly Edit[]): Snapshot {
-  const refusal =
-    gridRefusal(edit, snapshot, batch) ??
-    (isUndo(batch) ? undefined : formulaRefusal(edit, [snapshot, file.snapshot])) ??
-    fileRefusal(edit, snapshot, file, batch);
+/** Undo and typing pass no gate. To let these through would give a file that Excel cannot open, or undo a protection. */
+export function requireSavable(transaction: Transaction, file: OpenedFile): void {
+  requirePossible(transaction);
+  // The undo of a deletion puts back formulas as earlier edits left them, which no file need have held.
+  if (!transaction.edits.some((edit) => "restores" in edit && edit.restores))
+    validateFormulas(transaction, (_, formula) => entryProblem(formula), [file.snapshot]);
+  const refusal = fileRefusal(transaction, file);
   if (refusal) refuse(refusal);
-  validateStructure(snapshot, edit);
-  const after = apply(snapshot, edit);
-  const broken = connectionRefusal(snapshot, after, file);
-  return broken ? refuse(broken) : after;
 }

@@ -1,8 +1,8 @@
 import type { Area } from "../../formula/address.ts";
-import { contains, covers, intersection, overlaps, type Rect } from "../../formula/rect.ts";
+import { around, contains, covers, intersection, overlaps, type Rect, rectOf } from "../../formula/rect.ts";
+import { setValidation } from "../../workbook/edits/rules.ts";
 import type { ConditionalFormat } from "../../workbook/rules.ts";
-import { around, rectOf, setValidation } from "../../workbook/set-objects.ts";
-import { patternOf, reanchored } from "../../workbook/shift-rules.ts";
+import { patternOf, reanchored } from "../../workbook/shift/rules.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 
 export interface Offset {

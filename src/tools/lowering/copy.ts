@@ -1,8 +1,8 @@
 import { type Area, formatArea, formatCell } from "../../formula/address.ts";
 import { copyFormula } from "../../formula/follow.ts";
 import { covers, heightOf, type Position, positionsIn, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
-import { rewritesBetween } from "../../workbook/between.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { diffContents } from "../../workbook/diff/diff.ts";
 import { type Content, contentOf, type Edit } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -62,7 +62,7 @@ export function copyEdits(snapshot: Snapshot, from: Area, to: Area, part: Part):
     for (let left = to.left; left <= to.right; left += widthOf(from))
       sheet = withAdornments(sheet, source, from, { down: top - from.top, across: left - from.left });
   }
-  return rewritesBetween(snapshot, withSheet(snapshot, sheet));
+  return diffContents(snapshot, withSheet(snapshot, sheet));
 }
 
 /** `values` and `formulas` both mean the contents. `all` takes merges, rules and comments too. */
@@ -77,5 +77,5 @@ export function clearEdits(snapshot: Snapshot, area: Area, part: Part): Edit[] {
   }));
   requireWritableSize(cells.length, formatArea(area));
   const cleared = withCells(sheet, cells);
-  return rewritesBetween(snapshot, withSheet(snapshot, part === "all" ? withoutAdornments(cleared, area) : cleared));
+  return diffContents(snapshot, withSheet(snapshot, part === "all" ? withoutAdornments(cleared, area) : cleared));
 }

@@ -1,10 +1,10 @@
 import { dateToSerial, isDateFormat } from "numfmt";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { positionsIn, sizeOf, widthOf } from "../../formula/rect.ts";
-import { formatEdits } from "../../workbook/between-cells.ts";
 import { styleAt } from "../../workbook/cells.ts";
 import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
 import { type Edit, setCellsOf } from "../../workbook/edit.ts";
+import { formatEdits } from "../../workbook/edits/format.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";

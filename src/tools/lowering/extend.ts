@@ -4,14 +4,14 @@ import { ENDS, mapRanges, mayName, type RangeReference } from "../../formula/fol
 import { toPattern } from "../../formula/pattern.ts";
 import type { Position } from "../../formula/rect.ts";
 import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
-import { rewritesBetween } from "../../workbook/between.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
+import { diffContents } from "../../workbook/diff/diff.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
+import type { Lines } from "../../workbook/lines.ts";
 import { followCell } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Lines } from "../../workbook/structure-edits.ts";
 
 const MOST_PLACES = 6;
 /** A blank line often stands between a list and its total. */
@@ -120,7 +120,7 @@ export function extendRanges(
       around.meansAll(one, home, at) ? { ...one, range: { ...one.range, [end]: last } } : undefined,
     );
   });
-  const edits = rewritesBetween(inserted, grown);
+  const edits = diffContents(inserted, grown);
   const shortNames = grown.names.filter(({ formula }) =>
     referencesIn(formula).some((one) => around.meansAll(one, undefined, undefined)),
   );

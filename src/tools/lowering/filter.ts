@@ -1,5 +1,5 @@
 import { type Area, formatArea, sameName } from "../../formula/address.ts";
-import { overlaps, type Rect } from "../../formula/rect.ts";
+import { overlaps, type Rect, rectOf } from "../../formula/rect.ts";
 import { wildcardTest } from "../../formula/wildcards.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
@@ -9,7 +9,6 @@ import { indexesOf, runsOf } from "../../workbook/lines.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { ColumnFilter } from "../../workbook/rules.ts";
 import { patched } from "../../workbook/same-data.ts";
-import { rectOf } from "../../workbook/set-objects.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { bodyOf } from "../../workbook/tables.ts";
 import { columnIn, compareValues } from "./sort.ts";

@@ -1,8 +1,8 @@
 import { type Area, formatArea, sameName } from "../../formula/address.ts";
 import { BROKEN, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
 import { contains, covers, LAST_COLUMN, LAST_ROW, overlaps, positionsIn, type Rect } from "../../formula/rect.ts";
-import { rewritesBetween } from "../../workbook/between.ts";
 import { cellAt, cellsIn, spanRect, styleAt, withCells } from "../../workbook/cells.ts";
+import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf, type Edit } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
@@ -71,5 +71,5 @@ export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
     .map((comment) => ({ ...comment, row: comment.row + offset.down, column: comment.column + offset.across }));
   // Rules are taken as they were, since placing them moves their relative references.
   const adorned = withAdornments(target, requireSheet(snapshot, from.sheet), from, offset);
-  return rewritesBetween(snapshot, withSheet(left, { ...adorned, comments: [...target.comments, ...comments] }));
+  return diffContents(snapshot, withSheet(left, { ...adorned, comments: [...target.comments, ...comments] }));
 }

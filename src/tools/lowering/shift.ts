@@ -3,14 +3,15 @@ import { someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea, sameName } from "../../formula/address.ts";
 import { copyFormula, ENDS, mapRanges } from "../../formula/follow.ts";
 import { toPattern } from "../../formula/pattern.ts";
-import { apply } from "../../workbook/apply.ts";
 import { cellAt, cellsIn } from "../../workbook/cells.ts";
 import { type Edit, setCellsOf } from "../../workbook/edit.ts";
+import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
+import type { Lines } from "../../workbook/lines.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import type { DeleteLines, InsertLines, Lines } from "../../workbook/structure-edits.ts";
 import { bodyOf } from "../../workbook/tables.ts";
-import { validateStructure } from "../../workbook/validate-structure.ts";
+import { Transaction } from "../../workbook/transaction.ts";
+import { validate } from "../../workbook/validate.ts";
 import { extendRanges } from "./extend.ts";
 
 const MOST_PLACES = 4;
@@ -59,8 +60,9 @@ function threeDimensionalNotes({ sheets }: Snapshot, { sheet: name, axis, first 
 }
 
 export function proposeShift(snapshot: Snapshot, edit: InsertLines | DeleteLines, extend: boolean): Proposal {
-  validateStructure(snapshot, edit);
-  const shifted = apply(snapshot, edit);
+  const transaction = new Transaction(snapshot, [edit]);
+  validate(transaction);
+  const shifted = transaction.after;
   const notes = threeDimensionalNotes(shifted, edit);
   if (edit.kind === "delete_lines") return { edits: [edit], notes };
   const extension = extendRanges(snapshot, shifted, edit, extend);

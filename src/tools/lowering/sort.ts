@@ -2,8 +2,8 @@ import type { Proposal } from "../../agent/tool.ts";
 import { type Area, formatArea, parseRect, sameName } from "../../formula/address.ts";
 import { mapRanges } from "../../formula/follow.ts";
 import { contains, heightOf, overlaps, sizeOf } from "../../formula/rect.ts";
-import { rewritesBetween } from "../../workbook/between.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { indexesOf } from "../../workbook/lines.ts";
@@ -104,7 +104,7 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
   );
   if (rows.length < heightOf(area)) notes.add("Hidden rows stay where they are.");
   return {
-    edits: rewritesBetween(snapshot, withSheet(snapshot, { ...withCells(sheet, cells), comments })),
+    edits: diffContents(snapshot, withSheet(snapshot, { ...withCells(sheet, cells), comments })),
     notes: [...notes],
   };
 }

@@ -1,8 +1,8 @@
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
-import { differences } from "../../workbook/differences.ts";
 import type { Edit } from "../../workbook/edit.ts";
+import { differences } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
-import { invertAll } from "../../workbook/invert.ts";
+import { invertAll } from "../../workbook/transaction.ts";
 
 interface Step {
   readonly edits: readonly Edit[];

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { localWorkbook, openLocalWorkbook } from "../../../src/hosts/local/local-workbook.ts";
-import { invertAll } from "../../../src/workbook/invert.ts";
+import { invertAll, Transaction } from "../../../src/workbook/transaction.ts";
 import { editsFrom, furnishedWorkbook, recipes } from "../../support/arbitrary-edits.ts";
 import { seed } from "../../support/seed.ts";
 import { checked, unzip } from "./files.ts";
@@ -38,7 +38,7 @@ describe.each([
       await workbook.apply(edits);
       const bytes = await savedFaithfully(workbook);
       const [undoing, inverse] = [reopens ? await open(bytes) : workbook, invertAll(before, edits)];
-      const refusal = undoing.refusal(await undoing.read(), inverse);
+      const refusal = undoing.refusal(new Transaction(await undoing.read(), inverse));
       if (reopens && refusal?.includes("saved out of this file")) return;
       await undoing.apply(inverse);
       const undone = await savedFaithfully(undoing);

@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { logShift } from "../../../src/files/xlsx/shift-log.ts";
 import { shiftIndex } from "../../../src/formula/shift.ts";
-import { invertAll } from "../../../src/workbook/invert.ts";
-import { shiftOf } from "../../../src/workbook/structure-edits.ts";
+import { shiftOf } from "../../../src/workbook/edits/insert-delete.ts";
+import { invertAll, Transaction } from "../../../src/workbook/transaction.ts";
 import { seed } from "../../support/seed.ts";
 import { cellOf } from "../../support/workbooks.ts";
 import { changedParts, checked, links, SHEET, unzip } from "./files.ts";
@@ -155,7 +155,9 @@ describe("the local host", () => {
     async (pivot) => {
       const workbook = await openRich();
       const edit = { kind: "set_pivot", sheet: "Lists", name: "ByItem", pivot };
-      expect(workbook.refusal(await workbook.read(), [edit])).toMatch(/ByItem can only be .* in Excel/);
+      expect(workbook.refusal(new Transaction(await workbook.read(), [edit]))).toMatch(
+        /ByItem can only be .* in Excel/,
+      );
     },
   );
 
@@ -170,7 +172,7 @@ describe("the local host", () => {
     const workbook = await openRich(
       richFile({ "xl/_rels/table.xml.rels": links([["queryTable", "query.xml"]]), "xl/query.xml": "<queryTable/>" }),
     );
-    const refusalOf = async (edit) => workbook.refusal(await workbook.read(), [edit]);
+    const refusalOf = async (edit) => workbook.refusal(new Transaction(await workbook.read(), [edit]));
     expect(await refusalOf(insertColumns(1, 1, "Lists"))).toMatch(/table Parts .* a query/);
     expect(await refusalOf(insertRows(2, 2, "Lists"))).toBeUndefined();
   });

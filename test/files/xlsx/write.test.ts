@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { readWorkbook } from "../../../src/files/xlsx/read.ts";
 import { parseRect } from "../../../src/formula/address.ts";
 import { applyAll } from "../../../src/workbook/apply.ts";
-import { invertAll } from "../../../src/workbook/invert.ts";
+import { invertAll } from "../../../src/workbook/transaction.ts";
 import { seed } from "../../support/seed.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
 import {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { commit } from "../../../src/workbook/commit.ts";
+import { Transaction } from "../../../src/workbook/transaction.ts";
 import { startExcel } from "../../simulated-excel/start.ts";
 import { area, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
 import { eventsOf } from "../state.ts";
@@ -30,7 +31,7 @@ test("an abort ends the wait, also for a call in line behind it, and nothing is 
   const { workbook, excel, states } = await whileEditing();
   const stop = new AbortController();
   const calls = Promise.allSettled([
-    commit(workbook, excel.snapshot, [setCells("S!A1", [[2]])], stop.signal),
+    commit(workbook, new Transaction(excel.snapshot, [setCells("S!A1", [[2]])]), stop.signal),
     workbook.read({ signal: stop.signal }),
   ]);
   await expect.poll(states).toEqual([true]);

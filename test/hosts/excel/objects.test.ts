@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { readTargets } from "../../../src/workbook/commit.ts";
+import { Transaction } from "../../../src/workbook/transaction.ts";
 import { startExcel } from "../../simulated-excel/start.ts";
 import { furnishedWorkbook, rect } from "../../support/arbitrary-edits.ts";
 import { area, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
@@ -156,7 +157,7 @@ test("settings that are not modelled come back with undo", async () => {
     { kind: "set_validation", area: area("S!B2:B4"), rule: null },
     { kind: "set_table", sheet: "S", name: "Items", table: null },
   ];
-  expect(workbook.irreversible(await readTargets(workbook, edits), edits)).toEqual([]);
+  expect(workbook.irreversible(new Transaction(await readTargets(workbook, edits), edits))).toEqual([]);
   await change(workbook, ...(await change(workbook, ...edits)));
   const { validations, tables } = excel.snapshot.sheets[0];
   expect([validations, tables[0].filters]).toEqual([fields.validations, fields.tables[0].filters]);
@@ -201,8 +202,8 @@ describe("before any card", () => {
     const { workbook } = await open(fields);
     const harmless = [{ kind: "insert_lines", ...rows(15) }, setCells("S!J16", [[1]])];
     const before = await readTargets(workbook, [edit]);
-    expect(workbook.irreversible(before, [edit])).toEqual([expect.stringMatching(reason)]);
-    expect(workbook.irreversible(before, harmless)).toEqual([]);
+    expect(workbook.irreversible(new Transaction(before, [edit]))).toEqual([expect.stringMatching(reason)]);
+    expect(workbook.irreversible(new Transaction(before, harmless))).toEqual([]);
   });
 
   test.each([
@@ -221,7 +222,7 @@ describe("before any card", () => {
   ])("what Excel cannot do is refused: %s", async (reason, fields, edit) => {
     const { workbook } = await open(fields);
     const before = await readTargets(workbook, [edit]);
-    expect(workbook.refusal(before, [edit])).toMatch(reason);
-    expect(workbook.refusal(before, [setPivot("T", { rect: rect("A1"), layout })])).toBeUndefined();
+    expect(workbook.refusal(new Transaction(before, [edit]))).toMatch(reason);
+    expect(workbook.refusal(new Transaction(before, [setPivot("T", { rect: rect("A1"), layout })]))).toBeUndefined();
   });
 });

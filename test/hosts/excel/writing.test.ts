@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { readTargets } from "../../../src/workbook/commit.ts";
-import { differences } from "../../../src/workbook/differences.ts";
+import { differences } from "../../../src/workbook/edit.ts";
 import { WorkbookError } from "../../../src/workbook/errors.ts";
+import { Transaction } from "../../../src/workbook/transaction.ts";
 import { startExcel } from "../../simulated-excel/start.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
 import { change, format, stateOf, withFirstSheet } from "../state.ts";
@@ -120,14 +121,14 @@ describe("what cannot be undone is said beforehand", () => {
     const { workbook } = await startExcel(withFirstSheet(snapshotOf({ S: cells }), fields), { richCells: ["S!H8"] });
     const harmless = setCells("S!F6", [[1]]);
     const before = await readTargets(workbook, [edit, harmless]);
-    expect(workbook.irreversible(before, [edit])).toEqual([expect.stringMatching(reason)]);
-    expect(workbook.irreversible(before, [harmless])).toEqual([]);
+    expect(workbook.irreversible(new Transaction(before, [edit]))).toEqual([expect.stringMatching(reason)]);
+    expect(workbook.irreversible(new Transaction(before, [harmless]))).toEqual([]);
   });
 
   test("but a spill can be overwritten and restored", async () => {
     const { workbook, excel } = await startExcel(snapshotOf({ S: { A1: "=SEQUENCE(3)" } }));
     const [before, edit] = [stateOf(excel.snapshot), setCells("S!A2", [[9]])];
-    expect(workbook.irreversible(await readTargets(workbook, [edit]), [edit])).toEqual([]);
+    expect(workbook.irreversible(new Transaction(await readTargets(workbook, [edit]), [edit]))).toEqual([]);
     const undo = await change(workbook, edit);
     expect(valueIn(await workbook.read(), "S!A1")).toEqual({ error: "#SPILL!" });
     await change(workbook, ...undo);

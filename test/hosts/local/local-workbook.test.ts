@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { readWorkbook } from "../../../src/files/xlsx/read.ts";
 import { parseRect } from "../../../src/formula/address.ts";
 import { localWorkbook, openLocalWorkbook } from "../../../src/hosts/local/local-workbook.ts";
-import { invertAll } from "../../../src/workbook/invert.ts";
+import { invertAll } from "../../../src/workbook/transaction.ts";
 import { fileOf, SHEET, unzip } from "../../files/xlsx/files.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
 

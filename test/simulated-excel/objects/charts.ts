@@ -1,5 +1,5 @@
 import { enclose, heightOf, widthOf } from "../../../src/formula/rect.ts";
-import { findChart } from "../../../src/workbook/set-objects.ts";
+import { findChart } from "../../../src/workbook/edits/objects.ts";
 import { notFound, refuse } from "../refusal.ts";
 import { Collection } from "./collection.ts";
 import { absolute, meaningOf, withMembers, wordFor } from "./members.ts";

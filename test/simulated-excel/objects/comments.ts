@@ -1,5 +1,5 @@
 import { rectAt } from "../../../src/formula/rect.ts";
-import { findComment } from "../../../src/workbook/set-objects.ts";
+import { findComment } from "../../../src/workbook/edits/objects.ts";
 import { invalid } from "../refusal.ts";
 import { Collection } from "./collection.ts";
 import { withMembers } from "./members.ts";

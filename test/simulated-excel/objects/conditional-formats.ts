@@ -1,4 +1,4 @@
-import { rectOf } from "../../../src/workbook/set-objects.ts";
+import { rectOf } from "../../../src/formula/rect.ts";
 import type { Book } from "../book.ts";
 import { checkFormula } from "../typing.ts";
 import { Collection } from "./collection.ts";

@@ -1,8 +1,7 @@
 import type { Area } from "../../../src/formula/address.ts";
-import { covers, overlaps, positionsIn } from "../../../src/formula/rect.ts";
+import { covers, overlaps, positionsIn, rectOf } from "../../../src/formula/rect.ts";
 import { linesRect, stretchOf } from "../../../src/formula/shift.ts";
 import { styleAt, withCells } from "../../../src/workbook/cells.ts";
-import { rectOf } from "../../../src/workbook/set-objects.ts";
 import type { Book } from "../book.ts";
 import { invalid } from "../refusal.ts";
 

@@ -1,7 +1,7 @@
 import { positionsIn } from "../../../src/formula/rect.ts";
 import { cellAt, withCells } from "../../../src/workbook/cells.ts";
+import { findPivot } from "../../../src/workbook/edits/objects.ts";
 import { resolveArea } from "../../../src/workbook/resolve.ts";
-import { findPivot } from "../../../src/workbook/set-objects.ts";
 import { invalid, notFound } from "../refusal.ts";
 import { Collection } from "./collection.ts";
 import { absolute, meaningOf, withMembers, wordFor } from "./members.ts";

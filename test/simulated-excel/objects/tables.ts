@@ -1,6 +1,5 @@
-import { overlaps, positionsIn } from "../../../src/formula/rect.ts";
+import { overlaps, positionsIn, rectOf } from "../../../src/formula/rect.ts";
 import { cellAt } from "../../../src/workbook/cells.ts";
-import { rectOf } from "../../../src/workbook/set-objects.ts";
 import { findTable, headerOf, unusedColumnName } from "../../../src/workbook/tables.ts";
 import { invalid, notFound, refuse } from "../refusal.ts";
 import { Collection } from "./collection.ts";

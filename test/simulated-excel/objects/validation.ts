@@ -1,7 +1,7 @@
 import type { Area } from "../../../src/formula/address.ts";
 import { coalesce, covers, enclose, intersection, overlaps, positionsIn, sizeOf } from "../../../src/formula/rect.ts";
 import { sameData } from "../../../src/workbook/same-data.ts";
-import { reanchored } from "../../../src/workbook/shift-rules.ts";
+import { reanchored } from "../../../src/workbook/shift/rules.ts";
 import type { Book } from "../book.ts";
 import { invalid } from "../refusal.ts";
 import { OPERATORS } from "./conditional-formats.ts";

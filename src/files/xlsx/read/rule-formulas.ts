@@ -1,7 +1,7 @@
 import { enclose, type Rect } from "../../../formula/rect.ts";
 import { mapRule } from "../../../workbook/formulas.ts";
 import type { Comparison } from "../../../workbook/rules.ts";
-import { topLeft } from "../../../workbook/shift-rules.ts";
+import { topLeft } from "../../../workbook/shift/rules.ts";
 import { sharedFormula } from "../formulas/shared.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import type { XmlElement } from "../xml/element.ts";

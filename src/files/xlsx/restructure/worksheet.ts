@@ -1,6 +1,6 @@
 import { parseRect } from "../../../formula/address.ts";
 import { type Shift, shiftIndex, shiftRect } from "../../../formula/shift.ts";
-import { shiftTable } from "../../../workbook/shift-objects.ts";
+import { shiftTable } from "../../../workbook/shift/objects.ts";
 import type { Package } from "../package/package.ts";
 import { readTable } from "../read/tables.ts";
 import { storedRange } from "../stored-range.ts";

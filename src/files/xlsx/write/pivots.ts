@@ -1,8 +1,8 @@
 import { parseArea } from "../../../formula/address.ts";
 import { BROKEN } from "../../../formula/follow.ts";
+import { findPivot } from "../../../workbook/edits/objects.ts";
 import type { Pivot } from "../../../workbook/objects.ts";
 import { sameData } from "../../../workbook/same-data.ts";
-import { findPivot } from "../../../workbook/set-objects.ts";
 import { type Book, tabsOf } from "../package/book.ts";
 import type { Package } from "../package/package.ts";
 import { pivotSource } from "../read/pivots.ts";

@@ -1,14 +1,15 @@
 import { type Area, parseArea, quoteSheet } from "../../../formula/address.ts";
 import type { Rect } from "../../../formula/rect.ts";
+import { rectOf } from "../../../formula/rect.ts";
 import { cellAt, styleAt } from "../../../workbook/cells.ts";
 import { commit, readTargets } from "../../../workbook/commit.ts";
-import { differences } from "../../../workbook/differences.ts";
-import type { Content, Edit, Format, SetCells } from "../../../workbook/edit.ts";
-import { invertAll } from "../../../workbook/invert.ts";
+import type { Content, Edit, SetCells } from "../../../workbook/edit.ts";
+import { differences } from "../../../workbook/edit.ts";
+import type { Format } from "../../../workbook/edits/format.ts";
 import { requireSheet } from "../../../workbook/resolve.ts";
-import { rectOf } from "../../../workbook/set-objects.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import type { StyleChange } from "../../../workbook/style.ts";
+import { Transaction } from "../../../workbook/transaction.ts";
 import type { Workbook } from "../../../workbook/workbook.ts";
 import { gridOf } from "../ranges.ts";
 
@@ -54,9 +55,9 @@ export class Scratch {
 
   /** Gives the edits that undo it. */
   async change(...edits: Edit[]): Promise<Edit[]> {
-    const before = await readTargets(this.workbook, edits);
-    await commit(this.workbook, before, edits);
-    return invertAll(before, edits);
+    const transaction = new Transaction(await readTargets(this.workbook, edits), edits);
+    await commit(this.workbook, transaction);
+    return [...transaction.inverse];
   }
 
   /** Makes each edit and sees it read back, then undoes them all and sees that it no longer does. */

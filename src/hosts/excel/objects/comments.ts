@@ -1,6 +1,6 @@
 import { formatCell } from "../../../formula/address.ts";
 import { rectAt } from "../../../formula/rect.ts";
-import type { SetComment } from "../../../workbook/object-edits.ts";
+import type { SetComment } from "../../../workbook/edits/objects.ts";
 import type { Comment } from "../../../workbook/objects.ts";
 import type { Questions } from "../questions.ts";
 import { queueRect, rangeOn } from "../ranges.ts";

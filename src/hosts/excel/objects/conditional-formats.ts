@@ -1,7 +1,7 @@
 import { formatArea, formatRect } from "../../../formula/address.ts";
-import type { SetConditionalFormat } from "../../../workbook/object-edits.ts";
+import type { SetConditionalFormat } from "../../../workbook/edits/rules.ts";
+import { indexOfFormat } from "../../../workbook/edits/rules.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
-import { indexOfFormat } from "../../../workbook/set-objects.ts";
 import { emptySheet } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Questions } from "../questions.ts";

@@ -1,5 +1,5 @@
 import { quoteSheet } from "../../../formula/address.ts";
-import type { SetFilter } from "../../../workbook/object-edits.ts";
+import type { SetFilter } from "../../../workbook/edits/tables.ts";
 import type { ColumnFilter, Filter } from "../../../workbook/rules.ts";
 import type { Questions } from "../questions.ts";
 import { queueRect, rangeOn } from "../ranges.ts";

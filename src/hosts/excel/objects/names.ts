@@ -1,4 +1,4 @@
-import type { SetName } from "../../../workbook/object-edits.ts";
+import type { SetName } from "../../../workbook/edits/workbook.ts";
 import { type Link, noResult } from "../link.ts";
 
 const namesFor = ({ workbook }: Excel.RequestContext, { sheet }: SetName) =>

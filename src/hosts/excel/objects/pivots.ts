@@ -1,5 +1,5 @@
 import { rectAt } from "../../../formula/rect.ts";
-import type { SetPivot } from "../../../workbook/object-edits.ts";
+import type { SetPivot } from "../../../workbook/edits/objects.ts";
 import type { Pivot, PivotLayout } from "../../../workbook/objects.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Questions } from "../questions.ts";

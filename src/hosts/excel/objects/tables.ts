@@ -1,5 +1,5 @@
 import { formatRect, sameName } from "../../../formula/address.ts";
-import type { SetTable } from "../../../workbook/object-edits.ts";
+import type { SetTable } from "../../../workbook/edits/tables.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";

@@ -1,6 +1,6 @@
 import { formatArea } from "../../../formula/address.ts";
 import { type Rect, sizeOf, widthOf } from "../../../formula/rect.ts";
-import type { SetValidation } from "../../../workbook/object-edits.ts";
+import type { SetValidation } from "../../../workbook/edits/rules.ts";
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Questions } from "../questions.ts";

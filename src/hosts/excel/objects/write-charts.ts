@@ -1,7 +1,7 @@
 import { type Area, parseArea, sameName } from "../../../formula/address.ts";
 import { heightOf, rectAt, widthOf } from "../../../formula/rect.ts";
+import type { SetChart } from "../../../workbook/edits/objects.ts";
 import { WorkbookError } from "../../../workbook/errors.ts";
-import type { SetChart } from "../../../workbook/object-edits.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { rangeOn } from "../ranges.ts";
 import { CHART_KINDS } from "../vocabulary.ts";

@@ -1,6 +1,6 @@
+import { findChart } from "../../../../workbook/edits/objects.ts";
 import type { Chart } from "../../../../workbook/objects.ts";
 import { sameData } from "../../../../workbook/same-data.ts";
-import { findChart } from "../../../../workbook/set-objects.ts";
 import { namespacesOf } from "../../package/vocabulary.ts";
 import { chartFrames } from "../../read/charts.ts";
 import { element } from "../../xml/element.ts";

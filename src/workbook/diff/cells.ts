@@ -1,11 +1,13 @@
-import { coalesce, contains, type Position, type Rect, WHOLE_SHEET } from "../formula/rect.ts";
-import type { LineAxis } from "../formula/shift.ts";
-import { cellAt, styleAt } from "./cells.ts";
-import { contentOf, type Edit, type Format, type SetCells, setCellsOf } from "./edit.ts";
-import { DEEPEST_LEVEL, linesOf, runsOf } from "./lines.ts";
-import { sameData } from "./same-data.ts";
-import type { Line, Sheet } from "./snapshot.ts";
-import { type Style, type StyleChange, styleKey } from "./style.ts";
+import { coalesce, contains, type Position, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
+import type { LineAxis } from "../../formula/shift.ts";
+import { cellAt, styleAt } from "../cells.ts";
+import { contentOf, type Edit, type SetCells, setCellsOf } from "../edit.ts";
+import type { Format } from "../edits/format.ts";
+import { formatEdits } from "../edits/format.ts";
+import { DEEPEST_LEVEL, linesOf, runsOf } from "../lines.ts";
+import { sameData } from "../same-data.ts";
+import type { Line, Sheet } from "../snapshot.ts";
+import type { Style, StyleChange } from "../style.ts";
 
 /** Excel fills these itself when it makes the pivot table again from its layout. */
 const pivotRects = ({ objects }: Sheet): Rect[] =>
@@ -43,26 +45,6 @@ function changeBetween(from: Style | undefined, to: Style | undefined): StyleCha
   if (from === to) return undefined;
   const keys = (Object.keys({ ...from, ...to }) as (keyof Style)[]).filter((key) => !sameData(from?.[key], to?.[key]));
   return keys.length > 0 ? Object.fromEntries(keys.map((key) => [key, to?.[key] ?? null])) : undefined;
-}
-
-/** Few edits that give each position its change. */
-export function formatEdits(
-  sheet: string,
-  positions: Iterable<Position>,
-  changeAt: (position: Position) => StyleChange | undefined,
-): Format[] {
-  const groups = new Map<string, { change: StyleChange; positions: Position[] }>();
-  for (const position of positions) {
-    const change = changeAt(position);
-    if (!change) continue;
-    const key = styleKey(change);
-    const group = groups.get(key) ?? { change, positions: [] };
-    group.positions.push(position);
-    groups.set(key, group);
-  }
-  return [...groups.values()].flatMap(({ change, positions }) =>
-    coalesce(positions).map((rect): Format => ({ kind: "format", area: { sheet, ...rect }, change })),
-  );
 }
 
 export function formatsBetween(from: Sheet, to: Sheet): Format[] {

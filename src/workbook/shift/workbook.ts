@@ -1,41 +1,18 @@
-import { sameName } from "../formula/address.ts";
-import { shiftFormula } from "../formula/follow.ts";
-import { sizeOf } from "../formula/rect.ts";
-import { linesRect, type Shift, shiftIndex, shiftRect } from "../formula/shift.ts";
-import { cellsIn, type PlacedCell, spanRect, withCells } from "./cells.ts";
-import { mapFormulas, type Rewrite } from "./formulas.ts";
-import { linesOf, withLines } from "./lines.ts";
-import { requireSheet } from "./resolve.ts";
-import { followDeletedColumns, shiftObjects } from "./shift-objects.ts";
-import { shiftFormat, shiftValidation } from "./shift-rules.ts";
-import { type Cell, type Row, type Sheet, type Snapshot, withSheet } from "./snapshot.ts";
-import { type DeleteLines, type InsertLines, shiftOf } from "./structure-edits.ts";
-import { headerCells } from "./tables.ts";
-
-const MOST_REMEMBERED = 8;
+import { sameName } from "../../formula/address.ts";
+import { formulaShifter } from "../../formula/follow.ts";
+import { sizeOf } from "../../formula/rect.ts";
+import { linesRect, type Shift, shiftIndex, shiftRect } from "../../formula/shift.ts";
+import { cellsIn, type PlacedCell, spanRect, withCells } from "../cells.ts";
+import type { DeleteLines, InsertLines } from "../edits/insert-delete.ts";
+import { mapFormulas } from "../formulas.ts";
+import { linesOf, withLines } from "../lines.ts";
+import { requireSheet } from "../resolve.ts";
+import { type Cell, type Row, type Sheet, type Snapshot, withSheet } from "../snapshot.ts";
+import { headerCells } from "../tables.ts";
+import { followDeletedColumns, shiftObjects } from "./objects.ts";
+import { shiftFormat, shiftValidation } from "./rules.ts";
 
 const formatOnly = ({ style }: Cell): Cell => ({ value: null, ...(style && { style }) });
-
-let remembered: WeakRef<Map<string, Map<string, string>>> | undefined;
-
-/**
- * Checking, showing, inverting and applying one edit each shift the same formulas, and tokenising them is nearly all
- * of the cost. The results are kept until the memory is wanted.
- */
-function shifter(sheet: string, shift: Shift): Rewrite {
-  const shifts = remembered?.deref() ?? new Map<string, Map<string, string>>();
-  remembered = new WeakRef(shifts);
-  const key = JSON.stringify([sheet, shift]);
-  const known = shifts.get(key) ?? new Map<string, string>();
-  if (shifts.size >= MOST_REMEMBERED && !shifts.has(key)) shifts.clear();
-  shifts.set(key, known);
-  return (formula, home) => {
-    if (home !== sheet) return shiftFormula(formula, home, sheet, shift);
-    const shifted = known.get(formula) ?? shiftFormula(formula, home, sheet, shift);
-    known.set(formula, shifted);
-    return shifted;
-  };
-}
 
 function shiftKeys<Item>(items: ReadonlyMap<number, Item>, shift: Shift): Map<number, Item> {
   const moved = new Map<number, Item>();
@@ -75,7 +52,7 @@ function* inheritedCells(sheet: Sheet, { axis, first, last }: InsertLines): Gene
   }
 }
 
-function furnish(sheet: Sheet, edit: InsertLines): Sheet {
+function formatNewLines(sheet: Sheet, edit: InsertLines): Sheet {
   const { axis, first, last, restores } = edit;
   const inherited = { ...linesOf(sheet, axis).get(first - 1), hidden: undefined };
   const lined = withLines(sheet, edit, (index) => (restores ? { style: restores.styles[index - first] } : inherited));
@@ -87,15 +64,14 @@ function furnish(sheet: Sheet, edit: InsertLines): Sheet {
   return withCells(formatted, headers);
 }
 
-export function shiftLines(before: Snapshot, edit: InsertLines | DeleteLines): Snapshot {
-  const shift = shiftOf(edit);
+export function shiftWorkbook(before: Snapshot, edit: InsertLines | DeleteLines, shift: Shift): Snapshot {
   const { name, tables } = requireSheet(before, edit.sheet);
   const renamed = tables.reduce((snapshot, table) => followDeletedColumns(snapshot, name, table, shift), before);
   // The sheet's own rules are left out here, because their formulas move together with their ranges.
   const { conditionalFormats, validations, ...own } = requireSheet(renamed, name);
   const followed = mapFormulas(
     withSheet(renamed, { ...own, conditionalFormats: [], validations: [] }),
-    shifter(name, shift),
+    formulaShifter(name, shift),
   );
   const sheet = withoutCutSpills(requireSheet(followed, name), shift);
   const moved: Sheet = {
@@ -109,5 +85,5 @@ export function shiftLines(before: Snapshot, edit: InsertLines | DeleteLines): S
     const area = sameName(entry.area.sheet, name) ? shiftRect(entry.area, shift) : entry.area;
     return area ? { ...entry, area } : [];
   });
-  return withSheet({ ...followed, unread }, edit.kind === "insert_lines" ? furnish(moved, edit) : moved);
+  return withSheet({ ...followed, unread }, edit.kind === "insert_lines" ? formatNewLines(moved, edit) : moved);
 }

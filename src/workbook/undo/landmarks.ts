@@ -1,13 +1,12 @@
-import { type Area, type CellAddress, sameName } from "../formula/address.ts";
-import { mayName } from "../formula/follow.ts";
-import type { Position, Rect } from "../formula/rect.ts";
-import { type LineAxis, linesRect, stretchOf } from "../formula/shift.ts";
-import { cellsIn, type PlacedCell, usedRect, valueAt } from "./cells.ts";
-import { type Edit, sheetOf } from "./edit.ts";
-import { mapEditFormulas } from "./edit-formulas.ts";
-import { reachesOf } from "./reach.ts";
-import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
-import type { Value } from "./value.ts";
+import { type Area, type CellAddress, sameName } from "../../formula/address.ts";
+import { mayName } from "../../formula/follow.ts";
+import type { Position, Rect } from "../../formula/rect.ts";
+import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
+import { cellsIn, type PlacedCell, usedRect, valueAt } from "../cells.ts";
+import { type Edit, kindOf, sheetOf } from "../edit.ts";
+import { reachesOf } from "../moves.ts";
+import { findSheet, type Sheet, type Snapshot } from "../snapshot.ts";
+import type { Value } from "../value.ts";
 
 /** A typed value that shows whether lines were inserted or deleted when no event said so. */
 export interface Landmark extends CellAddress {
@@ -96,7 +95,7 @@ export function landmarksFor(snapshot: Snapshot, edits: readonly Edit[]): Landma
       if (!concerned.has(sheet) && mayName(formula, sheet.name)) concerned.add(sheet);
     return formula;
   };
-  for (const edit of edits) mapEditFormulas(edit, note);
+  for (const edit of edits) kindOf(edit).mapFormulas(edit, note);
   const reaches = reachesOf(edits);
   return snapshot.sheets
     .filter((sheet) => concerned.has(sheet))

@@ -1,10 +1,11 @@
-import { overlaps } from "../formula/rect.ts";
-import type { Edit } from "./edit.ts";
-import type { Chart, Comment, Pivot } from "./objects.ts";
-import { sameData } from "./same-data.ts";
-import { findChart, findComment, findName, findPivot } from "./set-objects.ts";
-import type { DefinedName, Sheet, Snapshot } from "./snapshot.ts";
-import { findTable } from "./tables.ts";
+import { overlaps } from "../../formula/rect.ts";
+import type { Edit } from "../edit.ts";
+import { findChart, findComment, findPivot } from "../edits/objects.ts";
+import { findName } from "../edits/workbook.ts";
+import type { Chart, Comment, Pivot } from "../objects.ts";
+import { sameData } from "../same-data.ts";
+import type { DefinedName, Sheet, Snapshot } from "../snapshot.ts";
+import { findTable } from "../tables.ts";
 
 /** Only what cannot be changed into its like in `to`, and has to go first. */
 export function removalsBetween(from: Sheet, to: Sheet): Edit[] {

@@ -1,9 +1,9 @@
-import { copyFormula, relativeLines, shiftFormula } from "../formula/follow.ts";
-import { toPattern } from "../formula/pattern.ts";
-import type { Position, Rect } from "../formula/rect.ts";
-import { type LineAxis, lastLine, type Shift, shiftRect, stretchOf, withStretch } from "../formula/shift.ts";
-import { mapRule } from "./formulas.ts";
-import type { ConditionalFormat, Validation } from "./rules.ts";
+import { copyFormula, relativeLines, shiftFormula } from "../../formula/follow.ts";
+import { toPattern } from "../../formula/pattern.ts";
+import type { Position, Rect } from "../../formula/rect.ts";
+import { type LineAxis, lastLine, type Shift, shiftRect, stretchOf, withStretch } from "../../formula/shift.ts";
+import { mapRule } from "../formulas.ts";
+import type { ConditionalFormat, Validation } from "../rules.ts";
 
 interface Formulas {
   readonly formulas: readonly string[];

@@ -1,12 +1,12 @@
-import { BROKEN } from "../formula/follow.ts";
-import { type Rect, sizeOf } from "../formula/rect.ts";
-import { type Shift, shiftIndex, shiftPosition, shiftRect, shiftStretch, withStretch } from "../formula/shift.ts";
-import type { SheetObject } from "./objects.ts";
-import type { ColumnFilter, Filter } from "./rules.ts";
-import { patched } from "./same-data.ts";
-import { shiftFormatted } from "./shift-rules.ts";
-import type { Sheet, Snapshot, Span, Table } from "./snapshot.ts";
-import { mapReferencesTo, offsetsOf, unusedColumnName } from "./tables.ts";
+import { BROKEN } from "../../formula/follow.ts";
+import { type Rect, sizeOf } from "../../formula/rect.ts";
+import { type Shift, shiftIndex, shiftPosition, shiftRect, shiftStretch, withStretch } from "../../formula/shift.ts";
+import type { SheetObject } from "../objects.ts";
+import type { ColumnFilter, Filter } from "../rules.ts";
+import { patched } from "../same-data.ts";
+import type { Sheet, Snapshot, Span, Table } from "../snapshot.ts";
+import { mapReferencesTo, offsetsOf, unusedColumnName } from "../tables.ts";
+import { shiftFormatted } from "./rules.ts";
 
 function shiftColumnFilters(filters: readonly ColumnFilter[], old: Rect, rect: Rect, shift: Shift): ColumnFilter[] {
   return filters.flatMap((filter) => {

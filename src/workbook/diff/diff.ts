@@ -1,10 +1,10 @@
-import { applyAll } from "./apply.ts";
-import { contentsBetween, formatsBetween, linesBetween } from "./between-cells.ts";
-import { namesBetween, objectsBetween, removalsBetween, tablesBetween } from "./between-objects.ts";
-import type { Edit } from "./edit.ts";
-import { sameData } from "./same-data.ts";
-import { findSheet, type Sheet, type Snapshot } from "./snapshot.ts";
-import { headerOf } from "./tables.ts";
+import { applyAll } from "../apply.ts";
+import type { Edit } from "../edit.ts";
+import { sameData } from "../same-data.ts";
+import { findSheet, type Sheet, type Snapshot } from "../snapshot.ts";
+import { headerOf } from "../tables.ts";
+import { contentsBetween, formatsBetween, linesBetween } from "./cells.ts";
+import { namesBetween, objectsBetween, removalsBetween, tablesBetween } from "./objects.ts";
 
 type Stage = (from: Snapshot, to: Snapshot) => Edit[];
 
@@ -53,8 +53,8 @@ const STAGES: readonly Stage[] = [
   settingsBetween,
 ];
 
-/** Like `editsBetween`, but tables and lines are left to follow the cells. */
-export function rewritesBetween(from: Snapshot, to: Snapshot): Edit[] {
+/** Like `diff`, but tables and lines are left to follow the cells. */
+export function diffContents(from: Snapshot, to: Snapshot): Edit[] {
   const stages = [removalsBetween, contentsBetween, formatsBetween, objectsBetween].map((between) =>
     eachSheet(between),
   );
@@ -62,7 +62,7 @@ export function rewritesBetween(from: Snapshot, to: Snapshot): Edit[] {
 }
 
 /** The edits that turn one snapshot into another, moving no cell. Only the sheets that both have are compared. */
-export function editsBetween(from: Snapshot, to: Snapshot): Edit[] {
+export function diff(from: Snapshot, to: Snapshot): Edit[] {
   let snapshot = from;
   return STAGES.flatMap((stage) => {
     const edits = stage(snapshot, to);

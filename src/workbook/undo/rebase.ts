@@ -1,20 +1,22 @@
-import { quoteSheet, sameName } from "../formula/address.ts";
-import { breaks, removeSheetIn, renameSheetIn, shiftFormula } from "../formula/follow.ts";
-import { linesName } from "./differences.ts";
-import { type Edit, sheetOf } from "./edit.ts";
-import { mapEditFormulas } from "./edit-formulas.ts";
-import { refuse } from "./errors.ts";
-import { isMove, isShift, type Move, opposite, reverses } from "./moves.ts";
-import { sameData } from "./same-data.ts";
-import { shiftPlaces, shiftsOwnFormulas } from "./shift-edit.ts";
-import { type DeleteLines, type InsertLines, shiftOf } from "./structure-edits.ts";
+import { quoteSheet, sameName } from "../../formula/address.ts";
+import { breaks, removeSheetIn, renameSheetIn, shiftFormula } from "../../formula/follow.ts";
+import { type Edit, kindOf, sheetOf } from "../edit.ts";
+import type { DeleteLines, InsertLines } from "../edits/insert-delete.ts";
+import { shiftOf } from "../edits/insert-delete.ts";
+import { refuse } from "../errors.ts";
+import { linesName } from "../lines.ts";
+import { isMove, isShift, type Move, opposite, reverses } from "../moves.ts";
+import { sameData } from "../same-data.ts";
 
 type LineMove = InsertLines | DeleteLines;
 
-/** Of two moves from one state, each as it reads once the other is done. The second vanishes with its sheet. */
-type Crossed = readonly [Move, Move | undefined];
+/**
+ * Operational transformation: two moves made from one state, each rewritten to apply after the other. Of "insert row 2"
+ * and "delete row 5", the second becomes "delete row 6". It vanishes if the first removes its sheet.
+ */
+type Transformed = readonly [Move, Move | undefined];
 
-function crossLines(own: LineMove, other: LineMove): Crossed | undefined {
+function transformLines(own: LineMove, other: LineMove): Transformed | undefined {
   if (own.axis !== other.axis) return [own, other];
   const end = ({ kind, first, last }: LineMove) => (kind === "insert_lines" ? first : last + 1);
   const after = (move: LineMove, earlier: LineMove): LineMove => {
@@ -26,12 +28,12 @@ function crossLines(own: LineMove, other: LineMove): Crossed | undefined {
 }
 
 /** Undefined when the two get in each other's way. */
-function cross(own: Move, other: Move): Crossed | undefined {
+function transform(own: Move, other: Move): Transformed | undefined {
   if (!sameName(own.sheet, other.sheet)) return [own, other];
   if (other.kind === "rename_sheet" && (isShift(own) || own.kind === "remove_sheet"))
     return [{ ...own, sheet: other.name }, isShift(own) ? other : undefined];
   if (!isShift(other)) return undefined;
-  if (isShift(own)) return crossLines(own, other);
+  if (isShift(own)) return transformLines(own, other);
   if (own.kind === "rename_sheet") return [own, { ...other, sheet: own.name }];
   return own.kind === "remove_sheet" ? [own, undefined] : undefined;
 }
@@ -43,7 +45,7 @@ function followFormula(formula: string, home: string | undefined, move: Move): s
 }
 
 function followFormulas(edit: Edit, move: Move): Edit {
-  return mapEditFormulas(edit, (formula, home) => {
+  return kindOf(edit).mapFormulas(edit, (formula, home) => {
     const followed = followFormula(formula, home, move);
     if (breaks(formula, followed)) refuse(`what ${formula} refers to has since been deleted`);
     return followed;
@@ -58,7 +60,8 @@ function onSheet(edit: Edit, sheet: string): Edit {
 
 function follow(edit: Edit, move: Move): Edit[] {
   if (!sameName(sheetOf(edit) ?? "", move.sheet)) return [followFormulas(edit, move)];
-  if (isShift(move)) return shiftPlaces(shiftsOwnFormulas(edit) ? edit : followFormulas(edit, move), shiftOf(move));
+  const kind = kindOf(edit);
+  if (isShift(move)) return kind.shift(kind.shiftsOwnFormulas ? edit : followFormulas(edit, move), shiftOf(move));
   if (move.kind === "rename_sheet") return [onSheet(followFormulas(edit, move), move.name)];
   refuse(`the sheet ${quoteSheet(move.sheet)} has since been deleted`);
 }
@@ -69,7 +72,7 @@ function rebaseOver(edits: readonly Edit[], start: Move): readonly Edit[] {
     if (!move) return edit;
     if (!isMove(edit)) return follow(edit, move);
     const place = isShift(edit) ? linesName(edit) : `the sheet ${quoteSheet(edit.sheet)}`;
-    const [own, other] = cross(edit, move) ?? refuse(`${place} changed after it`);
+    const [own, other] = transform(edit, move) ?? refuse(`${place} changed after it`);
     move = other;
     return own;
   });
@@ -90,8 +93,8 @@ function withMove(moves: readonly Move[], move: Move): readonly Move[] {
   const passed: Move[] = [];
   for (const [index, earlier] of [...moves.entries()].reverse()) {
     if (cancels(sooner, earlier)) return [...moves.slice(0, index), ...passed];
-    const swapped = cross(sooner, opposite(earlier))?.[0];
-    const [again, later] = (swapped && cross(swapped, earlier)) ?? [];
+    const swapped = transform(sooner, opposite(earlier))?.[0];
+    const [again, later] = (swapped && transform(swapped, earlier)) ?? [];
     if (!swapped || !sameData(again, sooner)) break;
     sooner = swapped;
     if (later) passed.unshift(later);

@@ -1,0 +1,50 @@
+import type { Area, CellAddress } from "../formula/address.ts";
+import { sameFormula } from "../formula/normal-form.ts";
+import { heightOf, widthOf } from "../formula/rect.ts";
+import type { Cell, FormulaMode, Span } from "./snapshot.ts";
+import type { Value } from "./value.ts";
+import { sameValue } from "./value.ts";
+
+/** What is entered in a cell. A string value is text whatever it looks like, and a null value empties the cell. */
+export type Content =
+  | { readonly value: Value }
+  /** `mode` and `span` let an inverse restore a formula just as it was. */
+  | { readonly formula: string; readonly mode?: FormulaMode; readonly span?: Span };
+
+/**
+ * Formats stay. `cells` has the shape of `area`, and a null in it leaves that cell alone.
+ * Writing to a table's header renames its column, in formulas too.
+ */
+export interface SetCells {
+  readonly kind: "set_cells";
+  readonly area: Area;
+  readonly cells: readonly (readonly (Content | null)[])[];
+}
+
+/** What would have to be entered to get this cell. A spilled value belongs to its anchor, so that cell is empty. */
+export function contentOf(cell: Cell | undefined): Content {
+  if (cell?.formula === undefined) return { value: cell && !cell.spilled ? cell.value : null };
+  const keepsSpan = cell.span && (cell.mode === "array" || cell.mode === "data-table");
+  return { formula: cell.formula, ...(cell.mode && { mode: cell.mode }), ...(keepsSpan && { span: cell.span }) };
+}
+
+export function sameContent(a: Content, b: Content): boolean {
+  if ("formula" in a) return "formula" in b && sameFormula(a.formula, b.formula);
+  return "value" in b && sameValue(a.value, b.value);
+}
+
+export function setCellsOf(area: Area, contentAt: (row: number, column: number) => Content | null): SetCells {
+  const cells = Array.from({ length: heightOf(area) }, (_, down) =>
+    Array.from({ length: widthOf(area) }, (_, across) => contentAt(area.top + down, area.left + across)),
+  );
+  return { kind: "set_cells", area, cells };
+}
+
+/** The cells that the edit writes, without those that it leaves alone. */
+export function* writtenCells({ area, cells }: SetCells): Generator<CellAddress & { readonly content: Content }> {
+  for (const [down, row] of cells.entries()) {
+    for (const [across, content] of row.entries()) {
+      if (content) yield { sheet: area.sheet, row: area.top + down, column: area.left + across, content };
+    }
+  }
+}

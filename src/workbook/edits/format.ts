@@ -1,0 +1,97 @@
+import { memoize } from "es-toolkit";
+import type { Area } from "../../formula/address.ts";
+import { formatArea } from "../../formula/address.ts";
+import type { Position } from "../../formula/rect.ts";
+import { coalesce, positionsIn } from "../../formula/rect.ts";
+import { cellAt, type SheetDraft, styleAt } from "../cells.ts";
+import { requireSheet } from "../resolve.ts";
+import type { Snapshot } from "../snapshot.ts";
+import type { Style, StyleChange } from "../style.ts";
+import { changeStyle, styleBefore, styleKey } from "../style.ts";
+import type { EditKind } from "./kind.ts";
+import { patching, same, sheetOrEmpty, shiftPieces } from "./kind.ts";
+import { requireWritableArea } from "./limits.ts";
+/** The change applies to each cell of the area, borders included. */
+export interface Format {
+  readonly kind: "format";
+  readonly area: Area;
+  readonly change: StyleChange;
+}
+
+const BLACK = "#000000";
+
+function restyle(draft: SheetDraft, { area, change }: Format): void {
+  const changed = new Map<Style | undefined, Style | undefined>();
+  for (const { row, column } of positionsIn(area)) {
+    const before = styleAt(draft.sheet, row, column);
+    if (!changed.has(before)) changed.set(before, changeStyle(before, change));
+    const { style: _replaced, ...content } = cellAt(draft.sheet, row, column) ?? { value: null };
+    const style = changed.get(before);
+    draft.setCell(row, column, { ...content, ...(style && { style }) });
+  }
+}
+
+/** Few edits that give each position its change. */
+export function formatEdits(
+  sheet: string,
+  positions: Iterable<Position>,
+  changeAt: (position: Position) => StyleChange | undefined,
+): Format[] {
+  const groups = new Map<string, { change: StyleChange; positions: Position[] }>();
+  for (const position of positions) {
+    const change = changeAt(position);
+    if (!change) continue;
+    const key = styleKey(change);
+    const group = groups.get(key) ?? { change, positions: [] };
+    group.positions.push(position);
+    groups.set(key, group);
+  }
+  return [...groups.values()].flatMap(({ change, positions }) =>
+    coalesce(positions).map((rect): Format => ({ kind: "format", area: { sheet, ...rect }, change })),
+  );
+}
+
+/** Excel reads a setting that equals the default back as no setting. */
+function withoutDefaults(change: StyleChange, { defaultFont }: Snapshot): Record<string, unknown> {
+  const defaults: Record<string, unknown> = {
+    numberFormat: "General",
+    fontName: defaultFont.name,
+    fontSize: defaultFont.size,
+    fontColor: BLACK,
+    indent: 0,
+  };
+  const plain = (value: StyleChange[keyof StyleChange]) =>
+    typeof value === "object" && value?.color === BLACK ? { line: value.line } : value;
+  return Object.fromEntries(
+    Object.entries(change).map(([key, value]) => [
+      key,
+      value !== undefined && value === defaults[key] ? null : plain(value),
+    ]),
+  );
+}
+
+/** The cells whose formats the edit would really change. */
+export function differingFormats(snapshot: Snapshot, { area, change }: Format): Area[] {
+  const sheet = sheetOrEmpty(snapshot, area.sheet);
+  const keyOf = (one: StyleChange) => styleKey(withoutDefaults(one, snapshot));
+  const wanted = keyOf(change);
+  const differs = memoize((style: Style | undefined) => keyOf(styleBefore(style, change)) !== wanted);
+  const positions = [...positionsIn(area)].filter(({ row, column }) => differs(styleAt(sheet, row, column)));
+  return coalesce(positions).map((rect) => ({ sheet: area.sheet, ...rect }));
+}
+
+export const FORMAT: EditKind<Format> = {
+  ...patching((edit: Format) => edit.area, restyle),
+  needsNoDetails: true,
+  effect: () => "none",
+  // Restores only the keys that were set, so that what a Style does not model is never rewritten.
+  opposite(before, { area, change }) {
+    const sheet = requireSheet(before, area.sheet);
+    const restoring = memoize((style: Style | undefined) => styleBefore(style, change));
+    return formatEdits(sheet.name, positionsIn(area), ({ row, column }) => restoring(styleAt(sheet, row, column)));
+  },
+  shift: (edit, shift) => shiftPieces(edit.area, shift).map(({ area }) => ({ ...edit, area })),
+  mapFormulas: same,
+  validate: (_, edit, context) => requireWritableArea(edit.area, context),
+  differences: (snapshot, edit) => differingFormats(snapshot, edit).map((area) => `the format of ${formatArea(area)}`),
+};
