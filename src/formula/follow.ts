@@ -5,7 +5,7 @@ import { hidePaths } from "./paths.ts";
 import { fromPattern, toPattern } from "./pattern.ts";
 import type { Position } from "./rect.ts";
 import { shapeOf, splitAddresses } from "./shape.ts";
-import { type LineAxis, type Shift, shiftStretch } from "./shift.ts";
+import { type LineAxis, type Shift, shiftIndex, shiftStretch } from "./shift.ts";
 
 export const BROKEN = "#REF!";
 
@@ -87,11 +87,17 @@ export function shiftFormula(formula: string, home: string | undefined, sheet: s
   return mapRanges(formula, (reference) => shiftReference(reference, home, sheet, shift));
 }
 
-/** `shiftFormula` for a whole workbook. It tokenises one formula of each shape, and moves each address once. */
+/** `shiftFormula` for a whole workbook. It tokenises one formula of each shape. */
 export function formulaShifter(sheet: string, shift: Shift): (formula: string, home?: string) => string {
-  const shifted = memoize((address: string) =>
+  const shiftedRange = memoize((address: string) =>
     rewriteRange(address, (reference) => shiftReference(reference, sheet, sheet, shift)),
   );
+  const shifted = (address: string) => {
+    if (shift.axis === "columns" || address.includes(":")) return shiftedRange(address);
+    const digits = address.search(/\d/);
+    const row = shiftIndex(Number(address.slice(digits)) - 1, shift);
+    return row === undefined ? BROKEN : address.slice(0, digits) + (row + 1);
+  };
   /** Whether each address of a shape is on the sheet. null where the tokeniser finds other references than those. */
   const plans = new Map<string, boolean[] | null>();
   const planOf = (formula: string, parts: readonly string[], home: string) => {
@@ -105,8 +111,11 @@ export function formulaShifter(sheet: string, shift: Shift): (formula: string, h
     if (home === undefined || !mayReach(formula, home, sheet)) return shiftFormula(formula, home, sheet, shift);
     const parts = splitAddresses(formula);
     const key = `${home}\0${shapeOf(formula, parts)}`;
-    if (!plans.has(key)) plans.set(key, planOf(formula, parts, home));
-    const plan = plans.get(key);
+    let plan = plans.get(key);
+    if (plan === undefined) {
+      plan = planOf(formula, parts, home);
+      plans.set(key, plan);
+    }
     if (!plan) return shiftFormula(formula, home, sheet, shift);
     return parts.map((part, index) => (index % 2 === 1 && plan[index >> 1] ? shifted(part) : part)).join("");
   };

@@ -1,5 +1,6 @@
-const CELL = String.raw`\$?[A-Z]{1,3}\$?[1-9]\d{0,5}`;
-const ADDRESS = String.raw`${CELL}(?::${CELL})?|\$?[A-Z]{1,3}:\$?[A-Z]{1,3}|\$?[1-9]\d{0,5}:\$?[1-9]\d{0,5}`;
+const COLUMN = String.raw`\$?(?:[A-W]?[A-Z]{1,2}|X[A-E][A-Z]|XF[A-D])`;
+const CELL = String.raw`${COLUMN}\$?[1-9]\d{0,5}`;
+const ADDRESS = String.raw`${CELL}(?::${CELL})?|${COLUMN}:${COLUMN}|\$?[1-9]\d{0,5}:\$?[1-9]\d{0,5}`;
 /** Text, a quoted name or a bracket, which are passed over, or else an address that is no part of a longer word. */
 const PIECE = new RegExp(
   String.raw`"[^"]*"|'[^']*'|\[[^\]]*\]|(?<![\w.$\\?\u0080-\uffff])(${ADDRESS})(?![\w.$\\?(![\u0080-\uffff])`,

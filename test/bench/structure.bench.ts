@@ -8,7 +8,9 @@ import { shiftPosition } from "../../src/formula/shift.ts";
 import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { cellAt, cellsIn, isFilled, spanRect, usedRect } from "../../src/workbook/cells.ts";
 import { shiftOf } from "../../src/workbook/edits/insert-delete.ts";
+import { WorkbookError } from "../../src/workbook/errors.ts";
 import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
+import { requirePossible } from "../../src/workbook/validate.ts";
 import { isError } from "../../src/workbook/value.ts";
 import { changedParts, unzip } from "../files/xlsx/files.ts";
 import { modelled } from "../files/xlsx/modelled.ts";
@@ -22,12 +24,22 @@ const TOLERANCE = 1e-6;
 
 const rows = (kind, sheet, first, count) => ({ kind, sheet: sheet.name, axis: "rows", first, last: first + count - 1 });
 
+function isAllowed(workbook, transaction) {
+  try {
+    requirePossible(transaction);
+  } catch (error) {
+    if (error instanceof WorkbookError) return false;
+    throw error;
+  }
+  return !workbook.refusal(transaction);
+}
+
 /** The first edit that the host takes, among those for the rows from a fraction of the way down the sheet. */
 function firstAllowed(workbook, snapshot, sheet, fraction, editAt) {
   const { top = 0, bottom = 0 } = usedRect(sheet) ?? {};
   for (let row = Math.floor(top + (bottom - top) * fraction); row <= bottom; row++) {
     const edit = editAt(row);
-    if (edit && !workbook.refusal(new Transaction(snapshot, [edit]))) return [edit];
+    if (edit && isAllowed(workbook, new Transaction(snapshot, [edit]))) return [edit];
   }
   return [];
 }

@@ -88,7 +88,7 @@ async function measureSpeed() {
   );
   const undoing = await cpuSeconds(() => journal.undo(journal.changes.get()));
   printFigure("Calculating 100,000 formulas, CPU", calculating, { unit: "s" });
-  printFigure("Inserting a row above them, in calculations", applying / calculating);
+  printFigure("Inserting a row above them, in calculations", applying / calculating, { atMost: 3 });
   printFigure("Undoing that, in calculations", undoing / calculating);
 }
 

@@ -56,3 +56,25 @@ export function lookupModel(formulas: number): Snapshot {
   ]);
   return { ...emptySnapshot("Lookups.xlsx"), sheets: [ledger, report] };
 }
+
+/** Records of eight columns under a header: dates, text, figures and two columns of formulas. Buy and Sell alternate. */
+export function ledger(records: number): Snapshot {
+  const header = ["Date", "Reference", "Side", "Region", "Units", "Price", "Amount", "With tax"];
+  const sheet = sheetOf("Ledger", records + 1, (row) =>
+    row === 1
+      ? header
+      : [
+          45_000 + (row % 900),
+          `R${row}`,
+          row % 2 ? "Buy" : "Sell",
+          `Region ${row % 12}`,
+          1 + (row % 40),
+          ((row * 7919) % 10_007) / 4,
+          `=E${row}*F${row}`,
+          `=ROUND(G${row}*1.2,2)`,
+        ],
+  );
+  const style = { numberFormat: "yyyy-mm-dd" };
+  for (const [row, cells] of sheet.rows) if (row > 0) cells.set(0, { ...cells.get(0), style });
+  return { ...emptySnapshot("Ledger.xlsx"), sheets: [sheet] };
+}

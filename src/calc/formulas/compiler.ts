@@ -1,11 +1,10 @@
 import type { BinaryExpression, CallExpression, ReferenceIdentifier, UnaryExpression } from "@borgar/fx";
 import { type Definition, NAME_ORIGIN } from "../../analysis/graph/scope.ts";
-import { arityProblem } from "../../formula/arity.ts";
 import { targetOf } from "../../formula/references.ts";
 import { intersectsInside, parameterOf } from "../../formula/signatures.ts";
 import { calledExpression, type Expression, functionName } from "../../formula/syntax.ts";
 import { BRANCHING } from "../functions/branching.ts";
-import { findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
+import { callProblem, findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
 import { NAME_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import { Matrix, type Values } from "../values/matrix.ts";
 import { compileApplication, compileLambda, compileLet, lookUp } from "./bindings.ts";
@@ -122,7 +121,7 @@ function compileCall(node: CallExpression, context: Context): Evaluate {
   if (isDefined || context.variables.includes(name)) {
     return compileApplication(compileReference({ value: name, kind: "name" }, context), node, context, compile);
   }
-  const problem = arityProblem(name, node.arguments.length);
+  const problem = callProblem(name, node.arguments.length);
   if (problem) return (frame) => frame.refuse(problem);
   if (name === "SINGLE" || name === "ANCHORARRAY")
     return compileUnary({ ...node, operator: name === "SINGLE" ? "@" : "#" }, context);

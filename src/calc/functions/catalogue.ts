@@ -1,4 +1,4 @@
-import { arityOf } from "../../formula/arity.ts";
+import { arityOf, arityProblem } from "../../formula/arity.ts";
 import { parameterOf } from "../../formula/signatures.ts";
 import { lifted } from "../formulas/lifting.ts";
 import { type Implementation, Lambda, valuesOf } from "../formulas/operand.ts";
@@ -74,3 +74,11 @@ export function functionAsLambda(name: string): Lambda | undefined {
     return implementation(read, frame);
   });
 }
+
+/** The library would ignore the arguments after these. */
+const LIBRARY_TAKES: Readonly<Record<string, number>> = { REGEXEXTRACT: 2, REGEXREPLACE: 3, REGEXTEST: 2 };
+
+/** Why a call with this many arguments cannot be calculated. */
+export const callProblem = (name: string, count: number): string | undefined =>
+  arityProblem(name, count) ??
+  (count > (LIBRARY_TAKES[name] ?? count) ? `gives ${name} options that Crossfoot cannot calculate` : undefined);

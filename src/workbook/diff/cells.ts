@@ -6,31 +6,43 @@ import type { Format } from "../edits/format.ts";
 import { formatEdits } from "../edits/format.ts";
 import { DEEPEST_LEVEL, linesOf, runsOf } from "../lines.ts";
 import { sameData } from "../same-data.ts";
-import type { Line, Sheet } from "../snapshot.ts";
+import type { Cell, Line, Sheet } from "../snapshot.ts";
 import type { Style, StyleChange } from "../style.ts";
 
 /** Excel fills these itself when it makes the pivot table again from its layout. */
 const pivotRects = ({ objects }: Sheet): Rect[] =>
   objects.flatMap((object) => (object.kind === "pivot" && object.layout && !object.source && object.rect) || []);
 
-/** Where the two sheets do not share the very same cell. Rows that they share are skipped unread. */
-function* unshared(from: Sheet, to: Sheet): Generator<Position> {
+function keysOfBoth(a: ReadonlyMap<number, unknown> = new Map(), b: typeof a = new Map()): number[] {
+  const keys = [...a.keys()];
+  for (const key of b.keys()) if (!a.has(key)) keys.push(key);
+  return keys;
+}
+
+/** Where two sheets may differ, by a quick test of their cells. Rows that they share are skipped unread. */
+function* unshared(from: Sheet, to: Sheet, same: (a?: Cell, b?: Cell) => boolean): Generator<Position> {
   if (from.rows === to.rows) return;
   const pivots = pivotRects(to);
-  for (const row of new Set([...from.rows.keys(), ...to.rows.keys()])) {
+  for (const row of keysOfBoth(from.rows, to.rows)) {
     const [old, cells] = [from.rows.get(row), to.rows.get(row)];
     if (old === cells) continue;
-    for (const column of new Set([...(old?.keys() ?? []), ...(cells?.keys() ?? [])])) {
-      const isShared = old?.get(column) === cells?.get(column);
-      if (!isShared && !pivots.some((rect) => contains(rect, row, column))) yield { row, column };
+    for (const column of keysOfBoth(old, cells)) {
+      const isSame = same(old?.get(column), cells?.get(column));
+      if (!isSame && !pivots.some((rect) => contains(rect, row, column))) yield { row, column };
     }
   }
 }
 
+const sameEntry = (a?: Cell, b?: Cell): boolean =>
+  a?.formula === b?.formula &&
+  (a?.formula === undefined
+    ? a?.value === b?.value && a?.spilled === b?.spilled
+    : a.mode === b?.mode && a.span === b?.span);
+
 export function contentsBetween(from: Sheet, to: Sheet, within: readonly Rect[] = [WHOLE_SHEET]): SetCells[] {
   if (within.length === 0) return [];
   const contentAt = (sheet: Sheet, row: number, column: number) => contentOf(cellAt(sheet, row, column));
-  const differing = [...unshared(from, to)].filter(
+  const differing = [...unshared(from, to, sameEntry)].filter(
     ({ row, column }) =>
       within.some((rect) => contains(rect, row, column)) &&
       !sameData(contentAt(from, row, column), contentAt(to, row, column)),
@@ -48,8 +60,10 @@ function changeBetween(from: Style | undefined, to: Style | undefined): StyleCha
 }
 
 export function formatsBetween(from: Sheet, to: Sheet): Format[] {
-  return formatEdits(to.name, unshared(from, to), ({ row, column }) =>
-    changeBetween(styleAt(from, row, column), styleAt(to, row, column)),
+  return formatEdits(
+    to.name,
+    unshared(from, to, (a, b) => a === b || (!!a && !!b && a.style === b.style)),
+    ({ row, column }) => changeBetween(styleAt(from, row, column), styleAt(to, row, column)),
   );
 }
 
