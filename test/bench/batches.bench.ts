@@ -27,7 +27,7 @@ const jobsFor = (rows: number) => ({
 });
 
 /** The seconds that each job takes as a whole command, from opening the file to saving it. */
-async function measure(folder: string, rows: number):  {
+async function measure(folder: string, rows: number) {
   const [file, snapshot] = [join(folder, `${rows}.xlsx`), ledger(rows)];
   await writeFile(file, await writeWorkbook(undefined, snapshot, recalculate(snapshot)));
   const seconds = [];

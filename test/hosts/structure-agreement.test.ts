@@ -1,5 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { formatPosition } from "../../src/formula/address.ts";
+import { cellsIn } from "../../src/workbook/cells.ts";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
 import { differences } from "../../src/workbook/edit.ts";
 import { movesCells } from "../../src/workbook/moves.ts";
@@ -24,6 +26,19 @@ function truthOf({ snapshot }) {
   return { ...stateOf(snapshot), unseen };
 }
 
+const uncalculatedIn = ({ sheets }) =>
+  sheets.flatMap((sheet, index) =>
+    [...cellsIn(sheet)].flatMap(({ cell, ...at }) =>
+      cell.uncalculated ? { index, address: formatPosition(at), reason: cell.uncalculated } : [],
+    ),
+  );
+
+/** In and after a cycle the local host keeps the last result, and marks it as not calculated. It is no claim to compare. */
+function withoutResults(state, cells) {
+  for (const { index, address } of cells) delete state.sheets[index].cells[address]?.value;
+  return state;
+}
+
 async function prepare(drawn) {
   const { workbook, excel } = await startExcel(furnishedWorkbook(), { excelApi: "1.15" });
   const edits = editsFrom(excel.snapshot, drawn);
@@ -46,7 +61,9 @@ test("the hosts agree after edits of every kind, and undo is exact unless the ca
     expect(await readState(workbook)).toEqual(stateOf(excel.snapshot));
     if (!isExact) return;
     await change(local, ...edits);
-    expect(await readState(workbook)).toEqual(await readState(local));
+    const doubted = uncalculatedIn(await local.read());
+    if (doubted.length > 0) expect(doubted.map(({ reason }) => reason)).toContain("circular reference");
+    expect(withoutResults(await readState(workbook), doubted)).toEqual(withoutResults(await readState(local), doubted));
     await change(workbook, ...invertAll(before, edits));
     expect(truthOf(excel)).toEqual(start);
     for (const { kind } of edits) undone.add(kind);
