@@ -12,8 +12,7 @@ import { type Area, splitSheet } from "../formula/address.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
-import { findSheet } from "../workbook/snapshot.ts";
+import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 
 const input = z.object({
   scope: z.enum(["workbook", "sheet", "range", "search", "findings", "names"]).optional(),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { columnLabel, rowLabel } from "../analysis/structure/labels.ts";
 import { type Area, formatArea } from "../formula/address.ts";
-import { heightOf, overlaps, type Rect, rectOf, sizeOf, widthOf } from "../formula/rect.ts";
+import { covers, heightOf, overlaps, type Rect, rectOf, sizeOf, widthOf, WHOLE_SHEET } from "../formula/rect.ts";
 import { stretchOf, withStretch } from "../formula/shift.ts";
 import { usedRect } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
@@ -89,7 +89,8 @@ function editOf(snapshot: Snapshot, given: Input): Edit {
     ?.flatMap((area) => seriesIn(snapshot, area, categories))
     .map((one) => patched(one, { categories: one.categories ?? keptCategories }));
   const fresh = { type: "column", rect: freePlace(sheet), title: "", categoryTitle: "", valueTitle: "" } as const;
-  const rect = at && (sizeOf(at) === 1 ? sized(at.top, at.left) : rectOf(at));
+  const isSheet = at && covers(at, WHOLE_SHEET);
+  const rect = isSheet ? fresh.rect : at && (sizeOf(at) === 1 ? sized(at.top, at.left) : rectOf(at));
   const settings = {
     type: given.type,
     title: given.title,

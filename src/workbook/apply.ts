@@ -1,10 +1,8 @@
 import { groupBy } from "../base/lists.ts";
 import { drafted, type SheetDraft } from "./cells.ts";
-import type { Edit } from "./edit.ts";
-import { kindOf, sheetOf } from "./edit.ts";
+import { type Edit, kindOf, sheetOf } from "./edit.ts";
 import { requireSheet } from "./resolve.ts";
-import type { Snapshot } from "./snapshot.ts";
-import { withSheet } from "./snapshot.ts";
+import { type Snapshot, withSheet } from "./snapshot.ts";
 
 /** The snapshot after an edit, not recalculated: a new formula has no value yet, and its dependents keep theirs. */
 export const apply = (snapshot: Snapshot, edit: Edit): Snapshot => kindOf(edit).apply(snapshot, edit);

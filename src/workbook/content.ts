@@ -2,8 +2,7 @@ import type { Area, CellAddress } from "../formula/address.ts";
 import { sameFormula } from "../formula/normal-form.ts";
 import { heightOf, widthOf } from "../formula/rect.ts";
 import type { Cell, FormulaMode, Span } from "./snapshot.ts";
-import type { Value } from "./value.ts";
-import { sameValue } from "./value.ts";
+import { sameValue, type Value } from "./value.ts";
 
 /** What is entered in a cell. A string value is text whatever it looks like, and a null value empties the cell. */
 export type Content =

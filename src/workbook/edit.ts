@@ -1,25 +1,44 @@
 import type { Area } from "../formula/address.ts";
 import type { SetCells } from "./content.ts";
 import { SET_CELLS } from "./edits/cells.ts";
-import type { Format } from "./edits/format.ts";
-import { FORMAT } from "./edits/format.ts";
-import type { DeleteLines, InsertLines } from "./edits/insert-delete.ts";
-import { DELETE_LINES, INSERT_LINES } from "./edits/insert-delete.ts";
+import { FORMAT, type Format } from "./edits/format.ts";
+import { DELETE_LINES, type DeleteLines, INSERT_LINES, type InsertLines } from "./edits/insert-delete.ts";
 import type { EditKind, ValueEffect } from "./edits/kind.ts";
-import type { GroupLines, SetColumnWidth, SetLines } from "./edits/lines.ts";
-import { GROUP_LINES, SET_COLUMN_WIDTH, SET_LINES } from "./edits/lines.ts";
-import type { SetMerge } from "./edits/merge.ts";
-import { SET_MERGE } from "./edits/merge.ts";
-import type { SetChart, SetComment, SetPivot } from "./edits/objects.ts";
-import { SET_CHART, SET_COMMENT, SET_PIVOT } from "./edits/objects.ts";
-import type { SetConditionalFormat, SetValidation } from "./edits/rules.ts";
-import { SET_CONDITIONAL_FORMAT, SET_VALIDATION } from "./edits/rules.ts";
-import type { AddSheet, RemoveSheet, RenameSheet, SetSheet } from "./edits/sheets.ts";
-import { ADD_SHEET, REMOVE_SHEET, RENAME_SHEET, SET_SHEET } from "./edits/sheets.ts";
-import type { SetFilter, SetTable } from "./edits/tables.ts";
-import { SET_FILTER, SET_TABLE } from "./edits/tables.ts";
-import type { SetCalculation, SetName, SetPart } from "./edits/workbook.ts";
-import { SET_CALCULATION, SET_NAME, SET_PART } from "./edits/workbook.ts";
+import {
+  GROUP_LINES,
+  type GroupLines,
+  SET_COLUMN_WIDTH,
+  SET_LINES,
+  type SetColumnWidth,
+  type SetLines,
+} from "./edits/lines.ts";
+import { SET_MERGE, type SetMerge } from "./edits/merge.ts";
+import { SET_CHART, SET_COMMENT, SET_PIVOT, type SetChart, type SetComment, type SetPivot } from "./edits/objects.ts";
+import {
+  SET_CONDITIONAL_FORMAT,
+  SET_VALIDATION,
+  type SetConditionalFormat,
+  type SetValidation,
+} from "./edits/rules.ts";
+import {
+  ADD_SHEET,
+  type AddSheet,
+  REMOVE_SHEET,
+  RENAME_SHEET,
+  type RemoveSheet,
+  type RenameSheet,
+  SET_SHEET,
+  type SetSheet,
+} from "./edits/sheets.ts";
+import { SET_FILTER, SET_TABLE, type SetFilter, type SetTable } from "./edits/tables.ts";
+import {
+  SET_CALCULATION,
+  SET_NAME,
+  SET_PART,
+  type SetCalculation,
+  type SetName,
+  type SetPart,
+} from "./edits/workbook.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export { type Content, contentOf, type SetCells, sameContent, setCellsOf, writtenCells } from "./content.ts";

@@ -1,7 +1,5 @@
-import type { Area } from "../formula/address.ts";
-import { formatArea } from "../formula/address.ts";
-import type { LineAxis } from "../formula/shift.ts";
-import { linesRect } from "../formula/shift.ts";
+import { type Area, formatArea } from "../formula/address.ts";
+import { type LineAxis, linesRect } from "../formula/shift.ts";
 import { drafted } from "./cells.ts";
 import type { Line, Sheet } from "./snapshot.ts";
 import type { Style } from "./style.ts";

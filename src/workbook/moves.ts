@@ -1,10 +1,8 @@
 import { type Area, areaOf, type CellAddress, cornerOf, sameName } from "../formula/address.ts";
 import { reversed, type Shift, shiftRect } from "../formula/shift.ts";
 import { writtenCells } from "./content.ts";
-import type { Edit } from "./edit.ts";
-import { kindOf, targetOf } from "./edit.ts";
-import type { DeleteLines, InsertLines } from "./edits/insert-delete.ts";
-import { shiftOf } from "./edits/insert-delete.ts";
+import { type Edit, kindOf, targetOf } from "./edit.ts";
+import { type DeleteLines, type InsertLines, shiftOf } from "./edits/insert-delete.ts";
 import type { AddSheet, RemoveSheet, RenameSheet } from "./edits/sheets.ts";
 import { sameData } from "./same-data.ts";
 

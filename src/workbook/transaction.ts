@@ -1,9 +1,7 @@
 import { applyAll, Step } from "./apply.ts";
 import { diff } from "./diff/diff.ts";
-import type { Edit } from "./edit.ts";
-import { kindOf } from "./edit.ts";
-import type { Move } from "./moves.ts";
-import { isMove, movesIn } from "./moves.ts";
+import { type Edit, kindOf } from "./edit.ts";
+import { isMove, type Move, movesIn } from "./moves.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** The opposites, newest first, and then whatever a diff still finds. */

@@ -1,4 +1,5 @@
 import { shapeOf } from "../formula/shape.ts";
+import { entryProblem } from "../formula/syntax.ts";
 import { kindOf, sheetOf } from "./edit.ts";
 import { refuseProtected } from "./edits/limits.ts";
 import { refuse } from "./errors.ts";
@@ -31,18 +32,18 @@ function validateEdits(transaction: Transaction, isProposal: boolean): void {
 }
 
 /** A formula that one of the `trusted` snapshots holds passes, whatever we make of it: Excel has taken it before. */
-export function validateFormulas(
-  transaction: Transaction,
-  problemIn: (snapshot: Snapshot, formula: string) => string | undefined,
-  trusted: readonly Snapshot[],
-): void {
+function validateFormulas(transaction: Transaction, isProposal: boolean, trusted: readonly Snapshot[]): void {
   let held: Set<string> | undefined;
   for (const { before, edits } of transaction.steps()) {
     const passed = new Set<string>();
-    for (const [formula, place] of edits.flatMap((edit) => [...(kindOf(edit).formulas?.(edit) ?? [])])) {
+    for (const [formula, place] of edits.flatMap((edit) => [...(kindOf(edit).formulas?.(edit, isProposal) ?? [])])) {
       // A filled formula is parsed once for each length that it comes in.
       const shape = formula.length + shapeOf(formula);
-      const problem = passed.has(shape) ? undefined : problemIn(before, formula);
+      const problem = passed.has(shape)
+        ? undefined
+        : isProposal
+          ? formulaProblem(before, formula)
+          : entryProblem(formula);
       if (problem) held ??= formulasIn([before, ...trusted]);
       else passed.add(shape);
       if (problem && !held?.has(formula)) refuse(`${place()}: ${problem}`);
@@ -53,8 +54,12 @@ export function validateFormulas(
 /** Throws what Excel would refuse, or would take and get wrong, before anyone is asked to approve it. */
 export function validate(transaction: Transaction): void {
   validateEdits(transaction, true);
-  validateFormulas(transaction, formulaProblem, []);
+  validateFormulas(transaction, true, []);
 }
 
 /** Throws only what Excel could not do at all. The inverse of a transaction that passed `validate` passes this. */
 export const requirePossible = (transaction: Transaction): void => validateEdits(transaction, false);
+
+/** Excel calls a file damaged if it holds a formula that could not have been typed. */
+export const requireTypeable = (transaction: Transaction, saved: Snapshot): void =>
+  validateFormulas(transaction, false, [saved]);

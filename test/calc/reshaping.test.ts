@@ -93,3 +93,11 @@ test("a name redefined over a cell that reads it marks the cycle and all that fo
   for (const cell of ["B2", "C2", "D2"]) expect(cellOf(after, `S!${cell}`).uncalculated).toMatch(/circular reference/);
   expect(calculator.apply(name("=S!$A$1")).sheets).toEqual(start.sheets);
 });
+
+test("a row inserted just above a table's totals joins what is read of its body", () => {
+  const { sheet, ...rect } = area("S!A1:A4");
+  const table = { name: "Items", rect, columns: ["Units"], hasHeader: true, hasTotals: true };
+  const cells = snapshotOf({ S: { A1: ["Units", null, "=ROWS(Items[Units])"], A2: 1, A3: 2, A4: 3 } });
+  const calculator = new Calculator(recalculate(apply(cells, { kind: "set_table", sheet, name: "Items", table })));
+  expect(valueIn(calculator.apply([{ kind: "insert_lines", sheet, axis: "rows", first: 3, last: 3 }]), "S!C1")).toBe(3);
+});

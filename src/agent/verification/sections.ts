@@ -13,8 +13,7 @@ import {
 import { linesRect } from "../../formula/shift.ts";
 import { findCell, spanRect, usedRect } from "../../workbook/cells.ts";
 import { areasOf, type Edit } from "../../workbook/edit.ts";
-import type { Move } from "../../workbook/moves.ts";
-import { followArea, isShift, withLaterMoves } from "../../workbook/moves.ts";
+import { followArea, isShift, type Move, withLaterMoves } from "../../workbook/moves.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { NetChange } from "./work.ts";
 

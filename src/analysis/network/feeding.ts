@@ -1,10 +1,8 @@
 import { type Area, areaOf, areasOverlap, sameName } from "../../formula/address.ts";
 import { needsArrayEvaluation } from "../../formula/array-evaluation.ts";
 import { LAST_COLUMN, LAST_ROW, WHOLE_SHEET } from "../../formula/rect.ts";
-import type { EditsByKind } from "../../workbook/edit.ts";
-import { type Edit, writtenCells } from "../../workbook/edit.ts";
-import type { Lines } from "../../workbook/lines.ts";
-import { linesArea } from "../../workbook/lines.ts";
+import { type Edit, type EditsByKind, writtenCells } from "../../workbook/edit.ts";
+import { type Lines, linesArea } from "../../workbook/lines.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import type { StandingOutlet } from "./outlets.ts";

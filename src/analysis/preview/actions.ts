@@ -1,7 +1,6 @@
 import { counted } from "../../base/wording.ts";
 import { formatArea, formatRect, quoteSheet } from "../../formula/address.ts";
-import type { EditsByKind } from "../../workbook/edit.ts";
-import { areasOf, type Edit } from "../../workbook/edit.ts";
+import { areasOf, type Edit, type EditsByKind } from "../../workbook/edit.ts";
 import type { SetLines } from "../../workbook/edits/lines.ts";
 import type { SetSheet } from "../../workbook/edits/sheets.ts";
 import type { SetTable } from "../../workbook/edits/tables.ts";

@@ -3,18 +3,15 @@ import { memoize } from "es-toolkit";
 import type { Block } from "../../analysis/graph/blocks.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
 import type { Link, Links } from "../../analysis/graph/links.ts";
-import type { Area, CellAddress } from "../../formula/address.ts";
-import { coalesceCells, cornerOf } from "../../formula/address.ts";
+import { type Area, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { bareName } from "../../formula/network.ts";
 import { lastLine } from "../../formula/shift.ts";
 import { parameterOf } from "../../formula/signatures.ts";
 import { cellsIn, findCell } from "../../workbook/cells.ts";
-import type { Edit } from "../../workbook/edit.ts";
-import { valueEffect } from "../../workbook/edit.ts";
+import { type Edit, valueEffect } from "../../workbook/edit.ts";
 import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
 import { linesArea } from "../../workbook/lines.ts";
-import type { Move } from "../../workbook/moves.ts";
-import { followArea, isShift } from "../../workbook/moves.ts";
+import { followArea, isShift, type Move } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { sameData } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -48,14 +45,14 @@ function layoutReaders(snapshot: Snapshot): Block[] {
     .filter((block) => block.fills || sees(block));
 }
 
-/** Those that read the lines, where a range grows or shrinks, or the edge of the grid, or a spill that may be cut. */
+/** Those that read where a range or a table grows or shrinks, or the edge of the grid, or a spill that may be cut. */
 function shiftReaders(before: Snapshot, edit: InsertLines | DeleteLines): Area[] {
   const [graph, edge] = [graphOf(before), lastLine(edit.axis)];
   const lines =
     edit.kind === "delete_lines"
       ? [edit]
       : [
-          { ...edit, last: edit.first },
+          { ...edit, first: Math.max(edit.first - 1, 0), last: edit.first },
           { ...edit, first: edge - (edit.last - edit.first), last: edge },
         ];
   const spills = graph.blocks().flatMap(({ fills }) => fills ?? []);

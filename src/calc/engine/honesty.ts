@@ -13,7 +13,7 @@ export const sameIteration = (a: Calculation, b: Calculation): boolean =>
   a.iterate === b.iterate && a.maxIterations === b.maxIterations && a.maxChange === b.maxChange;
 
 /**
- * The honesty rule: a saved result is replaced only by an evaluator that has reproduced it. Every decision is made
+ * A saved result is replaced only by an evaluator that has reproduced it. Every decision is made
  * against the saved workbook, never the previous edit, so undoing an edit restores values and marks exactly.
  */
 export class HonestJudge implements Judge {

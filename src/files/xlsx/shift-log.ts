@@ -1,6 +1,5 @@
 import type { Shift } from "../../formula/shift.ts";
-import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
-import { shiftOf } from "../../workbook/edits/insert-delete.ts";
+import { type DeleteLines, type InsertLines, shiftOf } from "../../workbook/edits/insert-delete.ts";
 
 /** The inserts and deletes since a file was opened, in order, by sheet id. A Snapshot does not show them. */
 export type ShiftLog = ReadonlyMap<string, readonly Shift[]>;

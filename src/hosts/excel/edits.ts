@@ -1,16 +1,13 @@
 import { splitWhere } from "../../base/lists.ts";
 import { formatArea, formatCell } from "../../formula/address.ts";
-import type { Edit, EditsByKind } from "../../workbook/edit.ts";
-import { sheetOf } from "../../workbook/edit.ts";
+import { type Edit, type EditsByKind, sheetOf } from "../../workbook/edit.ts";
 import { none, sheetOrEmpty } from "../../workbook/edits/kind.ts";
 import { findChart, findComment } from "../../workbook/edits/objects.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { findTable } from "../../workbook/tables.ts";
 import { Transaction } from "../../workbook/transaction.ts";
-import type { Job } from "./batches.ts";
-import { forEach } from "./batches.ts";
+import { forEach, type Job } from "./batches.ts";
 import { failedWith } from "./failure.ts";
-import type { Scene } from "./irreversible.ts";
 import {
   hiddenAmong,
   lostByCalculation,
@@ -20,6 +17,7 @@ import {
   lostByMerging,
   lostByRemoving,
   lostByWriting,
+  type Scene,
 } from "./irreversible.ts";
 import type { Link } from "./link.ts";
 import { setComment } from "./objects/comments.ts";

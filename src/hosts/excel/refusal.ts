@@ -1,8 +1,7 @@
 import { formatCell, quoteSheet } from "../../formula/address.ts";
 import { contains, WHOLE_SHEET } from "../../formula/rect.ts";
 import { cellsIn, isFilled } from "../../workbook/cells.ts";
-import type { SetChart, SetPivot } from "../../workbook/edits/objects.ts";
-import { findPivot } from "../../workbook/edits/objects.ts";
+import { findPivot, type SetChart, type SetPivot } from "../../workbook/edits/objects.ts";
 import type { RemoveSheet } from "../../workbook/edits/sheets.ts";
 import type { SetTable } from "../../workbook/edits/tables.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";

@@ -6,8 +6,7 @@ import type { GroupLines, SetColumnWidth, SetLines } from "../../workbook/edits/
 import type { SetMerge } from "../../workbook/edits/merge.ts";
 import type { AddSheet, RemoveSheet, RenameSheet, SetSheet } from "../../workbook/edits/sheets.ts";
 import type { SetCalculation } from "../../workbook/edits/workbook.ts";
-import type { Lines } from "../../workbook/lines.ts";
-import { linesArea } from "../../workbook/lines.ts";
+import { type Lines, linesArea } from "../../workbook/lines.ts";
 import type { Span } from "../../workbook/snapshot.ts";
 import { charactersIn } from "./catalogue.ts";
 import { noResult } from "./link.ts";

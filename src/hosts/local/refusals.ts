@@ -1,14 +1,12 @@
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
 import { sameName } from "../../formula/address.ts";
-import { entryProblem } from "../../formula/syntax.ts";
 import type { Edit, EditsByKind } from "../../workbook/edit.ts";
-import type { SetChart, SetPivot } from "../../workbook/edits/objects.ts";
-import { findChart } from "../../workbook/edits/objects.ts";
+import { findChart, type SetChart, type SetPivot } from "../../workbook/edits/objects.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
-import { requirePossible, validateFormulas } from "../../workbook/validate.ts";
+import { requirePossible, requireTypeable } from "../../workbook/validate.ts";
 
 /** What this host cannot save in this file. `batch` holds the edit and those that come with it. */
 type Refusal<Own> = (edit: Own, snapshot: Snapshot, file: OpenedFile, batch: readonly Edit[]) => string | undefined;
@@ -124,7 +122,7 @@ export function requireSavable(transaction: Transaction, file: OpenedFile): void
   requirePossible(transaction);
   // The undo of a deletion puts back formulas as earlier edits left them, which no file need have held.
   if (!transaction.edits.some((edit) => "restores" in edit && edit.restores))
-    validateFormulas(transaction, (_, formula) => entryProblem(formula), [file.snapshot]);
+    requireTypeable(transaction, file.snapshot);
   const refusal = fileRefusal(transaction, file);
   if (refusal) refuse(refusal);
 }

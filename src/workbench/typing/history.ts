@@ -1,6 +1,5 @@
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
-import type { Edit } from "../../workbook/edit.ts";
-import { differences } from "../../workbook/edit.ts";
+import { differences, type Edit } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { invertAll } from "../../workbook/transaction.ts";
 

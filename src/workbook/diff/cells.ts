@@ -2,8 +2,7 @@ import { coalesce, contains, type Position, type Rect, WHOLE_SHEET } from "../..
 import type { LineAxis } from "../../formula/shift.ts";
 import { cellAt, styleAt } from "../cells.ts";
 import { contentOf, type Edit, type SetCells, setCellsOf } from "../edit.ts";
-import type { Format } from "../edits/format.ts";
-import { formatEdits } from "../edits/format.ts";
+import { type Format, formatEdits } from "../edits/format.ts";
 import { DEEPEST_LEVEL, linesOf, runsOf } from "../lines.ts";
 import { sameData } from "../same-data.ts";
 import type { Cell, Line, Sheet } from "../snapshot.ts";

@@ -1,18 +1,13 @@
-import type { Area } from "../../formula/address.ts";
-import { coalesceCells, formatArea, formatCell, formatRect } from "../../formula/address.ts";
+import { type Area, coalesceCells, formatArea, formatCell, formatRect } from "../../formula/address.ts";
 import { mapTableReferences } from "../../formula/follow-tables.ts";
-import type { Position, Rect } from "../../formula/rect.ts";
-import { contains, intersection, positionsIn, sizeOf } from "../../formula/rect.ts";
+import { contains, intersection, type Position, positionsIn, type Rect, sizeOf } from "../../formula/rect.ts";
 import { cellAt, fixedSpans, type SheetDraft, spanRect, styleAt } from "../cells.ts";
-import type { Content, SetCells } from "../content.ts";
-import { contentOf, sameContent, setCellsOf, writtenCells } from "../content.ts";
+import { type Content, contentOf, type SetCells, sameContent, setCellsOf, writtenCells } from "../content.ts";
 import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
-import type { Sheet, Snapshot, Span } from "../snapshot.ts";
-import { findSheet } from "../snapshot.ts";
+import { findSheet, type Sheet, type Snapshot, type Span } from "../snapshot.ts";
 import { followHeaders, touchesHeader } from "../tables.ts";
-import type { EditKind, ValidationContext } from "./kind.ts";
-import { patching, sheetOrEmpty, shiftPieces } from "./kind.ts";
+import { type EditKind, patching, sheetOrEmpty, shiftPieces, type ValidationContext } from "./kind.ts";
 import { refuseProtected, requireWritableArea } from "./limits.ts";
 
 const LONGEST_TEXT = 32_767;
@@ -145,9 +140,11 @@ export const SET_CELLS: EditKind<SetCells> = {
       content && "formula" in content ? { ...content, formula: rewrite(content.formula, edit.area.sheet) } : content;
     return { ...edit, cells: edit.cells.map((row) => row.map(mapped)) };
   },
-  *formulas(edit) {
+  *formulas(edit, isProposal) {
+    // A mode marks a formula that undo is putting back.
     for (const cell of writtenCells(edit))
-      if ("formula" in cell.content) yield [cell.content.formula, () => formatCell(cell)];
+      if ("formula" in cell.content && (isProposal || !cell.content.mode))
+        yield [cell.content.formula, () => formatCell(cell)];
   },
   validate(before, edit, context) {
     const sheet = requireSheet(before, edit.area.sheet);

@@ -1,15 +1,11 @@
 import { memoize } from "es-toolkit";
-import type { Area } from "../../formula/address.ts";
-import { formatArea } from "../../formula/address.ts";
-import type { Position } from "../../formula/rect.ts";
-import { coalesce, positionsIn } from "../../formula/rect.ts";
+import { type Area, formatArea } from "../../formula/address.ts";
+import { coalesce, type Position, positionsIn } from "../../formula/rect.ts";
 import { cellAt, type SheetDraft, styleAt } from "../cells.ts";
 import { requireSheet } from "../resolve.ts";
 import type { Snapshot } from "../snapshot.ts";
-import type { Style, StyleChange } from "../style.ts";
-import { changeStyle, styleBefore, styleKey } from "../style.ts";
-import type { EditKind } from "./kind.ts";
-import { patching, same, sheetOrEmpty, shiftPieces } from "./kind.ts";
+import { changeStyle, type Style, type StyleChange, styleBefore, styleKey } from "../style.ts";
+import { type EditKind, patching, same, sheetOrEmpty, shiftPieces } from "./kind.ts";
 import { requireWritableArea } from "./limits.ts";
 /** The change applies to each cell of the area, borders included. */
 export interface Format {

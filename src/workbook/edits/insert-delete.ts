@@ -1,16 +1,13 @@
 import { formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
-import type { Shift } from "../../formula/shift.ts";
-import { linesRect, shiftIndex, shiftRect, stretchOf } from "../../formula/shift.ts";
+import { linesRect, type Shift, shiftIndex, shiftRect, stretchOf } from "../../formula/shift.ts";
 import { cellsIn, fixedSpans, usedRect } from "../cells.ts";
 import { refuse } from "../errors.ts";
-import type { LineStyles, Lines } from "../lines.ts";
-import { lineStyles, linesArea, linesName } from "../lines.ts";
+import { type LineStyles, type Lines, lineStyles, linesArea, linesName } from "../lines.ts";
 import { requireSheet } from "../resolve.ts";
 import { shiftWorkbook } from "../shift/workbook.ts";
 import type { Sheet, Snapshot } from "../snapshot.ts";
-import type { EditKind } from "./kind.ts";
-import { same, unmoved } from "./kind.ts";
+import { type EditKind, same, unmoved } from "./kind.ts";
 import { requireOnGrid } from "./limits.ts";
 
 /**

@@ -1,16 +1,13 @@
-import type { Area } from "../../formula/address.ts";
-import { formatArea } from "../../formula/address.ts";
+import { type Area, formatArea } from "../../formula/address.ts";
 import type { Rect } from "../../formula/rect.ts";
-import type { Shift, Stretch } from "../../formula/shift.ts";
-import { shiftIndex, stretchOf, withStretch } from "../../formula/shift.ts";
+import { type Shift, type Stretch, shiftIndex, stretchOf, withStretch } from "../../formula/shift.ts";
 import { drafted, type SheetDraft } from "../cells.ts";
 import type { Edit } from "../edit.ts";
 import { refuse } from "../errors.ts";
 import type { Rewrite } from "../formulas.ts";
 import { requireSheet } from "../resolve.ts";
 import { sameData } from "../same-data.ts";
-import type { Sheet, Snapshot } from "../snapshot.ts";
-import { emptySheet, findSheet, withSheet } from "../snapshot.ts";
+import { emptySheet, findSheet, type Sheet, type Snapshot, withSheet } from "../snapshot.ts";
 
 export interface ValidationContext {
   /** False for an undo, a redo or the user's own typing, which need only be possible. A proposal must be sound too. */
@@ -54,8 +51,8 @@ export interface EditKind<Own> extends Traits<Own> {
   readonly shiftsOwnFormulas?: true;
   /** With every formula and stored address in it rewritten. */
   mapFormulas(edit: Own, rewrite: Rewrite): Own;
-  /** The formulas that it enters, each with its place as a reader would name it. */
-  formulas?(edit: Own): Iterable<readonly [formula: string, place: () => string]>;
+  /** The formulas that it enters, each with its place. Unless it is a proposal, only those that someone typed. */
+  formulas?(edit: Own, isProposal: boolean): Iterable<readonly [formula: string, place: () => string]>;
   /** Throws what Excel would refuse, or would take and get wrong. Protection and `formulas` are checked for it. */
   validate(before: Snapshot, edit: Own, context: ValidationContext): void;
   /** Where the workbook is not as the edit would leave it, named for a reader. */

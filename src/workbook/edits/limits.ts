@@ -1,12 +1,10 @@
-import type { Area } from "../../formula/address.ts";
-import { formatArea, quoteSheet, sameName } from "../../formula/address.ts";
-import type { Rect } from "../../formula/rect.ts";
-import { covers, overlaps, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
+import { type Area, formatArea, quoteSheet, sameName } from "../../formula/address.ts";
+import { covers, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { refuse } from "../errors.ts";
 import type { Sheet, Snapshot, Table } from "../snapshot.ts";
 import type { ValidationContext } from "./kind.ts";
 
-export const MOST_CELLS_PER_WRITE = 500_000;
+const MOST_CELLS_PER_WRITE = 500_000;
 /** An undo may put back more than any one write took. */
 const MOST_CELLS_PER_EDIT = 2_000_000;
 

@@ -1,14 +1,19 @@
 import { quoteSheet } from "../../formula/address.ts";
-import type { Shift } from "../../formula/shift.ts";
-import { stretchOf } from "../../formula/shift.ts";
+import { type Shift, stretchOf } from "../../formula/shift.ts";
 import { refuse } from "../errors.ts";
-import type { Lines } from "../lines.ts";
-import { DEEPEST_LEVEL, indexesOf, linesArea, linesName, linesOf, runsOf, withLines } from "../lines.ts";
+import { DEEPEST_LEVEL, indexesOf, type Lines, linesArea, linesName, linesOf, runsOf, withLines } from "../lines.ts";
 import { requireSheet } from "../resolve.ts";
 import type { Line, Sheet } from "../snapshot.ts";
 import { POINTS_PER_PIXEL } from "../style.ts";
-import type { EditKind, ValidationContext } from "./kind.ts";
-import { changeSheet, patching, same, sheetOrEmpty, shiftPieces } from "./kind.ts";
+import {
+  changeSheet,
+  type EditKind,
+  patching,
+  same,
+  sheetOrEmpty,
+  shiftPieces,
+  type ValidationContext,
+} from "./kind.ts";
 import { requireOnGrid } from "./limits.ts";
 
 /** In points. null returns the columns to the sheet's default. */

@@ -1,5 +1,4 @@
-import type { Area } from "../../formula/address.ts";
-import { formatArea, formatCell } from "../../formula/address.ts";
+import { type Area, formatArea, formatCell } from "../../formula/address.ts";
 import { overlaps, rectOf, sizeOf } from "../../formula/rect.ts";
 import { shiftRect } from "../../formula/shift.ts";
 import { cellsIn, isFilled } from "../cells.ts";
@@ -7,8 +6,7 @@ import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
 import { sameData } from "../same-data.ts";
 import type { Sheet } from "../snapshot.ts";
-import type { EditKind } from "./kind.ts";
-import { changeSheet, none, refuseDeleted, same, sheetOrEmpty } from "./kind.ts";
+import { changeSheet, type EditKind, none, refuseDeleted, same, sheetOrEmpty } from "./kind.ts";
 import { requireClearOf, requireWritableArea, tableRects } from "./limits.ts";
 
 /** Merging takes in any merge that overlaps the area, and unmerging removes those. Contents and formats stay. */

@@ -1,5 +1,4 @@
-import type { CellAddress } from "../../formula/address.ts";
-import { areaOf, formatCell, sameName } from "../../formula/address.ts";
+import { areaOf, type CellAddress, formatCell, sameName } from "../../formula/address.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
 import type { Position, Rect } from "../../formula/rect.ts";
 import { shiftPosition } from "../../formula/shift.ts";
@@ -12,8 +11,7 @@ import { sameData } from "../same-data.ts";
 import { shiftObject } from "../shift/objects.ts";
 import { topLeft } from "../shift/rules.ts";
 import type { Sheet } from "../snapshot.ts";
-import type { EditKind } from "./kind.ts";
-import { agree, changeSheet, none, refuseDeleted, replaced, same, sheetOrEmpty } from "./kind.ts";
+import { agree, changeSheet, type EditKind, none, refuseDeleted, replaced, same, sheetOrEmpty } from "./kind.ts";
 
 /** A new comment is a note or a thread, whichever the host can make. */
 export interface SetComment {
@@ -100,8 +98,8 @@ export const SET_CHART: EditKind<SetChart> = {
     ...edit,
     chart: edit.chart && mapChart(edit.chart, (text) => rewrite(text, edit.sheet)),
   }),
-  formulas: ({ name, chart }) =>
-    (chart?.series ?? [])
+  formulas: ({ name, chart }, isProposal) =>
+    ((isProposal && chart?.series) || [])
       .flatMap(({ values, categories }) => [values, categories ?? values])
       .map((formula) => [formula, () => `In the chart "${name}"`]),
   validate(before, { sheet, name, chart }, { isProposal }) {
@@ -144,7 +142,8 @@ export const SET_PIVOT: EditKind<SetPivot> = {
     ...edit,
     pivot: edit.pivot && mapPivot(edit.pivot, (text) => rewrite(text, edit.sheet)),
   }),
-  formulas: ({ name, pivot }) => (pivot?.layout ? [[pivot.layout.data, () => `In the pivot table "${name}"`]] : []),
+  formulas: ({ name, pivot }, isProposal) =>
+    isProposal && pivot?.layout ? [[pivot.layout.data, () => `In the pivot table "${name}"`]] : [],
   validate: none,
   differences: (snapshot, edit) =>
     hasPivot(sheetOrEmpty(snapshot, edit.sheet), edit) ? [] : [`the pivot table "${edit.name}"`],

@@ -1,5 +1,4 @@
-import type { Area } from "../../formula/address.ts";
-import { formatArea, quoteSheet } from "../../formula/address.ts";
+import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
 import { around, intersection, rectOf, sizeOf } from "../../formula/rect.ts";
 import type { Shift } from "../../formula/shift.ts";
@@ -10,8 +9,7 @@ import type { ConditionalFormat, ValidationRule } from "../rules.ts";
 import { sameData } from "../same-data.ts";
 import { reanchored, shiftFormat, shiftValidation } from "../shift/rules.ts";
 import type { Sheet } from "../snapshot.ts";
-import type { EditKind } from "./kind.ts";
-import { changeSheet, none, sheetOrEmpty } from "./kind.ts";
+import { changeSheet, type EditKind, none, sheetOrEmpty } from "./kind.ts";
 
 /** Replaces whatever validation the cells have. Formulas are written for the area's top-left cell. */
 export interface SetValidation {
@@ -35,7 +33,7 @@ const LONGEST_LIST = 255;
 const LONGEST_MESSAGE = 255;
 
 /** Equal but for how Excel spells their formulas. */
-export function sameRule<Rule extends { readonly formulas: readonly string[] }>(a: Rule, b: Rule): boolean {
+function sameRule<Rule extends { readonly formulas: readonly string[] }>(a: Rule, b: Rule): boolean {
   return (
     sameData({ ...a, formulas: a.formulas.length }, { ...b, formulas: b.formulas.length }) &&
     a.formulas.every((formula, index) => sameFormula(formula, b.formulas[index] ?? ""))

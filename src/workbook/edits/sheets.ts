@@ -4,16 +4,13 @@ import { WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Edit } from "../edit.ts";
 import { refuse } from "../errors.ts";
 import { mapFormulas } from "../formulas.ts";
-import type { LineStyles } from "../lines.ts";
-import { lineStyles } from "../lines.ts";
+import { type LineStyles, lineStyles } from "../lines.ts";
 import { requireSheet } from "../resolve.ts";
 import { patched, sameData } from "../same-data.ts";
 import { shiftFrozen } from "../shift/objects.ts";
-import type { Line, Sheet, Snapshot, Span } from "../snapshot.ts";
-import { emptySheet, findSheet, withSheet } from "../snapshot.ts";
+import { emptySheet, findSheet, type Line, type Sheet, type Snapshot, type Span, withSheet } from "../snapshot.ts";
 import { mapReferencesTo } from "../tables.ts";
-import type { EditKind } from "./kind.ts";
-import { same, sheetOrEmpty, unmoved } from "./kind.ts";
+import { type EditKind, same, sheetOrEmpty, unmoved } from "./kind.ts";
 
 /** Adds an empty sheet after the last. */
 export interface AddSheet {

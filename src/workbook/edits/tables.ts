@@ -1,19 +1,16 @@
 import { columnName, formatArea, quoteSheet, sameName } from "../../formula/address.ts";
 import { BROKEN } from "../../formula/follow.ts";
 import type { TableReference } from "../../formula/follow-tables.ts";
-import type { Position } from "../../formula/rect.ts";
-import { heightOf, widthOf } from "../../formula/rect.ts";
+import { heightOf, type Position, widthOf } from "../../formula/rect.ts";
 import { cellAt } from "../cells.ts";
 import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
 import type { Filter } from "../rules.ts";
 import { patched, sameData } from "../same-data.ts";
 import { shiftFilter, shiftTable } from "../shift/objects.ts";
-import type { Sheet, Snapshot, Table } from "../snapshot.ts";
-import { withSheet } from "../snapshot.ts";
+import { type Sheet, type Snapshot, type Table, withSheet } from "../snapshot.ts";
 import { bodyOf, findTable, mapReferencesTo, offsetsOf } from "../tables.ts";
-import type { EditKind } from "./kind.ts";
-import { changeSheet, none, refuseDeleted, same, sheetOrEmpty } from "./kind.ts";
+import { changeSheet, type EditKind, none, refuseDeleted, same, sheetOrEmpty } from "./kind.ts";
 import { requireClearOf, requireFreeName, tableRects } from "./limits.ts";
 
 /**

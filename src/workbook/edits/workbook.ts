@@ -3,8 +3,7 @@ import { sameFormula } from "../../formula/normal-form.ts";
 import { mapStoredPart } from "../formulas.ts";
 import { sameData } from "../same-data.ts";
 import type { Calculation, DefinedName, Snapshot } from "../snapshot.ts";
-import type { EditKind } from "./kind.ts";
-import { none, replaced, same, unmoved } from "./kind.ts";
+import { type EditKind, none, replaced, same, unmoved } from "./kind.ts";
 import { requireFreeName } from "./limits.ts";
 
 /** Stores one of `Snapshot.parts`, or removes it with null. */

@@ -1,8 +1,7 @@
 import { quoteSheet, sameName } from "../../formula/address.ts";
 import { breaks, removeSheetIn, renameSheetIn, shiftFormula } from "../../formula/follow.ts";
 import { type Edit, kindOf, sheetOf } from "../edit.ts";
-import type { DeleteLines, InsertLines } from "../edits/insert-delete.ts";
-import { shiftOf } from "../edits/insert-delete.ts";
+import { type DeleteLines, type InsertLines, shiftOf } from "../edits/insert-delete.ts";
 import { refuse } from "../errors.ts";
 import { linesName } from "../lines.ts";
 import { isMove, isShift, type Move, opposite, reverses } from "../moves.ts";

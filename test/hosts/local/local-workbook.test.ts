@@ -142,3 +142,12 @@ describe("what Excel would refuse changes nothing", () => {
     await expect(workbook.apply([addSheet("New")])).rejects.toThrow(/workbook is protected. Unprotect/);
   });
 });
+
+test("undo puts back a saved formula that we would refuse, even after it has moved", async () => {
+  const workbook = await open({ rows: '<row r="2"><c r="A2"><f>ROUND(B2)</f><v>1</v></c></row>' });
+  await workbook.apply([{ kind: "insert_lines", sheet: "Data", axis: "rows", first: 0, last: 0 }]);
+  const [before, edits] = [await workbook.read(), [setCells("Data!A3", [[5]])]];
+  await workbook.apply(edits);
+  await workbook.apply(invertAll(before, edits));
+  expect(cellOf(await workbook.read(), "Data!A3").formula).toBe("=ROUND(B3)");
+});

@@ -1,10 +1,8 @@
 import { type Area, parseArea, quoteSheet } from "../../../formula/address.ts";
-import type { Rect } from "../../../formula/rect.ts";
-import { rectOf } from "../../../formula/rect.ts";
+import { type Rect, rectOf } from "../../../formula/rect.ts";
 import { cellAt, styleAt } from "../../../workbook/cells.ts";
 import { commit, readTargets } from "../../../workbook/commit.ts";
-import type { Content, Edit, SetCells } from "../../../workbook/edit.ts";
-import { differences } from "../../../workbook/edit.ts";
+import { type Content, differences, type Edit, type SetCells } from "../../../workbook/edit.ts";
 import type { Format } from "../../../workbook/edits/format.ts";
 import { requireSheet } from "../../../workbook/resolve.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";

@@ -1,6 +1,5 @@
 import { formatArea, formatRect } from "../../../formula/address.ts";
-import type { SetConditionalFormat } from "../../../workbook/edits/rules.ts";
-import { indexOfFormat } from "../../../workbook/edits/rules.ts";
+import { indexOfFormat, type SetConditionalFormat } from "../../../workbook/edits/rules.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { emptySheet } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";
