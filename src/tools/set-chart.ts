@@ -2,7 +2,7 @@ import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { columnLabel, rowLabel } from "../analysis/structure/labels.ts";
 import { type Area, formatArea } from "../formula/address.ts";
-import { covers, heightOf, overlaps, type Rect, rectOf, sizeOf, widthOf, WHOLE_SHEET } from "../formula/rect.ts";
+import { covers, heightOf, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET, widthOf } from "../formula/rect.ts";
 import { stretchOf, withStretch } from "../formula/shift.ts";
 import { usedRect } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";

@@ -71,8 +71,8 @@ test.each(["My data", "'My data'", "my data!", "'My data'!"])(
     ])
       expect([tool, await app.tool(tool, { range, ...input })]).toMatchObject([tool, { status: "done" }]);
     await app.tool("set_chart", { name: "Trend", series: ["Report!B1:B2"], at: range });
-  expect((await app.workbook.read()).sheets[0].objects[0].rect.bottom).toBeLessThan(30);
-  const { text } = await app.tool("write_range", { range, cells: [[1]] });
+    expect((await app.workbook.read()).sheets[0].objects[0].rect.bottom).toBeLessThan(30);
+    const { text } = await app.tool("write_range", { range, cells: [[1]] });
     expect(text).toMatch(/give just the top-left cell/);
   },
 );

@@ -10,5 +10,7 @@ test("the table of argument counts is the library's, but for where the library i
       String(arityOf(name) ?? [0, Infinity]) !== String([Math.max(minParams, 0), maxParams < 0 ? Infinity : maxParams])
     );
   });
-  expect(differing.sort().join(" ")).toBe("CELL GROUPBY ODDLYIELD REDUCE REGEXEXTRACT REGEXREPLACE REGEXTEST RRI SCAN SHEETS");
+  expect(differing.sort().join(" ")).toBe(
+    "CELL GROUPBY ODDLYIELD REDUCE REGEXEXTRACT REGEXREPLACE REGEXTEST RRI SCAN SHEETS",
+  );
 });

@@ -85,7 +85,7 @@ describe("run_script", () => {
     ['write("Data!A1", [[1]]);\nmissing()', "missing' is not defined (line 2)"],
     ['write("Data!A1", [[0 / 0]])', "NaN cannot be written"],
     ['write("Nowhere!A1", [[1]])', "The sheets are: Data"],
-    ['write("Data!A1", Array(300000).fill([1]))', "one write takes at most"],
+    ['write("Data!A1", Array(500001).fill([1]))', "one write takes at most"],
     ['(async () => { await 1; write("Data!A1", [[1]]) })()', "without async"],
   ])("fails whole, with the cause: %s", async (code, cause, seconds = 60) => {
     await expect(run(code, seconds)).rejects.toThrow(cause);
