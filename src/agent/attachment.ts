@@ -1,6 +1,8 @@
+import { uint8ArrayToBase64 } from "uint8array-extras";
 import { oneLine } from "../analysis/reading/notation.ts";
 import { someOf } from "../base/wording.ts";
-import type { OpenedFile } from "../files/xlsx/opened-file.ts";
+import type { CsvDialect } from "../files/csv/read-csv.ts";
+import type { OpenedTable } from "../files/xlsx/read.ts";
 import { formatArea, sameName } from "../formula/address.ts";
 import type { Image } from "../model/model.ts";
 import { usedRect } from "../workbook/cells.ts";
@@ -25,14 +27,7 @@ export interface TableAttachment {
 
 export type Attachment = TableAttachment | { readonly kind: "image"; readonly name: string; readonly image: Image };
 
-const IMAGE_SIGNATURES: Readonly<Record<string, RegExp>> = {
-  "image/png": /^\x89PNG/,
-  "image/jpeg": /^\xFF\xD8\xFF/,
-  "image/gif": /^GIF8[79]a/,
-  "image/webp": /^RIFF.{4}WEBP/s,
-};
-
-const asBinaryText = (bytes: Uint8Array): string => Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
+const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 function requireAtMost({ name, bytes }: { name: string; bytes: Uint8Array }, limit: number, remedy: string): void {
   if (bytes.length <= limit) return;
@@ -41,26 +36,36 @@ function requireAtMost({ name, bytes }: { name: string; bytes: Uint8Array }, lim
   );
 }
 
-const opened = new WeakMap<Uint8Array, Promise<OpenedFile>>();
+const opened = new WeakMap<Uint8Array, Promise<OpenedTable>>();
 
-export function openTable({ name, bytes }: Pick<TableAttachment, "name" | "bytes">): Promise<OpenedFile> {
-  const file = opened.get(bytes) ?? import("../files/xlsx/read.ts").then(({ openFile }) => openFile(bytes, name));
+export function openTable(
+  { name, bytes }: Pick<TableAttachment, "name" | "bytes">,
+  dialect: Partial<CsvDialect> = {},
+): Promise<OpenedTable> {
+  const open = async () => (await import("../files/xlsx/read.ts")).openFile(bytes, name, dialect);
+  if (dialect.encoding || dialect.separator) return open();
+  const file = opened.get(bytes) ?? open();
   opened.set(bytes, file);
   return file;
 }
 
-export async function attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
+async function attachImage(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
   const { name, bytes } = file;
-  const start = asBinaryText(bytes.subarray(0, 12));
-  const mediaType = Object.keys(IMAGE_SIGNATURES).find((type) => IMAGE_SIGNATURES[type]?.test(start));
-  if (mediaType) {
-    requireAtMost(file, LARGEST_IMAGE, "Crop the image, or save it smaller.");
-    return { kind: "image", name, image: { mediaType, base64: btoa(asBinaryText(bytes)) } };
-  }
-  if (!/\.(csv|tsv|txt|xls[xmb]?)$/i.test(name))
+  const { fileTypeFromBuffer } = await import("file-type");
+  // An animated PNG is a PNG to whatever shows its first frame.
+  const mediaType = (await fileTypeFromBuffer(bytes))?.mime.replace("apng", "png") ?? "";
+  if (!IMAGE_TYPES.includes(mediaType))
     throw new WorkbookError(
       `${name} cannot be attached. Attach a PNG, JPEG, GIF or WebP image, or a CSV, TSV or .xlsx file.`,
     );
+  requireAtMost(file, LARGEST_IMAGE, "Crop the image, or save it smaller.");
+  return { kind: "image", name, image: { mediaType, base64: uint8ArrayToBase64(new Uint8Array(bytes)) } };
+}
+
+export async function attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
+  const { name, bytes } = file;
+  // The name goes first, since a table whose first heading is GIFT starts as a GIF does.
+  if (!/\.(csv|tsv|txt|xls[xmb]?)$/i.test(name)) return attachImage(file);
   requireAtMost(file, LARGEST_TABLE, "Attach only the part that is needed.");
   const { snapshot, notes } = await openTable(file);
   const extents = snapshot.sheets.flatMap((sheet) => {

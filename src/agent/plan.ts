@@ -1,3 +1,4 @@
+import { fromMarkdown } from "mdast-util-from-markdown";
 import type { Checklist, Plan } from "./entries.ts";
 
 export function describePlan({ title, summary, steps }: Plan): string {
@@ -9,25 +10,15 @@ export const describeChecklist = (checklist: Checklist): string =>
 
 /** The plan in the plan role's report: its heading, its numbered steps, and the rest as the summary. */
 export function planFromReport(report: string, fallbackTitle: string): Plan {
-  const steps: string[] = [];
-  const rest: string[] = [];
-  let title: string | undefined;
-  let inStep = false;
-  for (const line of report.split(/\r?\n/)) {
-    const heading = /^#\s+(.+)/.exec(line)?.[1];
-    const step = /^\d+[.)]\s+(.+)/.exec(line)?.[1];
-    inStep = step !== undefined || (inStep && /^\s+\S/.test(line));
-    if (step !== undefined) steps.push(step);
-    else if (inStep) steps.push(`${steps.pop()} ${line.trim()}`);
-    else if (heading !== undefined && title === undefined) title = heading;
-    else rest.push(line);
-  }
+  const blocks = fromMarkdown(report).children;
+  const heading = blocks.filter((block) => block.type === "heading").find(({ depth }) => depth === 1);
+  const lists = blocks.filter((block) => block.type === "list").filter(({ ordered }) => ordered);
+  const taken = new Set<unknown>([heading, ...lists]);
+  const source = (nodes: readonly Pick<(typeof blocks)[number], "position">[]) =>
+    report.slice(nodes[0]?.position?.start.offset ?? 0, nodes.at(-1)?.position?.end.offset ?? 0);
   return {
-    title: title ?? fallbackTitle,
-    summary: rest
-      .join("\n")
-      .replace(/\n{3,}/g, "\n\n")
-      .trim(),
-    steps,
+    title: source(heading?.children ?? []) || fallbackTitle,
+    summary: blocks.flatMap((block) => (taken.has(block) ? [] : source([block]))).join("\n\n"),
+    steps: lists.flatMap((list) => list.children.map((item) => source(item.children).replace(/\s*\n\s*/g, " "))),
   };
 }

@@ -1,3 +1,5 @@
+import { escapeUTF8 } from "entities/escape";
+
 export interface Html {
   readonly markup: string;
 }
@@ -6,7 +8,7 @@ type Hole = Html | string | number | false | undefined | readonly Html[];
 
 function render(hole: Hole): string {
   if (hole === undefined || hole === false) return "";
-  if (typeof hole !== "object") return String(hole).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  if (typeof hole !== "object") return escapeUTF8(String(hole));
   return "markup" in hole ? hole.markup : hole.map(render).join("");
 }
 

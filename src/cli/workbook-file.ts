@@ -49,7 +49,10 @@ export async function requireSavable(path: string, input: string): Promise<void>
     throw new UsageError(`Cannot write ${path}: ${basename(input)} is saved as ${ending}. Use that ending.`);
 }
 
-/** Atomic: the file is either as it was or whole. */
+/**
+ * Atomic: the file is either as it was or whole. write-file-atomic takes a short write, as on a full disk, for a whole
+ * one, and atomically ends the process on the Ctrl+C after which a run still has to save.
+ */
 export async function writeFile(path: string, bytes: Uint8Array): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);

@@ -2,7 +2,7 @@ import type { Endpoint } from "./choice.ts";
 import { Fault, type FaultKind } from "./fault.ts";
 import { RELAY_PATH } from "./included.ts";
 import { ModelError, type ModelFailure, type Usage } from "./model.ts";
-import { PROVIDERS, type Provider, parseUrl } from "./providers.ts";
+import { PROVIDERS, type Provider } from "./providers.ts";
 import { errorWithoutKey } from "./secrets.ts";
 
 type Subject = Endpoint & { readonly model?: string };
@@ -117,7 +117,7 @@ function adviceFor({ name, address, model, hasKey, provider, place }: Setting): 
 }
 
 function settingOf({ provider: id, baseUrl, apiKey, model = "" }: Subject): Setting {
-  const url = parseUrl(baseUrl);
+  const url = URL.parse(baseUrl);
   const included = url?.pathname === RELAY_PATH;
   const provider = PROVIDERS[id];
   const ownPlace = "document" in globalThis ? IN_PANE : IN_SHELL;

@@ -1,11 +1,10 @@
 import type { Endpoint } from "./choice.ts";
 import { ACCESS } from "./dialect.ts";
 import { Fault } from "./fault.ts";
-import { parseUrl } from "./providers.ts";
 
 /** The address of a route, given relative to the base URL. A query in the base URL is kept. */
 export function routeUrl({ baseUrl }: Endpoint, route: string): URL {
-  const base = parseUrl(baseUrl);
+  const base = URL.parse(baseUrl);
   if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password) throw new Fault("bad-address");
   // People paste the whole route as often as its base.
   base.pathname = base.pathname.replace(/(\/chat\/completions|\/responses)?\/*$/, "/");

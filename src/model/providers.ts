@@ -83,9 +83,9 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     label: "llama.cpp",
     baseUrl: "http://localhost:9931/v1",
     needsKey: false,
-    hint: "Run `llama-server` with a context of 32768 or more. Older versions listen on port 8080.",
+    hint: "Run `llama-server` with a context of 32768 or more.",
     host: /:9931$/,
-    startFix: "Run `llama-server`, and check the port: it is 9931, or 8080 in older versions.",
+    startFix: "Run `llama-server`, and check the port: it is 9931 by default.",
   },
   custom: {
     label: "Custom endpoint",
@@ -96,15 +96,6 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
 };
 
 export function providerFor(baseUrl: string): ProviderId {
-  const host = parseUrl(baseUrl)?.host ?? "";
+  const host = URL.parse(baseUrl)?.host ?? "";
   return PROVIDER_IDS.find((id) => PROVIDERS[id].host?.test(host)) ?? "custom";
-}
-
-/** `URL.parse` and `URL.canParse` are missing from the older web views that Excel runs in. */
-export function parseUrl(text: string): URL | undefined {
-  try {
-    return new URL(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,3 +1,4 @@
+import { delay } from "es-toolkit";
 import { adaptationFor } from "./adaptations.ts";
 import { causeOf } from "./advice.ts";
 import { attempt } from "./attempt.ts";
@@ -6,7 +7,7 @@ import { type Dialect, dialectFor } from "./dialect.ts";
 import { Fault } from "./fault.ts";
 import { imagesOf } from "./history.ts";
 import type { ModelFacts, ModelRequest, Reply, Usage } from "./model.ts";
-import { type Patience, pause, waitBeforeRetry } from "./retry.ts";
+import { type Patience, waitBeforeRetry } from "./retry.ts";
 import { addUsage, readUsage } from "./usage.ts";
 
 /** One request, through as many attempts as it is worth. */
@@ -87,6 +88,6 @@ export class Question {
   private announce(reason: string, waitMs: number): Promise<void> {
     if (this.hasDraft) this.show("");
     this.request.onRetry?.({ attempt: this.attempts, waitMs, reason });
-    return pause(waitMs, this.request.signal);
+    return delay(waitMs, { signal: this.request.signal });
   }
 }

@@ -1,4 +1,3 @@
-import { raceSignal } from "race-signal";
 import type { Fault, FaultKind } from "./fault.ts";
 
 export interface Patience {
@@ -29,12 +28,4 @@ export function waitBeforeRetry(fault: Fault, retriesMade: number, patience: Pat
   // The jitter keeps parallel sub-agents from returning together.
   const wait = fault.retryAfterMs ?? patience.backoffMs * 2 ** retriesMade * (1 - Math.random() / 4);
   return wait > LONGEST_WAIT_MS ? undefined : Math.ceil(wait);
-}
-
-export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  const elapsed = new Promise((resolve) => {
-    timer = setTimeout(resolve, milliseconds);
-  });
-  await raceSignal(elapsed, signal).finally(() => clearTimeout(timer));
 }

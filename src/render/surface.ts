@@ -23,7 +23,6 @@ export interface Surface {
 }
 
 function browserSurface(width: number, height: number): Surface {
-  // A canvas element, because Excel on older versions of macOS has no OffscreenCanvas.
   const canvas = Object.assign(document.createElement("canvas"), { width, height });
   const pen = canvas.getContext("2d");
   if (!pen) throw new Error("The browser has no canvas to draw on. Close other tabs or panes and try again.");

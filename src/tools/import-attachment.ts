@@ -11,7 +11,7 @@ import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { rowsAt } from "../workbook/rows-at.ts";
 import type { Cell } from "../workbook/snapshot.ts";
 import { requireWritableSize } from "../workbook/validate.ts";
-import { attachedRange } from "./attached-range.ts";
+import { attachedRange, dialectArguments } from "./attached-range.ts";
 
 function contentFrom(cell: Cell | undefined, dateShift: number): Content {
   const value = cell?.value ?? null;
@@ -26,6 +26,7 @@ export const importAttachment = proposeTool({
     name: z.string(),
     range: z.string().optional().describe("In the attachment"),
     to: z.string().describe("The top-left cell"),
+    ...dialectArguments,
   }),
   label: ({ name, to }) => `Import ${name} to ${to}`,
   async propose(input, context) {

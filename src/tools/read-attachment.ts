@@ -3,7 +3,7 @@ import { readTool } from "../agent/tool.ts";
 import { describeArea } from "../analysis/reading/area.ts";
 import { oneLine } from "../analysis/reading/notation.ts";
 import { paginate } from "../analysis/reading/pages.ts";
-import { attachedRange } from "./attached-range.ts";
+import { attachedRange, dialectArguments } from "./attached-range.ts";
 
 export const readAttachment = readTool({
   name: "read_attachment",
@@ -13,6 +13,7 @@ export const readAttachment = readTool({
     range: z.string().optional(),
     values: z.boolean().optional(),
     page: z.number().optional(),
+    ...dialectArguments,
   }),
   label: ({ name, range }) => `Read ${range ? `${range} of ` : ""}${name}`,
   async read(input, context) {

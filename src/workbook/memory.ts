@@ -1,3 +1,4 @@
+import { fromMarkdown } from "mdast-util-from-markdown";
 import type { SetPart } from "./edit.ts";
 import { WorkbookError } from "./errors.ts";
 import { MEMORY_PART } from "./part-names.ts";
@@ -6,34 +7,39 @@ import type { Snapshot } from "./snapshot.ts";
 /** In characters. Memory goes into every conversation, so it has to stay short. */
 export const LONGEST_MEMORY = 12_000;
 
-const isHeading = (line: string) => /^#{1,6}\s/.test(line);
 const gist = (line: string) => line.toLowerCase().replace(/^[\s#*-]+|[\s.]+$/g, "");
 
-function sectionsOf(text: string): string[][] {
-  const sections: string[][] = [];
-  for (const line of text.trim().split(/\r?\n/)) {
-    if (isHeading(line) || sections.length === 0) sections.push([line]);
-    else sections.at(-1)?.push(line);
-  }
-  return sections;
+interface Section {
+  /** Empty above the first heading. */
+  readonly heading: string;
+  body: string;
+}
+
+function sectionsOf(text: string): Section[] {
+  const places = fromMarkdown(text).children.flatMap(({ type, position }) => (type === "heading" && position) || []);
+  const upTo = (index: number, from = 0) => text.slice(from, places[index]?.start.offset).trimEnd();
+  return [
+    { heading: "", body: upTo(0) },
+    ...places.map(({ start, end }, index) => ({
+      heading: text.slice(start.offset, end.offset),
+      body: upTo(index + 1, end.offset),
+    })),
+  ];
 }
 
 /** Every existing line stays. New lines go under their heading, and lines that are there already are left out. */
 export function mergeMemory(existing: string, additions: string): string {
   const known = new Set(existing.split("\n").map(gist));
-  const sections = existing.trim() ? sectionsOf(existing).map((lines) => lines.join("\n").trimEnd()) : [];
-  for (const lines of sectionsOf(additions)) {
-    const heading = lines.find(isHeading);
-    const fresh = lines.filter((line) => line !== heading && gist(line) !== "" && !known.has(gist(line)));
+  const sections = sectionsOf(existing.trim());
+  for (const { heading, body } of sectionsOf(additions.trim())) {
+    const fresh = body.split(/\r?\n/).filter((line) => gist(line) !== "" && !known.has(gist(line)));
     if (fresh.length === 0) continue;
-    const home =
-      heading === undefined
-        ? -1
-        : sections.findIndex((section) => gist(section.split("\n", 1).join()) === gist(heading));
-    if (home >= 0) sections[home] = [sections[home], ...fresh].join("\n");
-    else sections.push([...(heading === undefined ? [] : [heading]), ...fresh].join("\n"));
+    const lines = `\n${fresh.join("\n")}`;
+    const home = heading ? sections.find((section) => gist(section.heading) === gist(heading)) : undefined;
+    if (home) home.body += lines;
+    else sections.push({ heading, body: lines });
   }
-  return sections.join("\n\n");
+  return sections.flatMap(({ heading, body }) => (heading + body).replace(/^\n/, "") || []).join("\n\n");
 }
 
 export function memoryEdit(text: string): SetPart {

@@ -22,6 +22,11 @@ describe("an agent file", () => {
     });
   });
 
+  test("may have spaces after its fences", () => {
+    const { role } = parseAgentFile({ name: "x.md", text: "--- \nname: debt\n---\t\nCheck it." });
+    expect(role).toMatchObject({ name: "debt", prompt: "Check it." });
+  });
+
   test("takes its name from the file, and needs no frontmatter", () => {
     expect(parseAgentFile({ name: "Debt Check.md", text: "Check it." }).role).toMatchObject({
       name: "debt-check",

@@ -55,6 +55,11 @@ describe("workbook memory", () => {
     );
   });
 
+  test("takes no comment in a code block for a heading", () => {
+    const existing = "## Scripts\n```\n# monthly\nrun\n```";
+    expect(mergeMemory(existing, "## Scripts\n- Run on the 1st")).toBe(`${existing}\n- Run on the 1st`);
+  });
+
   test("is drafted by /init, asked for on a card even under Approve all, and adds no sheet", async () => {
     const app = await harness(
       { explore: "## Sheets\n- Model: the P&L" },

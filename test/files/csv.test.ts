@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { openFile } from "../../src/files/xlsx/read.ts";
 import { cellOf } from "../support/workbooks.ts";
 
-async function open(content, name = "Sales.csv") {
-  const { snapshot, notes } = await openFile(Buffer.from(content), name);
+async function open(content, name = "Sales.csv", given = {}) {
+  const { snapshot, notes, dialect } = await openFile(Buffer.from(content), name, given);
   const rows = [...snapshot.sheets[0].rows.values()].map((row) => [...row.values()].map(({ value }) => value));
-  return { snapshot, notes, rows };
+  return { snapshot, notes, rows, dialect };
 }
 
 const TEXT = "Café,€\r\n1,2\r\n";
@@ -13,6 +13,8 @@ const [FEBRUARY_1, FEBRUARY_13, JANUARY_2] = [45323, 45335, 45293];
 
 test.each([
   ["UTF-8 with a mark", `\ufeff${TEXT}`],
+  ["UTF-8", TEXT],
+  ["UTF-16 without a mark", Buffer.from(TEXT, "utf16le")],
   ["UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le")],
   ["big-endian UTF-16", Buffer.from(`\ufeff${TEXT}`, "utf16le").swap16()],
   ["Windows-1252", Buffer.from(TEXT.replace("€", "\x80"), "latin1")],
@@ -25,6 +27,38 @@ test.each([
     ["Café", "€"],
     [1, 2],
   ]);
+});
+
+test.each(["José", "Größe", "L’Oréal", "£5 note", "Þór", "Città", "Cádiz", "Area m²"])(
+  "%s is the only word that is not ASCII",
+  async (word) => {
+    const text = `Item,Amount\n${word},2\n`;
+    for (const bytes of [Buffer.from(text), Buffer.from(text.replace("’", "\x92"), "latin1")])
+      expect((await open(bytes)).rows[1]).toEqual([word, 2]);
+  },
+);
+
+test.each(["utf8", "latin1"])("the only accent of a long %s file is in its last row", async (encoding) => {
+  const text = `Item,Amount\n${`${"Office rent ".repeat(50)},1\n`.repeat(1000)}Müller,2\n`;
+  expect((await open(Buffer.from(text, encoding))).rows.at(-1)).toEqual(["Müller", 2]);
+});
+
+test.each([
+  ["windows-1252", "4f72742c53756d6d650a4bf66c6e2c31", ["Ort", "Summe", "Köln", 1]],
+  ["shift_jis", "89c896da2c8be08a7a0a94848fe38d822c31", ["科目", "金額", "売上高", 1]],
+])("%s is recognised, and named as a guess", async (encoding, hex, fields) => {
+  const { rows, dialect, notes } = await open(Buffer.from(hex, "hex"));
+  expect([dialect.encoding, rows.flat()]).toEqual([encoding, fields]);
+  expect(notes).toEqual([expect.stringContaining(`${encoding} is a guess`)]);
+});
+
+test("a given encoding and separator overrule the guesses, and an unknown encoding is refused", async () => {
+  const bytes = Buffer.from("\xa3\xf3d\x9f:a,b\n1:c,d", "latin1");
+  expect((await open(bytes, "a.csv", { encoding: "windows-1250", separator: ":" })).rows).toEqual([
+    ["Łódź", "a,b"],
+    [1, "c,d"],
+  ]);
+  await expect(open(bytes, "a.csv", { encoding: "polish" })).rejects.toThrow('a.csv: "polish" is not an encoding');
 });
 
 test("semicolons and decimal commas under title rows, which keep their place", async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
 import { runScript } from "../../src/calc/script/run-script.ts";
@@ -133,8 +134,31 @@ describe("attachments", () => {
   });
 
   test("an image goes to the model with the message", async () => {
-    const app = await sending({ name: "pasted", bytes: new Uint8Array([0x89, 0x50, 0x4e, 0x47]) }, []);
-    expect(app.server.bodies[0]).toContain("data:image/png;base64,iVBORw==");
+    const bytes = readFileSync("public/icons/icon-16.png");
+    const app = await sending({ name: "pasted", bytes }, []);
+    expect(app.server.bodies[0]).toContain(`data:image/png;base64,${bytes.toString("base64")}`);
+  });
+
+  test("a table that starts as an image does is a table", async () => {
+    const app = await harness();
+    const file = { name: "gifts.csv", bytes: strToU8("GIFT,Cost\nPen,2\n") };
+    expect(await app.assistant.attach(file)).toMatchObject({ kind: "table" });
+  });
+
+  test("the card and the results name the encoding and the separator, which a call can set", async () => {
+    const file = { name: "towns.csv", bytes: Buffer.from("Town:Region;Sum\nGda\xf1sk:North;12\n", "latin1") };
+    const given = { name: "towns.csv", encoding: "windows-1250", separator: ":" };
+    const app = await sending(file, [
+      calls(call("read_attachment", { name: "towns.csv" })),
+      calls(call("read_attachment", given)),
+      calls(call("import_attachment", { ...given, to: "Data!E1" })),
+    ]);
+    const [guessed, read, imported] = app.server.requests.slice(1, 4).map(({ messages }) => textOf(messages.at(-1)));
+    expect(guessed).toContain("Read as windows-1252, separated by semicolons.");
+    expect(read).toContain("Gdańsk");
+    for (const text of [read, imported, app.entries("card")[0].notes.join()])
+      expect(text).toContain('Read as windows-1250, separated by ":".');
+    expect(await column(app, "E", 2)).toEqual(["Town", "Gdańsk"]);
   });
 
   test.each([

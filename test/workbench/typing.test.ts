@@ -114,6 +114,11 @@ describe("the clipboard", () => {
     expect([cellOf(after, "S!A3").formula, cellOf(after, "S!B3")]).toEqual(["={1,2}", undefined]);
   });
 
+  test("a cell's own quotation marks swallow no other cell", () => {
+    const after = pasted(snapshotOf({ S: {} }), "S!A1", '"Big" deal\t1\n"open\t2\n');
+    expect(["A1", "B1", "A2", "B2"].map((cell) => valueIn(after, `S!${cell}`))).toEqual(['"Big" deal', 1, '"open', 2]);
+  });
+
   test("a bad formula or the sheet's edge refuses the whole paste", () => {
     expect(() => pasted(snapshotOf({ S: {} }), "S!A1", "1\t=1+*2")).toThrow(/^S!B1: /);
     expect(() => pasted(snapshotOf({ S: {} }), "S!XFD1", "1\t2")).toThrow(/edge of the sheet/);

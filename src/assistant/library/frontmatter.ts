@@ -1,40 +1,39 @@
-import { parse } from "yaml";
+import { isPlainObject } from "es-toolkit";
+import { VFile } from "vfile";
+import { matter } from "vfile-matter";
 
 export interface MarkdownFile {
   readonly fields: Readonly<Record<string, unknown>>;
   readonly body: string;
 }
 
-function parseYaml(text: string): unknown {
-  return parse(text, { logLevel: "error", uniqueKeys: false });
+function split(text: string): VFile {
+  const file = new VFile(text);
+  matter(file, { strip: true, yaml: { logLevel: "error", uniqueKeys: false } });
+  return file;
 }
 
 /** Claude Code takes a description with an unquoted colon in it, which YAML does not. */
-function withQuotedDescription(header: string): string {
-  return header.replace(
-    /^(description:[ \t]+)([^"'>|\n].*)$/m,
-    (_line, key: string, text: string) => key + JSON.stringify(text.trim()),
-  );
-}
-
-function parseHeader(header: string): unknown {
+function splitLeniently(text: string): VFile {
   try {
-    return parseYaml(header);
+    return split(text);
   } catch {
-    return parseYaml(withQuotedDescription(header));
+    const unquoted = /^(description:[ \t]+)([^"'>|\n].*)$/m;
+    return split(text.replace(unquoted, (_line, key: string, value: string) => key + JSON.stringify(value.trim())));
   }
 }
 
 /** Splits Markdown from its YAML frontmatter, if it has any. Throws when that cannot be read. */
 export function readMarkdownFile(raw: string): MarkdownFile {
-  const text = raw.replace(/\r\n?/g, "\n").trimStart();
-  if (!/^---[ \t]*\n/.test(text)) return { fields: {}, body: text.trim() };
-  const [, header, body] = /^---[ \t]*\n([\s\S]*?)^---[ \t]*$([\s\S]*)/m.exec(text) ?? [];
-  if (header === undefined || body === undefined) throw new Error("its frontmatter has no closing --- line");
-  const fields = parseHeader(header) ?? {};
-  if (typeof fields !== "object" || Array.isArray(fields))
-    throw new Error("its frontmatter is not a list of `key: value` lines");
-  return { fields: { ...fields }, body: body.trim() };
+  const text = raw
+    .replace(/\r\n?/g, "\n")
+    .trimStart()
+    .replace(/^---[ \t]+$/gm, "---");
+  const file = splitLeniently(text);
+  const [fields, body] = [file.data.matter, String(file)];
+  if (text.startsWith("---\n") && body === text) throw new Error("its frontmatter has no closing --- line");
+  if (!isPlainObject(fields)) throw new Error("its frontmatter is not a list of `key: value` lines");
+  return { fields, body: body.trim() };
 }
 
 export const textField = ({ fields }: MarkdownFile, key: string): string | undefined => {

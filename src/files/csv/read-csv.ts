@@ -5,7 +5,15 @@ import { emptySheet, emptySnapshot, type Line, type Sheet, type Snapshot } from 
 import { UnreadableFile } from "../xlsx/limits.ts";
 import type { OpenedFile } from "../xlsx/opened-file.ts";
 import { typedCells } from "./cells.ts";
-import { decode, splitRecords } from "./records.ts";
+import { decode } from "./encoding.ts";
+import { splitRecords } from "./records.ts";
+
+/** How a text file is written. What is not given is guessed. */
+export interface CsvDialect {
+  /** A label of the WHATWG Encoding Standard. */
+  readonly encoding: string;
+  readonly separator: string;
+}
 
 const MEASURED_ROWS = 200;
 const WIDEST_COLUMN = 300;
@@ -34,13 +42,26 @@ function withFittedColumns(snapshot: Snapshot, sheet: Sheet): Sheet {
 }
 
 /** A CSV or TSV file as a workbook of one sheet. Every line keeps its place, title rows too. */
-export function readCsv(bytes: Uint8Array, name: string): OpenedFile {
-  const text = decode(bytes);
+export function readCsv(
+  bytes: Uint8Array,
+  name: string,
+  given: Partial<CsvDialect>,
+): OpenedFile & { dialect: CsvDialect } {
+  const { text, encoding } = decode(bytes, given.encoding);
   if (text.trim() === "") throw new UnreadableFile("it holds no text. Export it again.");
   if (text.includes("\0")) throw new UnreadableFile("it is not a text file. Export it again as CSV, or as .xlsx.");
-  const { records, separator } = splitRecords(text);
+  const { records, separator } = splitRecords(text, given.separator);
   const { cells, notes } = typedCells(records, separator);
+  if (!given.encoding && !encoding.startsWith("utf-"))
+    notes.push(`The encoding ${encoding} is a guess. If letters look wrong, save the file as CSV UTF-8.`);
   const blank = emptySnapshot(name);
   const sheet = withFittedColumns(blank, withCells(emptySheet(sheetName(name), "csv"), cells));
-  return { snapshot: { ...blank, sheets: [sheet] }, format: "csv", notes, otherTabs: [], structureProtected: false };
+  return {
+    snapshot: { ...blank, sheets: [sheet] },
+    format: "csv",
+    notes,
+    otherTabs: [],
+    structureProtected: false,
+    dialect: { encoding, separator },
+  };
 }

@@ -7,18 +7,6 @@ import { cellCounter, LIMITS, tooLarge, UnreadableFile } from "../xlsx/limits.ts
 const SEPARATORS = ["\t", ";", "|", ","];
 const SAMPLE_RECORDS = 200;
 
-export function decode(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(bytes);
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    // Unless it streams, Node 20 decodes this as Latin-1, which has no euro sign.
-    return new TextDecoder("windows-1252").decode(bytes, { stream: true });
-  }
-}
-
 /** The share of records that have the commonest number of fields above one. Title rows and footers only lower it. */
 function regularity(text: string, delimiter: string): number {
   const { data } = Papa.parse<string[]>(text, { delimiter, preview: SAMPLE_RECORDS, skipEmptyLines: true });
@@ -30,6 +18,7 @@ function regularity(text: string, delimiter: string): number {
   return Math.max(0, ...counts.values()) / data.length;
 }
 
+/** Papa Parse's own guess is thrown by a title above the header, and by decimal commas. */
 function chooseSeparator(text: string): string {
   const scores = SEPARATORS.map((separator) => regularity(text, separator));
   const best = Math.max(...scores);
@@ -58,11 +47,11 @@ function requireFit(field: string, row: number, column: number): void {
 }
 
 /** Limits are checked record by record, so a file that is too large is refused before it fills the memory. */
-export function splitRecords(source: string): { records: string[][]; separator: string } {
+export function splitRecords(source: string, given?: string): { records: string[][]; separator: string } {
   const lines = source.replace(/\r+\n|\r/g, "\n");
   const [declaration = "", declared] = /^"?sep=(.)"?\n/i.exec(lines) ?? [];
   const text = lines.slice(declaration.length);
-  const separator = declared ?? chooseSeparator(text);
+  const separator = given ?? declared ?? chooseSeparator(text);
   const records: string[][] = [];
   const countCell = cellCounter();
   const step = ({ data, errors }: Papa.ParseStepResult<string[]>): void => {

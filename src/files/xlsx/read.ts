@@ -1,11 +1,15 @@
 import { messageOf } from "../../base/errors.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { CsvDialect } from "../csv/read-csv.ts";
 import { fileFormat } from "./file-format.ts";
 import { UnreadableFile } from "./limits.ts";
 import type { OpenedFile } from "./opened-file.ts";
 import { openBook } from "./package/book.ts";
 import { readBook } from "./read/workbook.ts";
+
+/** A text file also says how it was read. */
+export type OpenedTable = OpenedFile & { readonly dialect?: CsvDialect };
 
 function readWorkbookFile(bytes: Uint8Array, name: string): OpenedFile {
   const file = readBook(openBook(bytes), name);
@@ -14,10 +18,14 @@ function readWorkbookFile(bytes: Uint8Array, name: string): OpenedFile {
 }
 
 /** Opens a workbook with its saved results, calculating nothing. A refusal names the file, the cause and the remedy. */
-export async function openFile(bytes: Uint8Array, name: string): Promise<OpenedFile> {
+export async function openFile(
+  bytes: Uint8Array,
+  name: string,
+  dialect: Partial<CsvDialect> = {},
+): Promise<OpenedTable> {
   try {
     if (fileFormat(bytes, name) === "xlsx") return readWorkbookFile(bytes, name);
-    return (await import("../csv/read-csv.ts")).readCsv(bytes, name);
+    return (await import("../csv/read-csv.ts")).readCsv(bytes, name, dialect);
   } catch (error) {
     const reason =
       error instanceof UnreadableFile

@@ -40,7 +40,7 @@ export async function connectExcel(): Promise<Workbook> {
 
 const officeContext = (): Partial<Office.Context> => (typeof Office === "undefined" ? {} : (Office.context ?? {}));
 
-/** Undefined where Office does not say. `isDarkTheme` is missing from older versions, so the colour decides. */
+/** Undefined where Office does not say. The colour decides, since no requirement set promises `isDarkTheme`. */
 export function officeTheme(): "dark" | "light" | undefined {
   const channels = officeContext().officeTheme?.bodyBackgroundColor?.match(/[\da-f]{2}/gi);
   if (channels?.length !== 3) return undefined;

@@ -6,7 +6,10 @@ const SLACK = 8;
 const isAtEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement) =>
   scrollHeight - scrollTop - clientHeight <= SLACK;
 
-/** Keeps a scroller at its end as it grows, until the reader scrolls up or expands something. */
+/**
+ * Keeps a scroller at its end as it grows, until the reader scrolls up or expands something.
+ * use-stick-to-bottom ignores a scroll that comes while the content grows, and a scroller that shrinks.
+ */
 export function useFollowing() {
   const scroller = useRef<HTMLDivElement>(null);
   const content = useRef<HTMLDivElement>(null);

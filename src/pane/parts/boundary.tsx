@@ -1,5 +1,6 @@
 import { Button } from "@fluentui/react-components";
-import { Component, type ReactNode } from "react";
+import type { ReactNode } from "react";
+import { ErrorBoundary, type FallbackProps } from "react-error-boundary";
 import { messageOf } from "../../base/errors.ts";
 import { Callout } from "./callout.tsx";
 
@@ -11,31 +12,23 @@ interface Props {
   children: ReactNode;
 }
 
-interface State {
-  source?: unknown;
-  problem?: string;
-}
-
 /** Keeps a crash to the part that had it. */
-export class Boundary extends Component<Props, State> {
-  override state: State = {};
-
-  static getDerivedStateFromError = (error: unknown): State => ({ problem: messageOf(error) });
-
-  static getDerivedStateFromProps = ({ source }: Props, state: State): State | null =>
-    source === state.source ? null : { source, problem: undefined };
-
-  override render() {
-    if (this.state.problem === undefined) return this.props.children;
-    const reload = (
-      <Button size="small" onClick={() => this.setState({ problem: undefined })}>
-        Retry
-      </Button>
-    );
-    return (
-      <Callout tone="error" action={reload}>
-        {this.props.name} could not be drawn ({this.state.problem}). If Retry does not help, reopen the pane.
-      </Callout>
-    );
-  }
+export function Boundary({ name, source, children }: Props) {
+  const fallback = ({ error, resetErrorBoundary }: FallbackProps) => (
+    <Callout
+      tone="error"
+      action={
+        <Button size="small" onClick={resetErrorBoundary}>
+          Retry
+        </Button>
+      }
+    >
+      {name} could not be drawn ({messageOf(error)}). If Retry does not help, reopen the pane.
+    </Callout>
+  );
+  return (
+    <ErrorBoundary fallbackRender={fallback} resetKeys={[source]}>
+      {children}
+    </ErrorBoundary>
+  );
 }

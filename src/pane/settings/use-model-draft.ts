@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { ModelChoice, ProviderId } from "../../model/choice.ts";
-import { PROVIDERS, parseUrl } from "../../model/providers.ts";
+import { PROVIDERS } from "../../model/providers.ts";
 
 const presetFor = (provider: ProviderId): ModelChoice => ({
   provider,
@@ -18,7 +18,7 @@ const trimmed = ({ provider, baseUrl, apiKey, model, effort }: ModelChoice): Mod
 });
 
 function faultsOf({ provider, baseUrl, apiKey, model }: ModelChoice) {
-  const isWebAddress = /^https?:$/.test(parseUrl(baseUrl)?.protocol ?? "");
+  const isWebAddress = /^https?:$/.test(URL.parse(baseUrl)?.protocol ?? "");
   const { needsKey, label } = PROVIDERS[provider];
   return {
     baseUrl: isWebAddress ? undefined : "Enter an address that starts with https:// or http://.",

@@ -1,3 +1,4 @@
+import Papa from "papaparse";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { fromPattern, toPattern } from "../../formula/pattern.ts";
 import { contains, heightOf, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
@@ -17,21 +18,17 @@ export interface Copied {
   readonly spills: readonly Rect[];
 }
 
-const FIELD = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n|$)/gy;
+const TSV = { delimiter: "\t", newline: "\n" } as const;
 
-const quoted = (text: string) => (/[\t\r\n]|^"/.test(text) ? `"${text.replaceAll('"', '""')}"` : text);
 /** Windows changes line endings on the clipboard, and Excel ends the last row with one. */
 const plain = (text: string) => text.replace(/\r\n?/g, "\n").replace(/\n$/, "");
 
 /** Tab-separated rows, as spreadsheets put them on the clipboard. */
 function parseRows(text: string): string[][] {
-  const rows: string[][] = [[]];
-  for (const [, inQuotes, bare = "", end] of plain(text).matchAll(FIELD)) {
-    rows.at(-1)?.push(inQuotes?.replaceAll('""', '"') ?? bare);
-    if (end === "") break;
-    if (end === "\n") rows.push([]);
-  }
-  return rows;
+  const { data, errors } = Papa.parse<string[]>(plain(text), TSV);
+  // Excel quotes only cells with a tab or a line break, so a cell's own quotation marks can look like faulty quoting.
+  const rows = errors.length > 0 ? Papa.parse<string[]>(plain(text), { ...TSV, fastMode: true }).data : data;
+  return rows.length > 0 ? rows : [[""]];
 }
 
 /** Whole rows and columns are copied as far as the sheet is used. */
@@ -45,10 +42,10 @@ export function copy(snapshot: Snapshot, selected: Area): Copied {
   };
   const rows = mapCells(area, ({ row, column }) => {
     const cell = cellAt(sheet, row, column);
-    return quoted(displayText(cell?.value ?? null, cell?.style?.numberFormat, snapshot.date1904).trim());
+    return displayText(cell?.value ?? null, cell?.style?.numberFormat, snapshot.date1904).trim();
   });
   const spills = [...cellsIn(sheet, area)].filter(({ cell }) => cell.span && cell.mode !== "data-table").map(spanRect);
-  return { text: rows.map((row) => row.join("\t")).join("\n"), sheet, area, spills };
+  return { text: Papa.unparse(rows, TSV), sheet, area, spills };
 }
 
 /** As in Excel, a block repeats over a selection that holds it a whole number of times. */

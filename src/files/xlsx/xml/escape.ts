@@ -1,21 +1,14 @@
-const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
+import { decodeXML } from "entities/decode";
+import { escapeUTF8 } from "entities/escape";
 
 /** Text as an XML parser reports it. saxen's own decoder breaks characters past U+FFFF and keeps CR LF. */
-export function unescapeXml(raw: string): string {
-  const text = raw.includes("\r") ? raw.replace(/\r\n?/g, "\n") : raw;
-  if (!text.includes("&")) return text;
-  return text.replace(/&(?:(amp|lt|gt|quot|apos)|#(\d+|x[\da-fA-F]+));/g, (_, name: string, code: string) => {
-    return ENTITIES[name] ?? String.fromCodePoint(Number(`0${code}`));
-  });
-}
+export const unescapeXml = (raw: string): string => decodeXML(raw.includes("\r") ? raw.replace(/\r\n?/g, "\n") : raw);
 
-export const escapeXml = (text: string): string =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+export const escapeXml = escapeUTF8;
 
+/** A parser would read a bare tab or line break in an attribute as a space. */
 export const escapeAttribute = (text: string): string =>
-  escapeXml(text).replace(/["\t\n\r]/g, (character) =>
-    character === '"' ? "&quot;" : `&#${character.charCodeAt(0)};`,
-  );
+  escapeXml(text).replace(/[\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 const hexEscape = (character: string): string =>
   `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
