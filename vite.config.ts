@@ -2,6 +2,7 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { devPlugin } from "./src/cli/server/dev-plugin.ts";
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -9,7 +10,7 @@ const site: UserConfig = {
   root: at("src"),
   base: "./",
   publicDir: at("public"),
-  plugins: [react()],
+  plugins: [react(), devPlugin()],
   worker: { format: "es" },
   build: {
     outDir: at("dist/site"),
@@ -37,4 +38,20 @@ const commandLine: UserConfig = {
   },
 };
 
-export default defineConfig(({ mode }) => ({ logLevel: "warn", ...(mode === "cli" ? commandLine : site) }));
+/** `npm run dev`. The mode `excel` serves at the manifest's address, over the HTTPS that Excel needs. */
+async function development(mode: string): Promise<UserConfig> {
+  const optimizeDeps = {
+    // A package that is first found in a worker would reload the page in mid-run.
+    entries: ["*/index.html", "**/*.worker.ts"],
+    // Native code, which only the command line loads.
+    exclude: ["@napi-rs/canvas"],
+  };
+  const shared: UserConfig = { ...site, logLevel: "info", appType: "mpa", optimizeDeps };
+  if (mode !== "excel") return shared;
+  const { getHttpsServerOptions } = await import("office-addin-dev-certs");
+  return { ...shared, server: { port: 3000, strictPort: true, https: await getHttpsServerOptions() } };
+}
+
+export default defineConfig(({ command, mode }) =>
+  command === "serve" ? development(mode) : { logLevel: "warn", ...(mode === "cli" ? commandLine : site) },
+);
