@@ -26,7 +26,8 @@ export const DEMO = {
     calls(
       write("Income!A28", [["Interest cover", "times"]]),
       call("write_range", { range: "Income!D28:H28", fill: "=D18/-D19" }),
-      call("format_range", { range: "Income!D28:H28", number_format: '0.0"x"', italic: true }),
+      call("format_range", { range: "Income!D28:H28", number_format: '0.0"x"_)', italic: true }),
+      call("format_range", { range: "Income!A28", italic: true, indent: 1 }),
     ),
     "I proposed interest cover for Income!D28:H28.",
   ),

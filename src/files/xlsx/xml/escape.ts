@@ -1,14 +1,16 @@
 import { decodeXML } from "entities/decode";
-import { escapeUTF8 } from "entities/escape";
 
 /** Text as an XML parser reports it. saxen's own decoder breaks characters past U+FFFF and keeps CR LF. */
 export const unescapeXml = (raw: string): string => decodeXML(raw.includes("\r") ? raw.replace(/\r\n?/g, "\n") : raw);
 
-export const escapeXml = escapeUTF8;
+/** As Excel spells it. The library's escapes would also take the quotation marks in every formula. */
+export const escapeXml = (text: string): string =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
-/** A parser would read a bare tab or line break in an attribute as a space. */
 export const escapeAttribute = (text: string): string =>
-  escapeXml(text).replace(/[\t\n\r]/g, (character) => `&#${character.charCodeAt(0)};`);
+  escapeXml(text).replace(/["\t\n\r]/g, (character) =>
+    character === '"' ? "&quot;" : `&#${character.charCodeAt(0)};`,
+  );
 
 const hexEscape = (character: string): string =>
   `_x${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}_`;
