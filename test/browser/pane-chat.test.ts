@@ -69,6 +69,8 @@ test("the transcript follows new text, but stays where the reader scrolled to", 
   expect(await pane.log.evaluate((log) => log.scrollTop)).toBe(100);
   await button(pane.root, "Jump to the latest").click();
   await expect.poll(toEnd).toBeLessThan(2);
+  await pane.message.fill("A message\nof three\nlines");
+  await expect.poll(toEnd).toBeLessThan(2);
 });
 
 test("the composer sends the selection unless it is removed, recalls messages, and leaves Enter to an IME", async () => {
@@ -103,14 +105,18 @@ test("the composer sends the selection unless it is removed, recalls messages, a
 });
 
 test("a rate limit counts down, and a refused key offers Settings and a Retry", async () => {
-  const { pane } = await start({
-    speakers: { main: [{ status: 429, headers: { "retry-after": "3" } }, { status: 401 }, "Through at last."] },
+  const { page, pane } = await start({
+    speakers: { main: [{ status: 429, headers: { "retry-after": "90" } }, { status: 401 }, "Through at last."] },
   });
+  // A real wait is either slow, or over before a busy machine has drawn it.
+  await page.clock.install();
   await pane.send("Hello");
-  await pane.log
-    .getByRole("timer")
-    .getByText(/in [123] s/)
-    .waitFor();
+  const seconds = async () => Number(/in (\d+) s/.exec(await pane.log.getByRole("timer").innerText())[1]);
+  const first = await seconds();
+  expect(first).toBeLessThanOrEqual(90);
+  await page.clock.fastForward(30_000);
+  await expect.poll(seconds).toBeLessThanOrEqual(first - 30);
+  await page.clock.fastForward(60_000);
   await button(pane.log, "Open settings").click();
   await pane.root.getByLabel("API key").waitFor();
   await pane.show("Chat");

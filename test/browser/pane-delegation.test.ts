@@ -90,7 +90,7 @@ test("an imported agent shows its warnings, and can be edited, exported, run and
 
   await pane.show("Settings");
   await button(settings, "Delete pricing").click();
-  await button(page.getByRole("dialog"), "Delete").click();
+  await pane.confirm("Delete");
   await settings.getByText("/pricing").waitFor({ state: "detached" });
 });
 
@@ -146,7 +146,7 @@ test("a reload in mid-run keeps the conversation and its undo, and the run can g
 });
 
 test("conversations are listed, resumed and deleted", async () => {
-  const { page, pane } = await start({ speakers: { main: ["First answer.", "Second answer."] } });
+  const { pane } = await start({ speakers: { main: ["First answer.", "Second answer."] } });
   await pane.send("First question");
   await pane.log.getByText("First answer.").waitFor();
   await pane.idle();
@@ -160,7 +160,7 @@ test("conversations are listed, resumed and deleted", async () => {
   await pane.log.getByText("First answer.").waitFor();
   await pane.show("Conversations");
   await button(list, "Delete Second question").click();
-  await button(page.getByRole("dialog"), "Delete").click();
+  await pane.confirm("Delete");
   await expect
     .poll(() => list.getByRole("listitem").allInnerTexts())
     .toEqual([expect.stringContaining("First question")]);

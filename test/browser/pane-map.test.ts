@@ -21,7 +21,7 @@ test.each(HOSTS)("on the %s host, the map and the trace select cells, with no mo
   await button(view, "Trace precedents").click();
   const tree = view.getByRole("region", { name: "Precedents of 'Profit and loss'!C3" });
   const price = tree.getByRole("listitem").filter({ hasText: "Price" });
-  expect(await tree.innerText()).toMatch(/Revenue.*3000.*Units.*150/s);
+  await expect.poll(() => tree.innerText()).toMatch(/Revenue.*3000.*Units.*150/s);
   await price.getByRole("link", { name: "Inputs!B1" }).click();
   await expect.poll(book.selection).toBe("Inputs!B1");
 

@@ -105,14 +105,14 @@ test("an included model needs no set-up, and disables the Subagent model with th
 });
 
 test("a skill is imported and deleted", async () => {
-  const { page, pane } = await start({ model: "none" });
+  const { pane } = await start({ model: "none" });
   const settings = await pane.settings("Skills");
   const skill = "---\nname: house-style\ndescription: Our colours.\n---\nInputs are blue.\n";
   await pane.pickFile(button(settings, "Import .md or .zip"), "SKILL.md", skill);
   await button(settings, "house-style · imported").click();
   await settings.getByText("Inputs are blue.").waitFor();
   await button(settings, "Delete house-style").click();
-  await button(page.getByRole("dialog"), "Delete").click();
+  await pane.confirm("Delete");
   await settings.getByText("house-style").waitFor({ state: "detached" });
 });
 

@@ -38,7 +38,7 @@ test("the grid follows Crossfoot's changes to rows, merges, panes and sheets", a
     .evaluateAll((all) => all.map((tab) => tab.querySelector("span").textContent));
   expect([tabs, await book.selection()]).toEqual([["Notes", "Budget"], "Budget!A1"]);
 
-  expect(await pixelsOf(page, 255, 0, 255)).toBe(0);
+  await expect.poll(() => pixelsOf(page, 255, 0, 255)).toBe(0);
   await book.type("A900", "far down");
   // Four cells wide, and still in sight.
   await expect.poll(() => pixelsOf(page, 0, 255, 255)).toBeGreaterThan(3 * 68 * 18);
@@ -55,6 +55,8 @@ test("a chart and a conditional format show in the grid, and follow the user's t
   );
   await grid.getByRole("img", { name: /^Chart: / }).waitFor();
   const columns = () => pixelsOf(page, 0x44, 0x72, 0xc4);
+  // The chart is in the page before it is painted.
+  await expect.poll(columns).toBeGreaterThan(0);
   const before = await columns();
   expect(await pixelsOf(page, 255, 0, 255)).toBe(0);
 

@@ -192,9 +192,19 @@ test("a result that could not be recalculated is named, with a link to it", asyn
 test("the pane resizes down to 320 pixels, and goes under the grid in a narrow window", async () => {
   const workbench = await start({ colorScheme: "dark" });
   const pane = page.getByRole("region", { name: "Crossfoot" });
-  await page.getByRole("separator", { name: "Width of the pane" }).focus();
+  const width = async () => Math.round((await pane.boundingBox()).width);
+  const divider = page.getByRole("separator", { name: "Width of the pane" });
+  await expect.poll(width).toBe(400);
+  const { x } = await divider.boundingBox();
+  await page.mouse.move(x + 2, 300);
+  await page.mouse.down();
+  await page.mouse.move(x - 98, 300, { steps: 2 });
+  await page.mouse.up();
+  await expect.poll(width).toBe(500);
+  await divider.focus();
   await press(...Array(8).fill("ArrowRight"));
-  expect((await pane.boundingBox()).width).toBe(320);
+  await expect.poll(width).toBe(320);
+  await page.getByLabel("API key").fill("half typed");
 
   await page.evaluate(axe.source);
   // Fluent steers the focus with hidden elements that pass it straight on, which axe takes for traps.
@@ -203,7 +213,10 @@ test("the pane resizes down to 320 pixels, and goes under the grid in a narrow w
   expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 
   await page.setViewportSize({ width: 360, height: 740 });
+  await expect.poll(width).toBe(360);
+  expect(await page.getByLabel("API key").inputValue()).toBe("half typed");
   const [above, below] = [await workbench.grid.boundingBox(), await pane.boundingBox()];
   expect(below).toMatchObject({ x: 0, width: 360 });
   expect(below.y).toBeGreaterThanOrEqual(above.y + above.height);
+  expect(below.height).toBeGreaterThan(above.height);
 });

@@ -24,7 +24,8 @@ export async function launchBrowser() {
 
   /** A page in a context of its own, so with empty storage. */
   async function newPage(options: BrowserContextOptions = {}) {
-    const context = await browser.newContext({ serviceWorkers: "block", ...options });
+    // A click on something that is still sliding into place can land beside it.
+    const context = await browser.newContext({ serviceWorkers: "block", reducedMotion: "reduce", ...options });
     await context.route(leavesMachine, (route) => {
       blocked.push(route.request().url());
       return route.abort();

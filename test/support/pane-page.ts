@@ -1,4 +1,5 @@
 import axe from "axe-core";
+import { delay } from "es-toolkit";
 import type { Locator, Page } from "playwright-core";
 import type { ModelChoice } from "../../src/model/choice.ts";
 
@@ -59,6 +60,12 @@ export function panePage(page: Page) {
     return decided;
   }
 
+  /** Confirms, and waits for the dialog to go: behind it, everything counts as absent. */
+  async function confirm(name: string) {
+    await button(page.getByRole("dialog"), name).click();
+    await root.waitFor();
+  }
+
   async function settings(section: string) {
     const panel = await show("Settings");
     const header = button(panel.getByRole("heading"), section);
@@ -74,7 +81,10 @@ export function panePage(page: Page) {
   /** Once the stored conversation is as awaited, reloads the page on it, with its entries rewritten. */
   async function reload({ awaited = ({ running }) => !running, rewrite = (entries) => entries }) {
     let record;
-    while (!record || !awaited(record.data)) record = await page.evaluate(storedConversation, undefined);
+    while (!record || !awaited(record.data)) {
+      await delay(50);
+      record = await page.evaluate(storedConversation, undefined);
+    }
     // Another page of the site, so that the pane cannot save over it.
     const address = page.url();
     await page.goto(new URL("/icons/icon-32.png", address).href);
@@ -88,12 +98,15 @@ export function panePage(page: Page) {
 
   /** What axe finds serious or critical in the page as it is now, once its animations have ended. */
   async function accessibilityFaults() {
-    await page.evaluate(axe.source);
+    if (!(await page.evaluate(() => "axe" in globalThis))) await page.evaluate(axe.source);
     return page.evaluate(async () => {
       const ending = document.getAnimations().filter((motion) => motion.effect.getComputedTiming().endTime < Infinity);
       await Promise.allSettled(ending.map(({ finished }) => finished));
       // Fluent's focus traps are hidden from readers and focusable by design.
-      const { violations } = await globalThis.axe.run({ exclude: "[data-tabster-dummy]" });
+      const { violations } = await globalThis.axe.run(
+        { exclude: "[data-tabster-dummy]" },
+        { resultTypes: ["violations"] },
+      );
       return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")
         .flatMap(({ id, nodes }) =>
@@ -114,6 +127,7 @@ export function panePage(page: Page) {
     setUp,
     send,
     decide,
+    confirm,
     settings,
     pickFile,
     /** How many of the pane's scrolling boxes are too wide for it. */

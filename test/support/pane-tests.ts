@@ -71,7 +71,7 @@ async function inWorkbench(page, origin, workbook) {
   const workbench = await openWorkbench(page, origin);
   await workbench.openFile(workbook.name, workbook);
   const divider = page.getByRole("separator", { name: "Width of the pane" });
-  while (Number(await divider.getAttribute("aria-valuenow")) > NARROW.width) await divider.press("ArrowRight");
+  await divider.press("End");
   return { calculated: workbench.save, type: workbench.type, selection: workbench.selection };
 }
 
