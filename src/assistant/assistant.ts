@@ -5,6 +5,7 @@ import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
 import type { Skill } from "../agent/skill.ts";
 import type { Activity } from "../agent/transcript.ts";
+import type { Pin } from "../analysis/saved/pins.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
@@ -114,9 +115,10 @@ export interface Skills {
 export interface Notes {
   readonly memory: ReadableAtom<string>;
   saveMemory(text: string): Promise<void>;
-  /** Addresses of the outputs that every card shows. */
-  readonly pinnedOutputs: ReadableAtom<readonly string[]>;
-  setPinned(cell: string, pinned: boolean): Promise<void>;
+  /** The outputs that every card shows. */
+  readonly pins: ReadableAtom<readonly Pin[]>;
+  pin(address: string): Promise<void>;
+  unpin(pin: Pin): Promise<void>;
 }
 
 export type Scan =

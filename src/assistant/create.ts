@@ -8,6 +8,7 @@ import { Transcript } from "../agent/transcript.ts";
 import type { Examiner } from "../checks/examiner.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { ToolCall } from "../model/model.ts";
+import { isBookkeeping } from "../workbook/anchors.ts";
 import { readerOf } from "../workbook/reader-of.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
@@ -72,10 +73,11 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
   journal.lastWritten.listen(() => {
     const written = journal.lastWritten.get();
     if (written) parts.show(written.after);
-    if (written?.edits.some(({ kind }) => kind !== "set_part")) findings.outdate();
+    if (written?.edits.some((edit) => !isBookkeeping(edit))) findings.outdate();
   });
   const unsubscribe = workbook.subscribe((event) => {
     journal.notice(event);
+    parts.notice(event);
     runner.surroundings.notice(event);
     if (event.kind === "changed" && event.by === "user") findings.outdate();
   });

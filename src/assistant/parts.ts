@@ -1,19 +1,24 @@
+import { noop } from "es-toolkit";
 import { atom } from "nanostores";
 import type { Gate } from "../agent/gate/gate.ts";
-import type { SetPart } from "../workbook/edit.ts";
+import { type Pin, pinsOf, savedPins } from "../analysis/saved/pins.ts";
+import { outputLabel } from "../analysis/structure/key-outputs.ts";
+import { cornerOf, formatCell } from "../formula/address.ts";
+import type { Edit } from "../workbook/edit.ts";
 import { memoryEdit } from "../workbook/memory.ts";
 import { MEMORY_PART } from "../workbook/part-names.ts";
+import { resolveArea } from "../workbook/resolve.ts";
+import { sameData } from "../workbook/same-data.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { pinnedOutputs } from "../workbook/stored-list.ts";
 import { Transaction } from "../workbook/transaction.ts";
-import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { WorkbookEvent, WorkbookReader } from "../workbook/workbook.ts";
 import type { Notes } from "./assistant.ts";
 
 /** The documents that Crossfoot keeps in the workbook, as the user sees and edits them. */
 export class Parts implements Notes {
   readonly all = atom<Snapshot["parts"]>({});
   readonly memory = atom("");
-  readonly pinnedOutputs = atom<readonly string[]>([]);
+  readonly pins = atom<readonly Pin[]>([]);
 
   constructor(
     private readonly workbook: WorkbookReader,
@@ -21,14 +26,22 @@ export class Parts implements Notes {
   ) {}
 
   show(snapshot: Snapshot): void {
+    const pins = pinsOf(snapshot);
+    if (!sameData(pins, this.pins.get())) this.pins.set(pins);
     if (JSON.stringify(snapshot.parts) === JSON.stringify(this.all.get())) return;
     this.all.set(snapshot.parts);
     this.memory.set(snapshot.parts[MEMORY_PART] ?? "");
-    this.pinnedOutputs.set(pinnedOutputs.read(snapshot));
+  }
+
+  /** Pins go with their cells when the user moves those. */
+  notice(event: WorkbookEvent): void {
+    if (event.kind !== "changed" || event.by !== "user" || this.pins.get().length === 0) return;
+    // A read that fails leaves the pins as they were shown, until the next change.
+    this.workbook.read().then((snapshot) => this.show(snapshot), noop);
   }
 
   /** The user's own edit. It is journalled like any change, but belongs to no run. */
-  async save(title: string, editsFor: (snapshot: Snapshot) => readonly SetPart[]): Promise<void> {
+  async save(title: string, editsFor: (snapshot: Snapshot) => readonly Edit[]): Promise<void> {
     await this.gate.asUser(async (journal) => {
       const before = await this.workbook.read();
       await journal.apply(new Transaction(before, editsFor(before)), { run: "", title });
@@ -37,9 +50,17 @@ export class Parts implements Notes {
 
   saveMemory = (text: string): Promise<void> => this.save("Edit the workbook's memory", () => [memoryEdit(text)]);
 
-  setPinned = (cell: string, pinned: boolean): Promise<void> =>
-    this.save(`${pinned ? "Pin" : "Unpin"} ${cell}`, (snapshot) => {
-      const others = pinnedOutputs.read(snapshot).filter((other) => other !== cell);
-      return [pinnedOutputs.write(snapshot, pinned ? [...others, cell] : others)];
+  pin = (address: string): Promise<void> =>
+    this.save(`Pin ${address}`, (snapshot) => {
+      const cell = cornerOf(resolveArea(snapshot, address));
+      return savedPins.write(snapshot, (anchor) => {
+        const pin = { anchor: anchor(formatCell(cell)), label: outputLabel(snapshot, cell) };
+        return [...savedPins.read(snapshot).filter((other) => other.anchor !== pin.anchor), pin];
+      });
     });
+
+  unpin = ({ anchor, cell }: Pin): Promise<void> =>
+    this.save(`Unpin ${cell ? formatCell(cell) : "a deleted cell"}`, (snapshot) =>
+      savedPins.write(snapshot, () => savedPins.read(snapshot).filter((other) => other.anchor !== anchor)),
+    );
 }

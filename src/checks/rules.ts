@@ -17,6 +17,7 @@ import { fragileFormula } from "./rules/fragile-formula.ts";
 import { hiddenContent } from "./rules/hidden-content.ts";
 import { inconsistentFormula } from "./rules/inconsistent-formula.ts";
 import { lostAnchor } from "./rules/lost-anchor.ts";
+import { lostCell } from "./rules/lost-cell.ts";
 import { manualCalculation } from "./rules/manual-calculation.ts";
 import { maskedError } from "./rules/masked-error.ts";
 import { numberAsText } from "./rules/number-as-text.ts";
@@ -61,6 +62,7 @@ export const RULES = [
   outOfBalance,
   staleResult,
   outdatedSnapshot,
+  lostCell,
   embeddedConstant,
   blankReference,
   hiddenContent,

@@ -1,4 +1,4 @@
-import type { Assignment } from "../analysis/sensitivities.ts";
+import type { Assignment } from "../analysis/saved/sensitivities.ts";
 import { checksOf } from "../analysis/structure/checks.ts";
 import { shownIn } from "../analysis/structure/key-outputs.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
@@ -23,9 +23,10 @@ function cellResults({ snapshot }: Copy): CheckResult[] {
 /** In the order of `copy.assertions`. */
 export function assertionResults(copy: Copy, assignments: readonly Assignment[] = []): CheckResult[] {
   const predictions = copy.assertionsWith(assignments);
-  return copy.assertions.map(({ name, formula }, index) => {
+  return copy.assertions.map(({ name, formula, isLost }, index) => {
     const result = predictions[index] ?? { reason: "not calculated" };
-    const detail = "value" in result ? displayText(result.value) : result.reason;
+    const shown = "value" in result ? displayText(result.value) : result.reason;
+    const detail = isLost ? `${shown}, since it has lost a cell that it read. Save it again` : shown;
     return { label: name, place: formula, kind: "assertion", state: stateOf(holds(result)), detail };
   });
 }

@@ -1,4 +1,4 @@
-import { sensitivityTables } from "../analysis/sensitivities.ts";
+import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
 import { AreaSet } from "../analysis/structure/area-set.ts";
 import { type Scan, scanOf } from "../analysis/structure/scan.ts";
 import { messageOf } from "../base/errors.ts";

@@ -1,3 +1,4 @@
+import { upgraded } from "../analysis/saved/upgrade.ts";
 import { messageOf } from "../base/errors.ts";
 import { counted } from "../base/wording.ts";
 import { audit } from "../checks/audit.ts";
@@ -15,7 +16,7 @@ export async function auditFiles(files: readonly string[], { json }: { json?: bo
   for (const [index, file] of files.entries()) {
     report(`Auditing ${file}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}`, "dim");
     try {
-      const result = audit((await openFile(file)).snapshot);
+      const result = audit(upgraded((await openFile(file)).snapshot));
       if (json) print(JSON.stringify({ file, findings: result.findings.map(withoutEdits), coverage: result.coverage }));
       else printReport(file, result);
       if (result.findings.some(({ severity }) => severity === "error")) status = Math.max(status, 1);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { type Assertion, newAssertion, savedAssertions } from "../analysis/assertions.ts";
 import { quote } from "../analysis/reading/notation.ts";
+import { anchoredAssertion, savedAssertions } from "../analysis/saved/assertions.ts";
 import type { CheckResult } from "../checks/examiner.ts";
 import { sameName } from "../formula/address.ts";
 import { parseFormula } from "../formula/syntax.ts";
@@ -10,7 +10,7 @@ import { WorkbookError } from "../workbook/errors.ts";
 const TEST = /[<>=]|\b(?:AND|OR|NOT|XOR|EXACT|IS[A-Z]+)\(/i;
 
 /** Any number but zero counts as TRUE, so a bare difference would pass just when it should fail. */
-function requireTest({ name, formula }: Assertion): void {
+function requireTest(name: string, formula: string): void {
   if (TEST.test(formula.slice(1)) || parseFormula(formula)?.type === "ReferenceIdentifier") return;
   throw new WorkbookError(`The check "${name}" must come to TRUE or FALSE, as in =ABS(${formula.slice(1)})<0.01.`);
 }
@@ -34,24 +34,25 @@ export const saveChecks = proposeTool({
     if (checks.length === 0 || checks.some(({ name }) => name.trim() === ""))
       throw new WorkbookError("Give at least one check, each with a name.");
     const snapshot = await workbook.read({ signal });
-    let saved = savedAssertions.read(snapshot);
     const removals: string[] = [];
-    for (const { name, formula } of checks) {
-      const others = saved.filter((other) => !sameName(other.name, name));
-      const added = formula.trim() === "" ? [] : [newAssertion(snapshot, name, formula.trim())];
-      added.forEach(requireTest);
-      if (added.length === 0 && others.length === saved.length)
-        throw new WorkbookError(`No saved check is named "${name}". run_checks lists them.`);
-      if (others.length < saved.length)
-        removals.push(`${added.length > 0 ? "Replaces" : "Removes"} the check ${quote(name)}.`);
-      saved = [...others, ...added];
-    }
-    const edit = savedAssertions.write(snapshot, saved);
+    const edits = savedAssertions.write(snapshot, (anchor) =>
+      checks.reduce((saved, { name, formula: given }) => {
+        const formula = given.trim().replace(/^(?=[^=])/, "=");
+        const others = saved.filter((other) => !sameName(other.name, name));
+        if (others.length < saved.length)
+          removals.push(`${formula ? "Replaces" : "Removes"} the check ${quote(name)}.`);
+        else if (!formula) throw new WorkbookError(`No saved check is named "${name}". run_checks lists them.`);
+        if (!formula) return others;
+        const stored = anchoredAssertion(snapshot, name, formula, anchor);
+        requireTest(name, formula);
+        return [...others, { name, formula: stored }];
+      }, savedAssertions.read(snapshot)),
+    );
     const present = await (card?.workbook ?? workbook).read({ signal });
-    const { results } = await examiner.runChecks(present, [...(card?.edits ?? []), edit], { signal });
+    const { results } = await examiner.runChecks(present, [...(card?.edits ?? []), ...edits], { signal });
     const given = results.filter(
       ({ kind, label }) => kind === "assertion" && checks.some(({ name }) => name === label),
     );
-    return { edits: [edit], notes: [...removals, ...given.map(noteOn)] };
+    return { edits, notes: [...removals, ...given.map(noteOn)] };
   },
 });

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import type { Proposal, ToolContext } from "../agent/tool.ts";
-import { landmarkOf } from "../analysis/landmarks.ts";
 import { oneLine } from "../analysis/reading/notation.ts";
-import { type Assignment, savedSensitivities, sensitivityTables } from "../analysis/sensitivities.ts";
+import { type Assignment, savedSensitivities, sensitivityTables } from "../analysis/saved/sensitivities.ts";
 import { outputLabel, shownIn } from "../analysis/structure/key-outputs.ts";
 import type { Prediction } from "../calc/what-if/questions.ts";
 import {
@@ -108,16 +107,16 @@ function formatsOf(snapshot: Snapshot, area: Area, { output, down, across }: Sen
   ];
 }
 
-function recordOf(snapshot: Snapshot, area: Area, caption: string, { output, down, across }: Sensitivity): Edit {
+function recordOf(snapshot: Snapshot, area: Area, caption: string, { output, down, across }: Sensitivity): Edit[] {
   const others = sensitivityTables(snapshot).filter((table) => !areasOverlap(table.area, area));
-  return savedSensitivities.write(snapshot, [
-    ...others.map((table) => ({ ...table.record, range: formatArea(table.area) })),
+  return savedSensitivities.write(snapshot, (anchor) => [
+    ...others.map(({ record }) => record),
     {
-      range: formatArea(area),
+      range: anchor(formatArea(area)),
       caption,
-      output: landmarkOf(snapshot, output),
-      down: landmarkOf(snapshot, down.cell),
-      across: across && landmarkOf(snapshot, across.cell),
+      output: anchor(formatCell(output)),
+      down: anchor(formatCell(down.cell)),
+      across: across && anchor(formatCell(across.cell)),
     },
   ]);
 }
@@ -162,7 +161,7 @@ export async function proposeSensitivity(
     ...(results.includes("n/a") ? [`"n/a" stands where ${formatCell(output)} would be an error.`] : []),
   ];
   return {
-    edits: [write, ...formatsOf(snapshot, area, sensitivity), recordOf(snapshot, area, caption, sensitivity)],
+    edits: [write, ...formatsOf(snapshot, area, sensitivity), ...recordOf(snapshot, area, caption, sensitivity)],
     notes,
     output: describeRows(snapshot, rows.slice(1), sensitivity),
   };

@@ -4,6 +4,7 @@ import { someOf } from "../base/wording.ts";
 import { type Area, formatCell, sameName, splitSheet } from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
 import { rectOf, widthOf } from "../formula/rect.ts";
+import { ANCHOR_PREFIX, isAnchor } from "../workbook/anchors.ts";
 import { cellAt } from "../workbook/cells.ts";
 import { diffContents } from "../workbook/diff/diff.ts";
 import { displayText } from "../workbook/display.ts";
@@ -71,7 +72,7 @@ function proposeRemoval(snapshot: Snapshot, { name, sheet }: DefinedName): Propo
   const users = new Set<string>();
   mapFormulas(snapshot, (formula, home, at) => {
     if (replacing(formula, name, "") !== formula)
-      users.add(home && at ? formatCell({ sheet: home, ...at }) : "a name, rule or chart");
+      users.add(home && at ? formatCell({ sheet: home, ...at }) : "a name, rule, chart or saved check");
     return formula;
   });
   const notes = users.size > 0 ? [`${name} is still used in ${someOf([...users], MOST_PLACES)}.`] : [];
@@ -119,6 +120,8 @@ export const setName = proposeTool({
   label: ({ name, remove }) => `${remove ? "Remove" : "Define"} ${name}`,
   async propose(given, { workbook, signal }) {
     const snapshot = await workbook.read({ fresh: true, details: true, signal });
+    if ([given.name, given.rename].some((name) => name && isAnchor({ name: splitSheet(name).rest })))
+      refuse(`Names that start with ${ANCHOR_PREFIX} are Crossfoot's own. Choose another.`);
     const isTable = given.table || snapshot.sheets.some((sheet) => findTable(sheet, given.name));
     return isTable ? { edits: tableEdits(snapshot, given) } : proposeName(snapshot, given);
   },

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { staleLines } from "../analysis/reading/caveats.ts";
 import { labelNote, oneLine, quote, valueText } from "../analysis/reading/notation.ts";
-import type { Assignment } from "../analysis/sensitivities.ts";
+import type { Assignment } from "../analysis/saved/sensitivities.ts";
 import { outputLabel } from "../analysis/structure/key-outputs.ts";
 import { someOf } from "../base/wording.ts";
 import type { Prediction, Trial } from "../calc/what-if/questions.ts";

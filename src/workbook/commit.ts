@@ -41,27 +41,14 @@ export class UnwindError extends WorkbookError {
   }
 }
 
-/** Our stored lists follow a move in a Snapshot, but in Excel only if they are written too. */
-function storedAddresses(transaction: Transaction): Edit[] {
-  const { before, edits } = transaction;
-  if (!edits.some(movesCells) || Object.keys(before.parts).length === 0) return [];
-  const followed = Object.entries(transaction.after.parts);
-  const isWritten = (name: string) => edits.some((edit) => edit.kind === "set_part" && edit.name === name);
-  return followed.flatMap(([name, text]) =>
-    text === before.parts[name] && !isWritten(name) ? [] : { kind: "set_part", name, text },
-  );
-}
-
 /** Applies all of the edits or none, on a read from `readTargets`. Returns the workbook as read back. */
 export async function commit(workbook: Workbook, transaction: Transaction, signal?: AbortSignal): Promise<Snapshot> {
   const { before, edits } = transaction;
-  const stored = storedAddresses(transaction);
-  const batch = stored.length > 0 ? [...edits, ...stored] : edits;
   try {
-    await workbook.apply(batch, signal, transaction);
+    await workbook.apply(edits, signal, transaction);
   } catch (error) {
     // A host heeds Stop only before it has written anything.
-    if (error !== signal?.reason) await unwind(workbook, before, batch.slice(0, reachedBy(error, batch)), error);
+    if (error !== signal?.reason) await unwind(workbook, before, edits.slice(0, reachedBy(error, edits)), error);
     throw error;
   }
   return readTargets(workbook, edits.some(movesCells) ? transaction.inverse : edits);
@@ -76,12 +63,10 @@ function reachedBy(error: unknown, edits: readonly Edit[]): number {
 }
 
 async function unwind(workbook: Workbook, before: Snapshot, landed: readonly Edit[], cause: unknown): Promise<void> {
-  const parts = landed.some(movesCells) ? Object.entries(before.parts) : [];
   let inverse = fitting(before, landed).transaction.inverse;
   try {
     inverse = stillNeeded(await readTargets(workbook, inverse), inverse);
-    const stored = parts.map(([name, text]): Edit => ({ kind: "set_part", name, text }));
-    if (inverse.length > 0) await workbook.apply([...inverse, ...stored]);
+    if (inverse.length > 0) await workbook.apply(inverse);
   } catch (error) {
     const done = inverse.slice(0, reachedBy(error, inverse)).findLastIndex(counts) + 1;
     const message = `${messageOf(cause)} Putting back what was already written failed too: ${messageOf(error)}`;

@@ -1,16 +1,11 @@
-import { parseArea } from "../formula/address.ts";
 import type { Position } from "../formula/rect.ts";
 import { type PlacedCell, withCells } from "./cells.ts";
 import type { Chart, Pivot } from "./objects.ts";
-import { AGENT_PART_PREFIX, DISMISSED_PART, MEMORY_PART } from "./part-names.ts";
 import { mapShared, patched } from "./same-data.ts";
 import type { Sheet, Snapshot } from "./snapshot.ts";
 
 /** `home` is the sheet that the formula stands on, absent for a name. `at` is its cell, if it is in one. */
 export type Rewrite = (formula: string, home?: string, at?: Position) => string;
-
-/** With its key, if that marks it as a label. */
-const JSON_STRING = /("(?:name|caption|row|column)": ?)?"(?:[^"\\]|\\.)*"/g;
 
 export function mapRule<Rule extends { readonly formulas: readonly string[] }>(
   rule: Rule,
@@ -35,20 +30,6 @@ export function mapPivot<Shown extends Pick<Pivot, "layout">>(pivot: Shown, rewr
   return layout === pivot.layout ? pivot : { ...pivot, layout };
 }
 
-/** Our own lists are JSON, in which a whole string may be an address with its sheet, or a formula. Prose is left. */
-export function mapStoredPart(name: string, text: string, rewrite: Rewrite): string {
-  if (name === MEMORY_PART || name === DISMISSED_PART || name.startsWith(AGENT_PART_PREFIX)) return text;
-  return text.replace(JSON_STRING, (literal, label?: string) => {
-    // Sheet names hold no backslash or control character, so a quotation mark is the only escape to undo.
-    const stored = literal.slice(1, -1).replaceAll('\\"', '"');
-    const isFormula = stored.startsWith("=");
-    if (label || stored.includes("\\") || !(isFormula || parseArea(stored))) return literal;
-    // No sheet has an empty name, so only references that name theirs move, with or without a `$`.
-    const rewritten = rewrite(isFormula ? stored : `=${stored}`, "");
-    return JSON.stringify(isFormula ? rewritten : rewritten.slice(1));
-  });
-}
-
 function mapCells(sheet: Sheet, rewrite: Rewrite): Sheet {
   const changed: PlacedCell[] = [];
   for (const [row, cells] of sheet.rows) {
@@ -70,13 +51,11 @@ function mapSheet(sheet: Sheet, rewrite: Rewrite): Sheet {
   });
 }
 
-/** Rewrites every formula and stored address in the workbook. Cells keep their values, and what stays is shared. */
+/** Rewrites every formula in the workbook. Cells keep their values, and what stays is shared. */
 export function mapFormulas(snapshot: Snapshot, rewrite: Rewrite): Snapshot {
-  const parts = Object.entries(snapshot.parts).map(([name, text]) => [name, mapStoredPart(name, text, rewrite)]);
   return {
     ...snapshot,
     sheets: mapShared(snapshot.sheets, (sheet) => mapSheet(sheet, rewrite)),
     names: mapShared(snapshot.names, (name) => patched(name, { formula: rewrite(name.formula) })),
-    parts: patched(snapshot.parts, Object.fromEntries(parts)),
   };
 }

@@ -2,4 +2,3 @@
 export const MEMORY_PART = "memory";
 export const AGENT_PART_PREFIX = "agents/";
 export const DISMISSED_PART = "dismissed findings";
-export const PINNED_PART = "pinned outputs";

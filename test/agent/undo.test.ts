@@ -5,12 +5,12 @@ import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
 import { changesBetween } from "../../src/workbook/compare.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
-import { pinnedOutputs } from "../../src/workbook/stored-list.ts";
 import { Transaction } from "../../src/workbook/transaction.ts";
 import { startExcel } from "../simulated-excel/start.ts";
 import { EDIT_KINDS, editsFrom, furnishedWorkbook, inOrder, recipes } from "../support/arbitrary-edits.ts";
 import { smallModel } from "../support/harness.ts";
 import { deleting, inserting } from "../support/line-edits.ts";
+import { pinnedIn, withPins } from "../support/pins.ts";
 import { call, calls, write } from "../support/script.ts";
 import { seed } from "../support/seed.ts";
 import { harness } from "../support/test-harness.ts";
@@ -202,10 +202,10 @@ test("a deletion that was never saved is lost after a reload, not undone into a 
 });
 
 test("pinned outputs follow our changes, and come back with a deleted row", async () => {
-  const app = await journalOn(applyAll(smallModel(), [pinnedOutputs.write(smallModel(), ["Model!B4"])]));
+  const app = await journalOn(withPins(smallModel(), "Model!B4"));
   const ids = [await app.change(inserting("Model!2:2")), await app.change(deleting("Model!5:5"))];
   await app.undo(ids[1]);
-  expect(pinnedOutputs.read(await app.workbook.read())).toEqual(["Model!B5"]);
+  expect(pinnedIn(await app.workbook.read())).toEqual(["Model!B5"]);
 });
 
 test("any run is undone exactly, redone exactly, and undone again", async () => {

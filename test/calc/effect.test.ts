@@ -1,10 +1,11 @@
 import { expect, test } from "vitest";
 import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { apply } from "../../src/workbook/apply.ts";
-import { dismissedFindings, pinnedOutputs } from "../../src/workbook/stored-list.ts";
+import { dismissedFindings } from "../../src/workbook/stored-list.ts";
 import { ITERATING } from "../support/calculated.ts";
 import { built, editsOf } from "../support/examinations.ts";
 import { FAULTS, inheritedModel } from "../support/inherited-model.ts";
+import { withPins } from "../support/pins.ts";
 import { THREE_STATEMENTS } from "../support/reference-models.ts";
 import { area, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 
@@ -26,7 +27,7 @@ test("a change to one period shows that period", async () => {
 });
 
 test("a pinned cell comes first, moved or not", async () => {
-  const pinned = apply(model, pinnedOutputs.write(model, ["Model!G29", "Gone!A1"]));
+  const pinned = withPins(model, "Model!G29", "#REF!");
   const { outputs } = await examiner.effect(pinned, [setCells("Inputs!B3", [[0.1]])]);
   expect(outputs[0]).toEqual({
     cell: "Model!G29",

@@ -1,5 +1,7 @@
 // Release 8c34bb8 wrote the fixtures in version-1/, and every later version must open them whole.
 // They are never regenerated: when a stored format changes, migrate it.
+import { modelNames } from "../../src/workbook/anchors.ts";
+import { addressesOf } from "../support/pins.ts";
 import "fake-indexeddb/auto";
 import { readFileSync } from "node:fs";
 import { openDB } from "idb";
@@ -68,7 +70,10 @@ async function open(speakers = {}) {
     value: async (address) => valueIn(await workbook.read(), address),
     cell: async (address) => cellOf(await workbook.read(), address),
     sheets: async () => (await workbook.read()).sheets.map(({ name }) => name),
-    names: async () => (await workbook.read()).names.map(({ name, formula }) => `${name}${formula}`).sort(),
+    names: async () =>
+      modelNames((await workbook.read()).names)
+        .map(({ name, formula }) => `${name}${formula}`)
+        .sort(),
     checks: async () => (await tool("run_checks")).split("\n"),
     async ask(text) {
       chat.send({ text });
@@ -279,7 +284,7 @@ test("the applied changes undo back to the first model, and redo", async () => {
   for (const { id } of applied.toReversed()) await changes.undo(id);
   expect(await app.sheets()).toEqual(["Model"]);
   expect([await app.value("Model!A5"), await app.value("Model!F12")]).toEqual([null, 50]);
-  expect([await app.names(), notes.pinnedOutputs.get(), notes.memory.get()]).toEqual([[], [], ""]);
+  expect([await app.names(), addressesOf(notes.pins.get()), notes.memory.get()]).toEqual([[], [], ""]);
   expect(await app.checks()).toEqual(["The workbook has no check cells and no saved checks, so nothing was tested."]);
   await expect.poll(() => agents.list.get().map(({ name }) => name)).toEqual(["units"]);
 
@@ -288,7 +293,7 @@ test("the applied changes undo back to the first model, and redo", async () => {
   expect(await app.cell("'Annual Model'!F5")).toMatchObject({ formula: "=F4*Inputs!$B$2", value: 20 });
   expect(await app.cell("Inputs!B2")).toMatchObject({ value: 0.25, style: { numberFormat: "0%" } });
   expect(await app.names()).toEqual(["TaxRate=Inputs!$B$2"]);
-  expect(notes.pinnedOutputs.get()).toEqual(["'Annual Model'!F6", "'Annual Model'!F13"]);
+  expect(addressesOf(notes.pins.get())).toEqual(["'Annual Model'!F6", "'Annual Model'!F13"]);
   expect(await app.checks()).toEqual(checksWithProfitIn(13));
 });
 
@@ -307,7 +312,7 @@ test("the checks and pins are on their cells, and follow the inserted row out an
   const app = await open();
   const expectProfitIn = async (row) => {
     expect(await app.checks()).toEqual(checksWithProfitIn(row));
-    expect(app.assistant.notes.pinnedOutputs.get()).toEqual(["'Annual Model'!F6", `'Annual Model'!F${row}`]);
+    expect(addressesOf(app.assistant.notes.pins.get())).toEqual(["'Annual Model'!F6", `'Annual Model'!F${row}`]);
     expect([await app.value("'Annual Model'!F6"), await app.value(`'Annual Model'!F${row}`)]).toEqual([60, 50]);
   };
   await expectProfitIn(13);

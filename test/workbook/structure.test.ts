@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { Calculator } from "../../src/calc/calculator.ts";
 import { apply, applyAll } from "../../src/workbook/apply.ts";
-import { pinnedOutputs } from "../../src/workbook/stored-list.ts";
 import { invertAll, Transaction } from "../../src/workbook/transaction.ts";
 import { validate } from "../../src/workbook/validate.ts";
 import { furnishedWorkbook, rect } from "../support/arbitrary-edits.ts";
 import { calculated, ITERATING } from "../support/calculated.ts";
 import { deleting, inserting } from "../support/line-edits.ts";
+import { pinnedIn, withPins } from "../support/pins.ts";
 import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 
 const formula = (snapshot, address) => cellOf(snapshot, address)?.formula;
@@ -18,7 +18,7 @@ const chart = {
 
 function start() {
   const snapshot = apply(furnishedWorkbook(), { kind: "set_chart", sheet: "Model", name: "Trend", chart });
-  return apply(snapshot, pinnedOutputs.write(snapshot, ["Model!D4", "Last!A1"]));
+  return withPins(snapshot, "Model!D4", "Last!A1");
 }
 
 describe("inserted lines", () => {
@@ -26,7 +26,7 @@ describe("inserted lines", () => {
     const after = applyAll(start(), [inserting("Model!C:C"), inserting("Model!1:1")]);
     expect([formula(after, "Model!E5"), formula(after, "Last!A1")]).toEqual(["=SUM($B$5:$D$5)", "=Model!E5"]);
     expect(after.names[1].formula).toBe("=Model!$B$3:$D$3");
-    expect(pinnedOutputs.read(after)).toEqual(["Model!E5", "Last!A1"]);
+    expect(pinnedIn(after)).toEqual(["Model!E5", "Last!A1"]);
     expect(after.sheets[0]).toMatchObject({
       frozen: { rows: 2, columns: 1 },
       merges: [rect("F2:G2")],

@@ -3,6 +3,7 @@ import { formatCell, quoteSheet } from "../../formula/address.ts";
 import { breaks } from "../../formula/follow.ts";
 import { contains, WHOLE_SHEET } from "../../formula/rect.ts";
 import { linesRect } from "../../formula/shift.ts";
+import { modelNames } from "../../workbook/anchors.ts";
 import { cellsIn, findCell, isFilled, valueAt } from "../../workbook/cells.ts";
 import { applyFitting, lostInRoundTrip } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
@@ -89,7 +90,7 @@ function requireUnused(before: Snapshot, after: Snapshot, edit: DeleteLines | Re
         `${removal}, and ${formatCell({ sheet: sheet.name, row, column })} is no longer empty. Undo or clear that first`,
       );
   }
-  const broken = before.names.find((name) => breaks(name.formula, findName(after, name)?.formula));
+  const broken = modelNames(before.names).find((name) => breaks(name.formula, findName(after, name)?.formula));
   if (broken) refuse(`${removal}, which the name ${broken.name} refers to. Change that name first`);
   for (const other of before.sheets) {
     for (const { row, column, cell } of cellsIn(other)) {

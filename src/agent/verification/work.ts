@@ -1,5 +1,6 @@
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
+import { isBookkeeping } from "../../workbook/anchors.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { changesBetween, fitting } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
@@ -32,7 +33,7 @@ export class UnverifiedWork {
 
   add(batch: Batch): void {
     // Stored documents are not part of the model.
-    if (batch.edits.every(({ kind }) => kind === "set_part")) return;
+    if (batch.edits.every(isBookkeeping)) return;
     // Only the first snapshot is needed, and each is a whole workbook.
     const { edits, inverse, mismatches, before } = batch;
     this.batches.push({ edits, inverse, mismatches, before: this.batches.length === 0 ? before : undefined });
@@ -71,7 +72,9 @@ export class UnverifiedWork {
     const edits = this.batches.flatMap((batch) => batch.edits);
     const { after: aligned, edits: moves } = fitting(original, joinMoves([], movesIn(edits))).transaction;
     const changes = changesBetween(aligned, now);
-    const others = changes.filter(({ kind }) => kind !== "set_cells" && kind !== "format" && kind !== "set_part");
+    const others = changes.filter(
+      (edit) => edit.kind !== "set_cells" && edit.kind !== "format" && !isBookkeeping(edit),
+    );
     const unseen = edits.filter((edit) => edit.kind === "group_lines" && findSheet(now, edit.sheet)?.levelsUnread);
     return {
       written: changes.flatMap((edit) => (edit.kind === "set_cells" ? differingCells(aligned, edit) : [])),

@@ -1,6 +1,7 @@
 import { counted } from "../../base/wording.ts";
 import { formatArea, formatRect, quoteSheet } from "../../formula/address.ts";
 import { areasOf, type Edit, type EditsByKind } from "../../workbook/edit.ts";
+import { isAnchor } from "../../workbook/anchors.ts";
 import type { SetLines } from "../../workbook/edits/lines.ts";
 import type { SetSheet } from "../../workbook/edits/sheets.ts";
 import type { SetTable } from "../../workbook/edits/tables.ts";
@@ -109,6 +110,7 @@ const DESCRIPTIONS: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[K
   set_calculation: ({ change }) => `Set ${describeCalculation(change)}`,
   set_merge: ({ merged }) => (merged ? "Merge" : "Unmerge"),
   set_name({ name, sheet, definition }) {
+    if (isAnchor({ name })) return undefined;
     const scoped = `${name}${sheet === undefined ? "" : ` on ${quoteSheet(sheet)}`}`;
     return definition ? `Define ${scoped} as ${definition.formula}` : `Delete the name ${scoped}`;
   },

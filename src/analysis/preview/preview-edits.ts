@@ -2,6 +2,7 @@ import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
 import { enclose } from "../../formula/rect.ts";
+import { withReferences } from "../../workbook/anchors.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { cellsWritten, movesCells } from "../../workbook/moves.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -50,7 +51,11 @@ export function previewEdits(transaction: Transaction): Preview {
   const { before, edits, after, aligned } = transaction;
   const cells = new Map(cellsWritten(edits).map((cell) => [`${cell.row} ${cell.column} ${cell.sheet}`, cell]));
   const names = new Set(edits.flatMap((edit) => (edit.kind === "set_part" ? edit.name : [])));
-  const text = ({ parts }: Snapshot, name: string) => (parts[name] ?? "").split("\n").map(revealCharacters).join("\n");
+  const text = (snapshot: Snapshot, name: string) =>
+    withReferences(snapshot, snapshot.parts[name] ?? "")
+      .split("\n")
+      .map(revealCharacters)
+      .join("\n");
   const body = {
     ...cellRows(aligned, after, [...cells.values()]),
     actions: [...lossesOf(transaction), ...fewOf(actionsOf(edits))],

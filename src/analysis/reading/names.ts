@@ -1,6 +1,7 @@
 import { counted } from "../../base/wording.ts";
 import { parseArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
+import { modelNames } from "../../workbook/anchors.ts";
 import { findCell } from "../../workbook/cells.ts";
 import type { DefinedName, Snapshot } from "../../workbook/snapshot.ts";
 import { formulaText, oneLine, remark, sheetText, valueText } from "./notation.ts";
@@ -19,8 +20,6 @@ export function nameText(snapshot: Snapshot, { name, formula, sheet, hidden }: D
 
 /** Every defined name. The first line is the title. */
 export function describeNames(snapshot: Snapshot): string[] {
-  return [
-    `${counted(snapshot.names.length, "defined name")}.`,
-    ...snapshot.names.map((name) => nameText(snapshot, name)),
-  ];
+  const names = modelNames(snapshot.names);
+  return [`${counted(names.length, "defined name")}.`, ...names.map((name) => nameText(snapshot, name))];
 }

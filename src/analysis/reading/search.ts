@@ -2,6 +2,7 @@ import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
 import { coalesce, enclose, inReadingOrder, LAST_COLUMN, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
+import { modelNames } from "../../workbook/anchors.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
@@ -142,7 +143,9 @@ export function search(snapshot: Snapshot, text: string, area?: Area): string[] 
   const query = parseQuery(text, snapshot.date1904);
   const sheets = sheetsOf(snapshot, area);
   const results = sheets.map((sheet) => searchSheet(snapshot, sheet, query, area));
-  const names = snapshot.names.filter(({ name, formula }) => query.matchesText(name) || query.matchesText(formula));
+  const names = modelNames(snapshot.names).filter(
+    ({ name, formula }) => query.matchesText(name) || query.matchesText(formula),
+  );
   const named = [
     ...names.map((name) => `name ${nameText(snapshot, name)}`),
     ...sheets.flatMap((sheet) => namedThings(sheet, query)),

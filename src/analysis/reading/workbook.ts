@@ -1,6 +1,7 @@
 import { counted, someOf } from "../../base/wording.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
+import { modelNames } from "../../workbook/anchors.ts";
 import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { isError } from "../../workbook/value.ts";
@@ -102,7 +103,7 @@ function regionsPerSheet({ sheets }: Snapshot): number {
 }
 
 function namesLines(snapshot: Snapshot): string[] {
-  const { names } = snapshot;
+  const names = modelNames(snapshot.names);
   if (names.length === 0) return [];
   const isBroken = (formula: string) => formula.includes("#REF!");
   const isForeign = (formula: string) => Number(/^='?\[/.test(formula));

@@ -3,11 +3,11 @@ import { sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { pinnedOutputs } from "../../workbook/stored-list.ts";
 import type { Value } from "../../workbook/value.ts";
 import type { Graph } from "../graph/graph.ts";
 import type { Role } from "../lexicon/lexicon.ts";
 import { says } from "../lexicon/lexicon.ts";
+import { pinsOf } from "../saved/pins.ts";
 import { saysCheck } from "./checks.ts";
 import { isDate } from "./headings.ts";
 import { columnLabel, rowLabel } from "./labels.ts";
@@ -152,16 +152,10 @@ function repeats(snapshot: Snapshot, a: Candidate, b: Candidate): boolean {
   return typeof value === "number" && value !== 0 && value === other && measureScore(a.line) === measureScore(b.line);
 }
 
-/** The cells that the user has pinned and that still have a sheet. */
-export function pinnedCells(snapshot: Snapshot): KeyOutput[] {
-  return pinnedOutputs.read(snapshot).flatMap((address) => {
-    const area = parseArea(address);
-    const sheet = area && findSheet(snapshot, area.sheet);
-    if (!area || !sheet) return [];
-    const cell = { ...cornerOf(area), sheet: sheet.name };
-    return [{ cell, label: outputLabel(snapshot, cell) ?? address }];
-  });
-}
+export const pinnedCells = (snapshot: Snapshot): KeyOutput[] =>
+  pinsOf(snapshot).flatMap(({ cell }) =>
+    cell ? { cell, label: outputLabel(snapshot, cell) ?? formatCell(cell) } : [],
+  );
 
 /** A value as the cell would show it. Without a format, a number gets no more digits than a reader can use. */
 export function shownIn(snapshot: Snapshot, cell: CellAddress, value: Value): string {

@@ -1,6 +1,10 @@
+import { difference } from "es-toolkit";
+import { upgradeList } from "../../analysis/saved/upgrade.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { isObject } from "../../base/json.ts";
 import type { RuleName } from "../../checks/rules.ts";
+import { isAnchor, setAnchor } from "../../workbook/anchors.ts";
+import type { Edit } from "../../workbook/edit.ts";
 
 /** From one version to the next, by the kind of record: the first part of its key. A kind that is absent stays as it is. */
 type Migration = Readonly<Record<string, (data: unknown) => unknown>>;
@@ -29,9 +33,30 @@ function withFindings(entry: JsonObject): JsonObject {
   return { ...entry, examination: { ...examination, findings } };
 }
 
+/** The journal holds the stored lists as it wrote them, and must find them as the workbook now shows them. */
+function withAnchors(change: JsonObject): JsonObject {
+  const upgrade = (edits: unknown): Edit[] =>
+    (edits as Edit[]).flatMap((edit) => {
+      const upgraded = edit.kind === "set_part" ? upgradeList(edit.name, edit.text) : [];
+      return upgraded.length > 0 ? upgraded : edit;
+    });
+  if (![change.result, change.inverse].every((edits) => Array.isArray(edits) && edits.every(isObject))) return change;
+  const [result, inverse] = [upgrade(change.result), upgrade(change.inverse)];
+  const anchors = (edits: readonly Edit[]) =>
+    edits.flatMap((edit) => (edit.kind === "set_name" && isAnchor(edit) ? edit.name : []));
+  const removing = (own: readonly Edit[], other: readonly Edit[]) => [
+    ...own,
+    ...difference(anchors(other), anchors(own)).map((anchor) => setAnchor(anchor, null)),
+  ];
+  return { ...change, result: removing(result, inverse), inverse: removing(inverse, result) };
+}
+
 /** The first leads from version 1 to 2. Until a version is released, further changes extend its migration. */
 const MIGRATIONS: readonly Migration[] = [
-  { conversation: (data) => (isObject(data) ? { ...data, entries: mapObjects(data.entries, withFindings) } : data) },
+  {
+    conversation: (data) => (isObject(data) ? { ...data, entries: mapObjects(data.entries, withFindings) } : data),
+    journal: (data) => mapObjects(data, withAnchors),
+  },
 ];
 
 /** Of every stored record. */

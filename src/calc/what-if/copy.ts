@@ -1,12 +1,15 @@
-import { assertedAreas, currentFormula, savedAssertions } from "../../analysis/assertions.ts";
 import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
-import type { Assignment } from "../../analysis/sensitivities.ts";
+import { type Assertion, assertionsOf } from "../../analysis/saved/assertions.ts";
+import type { Assignment } from "../../analysis/saved/sensitivities.ts";
 import { type Check, checksOf } from "../../analysis/structure/checks.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { BROKEN } from "../../formula/follow.ts";
 import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../../formula/rect.ts";
+import { modelNames } from "../../workbook/anchors.ts";
 import { usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
+import { sameData } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Calculator } from "../calculator.ts";
 import { calculateMissing } from "../recalculate.ts";
@@ -36,12 +39,6 @@ export class Budget {
   }
 }
 
-interface PlacedAssertion {
-  readonly name: string;
-  readonly formula: string;
-  readonly cells: readonly Area[];
-}
-
 export function predictionOf(scenario: Scenario, cell: CellAddress): Prediction {
   const value = scenario.value(cell);
   return value === undefined ? { reason: scenario.reason(cell) ?? "unknown" } : { value };
@@ -55,7 +52,7 @@ function editOf({ area, value }: Assignment): Edit {
 /** The calculation copy of one snapshot. It remembers which saved results it has reproduced. */
 export class Copy {
   private checkIndex: ReadonlyMap<string, Check> | undefined;
-  private assertionList: readonly PlacedAssertion[] | undefined;
+  private assertionList: readonly Assertion[] | undefined;
 
   constructor(
     readonly snapshot: Snapshot,
@@ -66,11 +63,8 @@ export class Copy {
     return graphOf(this.snapshot);
   }
 
-  get assertions(): readonly PlacedAssertion[] {
-    this.assertionList ??= savedAssertions.read(this.snapshot).map((saved) => {
-      const formula = currentFormula(this.snapshot, saved);
-      return { name: saved.name, formula, cells: assertedAreas(formula) };
-    });
+  get assertions(): readonly Assertion[] {
+    this.assertionList ??= assertionsOf(this.snapshot);
     return this.assertionList;
   }
 
@@ -100,7 +94,9 @@ export class Copy {
       right: LAST_COLUMN,
     };
     // AND makes one answer of a comparison of whole rows.
-    const cells = this.assertions.map(({ formula }) => [{ formula: `=AND(${formula.slice(1)})` }]);
+    const cells = this.assertions.map(({ formula, isLost }) => [
+      { formula: isLost ? `=${BROKEN}` : `=AND(${formula.slice(1)})` },
+    ]);
     const scenario = this.edited([...edits, { kind: "set_cells", area, cells }]);
     return this.assertions.map((_, down) => predictionOf(scenario, { ...cornerOf(area), row: top + down }));
   }
@@ -127,7 +123,7 @@ export class Copy {
   carriedTo(snapshot: Snapshot): Copy | undefined {
     const { sheets, names, calculation, date1904 } = this.snapshot;
     const isSame =
-      names === snapshot.names &&
+      (names === snapshot.names || sameData(modelNames(names), modelNames(snapshot.names))) &&
       calculation === snapshot.calculation &&
       date1904 === snapshot.date1904 &&
       sheets.length === snapshot.sheets.length &&

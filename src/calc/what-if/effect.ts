@@ -5,6 +5,7 @@ import { isDate, isYear } from "../../analysis/structure/headings.ts";
 import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/structure/key-outputs.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
+import { isAnchor, setsAnchor } from "../../workbook/anchors.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { findCell, valueAt } from "../../workbook/cells.ts";
 import { type Content, type Edit, writtenCells } from "../../workbook/edit.ts";
@@ -91,10 +92,16 @@ function outputChanges(
   return [...pinned, ...inferred].map(describe);
 }
 
-/** Edits that move cells rewrite the assertions too, so those are read afresh. */
+/** Of the assertions that are saved now, which edits may move but not replace. */
 function assertionsAfter(copy: Copy, edits: readonly Edit[]): Prediction[] {
-  const isMoved = copy.assertions.length > 0 && edits.some(movesCells);
-  return isMoved ? copyAfter(copy.snapshot, edits).assertionsAfter([]) : copy.assertionsAfter(edits);
+  if (copy.assertions.length === 0 || !edits.some((edit) => movesCells(edit) || setsAnchor(edit)))
+    return copy.assertionsAfter(edits);
+  const changesList = (edit: Edit) =>
+    edit.kind === "set_part" || (edit.kind === "set_name" && isAnchor(edit) && !edit.definition);
+  return copyAfter(
+    copy.snapshot,
+    edits.filter((edit) => !changesList(edit)),
+  ).assertionsAfter([]);
 }
 
 /** Figures replace figures, so the labels that have been worked out for the whole sheet still hold. */

@@ -1,4 +1,4 @@
-import type { Assignment } from "../../analysis/sensitivities.ts";
+import type { Assignment } from "../../analysis/saved/sensitivities.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import type { Value } from "../../workbook/value.ts";

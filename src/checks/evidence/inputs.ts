@@ -1,5 +1,5 @@
 import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
-import type { Assignment } from "../../analysis/sensitivities.ts";
+import type { Assignment } from "../../analysis/saved/sensitivities.ts";
 import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { isHeading, isPercentage } from "../../analysis/structure/items.ts";
 import { DIRECTIONS } from "../../analysis/structure/lines.ts";

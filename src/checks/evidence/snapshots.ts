@@ -1,4 +1,4 @@
-import { type SensitivityTable, sensitivityTables } from "../../analysis/sensitivities.ts";
+import { type SensitivityTable, sensitivityTables } from "../../analysis/saved/sensitivities.ts";
 import { shownIn } from "../../analysis/structure/key-outputs.ts";
 import type { Copy } from "../../calc/what-if/copy.ts";
 import { type CellAddress, formatArea, formatCell } from "../../formula/address.ts";
@@ -32,7 +32,8 @@ function doubtAbout(copy: Copy, table: SensitivityTable): Doubt | undefined {
   const { snapshot } = copy;
   const name = `The sensitivity snapshot in ${formatArea(table.area)}`;
   const unknown = (why: string) => ({ table, outdated: false, message: `${name} could not be compared: ${why}.` });
-  if (!table.source) return unknown("a sheet that it was calculated from is gone or renamed");
+  if (!table.source)
+    return { table, outdated: true, message: `${name} has lost a cell that it was calculated from. Make it again.` };
   const { output, inputsAt } = table.source;
   for (const cell of samplesOf(table)) {
     const scenario = copy.assigned(inputsAt(cell));

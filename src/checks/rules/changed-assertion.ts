@@ -1,4 +1,5 @@
 import { copyOf } from "../../calc/what-if/copy.ts";
+import { isAnchor, modelNames } from "../../workbook/anchors.ts";
 import { defineRule } from "../rule.ts";
 import { assertionResults } from "../run-checks.ts";
 import { quote } from "../wording.ts";
@@ -11,7 +12,8 @@ export const changedAssertion = defineRule({
     // After a move the old formulas name other cells.
     if (hasMoves || earlier.assertions.length === 0 || earlier.snapshot.parts === copy.snapshot.parts) return;
     const [held, results] = [assertionResults(earlier), assertionResults(copy)];
-    const unchanged = assertionResults(copyOf({ ...copy.snapshot, parts: earlier.snapshot.parts }));
+    const names = [...modelNames(copy.snapshot.names), ...earlier.snapshot.names.filter(isAnchor)];
+    const unchanged = assertionResults(copyOf({ ...copy.snapshot, names, parts: earlier.snapshot.parts }));
     for (const [index, { label, place, state }] of unchanged.entries()) {
       const isKept = results.some((now) => now.place === place || (now.label === label && now.state === "fails"));
       if (state !== "fails" || held[index]?.state !== "passes" || isKept) continue;

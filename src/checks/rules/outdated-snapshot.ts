@@ -1,6 +1,7 @@
-import { sensitivityTables } from "../../analysis/sensitivities.ts";
+import { sensitivityTables } from "../../analysis/saved/sensitivities.ts";
 import { numbersIn } from "../../analysis/structure/evaluate.ts";
 import { counted } from "../../base/wording.ts";
+import { formatArea } from "../../formula/address.ts";
 import { doubtfulSnapshots } from "../evidence/snapshots.ts";
 import { defineRule } from "../rule.ts";
 
@@ -10,7 +11,7 @@ export const outdatedSnapshot = defineRule({
   isIndirect: true,
   *find(scan, { copy, log }) {
     for (const {
-      table: { record, results },
+      table: { record, area, results },
       outdated,
       message,
     } of doubtfulSnapshots(copy)) {
@@ -19,7 +20,7 @@ export const outdatedSnapshot = defineRule({
       const key = JSON.stringify([outdated, record.caption, numbersIn(scan, results)]);
       yield {
         severity: outdated ? "warning" : "note",
-        id: record.range,
+        id: formatArea(area),
         key,
         sharesCells: true,
         areas: [results],

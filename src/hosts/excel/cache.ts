@@ -1,4 +1,5 @@
 import { type Area, sameName } from "../../formula/address.ts";
+import { modelNames } from "../../workbook/anchors.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { ReadOptions } from "../../workbook/workbook.ts";
 import { cellCount, MOST_CELLS, withinLimit } from "./blocks.ts";
@@ -14,7 +15,13 @@ import { changedUnseen, examine, overlapOf } from "./targets.ts";
 /** What formulas may spell out or depend on. A change to it can rewrite or recalculate any of them. */
 function structureOf({ book, sheets }: Outline) {
   const { names, calculation, date1904, defaultFont } = book;
-  return [names, calculation, date1904, defaultFont, sheets.map(({ settings }) => [settings.name, settings.tables])];
+  return [
+    modelNames(names),
+    calculation,
+    date1904,
+    defaultFont,
+    sheets.map(({ settings }) => [settings.name, settings.tables]),
+  ];
 }
 
 /** Formats include rules and objects. */

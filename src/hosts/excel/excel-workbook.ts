@@ -1,5 +1,7 @@
+import { upgraded, upgradeEdits } from "../../analysis/saved/upgrade.ts";
 import { serialQueue } from "../../base/queue.ts";
 import { type Area, sameName } from "../../formula/address.ts";
+import { setsAnchor } from "../../workbook/anchors.ts";
 import { type Edit, kindOf, sheetOf, targetOf } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture, ReadOptions, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
@@ -41,23 +43,34 @@ export class ExcelWorkbook implements Workbook {
         this.#cache.outdateAll();
         await this.#listen(options.signal);
       }
-      return this.#cache.read(options);
+      return upgraded(await this.#cache.read(options));
     }, options.signal);
   }
 
   async apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void> {
     if (edits.length === 0) return;
     const { defaultFont } = this.#cache.latest ?? (await this.read({ signal }));
+    await this.#inTurn(() => this.#storeUpgrade(signal), signal);
     const write = () => writeEdits(this.#link, edits, defaultFont, signal).finally(() => this.#outdate(edits));
     await this.#inTurn(() => this.#events.whileWriting(edits, write), signal);
     const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
     this.#events.emit({ kind: "changed", by: "crossfoot", ...(areas.length === edits.length && { areas }) });
   }
 
+  async #storeUpgrade(signal?: AbortSignal): Promise<void> {
+    const { latest } = this.#cache;
+    if (!latest || upgraded(latest) === latest) return;
+    const stored = await this.#cache.read({ signal });
+    await writeEdits(this.#link, upgradeEdits(stored), stored.defaultFont, signal).catch((error) => {
+      // None of the caller's edits has landed.
+      throw error instanceof Error && "reached" in error ? Object.assign(error, { reached: 0 }) : error;
+    });
+  }
+
   #outdate(edits: readonly Edit[]): void {
     for (const edit of edits) {
       const what = inExcel(edit).outdates ?? "formats too";
-      if (what === "nothing") continue;
+      if (what === "nothing" || setsAnchor(edit)) continue;
       const sheet = this.#cache.sheets.find(({ name }) => sameName(name, sheetOf(edit) ?? ""));
       if (sheet && kindOf(edit).isLocal) this.#cache.outdate(sheet.id, what);
       else this.#cache.outdateAll(what);

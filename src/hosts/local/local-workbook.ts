@@ -1,3 +1,4 @@
+import { upgraded } from "../../analysis/saved/upgrade.ts";
 import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
@@ -28,6 +29,7 @@ export class LocalWorkbook implements Workbook {
   /** Every save patches the file as it was opened, so an undone edit leaves no trace in it. */
   readonly #original: Uint8Array | undefined;
   readonly #listeners = new Set<(event: WorkbookEvent) => void>();
+  readonly #opened: Snapshot;
   #calculator: Calculator;
   #shifts: ShiftLog = new Map();
   #lastSaved: Snapshot;
@@ -42,7 +44,8 @@ export class LocalWorkbook implements Workbook {
     this.#file = file;
     this.#original = file.format === "xlsx" ? bytes : undefined;
     this.#location = bytes && name;
-    this.#lastSaved = calculateMissing(file.snapshot);
+    this.#opened = calculateMissing(file.snapshot);
+    this.#lastSaved = upgraded(this.#opened);
     this.#calculator = new Calculator(this.#lastSaved);
   }
 
@@ -80,7 +83,8 @@ export class LocalWorkbook implements Workbook {
 
   async save(): Promise<Uint8Array> {
     const { snapshot } = this.#calculator;
-    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, snapshot, this.#shifts);
+    const now = snapshot === upgraded(this.#opened) ? this.#opened : snapshot;
+    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, now, this.#shifts);
     this.#lastSaved = snapshot;
     this.#location ??= this.saveName;
     return bytes;

@@ -1,6 +1,7 @@
 import { makeStyles, mergeClasses, ToggleButton, tokens } from "@fluentui/react-components";
 import { Pin16Filled, Pin16Regular } from "@fluentui/react-icons";
 import type { OutputChange } from "../../calc/what-if/questions.ts";
+import { formatCell } from "../../formula/address.ts";
 import { usePane } from "../context.ts";
 import { CellLink } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
@@ -16,7 +17,8 @@ export function OutputLine({ output: { cell, label, before, after } }: { output:
   const styles = useStyles();
   const shared = useSharedStyles();
   const { assistant, report } = usePane();
-  const pinned = useStorePart(assistant.notes.pinnedOutputs, (cells) => cells.includes(cell));
+  const { notes } = assistant;
+  const pinned = useStorePart(notes.pins, (pins) => pins.find((pin) => pin.cell && formatCell(pin.cell) === cell));
   return (
     <li className={mergeClasses(shared.row, shared.small, styles.root)}>
       <div className={mergeClasses(shared.row, shared.grow, styles.text)}>
@@ -31,11 +33,11 @@ export function OutputLine({ output: { cell, label, before, after } }: { output:
       <ToggleButton
         appearance="transparent"
         size="small"
-        checked={pinned}
+        checked={pinned !== undefined}
         icon={pinned ? <Pin16Filled /> : <Pin16Regular />}
         aria-label={`Pin ${label || cell}`}
         title="A pinned output is shown on every card"
-        onClick={() => assistant.notes.setPinned(cell, !pinned).catch(report)}
+        onClick={() => (pinned ? notes.unpin(pinned) : notes.pin(cell)).catch(report)}
       />
     </li>
   );

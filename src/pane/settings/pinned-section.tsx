@@ -1,6 +1,7 @@
 import { Button } from "@fluentui/react-components";
 import { PinOff16Regular } from "@fluentui/react-icons";
-import { formatArea } from "../../formula/address.ts";
+import { describePin } from "../../analysis/saved/pins.ts";
+import { formatArea, formatCell } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { useAssistant } from "../context.ts";
 import { IconButton } from "../parts/icon-button.tsx";
@@ -13,13 +14,13 @@ import { useStore } from "../use-store.ts";
 export function PinnedSection() {
   const shared = useSharedStyles();
   const { notes, workbook } = useAssistant();
-  const pinned = useStore(notes.pinnedOutputs);
+  const pinned = useStore(notes.pins);
   const { run, problem } = useAction();
 
   async function pinSelection() {
     const [area, ...others] = await workbook.selection();
     if (!area || others.length > 0 || sizeOf(area) > 1) throw new Error("Select the one cell to pin, then try again.");
-    await notes.setPinned(formatArea(area), true);
+    await notes.pin(formatArea(area));
   }
 
   return (
@@ -27,15 +28,15 @@ export function PinnedSection() {
       <p className={shared.muted}>Every approval card shows what the change does to these cells.</p>
       {pinned.length > 0 && (
         <ul className={shared.list} aria-label="Pinned outputs">
-          {pinned.map((cell) => (
-            <li key={cell} className={shared.row}>
+          {pinned.map((pin) => (
+            <li key={pin.anchor} className={shared.row}>
               <span className={shared.grow}>
-                <CellLink address={cell} />
+                {pin.cell ? <CellLink address={formatCell(pin.cell)} /> : `${describePin(pin)} has lost its cell.`}
               </span>
               <IconButton
-                label={`Unpin ${cell}`}
+                label={`Unpin ${pin.cell ? formatCell(pin.cell) : (pin.label ?? "the deleted cell")}`}
                 icon={<PinOff16Regular />}
-                onClick={() => run(() => notes.setPinned(cell, false))}
+                onClick={() => run(() => notes.unpin(pin))}
               />
             </li>
           ))}

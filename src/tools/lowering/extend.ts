@@ -4,6 +4,7 @@ import { ENDS, mapRanges, mayName, type RangeReference } from "../../formula/fol
 import { toPattern } from "../../formula/pattern.ts";
 import type { Position } from "../../formula/rect.ts";
 import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
+import { isAnchor, modelNames } from "../../workbook/anchors.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import type { Edit } from "../../workbook/edit.ts";
@@ -121,7 +122,7 @@ export function extendRanges(
     );
   });
   const edits = diffContents(inserted, grown);
-  const shortNames = grown.names.filter(({ formula }) =>
+  const shortNames = modelNames(grown.names).filter(({ formula }) =>
     referencesIn(formula).some((one) => around.meansAll(one, undefined, undefined)),
   );
   const taking = [...listed(extended), ...objectsTaking(inserted, lines, edits)];
@@ -136,7 +137,7 @@ export function extendRanges(
 function objectsTaking(inserted: Snapshot, { sheet, axis, last }: Lines, edits: readonly Edit[]): string[] {
   const rects = requireSheet(inserted, sheet).conditionalFormats.flatMap((format) => format.rects);
   return [
-    ...edits.flatMap((edit) => (edit.kind === "set_name" ? `the name ${edit.name}` : [])),
+    ...edits.flatMap((edit) => (edit.kind === "set_name" && !isAnchor(edit) ? `the name ${edit.name}` : [])),
     ...edits.flatMap((edit) => (edit.kind === "set_chart" ? `the chart "${edit.name}"` : [])),
     ...rects.flatMap((rect) =>
       stretchOf(rect, axis)[1] === last ? `the conditional format on ${formatArea({ sheet, ...rect })}` : [],

@@ -1,7 +1,8 @@
 import type { Proposal } from "../../agent/tool.ts";
-import { type Area, formatArea, parseRect, sameName } from "../../formula/address.ts";
+import { type Area, areasOverlap, formatArea, parseRect, sameName } from "../../formula/address.ts";
 import { mapRanges } from "../../formula/follow.ts";
 import { contains, heightOf, overlaps, sizeOf } from "../../formula/rect.ts";
+import { anchoredArea, isAnchor, setAnchor } from "../../workbook/anchors.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf } from "../../workbook/edit.ts";
@@ -102,9 +103,19 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
       ? { ...comment, row: newRows.get(comment.row) ?? comment.row }
       : comment,
   );
+  // A check or a pin is about a record, so it goes with it, though Excel leaves every other reference behind.
+  const anchors = snapshot.names.filter(isAnchor).flatMap(({ name }) => {
+    const held = anchoredArea(snapshot, name);
+    const isInRecord =
+      held && heightOf(held) === 1 && areasOverlap(held, area) && held.left >= area.left && held.right <= area.right;
+    const row = isInRecord ? newRows.get(held.top) : undefined;
+    return held && row !== undefined && row !== held.top
+      ? setAnchor(name, formatArea({ ...held, top: row, bottom: row }))
+      : [];
+  });
   if (rows.length < heightOf(area)) notes.add("Hidden rows stay where they are.");
   return {
-    edits: diffContents(snapshot, withSheet(snapshot, { ...withCells(sheet, cells), comments })),
+    edits: [...diffContents(snapshot, withSheet(snapshot, { ...withCells(sheet, cells), comments })), ...anchors],
     notes: [...notes],
   };
 }

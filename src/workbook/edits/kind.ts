@@ -49,7 +49,7 @@ export interface EditKind<Own> extends Traits<Own> {
   shift(edit: Own, shift: Shift): Edit[];
   /** `shift` moves its formulas together with its ranges. */
   readonly shiftsOwnFormulas?: true;
-  /** With every formula and stored address in it rewritten. */
+  /** With every formula in it rewritten. */
   mapFormulas(edit: Own, rewrite: Rewrite): Own;
   /** The formulas that it enters, each with its place. Unless it is a proposal, only those that someone typed. */
   formulas?(edit: Own, isProposal: boolean): Iterable<readonly [formula: string, place: () => string]>;

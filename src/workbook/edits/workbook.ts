@@ -1,6 +1,6 @@
 import { sameName } from "../../formula/address.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
-import { mapStoredPart } from "../formulas.ts";
+import { isAnchor } from "../anchors.ts";
 import { sameData } from "../same-data.ts";
 import type { Calculation, DefinedName, Snapshot } from "../snapshot.ts";
 import { type EditKind, none, replaced, same, unmoved } from "./kind.ts";
@@ -37,7 +37,7 @@ export const SET_PART: EditKind<SetPart> = {
   },
   opposite: (before, edit) => [{ ...edit, text: before.parts[edit.name] ?? null }],
   shift: unmoved,
-  mapFormulas: (edit, rewrite) => ({ ...edit, text: edit.text && mapStoredPart(edit.name, edit.text, rewrite) }),
+  mapFormulas: same,
   validate: none,
   differences: ({ parts }, { name, text }) => ((parts[name] ?? null) === text ? [] : [`the stored ${name}`]),
 };
@@ -70,6 +70,7 @@ function setName(snapshot: Snapshot, edit: SetName): Snapshot {
 export const SET_NAME: EditKind<SetName> = {
   isLocal: true,
   passesProtection: true,
+  effect: (_, edit) => (isAnchor(edit) ? "none" : "any"),
   apply: setName,
   opposite: none,
   shift: unmoved,
@@ -87,6 +88,8 @@ export const SET_NAME: EditKind<SetName> = {
       present && wanted
         ? sameFormula(present.formula, wanted.formula) && present.hidden === wanted.hidden
         : !present && !wanted;
-    return isSo ? [] : [`the name ${edit.name}`];
+    return isSo
+      ? []
+      : [isAnchor(edit) ? "the cell of a saved check, pin or sensitivity table" : `the name ${edit.name}`];
   },
 };

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { newAssertion, savedAssertions } from "../../../src/analysis/assertions.ts";
+import { anchoredAssertion, savedAssertions } from "../../../src/analysis/saved/assertions.ts";
 import { audit } from "../../../src/checks/audit.ts";
-import { apply } from "../../../src/workbook/apply.ts";
+import { applyAll } from "../../../src/workbook/apply.ts";
 import { findingsIn } from "../../support/audits.ts";
 import { snapshotOf } from "../../support/workbooks.ts";
 
@@ -45,7 +45,12 @@ test("a check that was saved as 0 and is really 30 fails", () => {
 
 test("a saved check is run on the recalculated results", () => {
   const withCheck = (formula) =>
-    apply(sales(), savedAssertions.write(sales(), [newAssertion(sales(), "Cap", formula)]));
+    applyAll(
+      sales(),
+      savedAssertions.write(sales(), (anchor) => [
+        { name: "Cap", formula: anchoredAssertion(sales(), "Cap", formula, anchor) },
+      ]),
+    );
   expect(findingsIn(withCheck("=S!D1<350"))).toContain("error failing-check S!D1");
   expect(findingsIn(withCheck("=S!D1>350"))).toEqual(["warning stale-result S!C1"]);
 });
