@@ -12,7 +12,7 @@ export const MOST_ATTACHMENTS = 8;
 const MEGABYTE = 1024 * 1024;
 /** The least that any provider takes, once the image is in base64. */
 const LARGEST_IMAGE = 3.75 * MEGABYTE;
-/** A table is stored with its conversation, which is saved at every step. */
+/** A table is kept in memory and in storage for as long as its conversation. */
 const LARGEST_TABLE = 10 * MEGABYTE;
 
 export interface TableAttachment {

@@ -23,12 +23,17 @@ export interface SettledCall extends PendingCall {
   readonly outcome: Outcome;
 }
 
+const NO_TRAITS = { lasting: undefined, hypothetical: undefined };
+
 export function enterCalls(run: Run, caller: Caller, reply: string, calls: readonly ToolCall[]): PendingCall[] {
   return calls.map((call) => {
     const prepared = prepare(caller.tools, call);
     const label = "tool" in prepared ? prepared.tool.label(prepared.input) : call.name;
-    const lasting = ("tool" in prepared && prepared.tool.kind === "read" && prepared.tool.lasting) || undefined;
-    return { prepared, entry: run.transcript.add("call", { reply, call, label, lasting }, caller.thread) };
+    const { lasting, hypothetical } = "tool" in prepared && prepared.tool.kind === "read" ? prepared.tool : NO_TRAITS;
+    return {
+      prepared,
+      entry: run.transcript.add("call", { reply, call, label, lasting, hypothetical }, caller.thread),
+    };
   });
 }
 
@@ -129,7 +134,7 @@ async function proposeTogether(run: Run, caller: Caller, batch: readonly Pending
   }
   try {
     const notes = accepted().flatMap((proposal) => proposal.notes ?? []);
-    const result = await run.gate.propose({ edits: allEdits(), notes }, { name: caller.name, signal: run.signal });
+    const result = await run.gate.propose({ edits: allEdits(), notes }, run, caller.name);
     return attempts.map((attempt): Outcome => {
       if (!("edits" in attempt)) return attempt;
       const { edits, output } = attempt;

@@ -1,20 +1,12 @@
-import type { ReadableAtom } from "nanostores";
 import planModePrompt from "../../playbooks/modes/plan.md?raw";
 import { type Change, latestChanges } from "./change.ts";
-import { delegate, type Staff } from "./delegation.ts";
+import { delegate, type Roster } from "./delegation.ts";
 import { entriesOf, type Plan, type PlanEntry } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
-import type { Questions } from "./questions.ts";
 import type { Run, Session } from "./run.ts";
 import type { Controls, Outcome } from "./tool.ts";
 
 export const MAIN_AGENT_NAME = "Crossfoot";
-
-export interface ControlParts {
-  readonly staff: Staff;
-  readonly questions: Questions;
-  readonly changes: ReadableAtom<readonly Change[]>;
-}
 
 /** Shows a plan on a card, in place of any that was still open. */
 export function showPlan({ transcript }: Session, plan: Plan): PlanEntry {
@@ -27,16 +19,16 @@ export function showPlan({ transcript }: Session, plan: Plan): PlanEntry {
 async function undo(run: Run, changes: readonly Change[]): Promise<Outcome> {
   if (run.mode.get() === "plan") return { status: "refused", text: READ_ONLY };
   if (changes.length === 0) return { status: "failed", text: "Error: there is no change of Crossfoot's to undo." };
-  const result = await run.gate.proposeUndo(changes, { name: MAIN_AGENT_NAME, signal: run.signal });
+  const result = await run.gate.proposeUndo(changes, run, MAIN_AGENT_NAME);
   const label = `Undo of ${changes.map(({ title }) => `"${title}"`).join(", ")}`;
   return outcomeOf(result, { label, edits: [], notes: [], isLast: true });
 }
 
 /** What the main agent's control tools act through. */
-export function controlsFor(run: Run, { staff, questions, changes }: ControlParts, callId: string): Controls {
+export function controlsFor(run: Run, roster: Roster, callId: string): Controls {
   return {
-    delegate: (tasks) => delegate(run, staff, tasks, callId),
-    undo: (scope) => undo(run, latestChanges(changes.get(), scope)),
+    delegate: (tasks) => delegate(run, roster, tasks, callId),
+    undo: (scope) => undo(run, latestChanges(run.gate.changes.get(), scope)),
     enterPlanMode() {
       run.mode.set("plan");
       return { status: "done", text: planModePrompt.trim() };
@@ -50,6 +42,6 @@ export function controlsFor(run: Run, { staff, questions, changes }: ControlPart
       };
     },
     setChecklist: (checklist) => run.transcript.add("checklist", { checklist }),
-    ask: (question) => questions.ask(question, run.signal),
+    ask: (question) => run.questions.ask(question, run.transcript, run.signal),
   };
 }

@@ -8,7 +8,7 @@ import type { Outcome, Task } from "./tool.ts";
 export const TASKS_PER_DISPATCH = 3;
 
 /** The roles that can be sent, and the model that each runs on. */
-export interface Staff {
+export interface Roster {
   roles(): readonly Role[];
   find(name: string): Role | undefined;
   modelFor(role: Role): Promise<Model>;
@@ -44,13 +44,13 @@ function notRun(run: Run, assignment: Assignment): Report {
 }
 
 /** Runs the first three tasks at once. Only their reports come back. */
-export async function delegate(run: Run, staff: Staff, tasks: readonly Task[], parent: string): Promise<Outcome> {
+export async function delegate(run: Run, roster: Roster, tasks: readonly Task[], parent: string): Promise<Outcome> {
   const since = run.transcript.entries.get().length;
   const assignments = await Promise.all(
     tasks.map(async ({ role: wanted, task, maxTurns }, index) => {
-      const role = staff.find(wanted);
+      const role = roster.find(wanted);
       const name = `${role?.title ?? wanted}${tasks.length > 1 ? ` ${index + 1}` : ""}`;
-      return role ? { role, name, task, maxTurns, parent, model: await staff.modelFor(role) } : { name, wanted };
+      return role ? { role, name, task, maxTurns, parent, model: await roster.modelFor(role) } : { name, wanted };
     }),
   );
   const rows = await Promise.all(
@@ -61,7 +61,7 @@ export async function delegate(run: Run, staff: Staff, tasks: readonly Task[], p
           name,
           report: index < TASKS_PER_DISPATCH ? await runSubagent(run, assignment) : notRun(run, assignment),
         };
-      const text = `There is no role "${assignment.wanted}". The roles are: ${staff
+      const text = `There is no role "${assignment.wanted}". The roles are: ${roster
         .roles()
         .map((role) => role.name)
         .join(", ")}.`;

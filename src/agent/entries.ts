@@ -54,6 +54,7 @@ export interface CallEntry extends Stamp {
   readonly call: ToolCall;
   readonly label: string;
   readonly lasting?: true;
+  readonly hypothetical?: true;
   /** Absent while it waits or runs. */
   readonly outcome?: Outcome;
 }

@@ -1,7 +1,8 @@
-import { splitWhere } from "../base/lists.ts";
+import { groupBy, splitWhere } from "../base/lists.ts";
 import { formatArea } from "../formula/address.ts";
 import type { Image, Message } from "../model/model.ts";
 import type { Picture } from "../workbook/workbook.ts";
+import type { Attachment } from "./attachment.ts";
 import { type CallEntry, type Entry, entriesOf, type UserEntry } from "./entries.ts";
 
 /** Screenshots older than this many leave the context, but the newest batch always stays whole. */
@@ -36,14 +37,25 @@ function illustrated(text: string, pictures: readonly Picture[], keep: boolean):
   };
 }
 
+/** How each kind of attachment reaches the model. */
+function partOf(attachment: Attachment): string | Image {
+  switch (attachment.kind) {
+    case "image":
+      return attachment.image;
+    case "table":
+      return `[Attached: ${attachment.description}]`;
+  }
+}
+
 function userMessage({ text, selection, attachments = [] }: UserEntry): Message {
-  const images = attachments.flatMap((attachment) => (attachment.kind === "image" ? attachment.image : []));
-  const tables = attachments.flatMap((attachment) =>
-    attachment.kind === "table" ? `[Attached: ${attachment.description}]` : [],
-  );
+  const parts = attachments.map(partOf);
+  const [notes, images] = [
+    parts.filter((part) => typeof part === "string"),
+    parts.filter((part) => typeof part !== "string"),
+  ];
   return {
     role: "user",
-    text: [...(selection ? [`[Selected: ${selection}]`] : []), ...tables, text].join("\n"),
+    text: [...(selection ? [`[Selected: ${selection}]`] : []), ...notes, text].join("\n"),
     ...(images.length > 0 && { images }),
   };
 }
@@ -86,24 +98,39 @@ function notesFirst(entries: readonly Entry[]): Entry[] {
 
 export function toMessages(entries: readonly Entry[]): Message[] {
   const recent = withRecentPictures(entries);
-  const calls = entriesOf(entries, "call");
+  const calls = groupBy(entriesOf(entries, "call"), ({ reply }) => reply);
   const result = (entry: CallEntry): Message => ({
     role: "tool",
     callId: entry.call.id,
     ...illustrated(entry.outcome?.text ?? INTERRUPTED_CALL, picturesOf(entry), recent.has(entry)),
   });
-  return notesFirst(entries).flatMap((entry): Message[] => {
-    if (entry.kind === "briefing")
-      return [{ role: "user", ...illustrated(entry.text, picturesOf(entry), recent.has(entry)) }];
-    if (entry.kind === "user") return [userMessage(entry)];
-    if (entry.kind !== "reply") return [];
-    const own = calls.filter(({ reply }) => reply === entry.id);
-    if (own.length === 0 && entry.text === "") return [];
-    return [
-      { role: "assistant", text: entry.text, calls: own.map(({ call }) => call), reasoning: entry.reasoning },
-      ...own.map(result),
-    ];
-  });
+  const messagesFor = (entry: Entry): Message[] => {
+    switch (entry.kind) {
+      case "briefing":
+        return [{ role: "user", ...illustrated(entry.text, picturesOf(entry), recent.has(entry)) }];
+      case "user":
+        return [userMessage(entry)];
+      case "reply": {
+        const own = calls.get(entry.id) ?? [];
+        if (own.length === 0 && entry.text === "") return [];
+        const { text, reasoning } = entry;
+        return [{ role: "assistant", text, calls: own.map(({ call }) => call), reasoning }, ...own.map(result)];
+      }
+      // A call goes with its reply. The model hears of the others through results and briefings.
+      case "call":
+      case "subagent":
+      case "card":
+      case "round":
+      case "summary":
+      case "plan":
+      case "checklist":
+      case "question":
+      case "notice":
+      case "compaction":
+        return [];
+    }
+  };
+  return notesFirst(entries).flatMap(messagesFor);
 }
 
 /** A thread as its model gets it. Every call is followed by a result, however the run ended. */

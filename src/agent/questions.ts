@@ -6,16 +6,14 @@ import type { Transcript } from "./transcript.ts";
 export class Questions {
   private readonly waiting = new Map<string, (answer: string) => void>();
 
-  constructor(private readonly transcript: Transcript) {}
-
-  async ask(question: Question, signal: AbortSignal): Promise<string> {
-    const entry = this.transcript.add("question", { ...question, status: "waiting" });
+  async ask(question: Question, transcript: Transcript, signal: AbortSignal): Promise<string> {
+    const entry = transcript.add("question", { ...question, status: "waiting" });
     try {
       const answer = await raceSignal(new Promise<string>((resolve) => this.waiting.set(entry.id, resolve)), signal);
-      this.transcript.update(entry, { status: "answered", answer });
+      transcript.update(entry, { status: "answered", answer });
       return answer;
     } catch (error) {
-      this.transcript.update(entry, { status: "stopped" });
+      transcript.update(entry, { status: "stopped" });
       throw error;
     } finally {
       this.waiting.delete(entry.id);

@@ -4,22 +4,28 @@ import type { Model } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Mode } from "./entries.ts";
 import type { Gate } from "./gate/gate.ts";
+import type { Questions } from "./questions.ts";
 import type { Skill } from "./skill.ts";
 import type { Controls, Tool } from "./tool.ts";
 import type { Transcript } from "./transcript.ts";
+import type { UnverifiedWork } from "./verification/work.ts";
 
-/** What every agent of a conversation shares. */
+/** What every run of a conversation shares. */
 export interface Session {
   readonly workbook: WorkbookReader;
   readonly examiner: Examiner;
   readonly gate: Gate;
   readonly transcript: Transcript;
+  readonly questions: Questions;
   readonly mode: WritableAtom<Mode>;
   readonly skills: ReadableAtom<readonly Skill[]>;
 }
 
-/** One request being worked on. */
+/** One request being worked on. Its `transcript` marks what is added with its id. */
 export interface Run extends Session {
+  readonly id: string;
+  /** What it has written, as the gate reports it. */
+  readonly work: UnverifiedWork;
   readonly signal: AbortSignal;
   /** Called before each model request, a sub-agent's too. Throws a Halt once the spending cap is reached. */
   checkSpending(): void;

@@ -54,7 +54,7 @@ async function briefFor(run: Run, { role, task }: Assignment, turns: number): Pr
   const facts = [describeSheets(snapshot)];
   if (role.getsFindings) {
     const findings = await raceSignal(examiner.audit(snapshot, { signal }), signal);
-    facts.push(`[Crossfoot] From inspect_workbook with scope findings:\n${paginate(describeFindings(findings))}`);
+    facts.push(`[Crossfoot] The audit's findings:\n${paginate(describeFindings(findings))}`);
   }
   const writes = role.tools.some(({ kind }) => kind === "propose");
   if (writes && run.mode.get() === "plan") facts.push("[Crossfoot] This is Plan mode, so every write will be refused.");

@@ -65,6 +65,8 @@ export interface ReadTool<Input = unknown> extends Declaration<Input> {
   readonly kind: "read";
   /** Its result is kept whole when the conversation is compacted. */
   readonly lasting?: true;
+  /** Its figures are of a copy, so a summary may quote them though no cell holds them. */
+  readonly hypothetical?: true;
   read(input: Input, context: ToolContext): Promise<ToolResult>;
 }
 

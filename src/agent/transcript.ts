@@ -15,14 +15,25 @@ type Fields<Kind extends Entry["kind"]> = Omit<EntryOf<Kind>, keyof Stamp | "kin
 export const newId = (): string => crypto.randomUUID();
 
 export class Transcript {
-  readonly entries = atom<readonly Entry[]>([]);
-  /** By thread. A thread that is not waiting for its model is absent. */
-  readonly activity = atom<Readonly<Record<string, Activity>>>({});
-  /** The request that new entries belong to. */
-  run = "";
+  constructor(
+    readonly entries = atom<readonly Entry[]>([]),
+    /** By thread. A thread that is not waiting for its model is absent. */
+    readonly activity = atom<Readonly<Record<string, Activity>>>({}),
+    private readonly run?: string,
+  ) {}
+
+  /** The same log, for one run to add to. What is added outside any run goes with the latest. */
+  forRun(id: string): Transcript {
+    return new Transcript(this.entries, this.activity, id);
+  }
+
+  get latestRun(): string {
+    return this.entries.get().at(-1)?.run ?? "";
+  }
 
   add<Kind extends Entry["kind"]>(kind: Kind, fields: Fields<Kind>, thread = MAIN_THREAD): EntryOf<Kind> {
-    const entry = { kind, id: newId(), thread, run: this.run, at: Date.now(), ...fields } as unknown as EntryOf<Kind>;
+    const stamp: Stamp = { id: newId(), thread, run: this.run ?? this.latestRun, at: Date.now() };
+    const entry = { kind, ...stamp, ...fields } as unknown as EntryOf<Kind>;
     this.entries.set([...this.entries.get(), entry]);
     return entry;
   }

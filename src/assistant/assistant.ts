@@ -4,6 +4,7 @@ import type { Change } from "../agent/change.ts";
 import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
 import type { Skill } from "../agent/skill.ts";
+import type { WorkbookTool } from "../agent/tool.ts";
 import type { Activity } from "../agent/transcript.ts";
 import type { Pin } from "../analysis/saved/pins.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
@@ -162,6 +163,8 @@ export interface Assistant {
   readonly storageProblem: ReadableAtom<string | undefined>;
   /** Checks a file that is to go with a message. Rejects with the cause, naming any limit. */
   attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment>;
+  /** Gives the main agent a tool from its next run on, and returns the way to take it back. */
+  addTool(tool: WorkbookTool): () => void;
   /** Stops the run, saves the conversation and lets go of the workbook. */
   close(): Promise<void>;
 }

@@ -1,16 +1,12 @@
-import type { ReadableAtom } from "nanostores";
 import type { Change } from "../agent/change.ts";
 import type { Gate } from "../agent/gate/gate.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import type { Changes } from "./assistant.ts";
-import type { Surroundings } from "./chat/surroundings.ts";
+import type { Briefer } from "./chat/briefer.ts";
 
 /** Undo and redo at the user's own click. The agent is told on its next turn. */
-export function createChanges(
-  gate: Gate,
-  journal: ReadableAtom<readonly Change[]>,
-  surroundings: Surroundings,
-): Changes {
+export function createChanges(gate: Gate, briefer: Briefer): Changes {
+  const journal = gate.changes;
   const titles = (changes: readonly Change[]) => changes.map(({ title }) => `"${title}"`).join(", ");
   return {
     journal,
@@ -18,20 +14,20 @@ export function createChanges(
       gate.asUser(async (writer) => {
         const changes = [writer.find(id)];
         await writer.undo(changes);
-        surroundings.remark(`undid ${titles(changes)}`);
+        briefer.remark(`undid ${titles(changes)}`);
       }),
     undoRun: (runId) =>
       gate.asUser(async (writer) => {
         const changes = journal.get().filter(({ run, state }) => run === runId && state === "applied");
         if (changes.length === 0) throw new WorkbookError("That run has no change left to undo.");
         await writer.undo(changes);
-        surroundings.remark(`undid ${titles(changes)}`);
+        briefer.remark(`undid ${titles(changes)}`);
       }),
     redo: (id) =>
       gate.asUser(async (writer) => {
         const change = writer.find(id);
         await writer.redo(change);
-        surroundings.remark(`redid ${titles([change])}`);
+        briefer.remark(`redid ${titles([change])}`);
       }),
   };
 }

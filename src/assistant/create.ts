@@ -1,9 +1,11 @@
 import { atom } from "nanostores";
 import { type Attachment, attach } from "../agent/attachment.ts";
+import type { Change } from "../agent/change.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
 import { Journal } from "../agent/gate/journal.ts";
-import type { Outcome } from "../agent/tool.ts";
+import { Questions } from "../agent/questions.ts";
+import type { Outcome, WorkbookTool } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
 import type { Examiner } from "../checks/examiner.ts";
 import type { ModelChoice } from "../model/choice.ts";
@@ -13,7 +15,9 @@ import { readerOf } from "../workbook/reader-of.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
 import { createChanges } from "./changes.ts";
+import { Briefer } from "./chat/briefer.ts";
 import { createChat } from "./chat/chat.ts";
+import { Inbox } from "./chat/inbox.ts";
 import { Runner } from "./chat/runner.ts";
 import { SavedConversations } from "./conversations.ts";
 import type { Connect } from "./engine/models.ts";
@@ -27,7 +31,7 @@ import { Archive } from "./storage/archive.ts";
 import { Records } from "./storage/records.ts";
 import type { Storage } from "./storage/storage.ts";
 
-export interface Ingredients {
+export interface AssistantOptions {
   readonly workbook: Workbook;
   readonly storage: Storage;
   readonly examiner: Examiner;
@@ -43,16 +47,19 @@ export interface ScriptableAssistant extends Assistant {
   callTool(call: Omit<ToolCall, "id">, attachments?: readonly Attachment[]): Promise<Outcome>;
 }
 
-export async function createAssistant(ingredients: Ingredients): Promise<ScriptableAssistant> {
-  const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = ingredients;
-  const workbook = readerOf(ingredients.workbook);
+export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
+  const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = options;
+  const workbook = readerOf(options.workbook);
   const snapshot = await workbook.read();
-  const records = new Records(ingredients.storage);
+  const records = new Records(options.storage);
   const archive = new Archive(records, workbook, snapshot.name);
-  const transcript = new Transcript();
   const mode = atom<Mode>("work");
-  const journal = new Journal(ingredients.workbook, (changes) => archive.saveJournal(changes));
-  const gate = new Gate({ workbook: ingredients.workbook, journal, transcript, examiner, mode });
+  const persist = (changes: readonly Change[]) => archive.saveJournal(changes);
+  const journal = new Journal(options.workbook, persist, ({ after, edits }) => {
+    parts.show(after);
+    if (!edits.every(isBookkeeping)) findings.outdate();
+  });
+  const gate = new Gate(options.workbook, journal, examiner, mode);
   const parts = new Parts(workbook, gate);
   parts.show(snapshot);
 
@@ -61,24 +68,20 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
     openSetup(records, includedModel),
     AgentLibrary.open(records, parts, agentFiles),
   ]);
+  const [briefer, inbox, addedTools] = [new Briefer(), new Inbox(), atom<readonly WorkbookTool[]>([])];
   const runner = new Runner(
-    { workbook, examiner, gate, transcript, mode, skills: skills.list },
-    { journal, setup, agents, skills, connect, skipsVerification },
+    { workbook, examiner, gate, mode, transcript: new Transcript(), questions: new Questions(), skills: skills.list },
+    { setup, agents, skills, addedTools, briefer, inbox, connect, skipsVerification },
   );
-  const conversations = new SavedConversations(archive, runner, () => archive.saveJournal(journal.changes.get()));
-  const changes = createChanges(gate, journal.changes, runner.surroundings);
-  const chat = createChat(runner, { agents, changes, conversations });
+  const conversations = new SavedConversations(archive, runner, () => persist(journal.changes.get()));
+  const changes = createChanges(gate, briefer);
+  const chat = createChat(runner, changes, conversations);
   const findings = new FindingsView(runner, chat, parts);
 
-  journal.lastWritten.listen(() => {
-    const written = journal.lastWritten.get();
-    if (written) parts.show(written.after);
-    if (written?.edits.some((edit) => !isBookkeeping(edit))) findings.outdate();
-  });
   const unsubscribe = workbook.subscribe((event) => {
     journal.notice(event);
     parts.notice(event);
-    runner.surroundings.notice(event);
+    briefer.notice(event);
     if (event.kind === "changed" && event.by === "user") findings.outdate();
   });
   await journal.restore(await archive.journal());
@@ -96,6 +99,10 @@ export async function createAssistant(ingredients: Ingredients): Promise<Scripta
     setup,
     storageProblem: records.problem,
     attach,
+    addTool(tool) {
+      addedTools.set([...addedTools.get(), tool]);
+      return () => addedTools.set(addedTools.get().filter((other) => other !== tool));
+    },
     callTool: (call, attachments) => runner.callTool(call, attachments),
     async close() {
       unsubscribe();

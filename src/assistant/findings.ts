@@ -61,15 +61,16 @@ export class FindingsView implements Findings {
         tone: "warning",
         text: "Wait for the run to end, or stop it, before fixing a finding.",
       });
-    runner.errand(async ({ gate, workbook, signal }) => {
+    runner.perform(async (run) => {
+      const { gate, workbook, signal } = run;
       const moved = scanned ? stalePlaces(scanned, await workbook.read({ fresh: true, signal }), edits, []) : [];
       if (moved.length > 0)
         throw new WorkbookError(`${moved.join(", ")} changed after the scan. Scan again before fixing it.`);
-      const result = await gate.propose({ edits, notes: [message] }, { name: "Audit", signal });
+      const result = await gate.propose({ edits, notes: [message] }, run, "Audit");
       if (result.status === "read-only")
         throw new WorkbookError("Plan mode makes no changes. Switch to Work to fix a finding.");
       if (result.status === "applied")
-        runner.surroundings.remark(`approved the audit's fix for this finding: ${message}`);
+        runner.services.briefer.remark(`approved the audit's fix for this finding: ${message}`);
       this.start();
     });
   };

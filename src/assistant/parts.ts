@@ -44,7 +44,7 @@ export class Parts implements Notes {
   async save(title: string, editsFor: (snapshot: Snapshot) => readonly Edit[]): Promise<void> {
     await this.gate.asUser(async (journal) => {
       const before = await this.workbook.read();
-      await journal.apply(new Transaction(before, editsFor(before)), { run: "", title });
+      await journal.apply(new Transaction(before, editsFor(before)), title);
     });
   }
 

@@ -83,7 +83,14 @@ export function progressOf(entry: Entry): string | undefined {
       return STAGES[entry.stage] && `Verifying, round ${entry.round}: ${STAGES[entry.stage]}`;
     case "compaction":
       return "Summarised the earlier conversation to make room.";
-    default:
+    case "user":
+    case "briefing":
+    case "reply":
+    case "summary":
+    case "plan":
+    case "checklist":
+    case "question":
+    case "notice":
       return undefined;
   }
 }
@@ -108,7 +115,14 @@ export function resultOf(entry: Entry, all: readonly Entry[]): string | undefine
       return [entry.text, describeVerdict(entry.verdict)].filter(Boolean).join("\n\n");
     case "notice":
       return entry.tone === "info" && !entry.resume ? entry.text : undefined;
-    default:
+    case "user":
+    case "briefing":
+    case "call":
+    case "card":
+    case "round":
+    case "checklist":
+    case "question":
+    case "compaction":
       return undefined;
   }
 }

@@ -22,7 +22,7 @@ export interface Frame {
   readonly sheet: Sheet;
   readonly looks: Looks;
   /** The area with the cells around it, whose text, merges or charts can reach into the picture. */
-  readonly surroundings: Rect;
+  readonly briefer: Rect;
   /** The area's rows and columns that are not hidden. */
   readonly rows: readonly number[];
   readonly columns: readonly number[];
@@ -74,7 +74,7 @@ export function frameOf(snapshot: Snapshot, area: Area): Frame {
     snapshot,
     sheet,
     looks: looksOf(snapshot, sheet),
-    surroundings: around,
+    briefer: around,
     rows: shownLines(top, bottom, y),
     columns: shownLines(left, right, x),
     merges: sheet.merges.filter((merge) => overlaps(merge, { ...around, top, bottom })),

@@ -156,6 +156,7 @@ function answer(snapshot: Snapshot, request: Input, context: ToolContext): Promi
 
 export const whatIf = readTool({
   name: "what_if",
+  hypothetical: true,
   description:
     "Tries inputs on a copy, changing nothing, and reports outputs, errors and failing checks. Give scenarios, goal or sensitivity.",
   input,

@@ -32,8 +32,7 @@ async function journalOn(snapshot = smallModel()) {
       await journal.restore(JSON.parse(stored));
       app.journal = journal;
     },
-    change: async (...edits) =>
-      (await app.journal.apply(new Transaction(await workbook.read(), edits), { run: "1", title: "It" })).change,
+    change: async (...edits) => (await app.journal.apply(new Transaction(await workbook.read(), edits), "It")).change,
     user: (...edits) => workbook.enter(edits),
     undo: async (...ids) => app.journal.undo(ids.map((id) => app.journal.find(id))),
     redo: (id) => app.journal.redo(app.journal.find(id)),

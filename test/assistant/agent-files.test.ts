@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { parseAgentFile } from "../../src/assistant/library/agent-file.ts";
-import { READ_SET, WORKBOOK_TOOLS } from "../../src/tools/tool-sets.ts";
+import { READ_SET, WORKBOOK_TOOLS } from "../../src/tools/registry.ts";
 import { smallModel } from "../support/harness.ts";
 import { calls, spawn } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";

@@ -14,7 +14,7 @@ import { chainedModel } from "../support/large-models.ts";
 import { inserting } from "../support/line-edits.ts";
 import { printFigure } from "./figure.ts";
 
-const ABOUT = { run: "bench", title: "Change" };
+const ABOUT = "Benchmark";
 
 async function journalOn(workbook) {
   const journal = new Journal(workbook, async () => {});

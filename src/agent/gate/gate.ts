@@ -9,7 +9,7 @@ import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/compare.ts";
 import { valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { type Move, movesIn } from "../../workbook/moves.ts";
+import type { Move } from "../../workbook/moves.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import { validate } from "../../workbook/validate.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
@@ -18,7 +18,7 @@ import type { CardEntry, Mode } from "../entries.ts";
 import type { Proposal } from "../tool.ts";
 import type { Transcript } from "../transcript.ts";
 import { type Answer, Approvals } from "./approvals.ts";
-import type { Journal } from "./journal.ts";
+import type { Author, Journal } from "./journal.ts";
 import { stalePlaces } from "./staleness.ts";
 import { warningsFor } from "./warnings.ts";
 import type { Written } from "./written.ts";
@@ -29,24 +29,13 @@ export type GateResult =
   | { readonly status: "denied"; readonly reason?: string }
   | { readonly status: "stale"; readonly places: string };
 
-/** Who asks, and the Stop that ends the asking. */
-export interface Proposer {
-  readonly name: string;
-  readonly signal: AbortSignal;
-}
+/** As much of a run as the gate needs. */
+type Run = Author & { readonly transcript: Transcript };
 
 interface Request extends Pick<Proposal, "notes"> {
   readonly transaction: Transaction;
   readonly preview: Preview;
   perform(now: Transaction): Promise<(Written & { readonly change?: string }) | undefined>;
-}
-
-interface Parts {
-  readonly workbook: Workbook;
-  readonly journal: Journal;
-  readonly transcript: Transcript;
-  readonly examiner: Examiner;
-  readonly mode: ReadableAtom<Mode>;
 }
 
 const MOST_PLACES = 6;
@@ -62,61 +51,65 @@ export class Gate {
   private readonly cards = pLimit(1);
   private readonly writes = pLimit(1);
 
-  constructor(private readonly parts: Parts) {}
+  readonly changes: ReadableAtom<readonly Change[]>;
+  readonly moves: readonly Move[];
 
-  async propose({ edits, notes }: Proposal, proposer: Proposer): Promise<GateResult> {
-    const { workbook, journal, transcript, mode } = this.parts;
+  constructor(
+    private readonly workbook: Workbook,
+    private readonly journal: Journal,
+    private readonly examiner: Examiner,
+    private readonly mode: ReadableAtom<Mode>,
+  ) {
+    this.changes = journal.changes;
+    this.moves = journal.moves;
+  }
+
+  /** @param proposer as the card names it */
+  async propose({ edits, notes }: Proposal, run: Run, proposer: string): Promise<GateResult> {
+    const { workbook, journal, mode } = this;
     if (mode.get() === "plan") return { status: "read-only" };
     // With every sheet's rules, since any of them may reach the network through the cells that are written.
-    const transaction = new Transaction(await readTargets(workbook, edits, proposer.signal, true), edits);
+    const transaction = new Transaction(await readTargets(workbook, edits, run.signal, true), edits);
     validate(transaction);
     const refusal = workbook.refusal(transaction);
     if (refusal) refuse(refusal);
     if (changesNothing(transaction)) return { status: "unchanged" };
     const preview = previewEdits(transaction);
-    const perform = (now: Transaction) =>
-      journal.apply(now, { run: transcript.run, title: preview.title }, proposer.signal);
-    return this.request({ transaction, notes, preview, perform }, proposer);
+    const perform = (now: Transaction) => journal.apply(now, preview.title, run);
+    return this.request({ transaction, notes, preview, perform }, run, proposer);
   }
 
-  async proposeUndo(changes: readonly Change[], proposer: Proposer): Promise<GateResult> {
-    const { transaction } = await this.writes(() => this.parts.journal.planUndo(changes, proposer.signal));
+  async proposeUndo(changes: readonly Change[], run: Run, proposer: string): Promise<GateResult> {
+    const { transaction } = await this.writes(() => this.journal.planUndo(changes, run.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
     const preview = { ...previewEdits(transaction), title };
-    return this.request(
-      { transaction, preview, perform: () => this.parts.journal.undo(changes, proposer.signal) },
-      proposer,
-    );
+    return this.request({ transaction, preview, perform: () => this.journal.undo(changes, run) }, run, proposer);
   }
 
-  async proposeCalculation(proposer: Proposer): Promise<GateResult> {
-    const { workbook } = this.parts;
-    const transaction = new Transaction(await workbook.read({ signal: proposer.signal }), []);
+  async proposeCalculation(run: Run, proposer: string): Promise<GateResult> {
+    const { workbook } = this;
+    const transaction = new Transaction(await workbook.read({ signal: run.signal }), []);
     const preview = { ...previewEdits(transaction), title: "Recalculate now" };
     const notes = [
       "Calculation is manual, so results may be out of date and cannot be verified as they are. In Excel this recalculates every open workbook.",
     ];
-    const perform = () => workbook.calculate(proposer.signal).then(() => undefined);
-    return this.request({ transaction, notes, preview, perform }, proposer);
+    const perform = () => workbook.calculate(run.signal).then(() => undefined);
+    return this.request({ transaction, notes, preview, perform }, run, proposer);
   }
 
   /** For the user's own click, which is its approval: undo, redo, or a note saved in the workbook. */
   asUser<Result>(write: (journal: Journal) => Promise<Result>): Promise<Result> {
-    return this.writes(() => write(this.parts.journal));
+    return this.writes(() => write(this.journal));
   }
 
-  private async request(request: Request, { name, signal }: Proposer): Promise<GateResult> {
-    const { workbook, transcript, journal } = this.parts;
+  private async request(request: Request, run: Run, proposer: string): Promise<GateResult> {
+    const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
-    const warnings = warningsFor(workbook, transaction);
-    const card = transcript.add("card", { proposer: name, preview, notes, warnings, status: "queued" });
-    const moves: Move[] = [];
-    const stopWatching = [
-      journal.lastMoved.listen(() => moves.push(...journal.lastMoved.get())),
-      journal.lastWritten.listen(() => moves.push(...movesIn(journal.lastWritten.get()?.edits ?? []))),
-    ];
+    const warnings = warningsFor(this.workbook, transaction);
+    const card = transcript.add("card", { proposer, preview, notes, warnings, status: "queued" });
+    const movesBefore = this.moves.length;
     try {
-      const result = await this.cards(() => this.takeTurn(card, request, moves, signal));
+      const result = await this.cards(() => this.takeTurn(card, request, movesBefore, run));
       if (result.status === "stale")
         transcript.update(card, {
           status: "stale",
@@ -132,32 +125,25 @@ export class Gate {
         error === signal.reason ? { status: "stopped" } : { status: "failed", detail: messageOf(error) },
       );
       throw error;
-    } finally {
-      for (const stop of stopWatching) stop();
     }
   }
 
-  /** @param moves grows with every move made while the card waits */
-  private async takeTurn(
-    card: CardEntry,
-    request: Request,
-    moves: readonly Move[],
-    signal: AbortSignal,
-  ): Promise<GateResult> {
-    const { workbook, transcript, mode } = this.parts;
+  private async takeTurn(card: CardEntry, request: Request, movesBefore: number, run: Run): Promise<GateResult> {
+    const { workbook, mode } = this;
+    const { transcript, signal } = run;
     const { before, edits } = request.transaction;
     const look = async () => {
       const now = request.transaction.on(await readTargets(workbook, edits, signal));
       signal.throwIfAborted();
-      const places = someOf(stalePlaces(before, now.before, edits, moves), MOST_PLACES);
+      const places = someOf(stalePlaces(before, now.before, edits, this.moves.slice(movesBefore)), MOST_PLACES);
       const obstacle: GateResult | undefined =
         mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
       return { now, obstacle };
     };
     const first = await look();
     if (first.obstacle) return first.obstacle;
-    void this.showEffect(card, first.now, signal);
-    const answer = await this.ask(card, async () => (await look()).obstacle !== undefined, signal);
+    void this.showEffect(card, first.now, run);
+    const answer = await this.ask(card, async () => (await look()).obstacle !== undefined, run);
     if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
     return this.writes(async () => {
       // Events miss some edits, so the targets are read once more.
@@ -173,23 +159,28 @@ export class Gate {
     });
   }
 
-  private async ask(card: CardEntry, isStale: () => Promise<boolean>, signal: AbortSignal): Promise<Answer> {
+  private async ask(card: CardEntry, isStale: () => Promise<boolean>, { transcript, signal }: Run): Promise<Answer> {
     if (this.approvals.covers(card)) return { kind: "approved", by: "approve-all" };
-    const unsubscribe = this.parts.workbook.subscribe(async ({ kind }) => {
+    const unsubscribe = this.workbook.subscribe(async ({ kind }) => {
       // A read that fails here is made again before any write.
       if (kind === "changed" && (await isStale().catch(() => false))) this.approvals.withdraw(card.id);
     });
     const answer = this.approvals.ask(card, signal);
-    this.parts.transcript.update(card, { status: "waiting" });
+    transcript.update(card, { status: "waiting" });
     return answer.finally(unsubscribe);
   }
 
-  private async showEffect(card: CardEntry, { before, edits }: Transaction, signal: AbortSignal): Promise<void> {
-    const { transcript, examiner } = this.parts;
+  private async showEffect(
+    card: CardEntry,
+    { before, edits }: Transaction,
+    { transcript, signal }: Run,
+  ): Promise<void> {
     if (edits.every((edit) => valueEffect(before, edit) === "none")) return;
     transcript.update(card, { effect: { state: "working" } });
     try {
-      transcript.update(card, { effect: { state: "ready", ...(await examiner.effect(before, edits, { signal })) } });
+      transcript.update(card, {
+        effect: { state: "ready", ...(await this.examiner.effect(before, edits, { signal })) },
+      });
     } catch (error) {
       transcript.update(card, {
         effect: { state: "unavailable", reason: signal.aborted ? "Stopped." : messageOf(error) },

@@ -11,9 +11,17 @@ import { requirePossible } from "../../workbook/validate.ts";
 import type { Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
 import { newId } from "../transcript.ts";
+import type { UnverifiedWork } from "../verification/work.ts";
 import { editsOf, explaining, following, type Reversal, requireSafe, stepFor } from "./conflicts.ts";
 import { SheetNames } from "./sheet-names.ts";
 import { readBack, recordOf, type Written, withUnread } from "./written.ts";
+
+/** The run that a write belongs to. The user's own click has none. */
+export interface Author {
+  readonly id: string;
+  readonly work: UnverifiedWork;
+  readonly signal: AbortSignal;
+}
 
 /** A lost change can be applied again. What it noted of the workbook after it says nothing of the one without it. */
 const asUndone = (change: Change): Change =>
@@ -37,14 +45,14 @@ function undoneBy(change: Change, undo: Transaction): Change {
 /** Writes to the workbook and keeps what reverses each write. The gate calls it, one write at a time. */
 export class Journal {
   readonly changes = atom<readonly Change[]>([]);
-  readonly lastWritten = atom<Written | undefined>(undefined);
-  /** The user's own latest insertions, deletions or renames. */
-  readonly lastMoved = atom<readonly Move[]>([]);
+  /** Every insertion, deletion and rename since the pane opened, ours and the user's. It only grows. */
+  readonly moves: Move[] = [];
   private readonly sheetNames = new SheetNames();
 
   constructor(
     private readonly workbook: Workbook,
     private readonly persist: (changes: readonly Change[]) => Promise<void>,
+    private readonly onWritten?: (written: Written) => void,
   ) {}
 
   notice(event: WorkbookEvent): void {
@@ -58,14 +66,14 @@ export class Journal {
     this.userMoved(this.sheetNames.update(now));
   }
 
-  async apply(transaction: Transaction, about: Pick<Change, "run" | "title">, signal?: AbortSignal) {
+  async apply(transaction: Transaction, title: string, run?: Author) {
     const { before, edits } = transaction;
     this.see(before);
-    const change: Change = { id: newId(), ...about, at: Date.now(), ...recordOf(transaction, edits) };
+    const change: Change = { id: newId(), run: run?.id ?? "", title, at: Date.now(), ...recordOf(transaction, edits) };
     // Stored first, so that a reload in mid-write still finds the inverse.
     await this.persist([...this.after(edits), change]);
     try {
-      const { written, undo } = await this.write(transaction, signal);
+      const { written, undo } = await this.write(transaction, run);
       await this.save([...this.after(edits), { ...change, ...recordOf(written, undo.inverse) }]);
       return { ...written, change: change.id };
     } catch (error) {
@@ -82,9 +90,9 @@ export class Journal {
   }
 
   /** Undoes all of the changes or none. */
-  async undo(changes: readonly Change[], signal?: AbortSignal): Promise<Written> {
-    const { transaction, parts } = await this.planUndo(changes, signal);
-    const { written } = await this.write(transaction, signal);
+  async undo(changes: readonly Change[], run?: Author): Promise<Written> {
+    const { transaction, parts } = await this.planUndo(changes, run?.signal);
+    const { written } = await this.write(transaction, run);
     const undone = parts.map(({ change, own }, index) =>
       following(
         undoneBy(change, own),
@@ -150,11 +158,13 @@ export class Journal {
     return { parts, transaction: (parts.length === 1 && parts[0]?.own) || new Transaction(now, edits) };
   }
 
-  private async write(transaction: Transaction, signal?: AbortSignal) {
-    const after = await commit(this.workbook, transaction, signal);
+  private async write(transaction: Transaction, run?: Author) {
+    const after = await commit(this.workbook, transaction, run?.signal);
     this.sheetNames.update(after);
     const result = readBack(transaction, after);
-    this.lastWritten.set(result.written);
+    run?.work.add(result.written);
+    this.moves.push(...movesIn(result.written.edits));
+    this.onWritten?.(result.written);
     return result;
   }
 
@@ -169,7 +179,7 @@ export class Journal {
 
   private userMoved(moves: readonly Move[]): void {
     if (moves.length === 0) return;
-    this.lastMoved.set(moves);
+    this.moves.push(...moves);
     void this.save(this.after(moves));
   }
 

@@ -100,7 +100,7 @@ function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
       const below = { ...rect, sheet: sheet.name, top: rect.bottom + 1, bottom: rect.bottom + 1 };
       const isWritten = !hasTotals && areas.some((area) => areasOverlap(area, below));
       return isWritten && [...cellsIn(sheet, below)].some(({ cell }) => isFilled(cell))
-        ? `The table ${name} still ends at row ${rect.bottom + 1}. To take in the rows under it, extend it with set_name.`
+        ? `The table ${name} still ends at row ${rect.bottom + 1}. To take in the rows under it, redefine the table over them.`
         : [];
     }),
   );

@@ -73,7 +73,7 @@ export function describeRequest(entries: readonly Entry[], run: string): string 
     entries.findLastIndex((entry) => entry.kind === "card" && entry.status === "applied") + 1,
   );
   const whatIfs = entriesOf(sinceLastChange, "call").filter(
-    (entry) => entry.run === run && entry.call.name === "what_if" && entry.outcome?.status === "done",
+    (entry) => entry.run === run && entry.hypothetical && entry.outcome?.status === "done",
   );
   const denials = entriesOf(own, "card").filter(({ status }) => status === "denied");
   return [

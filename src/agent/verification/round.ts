@@ -16,7 +16,7 @@ import { look, type Screenshots, takeScreenshots } from "./look.ts";
 import { describeReplaced } from "./replaced.ts";
 import { sectionsOf } from "./sections.ts";
 import type { RoundRecord } from "./verdict.ts";
-import type { NetChange, UnverifiedWork } from "./work.ts";
+import type { NetChange } from "./work.ts";
 
 const REVIEWER_TURNS = 12;
 /** A fix made on seeing the screenshots is looked at again, this many times in all. */
@@ -25,7 +25,6 @@ const LOOKS = 2;
 export interface Verification {
   readonly run: Run;
   readonly agent: Agent;
-  readonly work: UnverifiedWork;
   /** With the playbook already in its prompt. */
   readonly reviewer: { readonly role: Role; readonly model: Model };
   readonly turnLimit: number;
@@ -41,16 +40,17 @@ interface Checked {
   readonly screenshots: Screenshots;
 }
 
-async function calculateIfManual({ workbook, gate, signal }: Run): Promise<string | undefined> {
+async function calculateIfManual(run: Run): Promise<string | undefined> {
+  const { workbook, gate, signal } = run;
   if ((await workbook.read({ fresh: true, signal })).calculation.mode !== "manual") return undefined;
-  const { status } = await gate.proposeCalculation({ name: "Verification", signal });
+  const { status } = await gate.proposeCalculation(run, "Verification");
   return status === "applied"
     ? undefined
     : "Calculation is manual and the workbook was not recalculated, so its values may be out of date.";
 }
 
-async function check({ run, work }: Verification, entry: RoundEntry): Promise<Checked> {
-  const { workbook, examiner, transcript, signal } = run;
+async function check(run: Run, entry: RoundEntry): Promise<Checked> {
+  const { workbook, examiner, transcript, work, signal } = run;
   transcript.update(entry, { stage: "checking" });
   const stale = await calculateIfManual(run);
   const targets = await readTargets(workbook, work.inverse, signal);
@@ -69,12 +69,13 @@ async function check({ run, work }: Verification, entry: RoundEntry): Promise<Ch
 
 /** Checks in code and by eye until the agent stops changing things. The findings returned are always of the final state. */
 async function checkAndLook(
-  verification: Verification,
+  run: Run,
+  agent: Agent,
   entry: RoundEntry,
 ): Promise<Checked & Pick<RoundRecord, "checked" | "notChecked">> {
-  const { run, agent, work } = verification;
+  const { work } = run;
   for (let looks = 0; ; looks++) {
-    const state = await check(verification, entry);
+    const state = await check(run, entry);
     const { pictures, notChecked } = state.screenshots;
     if (looks === LOOKS)
       return {
@@ -105,11 +106,11 @@ async function checkAndLook(
 
 /** Steps 2 to 4 of the pass: code's checks, the screenshots, and a Reviewer who has none of the agent's reasoning. */
 export async function runRound(verification: Verification, entry: RoundEntry): Promise<RoundRecord> {
-  const { run, reviewer, work } = verification;
-  const { transcript } = run;
-  const { change, sections, examination, checked, notChecked } = await checkAndLook(verification, entry);
+  const { run, agent, reviewer } = verification;
+  const { transcript, work } = run;
+  const { change, sections, examination, checked, notChecked } = await checkAndLook(run, agent, entry);
   transcript.update(entry, { stage: "reviewing" });
-  const brief = reviewerBrief(describeRequest(transcript.entries.get(), transcript.run), change, sections, examination);
+  const brief = reviewerBrief(describeRequest(transcript.entries.get(), run.id), change, sections, examination);
   const task = [brief, ...describeReplaced(work.before, change.inverse)].join("\n\n");
   const report = await runSubagent(run, { ...reviewer, task, maxTurns: REVIEWER_TURNS, parent: entry.id });
   run.signal.throwIfAborted();

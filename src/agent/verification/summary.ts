@@ -18,7 +18,7 @@ async function askForText(run: Run, agent: Agent, briefing: string): Promise<str
 
 async function compareFigures({ workbook, transcript, signal }: Run, text: string) {
   const whatIfs = entriesOf(transcript.entries.get(), "call")
-    .filter(({ call }) => call.name === "what_if")
+    .filter(({ hypothetical }) => hypothetical)
     .map(({ outcome }) => outcome?.text ?? "");
   return mismatchesIn(await workbook.read({ signal }), text, whatIfs.join("\n"));
 }

@@ -8,8 +8,8 @@ const MOST_ROUNDS = 3;
 
 /** Checks, reviews and has problems fixed, until none is left, the agent changes nothing, or the rounds run out. */
 export async function verify(verification: Verification): Promise<Verdict> {
-  const { run, agent, work, turnLimit } = verification;
-  const { transcript } = run;
+  const { run, agent, turnLimit } = verification;
+  const { transcript, work } = run;
   const earlier: Concern[] = [];
   for (let round = 1; ; round++) {
     const entry = transcript.add("round", { round, stage: "checking", sections: [], pictures: [], problems: [] });

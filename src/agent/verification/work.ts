@@ -1,3 +1,4 @@
+import { difference } from "es-toolkit";
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { isBookkeeping } from "../../workbook/anchors.ts";
@@ -6,7 +7,7 @@ import { changesBetween, fitting } from "../../workbook/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { differingCells } from "../../workbook/edits/cells.ts";
 import { differingFormats } from "../../workbook/edits/format.ts";
-import { backwards, type Move, movesIn } from "../../workbook/moves.ts";
+import { backwards, isMove, type Move, movesIn } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { joinMoves } from "../../workbook/undo/rebase.ts";
 
@@ -29,24 +30,43 @@ export interface NetChange {
 
 /** The writes that verification has yet to pass. */
 export class UnverifiedWork {
-  private batches: Batch[] = [];
+  private known: Batch[] = [];
+  private movesSeen: number;
 
+  /**
+   * @param moves the gate's list, which grows
+   * @param earlier the work of an interrupted run. Building on it brings it into this verification
+   */
+  constructor(
+    private readonly moves: readonly Move[],
+    private earlier?: UnverifiedWork,
+  ) {
+    this.movesSeen = moves.length;
+  }
+
+  /** Called before the batch's own moves join the gate's list. */
   add(batch: Batch): void {
-    // Stored documents are not part of the model.
     if (batch.edits.every(isBookkeeping)) return;
+    this.takeOverEarlier();
     // Only the first snapshot is needed, and each is a whole workbook.
     const { edits, inverse, mismatches, before } = batch;
     this.batches.push({ edits, inverse, mismatches, before: this.batches.length === 0 ? before : undefined });
   }
 
-  /** The user has moved cells in mid-run, and the work has to be found where it is now. */
-  follow(moves: readonly Move[]): void {
-    if (this.writes > 0) this.batches.push({ edits: moves, inverse: backwards(moves) });
+  takeOverEarlier(): void {
+    if (!this.earlier) return;
+    this.known = [...this.earlier.batches];
+    this.movesSeen = this.moves.length;
+    this.earlier = undefined;
   }
 
-  /** Takes in the work of an interrupted run, which came first. */
-  carryOver(earlier: UnverifiedWork): void {
-    this.batches = [...earlier.batches, ...this.batches];
+  /** With the moves that others have made since, for the work has to be found where it is now. */
+  private get batches(): Batch[] {
+    if (this.movesSeen === this.moves.length) return this.known;
+    const moves = difference(this.moves.slice(this.movesSeen), this.known.at(-1)?.edits ?? []).filter(isMove);
+    if (moves.length > 0 && this.known.length > 0) this.known.push({ edits: moves, inverse: backwards(moves) });
+    this.movesSeen = this.moves.length;
+    return this.known;
   }
 
   get writes(): number {

@@ -1,6 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { latestChanges } from "../../agent/change.ts";
 import type { NoticeEntry } from "../../agent/entries.ts";
+import type { Run } from "../../agent/run.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Agents, Changes, Chat, Command, Conversations, Draft } from "../assistant.ts";
 import { ROLE_ALIASES, ROLE_LIST } from "../library/role-list.ts";
@@ -8,12 +9,6 @@ import { COMMANDS, type CommandName, isCommandName, parseCommand } from "./comma
 import { costReport } from "./cost-report.ts";
 import { planActions } from "./plans.ts";
 import type { Runner } from "./runner.ts";
-
-interface Needs {
-  readonly agents: Agents;
-  readonly changes: Changes;
-  readonly conversations: Conversations;
-}
 
 function listCommands(agents: Agents): Command[] {
   const builtIn = Object.entries(ROLE_LIST).map(([name, { description }]) => ({ name, description }));
@@ -32,11 +27,11 @@ function listCommands(agents: Agents): Command[] {
 }
 
 /** Turns what the user types and clicks into runs. */
-export function createChat(runner: Runner, { agents, changes, conversations }: Needs): Chat {
-  const { transcript, mode, gate } = runner.session;
-  const say = (text: string, tone: NoticeEntry["tone"] = "info") => void transcript.add("notice", { tone, text });
-  const enqueue = (draft: Draft) => runner.queued.set([...runner.queued.get(), draft]);
-  const whenFree = (draft: Draft, start: () => void) => (runner.running.get() ? enqueue(draft) : start());
+export function createChat(runner: Runner, changes: Changes, conversations: Conversations): Chat {
+  const { transcript, mode, gate, questions } = runner.session;
+  const say = (text: string, tone: NoticeEntry["tone"] = "info", log = transcript) =>
+    void log.add("notice", { tone, text });
+  const { agents, inbox } = runner.services;
   const taskOf = ({ selection }: Draft, task: string) => (selection ? `${task}\n[Selected: ${selection}]` : task);
 
   function sendAgent(draft: Draft, name: string, task: string): void {
@@ -44,27 +39,27 @@ export function createChat(runner: Runner, { agents, changes, conversations }: N
     if (!names.includes(name))
       say(`There is no command or agent /${name}. Did you mean /${closest(name, names)}? /help lists them.`, "error");
     else if (task === "") say(`/${name} needs a task after it.`, "error");
-    else whenFree(draft, () => runner.request(draft, { kind: "agent", role: name, task: taskOf(draft, task) }));
+    else runner.whenFree(draft, () => runner.request(draft, { kind: "agent", role: name, task: taskOf(draft, task) }));
   }
 
-  async function undoLatest(): Promise<void> {
+  async function undoLatest(run: Run): Promise<void> {
     const [change] = latestChanges(changes.journal.get(), "change");
     if (change) await changes.undo(change.id);
-    say(change ? `Undone: ${change.title}.` : "There is nothing to undo.");
+    say(change ? `Undone: ${change.title}.` : "There is nothing to undo.", "info", run.transcript);
   }
 
   const handlers: Record<CommandName, (draft: Draft, argument: string) => void> = {
     plan: (draft, task) =>
       task
-        ? whenFree(draft, () => runner.request(draft, { kind: "plan", task: taskOf(draft, task) }))
+        ? runner.whenFree(draft, () => runner.request(draft, { kind: "plan", task: taskOf(draft, task) }))
         : mode.set("plan"),
     work(draft, text) {
       mode.set("work");
       if (text) send({ ...draft, text });
     },
     audit: (draft, task) => task && sendAgent(draft, "audit", task),
-    init: (draft) => whenFree(draft, () => runner.request(draft, { kind: "init" })),
-    undo: (draft) => whenFree(draft, () => runner.errand(undoLatest)),
+    init: (draft) => runner.whenFree(draft, () => runner.request(draft, { kind: "init" })),
+    undo: (draft) => runner.whenFree(draft, () => runner.perform(undoLatest)),
     cost: () => say(costReport(transcript.entries.get())),
     clear: () => conversations.startNew().catch((error) => say(messageOf(error), "error")),
     help: () =>
@@ -77,28 +72,23 @@ export function createChat(runner: Runner, { agents, changes, conversations }: N
 
   function send(draft: Draft): "findings" | undefined {
     const command = parseCommand(draft.text);
-    if (!command && (draft.text.trim() || draft.attachments?.length)) whenFree(draft, () => runner.request(draft));
+    if (!command && (draft.text.trim() || draft.attachments?.length))
+      runner.whenFree(draft, () => runner.request(draft));
     if (!command) return undefined;
     if (isCommandName(command.name)) handlers[command.name](draft, command.argument);
     else sendAgent(draft, command.name, command.argument);
     return command.name === "audit" && !command.argument ? "findings" : undefined;
   }
 
-  runner.onFinished = () => {
-    const waiting = runner.queued.get();
-    runner.queued.set([]);
-    for (const draft of waiting) send(draft);
-  };
-
   return {
     entries: transcript.entries,
     activity: transcript.activity,
     running: runner.running,
-    queued: runner.queued,
+    queued: inbox.drafts,
     mode,
     approveAll: gate.approvals.approveAll,
     send,
-    unqueue: (draft) => runner.queued.set(runner.queued.get().filter((other) => other !== draft)),
+    unqueue: inbox.remove,
     stop: runner.stop,
     resume: runner.resume,
     idle: runner.idle,
@@ -106,7 +96,7 @@ export function createChat(runner: Runner, { agents, changes, conversations }: N
     setMode: mode.set,
     setApproveAll: (on) => gate.approvals.setApproveAll(on),
     decide: (cardId, decision) => gate.approvals.decide(cardId, decision),
-    answer: (questionId, answer) => runner.questions.answer(questionId, answer),
+    answer: (questionId, answer) => questions.answer(questionId, answer),
     ...planActions(runner),
   };
 }

@@ -13,7 +13,7 @@ export function planActions(runner: Runner): Pick<Chat, "reviewPlan" | "revisePl
     if (entry?.status === "open" && !runner.running.get()) act(entry);
   };
   return {
-    reviewPlan: onOpenPlan((entry) => runner.errand(async (run) => (await runner.engine()).reviewPlan(run, entry))),
+    reviewPlan: onOpenPlan((entry) => runner.perform(async (run) => (await runner.engine()).reviewPlan(run, entry))),
     revisePlan: onOpenPlan(() => {
       mode.set("plan");
       runner.request({ text: "Revise the plan in the light of its review, and submit it again." });

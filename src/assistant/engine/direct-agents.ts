@@ -1,7 +1,7 @@
 import initPrompt from "../../../playbooks/init.md?raw";
-import type { Job } from "../../agent/conduct.ts";
+import type { Job } from "../../agent/complete.ts";
 import { MAIN_AGENT_NAME, showPlan } from "../../agent/controls.ts";
-import { describeReport, type Staff } from "../../agent/delegation.ts";
+import { describeReport, type Roster } from "../../agent/delegation.ts";
 import { entriesOf } from "../../agent/entries.ts";
 import { outcomeOf } from "../../agent/gate/read-back.ts";
 import { planFromReport } from "../../agent/plan.ts";
@@ -14,13 +14,13 @@ import { EXPLORE, PLANNER } from "../library/roles.ts";
 /** Runs an agent with no call to the main model, which gets the report with its next request. */
 async function dispatch(
   run: Run,
-  staff: Staff,
+  roster: Roster,
   role: Role,
   task: string,
   holdsReport?: () => boolean,
 ): Promise<Report> {
   const since = run.transcript.entries.get().length;
-  const report = await runSubagent(run, { role, task, holdsReport, model: await staff.modelFor(role) });
+  const report = await runSubagent(run, { role, task, holdsReport, model: await roster.modelFor(role) });
   const seen = holdsReport?.() ? "" : ", and the user has seen its report";
   const text = `[Crossfoot] That command ran a sub-agent${seen}.\n${describeReport(run, role.title, since, report)}`;
   run.transcript.add("briefing", { text });
@@ -35,30 +35,30 @@ function shownOnCard({ transcript }: Run, parent: string): void {
 }
 
 export const agentJob =
-  (staff: Staff, name: string, task: string): Job =>
-  async ({ run, work }) => {
-    const role = staff.find(name);
+  (roster: Roster, name: string, task: string): Job =>
+  async ({ run }) => {
+    const role = roster.find(name);
     if (!role) throw new Error(`The agent ${name} is no longer there, or has been turned off.`);
-    await dispatch(run, staff, role, task, () => work.writes > 0);
+    await dispatch(run, roster, role, task, () => run.work.writes > 0);
     return entriesOf(run.transcript.entries.get(), "subagent").at(-1);
   };
 
 export const planJob =
-  (staff: Staff, task: string): Job =>
+  (roster: Roster, task: string): Job =>
   async ({ run }) => {
-    const report = await dispatch(run, staff, PLANNER, task);
+    const report = await dispatch(run, roster, PLANNER, task);
     if (hasReported(report)) shownOnCard(run, showPlan(run, planFromReport(report.text, task)).id);
     return undefined;
   };
 
 export const initJob =
-  (staff: Staff): Job =>
+  (roster: Roster): Job =>
   async ({ run }) => {
     const { workbook, gate, transcript, signal } = run;
-    const report = await dispatch(run, staff, EXPLORE, initPrompt.trim());
+    const report = await dispatch(run, roster, EXPLORE, initPrompt.trim());
     if (!hasReported(report)) return undefined;
     const edits = [rememberEdit(await workbook.read({ signal }), report.text)];
-    const result = await gate.propose({ edits }, { name: MAIN_AGENT_NAME, signal });
+    const result = await gate.propose({ edits }, run, MAIN_AGENT_NAME);
     if (result.status === "unchanged")
       transcript.add("notice", { tone: "info", text: "The workbook's memory already says all of that." });
     if (result.status === "read-only")

@@ -1,5 +1,5 @@
 import reviewPrompt from "../../../playbooks/plan-review.md?raw";
-import type { Staff } from "../../agent/delegation.ts";
+import type { Roster } from "../../agent/delegation.ts";
 import type { PlanEntry } from "../../agent/entries.ts";
 import { describePlan } from "../../agent/plan.ts";
 import { describeReview, parseReview } from "../../agent/review.ts";
@@ -9,9 +9,9 @@ import { describeRequest } from "../../agent/verification/briefs.ts";
 import { REVIEWER } from "../library/roles.ts";
 
 /** Has a Reviewer hold a plan against the real workbook, and puts its report on the plan's card. */
-export async function reviewPlan(run: Run, staff: Staff, entry: PlanEntry): Promise<void> {
+export async function reviewPlan(run: Run, roster: Roster, entry: PlanEntry): Promise<void> {
   const { transcript } = run;
-  const model = await staff.modelFor(REVIEWER);
+  const model = await roster.modelFor(REVIEWER);
   transcript.update(entry, { status: "reviewing", reviewProblem: undefined });
   const task = [
     reviewPrompt.trim(),

@@ -2,7 +2,7 @@ import type { Role } from "../../agent/role.ts";
 import type { WorkbookTool } from "../../agent/tool.ts";
 import { messageOf } from "../../base/errors.ts";
 import { EFFORTS } from "../../model/choice.ts";
-import { READ_SET, WORKBOOK_TOOLS } from "../../tools/tool-sets.ts";
+import { READ_SET, WORKBOOK_TOOLS } from "../../tools/registry.ts";
 import { isCommandName } from "../chat/command-list.ts";
 import { type MarkdownFile, readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
 import { ROLE_ALIASES, ROLE_LIST } from "./role-list.ts";

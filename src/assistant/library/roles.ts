@@ -9,7 +9,7 @@ import playbook from "../../../playbooks/skills/verification/SKILL.md?raw";
 import { parseReview, REVIEW_SHAPE } from "../../agent/review.ts";
 import type { Role } from "../../agent/role.ts";
 import type { ReadTool } from "../../agent/tool.ts";
-import { BUILDING_TOOLS, READ_SET, TESTING_TOOLS } from "../../tools/tool-sets.ts";
+import { BUILDING_TOOLS, READ_SET, TESTING_TOOLS } from "../../tools/registry.ts";
 import { readMarkdownFile } from "./frontmatter.ts";
 import { ROLE_LIST } from "./role-list.ts";
 

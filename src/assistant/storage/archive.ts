@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { Change } from "../../agent/change.ts";
 import type { Entry, Mode } from "../../agent/entries.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
 import type { WorkbookReader } from "../../workbook/workbook.ts";
 import type { ConversationSummary } from "../assistant.ts";
+import { withMedia, withoutMedia } from "./media.ts";
 import type { Records } from "./records.ts";
 
 /** The journal is written whole before every change, so it cannot grow without end. */
@@ -48,17 +50,30 @@ export class Archive {
   }
 
   async conversation(id: string): Promise<StoredConversation | undefined> {
-    return this.records.read(await this.key("conversation", id), conversationSchema);
+    const stored = await this.records.read(await this.key("conversation", id), conversationSchema);
+    if (!stored) return undefined;
+    const prefix = await this.key("media", `${id}:`);
+    const media = new Map<string, JsonObject | undefined>();
+    for (const key of await this.records.keys(prefix))
+      media.set(key.slice(prefix.length), await this.records.read(key, z.custom<JsonObject>(isObject)));
+    return { ...stored, entries: stored.entries.map((entry) => withMedia(entry, media)) };
   }
 
   async saveConversation(summary: ConversationSummary, conversation: StoredConversation): Promise<void> {
-    await this.records.write(await this.key("conversation", summary.id), conversation);
+    const split = conversation.entries.map(withoutMedia);
+    const prefix = await this.key("media", `${summary.id}:`);
+    const stored = new Set(await this.records.keys(prefix));
+    for (const [id, medium] of new Map(split.flatMap(({ media }) => [...media])))
+      if (!stored.has(prefix + id)) await this.records.write(prefix + id, medium);
+    const entries = split.map(({ entry }) => entry);
+    await this.records.write(await this.key("conversation", summary.id), { ...conversation, entries });
     await this.records.write(await this.key("title", summary.id), summary);
   }
 
   async deleteConversation(id: string): Promise<void> {
     await this.records.delete(await this.key("title", id));
     await this.records.delete(await this.key("conversation", id));
+    for (const key of await this.records.keys(await this.key("media", `${id}:`))) await this.records.delete(key);
   }
 
   async openConversationId(): Promise<string | undefined> {

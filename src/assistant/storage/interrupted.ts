@@ -31,7 +31,13 @@ export function afterReload(entry: Entry): Entry {
       return entry.status === "waiting" ? { ...entry, status: "stopped" } : entry;
     case "plan":
       return entry.status === "reviewing" ? { ...entry, status: "open" } : entry;
-    default:
+    case "user":
+    case "briefing":
+    case "reply":
+    case "summary":
+    case "checklist":
+    case "notice":
+    case "compaction":
       return entry;
   }
 }

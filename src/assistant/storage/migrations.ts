@@ -21,8 +21,10 @@ const RULE_OF: Readonly<Record<string, RuleName>> = {
 const mapObjects = (list: unknown, map: (item: JsonObject) => unknown): unknown =>
   Array.isArray(list) ? list.map((item) => (isObject(item) ? map(item) : item)) : list;
 
-/** A round's facts had weights and rule names of their own. They become findings, as the audit has. */
-function withFindings(entry: JsonObject): JsonObject {
+/** A what-if was known by its tool's name. A round's facts had weights and rule names of their own. */
+function upgradedEntry(entry: JsonObject): JsonObject {
+  if (entry.kind === "call" && isObject(entry.call) && entry.call.name === "what_if")
+    return { ...entry, hypothetical: true };
   if (entry.kind !== "round" || !isObject(entry.examination)) return entry;
   const { facts, ...examination } = entry.examination;
   const findings = mapObjects(facts, ({ rule, weight, ...rest }) => ({
@@ -54,7 +56,7 @@ function withAnchors(change: JsonObject): JsonObject {
 /** The first leads from version 1 to 2. Until a version is released, further changes extend its migration. */
 const MIGRATIONS: readonly Migration[] = [
   {
-    conversation: (data) => (isObject(data) ? { ...data, entries: mapObjects(data.entries, withFindings) } : data),
+    conversation: (data) => (isObject(data) ? { ...data, entries: mapObjects(data.entries, upgradedEntry) } : data),
     journal: (data) => mapObjects(data, withAnchors),
   },
 ];

@@ -13,7 +13,7 @@ import { NoticeRow } from "./notice-row.tsx";
 import { SubagentRow } from "./subagent-row.tsx";
 import { UserRow } from "./user-row.tsx";
 
-const ROWS: { readonly [Kind in Entry["kind"]]?: ComponentType<{ entry: EntryOf<Kind> }> } = {
+const ROWS: { readonly [Kind in Entry["kind"]]: ComponentType<{ entry: EntryOf<Kind> }> | null } = {
   user: UserRow,
   reply: ({ entry }) => <Markdown text={entry.text} />,
   call: CallRow,
@@ -25,11 +25,14 @@ const ROWS: { readonly [Kind in Entry["kind"]]?: ComponentType<{ entry: EntryOf<
   question: QuestionCard,
   notice: NoticeRow,
   compaction: CompactionRow,
+  // The first is for the model alone, and the second is pinned above the composer.
+  briefing: null,
+  checklist: null,
 };
 
 export const Row = memo(function Row({ entry }: { entry: Entry }) {
   // The table's type pairs each kind with its component, which an index by a union cannot show.
-  const Kind = ROWS[entry.kind] as ComponentType<{ entry: Entry }> | undefined;
+  const Kind = ROWS[entry.kind] as ComponentType<{ entry: Entry }> | null;
   return (
     <Boundary name="This step" source={entry}>
       {Kind && <Kind entry={entry} />}

@@ -18,12 +18,15 @@ const useStyles = makeStyles({
 export function SentAttachment({ attachment }: { attachment: Attachment }) {
   const styles = useStyles();
   const shared = useSharedStyles();
-  if (attachment.kind === "image")
-    return <img className={styles.image} src={imageSource(attachment.image)} alt={attachment.name} />;
-  return (
-    <p className={mergeClasses(shared.row, shared.muted, styles.table)} title={attachment.description}>
-      <DocumentTable16Regular />
-      {attachment.name}
-    </p>
-  );
+  switch (attachment.kind) {
+    case "image":
+      return <img className={styles.image} src={imageSource(attachment.image)} alt={attachment.name} />;
+    case "table":
+      return (
+        <p className={mergeClasses(shared.row, shared.muted, styles.table)} title={attachment.description}>
+          <DocumentTable16Regular />
+          {attachment.name}
+        </p>
+      );
+  }
 }

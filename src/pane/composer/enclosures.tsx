@@ -1,5 +1,6 @@
 import { makeStyles, mergeClasses } from "@fluentui/react-components";
 import { Dismiss16Regular, DocumentTable16Regular, Table16Regular } from "@fluentui/react-icons";
+import type { Attachment } from "../../agent/attachment.ts";
 import { Callout } from "../parts/callout.tsx";
 import { IconButton } from "../parts/icon-button.tsx";
 import { imageSource } from "../parts/image-source.ts";
@@ -22,6 +23,15 @@ interface Props {
 }
 
 /** All that goes with the message besides its words, and what the user should know of it. */
+function iconOf(file: Attachment) {
+  switch (file.kind) {
+    case "image":
+      return <img src={imageSource(file.image)} alt="" />;
+    case "table":
+      return <DocumentTable16Regular />;
+  }
+}
+
 export function Enclosures({ selection, attachments, onRemoved }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
@@ -30,7 +40,7 @@ export function Enclosures({ selection, attachments, onRemoved }: Props) {
     onRemoved();
   };
   const notes = attachments.list.flatMap((file) =>
-    file.kind === "table" ? file.notes.map((note) => `${file.name}: ${note}`) : [],
+    "notes" in file ? file.notes.map((note) => `${file.name}: ${note}`) : [],
   );
   const dismiss = (
     <IconButton
@@ -52,7 +62,7 @@ export function Enclosures({ selection, attachments, onRemoved }: Props) {
       {attachments.list.map((file, index) => (
         <Chip
           key={index}
-          icon={file.kind === "image" ? <img src={imageSource(file.image)} alt="" /> : <DocumentTable16Regular />}
+          icon={iconOf(file)}
           kind="attachment"
           text={file.name}
           onRemove={removing(() => attachments.remove(file))}

@@ -22,7 +22,7 @@ const KEYS = { rows: "row", columns: "column" } as const;
 const across = (axis: LineAxis): LineAxis => (axis === "rows" ? "columns" : "rows");
 
 /** Judges the references around lines that have just been inserted. */
-class Surroundings {
+class Briefer {
   constructor(
     private readonly before: Snapshot,
     private readonly snapshot: Snapshot,
@@ -99,7 +99,7 @@ export function extendRanges(
   isWanted: boolean,
 ): { edits: Edit[]; notes: string[] } {
   const { axis, last } = lines;
-  const [around, [start, end]] = [new Surroundings(before, inserted, lines), ENDS[axis]];
+  const [around, [start, end]] = [new Briefer(before, inserted, lines), ENDS[axis]];
   const next = around.nextCells();
   const extendsHere =
     isWanted && (next.some((cell) => around.isTotal(cell)) || (axis === "columns" && next.length === 0));

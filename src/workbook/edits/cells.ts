@@ -91,7 +91,7 @@ function tableProblem(
   const bare = mapTableReferences(content.formula, "", true, ({ sections }) => (sections.length > 0 ? "" : undefined));
   return bare === content.formula
     ? undefined
-    : `${content.formula} works only inside a table. Extend the table over this cell with set_name, or use addresses.`;
+    : `${content.formula} works only inside a table. Redefine the table to take in this cell, or use addresses.`;
 }
 
 function lengthProblem(content: Content): string | undefined {

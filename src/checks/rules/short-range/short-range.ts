@@ -122,7 +122,7 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
 /**
  * Totals and other ranges that leave out part of their list.
  *
- *     Staff    90
+ *     Roster    90
  *     Travel   12             left out, unless it is a memo, a rate, or counted in another total
  *     Total    =SUM(B1:B2)    found
  */

@@ -1,4 +1,7 @@
-import type { ControlTool, ProposeTool, ReadTool, WorkbookTool } from "../agent/tool.ts";
+import { uniqBy } from "es-toolkit";
+import type { Mode } from "../agent/entries.ts";
+import type { Role } from "../agent/role.ts";
+import type { ControlTool, ProposeTool, ReadTool, Tool, WorkbookTool } from "../agent/tool.ts";
 import { askUser } from "./ask-user.ts";
 import { createSheet } from "./create-sheet.ts";
 import { editCells } from "./edit-cells.ts";
@@ -22,6 +25,7 @@ import { setChart } from "./set-chart.ts";
 import { setName } from "./set-name.ts";
 import { setPivot } from "./set-pivot.ts";
 import { setRule } from "./set-rule.ts";
+import { spawnSubagent } from "./spawn-subagent.ts";
 import { submitPlan } from "./submit-plan.ts";
 import { traceDependencies } from "./trace-dependencies.ts";
 import { undo } from "./undo.ts";
@@ -64,8 +68,16 @@ export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
   updateWorkbookMemory,
 ];
 
-/** The main agent's own, by mode. `spawn_subagent` joins them once the roles are known. */
-export const CONTROL_TOOLS: Readonly<Record<"work" | "plan", readonly ControlTool[]>> = {
+const CONTROL_TOOLS: Readonly<Record<Mode, readonly ControlTool[]>> = {
   work: [undo, enterPlanMode, submitPlan, updateChecklist, askUser],
   plan: [submitPlan, updateChecklist, askUser],
 };
+
+/**
+ * The main agent's tools for a run that starts in this mode. If the mode changes in mid-run, the gate enforces it.
+ * Added tools come last, so that they disturb no cached prompt and can take no other tool's name.
+ */
+export function mainTools(mode: Mode, roles: readonly Role[], added: readonly WorkbookTool[]): Tool[] {
+  const all = [...WORKBOOK_TOOLS, spawnSubagent(roles), ...CONTROL_TOOLS[mode], ...added];
+  return uniqBy(all, ({ name }) => name).filter(({ kind }) => mode === "work" || kind !== "propose");
+}

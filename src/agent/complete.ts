@@ -8,7 +8,7 @@ import type { Verification } from "./verification/round.ts";
 import { markFalseFigures, summarise } from "./verification/summary.ts";
 import { unverified } from "./verification/verdict.ts";
 import { verify } from "./verification/verify.ts";
-import { isTrivial, type UnverifiedWork } from "./verification/work.ts";
+import { isTrivial } from "./verification/work.ts";
 
 type Closing = ReplyEntry | SubagentEntry;
 
@@ -24,17 +24,17 @@ async function release(run: Run, closing: Closing): Promise<void> {
   else run.transcript.update(closing, { withheld: false, report: text });
 }
 
-export const answerRequest: Job = async ({ run, agent, work, turnLimit }) => {
+export const answerRequest: Job = async ({ run, agent, turnLimit }) => {
   const end = await runLoop(run, agent, turnLimit);
   if (end.kind === "out-of-turns") throw new Halt(`The run reached its limit of ${turnLimit} turns.`);
   if (end.kind !== "answered") return undefined;
   // After a change, the cards and the summary speak for a model that has nothing to add.
-  if (end.reply.text.trim() === "" && work.writes === 0)
+  if (end.reply.text.trim() === "" && run.work.writes === 0)
     throw new Error("The model gave an empty reply. Retry, or choose another model.");
   return end.reply;
 };
 
-async function needsVerifying({ workbook }: Run, work: UnverifiedWork, signal: AbortSignal): Promise<boolean> {
+async function needsVerifying({ workbook, work }: Run, signal: AbortSignal): Promise<boolean> {
   if (work.writes === 0) return false;
   const now = await readTargets(workbook, work.inverse, signal);
   return !isTrivial(now, work.netChange(now));
@@ -43,14 +43,9 @@ async function needsVerifying({ workbook }: Run, work: UnverifiedWork, signal: A
 /** How long an interrupted run waits for the workbook, which answers nothing while a cell is being edited. */
 const LAST_LOOK_MS = 1_000;
 
-async function recordInterruption(
-  run: Run,
-  work: UnverifiedWork,
-  error: unknown,
-  verdict: Verdict | undefined,
-): Promise<void> {
+async function recordInterruption(run: Run, error: unknown, verdict: Verdict | undefined): Promise<void> {
   const notice = noticeOf(error, run.signal);
-  const changed = await needsVerifying(run, work, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => true);
+  const changed = await needsVerifying(run, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => true);
   const ending = run.signal.aborted ? "was stopped" : error instanceof Halt ? "paused" : "failed";
   if (changed)
     run.transcript.add("summary", {
@@ -64,17 +59,12 @@ async function recordInterruption(
  * Does a job, and then whatever it takes before the user may see a summary. This is the only place where a run
  * ends, so no job can get round verification. False if it was interrupted and can be resumed.
  */
-export async function conduct(
-  run: Run,
-  work: UnverifiedWork,
-  prepare: () => Promise<Verification>,
-  job: Job,
-): Promise<boolean> {
+export async function completeRun(run: Run, prepare: () => Promise<Verification>, job: Job): Promise<boolean> {
   let verdict: Verdict | undefined;
   try {
     const verification = await prepare();
     const closing = await job(verification);
-    if (!(await needsVerifying(run, work, run.signal))) {
+    if (!(await needsVerifying(run, run.signal))) {
       if (closing?.withheld) await release(run, closing);
     } else if (verification.skipped) {
       run.transcript.add("summary", {
@@ -87,7 +77,7 @@ export async function conduct(
     }
     return true;
   } catch (error) {
-    await recordInterruption(run, work, error, verdict);
+    await recordInterruption(run, error, verdict);
     return false;
   }
 }

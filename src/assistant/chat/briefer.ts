@@ -3,6 +3,7 @@ import workModePrompt from "../../../playbooks/modes/work.md?raw";
 import { type BriefingEntry, entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
 import { describeMemory, describeSheets } from "../../agent/orientation.ts";
 import type { Session } from "../../agent/run.ts";
+import type { Transcript } from "../../agent/transcript.ts";
 import { oneLine } from "../../analysis/reading/notation.ts";
 import { someOf } from "../../base/wording.ts";
 import { formatArea } from "../../formula/address.ts";
@@ -11,12 +12,17 @@ import type { WorkbookEvent } from "../../workbook/workbook.ts";
 
 const MOST_PLACES = 15;
 
+const told = (transcript: Transcript, topic: BriefingEntry["topic"]): string | undefined =>
+  entriesOf(transcript.thread(MAIN_THREAD), "briefing").findLast((entry) => entry.topic === topic)?.text;
+
+function tell(transcript: Transcript, topic: BriefingEntry["topic"], text: string): void {
+  if (told(transcript, topic) !== text) transcript.add("briefing", { text, topic });
+}
+
 /** Tells the main agent what changed around it. It is all said in messages, so that the system prompt never changes. */
-export class Surroundings {
+export class Briefer {
   private readonly edited = new Set<string>();
   private readonly remarks: string[] = [];
-
-  constructor(private readonly session: Session) {}
 
   notice(event: WorkbookEvent): void {
     if (event.kind !== "changed" || event.by !== "user") return;
@@ -29,9 +35,9 @@ export class Surroundings {
     this.remarks.push(deed);
   }
 
-  tellWorkbook(snapshot: Snapshot): void {
-    const { skills } = this.session;
-    this.tell(
+  tellWorkbook({ transcript, skills }: Session, snapshot: Snapshot): void {
+    tell(
+      transcript,
       "workbook",
       `${describeSheets(snapshot)} Skills: ${skills
         .get()
@@ -39,15 +45,14 @@ export class Surroundings {
         .join(", ")}.`,
     );
     const memory = describeMemory(snapshot);
-    if (memory !== undefined || this.told("memory") !== undefined)
-      this.tell("memory", memory ?? "[Crossfoot] The workbook's memory is now empty.");
+    if (memory !== undefined || told(transcript, "memory") !== undefined)
+      tell(transcript, "memory", memory ?? "[Crossfoot] The workbook's memory is now empty.");
   }
 
-  tellNews(): void {
-    const { mode, transcript } = this.session;
-    if (mode.get() === "plan") this.tell("mode", planModePrompt.trim());
-    else if (this.told("mode") !== undefined || entriesOf(transcript.entries.get(), "plan").length > 0)
-      this.tell("mode", workModePrompt.trim());
+  tellNews({ transcript, mode }: Session): void {
+    if (mode.get() === "plan") tell(transcript, "mode", planModePrompt.trim());
+    else if (told(transcript, "mode") !== undefined || entriesOf(transcript.entries.get(), "plan").length > 0)
+      tell(transcript, "mode", workModePrompt.trim());
     const deeds = [
       ...this.remarks.splice(0),
       ...(this.edited.size > 0 ? [`edited ${someOf([...this.edited], MOST_PLACES)}`] : []),
@@ -58,14 +63,5 @@ export class Surroundings {
       transcript.add("briefing", {
         text: oneLine(`[Crossfoot] Since your last turn, the user ${deeds.join(", and ")}.`),
       });
-  }
-
-  private told(topic: BriefingEntry["topic"]): string | undefined {
-    return entriesOf(this.session.transcript.thread(MAIN_THREAD), "briefing").findLast((entry) => entry.topic === topic)
-      ?.text;
-  }
-
-  private tell(topic: BriefingEntry["topic"], text: string): void {
-    if (this.told(topic) !== text) this.session.transcript.add("briefing", { text, topic });
   }
 }

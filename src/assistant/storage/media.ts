@@ -1,0 +1,43 @@
+import type { Entry } from "../../agent/entries.ts";
+import { newId } from "../../agent/transcript.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
+
+// Screenshots and attached files are most of a conversation's size and never change, so each is stored once, by id.
+
+const isMedium = (item: JsonObject): boolean => "png" in item || "bytes" in item || "image" in item;
+
+/** Media stand in lists. An item for which `change` gives undefined is looked into. */
+function mapItems(value: unknown, change: (item: JsonObject) => unknown[] | undefined): unknown {
+  if (Array.isArray(value))
+    return value.flatMap((item) => (isObject(item) && change(item)) || [mapItems(item, change)]);
+  if (!isObject(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapItems(inner, change)]));
+}
+
+const ids = new WeakMap<object, string>();
+const split = new WeakMap<Entry, { entry: Entry; media: Map<string, JsonObject> }>();
+
+/** The entry with an id in place of each medium, and the media by id. */
+export function withoutMedia(whole: Entry) {
+  const media = new Map<string, JsonObject>();
+  const refer = (item: JsonObject) => {
+    if (!isMedium(item)) return undefined;
+    const id = ids.get(item) ?? newId();
+    ids.set(item, id);
+    media.set(id, item);
+    return [{ medium: id }];
+  };
+  const known = split.get(whole) ?? { entry: mapItems(whole, refer) as Entry, media };
+  split.set(whole, known);
+  return known;
+}
+
+/** A medium that could not be read is left out. */
+export function withMedia(entry: Entry, media: ReadonlyMap<string, JsonObject | undefined>): Entry {
+  return mapItems(entry, ({ medium: id }) => {
+    if (typeof id !== "string") return undefined;
+    const medium = media.get(id);
+    if (medium) ids.set(medium, id);
+    return medium ? [medium] : [];
+  }) as Entry;
+}
