@@ -53,7 +53,7 @@ async function briefFor(run: Run, { role, task }: Assignment, turns: number): Pr
   const snapshot = await workbook.read({ signal });
   const facts = [describeSheets(snapshot)];
   if (role.getsFindings) {
-    const findings = await raceSignal(examiner.audit(snapshot, { signal }), signal);
+    const findings = await raceSignal(examiner.audit(snapshot, { host: workbook.host, signal }), signal);
     facts.push(`[Crossfoot] The audit's findings:\n${paginate(describeFindings(findings))}`);
   }
   const writes = role.tools.some(({ kind }) => kind === "propose");

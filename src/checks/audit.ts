@@ -22,7 +22,7 @@ const LEAST_BUDGET = 300_000;
 /** Everything that the rules find in a workbook, worst first. What the user has dismissed is set apart. */
 export function audit(
   snapshot: Snapshot,
-  { host, signal, onProgress }: AuditOptions = {},
+  { host, signal, onProgress }: Partial<AuditOptions> = {},
 ): AuditReport & { readonly dismissed: readonly Finding[] } {
   const stage = (from: number, to: number): Work => ({
     signal,

@@ -9,7 +9,7 @@ import type { AuditReport, ChangeFinding } from "./finding.ts";
 
 export interface AuditOptions extends Work {
   /** Excel's values are the truth, so they are recalculated only under manual calculation. */
-  readonly host?: WorkbookReader["host"];
+  readonly host: WorkbookReader["host"];
 }
 
 export interface ChangedWork {
@@ -57,7 +57,7 @@ export interface Examiner {
   /** Without the findings that the user has dismissed, which `dismissed` holds. */
   audit(
     snapshot: Snapshot,
-    options?: AuditOptions,
+    options: AuditOptions,
   ): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
   effect(snapshot: Snapshot, edits: readonly Edit[], work?: Work): Promise<Effect>;
   /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */

@@ -88,7 +88,7 @@ test("deleting a row shows the outputs at their new addresses, with their old va
 });
 
 test("an inherited model's findings say what their fixes move, the furthest first", async () => {
-  const { findings } = await examiner.audit(inheritedModel());
+  const { findings } = await examiner.audit(inheritedModel(), { host: "local" });
   const fixable = findings.filter(({ edits }) => edits?.length);
   expect(fixable.length).toBeGreaterThanOrEqual(FAULTS.length - 1);
   for (const { message } of fixable) expect(message).toMatch(/The fix moves (.* from .* to |no key output)/);
@@ -98,7 +98,7 @@ test("an inherited model's findings say what their fixes move, the furthest firs
 
 test("dismissed findings are set apart", async () => {
   const snapshot = inheritedModel();
-  const [first] = (await examiner.audit(snapshot)).findings;
+  const [first] = (await examiner.audit(snapshot, { host: "local" })).findings;
   const report = await examiner.audit(apply(snapshot, dismissedFindings.write(snapshot, [first.id])));
   expect(report.dismissed).toEqual([first]);
   expect(report.findings).not.toContainEqual(first);

@@ -38,7 +38,7 @@ globalThis.measure = async (formulas) => {
     }),
     "card after an edit": await timed(() => examiner.effect(after, [setCells("Model!B9", [[1]])])),
     verification: await timed(() => examiner.examine(changed)),
-    "audit of a file without results": await timed(() => examiner.audit(blank)),
+    "audit of a file without results": await timed(() => examiner.audit(blank, { host: "local" })),
   };
   return { full, steps };
 };
