@@ -2,8 +2,8 @@ import { oneLine } from "../analysis/reading/notation.ts";
 import { someOf } from "../base/wording.ts";
 import { formatArea, quoteSheet } from "../formula/address.ts";
 import { usedRect } from "../workbook/cells.ts";
-import { LONGEST_MEMORY } from "../workbook/memory.ts";
-import { MEMORY_PART } from "../workbook/part-names.ts";
+import { LONGEST_MEMORY } from "../workbook/parts/memory.ts";
+import { MEMORY_PART } from "../workbook/parts/names.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 
 const MOST_SHEETS = 40;

@@ -45,13 +45,13 @@ export const describeConcern = ({ cells, issue }: Pick<Concern, "cells" | "issue
   cells.length > 0 ? `${cells.join(", ")}: ${issue}` : issue;
 
 /** A heading and its bullets, or nothing when there are none. */
-export const listed = (heading: string, items: readonly string[]): string[] =>
+export const bulleted = (heading: string, items: readonly string[]): string[] =>
   items.length > 0 ? [[heading, ...items.map((item) => `- ${item}`)].join("\n")] : [];
 
 export function describeReview({ correct, concerns, suggestions }: Review): string {
   return [
-    ...listed("Correct:", correct),
-    ...listed("Concerns:", concerns.map(describeConcern)),
-    ...listed("Suggestions:", suggestions),
+    ...bulleted("Correct:", correct),
+    ...bulleted("Concerns:", concerns.map(describeConcern)),
+    ...bulleted("Suggestions:", suggestions),
   ].join("\n\n");
 }

@@ -1,6 +1,5 @@
 import type { Snapshot } from "../workbook/snapshot.ts";
-import type { Style } from "../workbook/style.ts";
-import { POINTS_PER_PIXEL } from "../workbook/style.ts";
+import { POINTS_PER_PIXEL, type Style } from "../workbook/style.ts";
 
 export interface Font {
   readonly name: string;

@@ -2,12 +2,11 @@ import { contains, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
 import { cellAt, cellsIn } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
 import type { Cell, Sheet, Snapshot } from "../workbook/snapshot.ts";
-import type { Style } from "../workbook/style.ts";
-import { POINTS_PER_PIXEL } from "../workbook/style.ts";
+import { POINTS_PER_PIXEL, type Style } from "../workbook/style.ts";
 import { type Font, fontOf, textWidth } from "./font-metrics.ts";
 
 /** A stretch of a formatted value. A format's `_)` leaves a `gap` as wide as its text, and `*-` repeats to `fill` the cell. */
-export interface Piece {
+export interface FormatSegment {
   readonly kind: "text" | "gap" | "fill";
   readonly text: string;
 }
@@ -33,11 +32,11 @@ export function columnWidth(sheet: Sheet, column: number): number {
 export const mergeAt = (sheet: Sheet, row: number, column: number): Rect | undefined =>
   sheet.merges.find((merge) => contains(merge, row, column));
 
-export function piecesWidth(pieces: readonly Piece[], font: Font): number {
+export function piecesWidth(pieces: readonly FormatSegment[], font: Font): number {
   return pieces.reduce((sum, { kind, text }) => sum + (kind === "fill" ? 0 : textWidth(text, font)), 0);
 }
 
-function formatted(snapshot: Snapshot, { value, style }: Cell): Piece[] {
+function formatted(snapshot: Snapshot, { value, style }: Cell): FormatSegment[] {
   const marked = style?.numberFormat?.replace(
     /"[^"]*"|\\.|\[[^\]]*\]|([_*])(.)/g,
     (whole, mark?: string, next?: string) => (mark ? `\\${MARKS[mark]}\\${next}` : whole),
@@ -61,7 +60,7 @@ function shorterForms(value: number): string[] {
 }
 
 /** What a cell of this width shows, or undefined for ####. Text is never too wide: it overflows or is cut off. */
-export function fittedPieces(snapshot: Snapshot, cell: Cell, width: number): Piece[] | undefined {
+export function fittedPieces(snapshot: Snapshot, cell: Cell, width: number): FormatSegment[] | undefined {
   const { value, style } = cell;
   const pieces = formatted(snapshot, cell);
   if (typeof value === "string" || pieces.length === 0) return pieces;

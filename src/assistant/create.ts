@@ -10,7 +10,7 @@ import { Transcript } from "../agent/transcript.ts";
 import type { Examiner } from "../checks/examiner.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { ToolCall } from "../model/model.ts";
-import { isBookkeeping } from "../workbook/anchors.ts";
+import { isBookkeeping } from "../workbook/parts/anchors.ts";
 import { readerOf } from "../workbook/reader-of.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
@@ -25,11 +25,11 @@ import { FindingsView } from "./findings.ts";
 import type { AgentFile } from "./library/agent-file.ts";
 import { AgentLibrary } from "./library/agents.ts";
 import { skillLibrary } from "./library/skills.ts";
-import { Parts } from "./parts.ts";
 import { openSetup } from "./setup.ts";
 import { Archive } from "./storage/archive.ts";
 import { Records } from "./storage/records.ts";
 import type { Storage } from "./storage/storage.ts";
+import { WorkbookNotes } from "./workbook-notes.ts";
 
 export interface AssistantOptions {
   readonly workbook: Workbook;
@@ -60,7 +60,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     if (!edits.every(isBookkeeping)) findings.outdate();
   });
   const gate = new Gate(options.workbook, journal, examiner, mode);
-  const parts = new Parts(workbook, gate);
+  const parts = new WorkbookNotes(workbook, gate);
   parts.show(snapshot);
 
   const skills = skillLibrary(records);

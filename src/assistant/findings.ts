@@ -1,15 +1,14 @@
 import { atom } from "nanostores";
 import { stalePlaces } from "../agent/gate/staleness.ts";
 import { messageOf } from "../base/errors.ts";
-import type { Finding } from "../checks/finding.ts";
-import { worstFirst } from "../checks/finding.ts";
+import { type Finding, worstFirst } from "../checks/finding.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { WorkbookError } from "../workbook/errors.ts";
+import { dismissedFindings } from "../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { dismissedFindings } from "../workbook/stored-list.ts";
 import type { Chat, Findings, Scan } from "./assistant.ts";
 import type { Runner } from "./chat/runner.ts";
-import type { Parts } from "./parts.ts";
+import type { WorkbookNotes } from "./workbook-notes.ts";
 
 /** Formats cost far more to read than values, so only sheets up to this many cells have theirs scanned. */
 const MOST_CELLS_WITH_FORMATS = 20_000;
@@ -31,7 +30,7 @@ export class FindingsView implements Findings {
   constructor(
     private readonly runner: Runner,
     private readonly chat: Chat,
-    private readonly parts: Parts,
+    private readonly parts: WorkbookNotes,
   ) {}
 
   start = (): void => {

@@ -1,4 +1,5 @@
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string, plural = `${noun}s`): string =>
+  `${count} ${count === 1 ? noun : plural}`;
 
 /** The first items, and how many more there are. */
 export function someOf(items: readonly string[], most: number, separator = ", "): string {

@@ -5,11 +5,11 @@ import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 import { Transaction } from "../workbook/transaction.ts";
 import { type Change, changeOf } from "./engine/change.ts";
 import { HiddenReads } from "./engine/hidden-reads.ts";
-import { HonestJudge } from "./engine/honesty.ts";
 import { MovedResults } from "./engine/moved-results.ts";
 import { baselineOf, isBlocked, type Overlay } from "./engine/overlay.ts";
 import { Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
+import { SavedResultJudge } from "./engine/saved-result-judge.ts";
 import { SavedResults } from "./engine/saved-results.ts";
 import { anchorsOver, disturb, footprintOf, spread } from "./engine/spread.ts";
 import { Scenario } from "./scenario.ts";
@@ -114,7 +114,7 @@ export class Calculator {
     predicting: boolean,
     prepare: (pass: Pass, spills: readonly Area[]) => void,
   ): Overlay {
-    return Pass.run(snapshot, this.saved.baseline, new HonestJudge(this.saved, predicting), prepare);
+    return Pass.run(snapshot, this.saved.baseline, new SavedResultJudge(this.saved, predicting), prepare);
   }
 
   private hiddenReads(snapshot: Snapshot): HiddenReads {

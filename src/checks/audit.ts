@@ -1,13 +1,12 @@
 import type { Scan } from "../analysis/structure/scan.ts";
-import type { Work } from "../base/work.ts";
+import type { JobOptions } from "../base/job.ts";
 import { copyOf } from "../calc/what-if/copy.ts";
 import { sizeOf } from "../formula/rect.ts";
+import { dismissedFindings } from "../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { dismissedFindings } from "../workbook/stored-list.ts";
 import { coverageOf } from "./coverage.ts";
 import type { AuditOptions } from "./examiner.ts";
-import type { AuditReport, Finding } from "./finding.ts";
-import { worstFirst } from "./finding.ts";
+import { type AuditReport, type Finding, worstFirst } from "./finding.ts";
 import { rankByImpact } from "./impact.ts";
 import { compareWithRecalculation } from "./recalculation.ts";
 import { toFindings } from "./report.ts";
@@ -24,7 +23,7 @@ export function audit(
   snapshot: Snapshot,
   { host, signal, onProgress }: Partial<AuditOptions> = {},
 ): AuditReport & { readonly dismissed: readonly Finding[] } {
-  const stage = (from: number, to: number): Work => ({
+  const stage = (from: number, to: number): JobOptions => ({
     signal,
     onProgress: (fraction) => onProgress?.(from + (to - from) * fraction),
   });

@@ -1,8 +1,7 @@
 import { formulaText, labelNote, oneLine, wrap } from "../analysis/reading/notation.ts";
 import { counted } from "../base/wording.ts";
 import { type Area, areasOverlap, formatArea, parseArea } from "../formula/address.ts";
-import type { AuditReport, Finding } from "./finding.ts";
-import { SEVERITIES } from "./finding.ts";
+import { type AuditReport, type Finding, SEVERITIES } from "./finding.ts";
 
 function findingLines({ severity, rule, cells, label, message, found, fix, dependents }: Finding): string[] {
   return wrap([

@@ -1,21 +1,18 @@
 import { partition, uniqBy } from "es-toolkit";
 import { AreaSet, cellsOf, sourcesAmong } from "../analysis/structure/area-set.ts";
+import type { JobOptions } from "../base/job.ts";
 import { groupBy } from "../base/lists.ts";
 import { counted, someOf } from "../base/wording.ts";
-import type { Work } from "../base/work.ts";
-import type { Area } from "../formula/address.ts";
-import { coalesceCells, cornerOf, formatArea } from "../formula/address.ts";
-import { dismissedFindings } from "../workbook/stored-list.ts";
+import { type Area, coalesceCells, cornerOf, formatArea } from "../formula/address.ts";
+import { dismissedFindings } from "../workbook/parts/stored-list.ts";
 import { ChangeSet } from "./change-set.ts";
 import type { ChangedWork, Examination } from "./examiner.ts";
 import type { ChangeFinding, Severity } from "./finding.ts";
 import { Inheritance } from "./inheritance.ts";
-import type { RuleFault } from "./ledger.ts";
-import { Ledger } from "./ledger.ts";
+import { Ledger, type RuleFault } from "./ledger.ts";
 import { contentText, toFindings } from "./report.ts";
 import type { Fault } from "./rule.ts";
-import type { RuleRun } from "./run-rules.ts";
-import { runRules } from "./run-rules.ts";
+import { type RuleRun, runRules } from "./run-rules.ts";
 
 const MOST_PLACES = 6;
 /** Counting the cells that an error spreads to walks the graph, so only the first errors get a count. */
@@ -117,7 +114,7 @@ function uncalculatedResults(change: ChangeSet): { notChecked: string[]; unverif
 }
 
 /** Runs every rule on the workbook after a change and before it, and tells the change's own faults from inherited ones. */
-export function examine(changed: ChangedWork, { signal, onProgress }: Work = {}): Examination {
+export function examine(changed: ChangedWork, { signal, onProgress }: JobOptions = {}): Examination {
   const change = new ChangeSet(changed);
   const after = runRules(change.copy, { change, signal, onProgress });
   const before = after.all.some(({ rule }) => rule.needs !== "change") ? runRules(change.earlier, { signal }).all : [];

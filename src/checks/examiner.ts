@@ -1,4 +1,4 @@
-import type { Work } from "../base/work.ts";
+import type { JobOptions } from "../base/job.ts";
 import type { ScriptRequest, ScriptResult } from "../calc/script/script.ts";
 import type { Effect, Goal, Solution, Trials, WhatIf } from "../calc/what-if/questions.ts";
 import type { Area } from "../formula/address.ts";
@@ -7,7 +7,7 @@ import type { Snapshot } from "../workbook/snapshot.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { AuditReport, ChangeFinding } from "./finding.ts";
 
-export interface AuditOptions extends Work {
+export interface AuditOptions extends JobOptions {
   /** Excel's values are the truth, so they are recalculated only under manual calculation. */
   readonly host: WorkbookReader["host"];
 }
@@ -59,13 +59,13 @@ export interface Examiner {
     snapshot: Snapshot,
     options: AuditOptions,
   ): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
-  effect(snapshot: Snapshot, edits: readonly Edit[], work?: Work): Promise<Effect>;
+  effect(snapshot: Snapshot, edits: readonly Edit[], work?: JobOptions): Promise<Effect>;
   /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
-  withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: Work): Promise<Snapshot>;
-  examine(changed: ChangedWork, work?: Work): Promise<Examination>;
-  whatIf(snapshot: Snapshot, question: WhatIf, work?: Work): Promise<Trials>;
-  seekGoal(snapshot: Snapshot, goal: Goal, work?: Work): Promise<Solution>;
+  withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: JobOptions): Promise<Snapshot>;
+  examine(changed: ChangedWork, work?: JobOptions): Promise<Examination>;
+  whatIf(snapshot: Snapshot, question: WhatIf, work?: JobOptions): Promise<Trials>;
+  seekGoal(snapshot: Snapshot, goal: Goal, work?: JobOptions): Promise<Solution>;
   /** @param first edits that the workbook does not have yet */
-  runChecks(snapshot: Snapshot, first: readonly Edit[], work?: Work): Promise<CheckRun>;
-  runScript(snapshot: Snapshot, request: ScriptRequest, work?: Work): Promise<ScriptResult>;
+  runChecks(snapshot: Snapshot, first: readonly Edit[], work?: JobOptions): Promise<CheckRun>;
+  runScript(snapshot: Snapshot, request: ScriptRequest, work?: JobOptions): Promise<ScriptResult>;
 }

@@ -1,13 +1,12 @@
 import { type KeyOutput, keyOutputsIn, shownIn } from "../analysis/structure/key-outputs.ts";
+import type { JobOptions } from "../base/job.ts";
 import { counted } from "../base/wording.ts";
-import type { Work } from "../base/work.ts";
 import { Budget, type Copy } from "../calc/what-if/copy.ts";
 import { formatCell } from "../formula/address.ts";
 import { valueAt } from "../workbook/cells.ts";
 import { type Edit, targetOf } from "../workbook/edit.ts";
 import { closeValue, type Value } from "../workbook/value.ts";
-import type { Finding } from "./finding.ts";
-import { worstFirst } from "./finding.ts";
+import { type Finding, worstFirst } from "./finding.ts";
 
 const EVALUATIONS = 300_000;
 const KEY_OUTPUTS = 10;
@@ -56,7 +55,7 @@ function impactOf(copy: Copy, outputs: readonly KeyOutput[], edits: readonly Edi
 export function rankByImpact(
   copy: Copy,
   findings: readonly Finding[],
-  { signal, onProgress }: Work,
+  { signal, onProgress }: JobOptions,
 ): { findings: Finding[]; gaps: string[] } {
   const outputs = findings.some(({ edits }) => edits?.length) ? keyOutputsOf(copy) : [];
   const budget = new Budget(EVALUATIONS);

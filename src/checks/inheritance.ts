@@ -1,7 +1,6 @@
 import { AreaSet } from "../analysis/structure/area-set.ts";
 import { groupBy } from "../base/lists.ts";
-import type { CellAddress } from "../formula/address.ts";
-import { coalesceCells } from "../formula/address.ts";
+import { type CellAddress, coalesceCells } from "../formula/address.ts";
 import type { ChangeSet } from "./change-set.ts";
 import type { RuleFault } from "./ledger.ts";
 import type { Fault, Rule } from "./rule.ts";

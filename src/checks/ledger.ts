@@ -1,9 +1,7 @@
 import { AreaSet, cellsOf } from "../analysis/structure/area-set.ts";
 import { keyOf } from "../analysis/structure/sums.ts";
-import type { CellAddress } from "../formula/address.ts";
-import { coalesceCells } from "../formula/address.ts";
-import type { Severity } from "./finding.ts";
-import { worstFirst } from "./finding.ts";
+import { type CellAddress, coalesceCells } from "../formula/address.ts";
+import { type Severity, worstFirst } from "./finding.ts";
 import type { Fault, Rule } from "./rule.ts";
 import type { RuleName } from "./rules.ts";
 

@@ -1,5 +1,5 @@
 import type { Scan } from "../analysis/structure/scan.ts";
-import type { Work } from "../base/work.ts";
+import type { JobOptions } from "../base/job.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
 import type { Area, CellAddress } from "../formula/address.ts";
 import { fromPattern, toPattern } from "../formula/pattern.ts";
@@ -37,7 +37,7 @@ export interface Log {
   readonly notChecked: string[];
 }
 
-export interface Context extends Work {
+export interface Context extends JobOptions {
   /** Whether an earlier rule has found an error or a warning in the cell. */
   isReported(cell: CellAddress): boolean;
   readonly log: Log;

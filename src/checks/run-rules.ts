@@ -2,16 +2,15 @@ import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
 import { AreaSet } from "../analysis/structure/area-set.ts";
 import { type Scan, scanOf } from "../analysis/structure/scan.ts";
 import { messageOf } from "../base/errors.ts";
-import type { Work } from "../base/work.ts";
+import type { JobOptions } from "../base/job.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
 import type { ChangeSet } from "./change-set.ts";
-import type { RuleFault } from "./ledger.ts";
-import { Ledger } from "./ledger.ts";
+import { Ledger, type RuleFault } from "./ledger.ts";
 import type { StaleResults } from "./recalculation.ts";
 import type { Fault, Log, Rule } from "./rule.ts";
 import { RULES } from "./rules.ts";
 
-interface Options extends Work {
+interface Options extends JobOptions {
   readonly stale?: StaleResults;
   /** Without one, the rules that need it are left out. */
   readonly change?: ChangeSet;

@@ -1,8 +1,7 @@
 import { shortQuote } from "../analysis/reading/notation.ts";
 import type { Scan } from "../analysis/structure/scan.ts";
 import { someOf } from "../base/wording.ts";
-import type { Area, CellAddress } from "../formula/address.ts";
-import { formatArea, formatCell, formatRect } from "../formula/address.ts";
+import { type Area, type CellAddress, formatArea, formatCell, formatRect } from "../formula/address.ts";
 
 /** An address as a formula in `home` would spell it. */
 export const place = (area: Area, home: CellAddress): string =>

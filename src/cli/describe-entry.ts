@@ -1,6 +1,6 @@
 import { type CardEntry, type Entry, type RoundEntry, VERDICT_NAMES, type Verdict } from "../agent/entries.ts";
 import { describePlan } from "../agent/plan.ts";
-import { describeConcern, listed } from "../agent/review.ts";
+import { bulleted, describeConcern } from "../agent/review.ts";
 
 const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
   checking: "checking in code",
@@ -55,9 +55,9 @@ export function describeCard(card: CardEntry): string {
 export function describeVerdict({ kind, reason, reviewedBy, problems, judgments, notChecked }: Verdict): string {
   return [
     `Verdict: ${VERDICT_NAMES[kind].toLowerCase()}${reviewedBy ? ` (reviewed by ${reviewedBy})` : ""}${reason ? `. ${reason}` : ""}`,
-    ...listed("Problems:", problems.map(describeConcern)),
-    ...listed("For your judgment:", judgments.map(describeConcern)),
-    ...listed("Not checked:", notChecked),
+    ...bulleted("Problems:", problems.map(describeConcern)),
+    ...bulleted("For your judgment:", judgments.map(describeConcern)),
+    ...bulleted("Not checked:", notChecked),
   ].join("\n");
 }
 

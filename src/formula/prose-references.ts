@@ -2,7 +2,7 @@ import { escapeRegExp } from "es-toolkit";
 import { parseRect, quoteSheet, splitSheet } from "./address.ts";
 
 /** A stretch of text. One that is a cell reference has the whole address that it stands for. */
-export interface Piece {
+export interface TextSegment {
   readonly start: number;
   readonly text: string;
   readonly address?: string;
@@ -22,7 +22,7 @@ const PERIOD = /^(Q[1-4]|H[12]|[A-Z]{2,3}\d+)$/;
  * Finds the cell references in prose. The sheets' names tell where an unquoted name with spaces begins.
  * A reference without a sheet counts only where its sheet is beyond doubt.
  */
-export function referenceFinder(sheets: readonly string[]): (text: string) => Piece[] {
+export function referenceFinder(sheets: readonly string[]): (text: string) => TextSegment[] {
   const known = sheets.toSorted((a, b) => b.length - a.length).map(escapeRegExp);
   const sheet = ["'(?:[^'\\n[]|''){1,62}'", ...known, `[${WORD}][${WORD}.]{0,30}`].join("|");
   // After "]" comes another workbook's sheet, and before "(" a function such as LOG10.
@@ -30,7 +30,7 @@ export function referenceFinder(sheets: readonly string[]): (text: string) => Pi
   const onlySheet = sheets.length === 1 ? sheets[0] : undefined;
 
   return (text) => {
-    const pieces: Piece[] = [];
+    const pieces: TextSegment[] = [];
     let end = 0;
     let lastSheet: string | undefined;
     for (const { 0: found, index } of text.matchAll(pattern)) {

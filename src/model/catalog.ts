@@ -15,7 +15,7 @@ const FACTS_MS = 5000;
 /** The models that an endpoint offers, by id. Empty if it has no list. Rejects with a ModelError. */
 export async function listModels(endpoint: Endpoint, signal = new AbortController().signal): Promise<ModelFacts[]> {
   try {
-    const models = await listed(endpoint, signal);
+    const models = await fetchModels(endpoint, signal);
     const detailed = await Promise.all(models.map(detailsFrom(endpoint, signal)));
     signal.throwIfAborted();
     return detailed.sort((first, second) => first.id.localeCompare(second.id));
@@ -28,7 +28,7 @@ export async function listModels(endpoint: Endpoint, signal = new AbortControlle
 /** Whatever the endpoint will say of one model. Never fails. */
 export async function factsOf(choice: ModelChoice): Promise<ModelFacts> {
   const signal = AbortSignal.timeout(FACTS_MS);
-  const models = await listed(choice, signal).catch(() => []);
+  const models = await fetchModels(choice, signal).catch(() => []);
   return detailsFrom(choice, signal)(models.find(({ id }) => id === choice.model) ?? { id: choice.model });
 }
 
@@ -37,7 +37,7 @@ async function fetchJson(endpoint: Endpoint, route: string, signal: AbortSignal,
   return undefined;
 }
 
-async function listed(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
+async function fetchModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
   const list = await fetchJson(endpoint, listRoute(endpoint), signal);
   const prefix = ACCESS[endpoint.provider]?.idPrefix ?? "";
   return objectsAt(Array.isArray(list) ? { data: list } : list, "data")

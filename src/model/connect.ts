@@ -4,12 +4,12 @@ import { factsOf } from "./catalog.ts";
 import type { ModelChoice } from "./choice.ts";
 import { ACCESS, type Dialect } from "./dialect.ts";
 import type { Model, ModelFacts, ModelRequest, Reply } from "./model.ts";
-import { Question } from "./question.ts";
-import { PATIENCE, type Patience } from "./retry.ts";
+import { RETRY_POLICY, type RetryPolicy } from "./retry.ts";
+import { RetryingRequest } from "./retrying-request.ts";
 
 /** Makes no request, and loads no SDK, until the model is first used. Keep it: it remembers what the endpoint refused. */
-export function connect(choice: ModelChoice, overrides: Partial<Patience> = {}): Model {
-  const patience = { ...PATIENCE, idleMs: ACCESS[choice.provider]?.idleMs ?? PATIENCE.idleMs, ...overrides };
+export function connect(choice: ModelChoice, overrides: Partial<RetryPolicy> = {}): Model {
+  const policy = { ...RETRY_POLICY, idleMs: ACCESS[choice.provider]?.idleMs ?? RETRY_POLICY.idleMs, ...overrides };
   const learned: Partial<Dialect> = {};
   let lookup: Promise<ModelFacts> | undefined;
   let hasAnswered = false;
@@ -21,10 +21,10 @@ export function connect(choice: ModelChoice, overrides: Partial<Patience> = {}):
 
   async function ask(request: ModelRequest): Promise<Reply> {
     request.signal.throwIfAborted();
-    const question = new Question(request, choice, await raceSignal(facts(), request.signal), patience);
+    const question = new RetryingRequest(request, choice, await raceSignal(facts(), request.signal), policy);
     try {
       const reply = await question.answer(learned);
-      Object.assign(learned, question.lessons);
+      Object.assign(learned, question.learned);
       hasAnswered = true;
       return reply;
     } catch (error) {

@@ -1,6 +1,6 @@
 import type { Fault, FaultKind } from "./fault.ts";
 
-export interface Patience {
+export interface RetryPolicy {
   /** How long a request may go without a byte. */
   readonly idleMs: number;
   /** The first wait before a retry. Each later one doubles. */
@@ -8,7 +8,7 @@ export interface Patience {
   readonly retries: number;
 }
 
-export const PATIENCE: Patience = { idleMs: 120_000, backoffMs: 1000, retries: 4 };
+export const RETRY_POLICY: RetryPolicy = { idleMs: 120_000, backoffMs: 1000, retries: 4 };
 
 /** A longer wait is a spent quota, which the user should hear of rather than sit through. */
 const LONGEST_WAIT_MS = 120_000;
@@ -23,9 +23,9 @@ const WORTH: Partial<Record<FaultKind, number>> = {
 };
 
 /** How long to wait before the next attempt, or undefined to give up. */
-export function waitBeforeRetry(fault: Fault, retriesMade: number, patience: Patience): number | undefined {
-  if (retriesMade >= Math.min(patience.retries, WORTH[fault.kind] ?? 0)) return undefined;
+export function waitBeforeRetry(fault: Fault, retriesMade: number, policy: RetryPolicy): number | undefined {
+  if (retriesMade >= Math.min(policy.retries, WORTH[fault.kind] ?? 0)) return undefined;
   // The jitter keeps parallel sub-agents from returning together.
-  const wait = fault.retryAfterMs ?? patience.backoffMs * 2 ** retriesMade * (1 - Math.random() / 4);
+  const wait = fault.retryAfterMs ?? policy.backoffMs * 2 ** retriesMade * (1 - Math.random() / 4);
   return wait > LONGEST_WAIT_MS ? undefined : Math.ceil(wait);
 }

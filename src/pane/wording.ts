@@ -3,7 +3,7 @@ export const counted = (count: number, noun: string, plural = `${noun}s`): strin
   `${count.toLocaleString("en-US")} ${count === 1 ? noun : plural}`;
 
 /** As in "Explore, Audit and Builder". */
-export const listed = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
+export const withAnd = (items: readonly string[]): string => new Intl.ListFormat("en-GB").format(items);
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

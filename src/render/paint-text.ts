@@ -2,7 +2,7 @@ import type { Font } from "../analysis/font-metrics.ts";
 import { type Box, toPixels } from "./frame.ts";
 import type { Pen, Surface } from "./surface.ts";
 import { textColor } from "./text-color.ts";
-import type { PlacedText, Run } from "./text-layout.ts";
+import type { PlacedText, TextRun } from "./text-layout.ts";
 
 /** Beyond this, text in a script that the estimate knows little about is left at its natural width. */
 const MOST_STRETCH = 1.25;
@@ -27,7 +27,7 @@ export function clipped(pen: Pen, box: Box, paint: () => void): void {
 }
 
 /** Draws at the estimated width, so that the picture agrees with `isTooWide` whichever fonts the machine has. */
-function paintRun(pen: Pen, { text, x, baseline, width }: Run): void {
+function paintRun(pen: Pen, { text, x, baseline, width }: TextRun): void {
   const stretch = width / pen.measureText(text).width;
   pen.save();
   pen.translate(x, baseline);
@@ -36,7 +36,7 @@ function paintRun(pen: Pen, { text, x, baseline, width }: Run): void {
   pen.restore();
 }
 
-function paintLines(pen: Pen, { cell: { style }, font, clip }: PlacedText, run: Run): void {
+function paintLines(pen: Pen, { cell: { style }, font, clip }: PlacedText, run: TextRun): void {
   if (style?.strikethrough) pen.fillRect(run.x, run.baseline - Math.round(toPixels(font.size) * 0.3), run.width, 1);
   if (!style?.underline) return;
   const { x, width } = style.underline.endsWith("Accounting") ? { x: clip.x + 2, width: clip.width - 5 } : run;

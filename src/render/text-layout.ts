@@ -1,6 +1,6 @@
 import { isDateFormat, isValidFormat } from "numfmt";
 import { type Font, fontOf, lineHeight, textWidth, wrapLines } from "../analysis/font-metrics.ts";
-import { fittedPieces, indentOf, type Piece, piecesWidth, roomIn } from "../analysis/text-width.ts";
+import { type FormatSegment, fittedPieces, indentOf, piecesWidth, roomIn } from "../analysis/text-width.ts";
 import { contains, type Rect, rectAt } from "../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell, styleAt } from "../workbook/cells.ts";
 import type { Cell, Snapshot } from "../workbook/snapshot.ts";
@@ -8,7 +8,7 @@ import { POINTS_PER_PIXEL } from "../workbook/style.ts";
 import { type Box, type Frame, toPixels } from "./frame.ts";
 
 /** Characters on one baseline, in pixels. */
-export interface Run {
+export interface TextRun {
   readonly text: string;
   readonly x: number;
   readonly baseline: number;
@@ -18,7 +18,7 @@ export interface Run {
 export interface PlacedText {
   readonly cell: Cell;
   readonly font: Font;
-  readonly runs: readonly Run[];
+  readonly runs: readonly TextRun[];
   /** The cell, with its merge or the empty neighbours that its text runs into. */
   readonly clip: Box;
 }
@@ -27,7 +27,7 @@ type Alignment = "left" | "center" | "right";
 
 const LEFT_MARGIN = 2;
 const RIGHT_MARGIN = 3;
-const HASHES: Piece[] = [{ kind: "fill", text: "#" }];
+const HASHES: FormatSegment[] = [{ kind: "fill", text: "#" }];
 
 export function alignmentOf({ value, style }: Cell): Alignment {
   const given = style?.horizontal;
@@ -43,11 +43,11 @@ function isImpossibleDate({ date1904 }: Snapshot, { value, style }: Cell): boole
 }
 
 /** What a cell of this width in points shows, before any wrapping. */
-export function shownPieces(snapshot: Snapshot, cell: Cell, width: number): Piece[] {
+export function shownPieces(snapshot: Snapshot, cell: Cell, width: number): FormatSegment[] {
   return isImpossibleDate(snapshot, cell) ? HASHES : (fittedPieces(snapshot, cell, width) ?? HASHES);
 }
 
-function linesOf(snapshot: Snapshot, cell: Cell, width: number): Piece[][] {
+function linesOf(snapshot: Snapshot, cell: Cell, width: number): FormatSegment[][] {
   const { value, style } = cell;
   const pieces = shownPieces(snapshot, cell, width);
   const text = pieces.map((piece) => (piece.kind === "text" ? piece.text : "")).join("");
@@ -57,7 +57,7 @@ function linesOf(snapshot: Snapshot, cell: Cell, width: number): Piece[][] {
   return wrapLines(text, fontOf(snapshot, style), roomIn(width, style)).map((line) => [{ kind: "text", text: line }]);
 }
 
-function placeLine(pieces: readonly Piece[], cell: Cell, font: Font, box: Box, baseline: number): Run[] {
+function placeLine(pieces: readonly FormatSegment[], cell: Cell, font: Font, box: Box, baseline: number): TextRun[] {
   const indent = toPixels(indentOf(cell.style));
   const width = toPixels(piecesWidth(pieces, font));
   const spare = box.width - LEFT_MARGIN - RIGHT_MARGIN - indent - width;
@@ -96,7 +96,7 @@ function centeredAcross(frame: Frame, { row, column, cell }: PlacedCell): Rect {
   return { ...rectAt({ row, column }), right };
 }
 
-function withOverflow(frame: Frame, rect: Rect, runs: readonly Run[]): Rect {
+function withOverflow(frame: Frame, rect: Rect, runs: readonly TextRun[]): Rect {
   const start = Math.min(...runs.map(({ x }) => x));
   const end = Math.max(...runs.map(({ x, width }) => x + width));
   const edge = (column: number) => frame.boxOf({ row: rect.top, column }).x;

@@ -7,7 +7,7 @@ import { filledArea } from "../workbook/filled-area.ts";
 import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { bodyOf } from "../workbook/tables.ts";
-import { needed } from "./given.ts";
+import { needed } from "./arguments.ts";
 import { clearEdits, copyEdits, destinationOf } from "./lowering/copy.ts";
 import { dateEdits, STEPS } from "./lowering/dates.ts";
 import { filterEdits, unfilterEdits } from "./lowering/filter.ts";

@@ -9,7 +9,7 @@ import { refuse } from "../workbook/errors.ts";
 import type { Lines } from "../workbook/lines.ts";
 import { isShift } from "../workbook/moves.ts";
 import { areaOrSheet } from "../workbook/resolve.ts";
-import { needed } from "./given.ts";
+import { needed } from "./arguments.ts";
 import { proposeShift } from "./lowering/shift.ts";
 
 const input = z.object({

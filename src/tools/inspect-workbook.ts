@@ -78,7 +78,10 @@ async function inspect(request: Input, context: ToolContext): Promise<string[]> 
       return find(snapshot, request, context);
     case "findings": {
       const area = areaAskedFor(snapshot, request);
-      const { dismissed, ...report } = await context.examiner.audit(snapshot, { host: context.workbook.host, signal: context.signal });
+      const { dismissed, ...report } = await context.examiner.audit(snapshot, {
+        host: context.workbook.host,
+        signal: context.signal,
+      });
       const note = `Left out: ${counted(dismissed.length, "finding")} that the user dismissed.`;
       return [...describeFindings(report, area), ...(dismissed.length > 0 ? [note] : [])];
     }

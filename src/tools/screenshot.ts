@@ -7,7 +7,7 @@ import { findChart } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
 import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
-import { objectNamed } from "./given.ts";
+import { objectNamed } from "./arguments.ts";
 
 async function ofChart({ workbook, signal }: ToolContext, sheet: Sheet, name: string): Promise<ToolResult> {
   if (!workbook.drawChart) refuse(`The chart "${name}" cannot be drawn here. inspect_workbook tells what it shows.`);

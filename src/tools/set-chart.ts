@@ -14,7 +14,7 @@ import { CHART_TYPES, type Series } from "../workbook/objects.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
-import { anchoredFormula, needed, objectNamed } from "./given.ts";
+import { anchoredFormula, needed, objectNamed } from "./arguments.ts";
 
 const SIZE = { rows: 16, columns: 8 };
 const MOST_SERIES = 255;

@@ -4,7 +4,6 @@ import { someOf } from "../base/wording.ts";
 import { type Area, formatCell, sameName, splitSheet } from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
 import { rectOf, widthOf } from "../formula/rect.ts";
-import { ANCHOR_PREFIX, isAnchor } from "../workbook/anchors.ts";
 import { cellAt } from "../workbook/cells.ts";
 import { diffContents } from "../workbook/diff/diff.ts";
 import { displayText } from "../workbook/display.ts";
@@ -13,11 +12,12 @@ import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
 import { filledArea } from "../workbook/filled-area.ts";
 import { mapFormulas } from "../workbook/formulas.ts";
+import { ANCHOR_PREFIX, isAnchor } from "../workbook/parts/anchors.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { DefinedName, Snapshot, Table } from "../workbook/snapshot.ts";
 import { findTable, unusedColumnName } from "../workbook/tables.ts";
-import { anchoredFormula, isAddress, needed } from "./given.ts";
+import { anchoredFormula, isAddress, needed } from "./arguments.ts";
 
 const MOST_PLACES = 6;
 

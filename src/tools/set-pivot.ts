@@ -12,7 +12,7 @@ import { type PivotLayout, SUMMARIES } from "../workbook/objects.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { findTable } from "../workbook/tables.ts";
-import { anchoredFormula, needed, objectNamed } from "./given.ts";
+import { anchoredFormula, needed, objectNamed } from "./arguments.ts";
 
 /** Captions and grand totals. */
 const MARGIN = 3;

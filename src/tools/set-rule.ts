@@ -8,8 +8,8 @@ import { refuse } from "../workbook/errors.ts";
 import { areaOrSheet, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { ConditionalFormat, ValidationRule } from "../workbook/rules.ts";
 import { type Snapshot, withSheet } from "../workbook/snapshot.ts";
-import { anchoredFormula, isAddress, needed } from "./given.ts";
-import { formatsOutside } from "./lowering/adornments.ts";
+import { anchoredFormula, isAddress, needed } from "./arguments.ts";
+import { formatsOutside } from "./lowering/cell-objects.ts";
 
 const SCALE = ["#F8696B", "#FFEB84", "#63BE7B"];
 const BAR = "#638EC6";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { rememberEdit } from "../workbook/memory.ts";
+import { rememberEdit } from "../workbook/parts/merge-memory.ts";
 
 export const updateWorkbookMemory = proposeTool({
   name: "update_workbook_memory",

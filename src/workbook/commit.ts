@@ -1,7 +1,7 @@
 import { messageOf } from "../base/errors.ts";
 import type { Area } from "../formula/address.ts";
 import { applyAll } from "./apply.ts";
-import { fitting } from "./compare.ts";
+import { fitting } from "./diff/compare.ts";
 import { differences, type Edit, kindOf, sheetOf } from "./edit.ts";
 import { WorkbookError } from "./errors.ts";
 import { isShift, movesCells, movesIn, reachesOf, traceArea } from "./moves.ts";

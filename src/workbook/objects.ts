@@ -1,8 +1,8 @@
 import type { Position, Rect } from "../formula/rect.ts";
-import type { Sourced } from "./rules.ts";
+import type { PartlyModelled } from "./rules.ts";
 
 /** A note, or the first message of a thread. One with replies, rich text or another's name is `partial` in Excel. */
-export interface Comment extends Position, Sourced {
+export interface Comment extends Position, PartlyModelled {
   readonly text: string;
 }
 
@@ -28,7 +28,7 @@ export interface Series {
 }
 
 /** What a host cannot read is absent, and what is absent from an edit stays as it is. */
-export interface Chart extends Sourced {
+export interface Chart extends PartlyModelled {
   readonly kind: "chart";
   /** No two charts on a sheet share one. */
   readonly name: string;
@@ -54,7 +54,7 @@ export interface PivotLayout {
   readonly values: readonly { readonly field: string; readonly summary: (typeof SUMMARIES)[number] }[];
 }
 
-export interface Pivot extends Sourced {
+export interface Pivot extends PartlyModelled {
   readonly kind: "pivot";
   readonly name: string;
   /** The cells that Excel has filled. An edit decides only the top-left one. */

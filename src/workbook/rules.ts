@@ -2,7 +2,7 @@ import type { Rect } from "../formula/rect.ts";
 import type { Style } from "./style.ts";
 
 /** Something that a workbook may hold more of than we model. Neither key counts when two are compared. */
-export interface Sourced {
+export interface PartlyModelled {
   /** Made afresh from these fields it would not be the same, so a host without `source` cannot undo its removal. */
   readonly partial?: true;
   /** The host's own record of the original, which an inverse hands back to it. It may outlive a reload. */
@@ -19,7 +19,7 @@ export type Comparison =
   | "lessThan"
   | "lessThanOrEqual";
 
-export interface ConditionalFormat extends Sourced {
+export interface ConditionalFormat extends PartlyModelled {
   readonly rects: readonly Rect[];
   /**
    * - `formula`: `style` where the one formula is true.
@@ -38,7 +38,7 @@ export interface ConditionalFormat extends Sourced {
   readonly label?: string;
 }
 
-export interface ValidationRule extends Sourced {
+export interface ValidationRule extends PartlyModelled {
   /** `any` only shows its prompt. */
   readonly type: "list" | "whole" | "decimal" | "date" | "time" | "textLength" | "custom" | "any";
   /** Absent for `list`, `custom` and `any`, and present for the others. */
@@ -58,7 +58,7 @@ export interface Validation {
 }
 
 /** Shows the rows that display one of `values`, or that meet all of `conditions`. With neither it is `partial`. */
-export interface ColumnFilter extends Sourced {
+export interface ColumnFilter extends PartlyModelled {
   /** Counted from the left of the filter's or table's range. */
   readonly offset: number;
   /** The empty string stands for blanks. */

@@ -1,6 +1,6 @@
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
-/** For plain data without maps. The order of keys does not count, nor what `Sourced` adds. */
+/** For plain data without maps. The order of keys does not count, nor what `PartlyModelled` adds. */
 export function sameData(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (!isRecord(a) || !isRecord(b)) return false;

@@ -1,7 +1,7 @@
 import { type Area, sameName } from "../formula/address.ts";
 import type { Rect } from "../formula/rect.ts";
 import type { Comment, SheetObject } from "./objects.ts";
-import type { ColumnFilter, ConditionalFormat, Filter, Sourced, Validation } from "./rules.ts";
+import type { ColumnFilter, ConditionalFormat, Filter, PartlyModelled, Validation } from "./rules.ts";
 import type { Style } from "./style.ts";
 import type { Value } from "./value.ts";
 
@@ -47,7 +47,7 @@ export interface Line {
   readonly style?: Style;
 }
 
-export interface Table extends Sourced {
+export interface Table extends PartlyModelled {
   readonly name: string;
   /** With the header and totals rows. */
   readonly rect: Rect;

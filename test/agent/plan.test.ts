@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { planFromReport } from "../../src/agent/plan.ts";
+import { planFromReport } from "../../src/agent/parse-plan.ts";
 
 test("a plan's steps keep their own lists, and a code block holds no title or step", () => {
   const code = "```\n# not a title\n1. not a step\n```";

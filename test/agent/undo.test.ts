@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { Journal } from "../../src/agent/gate/journal.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
-import { changesBetween } from "../../src/workbook/compare.ts";
+import { changesBetween } from "../../src/workbook/diff/compare.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
 import { Transaction } from "../../src/workbook/transaction.ts";
 import { startExcel } from "../simulated-excel/start.ts";

@@ -1,6 +1,6 @@
 import { strToU8, zipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { mergeMemory } from "../../src/workbook/memory.ts";
+import { mergeMemory } from "../../src/workbook/parts/merge-memory.ts";
 import { smallModel } from "../support/harness.ts";
 import { speakerOf } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";

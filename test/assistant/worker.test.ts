@@ -117,7 +117,9 @@ test("a worker that cannot be made, or fails to load, gives a clear error", asyn
   const forbidden = workerExaminer(() => {
     throw new Error("Blocked");
   });
-  await expect(forbidden.audit(model(), { host: "local" })).rejects.toThrow(/could not start.*reload the pane.*Blocked/);
+  await expect(forbidden.audit(model(), { host: "local" })).rejects.toThrow(
+    /could not start.*reload the pane.*Blocked/,
+  );
   const unloadable = workerExaminer(() => {
     const worker = Object.assign(new EventTarget(), { postMessage() {}, terminate() {} });
     setTimeout(() => worker.dispatchEvent(new Event("error")));

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { apply } from "../../src/workbook/apply.ts";
-import { dismissedFindings } from "../../src/workbook/stored-list.ts";
+import { dismissedFindings } from "../../src/workbook/parts/stored-list.ts";
 import { ITERATING } from "../support/calculated.ts";
 import { built, editsOf } from "../support/examinations.ts";
 import { FAULTS, inheritedModel } from "../support/inherited-model.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { apply } from "../../src/workbook/apply.ts";
-import { dismissedFindings } from "../../src/workbook/stored-list.ts";
+import { dismissedFindings } from "../../src/workbook/parts/stored-list.ts";
 import { commandLine } from "../support/command-line.ts";
 import { FAULTS, inheritedModel } from "../support/inherited-model.ts";
 import { snapshotOf } from "../support/workbooks.ts";

@@ -1,6 +1,6 @@
 // Release 8c34bb8 wrote the fixtures in version-1/, and every later version must open them whole.
 // They are never regenerated: when a stored format changes, migrate it.
-import { modelNames } from "../../src/workbook/anchors.ts";
+import { modelNames } from "../../src/workbook/parts/anchors.ts";
 import { addressesOf } from "../support/pins.ts";
 import "fake-indexeddb/auto";
 import { readFileSync } from "node:fs";

@@ -100,7 +100,7 @@ describe("keys", () => {
 
 describe("retries", () => {
   test.each([408, 409, 429, 500, 503, 529])("%i is retried with a growing wait, four times", async (status) => {
-    const server = await modelOn([refusal(status, "Busy")], { patience: { backoffMs: 4 } });
+    const server = await modelOn([refusal(status, "Busy")], { policy: { backoffMs: 4 } });
     expect((await server.failure()).failure).toBe(status === 429 ? "rate-limit" : "server");
     expect(server.retries.map(({ attempt }) => attempt)).toEqual([1, 2, 3, 4]);
     for (const [index, { waitMs }] of server.retries.entries()) expect(waitMs).toBeGreaterThanOrEqual(3 * 2 ** index);
@@ -142,7 +142,7 @@ describe("the watchdog", () => {
       for (let beat = 0; beat < 100; beat++) await sleep(20, response.write(": waiting\n\n"));
       response.end(`data: ${JSON.stringify(chunk({ content: "Late" }, "stop"))}\n\n`);
     });
-    const { ask } = await modelOn([], { baseUrl, patience: { idleMs: 1000, retries: 0 } });
+    const { ask } = await modelOn([], { baseUrl, policy: { idleMs: 1000, retries: 0 } });
     expect(await ask()).toEqual({ text: "Late", calls: [], imagesDropped: false });
   });
 
@@ -150,7 +150,7 @@ describe("the watchdog", () => {
     ["no headers", () => {}],
     ["half an error", (response) => response.writeHead(500).write("{")],
   ])("ends a request that gets %s", async (_, respond) => {
-    const server = await modelOn([], { baseUrl: await rawServer(respond), patience: { idleMs: 100, retries: 0 } });
+    const server = await modelOn([], { baseUrl: await rawServer(respond), policy: { idleMs: 100, retries: 0 } });
     expect((await server.failure()).message).toContain("went silent");
   });
 });

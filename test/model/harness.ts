@@ -18,12 +18,12 @@ export const refusal = (status, message, more = {}) => ({ status, body: { error:
 export const after = (reply) => [user("Go"), assistant(reply), ...reply.calls.map(({ id }) => result(id))];
 
 /** A model on a local server. A script that is a list repeats its last step. */
-export async function modelOn(script, { routes, patience, ...choice } = {}) {
+export async function modelOn(script, { routes, policy, ...choice } = {}) {
   const respond = typeof script === "function" ? script : (_, index) => script[Math.min(index, script.length - 1)];
   const server = await startModelServer(respond, { routes });
   onTestFinished(server.close);
   const chosen = { ...server.choice, apiKey: KEY, ...choice };
-  const model = connect(chosen, { backoffMs: 1, ...patience });
+  const model = connect(chosen, { backoffMs: 1, ...policy });
   const retries = [];
   const drafts = [];
   const ask = (messages = [user("Go")], more = {}) =>

@@ -140,7 +140,7 @@ describe("a reply that is not whole never becomes a Reply", () => {
     ],
     ["a 200 that is plain text", { status: 200, body: "OK", headers: { "content-type": "text/plain" } }, "cut", 5],
   ])("%s", async (_, step, failure, attempts) => {
-    const server = await modelOn([step], { patience: step.fault === "stall" ? { idleMs: 400 } : {} });
+    const server = await modelOn([step], { policy: step.fault === "stall" ? { idleMs: 400 } : {} });
     expect(await server.failure()).toMatchObject({ name: "ModelError", failure });
     expect(server.retries).toHaveLength(attempts - 1);
   });

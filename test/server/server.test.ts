@@ -35,9 +35,9 @@ async function serving(environment = {}) {
 }
 
 /** The pane's view of an included model whose upstream is at `baseUrl`. */
-async function included(baseUrl, patience = {}) {
+async function included(baseUrl, policy = {}) {
   const server = await serving({ CROSSFOOT_MODEL: "house", OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: KEY });
-  return { server, ...(await modelOn([], { ...(await findIncludedModel(server.url)), patience })) };
+  return { server, ...(await modelOn([], { ...(await findIncludedModel(server.url)), policy })) };
 }
 
 const CHAT = "/included/v1/chat/completions";

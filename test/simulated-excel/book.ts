@@ -4,7 +4,7 @@ import { type Area, formatRect, sameName } from "../../src/formula/address.ts";
 import { linesRect } from "../../src/formula/shift.ts";
 import { apply } from "../../src/workbook/apply.ts";
 import { type Edit, sheetOf } from "../../src/workbook/edit.ts";
-import { PARTS_NAMESPACE, partsFromXml, partsToXml } from "../../src/workbook/parts-xml.ts";
+import { PARTS_NAMESPACE, partsFromXml, partsToXml } from "../../src/workbook/parts/xml.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../src/workbook/snapshot.ts";
 import type { DEFAULT_QUIRKS } from "./quirks.ts";
 import { notFound, refuse } from "./refusal.ts";

@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { formatRect } from "../../src/formula/address.ts";
 import { WHOLE_SHEET } from "../../src/formula/rect.ts";
-import { changesBetween } from "../../src/workbook/compare.ts";
+import { changesBetween } from "../../src/workbook/diff/compare.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { furnishedWorkbook, rect } from "../support/arbitrary-edits.ts";
 import { calculated } from "../support/calculated.ts";

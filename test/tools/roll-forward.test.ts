@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { formatRect } from "../../src/formula/address.ts";
 import { applyAll } from "../../src/workbook/apply.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
-import { changesBetween } from "../../src/workbook/compare.ts";
+import { changesBetween } from "../../src/workbook/diff/compare.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { rect } from "../support/arbitrary-edits.ts";
 import { calculated } from "../support/calculated.ts";

@@ -3,7 +3,7 @@ import { recalculate } from "../../src/calc/recalculate.ts";
 import { audit } from "../../src/checks/audit.ts";
 import { openFile } from "../../src/files/xlsx/read.ts";
 import { localWorkbook, openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
-import { isAnchor } from "../../src/workbook/anchors.ts";
+import { isAnchor } from "../../src/workbook/parts/anchors.ts";
 import { startExcel } from "../simulated-excel/start.ts";
 import { deleting, inserting } from "../support/line-edits.ts";
 import { addressesOf } from "../support/pins.ts";

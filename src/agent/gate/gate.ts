@@ -6,7 +6,7 @@ import { messageOf } from "../../base/errors.ts";
 import { someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { readTargets } from "../../workbook/commit.ts";
-import { changesBetween } from "../../workbook/compare.ts";
+import { changesBetween } from "../../workbook/diff/compare.ts";
 import { valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import type { Move } from "../../workbook/moves.ts";
@@ -30,7 +30,7 @@ export type GateResult =
   | { readonly status: "stale"; readonly places: string };
 
 /** As much of a run as the gate needs. */
-type Run = Author & { readonly transcript: Transcript };
+type Requester = Author & { readonly transcript: Transcript };
 
 interface Request extends Pick<Proposal, "notes"> {
   readonly transaction: Transaction;
@@ -65,7 +65,7 @@ export class Gate {
   }
 
   /** @param proposer as the card names it */
-  async propose({ edits, notes }: Proposal, run: Run, proposer: string): Promise<GateResult> {
+  async propose({ edits, notes }: Proposal, run: Requester, proposer: string): Promise<GateResult> {
     const { workbook, journal, mode } = this;
     if (mode.get() === "plan") return { status: "read-only" };
     // With every sheet's rules, since any of them may reach the network through the cells that are written.
@@ -79,14 +79,14 @@ export class Gate {
     return this.request({ transaction, notes, preview, perform }, run, proposer);
   }
 
-  async proposeUndo(changes: readonly Change[], run: Run, proposer: string): Promise<GateResult> {
+  async proposeUndo(changes: readonly Change[], run: Requester, proposer: string): Promise<GateResult> {
     const { transaction } = await this.writes(() => this.journal.planUndo(changes, run.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
     const preview = { ...previewEdits(transaction), title };
     return this.request({ transaction, preview, perform: () => this.journal.undo(changes, run) }, run, proposer);
   }
 
-  async proposeCalculation(run: Run, proposer: string): Promise<GateResult> {
+  async proposeCalculation(run: Requester, proposer: string): Promise<GateResult> {
     const { workbook } = this;
     const transaction = new Transaction(await workbook.read({ signal: run.signal }), []);
     const preview = { ...previewEdits(transaction), title: "Recalculate now" };
@@ -102,7 +102,7 @@ export class Gate {
     return this.writes(() => write(this.journal));
   }
 
-  private async request(request: Request, run: Run, proposer: string): Promise<GateResult> {
+  private async request(request: Request, run: Requester, proposer: string): Promise<GateResult> {
     const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
     const warnings = warningsFor(this.workbook, transaction);
@@ -128,7 +128,7 @@ export class Gate {
     }
   }
 
-  private async takeTurn(card: CardEntry, request: Request, movesBefore: number, run: Run): Promise<GateResult> {
+  private async takeTurn(card: CardEntry, request: Request, movesBefore: number, run: Requester): Promise<GateResult> {
     const { workbook, mode } = this;
     const { transcript, signal } = run;
     const { before, edits } = request.transaction;
@@ -159,7 +159,11 @@ export class Gate {
     });
   }
 
-  private async ask(card: CardEntry, isStale: () => Promise<boolean>, { transcript, signal }: Run): Promise<Answer> {
+  private async ask(
+    card: CardEntry,
+    isStale: () => Promise<boolean>,
+    { transcript, signal }: Requester,
+  ): Promise<Answer> {
     if (this.approvals.covers(card)) return { kind: "approved", by: "approve-all" };
     const unsubscribe = this.workbook.subscribe(async ({ kind }) => {
       // A read that fails here is made again before any write.
@@ -173,7 +177,7 @@ export class Gate {
   private async showEffect(
     card: CardEntry,
     { before, edits }: Transaction,
-    { transcript, signal }: Run,
+    { transcript, signal }: Requester,
   ): Promise<void> {
     if (edits.every((edit) => valueEffect(before, edit) === "none")) return;
     transcript.update(card, { effect: { state: "working" } });

@@ -1,6 +1,6 @@
 import { atom } from "nanostores";
 import { commit, readTargets, UnwindError } from "../../workbook/commit.ts";
-import { fitting } from "../../workbook/compare.ts";
+import { fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { refuse, WorkbookError } from "../../workbook/errors.ts";
 import { backwards, type Move, movesIn, shiftEdit } from "../../workbook/moves.ts";

@@ -1,5 +1,5 @@
 import { quoteSheet } from "../../formula/address.ts";
-import { applyFitting, changedTargets } from "../../workbook/compare.ts";
+import { applyFitting, changedTargets } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { isShift, type Move } from "../../workbook/moves.ts";

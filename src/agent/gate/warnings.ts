@@ -1,6 +1,6 @@
 import { networkRisks } from "../../analysis/network/risks.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { AGENT_PART_PREFIX, MEMORY_PART } from "../../workbook/part-names.ts";
+import { AGENT_PART_PREFIX, MEMORY_PART } from "../../workbook/parts/names.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
 

@@ -1,6 +1,6 @@
 import { areasOverlap } from "../../formula/address.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
-import { applyFitting, changesBetween, fitting } from "../../workbook/compare.ts";
+import { applyFitting, changesBetween, fitting } from "../../workbook/diff/compare.ts";
 import { allDifferences, type Edit } from "../../workbook/edit.ts";
 import { linesArea } from "../../workbook/lines.ts";
 import { followArea, movesCells, movesIn, traceArea, withLaterMoves } from "../../workbook/moves.ts";

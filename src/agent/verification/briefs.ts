@@ -9,7 +9,7 @@ import type { ChangeFinding, Severity } from "../../checks/finding.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { type Concern, type Entry, entriesOf, MAIN_THREAD, VERDICT_NAMES, type Verdict } from "../entries.ts";
 import { describePlan } from "../plan.ts";
-import { describeConcern, listed } from "../review.ts";
+import { bulleted, describeConcern } from "../review.ts";
 import type { NetChange } from "./work.ts";
 
 const MOST_ITEMS = 25;
@@ -24,7 +24,7 @@ export const concernOf = ({ cells, message, severity }: ChangeFinding): Concern 
 
 function concernList(heading: string, concerns: readonly Concern[]): string[] {
   const more = concerns.length > MOST_ITEMS ? [`and ${concerns.length - MOST_ITEMS} more`] : [];
-  return listed(heading, [
+  return bulleted(heading, [
     ...concerns.slice(0, MOST_ITEMS).map((concern) => oneLine(describeConcern(concern))),
     ...more,
   ]);
@@ -53,8 +53,8 @@ export function describeExamination(examination: Examination): string {
       "These were there before this work, and are not its faults:",
       findings.filter(({ inherited }) => inherited).map(concernOf),
     ),
-    ...listed("Code checked:", checked),
-    ...listed("Code did not check:", notChecked),
+    ...bulleted("Code checked:", checked),
+    ...bulleted("Code did not check:", notChecked),
   ].join("\n\n");
 }
 
@@ -77,18 +77,18 @@ export function describeRequest(entries: readonly Entry[], run: string): string 
   );
   const denials = entriesOf(own, "card").filter(({ status }) => status === "denied");
   return [
-    ...listed(
+    ...bulleted(
       "The user's earlier messages, for context:",
       words(main.filter((entry) => entry.run !== run)).slice(-EARLIER_MESSAGES),
     ),
     `The user's request:\n${words(own).join("\n\n")}`,
     ...(plan ? [`The plan that they approved:\n${describePlan(plan.plan)}`] : []),
-    ...listed("They were asked:", answers),
-    ...listed(
+    ...bulleted("They were asked:", answers),
+    ...bulleted(
       "Code worked out these what-ifs on a copy, to be told in the summary and not kept in the workbook:",
       whatIfs.slice(-MOST_WHAT_IFS).map(({ outcome }) => outcome?.text ?? ""),
     ),
-    ...listed(
+    ...bulleted(
       "They denied:",
       denials.map(({ preview, detail }) => (detail ? `${preview.title} (${detail})` : preview.title)),
     ),
@@ -107,7 +107,7 @@ export function reviewerBrief(
     "Review the work that was just done in this workbook.",
     request,
     `Sections to read: ${places(sections)}\nCells written: ${places(change.written)}`,
-    ...listed("Other changes:", [...new Set(actions.map(({ text }) => text))]),
+    ...bulleted("Other changes:", [...new Set(actions.map(({ text }) => text))]),
     describeExamination(examination),
     ...(pointsOf(examination).length > 0 ? [clearingPrompt.trim()] : []),
   ].join("\n\n");

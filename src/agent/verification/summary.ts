@@ -2,7 +2,7 @@ import { counted } from "../../base/wording.ts";
 import { type Mismatch, mismatchesIn, withMarks } from "../../checks/claims/mismatches.ts";
 import { entriesOf, type SummaryEntry, type Verdict } from "../entries.ts";
 import { runLoop } from "../loop.ts";
-import { listed } from "../review.ts";
+import { bulleted } from "../review.ts";
 import type { Agent, Run } from "../run.ts";
 import { summaryBrief } from "./briefs.ts";
 
@@ -32,7 +32,7 @@ const describe = ({ figure, truth }: Mismatch): string => `The summary says ${fi
 
 function correctionBrief(mismatches: readonly Mismatch[]): string {
   return [
-    ...listed(
+    ...bulleted(
       "[Crossfoot] Verification is over, but these figures do not match their cells:",
       mismatches.map(describe),
     ),

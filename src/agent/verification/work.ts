@@ -1,13 +1,13 @@
 import { difference } from "es-toolkit";
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
-import { isBookkeeping } from "../../workbook/anchors.ts";
 import { findCell } from "../../workbook/cells.ts";
-import { changesBetween, fitting } from "../../workbook/compare.ts";
+import { changesBetween, fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { differingCells } from "../../workbook/edits/cells.ts";
 import { differingFormats } from "../../workbook/edits/format.ts";
 import { backwards, isMove, type Move, movesIn } from "../../workbook/moves.ts";
+import { isBookkeeping } from "../../workbook/parts/anchors.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { joinMoves } from "../../workbook/undo/rebase.ts";
 

@@ -15,7 +15,7 @@ export interface Block extends Area {
 }
 
 /** Some of a block's cells. */
-export interface Piece {
+export interface BlockSlice {
   readonly block: Block;
   readonly rect: Rect;
 }

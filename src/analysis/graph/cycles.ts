@@ -1,20 +1,24 @@
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { contains } from "../../formula/rect.ts";
-import type { Piece } from "./blocks.ts";
+import type { BlockSlice } from "./blocks.ts";
 import { Visited } from "./visited.ts";
 
 /** A formula cell, as a piece of one cell. */
-export interface Node extends Piece {
+export interface Node extends BlockSlice {
   readonly rect: Area;
 }
 
-export type Neighbours = (node: Node) => Piece[];
+export type Neighbours = (node: Node) => BlockSlice[];
 
 /**
  * The groups of cells that depend on one another, among those that `starts` lead to. Kosaraju's method needs only
  * "the next neighbour not yet visited", which a whole range can answer without listing its cells.
  */
-export function findCycles(starts: readonly Piece[], precedents: Neighbours, dependents: Neighbours): CellAddress[][] {
+export function findCycles(
+  starts: readonly BlockSlice[],
+  precedents: Neighbours,
+  dependents: Neighbours,
+): CellAddress[][] {
   const finished = depthFirst([...starts], precedents, new Visited());
   const reached = new Map(finished.map(({ block }) => [block, new Set<number>()]));
   for (const node of finished) reached.get(node.block)?.add(keyOf(node));
@@ -40,9 +44,9 @@ const readsItself = (node: Node, precedents: Neighbours): boolean =>
   precedents(node).some(({ block, rect }) => block === node.block && contains(rect, node.rect.top, node.rect.left));
 
 /** The unvisited cells that `starts` lead to, each after all that it leads to. */
-function depthFirst(starts: Piece[], neighbours: Neighbours, visited: Visited): Node[] {
+function depthFirst(starts: BlockSlice[], neighbours: Neighbours, visited: Visited): Node[] {
   const finished: Node[] = [];
-  const path: { node?: Node; ahead: Piece[] }[] = [{ ahead: starts }];
+  const path: { node?: Node; ahead: BlockSlice[] }[] = [{ ahead: starts }];
   for (let step = path.at(-1); step; step = path.at(-1)) {
     const piece = step.ahead.at(-1);
     const rect = piece && visited.take(piece, 1);

@@ -2,7 +2,7 @@ import { type Area, areaOf, type CellAddress, cornerOf, formatPosition } from ".
 import { contains, covers, intersection, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { readersOf, regionAt, sweep } from "../../formula/region.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Block, Piece } from "./blocks.ts";
+import type { Block, BlockSlice } from "./blocks.ts";
 import { findCycles, type Node } from "./cycles.ts";
 import type { Link, Unresolved, Via } from "./links.ts";
 import { mergeAreas } from "./merge.ts";
@@ -16,7 +16,7 @@ export interface Precedent {
   readonly via?: Via;
 }
 
-export interface Reader extends Piece {
+export interface Reader extends BlockSlice {
   readonly link: Link;
 }
 
@@ -179,8 +179,8 @@ export class Graph {
       .flatMap((anchor) => this.directReaders(anchor).filter(({ link }) => link.use === "spill"));
   }
 
-  private formulasReadBy({ block: reader, rect: cell }: Node): Piece[] {
-    const pieces: Piece[] = [];
+  private formulasReadBy({ block: reader, rect: cell }: Node): BlockSlice[] {
+    const pieces: BlockSlice[] = [];
     for (const link of reader.refers.links) {
       if (!canLoop(link, reader)) continue;
       const read = sweep(link, cell);
@@ -212,7 +212,7 @@ function canLoop(link: Link, block: Block): boolean {
   return link.sheet !== block.sheet || !contains(regionAt(link, corner), corner.row, corner.column);
 }
 
-function takeAll(visited: Visited, piece: Piece): Area[] {
+function takeAll(visited: Visited, piece: BlockSlice): Area[] {
   const runs: Area[] = [];
   for (let run = visited.take(piece, Infinity); run; run = visited.take(piece, Infinity)) runs.push(run);
   return runs;

@@ -1,6 +1,6 @@
 import type { Area } from "../../formula/address.ts";
 import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
-import type { Block, Piece } from "./blocks.ts";
+import type { Block, BlockSlice } from "./blocks.ts";
 
 /**
  * The cells that a walk has been to. It jumps over them, so a range that thousands of formulas overlap, as running
@@ -11,7 +11,7 @@ export class Visited {
   private readonly jumps = new Map<Block, Map<number, number>>();
 
   /** Marks and returns the piece's next run of at most `limit` unvisited cells. */
-  take({ block, rect }: Piece, limit: number): Area | undefined {
+  take({ block, rect }: BlockSlice, limit: number): Area | undefined {
     let jumps = this.jumps.get(block);
     if (!jumps) {
       jumps = new Map();

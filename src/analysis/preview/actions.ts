@@ -1,11 +1,11 @@
 import { counted } from "../../base/wording.ts";
 import { formatArea, formatRect, quoteSheet } from "../../formula/address.ts";
 import { areasOf, type Edit, type EditsByKind } from "../../workbook/edit.ts";
-import { isAnchor } from "../../workbook/anchors.ts";
 import type { SetLines } from "../../workbook/edits/lines.ts";
 import type { SetSheet } from "../../workbook/edits/sheets.ts";
 import type { SetTable } from "../../workbook/edits/tables.ts";
 import { linesName } from "../../workbook/lines.ts";
+import { isAnchor } from "../../workbook/parts/anchors.ts";
 import type { Calculation } from "../../workbook/snapshot.ts";
 import type { Border, Style, StyleChange } from "../../workbook/style.ts";
 import { revealCharacters } from "../invisible.ts";

@@ -1,10 +1,10 @@
 import { counted, someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { BROKEN, breaks } from "../../formula/follow.ts";
-import { modelNames } from "../../workbook/anchors.ts";
 import { cellsIn, findCell } from "../../workbook/cells.ts";
 import { findName } from "../../workbook/edits/workbook.ts";
 import { followCell } from "../../workbook/moves.ts";
+import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { quote } from "../reading/notation.ts";

@@ -13,7 +13,7 @@ import { EXACT, labelNote, quote, remark, sheetText, wrap } from "./notation.ts"
 import { describeObjects } from "./objects.ts";
 import { profileTable } from "./profile.ts";
 import { foldRuns } from "./runs.ts";
-import { isTyped, layOutTyped, type Piece } from "./typed.ts";
+import { type Fragment, isTyped, layOutTyped } from "./typed.ts";
 
 export interface AreaOptions {
   /** Adds colours, number formats and emphasis. */
@@ -47,7 +47,7 @@ function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
   return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
 }
 
-function rowLines(sheet: Sheet, rect: Rect, pieces: Piece[], date1904: boolean): [row: number, lines: string[]][] {
+function rowLines(sheet: Sheet, rect: Rect, pieces: Fragment[], date1904: boolean): [row: number, lines: string[]][] {
   pieces.sort(inReadingOrder);
   return [...groupBy(pieces, ({ row }) => row)].map(([row, inRow]) => {
     const label = rowLabel(sheet, row, rect.left, date1904);

@@ -9,8 +9,8 @@ import { rowLabel } from "../structure/labels.ts";
 import { formulaText, type Precision, remark, valueText } from "./notation.ts";
 import { headingNote } from "./profile.ts";
 import { tellingValues } from "./results.ts";
-import { breaksRun, formulaOf, kindRemark, type Run } from "./runs.ts";
-import { LONGEST_LIST, type Piece, pieceOver } from "./typed.ts";
+import { breaksRun, type FilledRange, formulaOf, kindRemark } from "./runs.ts";
+import { type Fragment, LONGEST_LIST, pieceOver } from "./typed.ts";
 
 /** Up to this many rows with a label each are line items, and keep their own results. */
 const MOST_LINE_ITEMS = 12;
@@ -21,13 +21,13 @@ const MOST_RECTS = 24;
 
 /** Runs of one formula along the same rows: the months between annual totals, or the two sides of a break. */
 interface Fill {
-  readonly first: Run;
+  readonly first: FilledRange;
   readonly rects: readonly Rect[];
 }
 
 const cornerOf = ({ top, left }: Rect): Position => ({ row: top, column: left });
 
-function gather(runs: readonly Run[]): Fill[] {
+function gather(runs: readonly FilledRange[]): Fill[] {
   const alike = groupBy(runs, ({ rect, key, remarks }) => `${rect.top}:${rect.bottom}${remarks}${key}`);
   return [...alike.values()]
     .flatMap((group) =>
@@ -58,10 +58,10 @@ const addressOf = (rects: readonly Rect[]) => rects.map(formatRect).join(",");
 /** Each run of formulas once, with its telling values. Those of line items follow row by row, except in `tables`. */
 export function foldedFormulas(
   sheet: Sheet,
-  runs: readonly Run[],
+  runs: readonly FilledRange[],
   tables: readonly Rect[],
   precision: Precision,
-): Piece[] {
+): Fragment[] {
   const written = new Map<string, Position>();
   const results = (rects: readonly Rect[]) =>
     `→${tellingValues(
@@ -91,14 +91,14 @@ export function foldedFormulas(
   });
 }
 
-function resultPieces(cells: readonly PlacedCell[], precision: Precision): Piece[] {
+function resultPieces(cells: readonly PlacedCell[], precision: Precision): Fragment[] {
   return splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1)
     .flatMap((stretch) => chunk(stretch, LONGEST_LIST))
     .map((list) => pieceOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`));
 }
 
 /** Each run of formulas once, and every result. A block's results follow row by row. */
-export function formulasWithEveryValue(sheet: Sheet, runs: readonly Run[], precision: Precision): Piece[] {
+export function formulasWithEveryValue(sheet: Sheet, runs: readonly FilledRange[], precision: Precision): Fragment[] {
   const later: PlacedCell[] = [];
   const pieces = runs.map((run) => {
     const { rect } = run;

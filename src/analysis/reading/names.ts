@@ -1,8 +1,8 @@
 import { counted } from "../../base/wording.ts";
 import { parseArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
-import { modelNames } from "../../workbook/anchors.ts";
 import { findCell } from "../../workbook/cells.ts";
+import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { DefinedName, Snapshot } from "../../workbook/snapshot.ts";
 import { formulaText, oneLine, remark, sheetText, valueText } from "./notation.ts";
 

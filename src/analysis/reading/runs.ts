@@ -7,7 +7,7 @@ import { patternAt } from "../structure/patterns.ts";
 import { oneLine, remark } from "./notation.ts";
 
 /** A rectangle of cells that one formula fills, by copying or by spilling. */
-export interface Run {
+export interface FilledRange {
   readonly rect: Rect;
   /** Equal for runs of one formula. */
   readonly key: string;
@@ -52,7 +52,7 @@ function remarksOn(cell: Cell, source: PlacedCell | undefined): string {
   );
 }
 
-interface GrowingRun extends Run {
+interface GrowingRun extends FilledRange {
   readonly rect: { -readonly [Side in keyof Rect]: number };
 }
 
@@ -75,8 +75,8 @@ function* runsAlongRows(sheet: Sheet, cells: Iterable<PlacedCell>): Generator<Gr
 }
 
 /** Folds the calculated ones among cells in reading order: along rows, and then equal stretches down. */
-export function foldRuns(sheet: Sheet, cells: Iterable<PlacedCell>): Run[] {
-  const runs: Run[] = [];
+export function foldRuns(sheet: Sheet, cells: Iterable<PlacedCell>): FilledRange[] {
+  const runs: FilledRange[] = [];
   const lowest = new Map<number, GrowingRun>();
   for (const run of runsAlongRows(sheet, cells)) {
     const above = lowest.get(run.rect.left);
@@ -91,11 +91,11 @@ export function foldRuns(sheet: Sheet, cells: Iterable<PlacedCell>): Run[] {
 }
 
 /** The formula of the run's first cell, or the one that spills into it. */
-export const formulaOf = (sheet: Sheet, { rect, source }: Run): string =>
+export const formulaOf = (sheet: Sheet, { rect, source }: FilledRange): string =>
   (source?.cell ?? cellAt(sheet, rect.top, rect.left))?.formula ?? "=?";
 
 /** How the run's formula fills it, if not by copying. */
-export function kindRemark(sheet: Sheet, { rect, source }: Run): string {
+export function kindRemark(sheet: Sheet, { rect, source }: FilledRange): string {
   const mode = (source?.cell ?? cellAt(sheet, rect.top, rect.left))?.mode;
   const kind = mode === "array" ? "array" : mode === "data-table" ? "what-if table" : source && "spill";
   const isElsewhere = source && (source.row !== rect.top || source.column !== rect.left);

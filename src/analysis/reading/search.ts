@@ -2,8 +2,8 @@ import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
 import { coalesce, enclose, inReadingOrder, LAST_COLUMN, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
-import { modelNames } from "../../workbook/anchors.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
+import { modelNames } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { isHiddenLine } from "../invisible.ts";
@@ -15,7 +15,7 @@ import { nameText } from "./names.ts";
 import { EXACT, labelNote, oneLine, quote, sheetText, valueText, wrap } from "./notation.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { foldRuns } from "./runs.ts";
-import { invisibleRemark, isTyped, type Piece, typedPieces } from "./typed.ts";
+import { type Fragment, invisibleRemark, isTyped, typedPieces } from "./typed.ts";
 
 const DIGITS = 7;
 /** With more equal values on a sheet than this, their addresses are listed without labels. */
@@ -50,7 +50,7 @@ function beside(sheet: Sheet, { row, column, cell }: PlacedCell, date1904: boole
   return ` labels ${shown.join(" ")}${next ? ` and more from ${formatPosition(next)}` : ""}`;
 }
 
-function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]): Piece[] {
+function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]): Fragment[] {
   const { date1904 } = snapshot;
   const show = (placed: PlacedCell) =>
     valueText(placed.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, placed);
@@ -60,7 +60,7 @@ function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]
       typedPieces(sheet, column, date1904),
     );
   }
-  return groups.flatMap(([value, group]): Piece[] => {
+  return groups.flatMap(([value, group]): Fragment[] => {
     if (group.length > MOST_LABELLED) {
       return wrap(coalesce(group).map(formatRect), ",").map((places) => ({
         ...group[0],
@@ -75,7 +75,7 @@ function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]
   });
 }
 
-function calculatedHits(sheet: Sheet, hits: readonly PlacedCell[], date1904: boolean): Piece[] {
+function calculatedHits(sheet: Sheet, hits: readonly PlacedCell[], date1904: boolean): Fragment[] {
   return foldedFormulas(sheet, foldRuns(sheet, hits), [WHOLE_SHEET], { digits: DIGITS, date1904 }).map((piece) => {
     const { row, column, text } = piece;
     const cell = cellAt(sheet, row, column);

@@ -11,7 +11,7 @@ import { EXACT, remark, valueText } from "./notation.ts";
 import { breaksRun, isCalculated } from "./runs.ts";
 
 /** Part of a line, placed by its first cell. */
-export interface Piece extends Position {
+export interface Fragment extends Position {
   readonly text: string;
 }
 
@@ -37,7 +37,7 @@ export function invisibleRemark(sheet: Sheet, { row, column, cell }: PlacedCell)
 }
 
 /** `text` after the address of neighbouring cells. */
-export function pieceOver(cells: readonly Position[], text: string): Piece {
+export function pieceOver(cells: readonly Position[], text: string): Fragment {
   const first = cells[0] ?? { row: 0, column: 0 };
   const rect = enclose(rectAt(first), rectAt(cells.at(-1) ?? first));
   return { row: first.row, column: first.column, text: formatRect(rect) + text };
@@ -77,7 +77,7 @@ function splitByType(stretch: Marked[]): Marked[][] {
 }
 
 /** Every one of the typed cells of a row or of a column, exactly. */
-export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Piece[] {
+export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Fragment[] {
   const show = (placed: PlacedCell) => valueText(placed.cell, { digits: EXACT, date1904 });
   const marked = cells.map((placed) => {
     const breaks = breaksRun(sheet, placed) ? "breaks run" : undefined;
@@ -107,7 +107,7 @@ function columnLists(sheet: Sheet, cells: readonly PlacedCell[]): PlacedCell[][]
 }
 
 /** Typed cells in reading order, laid out row by row but for the lists that run down a column. */
-export function layOutTyped(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Piece[] {
+export function layOutTyped(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Fragment[] {
   const lists = columnLists(sheet, cells);
   const listed = new Set(lists.flat());
   const rows = splitWhere(

@@ -1,8 +1,8 @@
 import { counted, someOf } from "../../base/wording.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
-import { modelNames } from "../../workbook/anchors.ts";
 import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
+import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { isError } from "../../workbook/value.ts";
 import { hasInvisibleCharacters, invisibleFormat } from "../invisible.ts";

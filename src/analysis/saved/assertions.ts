@@ -2,11 +2,11 @@ import { type Token, tokenize, tokenTypes } from "@borgar/fx";
 import { z } from "zod";
 import { type Area, formatArea, parseArea, quoteSheet, sameName, splitSheet } from "../../formula/address.ts";
 import { BROKEN } from "../../formula/follow.ts";
-import { anchoredArea, anchorsIn, withReferences } from "../../workbook/anchors.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { formulaProblem } from "../../workbook/formula-problem.ts";
+import { anchoredArea, anchorsNamedIn, withReferences } from "../../workbook/parts/anchors.ts";
+import { type Anchor, anchoredList } from "../../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { type Anchor, anchoredList } from "../../workbook/stored-list.ts";
 
 const record = z.object({
   name: z.string(),
@@ -15,7 +15,7 @@ const record = z.object({
 });
 
 /** Formulas that must be TRUE. They stand in no cell, so only the calculation copy evaluates them. */
-export const savedAssertions = anchoredList("assertions", record, ({ formula }) => anchorsIn(formula));
+export const savedAssertions = anchoredList("assertions", record, ({ formula }) => anchorsNamedIn(formula));
 
 /** A saved check where it stands now. */
 export interface Assertion {
@@ -29,7 +29,7 @@ export interface Assertion {
 export const assertionsOf = (snapshot: Snapshot): Assertion[] =>
   savedAssertions.read(snapshot).map(({ name, formula: stored }) => {
     const formula = withReferences(snapshot, stored);
-    const cells = anchorsIn(stored).flatMap((anchor) => anchoredArea(snapshot, anchor) ?? []);
+    const cells = anchorsNamedIn(stored).flatMap((anchor) => anchoredArea(snapshot, anchor) ?? []);
     return { name, formula, cells, isLost: formula.includes(BROKEN) };
   });
 

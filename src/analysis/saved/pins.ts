@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { type CellAddress, cornerOf } from "../../formula/address.ts";
-import { anchoredArea } from "../../workbook/anchors.ts";
+import { anchoredArea } from "../../workbook/parts/anchors.ts";
+import { anchoredList, anchorSchema } from "../../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { anchoredList, anchorSchema } from "../../workbook/stored-list.ts";
 import { quote } from "../reading/notation.ts";
 
 const record = z.object({

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
-import { anchoredArea } from "../../workbook/anchors.ts";
 import { valueAt } from "../../workbook/cells.ts";
+import { anchoredArea } from "../../workbook/parts/anchors.ts";
+import { anchoredList, anchorSchema } from "../../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { anchoredList, anchorSchema } from "../../workbook/stored-list.ts";
 import type { Value } from "../../workbook/value.ts";
 
 const record = z.object({

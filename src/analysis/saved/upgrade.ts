@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { areaOf, type CellAddress, cornerOf, formatArea, formatCell, parseArea } from "../../formula/address.ts";
-import { ANCHOR_PREFIX, setAnchor } from "../../workbook/anchors.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
+import { ANCHOR_PREFIX, setAnchor } from "../../workbook/parts/anchors.ts";
+import { storedList } from "../../workbook/parts/stored-list.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { storedList } from "../../workbook/stored-list.ts";
 import { columnLabel, rowLabel } from "../structure/labels.ts";
 import { isRange, mapTokens, savedAssertions } from "./assertions.ts";
 import { savedPins } from "./pins.ts";

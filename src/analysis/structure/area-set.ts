@@ -1,5 +1,4 @@
-import type { Area, CellAddress } from "../../formula/address.ts";
-import { areaOf, coalesceCells } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { positionsIn } from "../../formula/rect.ts";
 import type { Graph } from "../graph/graph.ts";
 import { RectIndex } from "../graph/rect-index.ts";

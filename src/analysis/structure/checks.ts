@@ -1,5 +1,4 @@
-import type { Area, CellAddress } from "../../formula/address.ts";
-import { cornerOf } from "../../formula/address.ts";
+import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { positionsIn } from "../../formula/rect.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { sameValue, type Value } from "../../workbook/value.ts";

@@ -86,7 +86,7 @@ export function beside(scan: Scan, cell: CellAddress, direction: Direction, side
 }
 
 /** Cells in a line with one formula, from `near` outward to `far`. */
-export interface Run {
+export interface FormulaRun {
   readonly formula: Formula;
   readonly near: CellAddress;
   readonly far: CellAddress;
@@ -94,7 +94,7 @@ export interface Run {
 }
 
 /** Whether the run's formula reads nothing outside the line that runs this way through it. */
-export const staysInLine = ({ formula, near }: Pick<Run, "formula" | "near">, direction: Direction): boolean =>
+export const staysInLine = ({ formula, near }: Pick<FormulaRun, "formula" | "near">, direction: Direction): boolean =>
   formula.references.every((reference) => isInLine(areaAt(reference, near), near, direction));
 
 /** A run this long is as convincing as any longer one. */
@@ -105,7 +105,7 @@ export function runFrom(
   near: CellAddress | undefined,
   direction: Direction,
   side: number,
-): Run | undefined {
+): FormulaRun | undefined {
   const formula = near && scan.formula(near);
   if (!near || !formula || formula.isConstant) return undefined;
   let [far, length] = [near, 1];

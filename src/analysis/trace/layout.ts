@@ -4,7 +4,7 @@ import { findCell } from "../../workbook/cells.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import { nodeFor, tracedCells, typedCellsIn } from "./nodes.ts";
-import type { Step, Stepper } from "./steps.ts";
+import type { Hop, Stepper } from "./steps.ts";
 import type { Direction, Repeat, TraceNode } from "./tree.ts";
 import type { Group, Walk } from "./walk.ts";
 
@@ -82,7 +82,7 @@ export class Layout {
   }
 
   /** The typed cells that a reference reads, or the blank ones if it reads nothing else. */
-  private inputsOf({ area, pieces }: Step): [Area, ...Area[]][] {
+  private inputsOf({ area, pieces }: Hop): [Area, ...Area[]][] {
     if (this.direction === "dependents" || pieces.some(({ block }) => covers(block.fills ?? block, area))) return [];
     const key = formatArea(area);
     const typed = this.typedByArea.get(key) ?? typedCellsIn(this.snapshot, area);

@@ -2,35 +2,35 @@ import type { Area } from "../../formula/address.ts";
 import { intersection, WHOLE_SHEET } from "../../formula/rect.ts";
 import { sweep } from "../../formula/region.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Block, Piece } from "../graph/blocks.ts";
+import type { Block, BlockSlice } from "../graph/blocks.ts";
 import { graphOf } from "../graph/graph.ts";
 import { sheetGraphOf } from "../graph/sheet-graph.ts";
 import type { Direction } from "./tree.ts";
 
 /** One reference, followed: the cells at its far end, and the formulas among them. */
-export interface Step {
+export interface Hop {
   readonly area: Area;
-  readonly pieces: readonly Piece[];
+  readonly pieces: readonly BlockSlice[];
   readonly via?: string;
 }
 
 export interface Stepper {
   /** A spill counts as the formula that fills it. */
-  piecesIn(area: Area): Piece[];
+  piecesIn(area: Area): BlockSlice[];
   /** One level on from cells of a block, or from any cells if there is no block. */
-  from(area: Area, block: Block | undefined): Step[];
+  from(area: Area, block: Block | undefined): Hop[];
 }
 
 export function stepperFor(snapshot: Snapshot, direction: Direction): Stepper {
   const graph = graphOf(snapshot);
   const indexes = new Map(snapshot.sheets.map((sheet) => [sheet.name, sheetGraphOf(graph.scope, sheet).blocks]));
 
-  const piecesIn = (area: Area): Piece[] =>
+  const piecesIn = (area: Area): BlockSlice[] =>
     (indexes.get(area.sheet)?.search(area) ?? [])
       .map((block) => ({ block, rect: intersection(block, area) ?? block }))
       .sort((a, b) => a.rect.top - b.rect.top || a.rect.left - b.rect.left);
 
-  const precedents = (area: Area, block: Block | undefined): Step[] =>
+  const precedents = (area: Area, block: Block | undefined): Hop[] =>
     (block?.refers.links ?? []).flatMap((link) => {
       const rect = intersection(sweep(link, area), WHOLE_SHEET);
       if (!rect) return [];
@@ -41,7 +41,7 @@ export function stepperFor(snapshot: Snapshot, direction: Direction): Stepper {
       return { area: spill ?? read, pieces, via: link.via?.text };
     });
 
-  const dependents = (area: Area, block: Block | undefined): Step[] =>
+  const dependents = (area: Area, block: Block | undefined): Hop[] =>
     graph
       .readers(block?.fills ?? area)
       .map((reader) => ({

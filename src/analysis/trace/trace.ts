@@ -2,7 +2,7 @@ import type { Area } from "../../formula/address.ts";
 import { covers, overlaps } from "../../formula/rect.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Piece } from "../graph/blocks.ts";
+import type { BlockSlice } from "../graph/blocks.ts";
 import { graphOf } from "../graph/graph.ts";
 import { unreadLines } from "../reading/caveats.ts";
 import { Layout } from "./layout.ts";
@@ -10,7 +10,7 @@ import { stepperFor } from "./steps.ts";
 import type { Direction, Trace } from "./tree.ts";
 import { Walk } from "./walk.ts";
 
-function start(walk: Walk, area: Area, pieces: readonly Piece[], direction: Direction): void {
+function start(walk: Walk, area: Area, pieces: readonly BlockSlice[], direction: Direction): void {
   const [only] = pieces;
   if (direction === "precedents" && only) {
     for (const piece of pieces) walk.startFrom({ ...piece.rect, sheet: area.sheet }, [piece], piece.block, area);

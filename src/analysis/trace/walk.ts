@@ -1,6 +1,6 @@
 import type { Area } from "../../formula/address.ts";
 import { overlaps } from "../../formula/rect.ts";
-import type { Block, Piece } from "../graph/blocks.ts";
+import type { Block, BlockSlice } from "../graph/blocks.ts";
 import { mergeAreas } from "../graph/merge.ts";
 import type { Scope } from "../graph/scope.ts";
 import { Visited } from "../graph/visited.ts";
@@ -43,7 +43,7 @@ export class Walk {
   ) {}
 
   /** Starts from an area, whose formulas are `pieces`. */
-  startFrom(area: Area, pieces: readonly Piece[], block: Block | undefined, named = area): void {
+  startFrom(area: Area, pieces: readonly BlockSlice[], block: Block | undefined, named = area): void {
     for (const piece of pieces) this.take(piece);
     const blocks = pieces.map((piece) => piece.block);
     this.roots.push(this.open({ block, parent: undefined, named, entry: [area] }, blocks));
@@ -65,12 +65,12 @@ export class Walk {
   }
 
   /** The groups that hold cells of the piece. */
-  groupsIn({ block, rect }: Piece): Group[] {
+  groupsIn({ block, rect }: BlockSlice): Group[] {
     const holds = (areas: readonly Area[]) => areas.some((area) => overlaps(area, block.fills ?? rect));
     return (this.byBlock.get(block) ?? []).filter(({ entry, later }) => holds(entry) || holds(later));
   }
 
-  private take(piece: Piece): Area[] {
+  private take(piece: BlockSlice): Area[] {
     const runs: Area[] = [];
     for (let run = this.visited.take(piece, Infinity); run; run = this.visited.take(piece, Infinity)) runs.push(run);
     return runs.length > 1 ? mergeAreas(runs, this.scope) : runs;

@@ -4,11 +4,11 @@ import { MAIN_AGENT_NAME, showPlan } from "../../agent/controls.ts";
 import { describeReport, type Roster } from "../../agent/delegation.ts";
 import { entriesOf } from "../../agent/entries.ts";
 import { outcomeOf } from "../../agent/gate/read-back.ts";
-import { planFromReport } from "../../agent/plan.ts";
+import { planFromReport } from "../../agent/parse-plan.ts";
 import type { Role } from "../../agent/role.ts";
 import type { Run } from "../../agent/run.ts";
 import { hasReported, type Report, runSubagent } from "../../agent/subagent.ts";
-import { rememberEdit } from "../../workbook/memory.ts";
+import { rememberEdit } from "../../workbook/parts/merge-memory.ts";
 import { EXPLORE, PLANNER } from "../library/roles.ts";
 
 /** Runs an agent with no call to the main model, which gets the report with its next request. */

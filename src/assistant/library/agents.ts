@@ -3,10 +3,10 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { Role } from "../../agent/role.ts";
 import type { SetPart } from "../../workbook/edit.ts";
-import { AGENT_PART_PREFIX } from "../../workbook/part-names.ts";
+import { AGENT_PART_PREFIX } from "../../workbook/parts/names.ts";
 import type { Agents, UserAgent } from "../assistant.ts";
-import type { Parts } from "../parts.ts";
 import type { Records } from "../storage/records.ts";
+import type { WorkbookNotes } from "../workbook-notes.ts";
 import type { AgentFile, ParsedAgent } from "./agent-file.ts";
 
 const KEY = "agents";
@@ -40,14 +40,14 @@ export class AgentLibrary implements Agents {
 
   private constructor(
     private readonly records: Records,
-    private readonly parts: Parts,
+    private readonly parts: WorkbookNotes,
     private stored: Stored,
   ) {
     parts.all.listen(() => this.refresh());
   }
 
   /** `files` join the stored profile, and of two with one name the earlier wins. */
-  static async open(records: Records, parts: Parts, files: readonly AgentFile[]): Promise<AgentLibrary> {
+  static async open(records: Records, parts: WorkbookNotes, files: readonly AgentFile[]): Promise<AgentLibrary> {
     const stored = (await records.read(KEY, storedSchema)) ?? { profile: [], enabled: [] };
     const library = new AgentLibrary(records, parts, { ...stored, profile: [...files, ...stored.profile] });
     await library.refresh();

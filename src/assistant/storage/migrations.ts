@@ -1,10 +1,9 @@
 import { difference } from "es-toolkit";
 import { upgradeList } from "../../analysis/saved/upgrade.ts";
-import type { JsonObject } from "../../base/json.ts";
-import { isObject } from "../../base/json.ts";
+import { isObject, type JsonObject } from "../../base/json.ts";
 import type { RuleName } from "../../checks/rules.ts";
-import { isAnchor, setAnchor } from "../../workbook/anchors.ts";
 import type { Edit } from "../../workbook/edit.ts";
+import { isAnchor, setAnchor } from "../../workbook/parts/anchors.ts";
 
 /** From one version to the next, by the kind of record: the first part of its key. A kind that is absent stays as it is. */
 type Migration = Readonly<Record<string, (data: unknown) => unknown>>;

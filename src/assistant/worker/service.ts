@@ -1,23 +1,23 @@
-import type { Work } from "../../base/work.ts";
+import type { JobOptions } from "../../base/job.ts";
 import type { AuditOptions, Examiner } from "../../checks/examiner.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { assembled, type Piece, piecesOf } from "./transfer.ts";
+import { assembled, type Packet, piecesOf } from "./transfer.ts";
 
 /** The methods that take a snapshot and a request. */
-export type Question = Exclude<keyof Examiner, "audit" | "examine" | "withMissingValues">;
+export type Method = Exclude<keyof Examiner, "audit" | "examine" | "withMissingValues">;
 export type RequestOf<Name extends keyof Examiner> = Parameters<Examiner[Name]>[1];
 export type AnswerOf<Name extends keyof Examiner> = Awaited<ReturnType<Examiner[Name]>>;
 
 type Questions = {
-  [Name in Question]: (snapshot: Snapshot, request: RequestOf<Name>, work: Work) => Promise<AnswerOf<Name>>;
+  [Name in Method]: (snapshot: Snapshot, request: RequestOf<Name>, work: JobOptions) => Promise<AnswerOf<Name>>;
 };
 
 /** An examiner on the far side of a message port, where snapshots are known by numbers. */
 export class ExaminerService {
   private readonly snapshots = new Map<number, Snapshot>();
-  private arrived: Piece[] = [];
-  private outgoing: Iterator<Piece, undefined> | undefined;
-  private readonly work: Work;
+  private arrived: Packet[] = [];
+  private outgoing: Iterator<Packet, undefined> | undefined;
+  private readonly work: JobOptions;
 
   constructor(
     private readonly examiner: Examiner,
@@ -26,7 +26,7 @@ export class ExaminerService {
     this.work = { onProgress };
   }
 
-  receive(piece: Piece): void {
+  receive(piece: Packet): void {
     this.arrived.push(piece);
   }
 
@@ -37,7 +37,7 @@ export class ExaminerService {
     for (const known of this.snapshots.keys()) if (!kept.includes(known)) this.snapshots.delete(known);
   }
 
-  ask<Name extends Question>(name: Name, id: number, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
+  ask<Name extends Method>(name: Name, id: number, request: RequestOf<Name>): Promise<AnswerOf<Name>> {
     const questions: Questions = this.examiner;
     return questions[name](this.snapshot(id), request, this.work);
   }
@@ -61,7 +61,7 @@ export class ExaminerService {
     this.outgoing = piecesOf(snapshot, await this.examiner.withMissingValues(snapshot, areas, this.work));
   }
 
-  nextPiece(): Piece | undefined {
+  nextPiece(): Packet | undefined {
     return this.outgoing?.next().value;
   }
 

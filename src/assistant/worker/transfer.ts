@@ -8,23 +8,23 @@ import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 const PIECE_SIZE = 2_500;
 
 type Fields = Record<string, unknown>;
-type Entry = readonly [key: unknown, value: unknown];
+type KeyValue = readonly [key: unknown, value: unknown];
 
-export type Piece =
+export type Packet =
   /** Fields of a sheet, or of the snapshot itself. Undefined removes one. */
   | { readonly sheet?: string; readonly fields: Fields }
   /** Entries of a field that is a Map. An undefined value removes one. */
-  | { readonly sheet?: string; readonly map: string; readonly entries: readonly Entry[] }
+  | { readonly sheet?: string; readonly map: string; readonly entries: readonly KeyValue[] }
   | { readonly order: readonly string[] };
 
-function* changedEntries(base: unknown, next: ReadonlyMap<unknown, unknown>): Generator<Entry> {
+function* changedEntries(base: unknown, next: ReadonlyMap<unknown, unknown>): Generator<KeyValue> {
   const known = base instanceof Map ? base : new Map();
   for (const entry of next) if (known.get(entry[0]) !== entry[1]) yield entry;
   for (const key of known.keys()) if (!next.has(key)) yield [key, undefined];
 }
 
-function* inPieces(entries: Iterable<Entry>): Generator<Entry[]> {
-  let [piece, size]: [Entry[], number] = [[], 0];
+function* inPieces(entries: Iterable<KeyValue>): Generator<KeyValue[]> {
+  let [piece, size]: [KeyValue[], number] = [[], 0];
   for (const entry of entries) {
     piece.push(entry);
     size += entry[1] instanceof Map ? entry[1].size : 1;
@@ -35,7 +35,7 @@ function* inPieces(entries: Iterable<Entry>): Generator<Entry[]> {
   yield piece;
 }
 
-function* changedFields(base: Fields, next: Fields, sheet?: string): Generator<Piece> {
+function* changedFields(base: Fields, next: Fields, sheet?: string): Generator<Packet> {
   const fields: Fields = {};
   for (const name of new Set([...Object.keys(base), ...Object.keys(next)])) {
     const value = next[name];
@@ -49,7 +49,7 @@ function* changedFields(base: Fields, next: Fields, sheet?: string): Generator<P
 const ownFields = (snapshot: Snapshot | undefined): Fields => ({ ...snapshot, sheets: undefined });
 
 /** What turns `base` into `next`. */
-export function* piecesOf(base: Snapshot | undefined, next: Snapshot): Generator<Piece> {
+export function* piecesOf(base: Snapshot | undefined, next: Snapshot): Generator<Packet> {
   yield* changedFields(ownFields(base), ownFields(next));
   for (const sheet of next.sheets) {
     const known = base?.sheets.find(({ id }) => id === sheet.id);
@@ -58,7 +58,7 @@ export function* piecesOf(base: Snapshot | undefined, next: Snapshot): Generator
   yield { order: next.sheets.map(({ id }) => id) };
 }
 
-function withEntries(base: unknown, entries: readonly Entry[]): Map<unknown, unknown> {
+function withEntries(base: unknown, entries: readonly KeyValue[]): Map<unknown, unknown> {
   const map = new Map<unknown, unknown>(base instanceof Map ? base : []);
   const hasNewKeys = map.size > 0 && entries.some(([key]) => !map.has(key));
   for (const [key, value] of entries) {
@@ -69,9 +69,9 @@ function withEntries(base: unknown, entries: readonly Entry[]): Map<unknown, unk
   return hasNewKeys ? new Map([...map].sort(([a], [b]) => Number(a) - Number(b) || 0)) : map;
 }
 
-function patched<Whole extends Snapshot | Sheet>(base: Whole | undefined, pieces: readonly Piece[]): Whole {
+function patched<Whole extends Snapshot | Sheet>(base: Whole | undefined, pieces: readonly Packet[]): Whole {
   const whole: Fields = { ...base };
-  const maps = new Map<string, (readonly Entry[])[]>();
+  const maps = new Map<string, (readonly KeyValue[])[]>();
   for (const piece of pieces) {
     if ("fields" in piece) Object.assign(whole, piece.fields);
     if ("map" in piece) maps.set(piece.map, [...(maps.get(piece.map) ?? []), piece.entries]);
@@ -82,7 +82,7 @@ function patched<Whole extends Snapshot | Sheet>(base: Whole | undefined, pieces
 }
 
 /** The snapshot that `piecesOf` described. */
-export function assembled(base: Snapshot | undefined, pieces: readonly Piece[]): Snapshot {
+export function assembled(base: Snapshot | undefined, pieces: readonly Packet[]): Snapshot {
   const about = (sheet: string | undefined) => pieces.filter((piece) => !("order" in piece) && piece.sheet === sheet);
   const sheets = pieces
     .flatMap((piece) => ("order" in piece ? piece.order : []))

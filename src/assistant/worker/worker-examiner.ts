@@ -1,12 +1,12 @@
 import pLimit from "p-limit";
 import { raceSignal } from "race-signal";
 import { messageOf } from "../../base/errors.ts";
-import type { Work } from "../../base/work.ts";
+import type { JobOptions } from "../../base/job.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Connection, FAILED_TO_START } from "./connection.ts";
-import type { AnswerOf, Question, RequestOf } from "./service.ts";
-import { assembled, type Piece } from "./transfer.ts";
+import type { AnswerOf, Method, RequestOf } from "./service.ts";
+import { assembled, type Packet } from "./transfer.ts";
 
 /**
  * An examiner that works in a Web Worker, started at the first call. Calls take turns. A calculation cannot be
@@ -25,7 +25,10 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
     }
   }
 
-  function run<Result>(work: Work | undefined, job: (connection: Connection) => Promise<Result>): Promise<Result> {
+  function run<Result>(
+    work: JobOptions | undefined,
+    job: (connection: Connection) => Promise<Result>,
+  ): Promise<Result> {
     const { signal = new AbortController().signal, onProgress } = work ?? {};
     const turn = turns(async () => {
       signal.throwIfAborted();
@@ -41,8 +44,8 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
   }
 
   const question =
-    <Name extends Question>(name: Name) =>
-    (snapshot: Snapshot, request: RequestOf<Name>, work?: Work) =>
+    <Name extends Method>(name: Name) =>
+    (snapshot: Snapshot, request: RequestOf<Name>, work?: JobOptions) =>
       run(work, async (connection) => {
         // Comlink's types lose the link between a generic method's arguments and its result.
         return (await connection.service.ask(name, await connection.send(snapshot), request)) as AnswerOf<Name>;
@@ -65,7 +68,7 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
       run(work, async (connection) => {
         const { service } = connection;
         await service.fillMissingValues(await connection.send(snapshot), areas);
-        const pieces: Piece[] = [];
+        const pieces: Packet[] = [];
         for (let piece = await service.nextPiece(); piece; piece = await service.nextPiece()) pieces.push(piece);
         return assembled(snapshot, pieces);
       }),

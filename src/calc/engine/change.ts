@@ -8,9 +8,9 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { disturbedBy } from "./disturbed.ts";
-import { sameIteration } from "./honesty.ts";
+import { sameIteration } from "./saved-result-judge.ts";
 
-export interface Entry extends CellAddress {
+export interface EnteredCell extends CellAddress {
   readonly cell: Cell;
 }
 
@@ -18,7 +18,7 @@ export interface Entry extends CellAddress {
 export interface Change {
   /** With the new sheets and settings, but without the entries. */
   readonly snapshot: Snapshot;
-  readonly entries: readonly Entry[];
+  readonly entries: readonly EnteredCell[];
   /** Formulas whose meaning may have changed though no cell that they read has. */
   readonly disturbed: readonly Area[];
   /** Cells have moved, or names and tables changed, so nothing that is known by address still holds. */
@@ -27,7 +27,7 @@ export interface Change {
   readonly isTotal: boolean;
 }
 
-function entriesOf(snapshot: Snapshot, edit: SetCells): Entry[] {
+function entriesOf(snapshot: Snapshot, edit: SetCells): EnteredCell[] {
   const sheet = requireSheet(snapshot, edit.area.sheet).name;
   return [...writtenCells(edit)].map(({ row, column, content }) => ({
     sheet,
@@ -37,7 +37,7 @@ function entriesOf(snapshot: Snapshot, edit: SetCells): Entry[] {
   }));
 }
 
-const lastOfEach = (entries: readonly Entry[]): Entry[] => [
+const lastOfEach = (entries: readonly EnteredCell[]): EnteredCell[] => [
   ...new Map(entries.map((entry) => [`${entry.row} ${entry.column} ${entry.sheet}`, entry])).values(),
 ];
 
@@ -65,7 +65,7 @@ export function changeOf(transaction: Transaction, isStale: boolean): Change {
 }
 
 /** At their last addresses, with their references followed. */
-function movedEntries(transaction: Transaction): Entry[] {
+function movedEntries(transaction: Transaction): EnteredCell[] {
   const { after } = transaction;
   const entries = cellsWritten(transaction.edits).map(({ row, column, sheet: given }) => {
     const sheet = requireSheet(after, given);

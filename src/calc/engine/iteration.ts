@@ -4,7 +4,7 @@ import { itemOf, Matrix } from "../values/matrix.ts";
 import type { Slot } from "./slot.ts";
 
 /** Evaluates a member again. With `hideErrors`, the others go on seeing its last sound value. */
-type Step = (member: Slot, hideErrors: boolean) => void;
+type Evaluate = (member: Slot, hideErrors: boolean) => void;
 
 /** Rounds go on past the workbook's maximum change, within its limit on iterations, so that checks do not show noise. */
 const SETTLED = 1e-13;
@@ -13,7 +13,7 @@ const valuesIn = ({ result }: Slot): readonly Value[] =>
   result instanceof Matrix ? result.values.slice(0, result.count) : [result];
 
 /** Goes round a cycle whose members have been evaluated once. Says whether it converged. */
-export function iterate(members: () => Slot[], step: Step, { maxIterations, maxChange }: Calculation): boolean {
+export function iterate(members: () => Slot[], step: Evaluate, { maxIterations, maxChange }: Calculation): boolean {
   const rounds = (hideErrors: boolean, limit: number) => {
     let change = Infinity;
     for (let round = 0; round < limit; round++) {

@@ -8,7 +8,7 @@ import { itemOf, type Values } from "../values/matrix.ts";
 import { iterate } from "./iteration.ts";
 import { CIRCULAR, following, NOT_CONVERGED, TOO_LARGE } from "./marks.ts";
 import { type Baseline, Overlay, showsSame } from "./overlay.ts";
-import { Scheduler, type Work } from "./scheduler.ts";
+import { type Evaluator, Scheduler } from "./scheduler.ts";
 import type { Outcome, Slot } from "./slot.ts";
 import { adoptSpill, claim, emptySpill, place, shownResult } from "./spill.ts";
 
@@ -34,7 +34,7 @@ export interface Judge {
 const MOST_PASSES = 64;
 
 /** One calculation of the formulas that have been given slots. */
-export class Pass implements Work<Slot> {
+export class Pass implements Evaluator<Slot> {
   readonly overlay: Overlay;
   /** Spills that reached cells which others may have read as blank already. */
   private readonly grown: Area[] = [];

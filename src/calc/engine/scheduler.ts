@@ -7,7 +7,7 @@ export interface Task {
   looped: boolean;
 }
 
-export interface Work<Job> {
+export interface Evaluator<Job> {
   /** Evaluates the formula, calling `need` for each that it reads. May be abandoned and called again. */
   attempt(job: Job): void;
   /** Called in place of `attempt` when the formula alone overflows the stack. */
@@ -35,7 +35,7 @@ export class Scheduler<Job extends Task> {
   private begun = 0;
   private depth = 0;
 
-  constructor(private readonly work: Work<Job>) {}
+  constructor(private readonly work: Evaluator<Job>) {}
 
   run(job: Job): void {
     if (job.state !== "waiting") return;

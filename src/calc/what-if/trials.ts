@@ -1,5 +1,5 @@
 import { keyOutputsIn } from "../../analysis/structure/key-outputs.ts";
-import type { Work } from "../../base/work.ts";
+import type { JobOptions } from "../../base/job.ts";
 import type { CellAddress } from "../../formula/address.ts";
 import { type Copy, predictionOf } from "./copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "./effect.ts";
@@ -12,7 +12,7 @@ function keyOutputsReached({ snapshot, graph }: Copy, { cases }: WhatIf): CellAd
   return keyOutputsIn(snapshot, graph, reached, MOST_OUTPUTS).map(({ cell }) => cell);
 }
 
-export function runTrials(copy: Copy, question: WhatIf, { signal, onProgress }: Work = {}): Trials {
+export function runTrials(copy: Copy, question: WhatIf, { signal, onProgress }: JobOptions = {}): Trials {
   const outputs = question.outputs.length > 0 ? question.outputs : keyOutputsReached(copy, question);
   const trials = question.cases.map((assignments, index) => {
     signal?.throwIfAborted();

@@ -3,11 +3,9 @@ import { type Check, checksOf, unwrapped } from "../../analysis/structure/checks
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { addMember, keyOf, linkAt, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
-import type { Term } from "../../analysis/structure/term.ts";
-import { isCall, numberIn } from "../../analysis/structure/term.ts";
+import { isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
-import type { Area, CellAddress } from "../../formula/address.ts";
-import { coalesceCells } from "../../formula/address.ts";
+import { type Area, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import type { Value } from "../../workbook/value.ts";

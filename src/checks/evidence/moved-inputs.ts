@@ -7,12 +7,9 @@ import type { CellAddress } from "../../formula/address.ts";
 import { isError } from "../../workbook/value.ts";
 import type { ChangeSet } from "../change-set.ts";
 import type { ChangeContext } from "../rule.ts";
-import type { Break, Trial } from "./broken-identities.ts";
-import { breaksIn } from "./broken-identities.ts";
-import type { Identity } from "./identities.ts";
-import { identitiesOf } from "./identities.ts";
-import type { Input } from "./inputs.ts";
-import { inputsOf, movesOf } from "./inputs.ts";
+import { type Break, breaksIn, type Trial } from "./broken-identities.ts";
+import { type Identity, identitiesOf } from "./identities.ts";
+import { type Input, inputsOf, movesOf } from "./inputs.ts";
 
 const EVALUATIONS = 250_000;
 

@@ -4,8 +4,8 @@ import {
   between,
   DIRECTIONS,
   type Direction,
+  type FormulaRun,
   lengthOf,
-  type Run,
   runFrom,
 } from "../../analysis/structure/lines.ts";
 import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
@@ -75,7 +75,7 @@ function outliersIn(scan: Scan, { block, first, formula }: Fill, direction: Dire
   });
 }
 
-function judge(scan: Scan, own: Run, direction: Direction): Outlier | undefined {
+function judge(scan: Scan, own: FormulaRun, direction: Direction): Outlier | undefined {
   const before = runFrom(scan, beside(scan, own.near, direction, -1), direction, -1);
   const after = runFrom(scan, beside(scan, own.far, direction, 1), direction, 1);
   const flanked = before && after && before.formula === after.formula;

@@ -3,11 +3,11 @@ import {
   ACROSS,
   beside,
   type Direction,
+  type FormulaRun,
   isInLine,
   isSeam,
   lengthOf,
   moveTo,
-  type Run,
   runFrom,
   staysInLine,
 } from "../../analysis/structure/lines.ts";
@@ -23,8 +23,8 @@ const CALENDAR_STEPS = [3, 4, 5, 12, 13];
 /** A run of cells beside a longer run with another formula. */
 interface Suspect {
   readonly scan: Scan;
-  readonly own: Run;
-  readonly model: Run;
+  readonly own: FormulaRun;
+  readonly model: FormulaRun;
   /** How many cells beside it have the model's formula. */
   readonly support: number;
   readonly difference: Difference;
@@ -39,7 +39,7 @@ function crossingLength({ scan, own, direction }: Suspect): number {
 
 /** A subtotal among its items, such as a year after its quarters. */
 function summarisesLine({ own, model, direction }: Suspect): boolean {
-  const cellsReadInLine = ({ formula, near }: Run) =>
+  const cellsReadInLine = ({ formula, near }: FormulaRun) =>
     areasAt(formula.references, near)
       .filter((area) => isInLine(area, near, direction))
       .reduce((count, area) => count + lengthOf(area, direction), 0);
@@ -54,9 +54,9 @@ function closesDifferently({ own, model, difference, direction }: Suspect): bool
 }
 
 /** The same formula on both sides. */
-export function breaksRun(suspect: Suspect, after: Run): boolean {
+export function breaksRun(suspect: Suspect, after: FormulaRun): boolean {
   const { scan, own, model: before, support, difference, direction } = suspect;
-  const recurs = (run: Run, side: number) => {
+  const recurs = (run: FormulaRun, side: number) => {
     const beyond = beside(scan, run.far, direction, side);
     return beyond !== undefined && scan.formula(beyond) === own.formula;
   };
@@ -86,7 +86,7 @@ function standsAmongItems({ scan, own, model, direction }: Suspect): boolean {
   );
 }
 
-function isRegular({ scan, own, model: before, direction }: Suspect, after: Run): boolean {
+function isRegular({ scan, own, model: before, direction }: Suspect, after: FormulaRun): boolean {
   const hasOwn = (by: number) => scan.formula(direction.step(own.near, by)) === own.formula;
   const repeats = (period: number) =>
     hasOwn(period) && (hasOwn(2 * period) || hasOwn(-period) || CALENDAR_STEPS.includes(Math.abs(period)));
@@ -126,7 +126,11 @@ function skipsInput({ scan, own, model, direction }: Suspect): boolean {
 const addsAlike = (one: Formula, other: Formula): boolean => one.references.length === other.references.length;
 
 /** Whether the run's formula would find a number in `cell` wherever it finds one in its own. */
-export function hasItsInputs(scan: Scan, { formula, near }: Pick<Run, "formula" | "near">, cell: CellAddress): boolean {
+export function hasItsInputs(
+  scan: Scan,
+  { formula, near }: Pick<FormulaRun, "formula" | "near">,
+  cell: CellAddress,
+): boolean {
   const theirs = areasAt(formula.references, near);
   return areasAt(formula.references, cell).every((area, index) => {
     const startsWithNumber = (read: Area | undefined) => read && scan.number(cornerOf(read)) !== undefined;

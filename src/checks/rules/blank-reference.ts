@@ -1,7 +1,6 @@
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { childrenOf, isCall, isOneCell } from "../../analysis/structure/term.ts";
-import type { Area } from "../../formula/address.ts";
-import { areasOverlap } from "../../formula/address.ts";
+import { type Area, areasOverlap } from "../../formula/address.ts";
 import { sweep } from "../../formula/region.ts";
 import { isFilled } from "../../workbook/cells.ts";
 import { defineRule } from "../rule.ts";

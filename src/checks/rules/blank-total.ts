@@ -6,8 +6,7 @@ import { saysTotal } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";
 import type { ChangeSet } from "../change-set.ts";
-import type { Fault } from "../rule.ts";
-import { defineRule } from "../rule.ts";
+import { defineRule, type Fault } from "../rule.ts";
 
 /** A column of amounts ends just above the cell. */
 function endsList({ scan }: ChangeSet, cell: CellAddress): boolean {

@@ -1,5 +1,5 @@
 import { copyOf } from "../../calc/what-if/copy.ts";
-import { isAnchor, modelNames } from "../../workbook/anchors.ts";
+import { isAnchor, modelNames } from "../../workbook/parts/anchors.ts";
 import { defineRule } from "../rule.ts";
 import { assertionResults } from "../run-checks.ts";
 import { quote } from "../wording.ts";

@@ -1,19 +1,16 @@
 import { partition } from "es-toolkit";
 import { AreaSet } from "../../analysis/structure/area-set.ts";
-import type { Check } from "../../analysis/structure/checks.ts";
-import { checksOf, passes } from "../../analysis/structure/checks.ts";
+import { type Check, checksOf, passes } from "../../analysis/structure/checks.ts";
 import { shownIn } from "../../analysis/structure/key-outputs.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
-import type { CellAddress } from "../../formula/address.ts";
-import { areaOf, coalesceCells } from "../../formula/address.ts";
+import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isError } from "../../workbook/value.ts";
 import type { ChangeSet } from "../change-set.ts";
 import type { Severity } from "../finding.ts";
-import type { CalculationContext, Fault } from "../rule.ts";
-import { defineRule } from "../rule.ts";
+import { type CalculationContext, defineRule, type Fault } from "../rule.ts";
 import { assertionResults } from "../run-checks.ts";
 import { named, quote } from "../wording.ts";
 

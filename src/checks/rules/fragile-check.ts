@@ -2,12 +2,10 @@ import { uniqBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
 import type { ChangeSet } from "../change-set.ts";
-import type { Break } from "../evidence/broken-identities.ts";
-import { brokeBefore } from "../evidence/broken-identities.ts";
+import { type Break, brokeBefore } from "../evidence/broken-identities.ts";
 import { areasOfIdentity } from "../evidence/identities.ts";
 import { movedInputs } from "../evidence/moved-inputs.ts";
-import type { Fault } from "../rule.ts";
-import { defineRule } from "../rule.ts";
+import { defineRule, type Fault } from "../rule.ts";
 import { figure } from "../wording.ts";
 
 const MOST_NAMED = 3;

@@ -1,6 +1,6 @@
 import { describePin, pinsOf } from "../../analysis/saved/pins.ts";
 import { savedSensitivities } from "../../analysis/saved/sensitivities.ts";
-import { findAnchor } from "../../workbook/anchors.ts";
+import { findAnchor } from "../../workbook/parts/anchors.ts";
 import { defineRule } from "../rule.ts";
 import { quote } from "../wording.ts";
 

@@ -1,5 +1,4 @@
-import type { Equation } from "../evidence/identities.ts";
-import { areasOfIdentity, gapOf, identitiesOf } from "../evidence/identities.ts";
+import { areasOfIdentity, type Equation, gapOf, identitiesOf } from "../evidence/identities.ts";
 import { defineRule } from "../rule.ts";
 import { figure, named } from "../wording.ts";
 

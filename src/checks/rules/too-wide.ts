@@ -1,14 +1,11 @@
 import { columnWidth, displayedWidth, fittingWidth, isTooWide } from "../../analysis/text-width.ts";
 import { groupBy } from "../../base/lists.ts";
-import type { CellAddress } from "../../formula/address.ts";
-import { coalesceCells, columnName } from "../../formula/address.ts";
+import { type CellAddress, coalesceCells, columnName } from "../../formula/address.ts";
 import { covers, rectAt } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
-import { findSheet } from "../../workbook/snapshot.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
-import type { Fault } from "../rule.ts";
-import { defineRule } from "../rule.ts";
+import { defineRule, type Fault } from "../rule.ts";
 
 /** Widths are estimated from font metrics, so a near miss is only a note. */
 const CLEARLY_WIDER = 1.15;

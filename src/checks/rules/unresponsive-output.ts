@@ -5,8 +5,7 @@ import { DOWN } from "../../analysis/structure/lines.ts";
 import { keyOf, saysTotal } from "../../analysis/structure/sums.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { movedInputs } from "../evidence/moved-inputs.ts";
-import type { Fault } from "../rule.ts";
-import { defineRule } from "../rule.ts";
+import { defineRule, type Fault } from "../rule.ts";
 
 function unresponsive(change: ChangeSet, responsive: ReadonlySet<string>): Fault[] {
   const { scan } = change;

@@ -16,13 +16,13 @@ const NEARBY_ROWS = 60;
 const FEWEST_OTHERS = 3;
 const TRACED_CELLS = 3000;
 
-interface Line {
+interface LineItem {
   readonly area: Area;
   /** The median size of its figures. */
   readonly size: number;
 }
 
-function lineAt(scan: Scan, block: Area, row: number): Line[] {
+function lineAt(scan: Scan, block: Area, row: number): LineItem[] {
   const area = { ...block, top: row, bottom: row };
   const sizes = numbersIn(scan, { ...area, right: Math.min(area.right, area.left + MOST_COLUMNS) })
     .filter(Boolean)
@@ -40,8 +40,8 @@ function lineAt(scan: Scan, block: Area, row: number): Line[] {
  *     Services   12       14
  *     Total      48,012   51,014    as large, but only through Licences
  */
-function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean {
-  const asLarge: Line[] = [];
+function dwarfsSheet(scan: Scan, { area, size }: LineItem, margin: number): boolean {
+  const asLarge: LineItem[] = [];
   let smaller = 0;
   for (let row = area.top - NEARBY_ROWS; row <= area.top + NEARBY_ROWS; row++) {
     for (const line of row === area.top ? [] : lineAt(scan, area, row)) {
@@ -49,13 +49,13 @@ function dwarfsSheet(scan: Scan, { area, size }: Line, margin: number): boolean 
       else asLarge.push(line);
     }
   }
-  const isDerived = ({ area: other }: Line) =>
+  const isDerived = ({ area: other }: LineItem) =>
     feedsBack(scan, [{ ...other, left: other.right }], { ...cornerOf(area), column: area.right }, TRACED_CELLS);
   return smaller >= FEWEST_OTHERS && asLarge.every(isDerived);
 }
 
 /** A row calculated from other rows, as revenue is from units and price, has the scale that they give it. */
-function isWorkedOut(scan: Scan, { area }: Line, isFirst: boolean): boolean {
+function isWorkedOut(scan: Scan, { area }: LineItem, isFirst: boolean): boolean {
   const formula = scan.formula({ ...cornerOf(area), column: area.right });
   const readsOtherRows = ({ sheet, rows: [row] }: Reference) => sheet === undefined && row.relative && row.offset !== 0;
   return formula?.references.some(readsOtherRows) === true && (isFirst || formula.calls.length === 0);
@@ -75,13 +75,13 @@ function rescale(scan: Scan, area: Area, factor: number): Fix {
   };
 }
 
-const labelOf = (scan: Scan, { area }: Line): string => scan.rowLabel(cornerOf(area));
+const labelOf = (scan: Scan, { area }: LineItem): string => scan.rowLabel(cornerOf(area));
 
-const compared = (scan: Scan, line: Line, other: Line): string =>
+const compared = (scan: Scan, line: LineItem, other: LineItem): string =>
   `This line's figures are about ${figure(line.size)}, and it is added to lines such as ${quote(labelOf(scan, other))} at about ${figure(other.size)}.`;
 
 /** `lines` are the members of one total, largest first. */
-function tooLarge(scan: Scan, lines: readonly Line[]): Fault | undefined {
+function tooLarge(scan: Scan, lines: readonly LineItem[]): Fault | undefined {
   const [line, next] = lines;
   if (!line || !next || membersAt(scan, cornerOf(line.area))) return undefined;
   const saysSo =
@@ -104,7 +104,7 @@ function tooLarge(scan: Scan, lines: readonly Line[]): Fault | undefined {
 }
 
 /** Small items are common, so a line that would fit its list at a thousand times the size is only worth a look. */
-function tooSmall(scan: Scan, lines: readonly Line[]): Fault | undefined {
+function tooSmall(scan: Scan, lines: readonly LineItem[]): Fault | undefined {
   const [largest, next, line] = [lines[0], lines.at(-2), lines.at(-1)];
   if (!largest || !next || !line || largest === next || largest.size > 30 * next.size) return undefined;
   const scaled = THOUSAND * line.size;

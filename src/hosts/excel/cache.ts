@@ -1,5 +1,5 @@
 import { type Area, sameName } from "../../formula/address.ts";
-import { modelNames } from "../../workbook/anchors.ts";
+import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { ReadOptions } from "../../workbook/workbook.ts";
 import { cellCount, MOST_CELLS, withinLimit } from "./blocks.ts";

@@ -1,8 +1,8 @@
 import { upgraded, upgradeEdits } from "../../analysis/saved/upgrade.ts";
 import { serialQueue } from "../../base/queue.ts";
 import { type Area, sameName } from "../../formula/address.ts";
-import { setsAnchor } from "../../workbook/anchors.ts";
 import { type Edit, kindOf, sheetOf, targetOf } from "../../workbook/edit.ts";
+import { setsAnchor } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture, ReadOptions, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import { Cache } from "./cache.ts";

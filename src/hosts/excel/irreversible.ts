@@ -28,7 +28,7 @@ export interface Scene {
 
 const TYPEABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
 
-const listed = (cells: Iterable<CellAddress>) => coalesceCells(cells).map(formatArea);
+const addressesOf = (cells: Iterable<CellAddress>) => coalesceCells(cells).map(formatArea);
 
 /** What the cells hold that Office.js cannot enter. `isLost` says whether any cell of a rectangle is. */
 function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rect: Rect) => boolean): string[] {
@@ -51,7 +51,7 @@ function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rec
     ...before.unread
       .filter(({ area, reason }) => reason === RICH_VALUE && area.sheet === sheet.name && isLost(area))
       .map(({ area }) => `${formatArea(area)} holds a picture or linked data type, which undo cannot put back.`),
-    ...listed(untypeable).map(
+    ...addressesOf(untypeable).map(
       (place) => `${place} holds an error value that cannot be typed, so undo cannot enter it.`,
     ),
   ];
@@ -127,7 +127,7 @@ export function lostByFormatting({ area, change }: Format, { sheet }: Scene): st
   const simplified = [...cellsIn(sheet, area)]
     .filter(({ cell }) => approximateKeys(cell.style).some((key) => change[key] !== undefined))
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
-  return listed(simplified).map(
+  return addressesOf(simplified).map(
     (place) => `${place} has a patterned fill, a dash-dot border or mixed fonts, which undo would make plain.`,
   );
 }

@@ -1,5 +1,5 @@
 import type { SetPart } from "../../workbook/edit.ts";
-import { PARTS_NAMESPACE, partsFromXml, partsToXml } from "../../workbook/parts-xml.ts";
+import { PARTS_NAMESPACE, partsFromXml, partsToXml } from "../../workbook/parts/xml.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { type Link, noResult, type Queue } from "./link.ts";
 

@@ -73,13 +73,13 @@ function possibleAnchors({ sheet, spillsIn }: Unresolved): Rect[] {
     .map(rectAt);
 }
 
-interface Question {
+interface SpanQuery {
   readonly area: Area;
   readonly about: "spill" | "array";
   readonly answers: Filled[];
 }
 
-function queueQuestion(context: Excel.RequestContext, { area, about, answers }: Question) {
+function queueQuestion(context: Excel.RequestContext, { area, about, answers }: SpanQuery) {
   const range = rangeOf(context, area);
   if (about === "array") {
     range.load("savedAsArray");
@@ -119,7 +119,7 @@ async function inferSpans(unresolved: Unresolved, signal: AbortSignal | undefine
   const inTables = new Set(dataTableCells.map(({ cell }) => cell));
   const outsideTables = cellsOf(sheet, arraysIn).filter(({ cell }) => !inTables.has(cell));
   await pause(signal);
-  const ask = (about: Question["about"]) => (rect: Rect) => ({ area: { sheet: sheet.name, ...rect }, about, answers });
+  const ask = (about: SpanQuery["about"]) => (rect: Rect) => ({ area: { sheet: sheet.name, ...rect }, about, answers });
   const questions = [
     ...(spills ? [] : possibleAnchors(unresolved).map(ask("spill"))),
     ...sameFormulaBlocks(outsideTables, 2).map(ask("array")),

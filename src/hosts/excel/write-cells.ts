@@ -13,7 +13,7 @@ export const CELLS_PER_WRITE = 10_000;
 const LONG_TEXT = 8000;
 const TEXT_FORMAT = "@";
 
-type Entry = string | number | boolean | null;
+type CellInput = string | number | boolean | null;
 
 /** Part of an edit, with what was there before. It may be cut smaller, so it looks cells up by their place. */
 interface Target extends Area {
@@ -28,7 +28,7 @@ function asText(text: string): string {
 }
 
 /** null leaves a cell alone. A data table cannot be entered, as `irreversible` has said beforehand. */
-function entryFor(content: Content | null): Entry {
+function entryFor(content: Content | null): CellInput {
   if (!content) return null;
   if ("formula" in content) return content.mode === "data-table" ? null : content.formula;
   const { value } = content;
@@ -65,7 +65,7 @@ function queueSurvey(context: Excel.RequestContext, piece: Area & { edit: SetCel
   };
 }
 
-function setWhereGiven(range: Excel.Range, property: "formulas" | "numberFormat", grid: Entry[][]): void {
+function setWhereGiven(range: Excel.Range, property: "formulas" | "numberFormat", grid: CellInput[][]): void {
   if (grid.some((row) => row.some((entry) => entry !== null))) range[property] = grid;
 }
 

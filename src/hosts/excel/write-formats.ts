@@ -9,7 +9,7 @@ import { cutRows, gridOf, rangeOf } from "./ranges.ts";
 import { AUTOMATIC_COLOR, BORDER_LINES, BORDER_SIDES, HORIZONTALS, UNDERLINES, VERTICALS } from "./vocabulary.ts";
 import { CELLS_PER_WRITE } from "./write-cells.ts";
 
-type Piece = Area & { readonly change: StyleChange };
+type StyledArea = Area & { readonly change: StyleChange };
 
 function setFont(font: Excel.RangeFont, change: StyleChange, usual: Snapshot["defaultFont"]): void {
   if (change.fontName !== undefined) font.name = change.fontName ?? usual.name;
@@ -39,7 +39,7 @@ function setBorder(target: Excel.RangeBorder, border: Border | null): void {
 }
 
 /** Neighbours share an edge in Excel. Removals go first, so that a line asked for on one side of it stays. */
-function setBorders(format: Excel.RangeFormat, piece: Piece): void {
+function setBorders(format: Excel.RangeFormat, piece: StyledArea): void {
   const sides = BORDER_SIDES.map((side) => ({ ...side, border: piece.change[side.key] }));
   for (const { edge, inside, border } of sides.sort((a, b) => Number(!!a.border) - Number(!!b.border))) {
     if (border === undefined) continue;
@@ -49,7 +49,7 @@ function setBorders(format: Excel.RangeFormat, piece: Piece): void {
   }
 }
 
-function queueFormat(context: Excel.RequestContext, piece: Piece, usual: Snapshot["defaultFont"]) {
+function queueFormat(context: Excel.RequestContext, piece: StyledArea, usual: Snapshot["defaultFont"]) {
   const range = rangeOf(context, piece);
   const { numberFormat, fill } = piece.change;
   context.trace(`format ${formatArea(piece)}`);
@@ -77,6 +77,6 @@ export async function writeFormats(
       return () => (range.rowHidden === false ? [piece] : cutRows(piece, 1));
     },
   });
-  const queue = (context: Excel.RequestContext, piece: Piece) => queueFormat(context, piece, usual);
+  const queue = (context: Excel.RequestContext, piece: StyledArea) => queueFormat(context, piece, usual);
   await allChunks(inChunks(link, pieces.flat(), { cellsPerBatch: CELLS_PER_WRITE, queue }));
 }

@@ -1,6 +1,6 @@
 import { unlessRefused } from "./failure.ts";
 import { type Link, noResult } from "./link.ts";
-import { Questions } from "./questions.ts";
+import { Queries } from "./queries.ts";
 
 /** Makes one edit on one sheet, in as many steps as it takes. */
 export class Writer {
@@ -20,8 +20,8 @@ export class Writer {
     return this.hasWritten ? undefined : this.#signal;
   }
 
-  get questions(): Questions {
-    return new Questions(this.#link, this.#signalUntilWritten);
+  get questions(): Queries {
+    return new Queries(this.#link, this.#signalUntilWritten);
   }
 
   ask<Answer>(queue: (sheet: Excel.Worksheet) => () => Answer): Promise<Answer> {

@@ -7,7 +7,7 @@ import {
   type RoundEntry,
   VERDICT_NAMES,
 } from "../../agent/entries.ts";
-import { listed } from "../wording.ts";
+import { withAnd } from "../wording.ts";
 import { entriesOfRun, rowsIn } from "./outline.ts";
 
 export const STAGE_NAMES: Readonly<Record<RoundEntry["stage"], string>> = {
@@ -44,7 +44,7 @@ export function stageOf(entries: readonly Entry[]): string | undefined {
   if (isVerifying && round.stage !== "fixing") return `Verifying: ${STAGE_NAMES[round.stage]}`;
   const working = entriesOf(run, "subagent").filter(({ ending }) => ending === undefined);
   if (working.length > 0)
-    return `${listed(working.map(({ name }) => name))} ${working.length > 1 ? "are" : "is"} working`;
+    return `${withAnd(working.map(({ name }) => name))} ${working.length > 1 ? "are" : "is"} working`;
   return isVerifying ? "Fixing what verification found" : undefined;
 }
 

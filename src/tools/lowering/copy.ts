@@ -9,9 +9,9 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import { type Cell, type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
 import { requireWritableSize } from "../../workbook/validate.ts";
-import { withAdornments, withoutAdornments } from "./adornments.ts";
+import { withCellObjects, withoutCellObjects } from "./cell-objects.ts";
 
-export type Part = "all" | "formulas" | "values" | "formats";
+export type PasteType = "all" | "formulas" | "values" | "formats";
 
 export const cellOf = (content: Content, style: Style | undefined): Cell => ({
   value: null,
@@ -31,7 +31,7 @@ export function destinationOf(from: Area, to: Area): Area {
   return area;
 }
 
-function copiedContent(source: Sheet, from: Position, to: Position, part: Part): Content {
+function copiedContent(source: Sheet, from: Position, to: Position, part: PasteType): Content {
   const cell = cellAt(source, from.row, from.column);
   const place = () => formatCell({ sheet: source.name, ...from });
   if (part === "values" && cell?.uncalculated)
@@ -42,7 +42,7 @@ function copiedContent(source: Sheet, from: Position, to: Position, part: Part):
   return "formula" in content ? { ...content, formula: copyFormula(content.formula, from, to) } : content;
 }
 
-export function copyEdits(snapshot: Snapshot, from: Area, to: Area, part: Part): Edit[] {
+export function copyEdits(snapshot: Snapshot, from: Area, to: Area, part: PasteType): Edit[] {
   const [source, target] = [requireSheet(snapshot, from.sheet), requireSheet(snapshot, to.sheet)];
   const hasFormats = part === "all" || part === "formats";
   const cells = [...positionsIn(to)].map((at): PlacedCell => {
@@ -60,13 +60,13 @@ export function copyEdits(snapshot: Snapshot, from: Area, to: Area, part: Part):
   let sheet = withCells(target, cells);
   for (let top = to.top; hasFormats && top <= to.bottom; top += heightOf(from)) {
     for (let left = to.left; left <= to.right; left += widthOf(from))
-      sheet = withAdornments(sheet, source, from, { down: top - from.top, across: left - from.left });
+      sheet = withCellObjects(sheet, source, from, { down: top - from.top, across: left - from.left });
   }
   return diffContents(snapshot, withSheet(snapshot, sheet));
 }
 
 /** `values` and `formulas` both mean the contents. `all` takes merges, rules and comments too. */
-export function clearEdits(snapshot: Snapshot, area: Area, part: Part): Edit[] {
+export function clearEdits(snapshot: Snapshot, area: Area, part: PasteType): Edit[] {
   const sheet = requireSheet(snapshot, area.sheet);
   const cells = [...cellsIn(sheet, area)].map(({ cell, ...at }) => ({
     ...at,
@@ -77,5 +77,5 @@ export function clearEdits(snapshot: Snapshot, area: Area, part: Part): Edit[] {
   }));
   requireWritableSize(cells.length, formatArea(area));
   const cleared = withCells(sheet, cells);
-  return diffContents(snapshot, withSheet(snapshot, part === "all" ? withoutAdornments(cleared, area) : cleared));
+  return diffContents(snapshot, withSheet(snapshot, part === "all" ? withoutCellObjects(cleared, area) : cleared));
 }

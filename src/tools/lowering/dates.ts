@@ -11,10 +11,10 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import { requireWritableSize } from "../../workbook/validate.ts";
 
 export const STEPS = ["day", "week", "month", "quarter", "year"] as const;
-type Step = (typeof STEPS)[number];
+type DateUnit = (typeof STEPS)[number];
 
-const DAYS: Partial<Record<Step, number>> = { day: 1, week: 7 };
-const MONTHS: Partial<Record<Step, number>> = { month: 1, quarter: 3, year: 12 };
+const DAYS: Partial<Record<DateUnit, number>> = { day: 1, week: 7 };
+const MONTHS: Partial<Record<DateUnit, number>> = { month: 1, quarter: 3, year: 12 };
 
 const daysIn = (year: number, month: number): number => new Date(Date.UTC(year, month, 0)).getUTCDate();
 
@@ -26,7 +26,7 @@ function partsOf(text: string): [year: number, month: number, day: number] {
 }
 
 /** The serial number of a date, some steps on. Stepping by months from the end of one keeps to the ends. */
-function serialOf(text: string, step: Step = "day", steps = 0): number {
+function serialOf(text: string, step: DateUnit = "day", steps = 0): number {
   const [year, month, day] = partsOf(text);
   const later = month + (MONTHS[step] ?? 0) * steps;
   const kept = day === daysIn(year, month) ? daysIn(year, later) : Math.min(day, daysIn(year, later));
@@ -34,7 +34,12 @@ function serialOf(text: string, step: Step = "day", steps = 0): number {
 }
 
 /** In reading order. A cell without a date format gets one. */
-export function dateEdits(snapshot: Snapshot, area: Area, dates: readonly string[], step: Step | undefined): Edit[] {
+export function dateEdits(
+  snapshot: Snapshot,
+  area: Area,
+  dates: readonly string[],
+  step: DateUnit | undefined,
+): Edit[] {
   requireWritableSize(sizeOf(area), formatArea(area));
   if (dates.length !== (step ? 1 : sizeOf(area)))
     refuse(`Give a date for each of the ${sizeOf(area)} cells of ${formatArea(area)}, or the first one and a step.`);

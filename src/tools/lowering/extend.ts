@@ -4,13 +4,13 @@ import { ENDS, mapRanges, mayName, type RangeReference } from "../../formula/fol
 import { toPattern } from "../../formula/pattern.ts";
 import type { Position } from "../../formula/rect.ts";
 import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
-import { isAnchor, modelNames } from "../../workbook/anchors.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
 import type { Lines } from "../../workbook/lines.ts";
 import { followCell } from "../../workbook/moves.ts";
+import { isAnchor, modelNames } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 
@@ -86,7 +86,7 @@ function referencesIn(formula: string): RangeReference[] {
   return references;
 }
 
-const listed = (cells: readonly CellAddress[]) => coalesceCells(cells).map(formatArea);
+const addressesOf = (cells: readonly CellAddress[]) => coalesceCells(cells).map(formatArea);
 
 /**
  * Excel leaves a range alone when lines are inserted just after it. At the end of a list, above its total or after
@@ -125,8 +125,8 @@ export function extendRanges(
   const shortNames = modelNames(grown.names).filter(({ formula }) =>
     referencesIn(formula).some((one) => around.meansAll(one, undefined, undefined)),
   );
-  const taking = [...listed(extended), ...objectsTaking(inserted, lines, edits)];
-  const leaving = [...listed(short), ...shortNames.map(({ name }) => `the name ${name}`)];
+  const taking = [...addressesOf(extended), ...objectsTaking(inserted, lines, edits)];
+  const leaving = [...addressesOf(short), ...shortNames.map(({ name }) => `the name ${name}`)];
   const notes = [
     taking.length > 0 && `Extended over the new ${axis}: ${someOf(taking, 2 * MOST_PLACES)}.`,
     leaving.length > 0 && `NOT extended, so they leave out the new ${axis}: ${someOf(leaving, MOST_PLACES)}.`,

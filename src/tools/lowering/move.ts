@@ -8,7 +8,7 @@ import { refuse } from "../../workbook/errors.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
-import { type Offset, offsetRect, withAdornments, withoutAdornments } from "./adornments.ts";
+import { type Offset, offsetRect, withCellObjects, withoutCellObjects } from "./cell-objects.ts";
 import { cellOf } from "./copy.ts";
 
 function rectOf({ range: { top, left, bottom, right } }: RangeReference): Rect {
@@ -59,17 +59,17 @@ export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
   const followed = followMove(snapshot, from, to, offset);
   const source = requireSheet(followed, from.sheet);
   const emptied = [...cellsIn(source, from)].map((placed) => ({ ...placed, cell: { value: null } }));
-  const left = withSheet(followed, withoutAdornments(withCells(source, emptied), from));
+  const left = withSheet(followed, withoutCellObjects(withCells(source, emptied), from));
   const cells = [...positionsIn(from)].map(({ row, column }) => ({
     row: row + offset.down,
     column: column + offset.across,
     cell: cellOf(contentOf(cellAt(source, row, column)), styleAt(source, row, column)),
   }));
-  const target = withoutAdornments(withCells(requireSheet(left, to.sheet), cells), to);
+  const target = withoutCellObjects(withCells(requireSheet(left, to.sheet), cells), to);
   const comments = source.comments
     .filter(({ row, column }) => contains(from, row, column))
     .map((comment) => ({ ...comment, row: comment.row + offset.down, column: comment.column + offset.across }));
   // Rules are taken as they were, since placing them moves their relative references.
-  const adorned = withAdornments(target, requireSheet(snapshot, from.sheet), from, offset);
-  return diffContents(snapshot, withSheet(left, { ...adorned, comments: [...target.comments, ...comments] }));
+  const withObjects = withCellObjects(target, requireSheet(snapshot, from.sheet), from, offset);
+  return diffContents(snapshot, withSheet(left, { ...withObjects, comments: [...target.comments, ...comments] }));
 }

@@ -10,7 +10,7 @@ import {
   WrapStrategy,
 } from "@univerjs/core";
 import { type Font, fontOf, textWidth } from "../../analysis/font-metrics.ts";
-import { indentOf, type Piece, piecesWidth, rectWidth, roomIn } from "../../analysis/text-width.ts";
+import { type FormatSegment, indentOf, piecesWidth, rectWidth, roomIn } from "../../analysis/text-width.ts";
 import type { Rect } from "../../formula/rect.ts";
 import type { DataBar } from "../../render/conditional/effects.ts";
 import type { Looks } from "../../render/conditional/looks.ts";
@@ -50,11 +50,11 @@ function boxStyle({ fill, borderTop, borderBottom, borderLeft, borderRight }: St
   };
 }
 
-function textStyle(cell: Cell, font: Font, pieces: readonly Piece[]): IStyleData {
+function textStyle(cell: Cell, font: Font, pieces: readonly FormatSegment[]): IStyleData {
   const { value, style } = cell;
   const alignment = alignmentOf(cell);
   const color = textColor(cell);
-  const margin = (side: "left" | "right", piece: Piece | undefined) =>
+  const margin = (side: "left" | "right", piece: FormatSegment | undefined) =>
     MARGIN +
     toPixels((piece?.kind === "gap" ? textWidth(piece.text, font) : 0) + (alignment === side ? indentOf(style) : 0));
   const ofText = style?.wrap ? WrapStrategy.WRAP : WrapStrategy.OVERFLOW;
@@ -74,7 +74,7 @@ function textStyle(cell: Cell, font: Font, pieces: readonly Piece[]): IStyleData
 }
 
 /** The gaps at either end become margins instead. */
-function textOf(pieces: readonly Piece[], font: Font, room: number): string {
+function textOf(pieces: readonly FormatSegment[], font: Font, room: number): string {
   const spare = Math.max(room - piecesWidth(pieces, font), 0);
   return pieces
     .map(({ kind, text }, index) => {

@@ -2,7 +2,7 @@ import { columnName, quoteSheet } from "../../formula/address.ts";
 import { type PlacedCell, withCells } from "../../workbook/cells.ts";
 import { type Cell, type DefinedName, emptySheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { changeStyle, type Style } from "../../workbook/style.ts";
-import { type Entry, type ModelLine, type ModelSheet, TEST } from "./lines.ts";
+import { type CellInput, type ModelLine, type ModelSheet, TEST } from "./lines.ts";
 
 const YEAR_ROW = 3;
 const BASE = 2;
@@ -56,7 +56,7 @@ function resolver(places: ReadonlyMap<string, Place>, home: string): Resolve {
 
 function lineCells(line: ModelLine, resolve: Resolve): (Cell | undefined)[] {
   const { label, measure, base, years, look } = line;
-  const figure = (entry: Entry | undefined, column: number): Cell | undefined => {
+  const figure = (entry: CellInput | undefined, column: number): Cell | undefined => {
     const style: Style = {
       ...look,
       ...(measure === TEST ? { horizontal: "right" } : { numberFormat: measure.numberFormat }),

@@ -1,14 +1,14 @@
 import type { Style } from "../../workbook/style.ts";
 
 /** A number is an input. In a formula, `{key}`, `{key:prior}`, `{key:last}` and `{key:years}` refer to another line. */
-export type Entry = number | string;
+export type CellInput = number | string;
 
 /** A row of the sample: a label, a unit, then one figure or the base year's, then the five forecast years. */
 export interface ModelLine {
   readonly key: string;
   readonly label: string;
   readonly measure: Measure;
-  readonly base?: Entry;
+  readonly base?: CellInput;
   /** One formula for every year, or an input for each. */
   readonly years?: string | readonly number[];
   readonly look?: Style;

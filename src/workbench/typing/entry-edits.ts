@@ -6,7 +6,7 @@ import type { Content, Edit } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { type Entry, parseEntry } from "./entry.ts";
+import { parseEntry, type TypedInput } from "./entry.ts";
 
 const MOST_CELLS = 500_000;
 
@@ -33,7 +33,7 @@ export function setEach(area: Area, contentAt: (cell: CellAddress) => Content): 
   return { kind: "set_cells", area, cells: mapCells(area, contentAt) };
 }
 
-function entryAt(snapshot: Snapshot, cell: CellAddress, text: string): Entry {
+function entryAt(snapshot: Snapshot, cell: CellAddress, text: string): TypedInput {
   try {
     return parseEntry(text, styleAt(requireSheet(snapshot, cell.sheet), cell.row, cell.column), snapshot.date1904);
   } catch (error) {

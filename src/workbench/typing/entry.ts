@@ -8,7 +8,7 @@ import type { Cell } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
 import { isError } from "../../workbook/value.ts";
 
-export interface Entry {
+export interface TypedInput {
   readonly content: Content;
   /** The format that the way of typing implies, as in `12%`, for a cell that has none. */
   readonly numberFormat?: string;
@@ -28,14 +28,14 @@ function tidied(formula: string): string {
   return stringifyTokens(tokens) + ")".repeat(Math.max(count("(") - count(")"), 0));
 }
 
-function formulaEntry(typed: string): Entry {
+function formulaEntry(typed: string): TypedInput {
   const formula = tidied(typed);
   const problem = syntaxProblem(formula);
   if (problem) throw new WorkbookError(`${problem} Correct the formula, or start it with ' to keep it as text.`);
   return { content: { formula } };
 }
 
-function valueEntry(text: string, style: Style | undefined, date1904: boolean): Entry | undefined {
+function valueEntry(text: string, style: Style | undefined, date1904: boolean): TypedInput | undefined {
   const bareInPercent = infoOf(style?.numberFormat).isPercent && /^[-+]?[\d.]+$/.test(text.trim());
   const parsed = parseValue(bareInPercent ? `${text.trim()}%` : text);
   if (!parsed || typeof parsed.value === "boolean") return parsed && { content: { value: parsed.value } };
@@ -46,7 +46,7 @@ function valueEntry(text: string, style: Style | undefined, date1904: boolean): 
 }
 
 /** What Excel, set to US English, makes of this typing in a cell with this format. Throws for a formula it would refuse. */
-export function parseEntry(text: string, style: Style | undefined, date1904: boolean): Entry {
+export function parseEntry(text: string, style: Style | undefined, date1904: boolean): TypedInput {
   if (text.length > LONGEST_TEXT) throw new WorkbookError("A cell holds 32,767 characters at most. Shorten the text.");
   if (text === "" || text === "'") return { content: { value: null } };
   if (text.startsWith("'")) return { content: { value: text.slice(1) } };

@@ -3,15 +3,15 @@ import { differences, type Edit } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { invertAll } from "../../workbook/transaction.ts";
 
-interface Step {
+interface UndoStep {
   readonly edits: readonly Edit[];
   readonly inverse: readonly Edit[];
 }
 
 /** Enters the user's own changes, and undoes them. Crossfoot's changes have their own undo, in the pane. */
 export class TypingHistory {
-  private done: Step[] = [];
-  private undone: Step[] = [];
+  private done: UndoStep[] = [];
+  private undone: UndoStep[] = [];
 
   constructor(private readonly workbook: Pick<LocalWorkbook, "read" | "enter">) {}
 
@@ -39,7 +39,7 @@ export class TypingHistory {
     this.undone = [];
   }
 
-  private async reverse(from: Step[], to: Step[], verb: string): Promise<readonly Edit[]> {
+  private async reverse(from: UndoStep[], to: UndoStep[], verb: string): Promise<readonly Edit[]> {
     const step = from.pop();
     if (!step) return [];
     const now = await this.workbook.read();

@@ -1,6 +1,6 @@
 import { sameName } from "../../formula/address.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
-import { isAnchor } from "../anchors.ts";
+import { isAnchor } from "../parts/anchors.ts";
 import { sameData } from "../same-data.ts";
 import type { Calculation, DefinedName, Snapshot } from "../snapshot.ts";
 import { type EditKind, none, replaced, same, unmoved } from "./kind.ts";

@@ -1,8 +1,7 @@
 import { cellsOf } from "../../../analysis/structure/area-set.ts";
 import { areasAt } from "../../../analysis/structure/evaluate.ts";
 import { someOf } from "../../../base/wording.ts";
-import type { CellAddress } from "../../../formula/address.ts";
-import { cornerOf } from "../../../formula/address.ts";
+import { type CellAddress, cornerOf } from "../../../formula/address.ts";
 import { sizeOf } from "../../../formula/rect.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import type { Input } from "../../evidence/inputs.ts";

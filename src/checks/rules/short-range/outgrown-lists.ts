@@ -2,20 +2,24 @@ import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { AreaSet } from "../../../analysis/structure/area-set.ts";
 import { areasAt } from "../../../analysis/structure/evaluate.ts";
 import { isAmount } from "../../../analysis/structure/items.ts";
-import type { Direction } from "../../../analysis/structure/lines.ts";
-import { ACROSS, between, DOWN, isInLine, lengthOf, moveTo } from "../../../analysis/structure/lines.ts";
+import {
+  ACROSS,
+  between,
+  type Direction,
+  DOWN,
+  isInLine,
+  lengthOf,
+  moveTo,
+} from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, saysTotal } from "../../../analysis/structure/sums.ts";
-import type { Reference } from "../../../analysis/structure/term.ts";
-import { areaAt, isCall } from "../../../analysis/structure/term.ts";
-import type { CellAddress } from "../../../formula/address.ts";
-import { areaOf, areasOverlap, cornerOf, formatArea, formatRect } from "../../../formula/address.ts";
+import { areaAt, isCall, type Reference } from "../../../analysis/structure/term.ts";
+import { areaOf, areasOverlap, type CellAddress, cornerOf, formatArea, formatRect } from "../../../formula/address.ts";
 import { heightOf, widthOf } from "../../../formula/rect.ts";
 import { regionAt } from "../../../formula/region.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { withReference } from "../../rewrite.ts";
-import type { Fault } from "../../rule.ts";
-import { filledFrom } from "../../rule.ts";
+import { type Fault, filledFrom } from "../../rule.ts";
 import { place } from "../../wording.ts";
 import { isItem, isReadAlong } from "./skipped-items.ts";
 

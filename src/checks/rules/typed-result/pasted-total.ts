@@ -14,7 +14,7 @@ import { figure } from "../../wording.ts";
 import { amountsUsed, cellsUsed, formulaFor, type Recipe, recipesFor, resultOf } from "./recipes.ts";
 
 /** Typed numbers side by side, each of which may be the total of the line that crosses it. */
-interface Line {
+interface TypedRun {
   readonly cells: readonly CellAddress[];
   /** The way that the items would run. */
   readonly direction: Direction;
@@ -34,7 +34,12 @@ const TELLING_DIGITS = 6;
 const LONGEST_STATEMENT = 300;
 const CHECK_DISTANCES = [1, 2, -1, -2];
 
-function bestFit(scan: Scan, { cells, direction, label }: Line, sample: CellAddress, side: number): Fit | undefined {
+function bestFit(
+  scan: Scan,
+  { cells, direction, label }: TypedRun,
+  sample: CellAddress,
+  side: number,
+): Fit | undefined {
   const isLabelled = saysTotal(label);
   const reach = isLabelled ? REACH.labelled : REACH.unlabelled;
   let [best, tried]: [Fit | undefined, number] = [undefined, 0];
@@ -54,7 +59,7 @@ function bestFit(scan: Scan, { cells, direction, label }: Line, sample: CellAddr
 }
 
 /** The less a line looks like a total, the more digits must agree before it is taken for one. */
-function isConvincing(scan: Scan, { cells, label }: Line, { recipe, footing }: Fit): boolean {
+function isConvincing(scan: Scan, { cells, label }: TypedRun, { recipe, footing }: Fit): boolean {
   const hasRule = (cell: CellAddress) => scan.cell(cell)?.style?.borderTop !== undefined;
   const isRuled = cells.every((cell) => hasRule(cell) && !hasRule(DOWN.step(cell, -1)));
   const isBelowItems = cells.some((cell) => (recipe.terms[0]?.[0] ?? 0) < recipe.direction.index(cell));
@@ -78,7 +83,7 @@ function isControlTotal(scan: Scan, { recipe, footing }: Fit): boolean {
 
 function faultOf(
   scan: Scan,
-  line: Line,
+  line: TypedRun,
   { recipe, footing }: Fit,
   isReported: (cell: CellAddress) => boolean,
 ): Fault | undefined {
@@ -113,7 +118,7 @@ function faultOf(
   };
 }
 
-function convincingFit(scan: Scan, line: Line): Fit | undefined {
+function convincingFit(scan: Scan, line: TypedRun): Fit | undefined {
   const isLabelled = saysTotal(line.label);
   const telling = line.cells.filter((cell) => scan.number(cell) !== 0);
   // An unlabelled line needs several digits to convince, so one or two small numbers are not worth a search.
@@ -138,13 +143,13 @@ function convincingFit(scan: Scan, line: Line): Fit | undefined {
 }
 
 /** Every row's typed numbers, and those under each heading that says "total". A pivot table's are its own business. */
-function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generator<Line> {
+function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generator<TypedRun> {
   const pivots = objects.flatMap(({ kind, rect }) => (kind === "pivot" && rect) || []);
   const isCandidate = (cell: CellAddress) =>
     scan.typedNumber(cell) !== undefined &&
     !isHeading(scan, cell) &&
     !pivots.some((pivot) => contains(pivot, cell.row, cell.column));
-  const columns: Line[] = [];
+  const columns: TypedRun[] = [];
   const open = new Map<number, CellAddress[]>();
   let records = 0;
   for (const [row, line] of rows) {

@@ -7,7 +7,14 @@ import {
   numbersIn,
 } from "../../../analysis/structure/evaluate.ts";
 import { textOf } from "../../../analysis/structure/headings.ts";
-import { ACROSS, type Direction, isInLine, isVacant, type Run, runFrom } from "../../../analysis/structure/lines.ts";
+import {
+  ACROSS,
+  type Direction,
+  type FormulaRun,
+  isInLine,
+  isVacant,
+  runFrom,
+} from "../../../analysis/structure/lines.ts";
 import type { Formula, Scan } from "../../../analysis/structure/scan.ts";
 import type { Area, CellAddress } from "../../../formula/address.ts";
 import { contains, sizeOf } from "../../../formula/rect.ts";
@@ -17,13 +24,13 @@ import { closeValue } from "../../../workbook/value.ts";
 export interface Stretch {
   readonly scan: Scan;
   /** From its end nearest the numbers. */
-  readonly run: Run;
+  readonly run: FormulaRun;
   readonly direction: Direction;
   /** -1 if the numbers come before the run, 1 if after. */
   readonly side: number;
   readonly typed: readonly Typed[];
   /** The run's formula again, straight after the typed numbers. */
-  readonly resumes: Run | undefined;
+  readonly resumes: FormulaRun | undefined;
 }
 
 export interface Typed {

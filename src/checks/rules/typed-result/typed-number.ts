@@ -5,11 +5,11 @@ import {
   ACROSS,
   DIRECTIONS,
   type Direction,
+  type FormulaRun,
   isInLine,
   isSeam,
   lengthOf,
   moveTo,
-  type Run,
   staysInLine,
 } from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
@@ -51,7 +51,7 @@ function interrupting(stretch: Stretch): readonly Typed[] {
   const { scan, run, resumes, typed, direction } = stretch;
   const [first, last] = [typed[0], typed.at(-1)];
   if (!resumes || !first || !last || run.length + resumes.length <= typed.length) return [];
-  const isSolid = ({ near, far, length }: Run) =>
+  const isSolid = ({ near, far, length }: FormulaRun) =>
     length > 1 && Math.abs(direction.index(far) - direction.index(near)) < length;
   if (direction === ACROSS ? isSolid(run) || isSolid(resumes) : isSolid(run) && isSolid(resumes)) return typed;
   // Running subtotals, each the one before plus an item, have the same formula and a typed item between them.

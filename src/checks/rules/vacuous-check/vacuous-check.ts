@@ -5,10 +5,15 @@ import { isCall } from "../../../analysis/structure/term.ts";
 import { type CellAddress, coalesceCells, formatCell } from "../../../formula/address.ts";
 import type { Row } from "../../../workbook/snapshot.ts";
 import { spell } from "../../evidence/difference.ts";
-import type { Equation } from "../../evidence/identities.ts";
-import { areasOfIdentity, identitiesOf, isFundingTable, plugIn, throughLinks } from "../../evidence/identities.ts";
-import type { Fault } from "../../rule.ts";
-import { defineRule } from "../../rule.ts";
+import {
+  areasOfIdentity,
+  type Equation,
+  identitiesOf,
+  isFundingTable,
+  plugIn,
+  throughLinks,
+} from "../../evidence/identities.ts";
+import { defineRule, type Fault } from "../../rule.ts";
 import { unfailingChecks } from "./overtyping.ts";
 
 /** Why algebra alone shows that a check always passes. */

@@ -1,11 +1,11 @@
 import { fromCol, isRange, toCol, tokenize } from "@borgar/fx";
 import { LAST_COLUMN, LAST_ROW, type Position } from "../../../formula/rect.ts";
 
-type Piece = string | ((at: Position) => string | number);
+type Segment = string | ((at: Position) => string | number);
 
 const wrap = (index: number, last: number): number => (index + last + 1) % (last + 1);
 
-function movingPiece(text: string, master: Position): Piece {
+function movingPiece(text: string, master: Position): Segment {
   if (/^\d/.test(text)) {
     const down = Number(text) - 1 - master.row;
     return ({ row }) => wrap(row + down, LAST_ROW) + 1;
@@ -20,7 +20,7 @@ function movingPiece(text: string, master: Position): Piece {
  * The formula is tokenised once, since translating each cell through R1C1 would be most of the time to open a file.
  */
 export function sharedFormula(formula: string, master: Position): (at: Position) => string {
-  const pieces: Piece[] = [];
+  const pieces: Segment[] = [];
   for (const token of tokenize(formula, { mergeRefs: false })) {
     const parts = isRange(token) ? token.value.split(/(\$?[a-z]+|\$?\d+)/i) : [];
     for (const piece of isRange(token) ? parts.map((part) => movingPiece(part, master)) : [token.value]) {

@@ -2,7 +2,7 @@ import { type UnzipFileInfo, unzipSync, zipSync } from "fflate";
 import { LIMITS, megabytes, tooLarge, UnreadableFile, zipBomb } from "../limits.ts";
 import { dataOffsets, inflateEntry } from "./inflate.ts";
 
-interface Entry {
+interface ZipEntry {
   readonly name: string;
   readonly read: () => Uint8Array;
 }
@@ -21,7 +21,7 @@ function requirePlausibleSize({ name, size, originalSize }: UnzipFileInfo): void
   }
 }
 
-function listEntries(zip: Uint8Array): Entry[] {
+function listEntries(zip: Uint8Array): ZipEntry[] {
   const entries: UnzipFileInfo[] = [];
   let unpacked = 0;
   const list = (entry: UnzipFileInfo): boolean => {
@@ -46,7 +46,7 @@ function listEntries(zip: Uint8Array): Entry[] {
 
 /** The files in a zip, unpacked only when asked for. */
 export class Archive {
-  private readonly files: Map<string, Entry>;
+  private readonly files: Map<string, ZipEntry>;
 
   constructor(zip?: Uint8Array) {
     this.files = new Map((zip ? listEntries(zip) : []).map((entry) => [keyOf(entry.name), entry]));

@@ -1,4 +1,4 @@
-import { PARTS_NAMESPACE, partsFromXml } from "../../../workbook/parts-xml.ts";
+import { PARTS_NAMESPACE, partsFromXml } from "../../../workbook/parts/xml.ts";
 import type { Snapshot } from "../../../workbook/snapshot.ts";
 import type { Book } from "../package/book.ts";
 import type { Relationship } from "../package/package.ts";

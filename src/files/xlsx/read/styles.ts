@@ -91,13 +91,13 @@ function readAlignment(alignment: XmlElement | undefined): StyleChange {
 }
 
 /** The entries of one of the style sheet's lists. Some writers wrap an entry in a choice of two spellings. */
-export function entriesOf(styleSheet: XmlElement | undefined, list: string): XmlElement[] {
+export function styleElements(styleSheet: XmlElement | undefined, list: string): XmlElement[] {
   return (styleSheet?.child(list)?.children() ?? []).map((entry) => entry.child("Fallback")?.children()[0] ?? entry);
 }
 
 export function readNumberFormats(styleSheet: XmlElement | undefined): Map<number, string> {
   const formats = new Map(BUILT_IN_FORMATS);
-  for (const format of entriesOf(styleSheet, "numFmts")) {
+  for (const format of styleElements(styleSheet, "numFmts")) {
     const code = decodeText(format.get("formatCode") ?? "");
     formats.set(format.number("numFmtId") ?? -1, /^(general)?$/i.test(code) ? "General" : code);
   }
@@ -107,17 +107,17 @@ export function readNumberFormats(styleSheet: XmlElement | undefined): Map<numbe
 export function readStyles({ parts, path }: Book): Styles {
   const styleSheet = parts.relatedXml(path, "styles");
   const palette = readPalette(styleSheet, parts.relatedXml(path, "theme"));
-  const [first] = entriesOf(styleSheet, "fonts");
+  const [first] = styleElements(styleSheet, "fonts");
   const defaultFont = {
     name: first?.child("name")?.get("val") ?? "Calibri",
     size: first?.child("sz")?.number("val") || 11,
   };
-  const fonts = entriesOf(styleSheet, "fonts").map((font) => readFont(font, defaultFont, palette));
-  const fills = entriesOf(styleSheet, "fills").map((fill) => readFill(fill, palette));
-  const borders = entriesOf(styleSheet, "borders").map((border) => readBorders(border, palette));
+  const fonts = styleElements(styleSheet, "fonts").map((font) => readFont(font, defaultFont, palette));
+  const fills = styleElements(styleSheet, "fills").map((fill) => readFill(fill, palette));
+  const borders = styleElements(styleSheet, "borders").map((border) => readBorders(border, palette));
   const numberFormats = readNumberFormats(styleSheet);
   const interned = new Map<string, Style | undefined>();
-  const byIndex = entriesOf(styleSheet, "cellXfs").map((format) => {
+  const byIndex = styleElements(styleSheet, "cellXfs").map((format) => {
     const formatId = format.number("numFmtId") ?? 0;
     const style = changeStyle(undefined, {
       numberFormat: unless("General", numberFormats.get(formatId) ?? regionalFormat(formatId)),
@@ -131,5 +131,5 @@ export function readStyles({ parts, path }: Book): Styles {
     if (!interned.has(key)) interned.set(key, style);
     return interned.get(key);
   });
-  return { byIndex, defaultFont, differentials: entriesOf(styleSheet, "dxfs"), palette };
+  return { byIndex, defaultFont, differentials: styleElements(styleSheet, "dxfs"), palette };
 }

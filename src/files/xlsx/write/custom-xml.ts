@@ -1,4 +1,4 @@
-import { PARTS_NAMESPACE, partsToXml } from "../../../workbook/parts-xml.ts";
+import { PARTS_NAMESPACE, partsToXml } from "../../../workbook/parts/xml.ts";
 import { namespacesOf } from "../package/vocabulary.ts";
 import { findStoredParts } from "../read/custom-xml.ts";
 import { element, parseXml } from "../xml/element.ts";

@@ -3,7 +3,7 @@ import { changeStyle, type Style, type StyleChange, styleKey } from "../../../wo
 import type { Book } from "../package/book.ts";
 import { folderOf } from "../package/package.ts";
 import { addPart, ORDER } from "../package/vocabulary.ts";
-import { entriesOf, readNumberFormats, readStyles, type Styles } from "../read/styles.ts";
+import { readNumberFormats, readStyles, type Styles, styleElements } from "../read/styles.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 import { changeAlignment, changeBorder, changeFont, differentialOf, solidFill } from "./style-elements.ts";
@@ -125,7 +125,7 @@ export class StyleNumbers {
 
   /** Conditional formats and tables number their formats from the same series. */
   private otherFormatIds(): number[] {
-    return entriesOf(this.styleSheet(), "dxfs").map((format) => format.child("numFmt")?.number("numFmtId") ?? 0);
+    return styleElements(this.styleSheet(), "dxfs").map((format) => format.child("numFmt")?.number("numFmtId") ?? 0);
   }
 
   private copy(name: string, number: number): XmlElement {
@@ -155,7 +155,7 @@ export class StyleNumbers {
   private list(name: string) {
     const known = this.lists.get(name);
     if (known) return known;
-    const entries = entriesOf(this.styleSheet(), name);
+    const entries = styleElements(this.styleSheet(), name);
     const list = { entries, numbers: new Map(entries.map((entry, number) => [entry.clone().toXml(), number])) };
     this.lists.set(name, list);
     return list;

@@ -1,5 +1,5 @@
 import { delay } from "es-toolkit";
-import { PARTS_NAMESPACE } from "../../../workbook/parts-xml.ts";
+import { PARTS_NAMESPACE } from "../../../workbook/parts/xml.ts";
 import type { Bench } from "./bench.ts";
 
 const EVENT_WAIT_MS = 1000;

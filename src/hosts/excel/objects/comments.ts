@@ -2,7 +2,7 @@ import { formatCell } from "../../../formula/address.ts";
 import { rectAt } from "../../../formula/rect.ts";
 import type { SetComment } from "../../../workbook/edits/objects.ts";
 import type { Comment } from "../../../workbook/objects.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
 import type { Writer } from "../writer.ts";
 
@@ -16,7 +16,7 @@ function queuePlace(sheet: Excel.Worksheet, id: string) {
 }
 
 /** Threads only: notes need ExcelApi 1.18. */
-export async function readComments(questions: Questions, sheet: string) {
+export async function readComments(questions: Queries, sheet: string) {
   const threads = await questions.ask(sheet, ({ comments }) => {
     comments.load("items/id,items/content,items/resolved");
     return () => comments.items;

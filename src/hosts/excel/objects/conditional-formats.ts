@@ -3,7 +3,7 @@ import { indexOfFormat, type SetConditionalFormat } from "../../../workbook/edit
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { emptySheet } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { queueRects } from "../ranges.ts";
 import { FORMAT_OPERATORS, fromExcel } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
@@ -82,7 +82,7 @@ function queueList(sheet: Excel.Worksheet) {
 }
 
 /** By priority, each with the id that Excel knows it by until the list next changes. */
-export async function readConditionalFormats(questions: Questions, sheet: string) {
+export async function readConditionalFormats(questions: Queries, sheet: string) {
   const listed = await questions.ask(sheet, queueList);
   const read = listed.map(async ({ id, type, stopIfTrue }) => {
     const [rects, rule = otherRule("unreadable rule")] = await Promise.all([

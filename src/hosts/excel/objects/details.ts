@@ -3,7 +3,7 @@ import type { Sheet, Snapshot } from "../../../workbook/snapshot.ts";
 import type { ReadOptions } from "../../../workbook/workbook.ts";
 import type { Link } from "../link.ts";
 import type { SheetOutline } from "../outline.ts";
-import { Questions } from "../questions.ts";
+import { Queries } from "../queries.ts";
 import { readComments } from "./comments.ts";
 import { readConditionalFormats } from "./conditional-formats.ts";
 import { readFilter } from "./filters.ts";
@@ -19,7 +19,7 @@ export interface Details {
   readonly unread: Snapshot["unread"];
 }
 
-async function readSheet(questions: Questions, { id, name, ...listed }: SheetOutline["settings"]): Promise<Details> {
+async function readSheet(questions: Queries, { id, name, ...listed }: SheetOutline["settings"]): Promise<Details> {
   const [formats, validations, comments, filter, tables, objects] = await Promise.all([
     readConditionalFormats(questions, id),
     readValidations(questions, id),
@@ -64,7 +64,7 @@ export class DetailsCache {
     const [outline, changes] = [JSON.stringify(sheets.map(({ settings }) => settings)), this.#changes];
     if (this.#known?.outline !== outline || this.#known.changes !== changes) this.#known = undefined;
     if (details && (fresh || !this.#known)) {
-      const questions = new Questions(this.#link, signal);
+      const questions = new Queries(this.#link, signal);
       const read = sheets.map(async ({ settings }) => [settings.id, await readSheet(questions, settings)] as const);
       this.#known = { outline, changes, bySheet: new Map(await Promise.all(read)) };
     }

@@ -1,7 +1,7 @@
 import { quoteSheet } from "../../../formula/address.ts";
 import type { SetFilter } from "../../../workbook/edits/tables.ts";
 import type { ColumnFilter, Filter } from "../../../workbook/rules.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
 import type { Writer } from "../writer.ts";
 import { parseSource } from "./source.ts";
@@ -47,7 +47,7 @@ export function criteriaOf({ values, conditions, source }: ColumnFilter): Excel.
 
 const queueFilterRect = (sheet: Excel.Worksheet) => queueRect(sheet.autoFilter.getRangeOrNullObject());
 
-export async function readFilter(questions: Questions, sheet: string): Promise<Filter | undefined> {
+export async function readFilter(questions: Queries, sheet: string): Promise<Filter | undefined> {
   const rect = await questions.ask(sheet, queueFilterRect);
   return rect && { rect, columns: await questions.ask(sheet, ({ autoFilter }) => queueColumnFilters(autoFilter)) };
 }

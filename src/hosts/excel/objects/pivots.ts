@@ -2,7 +2,7 @@ import { rectAt } from "../../../formula/rect.ts";
 import type { SetPivot } from "../../../workbook/edits/objects.ts";
 import type { Pivot, PivotLayout } from "../../../workbook/objects.ts";
 import { unlessRefused } from "../failure.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
 import { AGGREGATIONS, fromExcel } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
@@ -25,7 +25,7 @@ function queueLayout(pivot: Excel.PivotTable): () => PivotLayout | undefined {
 }
 
 /** Filters, sorting, grouping and formats are not modelled, so any pivot table is partial. */
-export async function readPivot(questions: Questions, sheet: string, pivot: Pivot): Promise<Pivot> {
+export async function readPivot(questions: Queries, sheet: string, pivot: Pivot): Promise<Pivot> {
   const layout =
     questions.supports("1.15") &&
     (await unlessRefused(questions.ask(sheet, ({ pivotTables }) => queueLayout(pivotTables.getItem(pivot.name)))));

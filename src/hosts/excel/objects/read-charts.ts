@@ -1,6 +1,6 @@
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { unlessRefused } from "../failure.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { CHART_KINDS, fromExcel } from "../vocabulary.ts";
 import { asFormula } from "./source.ts";
 
@@ -44,7 +44,7 @@ function queueSeries(chart: Excel.Chart, names: readonly string[], isScatter: bo
     }));
 }
 
-export async function readChart(questions: Questions, sheet: string, name: string): Promise<Chart> {
+export async function readChart(questions: Queries, sheet: string, name: string): Promise<Chart> {
   const ask = <Answer>(queue: (chart: Excel.Chart) => () => Answer) =>
     unlessRefused(questions.ask(sheet, ({ charts }) => queue(charts.getItem(name))));
   const basics = await ask(queueBasics);

@@ -3,7 +3,7 @@ import type { SetTable } from "../../../workbook/edits/tables.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
 import type { Writer } from "../writer.ts";
 import { criteriaOf, queueColumnFilters } from "./filters.ts";
@@ -12,14 +12,14 @@ import { parseSource } from "./source.ts";
 const LOOK = ["style", "showBandedRows", "showBandedColumns", "highlightFirstColumn", "highlightLastColumn"] as const;
 type Look = Pick<Excel.Table, (typeof LOOK)[number]>;
 
-async function readFilters(questions: Questions, sheet: string, name: string) {
+async function readFilters(questions: Queries, sheet: string, name: string) {
   // A table that shows no filter buttons has no filter to ask.
   const question = questions.ask(sheet, ({ tables }) => queueColumnFilters(tables.getItem(name).autoFilter));
   return (await unlessRefused(question)) ?? [];
 }
 
 /** The table with its filters, and its look for an inverse to hand back. */
-export async function readTable(questions: Questions, sheet: string, table: Table): Promise<Table> {
+export async function readTable(questions: Queries, sheet: string, table: Table): Promise<Table> {
   const [filters, source] = await Promise.all([
     readFilters(questions, sheet, table.name),
     questions.ask(sheet, ({ tables }) => {

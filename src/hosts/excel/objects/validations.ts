@@ -3,7 +3,7 @@ import { type Rect, sizeOf, widthOf } from "../../../formula/rect.ts";
 import type { SetValidation } from "../../../workbook/edits/rules.ts";
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
 import { unlessRefused } from "../failure.ts";
-import type { Questions } from "../questions.ts";
+import type { Queries } from "../queries.ts";
 import { cutColumns, cutInto, queueRects, rangeOn } from "../ranges.ts";
 import { fromExcel, VALIDATION_OPERATORS } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
@@ -71,7 +71,7 @@ function queueValidation(sheet: Excel.Worksheet, rect: Rect): () => ValidationRu
 }
 
 /** Undefined when they cannot be listed, as on a protected sheet. */
-export async function readValidations(questions: Questions, sheet: string): Promise<Validation[] | undefined> {
+export async function readValidations(questions: Queries, sheet: string): Promise<Validation[] | undefined> {
   let open = await unlessRefused(
     questions.ask(sheet, (found) => queueRects(found.getRange().getSpecialCellsOrNullObject("DataValidations"))),
   );

@@ -37,7 +37,7 @@ export const formatsOutside = ({ conditionalFormats }: Sheet, hole: Rect): Condi
   );
 
 /** The sheet without the merges, validation, conditional formats and comments of an area. */
-export function withoutAdornments(sheet: Sheet, area: Area): Sheet {
+export function withoutCellObjects(sheet: Sheet, area: Area): Sheet {
   return {
     ...setValidation(sheet, { kind: "set_validation", area, rule: null }),
     merges: sheet.merges.filter((merge) => !overlaps(merge, area)),
@@ -58,7 +58,7 @@ function withFormat(target: Sheet, format: ConditionalFormat, rect: Rect, isSame
 }
 
 /** The target with copies of the merges, validation and conditional formats that the source has in an area. */
-export function withAdornments(target: Sheet, source: Sheet, from: Area, offset: Offset): Sheet {
+export function withCellObjects(target: Sheet, source: Sheet, from: Area, offset: Offset): Sheet {
   const placed = (rect: Rect) => offsetRect(rectOf(rect), offset);
   const merges = source.merges.filter((merge) => covers(from, merge)).map(placed);
   let sheet: Sheet = { ...target, merges: [...target.merges.filter((old) => !overlaps(old, placed(from))), ...merges] };

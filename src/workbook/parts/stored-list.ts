@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { parseJson } from "../base/json.ts";
+import { parseJson } from "../../base/json.ts";
+import type { Edit, SetPart } from "../edit.ts";
+import { refuse } from "../errors.ts";
+import type { Snapshot } from "../snapshot.ts";
 import { ANCHOR_PREFIX, findAnchor, newAnchor, referenceOf, setAnchor } from "./anchors.ts";
-import type { Edit, SetPart } from "./edit.ts";
-import { refuse } from "./errors.ts";
-import { DISMISSED_PART } from "./part-names.ts";
-import type { Snapshot } from "./snapshot.ts";
+import { DISMISSED_PART } from "./names.ts";
 
 /** A versioned list kept in the workbook. The file may be a stranger's, so what does not parse reads as empty. */
 export function storedList<Item>(name: string, version: number, item: z.ZodType<Item>) {

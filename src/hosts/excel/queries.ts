@@ -13,7 +13,7 @@ interface Pending {
  * Gathers the questions that are asked side by side into shared round trips, so that each kind of object can be read
  * by straightforward code. A question that Excel refuses fails alone.
  */
-export class Questions {
+export class Queries {
   readonly #link: Link;
   readonly #signal: AbortSignal | undefined;
   #pending: Pending[] = [];

@@ -1,7 +1,7 @@
-import { type Area, parseArea } from "../formula/address.ts";
-import { BROKEN, mapRanges } from "../formula/follow.ts";
-import type { Edit } from "./edit.ts";
-import type { DefinedName, Snapshot } from "./snapshot.ts";
+import { type Area, parseArea } from "../../formula/address.ts";
+import { BROKEN, mapRanges } from "../../formula/follow.ts";
+import type { Edit } from "../edit.ts";
+import type { DefinedName, Snapshot } from "../snapshot.ts";
 
 // An anchor is a hidden defined name that holds an address for something that we store. Excel moves it with its
 // cells, whoever makes the edit and whether or not Crossfoot is open. The prefix is saved in users' files.
@@ -50,7 +50,7 @@ export function anchoredArea(snapshot: Snapshot, anchor: string): Area | undefin
   return reference === undefined ? undefined : parseArea(reference);
 }
 
-export const anchorsIn = (text: string): string[] => text.match(ANCHORS) ?? [];
+export const anchorsNamedIn = (text: string): string[] => text.match(ANCHORS) ?? [];
 
 export const withReferences = (snapshot: Snapshot, text: string): string =>
   text.replace(ANCHORS, (anchor) => referenceOf(snapshot, anchor) ?? BROKEN);

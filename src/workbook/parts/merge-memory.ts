@@ -1,11 +1,8 @@
 import { fromMarkdown } from "mdast-util-from-markdown";
-import type { SetPart } from "./edit.ts";
-import { WorkbookError } from "./errors.ts";
-import { MEMORY_PART } from "./part-names.ts";
-import type { Snapshot } from "./snapshot.ts";
-
-/** In characters. Memory goes into every conversation, so it has to stay short. */
-export const LONGEST_MEMORY = 12_000;
+import type { SetPart } from "../edit.ts";
+import type { Snapshot } from "../snapshot.ts";
+import { memoryEdit } from "./memory.ts";
+import { MEMORY_PART } from "./names.ts";
 
 const gist = (line: string) => line.toLowerCase().replace(/^[\s#*-]+|[\s.]+$/g, "");
 
@@ -40,15 +37,6 @@ export function mergeMemory(existing: string, additions: string): string {
     else sections.push({ heading, body: lines });
   }
   return sections.flatMap(({ heading, body }) => (heading + body).replace(/^\n/, "") || []).join("\n\n");
-}
-
-export function memoryEdit(text: string): SetPart {
-  if (text.length > LONGEST_MEMORY) {
-    throw new WorkbookError(
-      `Workbook memory holds at most ${LONGEST_MEMORY} characters, and this would be ${text.length}. Shorten it.`,
-    );
-  }
-  return { kind: "set_part", name: MEMORY_PART, text: text.trim() === "" ? null : text };
 }
 
 export const rememberEdit = ({ parts }: Snapshot, additions: string): SetPart =>

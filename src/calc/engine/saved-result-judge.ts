@@ -16,7 +16,7 @@ export const sameIteration = (a: Calculation, b: Calculation): boolean =>
  * A saved result is replaced only by an evaluator that has reproduced it. Every decision is made
  * against the saved workbook, never the previous edit, so undoing an edit restores values and marks exactly.
  */
-export class HonestJudge implements Judge {
+export class SavedResultJudge implements Judge {
   /** @param predicting a new formula's random number or time is one more thing that cannot be foretold */
   constructor(
     private readonly saved: SavedResults,

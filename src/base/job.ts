@@ -1,5 +1,5 @@
 /** How a caller stops a long job, and hears how far it has got. */
-export interface Work {
+export interface JobOptions {
   readonly signal?: AbortSignal;
   readonly onProgress?: (fraction: number) => void;
 }

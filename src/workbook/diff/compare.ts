@@ -1,10 +1,10 @@
-import { quoteSheet, sameName } from "../formula/address.ts";
-import { apply } from "./apply.ts";
-import { diff } from "./diff/diff.ts";
-import { allDifferences, differences, type Edit, sheetOf } from "./edit.ts";
-import { isMove, isShift } from "./moves.ts";
-import { emptySheet, emptySnapshot, findSheet, type Snapshot } from "./snapshot.ts";
-import { invertAll, Transaction } from "./transaction.ts";
+import { quoteSheet, sameName } from "../../formula/address.ts";
+import { apply } from "../apply.ts";
+import { allDifferences, differences, type Edit, sheetOf } from "../edit.ts";
+import { isMove, isShift } from "../moves.ts";
+import { emptySheet, emptySnapshot, findSheet, type Snapshot } from "../snapshot.ts";
+import { invertAll, Transaction } from "../transaction.ts";
+import { diff } from "./diff.ts";
 
 function reordering(from: Snapshot, to: Snapshot): Edit[] {
   const shared = (own: Snapshot, other: Snapshot) => own.sheets.filter(({ name }) => findSheet(other, name));

@@ -1,4 +1,4 @@
-import type { Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "../snapshot.ts";
 
 /** Both hosts keep `Snapshot.parts` in the one custom XML part of this namespace. A workbook without parts has none. */
 export const PARTS_NAMESPACE = "urn:crossfoot:1";

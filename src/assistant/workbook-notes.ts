@@ -5,8 +5,8 @@ import { type Pin, pinsOf, savedPins } from "../analysis/saved/pins.ts";
 import { outputLabel } from "../analysis/structure/key-outputs.ts";
 import { cornerOf, formatCell } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
-import { memoryEdit } from "../workbook/memory.ts";
-import { MEMORY_PART } from "../workbook/part-names.ts";
+import { memoryEdit } from "../workbook/parts/memory.ts";
+import { MEMORY_PART } from "../workbook/parts/names.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import { sameData } from "../workbook/same-data.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -15,7 +15,7 @@ import type { WorkbookEvent, WorkbookReader } from "../workbook/workbook.ts";
 import type { Notes } from "./assistant.ts";
 
 /** The documents that Crossfoot keeps in the workbook, as the user sees and edits them. */
-export class Parts implements Notes {
+export class WorkbookNotes implements Notes {
   readonly all = atom<Snapshot["parts"]>({});
   readonly memory = atom("");
   readonly pins = atom<readonly Pin[]>([]);

@@ -7,13 +7,13 @@ import { type Dialect, dialectFor } from "./dialect.ts";
 import { Fault } from "./fault.ts";
 import { imagesOf } from "./history.ts";
 import type { ModelFacts, ModelRequest, Reply, Usage } from "./model.ts";
-import { type Patience, waitBeforeRetry } from "./retry.ts";
+import { type RetryPolicy, waitBeforeRetry } from "./retry.ts";
 import { addUsage, readUsage } from "./usage.ts";
 
 /** One request, through as many attempts as it is worth. */
-export class Question {
+export class RetryingRequest {
   /** Rewordings worth remembering, if a reply follows to prove them. */
-  readonly lessons: Partial<Dialect> = {};
+  readonly learned: Partial<Dialect> = {};
   usage: Usage | undefined;
   private readonly changes: Partial<Dialect> = {};
   private hasDraft = false;
@@ -25,13 +25,13 @@ export class Question {
     private readonly request: ModelRequest,
     private readonly choice: ModelChoice,
     private readonly facts: ModelFacts,
-    private readonly patience: Patience,
+    private readonly policy: RetryPolicy,
   ) {
     this.hasImages = request.messages.some((message) => imagesOf(message).length > 0);
   }
 
   async answer(learned: Partial<Dialect>): Promise<Reply> {
-    let mayRepeatEmpty = this.patience.retries > 0;
+    let mayRepeatEmpty = this.policy.retries > 0;
     for (;;) {
       const dialect = { ...dialectFor(this.choice, this.facts), ...learned, ...this.changes };
       const result = await this.tryOnce(dialect);
@@ -61,7 +61,7 @@ export class Question {
     };
     this.attempts++;
     try {
-      return await attempt(this.request, { endpoint: this.choice, dialect, idleMs: this.patience.idleMs, listener });
+      return await attempt(this.request, { endpoint: this.choice, dialect, idleMs: this.policy.idleMs, listener });
     } catch (error) {
       if (error instanceof Fault && !this.request.signal.aborted) return error;
       throw error;
@@ -72,10 +72,10 @@ export class Question {
     const adaptation = adaptationFor(fault, dialect, this.hasImages);
     if (adaptation) {
       Object.assign(this.changes, adaptation.change);
-      if (!adaptation.once) Object.assign(this.lessons, adaptation.change);
+      if (!adaptation.once) Object.assign(this.learned, adaptation.change);
       return this.announce(adaptation.reason, 0);
     }
-    const waitMs = waitBeforeRetry(fault, this.retries++, this.patience);
+    const waitMs = waitBeforeRetry(fault, this.retries++, this.policy);
     if (waitMs === undefined) throw fault;
     return this.announce(causeOf(fault, this.choice), waitMs);
   }
