@@ -1,25 +1,14 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { createServer } from "vite";
 import { INNOCENTS, MODELS } from "../support/wrong-builds.ts";
 import { printFigure } from "./figure.ts";
+import { withSource } from "./with-source.ts";
 
 export async function run() {
-  // The assistant imports its prompts as text, which takes Vite.
-  const server = { middlewareMode: true, hmr: false, ws: false, watch: null };
-  const vite = await createServer({
-    configFile: false,
-    logLevel: "error",
-    server,
-    optimizeDeps: { noDiscovery: true },
-  });
-  try {
-    const builds = await vite.ssrLoadModule("/test/support/verified-builds.ts");
-    const { BUILDS, INIT_CWD = "." } = process.env;
-    await (BUILDS ? measureSet(builds, resolve(INIT_CWD, BUILDS)) : measure(builds));
-  } finally {
-    await vite.close();
-  }
+  const { BUILDS, INIT_CWD = "." } = process.env;
+  await withSource("/test/support/verified-builds.ts", (builds) =>
+    BUILDS ? measureSet(builds, resolve(INIT_CWD, BUILDS)) : measure(builds),
+  );
 }
 
 /** Prints totals only, so that the rules cannot be fitted to single builds. */
