@@ -1,5 +1,5 @@
-import { type Area, areaOf, type CellAddress } from "../formula/address.ts";
-import { findCell } from "../workbook/cells.ts";
+import { type Area, areaOf, type CellAddress, cornerOf } from "../formula/address.ts";
+import { findCell, formulasWhere } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 import { Transaction } from "../workbook/transaction.ts";
@@ -88,9 +88,7 @@ export class Calculator {
     const blocked = this.blocked.filter((cell) => isBlocked(findCell(snapshot, cell)?.value)).map(areaOf);
     return this.run(change, predicting, (pass, spills) => {
       const written = pass.write(entries);
-      const waiting = pending.filter(
-        (area) => findCell(snapshot, { sheet: area.sheet, row: area.top, column: area.left })?.formula,
-      );
+      const waiting = pending.filter((area) => findCell(snapshot, cornerOf(area))?.formula);
       const forced = [
         ...change.disturbed,
         ...blocked,
@@ -136,13 +134,4 @@ export class Calculator {
   }
 }
 
-function blockedIn({ sheets }: Snapshot): CellAddress[] {
-  const blocked: CellAddress[] = [];
-  for (const { name: sheet, rows } of sheets) {
-    for (const [row, cells] of rows) {
-      for (const [column, { value, formula }] of cells)
-        if (formula !== undefined && isBlocked(value)) blocked.push({ sheet, row, column });
-    }
-  }
-  return blocked;
-}
+const blockedIn = (snapshot: Snapshot): CellAddress[] => formulasWhere(snapshot, ({ value }) => isBlocked(value));

@@ -2,6 +2,7 @@ import { type Area, areaOf, type CellAddress, cornerOf, parseArea } from "../for
 import { positionsIn } from "../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, spanRect, valueAt, withCells } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
+import { mapShared, patched } from "../workbook/same-data.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import type { Value } from "../workbook/value.ts";
 import { Calculator } from "./calculator.ts";
@@ -9,16 +10,14 @@ import { Calculator } from "./calculator.ts";
 /** Fills the data tables that have no saved result, with a what-if for each cell. The same snapshot if there are none. */
 export function fillDataTables(snapshot: Snapshot, anchors: readonly CellAddress[]): Snapshot {
   const calculator = new Calculator(snapshot);
-  const sheets = snapshot.sheets.map((sheet) => {
-    const own = anchors
+  const sheets = mapShared(snapshot.sheets, (sheet) => {
+    const solved = anchors
       .filter((anchor) => anchor.sheet === sheet.name)
-      .flatMap((anchor) => [...cellsIn(sheet, areaOf(anchor))]);
-    return withCells(
-      sheet,
-      own.flatMap((anchor) => solve(calculator, sheet, anchor)),
-    );
+      .flatMap((anchor) => [...cellsIn(sheet, areaOf(anchor))])
+      .flatMap((anchor) => solve(calculator, sheet, anchor));
+    return withCells(sheet, solved);
   });
-  return sheets.every((sheet, index) => sheet === snapshot.sheets[index]) ? snapshot : { ...snapshot, sheets };
+  return patched(snapshot, { sheets });
 }
 
 /** Nothing, unless every cell of the table can be predicted. */
@@ -26,13 +25,8 @@ function solve(calculator: Calculator, sheet: Sheet, anchor: PlacedCell): Placed
   const inputs = /^=TABLE\((.*),(.*)\)$/i.exec(anchor.cell.formula ?? "")?.slice(1) ?? [];
   const [rowInput, columnInput] = inputs.map((text) => parseArea(text, sheet.name));
   const [above, beside] = [anchor.row - 1, anchor.column - 1];
-  if (
-    above < 0 ||
-    beside < 0 ||
-    inputs.filter(Boolean).length !== [rowInput, columnInput].filter(Boolean).length ||
-    inputs.length === 0
-  )
-    return [];
+  const isUnreadable = inputs.length === 0 || inputs.some((text) => text !== "" && !parseArea(text, sheet.name));
+  if (above < 0 || beside < 0 || isUnreadable) return [];
   const trial = (input: Area | undefined, row: number, column: number): Edit[] => {
     const value: Value = valueAt(calculator.snapshot, { sheet: sheet.name, row, column });
     return input ? [{ kind: "set_cells", area: areaOf(cornerOf(input)), cells: [[{ value }]] }] : [];

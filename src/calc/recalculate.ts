@@ -1,3 +1,4 @@
+import { formulasWhere } from "../workbook/cells.ts";
 import type { Cell, Snapshot } from "../workbook/snapshot.ts";
 import { sameValue } from "../workbook/value.ts";
 import { fillDataTables } from "./data-tables.ts";
@@ -22,12 +23,7 @@ const AFRESH: Judge = {
 
 function calculateWhere(snapshot: Snapshot, isWanted: (cell: Cell) => boolean): Snapshot {
   const overlay = Pass.run(snapshot, baselineOf(snapshot), AFRESH, (pass) => {
-    for (const { name: sheet, rows } of snapshot.sheets) {
-      for (const [row, cells] of rows) {
-        for (const [column, cell] of cells)
-          if (cell.formula !== undefined && isWanted(cell)) pass.include({ sheet, row, column });
-      }
-    }
+    for (const cell of formulasWhere(snapshot, isWanted)) pass.include(cell);
   });
   const calculated = withResults(snapshot, overlay);
   const emptyTables = overlay.slots().filter(({ content, value }) => content?.mode === "data-table" && value === null);

@@ -1,7 +1,8 @@
 import type { CellAddress } from "../formula/address.ts";
+import { inReadingOrder } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
 import { sameValue, type Value } from "../workbook/value.ts";
-import { NO_RESULT } from "./engine/marks.ts";
+import { markOf } from "./engine/marks.ts";
 import type { Overlay } from "./engine/overlay.ts";
 import type { Slot } from "./engine/slot.ts";
 
@@ -54,18 +55,12 @@ export class Scenario {
     const page = this.overlay.page(sheet);
     const slot = page.slotAt(row, column);
     if (slot) return slot;
-    const { value = null, formula, uncalculated } = cellAt(page.sheet, row, column) ?? {};
-    return { value, mark: uncalculated ?? (value === null && formula !== undefined ? NO_RESULT : undefined) };
+    const cell = cellAt(page.sheet, row, column) ?? { value: null };
+    return { value: cell.value, mark: markOf(cell) };
   }
 
   private slotsWhere(test: (slot: Slot) => boolean): Slot[] {
     const { pages, snapshot } = this.overlay;
-    return snapshot.sheets.flatMap(
-      ({ name }) =>
-        pages
-          .get(name)
-          ?.slots.filter(test)
-          .sort((a, b) => a.row - b.row || a.column - b.column) ?? [],
-    );
+    return snapshot.sheets.flatMap(({ name }) => pages.get(name)?.slots.filter(test).sort(inReadingOrder) ?? []);
   }
 }

@@ -1,4 +1,5 @@
 import { parseA1Range, stringifyA1Ref, toCol } from "@borgar/fx";
+import { groupBy } from "../base/lists.ts";
 import { coalesce, LAST_COLUMN, LAST_ROW, overlaps, type Position, type Rect, rectAt } from "./rect.ts";
 
 /** A rectangle on a named sheet. */
@@ -71,11 +72,6 @@ export const formatCell = (cell: CellAddress): string => `${quoteSheet(cell.shee
 
 /** Covers exactly the given cells with few areas. */
 export function coalesceCells(cells: Iterable<CellAddress>): Area[] {
-  const bySheet = new Map<string, CellAddress[]>();
-  for (const cell of cells) {
-    const group = bySheet.get(cell.sheet);
-    if (group) group.push(cell);
-    else bySheet.set(cell.sheet, [cell]);
-  }
+  const bySheet = groupBy(cells, ({ sheet }) => sheet);
   return [...bySheet].flatMap(([sheet, group]) => coalesce(group).map((rect) => ({ sheet, ...rect })));
 }

@@ -1,3 +1,5 @@
+import { counted } from "../base/wording.ts";
+
 /** The least and the most arguments that Excel takes. As data, so that validating does not load the function library. */
 const FUNCTIONS: Readonly<Record<string, string>> = {
   "0-0": `FALSE NA NOW PI RAND TODAY TRUE`,
@@ -77,5 +79,5 @@ export function arityProblem(name: string, count: number): string | undefined {
   const [least, most] = arityOf(name) ?? [0, Infinity];
   if (count >= least && count <= most) return undefined;
   const wanted = least === most ? least : count < least ? `at least ${least}` : `at most ${most}`;
-  return `gives ${name} ${count} argument${count === 1 ? "" : "s"} where it takes ${wanted}`;
+  return `gives ${name} ${counted(count, "argument")} where it takes ${wanted}`;
 }

@@ -1,6 +1,6 @@
 import type { CallExpression, ReferenceIdentifier } from "@borgar/fx";
 import { targetOf } from "./references.ts";
-import type { Axis } from "./region.ts";
+import { isOneLine } from "./region.ts";
 import { intersectsInside, parameterOf } from "./signatures.ts";
 import { type Expression, functionName, parseFormula } from "./syntax.ts";
 
@@ -35,11 +35,11 @@ const ARRAY_RESULTS = new Set(
  */
 export function needsArrayEvaluation(formula: string, names: readonly Named[]): boolean {
   const tree = parseFormula(formula);
-  const survey = new Survey(names);
-  return tree !== undefined && (isMany(survey.shapeOf(tree, true)) || survey.wouldIntersect);
+  const inference = new ShapeInference(names);
+  return tree !== undefined && (isMany(inference.shapeOf(tree, true)) || inference.wouldIntersect);
 }
 
-class Survey {
+class ShapeInference {
   wouldIntersect = false;
 
   constructor(private readonly names: readonly Named[]) {}
@@ -79,9 +79,9 @@ class Survey {
 
   private referenceShape(node: ReferenceIdentifier): Shape {
     const target = targetOf(node, { row: 0, column: 0 });
-    // `A$1:A1` is one cell here and more below. Cells that share a pattern should get the same answer.
-    const spans = ([first, last]: Axis) => first.offset !== last.offset || first.relative !== last.relative;
-    if (target.kind === "cells") return { tall: spans(target.region.rows), wide: spans(target.region.columns) };
+    // Cells that share a pattern should get the same answer.
+    if (target.kind === "cells")
+      return { tall: !isOneLine(target.region.rows), wide: !isOneLine(target.region.columns) };
     if (target.kind === "external") return /![$A-Z]+\d+$/i.test(target.text) ? SINGLE : ANY;
     if (target.kind === "table") {
       const isOneRow = target.sections.length === 1 && !["all", "data"].includes(target.sections[0] ?? "");
@@ -89,7 +89,7 @@ class Survey {
     }
     const definitions = this.definitionsOf(target.name);
     // Leaving the name out ends a definition that refers to itself.
-    const inner = new Survey(this.names.filter((defined) => !definitions.includes(defined)));
+    const inner = new ShapeInference(this.names.filter((defined) => !definitions.includes(defined)));
     const shapes = definitions.map(({ formula }) => inner.shapeOf(parseFormula(formula) ?? null, false));
     return shapes.length > 0 ? widest(shapes) : ANY;
   }

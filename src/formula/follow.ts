@@ -48,6 +48,12 @@ export function mapRanges(
   return restore(rewritten);
 }
 
+export function rangesIn(formula: string): RangeReference[] {
+  const references: RangeReference[] = [];
+  mapRanges(formula, (reference) => void references.push(reference));
+  return references;
+}
+
 function rewriteRange(text: string, change: Parameters<typeof mapRanges>[1]): string {
   const { sheet, rest } = splitSheet(text);
   const range = parseA1Range(rest);
@@ -101,11 +107,10 @@ export function formulaShifter(sheet: string, shift: Shift): (formula: string, h
   /** Whether each address of a shape is on the sheet. null where the tokeniser finds other references than those. */
   const plans = new Map<string, boolean[] | null>();
   const planOf = (formula: string, parts: readonly string[], home: string) => {
-    const found: { text: string; isOn: boolean }[] = [];
-    mapRanges(formula, ({ text, sheet: named = home }) => void found.push({ text, isOn: sameName(named, sheet) }));
+    const found = rangesIn(formula);
     const agrees =
       found.length === parts.length >> 1 && found.every(({ text }, index) => text === parts[2 * index + 1]);
-    return agrees ? found.map(({ isOn }) => isOn) : null;
+    return agrees ? found.map((one) => sameName(one.sheet ?? home, sheet)) : null;
   };
   return (formula, home) => {
     if (home === undefined || !mayReach(formula, home, sheet)) return shiftFormula(formula, home, sheet, shift);
@@ -124,12 +129,9 @@ export function formulaShifter(sheet: string, shift: Shift): (formula: string, h
 /** The lines that a formula refers to without a `$`. */
 export function relativeLines(formula: string, axis: LineAxis): number[] {
   const [start, end, startAnchor, endAnchor] = ENDS[axis];
-  const lines: (number | null | undefined)[] = [];
-  mapRanges(formula, ({ range }) => {
-    lines.push(range[startAnchor] ? null : range[start], range[endAnchor] ? null : range[end]);
-    return undefined;
-  });
-  return lines.filter((line) => typeof line === "number");
+  return rangesIn(formula)
+    .flatMap(({ range }) => [range[startAnchor] ? null : range[start], range[endAnchor] ? null : range[end]])
+    .filter((line) => typeof line === "number");
 }
 
 /** The formula as it reads when copied from one cell to another. */

@@ -60,12 +60,18 @@ export function* positionsIn(rect: Rect): Generator<Position> {
   }
 }
 
+/** A row of items for each row of the rectangle. */
+export const gridOf = <Item>(rect: Rect, itemAt: (row: number, column: number) => Item): Item[][] =>
+  Array.from({ length: heightOf(rect) }, (_, down) =>
+    Array.from({ length: widthOf(rect) }, (_, across) => itemAt(rect.top + down, rect.left + across)),
+  );
+
 type Growing = { -readonly [Side in keyof Rect]: number };
 
 /** Covers exactly the given positions with few rectangles: runs along rows, then equal runs stacked. */
 export function coalesce(positions: Iterable<Position>): Rect[] {
   const runs: Growing[] = [];
-  for (const position of [...positions].sort((a, b) => a.row - b.row || a.column - b.column)) {
+  for (const position of [...positions].sort(inReadingOrder)) {
     const run = runs.at(-1);
     if (run?.top === position.row && position.column <= run.right + 1) run.right = position.column;
     else runs.push(rectAt(position));

@@ -73,3 +73,7 @@ export function readersOf({ rows, columns, intersected }: Region, cells: Rect, t
 
 export const isFixed = ({ rows, columns, intersected }: Region): boolean =>
   !intersected && !rows[0].relative && !rows[1].relative && !columns[0].relative && !columns[1].relative;
+
+/** `A$1:A1` is not: it is one row where it stands, and more once filled down. */
+export const isOneLine = ([first, last]: Axis): boolean =>
+  first.offset === last.offset && first.relative === last.relative;

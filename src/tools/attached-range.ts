@@ -3,7 +3,7 @@ import { openTable, requireTable } from "../agent/attachment.ts";
 import type { ToolContext } from "../agent/tool.ts";
 import type { CsvDialect } from "../files/csv/read-csv.ts";
 import type { Area } from "../formula/address.ts";
-import { filledArea } from "../workbook/filled-area.ts";
+import { filledArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 
 const SEPARATOR_NAMES: Readonly<Record<string, string>> = { ",": "commas", ";": "semicolons", "\t": "tabs" };

@@ -1,10 +1,10 @@
+import { upperFirst } from "es-toolkit";
 import { z } from "zod";
 import { type Proposal, proposeTool, type ToolContext } from "../agent/tool.ts";
 import { type Area, cornerOf, formatArea } from "../formula/address.ts";
 import { covers, heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../formula/rect.ts";
 import { refuse } from "../workbook/errors.ts";
-import { filledArea } from "../workbook/filled-area.ts";
-import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
+import { areaOrSheet, filledArea, requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { bodyOf } from "../workbook/tables.ts";
 import { needed } from "./arguments.ts";
@@ -88,7 +88,6 @@ export const editCells = proposeTool({
   name: "edit_cells",
   description: "Works on existing cells as Excel does. copy adjusts formulas and fills; move takes references along.",
   input,
-  label: ({ action, range, to }) =>
-    `${action.charAt(0).toUpperCase()}${action.slice(1)} ${range}${to ? ` to ${to}` : ""}`,
+  label: ({ action, range, to }) => `${upperFirst(action)} ${range}${to ? ` to ${to}` : ""}`,
   propose,
 });

@@ -1,3 +1,4 @@
+import { upperFirst } from "es-toolkit";
 import { z } from "zod";
 import { type Proposal, proposeTool, type ToolContext } from "../agent/tool.ts";
 import { type Area, formatArea } from "../formula/address.ts";
@@ -92,6 +93,6 @@ export const editStructure = proposeTool({
   description:
     "Changes rows, columns and sheets; references follow. Inserted lines appear at range, formatted like the line before. Just above a total or after the last period, totals, names and charts extend over them unless extend is false. Later calls use the new addresses.",
   input,
-  label: ({ action, range }) => `${action.charAt(0).toUpperCase()}${action.slice(1).replace("_", " ")} ${range}`,
+  label: ({ action, range }) => `${upperFirst(action.replace("_", " "))} ${range}`,
   propose,
 });

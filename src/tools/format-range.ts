@@ -1,18 +1,18 @@
+import { isUndefined, omitBy } from "es-toolkit";
 import { isValidFormat } from "numfmt";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { fittingWidth } from "../analysis/text-width.ts";
 import { type Area, formatArea, formatRect, splitAreas, splitSheet } from "../formula/address.ts";
-import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, sizeOf, widthOf } from "../formula/rect.ts";
+import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../formula/rect.ts";
 import { applyAll } from "../workbook/apply.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Format } from "../workbook/edits/format.ts";
-import { WorkbookError } from "../workbook/errors.ts";
-import { extentFor } from "../workbook/filled-area.ts";
-import { requireSheet, resolveArea } from "../workbook/resolve.ts";
+import { requireWritableSize } from "../workbook/edits/limits.ts";
+import { refuse } from "../workbook/errors.ts";
+import { extentFor, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { StyleChange } from "../workbook/style.ts";
-import { requireWritableSize } from "../workbook/validate.ts";
 
 const POINTS_PER_CHARACTER = 5.25;
 const COLUMN_PADDING_POINTS = 3.75;
@@ -63,7 +63,7 @@ function styleChange(given: Input): StyleChange {
     indent: given.indent === 0 ? null : given.indent,
     wrap: flag(given.wrap),
   };
-  return Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
+  return omitBy(change, isUndefined);
 }
 
 function borderEdits(area: Area, { border, border_style: line = "thin" }: Input): Format[] {
@@ -85,20 +85,14 @@ function borderEdits(area: Area, { border, border_style: line = "thin" }: Input)
   );
 }
 
-function upTo(area: Area, { bottom, right }: Rect): Area | undefined {
-  const limit = {
-    ...area,
-    bottom: heightOf(area) > LAST_ROW ? bottom : area.bottom,
-    right: widthOf(area) > LAST_COLUMN ? right : area.right,
-  };
-  return limit.bottom < limit.top || limit.right < limit.left ? undefined : limit;
-}
-
 /** Whole rows and columns stop where they are no longer in use. */
 function clipped(snapshot: Snapshot, area: Area): Area | undefined {
   if (heightOf(area) <= LAST_ROW && widthOf(area) <= LAST_COLUMN) return area;
   const used = extentFor(requireSheet(snapshot, area.sheet), area);
-  return used && upTo(area, used);
+  if (!used) return undefined;
+  const bottom = heightOf(area) > LAST_ROW ? used.bottom : area.bottom;
+  const right = widthOf(area) > LAST_COLUMN ? used.right : area.right;
+  return { ...area, bottom, right };
 }
 
 function clippingNote(whole: Area, area: Area | undefined): string[] {
@@ -109,7 +103,7 @@ function clippingNote(whole: Area, area: Area | undefined): string[] {
   return [`${formatArea(whole)} ${reached}. To format empty cells too, name the first and last, as in B2:B500.`];
 }
 
-function formatEdits(area: Area | undefined, given: Input): Format[] {
+function styleEdits(area: Area | undefined, given: Input): Format[] {
   if (!area) return [];
   const change = styleChange(given);
   const edits = [
@@ -122,16 +116,10 @@ function formatEdits(area: Area | undefined, given: Input): Format[] {
 
 function widthEdits(formatted: Snapshot, area: Area, { column_width: characters, autofit }: Input): Edit[] {
   const { sheet: name, left, right } = area;
-  if (characters !== undefined)
-    return [
-      {
-        kind: "set_column_width",
-        sheet: name,
-        left,
-        right,
-        width: characters * POINTS_PER_CHARACTER + COLUMN_PADDING_POINTS,
-      },
-    ];
+  if (characters !== undefined) {
+    const width = characters * POINTS_PER_CHARACTER + COLUMN_PADDING_POINTS;
+    return [{ kind: "set_column_width", sheet: name, left, right, width }];
+  }
   const fitted = autofit && clipped(formatted, area);
   if (!fitted) return [];
   const sheet = requireSheet(formatted, name);
@@ -155,10 +143,10 @@ export const formatRange = proposeTool({
   label: ({ range }) => `Format ${range}`,
   async propose(given, { workbook, examiner, signal }) {
     if (Object.keys(given).every((key) => key === "range" || key === "border_style"))
-      throw new WorkbookError("Give at least one format to set, besides range.");
+      refuse("Give at least one format to set, besides range.");
     const areas = areasOf(await workbook.read({ signal }), given.range);
     const snapshot = await workbook.read({ formats: given.autofit ? areas : [], signal });
-    const formats = areas.flatMap((whole) => formatEdits(clipped(snapshot, whole), given));
+    const formats = areas.flatMap((whole) => styleEdits(clipped(snapshot, whole), given));
     const setsStyle = Object.keys(styleChange(given)).length > 0 || given.border !== undefined;
     const notes = setsStyle ? areas.flatMap((whole) => clippingNote(whole, clipped(snapshot, whole))) : [];
     // Formulas written earlier on the same card have no values yet to measure.
@@ -166,7 +154,7 @@ export const formatRange = proposeTool({
       ? await examiner.withMissingValues(applyAll(snapshot, formats), areas, { signal })
       : snapshot;
     const edits = [...formats, ...areas.flatMap((area) => widthEdits(measured, area, given))];
-    if (edits.length === 0 && notes.length > 0) throw new WorkbookError(notes.join(" "));
+    if (edits.length === 0 && notes.length > 0) refuse(notes.join(" "));
     return { edits, notes };
   },
 });

@@ -3,14 +3,14 @@ import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { groupBy } from "../base/lists.ts";
 import { coalesceCells, formatArea } from "../formula/address.ts";
-import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";
+import { gridOf, sizeOf } from "../formula/rect.ts";
 import { cellAt, cellsIn, styleAt } from "../workbook/cells.ts";
 import { DAYS_FROM_1900_TO_1904 } from "../workbook/display.ts";
 import type { Content, Edit } from "../workbook/edit.ts";
+import { rowsAt } from "../workbook/edits/cells.ts";
+import { requireWritableSize } from "../workbook/edits/limits.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
-import { rowsAt } from "../workbook/rows-at.ts";
 import type { Cell } from "../workbook/snapshot.ts";
-import { requireWritableSize } from "../workbook/validate.ts";
 import { attachedRange, dialectArguments } from "./attached-range.ts";
 
 function contentFrom(cell: Cell | undefined, dateShift: number): Content {
@@ -35,11 +35,7 @@ export const importAttachment = proposeTool({
     const snapshot = await context.workbook.read({ signal: context.signal });
     const [from, to] = [requireSheet(source, area.sheet), resolveArea(snapshot, input.to)];
     const dateShift = (Number(source.date1904) - Number(snapshot.date1904)) * DAYS_FROM_1900_TO_1904;
-    const rows = Array.from({ length: heightOf(area) }, (_, down) =>
-      Array.from({ length: widthOf(area) }, (_, across) =>
-        contentFrom(cellAt(from, area.top + down, area.left + across), dateShift),
-      ),
-    );
+    const rows = gridOf(area, (row, column) => contentFrom(cellAt(from, row, column), dateShift));
     const placed = [...cellsIn(from, area)].map(({ row, column, cell }) => ({
       sheet: to.sheet,
       row: row - area.top + to.top,

@@ -10,7 +10,7 @@ import { counted } from "../base/wording.ts";
 import { describeFindings } from "../checks/describe-findings.ts";
 import { type Area, splitSheet } from "../formula/address.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 
@@ -49,7 +49,7 @@ async function readArea(snapshot: Snapshot, request: Input, { workbook, signal }
   const area = areaAskedFor(snapshot, request) ?? (isWholeBook ? { sheet: only.name, ...WHOLE_SHEET } : undefined);
   if (!area) {
     const names = snapshot.sheets.map(({ name }) => JSON.stringify(name)).join(", ");
-    throw new WorkbookError(`Say what to read: a sheet, or a range such as Sheet1!B2:F9. The sheets are: ${names}.`);
+    refuse(`Say what to read: a sheet, or a range such as Sheet1!B2:F9. The sheets are: ${names}.`);
   }
   const rect = formatsRect(requireSheet(snapshot, area.sheet), area);
   // Formats are always read, since they are what makes text invisible.

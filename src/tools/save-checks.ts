@@ -5,14 +5,14 @@ import { anchoredAssertion, savedAssertions } from "../analysis/saved/assertions
 import type { CheckResult } from "../checks/examiner.ts";
 import { sameName } from "../formula/address.ts";
 import { parseFormula } from "../formula/syntax.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 
 const TEST = /[<>=]|\b(?:AND|OR|NOT|XOR|EXACT|IS[A-Z]+)\(/i;
 
 /** Any number but zero counts as TRUE, so a bare difference would pass just when it should fail. */
 function requireTest(name: string, formula: string): void {
   if (TEST.test(formula.slice(1)) || parseFormula(formula)?.type === "ReferenceIdentifier") return;
-  throw new WorkbookError(`The check "${name}" must come to TRUE or FALSE, as in =ABS(${formula.slice(1)})<0.01.`);
+  refuse(`The check "${name}" must come to TRUE or FALSE, as in =ABS(${formula.slice(1)})<0.01.`);
 }
 
 function noteOn({ label, place, state, detail }: CheckResult): string {
@@ -32,7 +32,7 @@ export const saveChecks = proposeTool({
   label: () => "Save checks",
   async propose({ checks }, { workbook, card, examiner, signal }) {
     if (checks.length === 0 || checks.some(({ name }) => name.trim() === ""))
-      throw new WorkbookError("Give at least one check, each with a name.");
+      refuse("Give at least one check, each with a name.");
     const snapshot = await workbook.read({ signal });
     const removals: string[] = [];
     const edits = savedAssertions.write(snapshot, (anchor) =>
@@ -41,7 +41,7 @@ export const saveChecks = proposeTool({
         const others = saved.filter((other) => !sameName(other.name, name));
         if (others.length < saved.length)
           removals.push(`${formula ? "Replaces" : "Removes"} the check ${quote(name)}.`);
-        else if (!formula) throw new WorkbookError(`No saved check is named "${name}". run_checks lists them.`);
+        else if (!formula) refuse(`No saved check is named "${name}". run_checks lists them.`);
         if (!formula) return others;
         const stored = anchoredAssertion(snapshot, name, formula, anchor);
         requireTest(name, formula);

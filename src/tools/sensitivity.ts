@@ -16,7 +16,7 @@ import {
 import { LAST_COLUMN, LAST_ROW, sizeOf } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { closeValue, isError, type Value } from "../workbook/value.ts";
@@ -44,22 +44,22 @@ export interface Sensitivity {
 
 function resolveCell(snapshot: Snapshot, text: string): CellAddress {
   const area = resolveArea(snapshot, text);
-  if (sizeOf(area) > 1) throw new WorkbookError(`${formatArea(area)} is a range. Give one cell.`);
+  if (sizeOf(area) > 1) refuse(`${formatArea(area)} is a range. Give one cell.`);
   return cornerOf(area);
 }
 
 export function resolveSensitivity(snapshot: Snapshot, given: z.infer<typeof sensitivityInput>): Sensitivity {
   const axis = (side: string, input: string | undefined, values: readonly number[] = []): Axis => {
-    if (!input || values.length === 0) throw new WorkbookError(`Give both ${side}_input and ${side}_values.`);
+    if (!input || values.length === 0) refuse(`Give both ${side}_input and ${side}_values.`);
     return { cell: resolveCell(snapshot, input), values };
   };
   const down = axis("down", given.down_input, given.down_values);
   const isTwoWay = given.across_input || given.across_values?.length;
   const across = isTwoWay ? axis("across", given.across_input, given.across_values) : undefined;
   if (across && formatCell(across.cell) === formatCell(down.cell))
-    throw new WorkbookError(`${formatCell(down.cell)} is both inputs. Give two different cells, or leave across out.`);
+    refuse(`${formatCell(down.cell)} is both inputs. Give two different cells, or leave across out.`);
   if (down.values.length * (across?.values.length ?? 1) > MOST_CASES)
-    throw new WorkbookError(`A sensitivity has at most ${MOST_CASES} results. Give fewer values.`);
+    refuse(`A sensitivity has at most ${MOST_CASES} results. Give fewer values.`);
   return { output: resolveCell(snapshot, given.output), down, across };
 }
 
@@ -75,21 +75,19 @@ function tableArea(range: Area, { output, down, across }: Sensitivity): Area {
   const [bottom, right] = [range.top + down.values.length + 1, range.left + (across?.values.length ?? 1)];
   const area = { ...range, bottom, right };
   if (bottom > LAST_ROW || right > LAST_COLUMN)
-    throw new WorkbookError(`The table runs off the edge of the sheet from ${formatArea(range)}.`);
-  if (sizeOf(range) > 1 && (bottom > range.bottom || right > range.right)) {
-    throw new WorkbookError(
+    refuse(`The table runs off the edge of the sheet from ${formatArea(range)}.`);
+  if (sizeOf(range) > 1 && (bottom > range.bottom || right > range.right))
+    refuse(
       `With its caption and headings the table fills ${formatArea(area)}. Give that range, or just its top-left cell.`,
     );
-  }
   const covered = [output, down.cell, across?.cell].find((cell) => cell && areasOverlap(area, areaOf(cell)));
-  if (covered)
-    throw new WorkbookError(`The table would fill ${formatArea(area)}, over ${formatCell(covered)}. Put it elsewhere.`);
+  if (covered) refuse(`The table would fill ${formatArea(area)}, over ${formatCell(covered)}. Put it elsewhere.`);
   return area;
 }
 
 function resultOf(prediction: Prediction | undefined, output: CellAddress): Value {
   if (prediction && "value" in prediction) return isError(prediction.value) ? "n/a" : prediction.value;
-  throw new WorkbookError(`Cannot predict ${formatCell(output)} (${prediction?.reason}), so no table was made.`);
+  refuse(`Cannot predict ${formatCell(output)} (${prediction?.reason}), so no table was made.`);
 }
 
 /** Each figure looks as it does in the cell that it stands for. */

@@ -1,6 +1,7 @@
+import { isUndefined, omitBy } from "es-toolkit";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 
 export const setCalculation = proposeTool({
   name: "set_calculation",
@@ -13,14 +14,11 @@ export const setCalculation = proposeTool({
   }),
   label: () => "Set calculation",
   async propose({ mode, iterate, max_iterations: maxIterations, max_change: maxChange }) {
-    const given = Object.entries({ mode, iterate, maxIterations, maxChange }).filter(
-      ([, value]) => value !== undefined,
-    );
-    if (given.length === 0)
-      throw new WorkbookError("Give at least one of mode, iterate, max_iterations and max_change.");
+    const change = omitBy({ mode, iterate, maxIterations, maxChange }, isUndefined);
+    if (Object.keys(change).length === 0) refuse("Give at least one of mode, iterate, max_iterations and max_change.");
     const notes = iterate
       ? ["With iteration on, Excel no longer warns of any circular reference, intended or not."]
       : [];
-    return { edits: [{ kind: "set_calculation", change: Object.fromEntries(given) }], notes };
+    return { edits: [{ kind: "set_calculation", change }], notes };
   },
 });

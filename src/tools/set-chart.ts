@@ -1,3 +1,4 @@
+import { isUndefined, omitBy, range } from "es-toolkit";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { columnLabel, rowLabel } from "../analysis/structure/labels.ts";
@@ -8,10 +9,8 @@ import { usedRect } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findChart } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
-import { filledArea } from "../workbook/filled-area.ts";
-import { indexesOf } from "../workbook/lines.ts";
 import { CHART_TYPES, type Series } from "../workbook/objects.ts";
-import { requireSheet, resolveArea } from "../workbook/resolve.ts";
+import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import { anchoredFormula, needed, objectNamed } from "./arguments.ts";
@@ -38,7 +37,7 @@ function seriesIn(snapshot: Snapshot, area: Area, categories: Area | undefined):
   const axis = widthOf(shape) >= heightOf(shape) ? "rows" : "columns";
   const [first, last] = stretchOf(area, axis);
   if (last - first >= MOST_SERIES) refuse(`${formatArea(area)} would make over ${MOST_SERIES} series. Name fewer.`);
-  return [...indexesOf({ first, last })].map((line) => {
+  return range(first, last + 1).map((line) => {
     const values = withStretch(area, axis, [line, line]);
     if (categories && sizeOf(categories) !== sizeOf(values))
       refuse(
@@ -76,8 +75,8 @@ function editOf(snapshot: Snapshot, given: Input): Edit {
     return { kind: "set_chart", sheet: home.name, name, chart: null };
   }
   const categories = given.categories === undefined ? undefined : filledArea(snapshot, given.categories);
-  const areas = (old ? given.series : needed(given.series, "series", "a new chart"))?.map((range) =>
-    filledArea(snapshot, range),
+  const areas = (old ? given.series : needed(given.series, "series", "a new chart"))?.map((text) =>
+    filledArea(snapshot, text),
   );
   if (categories && !areas) refuse("Give series too, when you change the categories.");
   const at = given.at === undefined ? undefined : resolveArea(snapshot, given.at, home?.name ?? areas?.[0]?.sheet);
@@ -99,7 +98,7 @@ function editOf(snapshot: Snapshot, given: Input): Edit {
     rect,
     series,
   };
-  const chart = Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined));
+  const chart = omitBy(settings, isUndefined);
   return { kind: "set_chart", sheet: sheet.name, name, chart: old ? chart : { ...fresh, ...chart } };
 }
 

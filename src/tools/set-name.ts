@@ -6,17 +6,15 @@ import { mapTableReferences } from "../formula/follow-tables.ts";
 import { rectOf, widthOf } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
 import { diffContents } from "../workbook/diff/diff.ts";
-import { displayText } from "../workbook/display.ts";
 import { type Edit, setCellsOf } from "../workbook/edit.ts";
 import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
-import { filledArea } from "../workbook/filled-area.ts";
 import { mapFormulas } from "../workbook/formulas.ts";
 import { ANCHOR_PREFIX, isAnchor } from "../workbook/parts/anchors.ts";
-import { requireSheet, resolveArea } from "../workbook/resolve.ts";
+import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { DefinedName, Snapshot, Table } from "../workbook/snapshot.ts";
-import { findTable, unusedColumnName } from "../workbook/tables.ts";
+import { findTable, headerText, unusedColumnName } from "../workbook/tables.ts";
 import { anchoredFormula, isAddress, needed } from "./arguments.ts";
 
 const MOST_PLACES = 6;
@@ -34,11 +32,8 @@ type Input = z.infer<typeof input>;
 function tableOver(snapshot: Snapshot, area: Area, base: Omit<Table, "rect" | "columns">) {
   const headerAt = (column: number) => cellAt(requireSheet(snapshot, area.sheet), area.top, column);
   const columns: string[] = [];
-  for (let column = area.left; column <= area.right; column++) {
-    const cell = headerAt(column);
-    const format = typeof cell?.value === "string" ? "@" : cell?.style?.numberFormat;
-    columns.push(unusedColumnName(displayText(cell?.value ?? null, format, snapshot.date1904), columns));
-  }
+  for (let column = area.left; column <= area.right; column++)
+    columns.push(unusedColumnName(headerText(headerAt(column), snapshot.date1904), columns));
   const headers = setCellsOf({ ...area, bottom: area.top }, (_, column) => {
     const [cell, value = ""] = [headerAt(column), columns[column - area.left]];
     return cell?.value === value && cell.formula === undefined ? null : { value };

@@ -1,16 +1,15 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { type Area, formatArea, formatCell, sameName } from "../formula/address.ts";
+import { type Area, cornerOf, formatArea, formatCell, sameName } from "../formula/address.ts";
 import { contains, heightOf, rectAt } from "../formula/rect.ts";
 import { cellAt, cellsIn, isFilled } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findPivot } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
-import { filledArea } from "../workbook/filled-area.ts";
 import { indexesOf } from "../workbook/lines.ts";
 import { type PivotLayout, SUMMARIES } from "../workbook/objects.ts";
-import { requireSheet, resolveArea } from "../workbook/resolve.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
+import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
+import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import { findTable } from "../workbook/tables.ts";
 import { anchoredFormula, needed, objectNamed } from "./arguments.ts";
 
@@ -31,14 +30,12 @@ type Input = z.infer<typeof input>;
 /** A source range's columns, by their headings. */
 class Fields {
   constructor(
-    private readonly snapshot: Snapshot,
+    private readonly sheet: Sheet,
     private readonly data: Area,
   ) {}
 
   private columnOf(field: string) {
-    const headings = [
-      ...cellsIn(requireSheet(this.snapshot, this.data.sheet), { ...this.data, bottom: this.data.top }),
-    ];
+    const headings = [...cellsIn(this.sheet, { ...this.data, bottom: this.data.top })];
     const found = headings.find(({ cell }) => sameName(String(cell.value), field.trim()));
     const names = () => headings.map(({ cell }) => String(cell.value)).join(", ");
     return found ?? refuse(`${formatArea(this.data)} has no heading "${field}". Its first row has: ${names()}.`);
@@ -48,13 +45,10 @@ class Fields {
 
   /** How many lines the fields take, with a subtotal for each outer item. */
   linesOf(fields: readonly string[]): number {
-    const [sheet, columns] = [
-      requireSheet(this.snapshot, this.data.sheet),
-      fields.map((field) => this.columnOf(field).column),
-    ];
+    const columns = fields.map((field) => this.columnOf(field).column);
     const items = new Set<string>();
     for (const row of indexesOf({ first: this.data.top + 1, last: this.data.bottom })) {
-      const path = columns.map((column) => cellAt(sheet, row, column)?.value);
+      const path = columns.map((column) => cellAt(this.sheet, row, column)?.value);
       for (const depth of path.keys()) items.add(JSON.stringify(path.slice(0, depth + 1)));
     }
     return items.size;
@@ -79,8 +73,9 @@ function editOf(snapshot: Snapshot, given: Input): Edit {
   if (heightOf(data) < 2) refuse(`${formatArea(data)} has no rows under its headings. Name all of the data.`);
   if (old && home.name !== at.sheet)
     refuse(`The pivot table "${name}" is on ${home.name}. Remove it first to move it.`);
-  const fields = new Fields(snapshot, data);
-  const table = findTable(requireSheet(snapshot, data.sheet), source);
+  const sheet = requireSheet(snapshot, data.sheet);
+  const fields = new Fields(sheet, data);
+  const table = findTable(sheet, source);
   const layout: PivotLayout = {
     data: table ? `=${table.name}` : anchoredFormula(data),
     rows: (given.rows ?? []).map(fields.spelled),
@@ -96,12 +91,7 @@ function editOf(snapshot: Snapshot, given: Input): Edit {
         `The pivot table may reach ${formatCell({ sheet: at.sheet, row, column })}, which is not empty. Choose an empty place.`,
       );
   }
-  return {
-    kind: "set_pivot",
-    sheet: at.sheet,
-    name,
-    pivot: { rect: rectAt({ row: at.top, column: at.left }), layout },
-  };
+  return { kind: "set_pivot", sheet: at.sheet, name, pivot: { rect: rectAt(cornerOf(at)), layout } };
 }
 
 export const setPivot = proposeTool({

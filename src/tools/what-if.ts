@@ -1,4 +1,4 @@
-import { chunk } from "es-toolkit";
+import { chunk, sumBy } from "es-toolkit";
 import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { staleLines } from "../analysis/reading/caveats.ts";
@@ -10,7 +10,7 @@ import type { Prediction, Trial } from "../calc/what-if/questions.ts";
 import { type Area, areaOf, type CellAddress, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { positionsIn, sizeOf } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -63,8 +63,7 @@ function faultsIn({ newErrors, failingChecks }: Trial): string[] {
 
 function areasOf(snapshot: Snapshot, texts: readonly string[], most: number, noun: string): Area[] {
   const areas = texts.map((text) => resolveArea(snapshot, text));
-  if (areas.reduce((count, area) => count + sizeOf(area), 0) > most)
-    throw new WorkbookError(`Give at most ${most} cells as ${noun}.`);
+  if (sumBy(areas, sizeOf) > most) refuse(`Give at most ${most} cells as ${noun}.`);
   return areas;
 }
 
@@ -73,14 +72,11 @@ const cellsOf = (areas: readonly Area[]): CellAddress[] =>
 
 function assignmentsOf(inputs: readonly Area[], values: readonly Value[]): Assignment[] {
   if (values.length !== inputs.length)
-    throw new WorkbookError(`Each scenario needs one value per input: ${inputs.length}, not ${values.length}.`);
+    refuse(`Each scenario needs one value per input: ${inputs.length}, not ${values.length}.`);
   return inputs.flatMap((area, index) => {
     const value = values[index] ?? null;
-    const likeness = typeof value === "string" && (value.startsWith("=") ? "a formula" : looksTyped(value));
-    if (likeness)
-      throw new WorkbookError(
-        `"${value}" is text that looks like ${likeness}. Send a plain value, such as 0.05 for 5%.`,
-      );
+    const likeness = typeof value === "string" && looksTyped(value);
+    if (likeness) refuse(`"${value}" is text that looks like ${likeness}. Send a plain value, such as 0.05 for 5%.`);
     return value === null ? [] : [{ area, value: value === "" ? null : value }];
   });
 }
@@ -88,8 +84,8 @@ function assignmentsOf(inputs: readonly Area[], values: readonly Value[]): Assig
 async function scenarios(snapshot: Snapshot, request: Input, { examiner, signal }: ToolContext): Promise<string[]> {
   const { inputs: given = [], scenarios: rows = [] } = request;
   if (given.length === 0 || rows.length === 0)
-    throw new WorkbookError("Give inputs with scenarios, inputs and outputs with a goal, or a sensitivity.");
-  if (rows.length > MOST_SCENARIOS) throw new WorkbookError(`Give at most ${MOST_SCENARIOS} scenarios in one call.`);
+    refuse("Give inputs with scenarios, inputs and outputs with a goal, or a sensitivity.");
+  if (rows.length > MOST_SCENARIOS) refuse(`Give at most ${MOST_SCENARIOS} scenarios in one call.`);
   const inputs = areasOf(snapshot, given, MOST_INPUT_CELLS, "inputs");
   const cases = rows.map((values) => assignmentsOf(inputs, values));
   const wanted = cellsOf(areasOf(snapshot, request.outputs ?? [], MOST_OUTPUTS, "outputs"));
@@ -136,7 +132,7 @@ async function goalSeek(snapshot: Snapshot, request: Input, target: number, cont
   const [area, ...otherInputs] = areasOf(snapshot, request.inputs ?? [], MOST_INPUT_CELLS, "inputs");
   const [output, ...otherOutputs] = cellsOf(areasOf(snapshot, request.outputs ?? [], MOST_OUTPUTS, "outputs"));
   if (!area || !output || otherInputs.length + otherOutputs.length > 0)
-    throw new WorkbookError("A goal needs exactly one of inputs and one cell in outputs.");
+    refuse("A goal needs exactly one of inputs and one cell in outputs.");
   const found = await context.examiner.seekGoal(snapshot, { input: area, output, target }, { signal: context.signal });
   const outcome = `${named(snapshot, areaOf(output))} is ${figure(snapshot, output, found.output)} with ${describeCase(snapshot, [{ area, value: found.input }])}.`;
   return [
@@ -149,7 +145,7 @@ async function goalSeek(snapshot: Snapshot, request: Input, target: number, cont
 function answer(snapshot: Snapshot, request: Input, context: ToolContext): Promise<string[]> {
   const { sensitivity, goal, scenarios: rows } = request;
   if ([sensitivity, goal, rows?.[0]].filter((part) => part !== undefined).length > 1)
-    throw new WorkbookError("Give only one of scenarios, goal and sensitivity.");
+    refuse("Give only one of scenarios, goal and sensitivity.");
   if (sensitivity) return grid(snapshot, resolveSensitivity(snapshot, sensitivity), context);
   return goal === undefined ? scenarios(snapshot, request, context) : goalSeek(snapshot, request, goal, context);
 }

@@ -1,17 +1,17 @@
 import { z } from "zod";
-import { type Proposal, proposeTool } from "../agent/tool.ts";
+import { proposeTool } from "../agent/tool.ts";
 import { quote } from "../analysis/reading/notation.ts";
 import { groupBy } from "../base/lists.ts";
 import { someOf } from "../base/wording.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { fromPattern, toPattern } from "../formula/pattern.ts";
 import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";
-import { type Content, type SetCells, writtenCells } from "../workbook/edit.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { type Content, type SetCells, setCellsOf, writtenCells } from "../workbook/edit.ts";
+import { rowsAt } from "../workbook/edits/cells.ts";
+import { requireWritableSize } from "../workbook/edits/limits.ts";
+import { refuse } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
-import { rowsAt } from "../workbook/rows-at.ts";
-import { requireWritableSize } from "../workbook/validate.ts";
 import { proposeSensitivity, sensitivityInput } from "./sensitivity.ts";
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
@@ -33,17 +33,14 @@ function contentFrom(given: Given): Content | null {
 
 function fromRows(range: Area, rows: readonly (readonly Given[])[]): SetCells {
   const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
-  if (width === 0) throw new WorkbookError("cells is empty. Give at least one row with a value in it.");
-  const edit = rowsAt(
-    range,
-    rows.map((row) => row.map(contentFrom)),
-  );
+  if (width === 0) refuse("cells is empty. Give at least one row with a value in it.");
+  const contents = rows.map((row) => row.map(contentFrom));
+  const edit = rowsAt(range, contents);
   const { area } = edit;
-  if (sizeOf(range) > 1 && (area.bottom !== range.bottom || area.right !== range.right)) {
-    throw new WorkbookError(
+  if (sizeOf(range) > 1 && (area.bottom !== range.bottom || area.right !== range.right))
+    refuse(
       `${formatArea(range)} is ${heightOf(range)} by ${widthOf(range)} (rows by columns), but cells is ${rows.length} by ${width}, which would fill ${formatArea(area)}. Make them agree, or give just the top-left cell as the range.`,
     );
-  }
   return edit;
 }
 
@@ -51,14 +48,10 @@ function fromFill(area: Area, fill: Given): SetCells {
   requireWritableSize(sizeOf(area), formatArea(area));
   const first = contentFrom(fill);
   const pattern = first && "formula" in first ? toPattern(first.formula, cornerOf(area)) : undefined;
-  const cells = Array.from({ length: heightOf(area) }, (_, down) =>
-    Array.from({ length: widthOf(area) }, (_, across) =>
-      pattern === undefined || down + across === 0
-        ? first
-        : { formula: fromPattern(pattern, { row: area.top + down, column: area.left + across }) },
-    ),
-  );
-  return { kind: "set_cells", area, cells };
+  return setCellsOf(area, (row, column) => {
+    const isFirst = row === area.top && column === area.left;
+    return pattern === undefined || isFirst ? first : { formula: fromPattern(pattern, { row, column }) };
+  });
 }
 
 function textNotes(edit: SetCells): string[] {
@@ -72,8 +65,6 @@ function textNotes(edit: SetCells): string[] {
     return `Stored as text, though it looks like ${likeness}: ${someOf(places, 4)}. For ${likeness}, ${REMEDIES[likeness]}.`;
   });
 }
-
-const withNotes = (edit: SetCells): Proposal => ({ edits: [edit], notes: textNotes(edit) });
 
 export const writeRange = proposeTool({
   name: "write_range",
@@ -95,12 +86,10 @@ export const writeRange = proposeTool({
   async propose({ range, cells, fill, sensitivity }, context) {
     const area = resolveArea(await context.workbook.read({ signal: context.signal }), range);
     // Strict schemas make a model send null for what it leaves out.
-    if ([cells, fill ?? undefined, sensitivity].filter((given) => given !== undefined).length !== 1) {
-      throw new WorkbookError(
-        "Give exactly one of cells (rows of values), fill (the top-left cell's formula) and sensitivity.",
-      );
-    }
+    if ([cells, fill ?? undefined, sensitivity].filter((given) => given !== undefined).length !== 1)
+      refuse("Give exactly one of cells (rows of values), fill (the top-left cell's formula) and sensitivity.");
     if (sensitivity) return proposeSensitivity(area, sensitivity, context);
-    return withNotes(cells ? fromRows(area, cells) : fromFill(area, fill ?? null));
+    const edit = cells ? fromRows(area, cells) : fromFill(area, fill ?? null);
+    return { edits: [edit], notes: textNotes(edit) };
   },
 });

@@ -57,13 +57,34 @@ export function* cellsIn(sheet: Sheet, rect: Rect = WHOLE_SHEET): Generator<Plac
   }
 }
 
-const usedRects = new WeakMap<Sheet["rows"], Rect | undefined>();
+/** The formula cells that pass a test, sheet by sheet in reading order. */
+export function formulasWhere({ sheets }: Snapshot, test: (cell: Cell) => boolean): CellAddress[] {
+  const found: CellAddress[] = [];
+  for (const { name: sheet, rows } of sheets) {
+    for (const [row, cells] of rows) {
+      for (const [column, cell] of cells)
+        if (cell.formula !== undefined && test(cell)) found.push({ sheet, row, column });
+    }
+  }
+  return found;
+}
+
+/** Memoises a scan of a sheet's cells. The result lasts until one of them changes. */
+export function cachedByRows<Result>(scan: (rows: Sheet["rows"]) => Result): (sheet: Sheet) => Result {
+  const results = new WeakMap<Sheet["rows"], { readonly result: Result }>();
+  return ({ rows }) => {
+    const known = results.get(rows);
+    if (known) return known.result;
+    const result = scan(rows);
+    results.set(rows, { result });
+    return result;
+  };
+}
 
 /** The smallest rectangle around every value and formula. */
-export function usedRect(sheet: Sheet): Rect | undefined {
-  if (usedRects.has(sheet.rows)) return usedRects.get(sheet.rows);
+export const usedRect = cachedByRows((rows): Rect | undefined => {
   let [top, left, bottom, right] = [Infinity, Infinity, -1, -1];
-  for (const [row, cells] of sheet.rows) {
+  for (const [row, cells] of rows) {
     for (const [column, cell] of cells) {
       if (!isFilled(cell)) continue;
       top = Math.min(top, row);
@@ -72,10 +93,8 @@ export function usedRect(sheet: Sheet): Rect | undefined {
       right = Math.max(right, column);
     }
   }
-  const rect = bottom < 0 ? undefined : { top, left, bottom, right };
-  usedRects.set(sheet.rows, rect);
-  return rect;
-}
+  return bottom < 0 ? undefined : { top, left, bottom, right };
+});
 
 function ascending<Item>(items: Map<number, Item>): Map<number, Item> {
   let previous = -1;
@@ -152,6 +171,11 @@ export const withCells = (sheet: Sheet, cells: Iterable<PlacedCell>): Sheet =>
     for (const { row, column, cell } of cells) draft.setCell(row, column, cell);
   });
 
+export const withoutCells = (sheet: Sheet, rect: Rect): Sheet =>
+  drafted(sheet, (draft) => {
+    for (const { row, column } of cellsIn(sheet, rect)) draft.setCell(row, column, { value: null });
+  });
+
 /** The cells that a spill, array or data table fills, given its top-left cell. */
 export function spanRect({ row, column, cell }: PlacedCell): Rect {
   const { rows, columns } = cell.span ?? { rows: 1, columns: 1 };
@@ -163,22 +187,15 @@ interface FixedSpan {
   readonly what: "an array formula" | "a data table";
 }
 
-const spansByRows = new WeakMap<Sheet["rows"], FixedSpan[]>();
-
 /** The blocks that Excel changes only as a whole. */
-export function fixedSpans({ rows }: Sheet): readonly FixedSpan[] {
-  const known = spansByRows.get(rows);
-  if (known) return known;
+export const fixedSpans = cachedByRows((rows): readonly FixedSpan[] => {
   const spans: FixedSpan[] = [];
   for (const [row, cells] of rows) {
     for (const [column, cell] of cells) {
       if (cell.mode !== "array" && cell.mode !== "data-table") continue;
-      spans.push({
-        rect: spanRect({ row, column, cell }),
-        what: cell.mode === "array" ? "an array formula" : "a data table",
-      });
+      const what = cell.mode === "array" ? "an array formula" : "a data table";
+      spans.push({ rect: spanRect({ row, column, cell }), what });
     }
   }
-  spansByRows.set(rows, spans);
   return spans;
-}
+});

@@ -55,11 +55,11 @@ export async function commit(workbook: Workbook, transaction: Transaction, signa
 }
 
 /** Doing it twice is not the same as doing it once, and a read cannot always tell whether it has been done. */
-const counts = (edit: Edit): boolean => movesCells(edit) || edit.kind === "group_lines";
+const isCumulative = (edit: Edit): boolean => movesCells(edit) || edit.kind === "group_lines";
 
 function reachedBy(error: unknown, edits: readonly Edit[]): number {
   if (error instanceof Error && "reached" in error && typeof error.reached === "number") return error.reached;
-  return edits.some(counts) ? 0 : edits.length;
+  return edits.some(isCumulative) ? 0 : edits.length;
 }
 
 async function unwind(workbook: Workbook, before: Snapshot, landed: readonly Edit[], cause: unknown): Promise<void> {
@@ -68,7 +68,7 @@ async function unwind(workbook: Workbook, before: Snapshot, landed: readonly Edi
     inverse = stillNeeded(await readTargets(workbook, inverse), inverse);
     if (inverse.length > 0) await workbook.apply(inverse);
   } catch (error) {
-    const done = inverse.slice(0, reachedBy(error, inverse)).findLastIndex(counts) + 1;
+    const done = inverse.slice(0, reachedBy(error, inverse)).findLastIndex(isCumulative) + 1;
     const message = `${messageOf(cause)} Putting back what was already written failed too: ${messageOf(error)}`;
     throw new UnwindError(message, inverse.slice(done));
   }
@@ -82,7 +82,7 @@ function stillNeeded(now: Snapshot, inverse: readonly Edit[]): Edit[] {
     const sheet = sheetOf(edit);
     if (edit.kind !== "add_sheet" && sheet !== undefined && !findSheet(snapshot, sheet)) return false;
     // Excel does not tell an automatic row height from a set one, nor where a chart is.
-    const isUnreadable = counts(edit) || edit.kind === "set_lines" || edit.kind === "set_chart";
+    const isUnreadable = isCumulative(edit) || edit.kind === "set_lines" || edit.kind === "set_chart";
     return isUnreadable || differences(snapshot, edit).length > 0;
   };
   return inverse.filter((edit) => {

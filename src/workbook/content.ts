@@ -1,7 +1,8 @@
 import type { Area, CellAddress } from "../formula/address.ts";
 import { sameFormula } from "../formula/normal-form.ts";
-import { heightOf, widthOf } from "../formula/rect.ts";
+import { gridOf } from "../formula/rect.ts";
 import type { Cell, FormulaMode, Span } from "./snapshot.ts";
+import type { Style } from "./style.ts";
 import { sameValue, type Value } from "./value.ts";
 
 /** What is entered in a cell. A string value is text whatever it looks like, and a null value empties the cell. */
@@ -27,20 +28,22 @@ export function contentOf(cell: Cell | undefined): Content {
   return { formula: cell.formula, ...(cell.mode && { mode: cell.mode }), ...(keepsSpan && { span: cell.span }) };
 }
 
+/** The cell as it is once the content is entered, before any calculation. */
+export const cellOf = (content: Content, style?: Style): Cell => ({ value: null, ...content, ...(style && { style }) });
+
 export function sameContent(a: Content, b: Content): boolean {
   if ("formula" in a) return "formula" in b && sameFormula(a.formula, b.formula);
   return "value" in b && sameValue(a.value, b.value);
 }
 
 export function setCellsOf(area: Area, contentAt: (row: number, column: number) => Content | null): SetCells {
-  const cells = Array.from({ length: heightOf(area) }, (_, down) =>
-    Array.from({ length: widthOf(area) }, (_, across) => contentAt(area.top + down, area.left + across)),
-  );
-  return { kind: "set_cells", area, cells };
+  return { kind: "set_cells", area, cells: gridOf(area, contentAt) };
 }
 
+export type WrittenCell = CellAddress & { readonly content: Content };
+
 /** The cells that the edit writes, without those that it leaves alone. */
-export function* writtenCells({ area, cells }: SetCells): Generator<CellAddress & { readonly content: Content }> {
+export function* writtenCells({ area, cells }: SetCells): Generator<WrittenCell> {
   for (const [down, row] of cells.entries()) {
     for (const [across, content] of row.entries()) {
       if (content) yield { sheet: area.sheet, row: area.top + down, column: area.left + across, content };

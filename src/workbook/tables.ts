@@ -6,7 +6,7 @@ import type { SetCells } from "./content.ts";
 import { displayText } from "./display.ts";
 import { mapFormulas } from "./formulas.ts";
 import { requireSheet } from "./resolve.ts";
-import { findSheet, type Sheet, type Snapshot, type Table, withSheet } from "./snapshot.ts";
+import { type Cell, findSheet, type Sheet, type Snapshot, type Table, withSheet } from "./snapshot.ts";
 
 const LONGEST_HEADER = 255;
 
@@ -24,6 +24,10 @@ export function touchesHeader(snapshot: Snapshot, { area }: SetCells): boolean {
   const tables = findSheet(snapshot, area.sheet)?.tables ?? [];
   return tables.some((table) => table.hasHeader && overlaps(headerOf(table), area));
 }
+
+/** A number or date names its column as it is displayed. */
+export const headerText = ({ value, style }: Cell = { value: null }, date1904: boolean): string =>
+  displayText(value, typeof value === "string" ? "@" : style?.numberFormat, date1904);
 
 /** The name that Excel gives a column: never blank, and never one that is taken. */
 export function unusedColumnName(text: string, taken: readonly string[]): string {
@@ -61,9 +65,8 @@ function renameColumns(snapshot: Snapshot, name: string, table: Table, isWritten
   const taken = table.columns.filter((_, offset) => !isWritten(offset));
   const columns = table.columns.map((old, offset) => {
     if (!isWritten(offset)) return old;
-    const { value = null, style } = cellAt(sheet, table.rect.top, table.rect.left + offset) ?? {};
-    const text = displayText(value, typeof value === "string" ? "@" : style?.numberFormat, snapshot.date1904);
-    const column = unusedColumnName(text, taken);
+    const header = cellAt(sheet, table.rect.top, table.rect.left + offset);
+    const column = unusedColumnName(headerText(header, snapshot.date1904), taken);
     taken.push(column);
     return column;
   });

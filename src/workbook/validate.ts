@@ -9,8 +9,6 @@ import { requireSheet } from "./resolve.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Transaction } from "./transaction.ts";
 
-export { requireWritableSize } from "./edits/limits.ts";
-
 function formulasIn(snapshots: readonly Snapshot[]): Set<string> {
   const formulas = new Set<string>();
   const collect = (formula: string) => {
@@ -39,11 +37,8 @@ function validateFormulas(transaction: Transaction, isProposal: boolean, trusted
     for (const [formula, place] of edits.flatMap((edit) => [...(kindOf(edit).formulas?.(edit, isProposal) ?? [])])) {
       // A filled formula is parsed once for each length that it comes in.
       const shape = formula.length + shapeOf(formula);
-      const problem = passed.has(shape)
-        ? undefined
-        : isProposal
-          ? formulaProblem(before, formula)
-          : entryProblem(formula);
+      if (passed.has(shape)) continue;
+      const problem = isProposal ? formulaProblem(before, formula) : entryProblem(formula);
       if (problem) held ??= formulasIn([before, ...trusted]);
       else passed.add(shape);
       if (problem && !held?.has(formula)) refuse(`${place()}: ${problem}`);

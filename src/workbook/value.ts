@@ -6,6 +6,8 @@ export interface CellError {
 /** What a cell holds or calculates to. Dates are serial numbers, and null is a blank. */
 export type Value = number | string | boolean | CellError | null;
 
+export const LONGEST_TEXT = 32_767;
+
 export const isError = (value: Value | undefined): value is CellError => typeof value === "object" && value !== null;
 
 export function sameValue(a: Value, b: Value): boolean {

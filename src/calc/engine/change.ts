@@ -1,7 +1,7 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
-import type { Area, CellAddress } from "../../formula/address.ts";
-import { rectAt } from "../../formula/rect.ts";
-import { cellAt, cellsIn } from "../../workbook/cells.ts";
+import { type Area, areaOf, type CellAddress } from "../../formula/address.ts";
+import { cellAt, formulasWhere } from "../../workbook/cells.ts";
+import { cellOf } from "../../workbook/content.ts";
 import { contentOf, type SetCells, valueEffect, writtenCells } from "../../workbook/edit.ts";
 import { cellsWritten } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -29,12 +29,7 @@ export interface Change {
 
 function entriesOf(snapshot: Snapshot, edit: SetCells): EnteredCell[] {
   const sheet = requireSheet(snapshot, edit.area.sheet).name;
-  return [...writtenCells(edit)].map(({ row, column, content }) => ({
-    sheet,
-    row,
-    column,
-    cell: { value: null, ...content },
-  }));
+  return [...writtenCells(edit)].map(({ row, column, content }) => ({ sheet, row, column, cell: cellOf(content) }));
 }
 
 const lastOfEach = (entries: readonly EnteredCell[]): EnteredCell[] => [
@@ -69,7 +64,7 @@ function movedEntries(transaction: Transaction): EnteredCell[] {
   const { after } = transaction;
   const entries = cellsWritten(transaction.edits).map(({ row, column, sheet: given }) => {
     const sheet = requireSheet(after, given);
-    return { sheet: sheet.name, row, column, cell: { value: null, ...contentOf(cellAt(sheet, row, column)) } };
+    return { sheet: sheet.name, row, column, cell: cellOf(contentOf(cellAt(sheet, row, column))) };
   });
   return lastOfEach(entries);
 }
@@ -83,10 +78,6 @@ function reachingNewSheets(before: Snapshot, after: Snapshot): Area[] {
 
 /** Marked cells are included, since a cycle through a computed reference is not in the graph. */
 function inCycles(snapshot: Snapshot): Area[] {
-  const marked = snapshot.sheets.flatMap((sheet) =>
-    [...cellsIn(sheet)]
-      .filter(({ cell }) => cell.formula !== undefined && cell.uncalculated)
-      .map(({ row, column }) => ({ sheet: sheet.name, row, column })),
-  );
-  return [...graphOf(snapshot).cycles().flat(), ...marked].map((cell) => ({ sheet: cell.sheet, ...rectAt(cell) }));
+  const marked = formulasWhere(snapshot, ({ uncalculated }) => Boolean(uncalculated));
+  return [...graphOf(snapshot).cycles().flat(), ...marked].map(areaOf);
 }

@@ -5,21 +5,22 @@ import { graphOf } from "../../analysis/graph/graph.ts";
 import type { Link, Links } from "../../analysis/graph/links.ts";
 import { type Area, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { bareName } from "../../formula/network.ts";
+import { isOneLine } from "../../formula/region.ts";
 import { lastLine } from "../../formula/shift.ts";
 import { parameterOf } from "../../formula/signatures.ts";
-import { cellsIn, findCell } from "../../workbook/cells.ts";
+import { cellsIn, findCell, formulasWhere } from "../../workbook/cells.ts";
 import { type Edit, valueEffect } from "../../workbook/edit.ts";
 import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
 import { linesArea } from "../../workbook/lines.ts";
 import { followArea, isShift, type Move } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import { sameData } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { markOf } from "./marks.ts";
 
 const seesLayout = (name: string): boolean =>
   name === "SUBTOTAL" || name === "AGGREGATE" || [0, 1].some((index) => parameterOf(name, index) === "position");
 
-const isOneCell = ({ rows, columns }: Link): boolean => sameData(rows[0], rows[1]) && sameData(columns[0], columns[1]);
+const isOneCell = ({ rows, columns }: Link): boolean => isOneLine(rows) && isOneLine(columns);
 
 /** A 3D reference does not follow lines, and an intersected range gives the cell in line with its reader. */
 const readsByPlace = ({ computed, unresolved, links }: Links): boolean =>
@@ -75,12 +76,6 @@ export function disturbedBy(reshaping: readonly [Snapshot, Edit][], after: Snaps
       if (cell.formula !== undefined) formulas.push({ sheet: area.sheet, row, column });
   }
   // One without a trusted result is judged against the saved workbook, which this may have brought back.
-  for (const { name: sheet, rows } of after.sheets) {
-    for (const [row, cells] of rows) {
-      for (const [column, { formula, value, uncalculated }] of cells)
-        if (formula !== undefined && (value === null || uncalculated !== undefined))
-          formulas.push({ sheet, row, column });
-    }
-  }
-  return coalesceCells(formulas);
+  const untrusted = formulasWhere(after, (cell) => markOf(cell) !== undefined);
+  return coalesceCells([...formulas, ...untrusted]);
 }

@@ -52,11 +52,7 @@ export class HiddenReads {
   }
 
   readersOf(area: Area): CellAddress[] {
-    return (
-      this.bySheet
-        .get(area.sheet)
-        ?.search(area)
-        .map(({ reader }) => reader) ?? []
-    );
+    const reads = this.bySheet.get(area.sheet)?.search(area) ?? [];
+    return reads.map(({ reader }) => reader);
   }
 }

@@ -9,8 +9,7 @@ type Evaluate = (member: Slot, hideErrors: boolean) => void;
 /** Rounds go on past the workbook's maximum change, within its limit on iterations, so that checks do not show noise. */
 const SETTLED = 1e-13;
 
-const valuesIn = ({ result }: Slot): readonly Value[] =>
-  result instanceof Matrix ? result.values.slice(0, result.count) : [result];
+const valuesIn = ({ result }: Slot): readonly Value[] => (result instanceof Matrix ? result.items() : [result]);
 
 /** Goes round a cycle whose members have been evaluated once. Says whether it converged. */
 export function iterate(members: () => Slot[], step: Evaluate, { maxIterations, maxChange }: Calculation): boolean {

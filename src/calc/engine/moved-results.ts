@@ -9,7 +9,7 @@ import type { Transaction } from "../../workbook/transaction.ts";
 import { sameValue } from "../../workbook/value.ts";
 import { MISMATCH } from "./marks.ts";
 import { baselineOf } from "./overlay.ts";
-import { type Audit, agree, SavedResults } from "./saved-results.ts";
+import { agree, type Replay, SavedResults } from "./saved-results.ts";
 import type { Slot } from "./slot.ts";
 
 /** The saved workbook after the moves that have not been undone. */
@@ -18,7 +18,7 @@ interface Moved {
   readonly snapshot: Snapshot;
 }
 
-/** Saved results at today's addresses, among today's names and tables. Each is audited where it was saved. */
+/** Saved results at today's addresses, among today's names and tables. Each is replayed where it was saved. */
 export class MovedResults extends SavedResults {
   private constructor(
     private readonly original: SavedResults,
@@ -51,12 +51,12 @@ export class MovedResults extends SavedResults {
   }
 
   /** A formula that means something else now is calculated like a new one if we reproduced it, and marked if not. */
-  override auditOf(slot: Pick<Slot, "sheet" | "row" | "column" | "content">): Audit | undefined {
-    const here = super.auditOf(slot);
+  override replayOf(slot: Pick<Slot, "sheet" | "row" | "column" | "content">): Replay | undefined {
+    const here = super.replayOf(slot);
     const origin = here && traceArea(areaOf(slot), this.moved.moves);
     if (!here || !origin) return undefined;
     const address = cornerOf(origin);
-    const saved = this.original.auditOf({ ...address, content: findCell(this.original.baseline.snapshot, address) });
+    const saved = this.original.replayOf({ ...address, content: findCell(this.original.baseline.snapshot, address) });
     if (!saved) return undefined;
     const meansTheSame =
       agree(here.reproduced, saved.reproduced, sameValue) && agree(here.result, saved.result, sameValue);

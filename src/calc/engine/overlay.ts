@@ -8,7 +8,7 @@ import { isError, sameValue, type Value } from "../../workbook/value.ts";
 import { absorb, type Cells, type Trace } from "../formulas/frame.ts";
 import { SPILL_ERROR } from "../values/errors.ts";
 import { largest, Matrix, requireRoom, type Size } from "../values/matrix.ts";
-import { following, NO_RESULT } from "./marks.ts";
+import { following, markOf } from "./marks.ts";
 import { Page } from "./page.ts";
 import { RangeCache, type ReadCell, type Reading } from "./range-cache.ts";
 import type { Slot } from "./slot.ts";
@@ -116,7 +116,7 @@ export class Overlay implements Cells {
     const cell = cellAt(page.sheet, row, column);
     if (page.saved?.rows !== page.sheet.rows) trace.differs ||= !showsSame(cell, page.savedAt(row, column));
     if (!cell) return null;
-    const mark = cell.uncalculated ?? (cell.value === null && cell.formula !== undefined ? NO_RESULT : undefined);
+    const mark = markOf(cell);
     if (mark !== undefined) trace.doubt ??= following({ sheet: page.sheet.name, row, column }, mark);
     return cell.value;
   }

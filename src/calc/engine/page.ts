@@ -1,6 +1,6 @@
 import type { Scope } from "../../analysis/graph/scope.ts";
 import type { Rect } from "../../formula/rect.ts";
-import { cellAt, isFilled } from "../../workbook/cells.ts";
+import { cachedByRows, cellAt, isFilled } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 import { Programs } from "../formulas/programs.ts";
 import type { Size } from "../values/matrix.ts";
@@ -29,18 +29,13 @@ function sizeReached(reach: Reach, { top, left, bottom, right }: Rect): Size {
   return { height, width };
 }
 
-const reaches = new WeakMap<Sheet["rows"], Reach>();
-
-function reachOf({ rows }: Sheet): Reach {
-  const known = reaches.get(rows);
-  if (known) return known;
+const reachOf = cachedByRows((rows) => {
   const reach: Reach = [];
   for (const [row, cells] of rows) {
     for (const [column, cell] of cells) if (isFilled(cell) || cell.spilled) extend(reach, row, column);
   }
-  reaches.set(rows, reach);
   return reach;
-}
+});
 
 /** A sheet during one calculation: its cells, those that it was saved with, and the slots laid over them. */
 export class Page {

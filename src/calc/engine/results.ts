@@ -1,4 +1,5 @@
 import { cellAt, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { mapShared, patched } from "../../workbook/same-data.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { type Overlay, showsSame } from "./overlay.ts";
 import type { Slot } from "./slot.ts";
@@ -7,10 +8,10 @@ type Draft = { -readonly [Key in keyof Cell]: Cell[Key] };
 
 /** The snapshot with a calculation's results in it. Rows in which nothing moved are shared. */
 export function withResults(snapshot: Snapshot, overlay: Overlay): Snapshot {
-  const sheets = snapshot.sheets.map((sheet) =>
+  const sheets = mapShared(snapshot.sheets, (sheet) =>
     withCells(sheet, changedCells(sheet, overlay.pages.get(sheet.name)?.slots ?? [])),
   );
-  return sheets.every((sheet, index) => sheet === snapshot.sheets[index]) ? snapshot : { ...snapshot, sheets };
+  return patched(snapshot, { sheets });
 }
 
 function* changedCells(sheet: Sheet, slots: readonly Slot[]): Generator<PlacedCell> {

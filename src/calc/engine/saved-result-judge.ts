@@ -6,7 +6,7 @@ import { absorb, type Frame, type Trace } from "../formulas/frame.ts";
 import { NAME_ERROR } from "../values/errors.ts";
 import { following } from "./marks.ts";
 import type { Group, Judge, Pass } from "./pass.ts";
-import { type Audit, agree, type SavedResults } from "./saved-results.ts";
+import { agree, type Replay, type SavedResults } from "./saved-results.ts";
 import type { Outcome, Slot } from "./slot.ts";
 
 export const sameIteration = (a: Calculation, b: Calculation): boolean =>
@@ -29,7 +29,7 @@ export class SavedResultJudge implements Judge {
   review(slot: Slot, frame: Frame): void {
     if (frame.problem === undefined && frame.foreign === undefined) return;
     const isWritten = slot.content !== slot.before;
-    if (isWritten && !this.saved.auditOf(slot)) return;
+    if (isWritten && !this.saved.replayOf(slot)) return;
     const { snapshot, scope } = frame.cells;
     for (const { area } of graphOf(isWritten ? this.saved.baseline.snapshot : snapshot).precedents(slot)) {
       if (scope.indexOf(area.sheet) >= 0 && !areasOverlap(area, areaOf(slot))) frame.cells.matrix(frame, area);
@@ -42,29 +42,31 @@ export class SavedResultJudge implements Judge {
     if (!trace.moved && !members.some(({ disturbed }) => disturbed)) {
       return members.map((slot) => ({ result: pass.present(slot), mark: slot.before?.uncalculated }));
     }
-    const audits = members.map((slot) => this.saved.auditOf(slot));
-    const isUnchanged = (audit: Audit | undefined, slot: Slot | undefined) => {
-      if (!audit || !slot) return false;
+    const replays = members.map((slot) => this.saved.replayOf(slot));
+    const isUnchanged = (replay: Replay | undefined, slot: Slot | undefined) => {
+      if (!replay || !slot) return false;
       if (looped) return sameIteration(pass.overlay.snapshot.calculation, this.saved.baseline.snapshot.calculation);
-      return slot.attempt?.volatile !== undefined || agree(slot.result, audit.reproduced, sameValue);
+      return slot.attempt?.volatile !== undefined || agree(slot.result, replay.reproduced, sameValue);
     };
-    if (!trace.differs && audits.every((audit, index) => isUnchanged(audit, members[index])))
-      return audits.flatMap((audit) => audit ?? []);
+    if (!trace.differs && replays.every((replay, index) => isUnchanged(replay, members[index])))
+      return replays.flatMap((replay) => replay ?? []);
 
-    const problems = members.map((slot, index) => this.problemOf(slot, audits[index]));
+    const problems = members.map((slot, index) => this.problemOf(slot, replays[index]));
     const culprit = members.find((_, index) => problems[index] !== undefined);
     const shared = problem ?? (culprit ? following(culprit, problems.find(Boolean) ?? "") : trace.doubt);
     return members.map((slot, index) => {
-      const [audit, mark] = [audits[index], problems[index] ?? shared];
-      if (mark !== undefined) return { result: audit ? audit.result : pass.present(slot), mark };
+      const [replay, mark] = [replays[index], problems[index] ?? shared];
+      if (mark !== undefined) return { result: replay ? replay.result : pass.present(slot), mark };
       // Excel's last digits are kept where the change made no difference.
-      const isSame = audit && audit.mark === undefined && !looped && isUnchanged(audit, slot);
-      return { result: isSame ? audit.result : slot.result };
+      const isSame = replay && replay.mark === undefined && !looped && isUnchanged(replay, slot);
+      return { result: isSame ? replay.result : slot.result };
     });
   }
 
-  private problemOf({ attempt }: Slot, audit: Audit | undefined): string | undefined {
-    const foreign = audit && !agree(audit.result, NAME_ERROR, sameValue) ? attempt?.foreign : undefined;
-    return attempt?.problem ?? audit?.problem ?? foreign ?? (audit || this.predicting ? attempt?.volatile : undefined);
+  private problemOf({ attempt }: Slot, replay: Replay | undefined): string | undefined {
+    const foreign = replay && !agree(replay.result, NAME_ERROR, sameValue) ? attempt?.foreign : undefined;
+    return (
+      attempt?.problem ?? replay?.problem ?? foreign ?? (replay || this.predicting ? attempt?.volatile : undefined)
+    );
   }
 }

@@ -13,7 +13,7 @@ import type { Outcome, Slot } from "./slot.ts";
 import { shownResult } from "./spill.ts";
 
 /** A formula that was saved with a result, and what comes of evaluating it on the saved values. */
-export interface Audit extends Outcome {
+export interface Replay extends Outcome {
   readonly reproduced: Values;
   /** Why its results cannot be trusted. */
   readonly problem: string | undefined;
@@ -28,7 +28,7 @@ export function agree(a: Values, b: Values, same: (a: Value, b: Value) => boolea
   if (!(a instanceof Matrix && b instanceof Matrix)) return !(a instanceof Matrix || b instanceof Matrix) && same(a, b);
   if (!sameSize(a, b)) return false;
   const [left, right] = [a.storing(a), b.storing(b)];
-  return left.values.slice(0, left.count).every((value, index) => same(value ?? 0, right.values[index] ?? 0));
+  return left.items().every((value, index) => same(value ?? 0, right.values[index] ?? 0));
 }
 
 /** Checks saved results, each at most once and only when asked. */
@@ -36,29 +36,29 @@ export class SavedResults {
   private readonly overlay: Overlay;
   private readonly sheets: ReadonlyMap<
     string,
-    { readonly sheet: Sheet; readonly audits: Map<number, Map<number, Audit>> }
+    { readonly sheet: Sheet; readonly replays: Map<number, Map<number, Replay>> }
   >;
   private looping: Set<string> | undefined;
 
   constructor(readonly baseline: Baseline) {
     this.overlay = new Overlay(baseline.snapshot, baseline);
-    this.sheets = new Map(baseline.snapshot.sheets.map((sheet) => [sheet.name, { sheet, audits: new Map() }]));
+    this.sheets = new Map(baseline.snapshot.sheets.map((sheet) => [sheet.name, { sheet, replays: new Map() }]));
   }
 
   /** Undefined unless the cell holds the formula that it was saved with, and a result was saved. */
-  auditOf(slot: Pick<Slot, "sheet" | "row" | "column" | "content">): Audit | undefined {
+  replayOf(slot: Pick<Slot, "sheet" | "row" | "column" | "content">): Replay | undefined {
     const { row, column, content } = slot;
     const saved = this.sheets.get(slot.sheet);
     const cell = saved && cellAt(saved.sheet, row, column);
     if (!saved || !cell || cell.formula !== content?.formula || cell.mode !== content?.mode) return undefined;
     if ((cell.value === null && cell.uncalculated === undefined) || isBlocked(cell.value)) return undefined;
-    const byRow = saved.audits.get(column) ?? new Map<number, Audit>();
-    const audit = byRow.get(row) ?? this.reproduce(saved.sheet, slot, cell);
-    saved.audits.set(column, byRow.set(row, audit));
-    return audit;
+    const byRow = saved.replays.get(column) ?? new Map<number, Replay>();
+    const replay = byRow.get(row) ?? this.reproduce(saved.sheet, slot, cell);
+    saved.replays.set(column, byRow.set(row, replay));
+    return replay;
   }
 
-  private reproduce(sheet: Sheet, address: CellAddress, cell: Cell): Audit {
+  private reproduce(sheet: Sheet, address: CellAddress, cell: Cell): Replay {
     const frame = new Frame(this.overlay, sheet.name, address.row, address.column);
     const result = shownResult(sheet, address, cell);
     const reproduced = evaluateAlone(cell, frame);
@@ -67,12 +67,8 @@ export class SavedResults {
     // A result that is marked as outdated proves nothing either way.
     const holds = () =>
       mark === undefined ? this.matches(address, fitted(reproduced, cell), result) : mark !== MISMATCH;
-    return {
-      result,
-      mark,
-      reproduced,
-      problem: frame.problem ?? frame.volatile ?? foreign ?? (holds() ? undefined : MISMATCH),
-    };
+    const problem = frame.problem ?? frame.volatile ?? foreign ?? (holds() ? undefined : MISMATCH);
+    return { result, mark, reproduced, problem };
   }
 
   private matches(address: CellAddress, reproduced: Values, saved: Values): boolean {

@@ -51,11 +51,8 @@ function holdsContent(page: Page, row: number, column: number): boolean {
 
 function isObstructed(page: Page, anchor: Slot, rect: Rect): boolean {
   const { merges, tables } = page.sheet;
-  if (
-    !covers(WHOLE_SHEET, rect) ||
-    [...merges, ...tables.map((table) => table.rect)].some((other) => overlaps(other, rect))
-  )
-    return true;
+  const obstacles = [...merges, ...tables.map((table) => table.rect)];
+  if (!covers(WHOLE_SHEET, rect) || obstacles.some((other) => overlaps(other, rect))) return true;
   for (const { row, column } of positionsIn(rect)) {
     const slot = page.slotAt(row, column);
     if (slot !== anchor && (slot?.filledBy || holdsContent(page, row, column))) return true;

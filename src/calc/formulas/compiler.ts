@@ -1,5 +1,12 @@
-import type { BinaryExpression, CallExpression, ReferenceIdentifier, UnaryExpression } from "@borgar/fx";
-import { type Definition, NAME_ORIGIN } from "../../analysis/graph/scope.ts";
+import type {
+  BinaryExpression,
+  CallExpression,
+  LambdaExpression,
+  LetExpression,
+  ReferenceIdentifier,
+  UnaryExpression,
+} from "@borgar/fx";
+import { type Definition, type Home, NAME_ORIGIN, type Scope } from "../../analysis/graph/scope.ts";
 import { targetOf } from "../../formula/references.ts";
 import { intersectsInside, parameterOf } from "../../formula/signatures.ts";
 import { calledExpression, type Expression, functionName } from "../../formula/syntax.ts";
@@ -7,12 +14,36 @@ import { BRANCHING } from "../functions/branching.ts";
 import { callProblem, findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
 import { NAME_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import { Matrix, type Values } from "../values/matrix.ts";
-import { compileApplication, compileLambda, compileLet, lookUp } from "./bindings.ts";
-import type { Context } from "./context.ts";
 import type { Frame } from "./frame.ts";
-import { type Evaluate, firstOf, intersect, type Operand, valuesOf } from "./operand.ts";
+import {
+  type Evaluate,
+  errorIn,
+  firstOf,
+  intersect,
+  Lambda,
+  type Operand,
+  type Variables,
+  valuesOf,
+} from "./operand.ts";
 import { operation } from "./operators.ts";
 import { cellReader, joinReferences, resolve, spillOf } from "./ranges.ts";
+
+/** Where in a formula the compiler is. */
+interface Context {
+  readonly scope: Scope;
+  /** The cell whose formula is being compiled. The result serves every cell of the same pattern. */
+  readonly home: Home;
+  readonly inName: boolean;
+  /** It was saved as an ordinary formula. */
+  readonly ordinary: boolean;
+  /** A range is intersected here where one value is due. */
+  readonly intersecting: boolean;
+  /** Bound by LET and LAMBDA, in capitals. */
+  readonly variables: readonly string[];
+}
+
+/** A recursion that branches would otherwise never end. */
+const MOST_LAMBDA_CALLS = 10_000_000;
 
 function compile(node: Expression | null, context: Context): Evaluate {
   if (!node) return () => null;
@@ -41,9 +72,9 @@ function compile(node: Expression | null, context: Context): Evaluate {
     case "CallExpression":
       return compileCall(node, context);
     case "LambdaExpression":
-      return compileLambda(node, context, compile);
+      return compileLambda(node, context);
     case "LetExpression":
-      return compileLet(node, context, compile);
+      return compileLet(node, context);
   }
 }
 
@@ -115,11 +146,11 @@ function compileDefinition({ name, tree }: Definition, { scope, home }: Context)
 
 function compileCall(node: CallExpression, context: Context): Evaluate {
   const name = functionName(node);
-  if (name === undefined) return compileApplication(compile(calledExpression(node), context), node, context, compile);
+  if (name === undefined) return compileApplication(compile(calledExpression(node), context), node, context);
   const isDefined =
     name.includes("!") || (!isExcelFunction(name) && context.scope.definitionOf(name, context.home.sheet));
   if (isDefined || context.variables.includes(name)) {
-    return compileApplication(compileReference({ value: name, kind: "name" }, context), node, context, compile);
+    return compileApplication(compileReference({ value: name, kind: "name" }, context), node, context);
   }
   const problem = callProblem(name, node.arguments.length);
   if (problem) return (frame) => frame.refuse(problem);
@@ -147,4 +178,55 @@ function lacking(name: string, operands: readonly Operand[], frame: Frame): Oper
   if (isExcelFunction(name)) return frame.refuse(`uses ${name}, which Crossfoot cannot calculate`);
   frame.foreign ??= `uses ${name}, which is not one of Excel's functions`;
   return NAME_ERROR;
+}
+
+function lookUp(name: string, innermost: Variables | undefined): Operand {
+  let variables = innermost;
+  while (variables && variables.name !== name) variables = variables.outer;
+  return variables?.operand;
+}
+
+const binding = (context: Context, names: readonly string[]): Context => ({
+  ...context,
+  ordinary: false,
+  intersecting: false,
+  variables: [...context.variables, ...names],
+});
+
+function compileLet({ declarations, body }: LetExpression, context: Context): Evaluate {
+  const names = declarations.map(({ id }) => id.name.toUpperCase());
+  const values = declarations.map(({ init }, index) => compile(init, binding(context, names.slice(0, index))));
+  const result = compile(body, binding(context, names));
+  return (frame, outer) => {
+    let variables = outer;
+    for (const [index, name] of names.entries())
+      variables = { name, operand: values[index]?.(frame, variables), outer: variables };
+    return result(frame, variables);
+  };
+}
+
+function compileLambda({ params, body }: LambdaExpression, context: Context): Evaluate {
+  const names = params.map(({ name }) => name.toUpperCase());
+  const result = compile(body, binding(context, names));
+  return (_frame, captured) =>
+    new Lambda(names.length, (operands, frame) => {
+      if (operands.length > names.length) return VALUE_ERROR;
+      if (++frame.lambdaCalls > MOST_LAMBDA_CALLS) throw new RangeError("Too many calls");
+      return result(
+        frame,
+        names.reduce((outer, name, index) => ({ name, operand: operands[index], outer }), captured),
+      );
+    });
+}
+
+function compileApplication(callee: Evaluate, node: CallExpression, context: Context): Evaluate {
+  const parts = node.arguments.map((child) => child && compile(child, binding(context, [])));
+  return (frame, variables) => {
+    const lambda = callee(frame, variables);
+    if (!(lambda instanceof Lambda)) return errorIn(lambda) ?? VALUE_ERROR;
+    return lambda.call(
+      parts.map((part) => part?.(frame, variables)),
+      frame,
+    );
+  };
 }

@@ -1,4 +1,4 @@
-import { isError, type Value } from "../../workbook/value.ts";
+import { isError, LONGEST_TEXT, type Value } from "../../workbook/value.ts";
 import { cancelled, finite, toNumber, toText } from "../values/coercion.ts";
 import { compare, ORDERS } from "../values/comparison.ts";
 import { DIVISION_ERROR, NUMBER_ERROR, VALUE_ERROR } from "../values/errors.ts";
@@ -8,8 +8,6 @@ import type { Evaluate } from "./operand.ts";
 // The library's own operators turn TRUE&"" into "1" and call numbers equal that differ in the 13th digit.
 
 type Operator = (left: Value, right: Value, date1904: boolean) => Value;
-
-const LONGEST_TEXT = 32_767;
 
 function arithmetic(operate: (a: number, b: number) => Value): Operator {
   return (left, right, date1904) => {

@@ -1,7 +1,7 @@
 import type { Location, SheetRegion } from "../../analysis/graph/scope.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import { covers, enclose, intersection, WHOLE_SHEET } from "../../formula/rect.ts";
-import { indexAt, regionAt } from "../../formula/region.ts";
+import { indexAt, isOneLine, regionAt } from "../../formula/region.ts";
 import type { Value } from "../../workbook/value.ts";
 import { NAME_ERROR, NULL_ERROR, REFERENCE_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import type { Frame } from "./frame.ts";
@@ -25,11 +25,9 @@ export function resolve(location: Exclude<Location, { kind: "definition" }>, fra
 
 /** Reads a reference to one cell without making a Reference first. Undefined for any other region. */
 export function cellReader({ sheet, rows, columns }: SheetRegion): Evaluate<Value> | undefined {
-  const isPoint = [rows, columns].every(([a, b]) => a.offset === b.offset && a.relative === b.relative);
+  if (!isOneLine(rows) || !isOneLine(columns)) return undefined;
   const [[row], [column]] = [rows, columns];
-  return isPoint
-    ? (frame) => frame.cells.value(frame, sheet, indexAt(row, frame.row), indexAt(column, frame.column))
-    : undefined;
+  return (frame) => frame.cells.value(frame, sheet, indexAt(row, frame.row), indexAt(column, frame.column));
 }
 
 /** The operators `:`, `,` and space. */

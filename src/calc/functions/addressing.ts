@@ -1,10 +1,10 @@
 import { NAME_ORIGIN } from "../../analysis/graph/scope.ts";
-import { type Area, cornerOf, formatPosition, quoteSheet } from "../../formula/address.ts";
+import { type Area, areaOf, cornerOf, formatPosition, quoteSheet } from "../../formula/address.ts";
 import { fromPattern } from "../../formula/pattern.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
 import { targetOf } from "../../formula/references.ts";
 import { type Expression, functionName, parseFormula } from "../../formula/syntax.ts";
-import { isError } from "../../workbook/value.ts";
+import { isError, type Value } from "../../workbook/value.ts";
 import type { Frame } from "../formulas/frame.ts";
 import {
   areaIn,
@@ -80,16 +80,12 @@ function referenceIn(node: Expression | undefined, frame: Frame, inName: boolean
 
 function ofArea(inspect: (area: Area, frame: Frame) => Operand): Implementation {
   return (operands, frame) => {
-    const { sheet, row, column } = frame;
-    const area =
-      operands[0] == null ? { sheet, top: row, left: column, bottom: row, right: column } : areaIn(operands[0]);
+    const area = operands[0] == null ? areaOf(frame) : areaIn(operands[0]);
     return area ? inspect(area, frame) : (errorIn(operands[0]) ?? VALUE_ERROR);
   };
 }
 
-function eachFormula(
-  describe: (formula: string | undefined) => boolean | string | typeof NOT_AVAILABLE,
-): Implementation {
+function eachFormula(describe: (formula: string | undefined) => Value): Implementation {
   return ofArea(({ sheet, top, left, ...area }, frame) =>
     Matrix.build({ height: area.bottom - top + 1, width: area.right - left + 1 }, (row, column) =>
       describe(frame.cells.formula(frame, { sheet, row: top + row, column: left + column })),

@@ -5,7 +5,7 @@ import { type Implementation, Lambda, valuesOf } from "../formulas/operand.ts";
 import { ADDRESSING } from "./addressing.ts";
 import { CONDITIONAL } from "./conditional.ts";
 import { CORRECTIONS } from "./corrections.ts";
-import { groupBy } from "./group-by.ts";
+import { GROUPBY } from "./group-by.ts";
 import { LAMBDA_HELPERS } from "./lambda-helpers.ts";
 import { executorOf, libraryFunction } from "./library.ts";
 import { LOOKUPS } from "./lookup.ts";
@@ -25,7 +25,7 @@ const OURS: ReadonlyMap<string, Implementation> = new Map(
     ...RESHAPING,
     ...SORTING,
     ...subtotals(findFunction),
-    GROUPBY: groupBy,
+    GROUPBY,
   }),
 );
 

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
 import { isError, type Value } from "../../workbook/value.ts";
 import type { Frame } from "../formulas/frame.ts";
@@ -64,19 +65,12 @@ function rank(sharesTies: boolean): Implementation {
   return ([given, range, order], frame) => {
     const [number, ascending] = [toNumber(firstOf(given, frame)), toNumber(firstOf(order, frame))];
     if (isError(number) || isError(ascending)) return isError(number) ? number : ascending;
-    const areas = range instanceof Reference ? range.areas.map((area) => new Reference([area])) : [range];
+    const areas: Operand[] = range instanceof Reference ? range.areas.map((area) => new Reference([area])) : [range];
     const count = (...tests: string[]) =>
-      areas.reduce(
-        (sum: number, area) =>
-          sum +
-          Number(
-            countWhere(
-              tests.flatMap((test) => [area, `${test}${number}`]),
-              frame,
-            ),
-          ),
-        0,
-      );
+      sumBy(areas, (area) => {
+        const pairs = tests.flatMap((test) => [area, `${test}${number}`]);
+        return Number(countWhere(pairs, frame));
+      });
     const ties = errorIn(range) ? 0 : count(">=", "<=");
     if (ties === 0) return errorIn(range) ?? NOT_AVAILABLE;
     return count(ascending ? "<" : ">") + (sharesTies ? (ties + 1) / 2 : 1);

@@ -22,11 +22,10 @@ type Adjust = (operand: Operand, index: number, frame: Frame) => Operand;
 function adjusting(names: string, adjust: Adjust): Record<string, Implementation> {
   const adjusted = (name: string): Implementation => {
     const original = libraryFunction(name);
-    return (operands, frame) =>
-      original(
-        operands.map((operand, index) => adjust(operand, index, frame)),
-        frame,
-      );
+    return (operands, frame) => {
+      const given = operands.map((operand, index) => adjust(operand, index, frame));
+      return original(given, frame);
+    };
   };
   return Object.fromEntries(names.split(" ").map((name) => [name, adjusted(name)]));
 }
@@ -35,9 +34,9 @@ function adjusting(names: string, adjust: Adjust): Record<string, Implementation
 function sifted(operand: Operand, frame: Frame, replace: (value: Value) => Value): Operand {
   if (!(operand instanceof Reference || operand instanceof Matrix)) return operand;
   const values = matricesOf(operand, frame)
-    .flatMap(({ values, count }) => values.slice(0, count).map(replace))
+    .flatMap((matrix) => matrix.items().map(replace))
     .filter((value) => value !== null);
-  return values.find(isError) ?? new Matrix(Math.max(values.length, 1), 1, values);
+  return values.find(isError) ?? Matrix.column(values);
 }
 
 const numbersOnly = (value: Value): Value => (typeof value === "number" || isError(value) ? value : null);

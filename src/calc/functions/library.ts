@@ -73,8 +73,7 @@ function whole(operand: Operand, frame: Frame): Values {
   if (!(operand instanceof Reference)) return operand instanceof Matrix ? operand : valuesOf(operand, frame);
   const matrices = matricesOf(operand, frame);
   if (matrices.length === 1 && matrices[0]) return matrices[0];
-  const values = matrices.flatMap((matrix) => matrix.values.slice(0, matrix.count));
-  return new Matrix(values.length, 1, values);
+  return Matrix.column(matrices.flatMap((matrix) => matrix.items()));
 }
 
 function execute(name: string, operands: readonly Values[], date1904: boolean): Values {

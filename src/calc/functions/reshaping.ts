@@ -1,6 +1,4 @@
-import type { Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
-import { errorIn, extentOf, type Implementation, matrixOf, type Operand, partOf } from "../formulas/operand.ts";
+import { errorIn, extentOf, type Implementation, matrixOf, partOf } from "../formulas/operand.ts";
 import { CALC_ERROR } from "../values/errors.ts";
 import { integersOf } from "./arguments.ts";
 import { libraryFunction } from "./library.ts";
@@ -18,14 +16,10 @@ function cutting(keep: (count: number, length: number) => [number, number], omit
   };
 }
 
-export function itemsOf(operand: Operand, frame: Frame): Value[] {
-  const { values, count } = matrixOf(operand, frame);
-  return values.slice(0, count);
-}
-
 function choosing(name: string): Implementation {
   const original = libraryFunction(name);
-  return ([given, ...indexes], frame) => original([given, ...indexes.flatMap((index) => itemsOf(index, frame))], frame);
+  return ([given, ...indexes], frame) =>
+    original([given, ...indexes.flatMap((index) => matrixOf(index, frame).items())], frame);
 }
 
 export const RESHAPING: Readonly<Record<string, Implementation>> = {

@@ -84,10 +84,10 @@ export function findNearest(line: Matrix, wanted: Plain, side: number, backwards
       .sort((a, b) => compare(plainAt(a), plainAt(b)));
   orders.set(line, order);
   const countBelow = (limit: Plain, orEqual: boolean) =>
-    firstWhere(
-      order,
-      (position) => compare(plainAt(position), limit) > 0 || (!orEqual && compare(plainAt(position), limit) === 0),
-    );
+    firstWhere(order, (position) => {
+      const found = compare(plainAt(position), limit);
+      return orEqual ? found > 0 : found >= 0;
+    });
   const nearest = order[side < 0 ? countBelow(wanted, true) - 1 : countBelow(wanted, false)];
   if (nearest === undefined || typeof plainAt(nearest) !== typeof (wanted ?? 0)) return -1;
   return order[backwards ? countBelow(plainAt(nearest), true) - 1 : countBelow(plainAt(nearest), false)] ?? -1;

@@ -16,28 +16,24 @@ export interface Matches {
 
 const WORTH_INDEXING = 32;
 const NO_MATCHES: Matches = { count: 0, tally: new Tally() };
-const groups = new WeakMap<Matrix, Group | "seen once">();
+const partitions = new WeakMap<Matrix, Partition | "seen once">();
 
 /** All arrays must store the same size. Long ranges that are used again are indexed, so a table is read once, not once a formula. */
 export function select(conditions: readonly Condition[], values: Matrix): Matches {
   const all = () => Array.from({ length: values.count }, (_, position) => position);
   if (values.count < WORTH_INDEXING) return matchesAmong(all(), conditions, values);
-  const known = groups.get(values);
+  const known = partitions.get(values);
   if (!known) {
-    groups.set(values, "seen once");
+    partitions.set(values, "seen once");
     return matchesAmong(all(), conditions, values);
   }
-  let group: Group | undefined = known === "seen once" ? new Group(all()) : known;
-  groups.set(values, group);
+  let partition: Partition | undefined = known === "seen once" ? new Partition(all()) : known;
+  partitions.set(values, partition);
   for (const { range, criterion } of conditions) {
-    if (criterion.key !== undefined) group = group?.split(range).get(criterion.key);
+    if (criterion.key !== undefined) partition = partition?.split(range).get(criterion.key);
   }
-  return (
-    group?.matches(
-      conditions.filter(({ criterion }) => criterion.key === undefined),
-      values,
-    ) ?? NO_MATCHES
-  );
+  const others = conditions.filter(({ criterion }) => criterion.key === undefined);
+  return partition?.matches(others, values) ?? NO_MATCHES;
 }
 
 function matchesAmong(positions: Iterable<number>, conditions: readonly Condition[], values: Matrix): Matches {
@@ -59,23 +55,23 @@ interface Answers {
 }
 
 /** The positions that have met some tests of equality. */
-class Group {
-  private parts: WeakMap<Matrix, Map<Key, Group>> | undefined;
+class Partition {
+  private parts: WeakMap<Matrix, Map<Key, Partition>> | undefined;
   private orders: WeakMap<Matrix, Uint32Array> | undefined;
   private readonly answers: Answers = {};
 
   constructor(private readonly positions: number[]) {}
 
-  split(range: Matrix): Map<Key, Group> {
+  split(range: Matrix): Map<Key, Partition> {
     this.parts ??= new WeakMap();
     const known = this.parts.get(range);
     if (known) return known;
-    const parts = new Map<Key, Group>();
+    const parts = new Map<Key, Partition>();
     for (const position of this.positions) {
       const key = keyOf(range.values[position] ?? null);
       const part = parts.get(key);
       if (part) part.positions.push(position);
-      else parts.set(key, new Group([position]));
+      else parts.set(key, new Partition([position]));
     }
     this.parts.set(range, parts);
     return parts;
@@ -92,9 +88,8 @@ class Group {
     const range = conditions.find(({ criterion }) => criterion.bound)?.range;
     if (!range || this.positions.length < WORTH_INDEXING) return this.positions;
     let order = this.orderBy(range);
-    for (const { criterion } of conditions.filter(
-      (condition) => condition.range === range && condition.criterion.bound,
-    )) {
+    for (const { range: tested, criterion } of conditions) {
+      if (tested !== range || !criterion.bound) continue;
       const isLower = criterion.bound === "lower";
       const turn = firstWhere(order, (position) => criterion.test(range.values[position] ?? null) === isLower);
       order = isLower ? order.subarray(turn) : order.subarray(0, turn);

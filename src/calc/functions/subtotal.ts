@@ -24,10 +24,11 @@ function valuesIn(area: Area, skips: Skips, frame: Frame): Value[] {
   // While a filter is in force, Excel takes every hidden row of the sheet for a filtered one, and always skips those.
   const isFiltered = Boolean(sheet?.filter?.columns.length) || sheet?.tables.some(({ filters }) => filters?.length);
   const skipsHidden = skips.hidden || isFiltered;
-  const { values, count, stored } = frame.cells.matrix(frame, area);
-  return values.slice(0, count).filter((value, position) => {
+  const matrix = frame.cells.matrix(frame, area);
+  const { width } = matrix.stored;
+  return matrix.items().filter((value, position) => {
     if (value === null) return false;
-    const [row, column] = [area.top + Math.floor(position / stored.width), area.left + (position % stored.width)];
+    const [row, column] = [area.top + Math.floor(position / width), area.left + (position % width)];
     if (skipsHidden && sheet?.rowLines.get(row)?.hidden) return false;
     return (
       !skips.nested ||
@@ -40,11 +41,10 @@ function gather(sources: readonly Operand[], skips: Skips, frame: Frame): Matrix
   const values = sources
     .flatMap((source) => {
       if (source instanceof Reference) return source.areas.flatMap((area) => valuesIn(area, skips, frame));
-      const matrix = matrixOf(source, frame);
-      return matrix.values.slice(0, matrix.count);
+      return matrixOf(source, frame).items();
     })
     .filter((value) => !(skips.errors && isError(value)));
-  return new Matrix(Math.max(values.length, 1), 1, values);
+  return Matrix.column(values);
 }
 
 /** These choose the cells, which takes the workbook, and leave the arithmetic to the function that `find` gives. */

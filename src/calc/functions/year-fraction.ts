@@ -1,6 +1,6 @@
 import { dateFromSerial } from "numfmt";
+import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
 import type { Implementation } from "../formulas/operand.ts";
-import { DAYS_FROM_1900_TO_1904 } from "../values/coercion.ts";
 import { NUMBER_ERROR } from "../values/errors.ts";
 import { integersOf } from "./arguments.ts";
 import { libraryFunction } from "./library.ts";

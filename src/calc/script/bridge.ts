@@ -1,20 +1,16 @@
 import { z } from "zod";
 import { messageOf } from "../../base/errors.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
-import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
+import { gridOf, sizeOf } from "../../formula/rect.ts";
 import { cellAt } from "../../workbook/cells.ts";
-import { DAYS_FROM_1900_TO_1904, displayText } from "../../workbook/display.ts";
+import { dateSerial, displayText } from "../../workbook/display.ts";
 import type { Content, SetCells } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
-import { filledArea } from "../../workbook/filled-area.ts";
-import { requireSheet, resolveArea } from "../../workbook/resolve.ts";
-import { rowsAt } from "../../workbook/rows-at.ts";
+import { rowsAt } from "../../workbook/edits/cells.ts";
+import { requireWritableSize } from "../../workbook/edits/limits.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { filledArea, requireSheet, resolveArea } from "../../workbook/resolve.ts";
 import type { Cell, Snapshot } from "../../workbook/snapshot.ts";
-import { requireWritableSize } from "../../workbook/validate.ts";
 import { SCRIPT_LIMITS, type ScriptRequest, type ScriptResult } from "./script.ts";
-
-const SERIAL_OF_1970 = 25_569;
-const MILLISECONDS_A_DAY = 86_400_000;
 
 const item = z.union(
   [
@@ -43,11 +39,6 @@ const request = z.discriminatedUnion("call", [
 ]);
 type Request = z.infer<typeof request>;
 
-const grid = <Item>(area: Area, at: (row: number, column: number) => Item): Item[][] =>
-  Array.from({ length: heightOf(area) }, (_, down) =>
-    Array.from({ length: widthOf(area) }, (_, across) => at(area.top + down, area.left + across)),
-  );
-
 /** All that a script can do. It reads the workbook as it was at the start, and its writes are only collected. */
 export class Bridge {
   private readonly edits: SetCells[] = [];
@@ -63,27 +54,18 @@ export class Bridge {
 
   answer(json: string): string {
     try {
-      const parsed = request.safeParse(JSON.parse(json));
-      if (!parsed.success)
-        throw new WorkbookError(
-          parsed.error.issues
-            .slice(0, 1)
-            .map(({ path, message }) => `${path.join(".")}: ${message}`)
-            .join(),
-        );
-      return JSON.stringify({ result: this.perform(parsed.data) });
+      const { data, error } = request.safeParse(JSON.parse(json));
+      const issue = error?.issues[0];
+      if (!data) refuse(`${issue?.path.join(".")}: ${issue?.message}`);
+      return JSON.stringify({ result: this.perform(data) });
     } catch (error) {
       return JSON.stringify({ error: messageOf(error) });
     }
   }
 
   get result(): ScriptResult {
-    return {
-      edits: this.edits,
-      output: (
-        this.output + (this.unlogged > 0 ? `\n(${this.unlogged} more characters were logged, and left out.)` : "")
-      ).trim(),
-    };
+    const note = this.unlogged > 0 ? `\n(${this.unlogged} more characters were logged, and left out.)` : "";
+    return { edits: this.edits, output: (this.output + note).trim() };
   }
 
   private log(text: string): void {
@@ -106,7 +88,7 @@ export class Bridge {
         requireWritableSize(sizeOf(area), formatArea(area));
         return this.write(
           area,
-          grid(area, () => ({ value: null })),
+          gridOf(area, () => ({ value: null })),
         );
       }
       case "log":
@@ -116,18 +98,17 @@ export class Bridge {
 
   private read({ range, as, attachment }: Extract<Request, { call: "read" }>): unknown[][] {
     const source = attachment === undefined ? this.snapshot : new Map(Object.entries(this.attachments)).get(attachment);
-    if (!source)
-      throw new WorkbookError(`No table named "${attachment}" is attached, or the script does not spell its name out.`);
+    if (!source) refuse(`No table named "${attachment}" is attached, or the script does not spell its name out.`);
     const area = filledArea(source, range);
     this.cellsRead += sizeOf(area);
     if (this.cellsRead > SCRIPT_LIMITS.cellsRead)
-      throw new WorkbookError(`A script reads at most ${SCRIPT_LIMITS.cellsRead} cells. Read a smaller range, once.`);
+      refuse(`A script reads at most ${SCRIPT_LIMITS.cellsRead} cells. Read a smaller range, once.`);
     const shown = ({ value, formula, style }: Cell) => {
       if (as === "text") return displayText(value, style?.numberFormat, source.date1904).trim();
       return as === "formulas" && formula !== undefined ? { formula } : value;
     };
     const sheet = requireSheet(source, area.sheet);
-    return grid(area, (row, column) => shown(cellAt(sheet, row, column) ?? { value: null }));
+    return gridOf(area, (row, column) => shown(cellAt(sheet, row, column) ?? { value: null }));
   }
 
   private write(start: Area, rows: readonly (readonly (Content | null)[])[]): void {
@@ -144,11 +125,6 @@ export class Bridge {
     if ("leave" in given) return null;
     if ("formula" in given) return given;
     if ("error" in given) return { value: given };
-    return {
-      value:
-        given.milliseconds / MILLISECONDS_A_DAY +
-        SERIAL_OF_1970 -
-        (this.snapshot.date1904 ? DAYS_FROM_1900_TO_1904 : 0),
-    };
+    return { value: dateSerial(given.milliseconds, this.snapshot.date1904) };
   }
 }

@@ -1,9 +1,11 @@
 import variant from "@jitl/quickjs-singlefile-browser-release-sync";
 import { newQuickJSWASMModuleFromVariant, newVariant } from "quickjs-emscripten-core";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { groupBy } from "../../base/lists.ts";
+import { coalesce } from "../../formula/rect.ts";
+import { type SetCells, setCellsOf, writtenCells } from "../../workbook/edit.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Bridge } from "./bridge.ts";
-import { joinWrites } from "./join-writes.ts";
 import prelude from "./prelude.txt?raw";
 import { SCRIPT_LIMITS, type ScriptRequest, type ScriptResult } from "./script.ts";
 
@@ -22,6 +24,16 @@ function describeFailure(thrown: unknown, timedOut: boolean): string {
     return `It needs more than its ${SCRIPT_LIMITS.megabytes} MB of memory. Work on less at once.`;
   const line = /script\.js:(\d+)/.exec(stack)?.[1];
   return `${name}: ${message}${line ? ` (line ${line})` : ""}`;
+}
+
+/** The same writes in few edits, the later winning. A script may well write one cell at a time. */
+function joinWrites(edits: readonly SetCells[]): SetCells[] {
+  const cells = edits.flatMap((edit) => [...writtenCells(edit)]);
+  return [...groupBy(cells, ({ sheet }) => sheet)].flatMap(([sheet, written]) => {
+    const contents = new Map(written.map(({ row, column, content }) => [`${row},${column}`, content]));
+    const contentAt = (row: number, column: number) => contents.get(`${row},${column}`) ?? null;
+    return coalesce(written).map((rect) => setCellsOf({ sheet, ...rect }, contentAt));
+  });
 }
 
 /** Runs JavaScript in QuickJS, which has no network, timers or DOM. The whole engine is thrown away afterwards. */
@@ -61,8 +73,6 @@ export async function runScript(
   }
   const { edits, output } = bridge.result;
   if (failure)
-    throw new WorkbookError(
-      `The script failed, so nothing was written. ${failure}${output && `\nIt had logged:\n${output}`}`,
-    );
+    refuse(`The script failed, so nothing was written. ${failure}${output && `\nIt had logged:\n${output}`}`);
   return { edits: joinWrites(edits), output };
 }

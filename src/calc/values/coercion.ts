@@ -1,8 +1,8 @@
 import { parseDate, parseNumber, parseTime } from "numfmt";
+import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
 import { type CellError, isError, type Value } from "../../workbook/value.ts";
 import { NUMBER_ERROR, VALUE_ERROR } from "./errors.ts";
 
-export const DAYS_FROM_1900_TO_1904 = 1462;
 const SIGNIFICANT_DIGITS = 15;
 const LONGEST_PLAIN_NUMBER = 20;
 

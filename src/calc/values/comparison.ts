@@ -1,4 +1,4 @@
-import type { CellError, Value } from "../../workbook/value.ts";
+import { type CellError, isError, type Value } from "../../workbook/value.ts";
 import { significant } from "./coercion.ts";
 
 export type Plain = Exclude<Value, CellError>;
@@ -33,3 +33,26 @@ export const ORDERS: Readonly<Record<string, (order: number) => boolean>> = {
   ">": (order) => order > 0,
   ">=": (order) => order >= 0,
 };
+
+export interface SortKey<Item> {
+  readonly valueAt: (item: Item) => Value;
+  /** 1 to ascend, -1 to descend. */
+  readonly direction: number;
+}
+
+/** Errors sort after all else, and blanks last in either direction. */
+function sortOrder(a: Value, b: Value, direction: number): number {
+  if (a === null || b === null) return Number(a === null) - Number(b === null);
+  return direction * (isError(a) || isError(b) ? Number(isError(a)) - Number(isError(b)) : compare(a, b));
+}
+
+/** As Excel sorts: by each key in turn, with ties left in their order. */
+export function sortByKeys<Item>(items: readonly Item[], keys: readonly SortKey<Item>[]): Item[] {
+  return items.toSorted((a, b) => {
+    for (const { valueAt, direction } of keys) {
+      const order = sortOrder(valueAt(a), valueAt(b), direction);
+      if (order !== 0) return order;
+    }
+    return 0;
+  });
+}

@@ -36,6 +36,16 @@ export class Matrix implements Size {
     return new Matrix(size.height, size.width, values, { height: stored.height, width: stored.width });
   }
 
+  /** Without values, it is one blank. */
+  static column(values: readonly Value[]): Matrix {
+    return new Matrix(Math.max(values.length, 1), 1, values);
+  }
+
+  /** The stored values, row by row. */
+  items(): Value[] {
+    return this.values.slice(0, this.count);
+  }
+
   /** How many values are stored. */
   get count(): number {
     return this.stored.height * this.stored.width;

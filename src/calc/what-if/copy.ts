@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
 import { type Assertion, assertionsOf } from "../../analysis/saved/assertions.ts";
 import type { Assignment } from "../../analysis/saved/sensitivities.ts";
@@ -5,9 +6,9 @@ import { type Check, checksOf } from "../../analysis/structure/checks.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { BROKEN } from "../../formula/follow.ts";
-import { heightOf, LAST_COLUMN, LAST_ROW, sizeOf, widthOf } from "../../formula/rect.ts";
+import { LAST_COLUMN, LAST_ROW, sizeOf } from "../../formula/rect.ts";
 import { usedRect } from "../../workbook/cells.ts";
-import type { Edit } from "../../workbook/edit.ts";
+import { type Edit, setCellsOf } from "../../workbook/edit.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
 import { sameData } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -44,10 +45,7 @@ export function predictionOf(scenario: Scenario, cell: CellAddress): Prediction 
   return value === undefined ? { reason: scenario.reason(cell) ?? "unknown" } : { value };
 }
 
-function editOf({ area, value }: Assignment): Edit {
-  const row = Array.from({ length: widthOf(area) }, () => ({ value }));
-  return { kind: "set_cells", area, cells: Array.from({ length: heightOf(area) }, () => row) };
-}
+const editOf = ({ area, value }: Assignment): Edit => setCellsOf(area, () => ({ value }));
 
 /** The calculation copy of one snapshot. It remembers which saved results it has reproduced. */
 export class Copy {
@@ -113,10 +111,8 @@ export class Copy {
       return [];
     });
     const loops = this.snapshot.calculation.iterate ? this.graph.cycles() : [];
-    const looping = loops.reduce((count, cycle) => count + cycle.length, 0);
-    return (
-      OVERHEAD + areas.reduce((count, area) => count + sizeOf(area), reached) + ROUNDS * Math.min(reached, looping)
-    );
+    const looping = sumBy(loops, (cycle) => cycle.length);
+    return OVERHEAD + reached + sumBy(areas, sizeOf) + ROUNDS * Math.min(reached, looping);
   }
 
   /** This copy for a snapshot that differs only in its stored documents or in what has been read of it. */

@@ -7,7 +7,8 @@ import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { findCell, valueAt } from "../../workbook/cells.ts";
-import { type Content, type Edit, writtenCells } from "../../workbook/edit.ts";
+import type { WrittenCell } from "../../workbook/content.ts";
+import { type Edit, writtenCells } from "../../workbook/edit.ts";
 import { movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
 import { isAnchor, setsAnchor } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -106,7 +107,7 @@ function assertionsAfter(copy: Copy, edits: readonly Edit[]): Prediction[] {
 
 /** Figures replace figures, so the labels that have been worked out for the whole sheet still hold. */
 function keepsLayout(snapshot: Snapshot, edits: readonly Edit[]): boolean {
-  const replacesFigure = ({ content, ...address }: CellAddress & { content: Content }) => {
+  const replacesFigure = ({ content, ...address }: WrittenCell) => {
     const old = findCell(snapshot, address);
     const isFigure = "formula" in content ? old?.formula !== undefined : typeof content.value === "number";
     return isFigure && typeof old?.value === "number" && !isYear(old.value) && !isDate(old);

@@ -1,6 +1,6 @@
 import { cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { valueAt } from "../../workbook/cells.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Copy } from "./copy.ts";
 import type { Goal, Solution } from "./questions.ts";
 
@@ -81,10 +81,10 @@ export function seekGoal(copy: Copy, { input: area, output, target }: Goal): Sol
     if (isWithin(1e3 * TOLERANCE)) break;
   }
   const [from, to] = [formatArea(area), formatCell(output)];
-  if (reason !== undefined && points.length <= 1) throw new WorkbookError(`Cannot predict ${to}: ${reason}.`);
-  if (points.length === 0) throw new WorkbookError(`${to} is not a number for any value of ${from} that was tried.`);
+  if (reason !== undefined && points.length <= 1) refuse(`Cannot predict ${to}: ${reason}.`);
+  if (points.length === 0) refuse(`${to} is not a number for any value of ${from} that was tried.`);
   const reached = isWithin(1e3 * TOLERANCE);
   if (!reached && points.every(({ miss }) => miss === best().miss))
-    throw new WorkbookError(`${to} does not respond to ${from}. Trace its precedents to find an input that drives it.`);
+    refuse(`${to} does not respond to ${from}. Trace its precedents to find an input that drives it.`);
   return { input: best().input, output: best().miss + target, reached };
 }

@@ -2,7 +2,7 @@ import type { Area } from "../../formula/address.ts";
 import { around, contains, covers, intersection, overlaps, type Rect, rectOf } from "../../formula/rect.ts";
 import { setValidation } from "../../workbook/edits/rules.ts";
 import type { ConditionalFormat } from "../../workbook/rules.ts";
-import { patternOf, reanchored } from "../../workbook/shift/rules.ts";
+import { patternKey, reanchored } from "../../workbook/shift/rules.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 
 export interface Offset {
@@ -48,7 +48,7 @@ export function withoutCellObjects(sheet: Sheet, area: Area): Sheet {
 
 function withFormat(target: Sheet, format: ConditionalFormat, rect: Rect, isSameSheet: boolean): Sheet {
   const meaning = (one: ConditionalFormat) =>
-    JSON.stringify({ ...one, rects: 0, formulas: patternOf(one, one.rects[0] ?? rect) });
+    JSON.stringify({ ...one, rects: 0, formulas: patternKey(one, one.rects[0] ?? rect) });
   const own = isSameSheet ? target.conditionalFormats.find((other) => meaning(other) === meaning(format)) : undefined;
   if (!own) return { ...target, conditionalFormats: [...target.conditionalFormats, ...onRects(format, [rect])] };
   // One rule that grows is easier to keep than one more for each copy.

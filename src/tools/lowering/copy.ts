@@ -2,22 +2,16 @@ import { type Area, formatArea, formatCell } from "../../formula/address.ts";
 import { copyFormula } from "../../formula/follow.ts";
 import { covers, heightOf, type Position, positionsIn, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { type Content, contentOf, type Edit } from "../../workbook/edit.ts";
+import { requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import { type Cell, type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
-import type { Style } from "../../workbook/style.ts";
-import { requireWritableSize } from "../../workbook/validate.ts";
+import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
 import { withCellObjects, withoutCellObjects } from "./cell-objects.ts";
 
 export type PasteType = "all" | "formulas" | "values" | "formats";
-
-export const cellOf = (content: Content, style: Style | undefined): Cell => ({
-  value: null,
-  ...content,
-  ...(style && { style }),
-});
 
 /** Where a block goes: from the top-left cell of `to`, and over all of it if it is a whole number of blocks. */
 export function destinationOf(from: Area, to: Area): Area {

@@ -5,10 +5,10 @@ import { styleAt } from "../../workbook/cells.ts";
 import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
 import { type Edit, setCellsOf } from "../../workbook/edit.ts";
 import { formatEdits } from "../../workbook/edits/format.ts";
+import { requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { requireWritableSize } from "../../workbook/validate.ts";
 
 export const STEPS = ["day", "week", "month", "quarter", "year"] as const;
 type DateUnit = (typeof STEPS)[number];

@@ -1,6 +1,6 @@
 import { someOf } from "../../base/wording.ts";
 import { type CellAddress, coalesceCells, formatArea, sameName } from "../../formula/address.ts";
-import { ENDS, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
+import { ENDS, mapRanges, mayName, type RangeReference, rangesIn } from "../../formula/follow.ts";
 import { toPattern } from "../../formula/pattern.ts";
 import type { Position } from "../../formula/rect.ts";
 import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
@@ -22,7 +22,7 @@ const KEYS = { rows: "row", columns: "column" } as const;
 const across = (axis: LineAxis): LineAxis => (axis === "rows" ? "columns" : "rows");
 
 /** Judges the references around lines that have just been inserted. */
-class Briefer {
+class Insertion {
   constructor(
     private readonly before: Snapshot,
     private readonly snapshot: Snapshot,
@@ -49,7 +49,7 @@ class Briefer {
   reaching(cell: CellAddress): RangeReference[] {
     const other = across(this.lines.axis);
     const [[start, end], own] = [ENDS[other], cell[KEYS[other]]];
-    return referencesIn(findCell(this.snapshot, cell)?.formula ?? "").filter(
+    return rangesIn(findCell(this.snapshot, cell)?.formula ?? "").filter(
       (one) => this.endsBefore(one, cell.sheet) && (one.range[start] ?? 0) <= own && own <= (one.range[end] ?? own),
     );
   }
@@ -80,12 +80,6 @@ class Briefer {
   }
 }
 
-function referencesIn(formula: string): RangeReference[] {
-  const references: RangeReference[] = [];
-  mapRanges(formula, (reference) => void references.push(reference));
-  return references;
-}
-
 const addressesOf = (cells: readonly CellAddress[]) => coalesceCells(cells).map(formatArea);
 
 /**
@@ -99,17 +93,17 @@ export function extendRanges(
   isWanted: boolean,
 ): { edits: Edit[]; notes: string[] } {
   const { axis, last } = lines;
-  const [around, [start, end]] = [new Briefer(before, inserted, lines), ENDS[axis]];
-  const next = around.nextCells();
+  const [insertion, [start, end]] = [new Insertion(before, inserted, lines), ENDS[axis]];
+  const next = insertion.nextCells();
   const extendsHere =
-    isWanted && (next.some((cell) => around.isTotal(cell)) || (axis === "columns" && next.length === 0));
+    isWanted && (next.some((cell) => insertion.isTotal(cell)) || (axis === "columns" && next.length === 0));
   const lengthOf = ({ range }: RangeReference) => (range[end] ?? 0) - (range[start] ?? 0);
   const extended: CellAddress[] = [];
-  const short = next.filter((cell) => around.reaching(cell).length > 0 && !around.isTotal(cell));
+  const short = next.filter((cell) => insertion.reaching(cell).length > 0 && !insertion.isTotal(cell));
   const grown = mapFormulas(inserted, (formula, home, at) => {
     if (!formula.includes(":") || !(home === lines.sheet || mayName(formula, lines.sheet))) return formula;
-    const references = referencesIn(formula);
-    const ending = references.filter((one) => around.meansAll(one, home, at));
+    const references = rangesIn(formula);
+    const ending = references.filter((one) => insertion.meansAll(one, home, at));
     if (ending.length === 0) return formula;
     // Ranges that are multiplied or matched with each other have to stay the same length.
     const isPaired = (one: RangeReference) =>
@@ -118,12 +112,12 @@ export function extendRanges(
     if (home && at) (grows ? extended : short).push({ sheet: home, ...at });
     if (!grows) return formula;
     return mapRanges(formula, (one) =>
-      around.meansAll(one, home, at) ? { ...one, range: { ...one.range, [end]: last } } : undefined,
+      insertion.meansAll(one, home, at) ? { ...one, range: { ...one.range, [end]: last } } : undefined,
     );
   });
   const edits = diffContents(inserted, grown);
   const shortNames = modelNames(grown.names).filter(({ formula }) =>
-    referencesIn(formula).some((one) => around.meansAll(one, undefined, undefined)),
+    rangesIn(formula).some((one) => insertion.meansAll(one, undefined, undefined)),
   );
   const taking = [...addressesOf(extended), ...objectsTaking(inserted, lines, edits)];
   const leaving = [...addressesOf(short), ...shortNames.map(({ name }) => `the name ${name}`)];

@@ -1,3 +1,4 @@
+import { compare, ORDERS } from "../../calc/values/comparison.ts";
 import { type Area, formatArea, sameName } from "../../formula/address.ts";
 import { overlaps, type Rect, rectOf } from "../../formula/rect.ts";
 import { wildcardTest } from "../../formula/wildcards.ts";
@@ -11,25 +12,17 @@ import type { ColumnFilter } from "../../workbook/rules.ts";
 import { patched } from "../../workbook/same-data.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { bodyOf } from "../../workbook/tables.ts";
-import { columnIn, compareValues } from "./sort.ts";
+import { isError } from "../../workbook/value.ts";
+import { columnIn } from "./sort.ts";
 
 const CONDITION = /^(<>|<=|>=|<|>|=)(.*)$/s;
-const ORDERS: Readonly<Record<string, readonly number[]>> = {
-  "<": [-1],
-  "<=": [-1, 0],
-  ">": [1],
-  ">=": [0, 1],
-  "=": [0],
-};
 
 function meets({ value }: Cell, text: string, condition: string): boolean {
   const [, operator = "=", operand = condition] = CONDITION.exec(condition) ?? [];
   if (operator === "<>") return !meets({ value }, text, `=${operand}`);
   const bound = operand.trim() !== "" && Number.isFinite(Number(operand)) ? Number(operand) : operand;
   if (operator === "=" && typeof bound === "string") return wildcardTest(bound)(text);
-  return (
-    typeof value === typeof bound && (ORDERS[operator] ?? []).includes(Math.sign(compareValues(value, bound)) || 0)
-  );
+  return !isError(value) && typeof value === typeof bound && ORDERS[operator]?.(compare(value, bound)) === true;
 }
 
 function passes({ values, conditions = [] }: ColumnFilter, cell: Cell, date1904: boolean): boolean {

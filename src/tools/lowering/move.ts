@@ -1,7 +1,8 @@
 import { type Area, formatArea, sameName } from "../../formula/address.ts";
 import { BROKEN, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
 import { contains, covers, LAST_COLUMN, LAST_ROW, overlaps, positionsIn, type Rect } from "../../formula/rect.ts";
-import { cellAt, cellsIn, spanRect, styleAt, withCells } from "../../workbook/cells.ts";
+import { cellAt, cellsIn, spanRect, styleAt, withCells, withoutCells } from "../../workbook/cells.ts";
+import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf, type Edit } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
@@ -9,9 +10,8 @@ import { mapFormulas } from "../../workbook/formulas.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
 import { type Offset, offsetRect, withCellObjects, withoutCellObjects } from "./cell-objects.ts";
-import { cellOf } from "./copy.ts";
 
-function rectOf({ range: { top, left, bottom, right } }: RangeReference): Rect {
+function referencedRect({ range: { top, left, bottom, right } }: RangeReference): Rect {
   return { top: top ?? 0, left: left ?? 0, bottom: bottom ?? top ?? LAST_ROW, right: right ?? left ?? LAST_COLUMN };
 }
 
@@ -22,7 +22,7 @@ function followMove(snapshot: Snapshot, from: Area, to: Area, offset: Offset): S
     if (!sheets.some((sheet) => sheet === home || mayName(formula, sheet))) return formula;
     const newHome = home === from.sheet && at && contains(from, at.row, at.column) ? to.sheet : home;
     return mapRanges(formula, (reference) => {
-      const [sheet, rect] = [reference.sheet ?? home, rectOf(reference)];
+      const [sheet, rect] = [reference.sheet ?? home, referencedRect(reference)];
       // A name's relative references point somewhere else from every cell.
       if (sheet === undefined || (home === undefined && !(reference.range.$top && reference.range.$left)))
         return undefined;
@@ -58,8 +58,7 @@ export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
   const offset = { down: to.top - from.top, across: to.left - from.left };
   const followed = followMove(snapshot, from, to, offset);
   const source = requireSheet(followed, from.sheet);
-  const emptied = [...cellsIn(source, from)].map((placed) => ({ ...placed, cell: { value: null } }));
-  const left = withSheet(followed, withoutCellObjects(withCells(source, emptied), from));
+  const left = withSheet(followed, withoutCellObjects(withoutCells(source, from), from));
   const cells = [...positionsIn(from)].map(({ row, column }) => ({
     row: row + offset.down,
     column: column + offset.across,

@@ -1,9 +1,10 @@
+import { range } from "es-toolkit";
 import type { Proposal } from "../../agent/tool.ts";
 import { someOf } from "../../base/wording.ts";
-import { type CellAddress, coalesceCells, formatArea, sameName } from "../../formula/address.ts";
-import { copyFormula, ENDS, mapRanges } from "../../formula/follow.ts";
+import { coalesceCells, formatArea, sameName } from "../../formula/address.ts";
+import { copyFormula, ENDS, type RangeReference, rangesIn } from "../../formula/follow.ts";
 import { toPattern } from "../../formula/pattern.ts";
-import { cellAt, cellsIn } from "../../workbook/cells.ts";
+import { cellAt, formulasWhere } from "../../workbook/cells.ts";
 import { type Edit, setCellsOf } from "../../workbook/edit.ts";
 import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
 import type { Lines } from "../../workbook/lines.ts";
@@ -23,7 +24,7 @@ function calculatedColumns(sheet: Sheet, { axis, first, last }: Lines): Edit[] {
     .map(bodyOf)
     .filter(({ top, bottom }) => axis === "rows" && top <= first && last <= bottom);
   return bodies.flatMap((body) =>
-    Array.from({ length: body.right - body.left + 1 }, (_, offset) => body.left + offset).flatMap((column) => {
+    range(body.left, body.right + 1).flatMap((column) => {
       const ends = [body.top, first - 1, last + 1, body.bottom];
       const rows = ends.filter((row) => row >= body.top && row <= body.bottom && (row < first || row > last));
       const patterns = rows.map((row) => toPattern(cellAt(sheet, row, column)?.formula ?? "", { row, column }));
@@ -37,20 +38,17 @@ function calculatedColumns(sheet: Sheet, { axis, first, last }: Lines): Edit[] {
 }
 
 /** A reference across several sheets cannot follow a shift on only one of them. */
-function threeDimensionalNotes({ sheets }: Snapshot, { sheet: name, axis, first }: Lines): string[] {
-  const indexOf = (wanted: string) => sheets.findIndex((sheet) => sameName(sheet.name, wanted));
-  const stranded: CellAddress[] = [];
-  for (const sheet of sheets) {
-    for (const { row, column, cell } of cellsIn(sheet)) {
-      if (!THREE_D.test(cell.formula ?? "")) continue;
-      mapRanges(cell.formula ?? "", ({ sheet: prefix = "", range }) => {
-        const ends = prefix.split(":").map(indexOf);
-        const spans = ends.length === 2 && Math.min(...ends) <= indexOf(name) && indexOf(name) <= Math.max(...ends);
-        if (spans && (range[ENDS[axis][1]] ?? -1) >= first) stranded.push({ sheet: sheet.name, row, column });
-        return undefined;
-      });
-    }
-  }
+function threeDimensionalNotes(snapshot: Snapshot, { sheet: name, axis, first }: Lines): string[] {
+  const indexOf = (wanted: string) => snapshot.sheets.findIndex((sheet) => sameName(sheet.name, wanted));
+  const isStranded = (reference: RangeReference) => {
+    const ends = (reference.sheet ?? "").split(":").map(indexOf);
+    const spans = ends.length === 2 && Math.min(...ends) <= indexOf(name) && indexOf(name) <= Math.max(...ends);
+    return spans && (reference.range[ENDS[axis][1]] ?? -1) >= first;
+  };
+  const stranded = formulasWhere(
+    snapshot,
+    ({ formula = "" }) => THREE_D.test(formula) && rangesIn(formula).some(isStranded),
+  );
   const places = someOf(coalesceCells(stranded).map(formatArea), MOST_PLACES);
   return places
     ? [

@@ -1,29 +1,19 @@
+import { range } from "es-toolkit";
 import type { Proposal } from "../../agent/tool.ts";
+import { sortByKeys } from "../../calc/values/comparison.ts";
 import { type Area, areasOverlap, formatArea, parseRect, sameName } from "../../formula/address.ts";
 import { mapRanges } from "../../formula/follow.ts";
 import { contains, heightOf, overlaps, sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf } from "../../workbook/edit.ts";
+import { requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { indexesOf } from "../../workbook/lines.ts";
 import { anchoredArea, isAnchor, setAnchor } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
 import { changeStyle } from "../../workbook/style.ts";
-import { requireWritableSize } from "../../workbook/validate.ts";
-import type { Value } from "../../workbook/value.ts";
-import { cellOf } from "./copy.ts";
-
-const TYPE_ORDER = ["number", "string", "boolean", "object"];
-const TEXT_ORDER = new Intl.Collator("en", { sensitivity: "accent" });
-
-/** Excel's order: numbers, text, FALSE, TRUE, errors. */
-export function compareValues(a: Value, b: Value): number {
-  if (typeof a !== typeof b) return TYPE_ORDER.indexOf(typeof a) - TYPE_ORDER.indexOf(typeof b);
-  if (typeof a === "string") return TEXT_ORDER.compare(a, String(b));
-  return typeof a === "object" ? 0 : Number(a) - Number(b);
-}
 
 /** A column of the area, by its heading in `headerRow` or by its letters. */
 export function columnIn(sheet: Sheet, area: Area, headerRow: number, given: string): number {
@@ -37,22 +27,12 @@ export function columnIn(sheet: Sheet, area: Area, headerRow: number, given: str
 }
 
 function orderOf(sheet: Sheet, area: Area, rows: readonly number[], by: readonly string[]): number[] {
-  const keys = by.map((key) => ({
-    column: columnIn(sheet, area, area.top - 1, key.replace(/\s+(asc|desc)(ending)?$/i, "")),
-    sign: /\sdesc(ending)?$/i.test(key) ? -1 : 1,
-  }));
-  return rows.toSorted((a, b) => {
-    for (const { column, sign } of keys) {
-      const [first = null, second = null] = [a, b].map((row) => cellAt(sheet, row, column)?.value);
-      // Blanks come last either way.
-      const order =
-        first === null || second === null
-          ? Number(first === null) - Number(second === null)
-          : sign * compareValues(first, second);
-      if (order !== 0) return order;
-    }
-    return 0;
+  const keys = by.map((key) => {
+    const column = columnIn(sheet, area, area.top - 1, key.replace(/\s+(asc|desc)(ending)?$/i, ""));
+    const valueAt = (row: number) => cellAt(sheet, row, column)?.value ?? null;
+    return { valueAt, direction: /\sdesc(ending)?$/i.test(key) ? -1 : 1 };
   });
+  return sortByKeys(rows, keys);
 }
 
 /** As in Excel, references on the formula's own sheet keep their distance from it, and the others their cells. */
@@ -77,12 +57,12 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
     [...cellsIn(sheet, area)].some(({ cell }) => cell.spilled) || sheet.merges.some((merge) => overlaps(merge, area));
   if (isSolid || heightOf(area) < 1)
     refuse(`${formatArea(area)} cannot be sorted: it is empty, or has merged cells or an array.`);
-  const rows = [...indexesOf({ first: area.top, last: area.bottom })].filter((row) => !sheet.rowLines.get(row)?.hidden);
+  const rows = range(area.top, area.bottom + 1).filter((row) => !sheet.rowLines.get(row)?.hidden);
   const newRows = new Map(orderOf(sheet, area, rows, by).map((row, index) => [row, rows[index] ?? row]));
   const notes = new Set<string>();
   const warn = () => notes.add("Some formulas refer to other rows, and after sorting will refer to different records.");
   const cells = [...newRows].flatMap(([from, row]) =>
-    [...indexesOf({ first: area.left, last: area.right })].map((column): PlacedCell => {
+    range(area.left, area.right + 1).map((column): PlacedCell => {
       const content = contentOf(cellAt(sheet, from, column));
       const {
         borderTop = null,

@@ -69,7 +69,7 @@ export function formatsBetween(from: Sheet, to: Sheet): Format[] {
 function linesAlong(from: Sheet, to: Sheet, axis: LineAxis): Edit[] {
   const [old, lines, sheet] = [linesOf(from, axis), linesOf(to, axis), to.name];
   if (old === lines) return [];
-  const indexes = [...new Set([...old.keys(), ...lines.keys()])].sort((a, b) => a - b);
+  const indexes = keysOfBoth(old, lines).sort((a, b) => a - b);
   const changed = <Setting>(settingOf: (line: Line) => Setting) =>
     runsOf(indexes, (index) => {
       const setting = settingOf(lines.get(index) ?? {});

@@ -1,16 +1,24 @@
-import { type Area, coalesceCells, formatArea, formatCell, formatRect } from "../../formula/address.ts";
+import { type Area, coalesceCells, cornerOf, formatArea, formatCell, formatRect } from "../../formula/address.ts";
 import { mapTableReferences } from "../../formula/follow-tables.ts";
-import { contains, intersection, type Position, positionsIn, type Rect, sizeOf } from "../../formula/rect.ts";
+import { contains, intersection, LAST_COLUMN, LAST_ROW, positionsIn, type Rect, sizeOf } from "../../formula/rect.ts";
 import { cellAt, fixedSpans, type SheetDraft, spanRect, styleAt } from "../cells.ts";
-import { type Content, contentOf, type SetCells, sameContent, setCellsOf, writtenCells } from "../content.ts";
+import {
+  type Content,
+  cellOf,
+  contentOf,
+  type SetCells,
+  sameContent,
+  setCellsOf,
+  type WrittenCell,
+  writtenCells,
+} from "../content.ts";
 import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
 import { findSheet, type Sheet, type Snapshot, type Span } from "../snapshot.ts";
 import { followHeaders, touchesHeader } from "../tables.ts";
+import { LONGEST_TEXT } from "../value.ts";
 import { type EditKind, patching, sheetOrEmpty, shiftPieces, type ValidationContext } from "./kind.ts";
-import { refuseProtected, requireWritableArea } from "./limits.ts";
-
-const LONGEST_TEXT = 32_767;
+import { refuseProtected, requireWritableArea, requireWritableSize } from "./limits.ts";
 
 const contentAt = ({ area, cells }: SetCells, row: number, column: number) =>
   contains(area, row, column) ? cells[row - area.top]?.[column - area.left] : undefined;
@@ -23,13 +31,11 @@ function write(draft: SheetDraft, edit: SetCells): void {
     const cell = cellAt(sheet, row, column);
     for (const child of cell?.span ? positionsIn(spanRect({ row, column, cell })) : []) {
       const { spilled, style } = cellAt(sheet, child.row, child.column) ?? {};
-      if (spilled) draft.setCell(child.row, child.column, { value: null, ...(style && { style }) });
+      if (spilled) draft.setCell(child.row, child.column, cellOf({ value: null }, style));
     }
   }
-  for (const { row, column, content } of cells) {
-    const style = styleAt(sheet, row, column);
-    draft.setCell(row, column, { value: null, ...content, ...(style && { style }) });
-  }
+  for (const { row, column, content } of cells)
+    draft.setCell(row, column, cellOf(content, styleAt(sheet, row, column)));
 }
 
 /** How many of its cells the edit writes. */
@@ -81,10 +87,7 @@ function validateBlocks(sheet: Sheet, edit: SetCells, { isProposal, batch }: Val
 }
 
 /** Excel treats a file as damaged if a formula outside any table refers to "this table". */
-function tableProblem(
-  sheet: Sheet,
-  { row, column, content }: Position & { readonly content: Content },
-): string | undefined {
+function tableProblem(sheet: Sheet, { row, column, content }: WrittenCell): string | undefined {
   if (!("formula" in content) || !content.formula.includes("[")) return undefined;
   if (sheet.tables.some(({ rect }) => contains(rect, row, column))) return undefined;
   // No table has an empty name, so this finds just the references that name none. LAMBDA's optional parameters look alike.
@@ -96,8 +99,8 @@ function tableProblem(
 
 function lengthProblem(content: Content): string | undefined {
   const isTooLong = "value" in content && typeof content.value === "string" && content.value.length > LONGEST_TEXT;
-  const most = isTooLong && LONGEST_TEXT.toLocaleString("en-US");
-  return most ? `a cell holds at most ${most} characters. Split the text across cells.` : undefined;
+  if (!isTooLong) return undefined;
+  return `a cell holds at most ${LONGEST_TEXT.toLocaleString("en-US")} characters. Split the text across cells.`;
 }
 
 /** The cells that the edit would really change. */
@@ -159,3 +162,14 @@ export const SET_CELLS: EditKind<SetCells> = {
   },
   differences: (snapshot, edit) => differingCells(snapshot, edit).map(formatArea),
 };
+
+/** Writes rows from the top-left cell of `start`. A short row leaves its other cells alone. */
+export function rowsAt(start: Area, rows: readonly (readonly (Content | null)[])[]): SetCells {
+  const width = rows.reduce((widest, row) => Math.max(widest, row.length), 0);
+  const area = { ...start, bottom: start.top + rows.length - 1, right: start.left + width - 1 };
+  const place = formatCell(cornerOf(start));
+  if (area.bottom > LAST_ROW || area.right > LAST_COLUMN)
+    refuse(`The cells run off the edge of the sheet from ${place}.`);
+  requireWritableSize(rows.length * width, `The write at ${place}`);
+  return setCellsOf(area, (row, column) => rows[row - area.top]?.[column - area.left] ?? null);
+}

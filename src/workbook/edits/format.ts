@@ -1,4 +1,4 @@
-import { memoize } from "es-toolkit";
+import { mapValues, memoize } from "es-toolkit";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { coalesce, type Position, positionsIn } from "../../formula/rect.ts";
 import { cellAt, type SheetDraft, styleAt } from "../cells.ts";
@@ -7,6 +7,7 @@ import type { Snapshot } from "../snapshot.ts";
 import { changeStyle, type Style, type StyleChange, styleBefore, styleKey } from "../style.ts";
 import { type EditKind, patching, same, sheetOrEmpty, shiftPieces } from "./kind.ts";
 import { requireWritableArea } from "./limits.ts";
+
 /** The change applies to each cell of the area, borders included. */
 export interface Format {
   readonly kind: "format";
@@ -58,12 +59,7 @@ function withoutDefaults(change: StyleChange, { defaultFont }: Snapshot): Record
   };
   const plain = (value: StyleChange[keyof StyleChange]) =>
     typeof value === "object" && value?.color === BLACK ? { line: value.line } : value;
-  return Object.fromEntries(
-    Object.entries(change).map(([key, value]) => [
-      key,
-      value !== undefined && value === defaults[key] ? null : plain(value),
-    ]),
-  );
+  return mapValues(change, (value, key) => (value !== undefined && value === defaults[key] ? null : plain(value)));
 }
 
 /** The cells whose formats the edit would really change. */

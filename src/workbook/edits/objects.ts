@@ -2,7 +2,7 @@ import { areaOf, type CellAddress, formatCell, sameName } from "../../formula/ad
 import { sameFormula } from "../../formula/normal-form.ts";
 import type { Position, Rect } from "../../formula/rect.ts";
 import { shiftPosition } from "../../formula/shift.ts";
-import { cellsIn, withCells } from "../cells.ts";
+import { withoutCells } from "../cells.ts";
 import { refuse } from "../errors.ts";
 import { mapChart, mapPivot } from "../formulas.ts";
 import type { Chart, Comment, Pivot, Series } from "../objects.ts";
@@ -116,11 +116,8 @@ export const findPivot = ({ objects }: Sheet, name: string): Pivot | undefined =
 
 function setPivot(sheet: Sheet, { name, pivot }: SetPivot): Sheet {
   const old = findPivot(sheet, name);
-  const emptied = old?.rect
-    ? [...cellsIn(sheet, old.rect)].map((placed) => ({ ...placed, cell: { value: null } }))
-    : [];
   const objects = replaced(sheet.objects, old, pivot && { kind: "pivot", name, ...pivot });
-  return { ...withCells(sheet, emptied), objects };
+  return { ...(old?.rect ? withoutCells(sheet, old.rect) : sheet), objects };
 }
 
 function hasPivot(sheet: Sheet, { name, pivot }: SetPivot): boolean {

@@ -10,7 +10,7 @@ import { patched, sameData } from "../same-data.ts";
 import { shiftFilter, shiftTable } from "../shift/objects.ts";
 import { type Sheet, type Snapshot, type Table, withSheet } from "../snapshot.ts";
 import { bodyOf, findTable, mapReferencesTo, offsetsOf } from "../tables.ts";
-import { changeSheet, type EditKind, none, refuseDeleted, same, sheetOrEmpty } from "./kind.ts";
+import { changeSheet, type EditKind, none, refuseDeleted, replaced, same, sheetOrEmpty } from "./kind.ts";
 import { requireClearOf, requireFreeName, tableRects } from "./limits.ts";
 
 /**
@@ -67,8 +67,7 @@ function setTable(snapshot: Snapshot, { sheet: name, name: tableName, table }: S
   const home = requireSheet(snapshot, name);
   const old = findTable(home, tableName);
   const followed = old ? followTable(snapshot, home.name, old, table) : snapshot;
-  const tables = old ? home.tables.map((other) => (other === old ? table : other)) : [...home.tables, table];
-  return withSheet(followed, { ...requireSheet(followed, name), tables: tables.filter((other) => other !== null) });
+  return withSheet(followed, { ...requireSheet(followed, name), tables: replaced(home.tables, old, table) });
 }
 
 function validateHeaders(sheet: Sheet, { name, rect, columns, hasHeader }: Table): void {
@@ -118,12 +117,8 @@ export const SET_FILTER: EditKind<SetFilter> = {
   mapFormulas: same,
   validate(before, edit, { isProposal }) {
     const { name: sheet, tables } = requireSheet(before, edit.sheet);
-    if (isProposal && edit.filter)
-      requireClearOf(
-        { sheet, ...edit.filter.rect },
-        tables.map(({ rect }) => rect),
-        "a table",
-      );
+    const rects = tables.map(({ rect }) => rect);
+    if (isProposal && edit.filter) requireClearOf({ sheet, ...edit.filter.rect }, rects, "a table");
   },
   differences: (snapshot, { sheet, filter }) =>
     sameData(sheetOrEmpty(snapshot, sheet).filter ?? null, filter) ? [] : [`the filter on ${quoteSheet(sheet)}`],

@@ -1,3 +1,4 @@
+import { parseJson } from "../../base/json.ts";
 import type { Snapshot } from "../snapshot.ts";
 
 /** Both hosts keep `Snapshot.parts` in the one custom XML part of this namespace. A workbook without parts has none. */
@@ -22,11 +23,6 @@ const isEntry = (entry: unknown): entry is [string, string] =>
 /** Undefined when the XML is not ours, or has been damaged. */
 export function partsFromXml(xml: string): Snapshot["parts"] | undefined {
   const json = BODY.exec(xml)?.[1]?.replaceAll("&quot;", '"').replaceAll("&apos;", "'");
-  if (json === undefined) return undefined;
-  try {
-    const entries: unknown = JSON.parse(json);
-    return Array.isArray(entries) && entries.every(isEntry) ? Object.fromEntries(entries) : undefined;
-  } catch {
-    return undefined;
-  }
+  const entries = parseJson(json ?? "");
+  return Array.isArray(entries) && entries.every(isEntry) ? Object.fromEntries(entries) : undefined;
 }

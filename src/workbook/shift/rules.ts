@@ -17,7 +17,7 @@ export function reanchored<Rule extends Formulas>(rule: Rule, from: Rect, to: Re
 }
 
 /** Equal for rules whose formulas mean the same in any one cell. */
-export const patternOf = ({ formulas }: Formulas, anchor: Rect): string =>
+export const patternKey = ({ formulas }: Formulas, anchor: Rect): string =>
   JSON.stringify(formulas.map((formula) => toPattern(formula, topLeft(anchor))));
 
 /** Like `shiftRect`, but lines inserted just after the range join it, as they take the formats before them. */
@@ -54,7 +54,7 @@ function shiftRule<Rule extends Formulas>(rule: Rule, rects: readonly Rect[], sh
       const moved = shiftFormatted(piece, shift);
       if (!moved) continue;
       const followed = mapRule(reanchored(own, rect, piece), (formula) => shiftFormula(formula, sheet, sheet, shift));
-      const key = patternOf(followed, moved);
+      const key = patternKey(followed, moved);
       const group = groups.get(key) ?? { rule: followed, rects: [] };
       groups.set(key, { ...group, rects: joined(group.rects, moved, shift.axis) });
     }

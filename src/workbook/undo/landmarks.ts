@@ -97,14 +97,10 @@ export function landmarksFor(snapshot: Snapshot, edits: readonly Edit[]): Landma
   };
   for (const edit of edits) kindOf(edit).mapFormulas(edit, note);
   const reaches = reachesOf(edits);
+  const reachesOn = ({ name }: Sheet) => reaches.filter(({ sheet }) => sameName(sheet, name));
   return snapshot.sheets
     .filter((sheet) => concerned.has(sheet))
-    .flatMap((sheet) =>
-      landmarksOn(
-        sheet,
-        reaches.filter((area) => sameName(area.sheet, sheet.name)),
-      ),
-    );
+    .flatMap((sheet) => landmarksOn(sheet, reachesOn(sheet)));
 }
 
 export function hasMoved(now: Snapshot, landmark: Landmark): boolean {
