@@ -1,15 +1,17 @@
+import { readdir, readFile } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
 import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
+import type { AgentFile } from "../assistant/library/agent-file.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
+import { messageOf } from "../base/errors.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
 import { type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
 import type { ModelChoice } from "../model/choice.ts";
-import { providerFor } from "../model/providers.ts";
-import { readAgentFolders } from "./agent-folders.ts";
+import { PROVIDERS, providerFor } from "../model/providers.ts";
 import { report, UsageError } from "./terminal.ts";
-import { openWith } from "./workbook-file.ts";
-
-const OPENAI = "https://api.openai.com/v1";
+import { openWith, writeFile } from "./workbook-file.ts";
 
 export interface ModelOptions {
   readonly baseUrl?: string;
@@ -23,7 +25,7 @@ export function chosenModels(options: ModelOptions): { model: ModelChoice; subag
   const { OPENAI_BASE_URL, OPENAI_API_KEY = "", CROSSFOOT_MODEL } = process.env;
   const id = options.model || CROSSFOOT_MODEL;
   if (!id) return undefined;
-  const baseUrl = options.baseUrl || OPENAI_BASE_URL || OPENAI;
+  const baseUrl = options.baseUrl || OPENAI_BASE_URL || PROVIDERS.openai.baseUrl;
   if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
     throw new UsageError("The base URL must be an address such as http://localhost:11434/v1.");
   const model = { provider: providerFor(baseUrl), baseUrl, apiKey: OPENAI_API_KEY, model: id, effort: options.effort };
@@ -35,6 +37,26 @@ export function requireModels(options: ModelOptions): NonNullable<ReturnType<typ
   const models = chosenModels(options);
   if (!models) throw new UsageError("No model is named. Give --model ID, or set CROSSFOOT_MODEL.");
   return models;
+}
+
+async function readFolder(folder: string): Promise<AgentFile[]> {
+  const names = (await readdir(folder).catch(() => [])).filter((name) => /\.md$/i.test(name)).sort();
+  const files = names.map((name) =>
+    readFile(join(folder, name), "utf8").then(
+      (text) => [{ name, text }],
+      (error) => {
+        report(`Warning: ${name} was skipped: ${messageOf(error)}`, "yellow");
+        return [];
+      },
+    ),
+  );
+  return (await Promise.all(files)).flat();
+}
+
+/** The current folder's agents, then the home folder's. Those of other tools are written for code, so they are never read. */
+async function readAgentFolders(): Promise<AgentFile[]> {
+  const folders = new Set([process.cwd(), homedir()].map((root) => resolve(root, ".crossfoot", "agents")));
+  return (await Promise.all([...folders].map(readFolder))).flat();
 }
 
 /** The assistant on a file, with the user's agent files, and nothing stored. */
@@ -53,6 +75,11 @@ export async function openAssistantOn(
     .flatMap(({ name, state, warnings }) => warnings.map((text) => (state === "skipped" ? text : `${name}: ${text}`)));
   for (const warning of [...workbook.notes, ...agentWarnings]) report(`Warning: ${warning}`, "yellow");
   return { assistant, workbook };
+}
+
+export async function saveChanges(workbook: LocalWorkbook, out: string | undefined): Promise<void> {
+  if (out) await writeFile(out, await workbook.save());
+  else if (workbook.hasUnsavedChanges) report("The changes were not saved, since there is no --out FILE.", "yellow");
 }
 
 export async function readAttachments(paths: readonly string[] = []): Promise<Attachment[]> {

@@ -4,9 +4,9 @@ import type { Chat } from "../assistant/assistant.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
 import { costFields, eventOf } from "./events.ts";
-import { type ModelOptions, openAssistantOn, readAttachments, requireModels } from "./open-assistant.ts";
+import { type ModelOptions, openAssistantOn, readAttachments, requireModels, saveChanges } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
-import { requireSavable, writeFile } from "./workbook-file.ts";
+import { requireSavable } from "./workbook-file.ts";
 
 export interface RunOptions extends ModelOptions {
   readonly plan?: boolean;
@@ -96,7 +96,6 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
   if (options.json) print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries) }));
   else for (const text of entries.flatMap((entry) => resultOf(entry, entries) || [])) print(text);
   report(`Cost: ${describeCost(costOf(entries))}.`);
-  if (options.out) await writeFile(options.out, await workbook.save());
-  else if (workbook.hasUnsavedChanges) report("The changes were not saved, since there is no --out FILE.", "yellow");
+  await saveChanges(workbook, options.out);
   return status;
 }

@@ -1,3 +1,4 @@
+import { messageOf } from "../base/errors.ts";
 import { isPortBusy, type RunningServer, startServer } from "./server/server.ts";
 import { builtSite } from "./server/site.ts";
 
@@ -10,7 +11,7 @@ export async function serve({ port, open }: { port?: number; open?: boolean }): 
   try {
     server = await listen(builtSite(), port ?? DEFAULT_PORT, port === undefined ? PORTS_TO_TRY : 1);
   } catch (error) {
-    console.error(error instanceof Error ? error.message : error);
+    console.error(messageOf(error));
     return 2;
   }
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
@@ -23,8 +24,6 @@ export async function serve({ port, open }: { port?: number; open?: boolean }): 
 }
 
 async function listen(siteFolder: string, first: number, count: number): Promise<RunningServer> {
-  if (!Number.isInteger(first) || first < 0 || first > 65_535)
-    throw new Error("--port takes a whole number from 0 to 65535.");
   for (let port = first; port < first + count; port++) {
     try {
       const server = await startServer({ port, siteFolder });

@@ -1,8 +1,8 @@
 import { chunk } from "es-toolkit";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
-import { chosenModels, openAssistantOn, readAttachments } from "./open-assistant.ts";
-import { print, report, UsageError } from "./terminal.ts";
-import { requireSavable, writeFile } from "./workbook-file.ts";
+import { chosenModels, openAssistantOn, readAttachments, saveChanges } from "./open-assistant.ts";
+import { print, UsageError } from "./terminal.ts";
+import { requireSavable } from "./workbook-file.ts";
 
 /** Runs every call, whatever became of the one before, and prints what a model would receive. */
 export async function tool(
@@ -27,7 +27,6 @@ export async function tool(
     if (outcome.status !== "done") status = 1;
   }
   await assistant.close();
-  if (out) await writeFile(out, await workbook.save());
-  else if (workbook.hasUnsavedChanges) report("The changes were not saved, since there is no --out FILE.", "yellow");
+  await saveChanges(workbook, out);
   return status;
 }

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import type { JsonObject } from "../base/json.ts";
 import { explain } from "./advice.ts";
 import type { Endpoint, ModelChoice, ProviderId } from "./choice.ts";
@@ -115,20 +116,15 @@ const DETAILS: readonly Details[] = [
 
 function detailsFrom(endpoint: Endpoint, signal: AbortSignal): (facts: ModelFacts) => Promise<ModelFacts> {
   // A route that takes no body describes every model at once, and is asked once.
-  const answers = new Map<string, Promise<unknown>>();
-  const ask = (route: string, body?: JsonObject) => {
-    const key = JSON.stringify([route, body]);
-    if (!answers.has(key))
-      answers.set(
-        key,
-        fetchJson(endpoint, route, signal, body).catch(() => undefined),
-      );
-    return answers.get(key);
-  };
+  const ask = memoize(
+    ({ route, body }: { route: string; body?: JsonObject }) =>
+      fetchJson(endpoint, route, signal, body).catch(() => undefined),
+    { getCacheKey: JSON.stringify },
+  );
   return async (listedFacts) => {
     let { id, vision, contextTokens } = listedFacts;
     for (const { route, body, read } of DETAILS.filter(({ provider }) => provider === endpoint.provider)) {
-      const found = read(await ask(route, body?.(id)), id);
+      const found = read(await ask({ route, body: body?.(id) }), id);
       vision = found.vision ?? vision;
       contextTokens = found.contextTokens ?? contextTokens;
     }

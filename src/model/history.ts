@@ -10,10 +10,6 @@ export function imagesOf(message: Message): readonly Image[] {
   return message.role === "assistant" ? [] : (message.images ?? []);
 }
 
-export function dataUrl({ mediaType, base64 }: Image): string {
-  return `data:${mediaType};base64,${base64}`;
-}
-
 /** The conversation without what this model would refuse or misread, in either API. */
 export function historyFor(messages: readonly Message[], dialect: Dialect): Message[] {
   const kept = messages.flatMap((message): Message[] => {

@@ -16,6 +16,8 @@ export interface Image {
   readonly base64: string;
 }
 
+export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;
+
 /** A conversation in no provider's dialect. Every call is followed by its tool message. */
 export type Message =
   | { readonly role: "user"; readonly text: string; readonly images?: readonly Image[] }

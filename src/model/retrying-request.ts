@@ -1,14 +1,25 @@
 import { delay } from "es-toolkit";
 import { adaptationFor } from "./adaptations.ts";
 import { causeOf } from "./advice.ts";
-import { attempt } from "./attempt.ts";
+import { readChat } from "./chat/reply.ts";
+import { chatRequest } from "./chat/request.ts";
 import type { ModelChoice } from "./choice.ts";
 import { type Dialect, dialectFor } from "./dialect.ts";
 import { Fault } from "./fault.ts";
-import { imagesOf } from "./history.ts";
+import { historyFor, imagesOf, withUniqueIds } from "./history.ts";
 import type { ModelFacts, ModelRequest, Reply, Usage } from "./model.ts";
+import type { Listener, Protocol } from "./protocol.ts";
+import { readResponses } from "./responses/reply.ts";
+import { responsesRequest } from "./responses/request.ts";
 import { type RetryPolicy, waitBeforeRetry } from "./retry.ts";
+import { portableSchema } from "./schema.ts";
+import { exchange } from "./transport.ts";
 import { addUsage, readUsage } from "./usage.ts";
+
+const PROTOCOLS: Readonly<Record<Dialect["api"], Protocol>> = {
+  chat: { route: "chat/completions", request: chatRequest, read: readChat },
+  responses: { route: "responses", request: responsesRequest, read: readResponses },
+};
 
 /** One request, through as many attempts as it is worth. */
 export class RetryingRequest {
@@ -61,11 +72,30 @@ export class RetryingRequest {
     };
     this.attempts++;
     try {
-      return await attempt(this.request, { endpoint: this.choice, dialect, idleMs: this.policy.idleMs, listener });
+      return await this.attempt(dialect, listener);
     } catch (error) {
       if (error instanceof Fault && !this.request.signal.aborted) return error;
       throw error;
     }
+  }
+
+  /** Asks once. Throws a Fault unless the reply arrives whole. */
+  private async attempt(dialect: Dialect, listener: Listener): Promise<Pick<Reply, "text" | "calls" | "reasoning">> {
+    const { system, messages, tools, signal } = this.request;
+    const { route, request, read } = PROTOCOLS[dialect.api];
+    const portable = tools.map(({ name, description, parameters }) => ({
+      name,
+      description,
+      parameters: portableSchema(parameters),
+    }));
+    const body = request({ system, messages: historyFor(messages, dialect), tools: portable }, dialect);
+    const events = exchange({ endpoint: this.choice, route, body, signal }, this.policy.idleMs);
+    const { text, calls, reasoning } = await read(events, listener);
+    return {
+      text,
+      calls: withUniqueIds(calls, messages),
+      ...(reasoning && { reasoning: { madeBy: dialect.maker, data: reasoning } }),
+    };
   }
 
   private async recover(fault: Fault, dialect: Dialect): Promise<void> {

@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { objectsAt, textAt } from "./json.ts";
 
@@ -57,7 +58,7 @@ function reduce(schema: unknown, root: JsonObject, open: readonly string[]): Jso
     result.items = members.length ? union(members.map(inner)) : inner(ANY_SCALAR);
   }
   if (type === "object") {
-    const properties = Object.entries(isObject(node.properties) ? node.properties : {});
+    const properties = Object.entries(propertiesOf(node));
     result.properties = Object.fromEntries(properties.map(([name, child]) => [name, inner(child)]));
     const others = node.additionalProperties;
     if (isObject(others) && Object.keys(others).length) notes.push(`any keys, each ${JSON.stringify(inner(others))}`);
@@ -88,9 +89,7 @@ function union(variants: readonly JsonObject[]): JsonObject {
   return { anyOf: distinct(flat) };
 }
 
-function distinct(schemas: readonly JsonObject[]): JsonObject[] {
-  return [...new Map(schemas.map((schema) => [JSON.stringify(schema), schema])).values()];
-}
+const distinct = (schemas: readonly JsonObject[]) => uniqBy(schemas, (schema) => JSON.stringify(schema));
 
 const propertiesOf = (node: JsonObject) => (isObject(node.properties) ? node.properties : {});
 const requiredOf = (node: JsonObject): unknown[] => (Array.isArray(node.required) ? node.required : []);

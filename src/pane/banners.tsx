@@ -1,9 +1,7 @@
 import { Button, makeStyles, mergeClasses } from "@fluentui/react-components";
-import { Dismiss16Regular } from "@fluentui/react-icons";
 import { useEffect, useState } from "react";
 import { useAssistant } from "./context.ts";
 import { Callout } from "./parts/callout.tsx";
-import { IconButton } from "./parts/icon-button.tsx";
 import { useSharedStyles } from "./styles.ts";
 import { useStore } from "./use-store.ts";
 
@@ -21,9 +19,6 @@ export function Banners({ problem, onDismissProblem }: { problem?: string; onDis
     [workbook],
   );
 
-  const dismiss = (onClick: () => void) => (
-    <IconButton label="Dismiss this notice" icon={<Dismiss16Regular />} onClick={onClick} />
-  );
   const turnOff = (
     <Button size="small" onClick={() => chat.setApproveAll(false)}>
       Turn off
@@ -42,12 +37,12 @@ export function Banners({ problem, onDismissProblem }: { problem?: string; onDis
         </Callout>
       )}
       {storage !== undefined && storage !== dismissedStorage && (
-        <Callout tone="info" role="status" action={dismiss(() => setDismissedStorage(storage))}>
+        <Callout tone="info" role="status" onDismiss={() => setDismissedStorage(storage)}>
           {storage}
         </Callout>
       )}
       {problem !== undefined && (
-        <Callout tone="error" role="alert" action={dismiss(onDismissProblem)}>
+        <Callout tone="error" role="alert" onDismiss={onDismissProblem}>
           {problem}
         </Callout>
       )}

@@ -2,8 +2,7 @@ import { Button, FluentProvider, makeStyles } from "@fluentui/react-components";
 import { PlugDisconnectedRegular } from "@fluentui/react-icons";
 import { connectExcel, officeTheme } from "../hosts/excel/connect.ts";
 import { Pane } from "./pane.tsx";
-import { Placard } from "./parts/placard.tsx";
-import { Waiting } from "./parts/waiting.tsx";
+import { Placard, Waiting } from "./parts/placard.tsx";
 import { useTheme } from "./theme.ts";
 import { useLoaded } from "./use-loaded.ts";
 

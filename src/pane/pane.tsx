@@ -3,8 +3,7 @@ import { useCallback } from "react";
 import { openAssistant } from "../assistant/open.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import { Boundary } from "./parts/boundary.tsx";
-import { Placard } from "./parts/placard.tsx";
-import { Waiting } from "./parts/waiting.tsx";
+import { Placard, Waiting } from "./parts/placard.tsx";
 import { Shell } from "./shell.tsx";
 import { useLoaded } from "./use-loaded.ts";
 

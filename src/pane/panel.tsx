@@ -1,7 +1,7 @@
 import { makeStyles, mergeClasses } from "@fluentui/react-components";
 import { type ReactNode, Suspense, useLayoutEffect, useRef, useState } from "react";
 import { Boundary } from "./parts/boundary.tsx";
-import { Waiting } from "./parts/waiting.tsx";
+import { Waiting } from "./parts/placard.tsx";
 
 const useStyles = makeStyles({
   root: { position: "absolute", inset: 0, overflowY: "auto", scrollbarWidth: "thin", outlineStyle: "none" },

@@ -3,15 +3,16 @@ import { lazy, useCallback, useMemo, useState } from "react";
 import type { Assistant } from "../assistant/assistant.ts";
 import { messageOf } from "../base/errors.ts";
 import { referenceFinder } from "../formula/prose-references.ts";
-import { Announcer } from "./announcer.tsx";
 import { Banners } from "./banners.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
-import { useAttachments } from "./composer/use-attachments.ts";
-import { useFileDrop } from "./composer/use-file-drop.ts";
-import { PaneContext, type PaneServices, type View } from "./context.ts";
+import { announcementOf } from "./chat/status.ts";
+import { useAttachments, useFileDrop } from "./composer/use-attachments.ts";
+import { PaneContext, type PaneServices, useAssistant, type View } from "./context.ts";
 import { Header } from "./header.tsx";
 import { Panel } from "./panel.tsx";
 import { ReferenceFinderContext, useSheetNames } from "./prose/use-sheet-names.ts";
+import { useSharedStyles } from "./styles.ts";
+import { useStore, useStorePart } from "./use-store.ts";
 
 const FindingsView = lazy(async () => ({ default: (await import("./findings/findings-view.tsx")).FindingsView }));
 const MapView = lazy(async () => ({ default: (await import("./map/map-view.tsx")).MapView }));
@@ -44,6 +45,18 @@ const useStyles = makeStyles({
   },
   panels: { position: "relative", flex: "1 1 0" },
 });
+
+/** Tells a screen reader of each stage of a run and of its outcome, but not of every token or tool call. */
+function Announcer() {
+  const { chat } = useAssistant();
+  const running = useStore(chat.running);
+  const text = useStorePart(chat.entries, (entries) => announcementOf(entries, running));
+  return (
+    <div className={useSharedStyles().spoken} aria-live="polite" aria-atomic>
+      {text}
+    </div>
+  );
+}
 
 export function Shell({ assistant }: { assistant: Assistant }) {
   const styles = useStyles();

@@ -7,6 +7,14 @@ export const useSharedStyles = makeStyles({
   stack: { ...column, gap: tokens.spacingVerticalS },
   tight: { ...column, gap: tokens.spacingVerticalXXS },
   row: { display: "flex", flexWrap: "wrap", alignItems: "center", gap: tokens.spacingHorizontalSNudge },
+  /** A mark, with its text beside it. */
+  marked: { display: "flex", gap: tokens.spacingHorizontalSNudge },
+  /** A shaded box, whose edge shows only in high contrast. */
+  shaded: {
+    border: `1px solid ${tokens.colorTransparentStroke}`,
+    borderRadius: tokens.borderRadiusMedium,
+    backgroundColor: tokens.colorNeutralBackground3,
+  },
   grow: { flex: "1 1 0", minWidth: 0 },
   /** A view's content, which stays a readable width when the pane is widened. */
   page: { ...column, boxSizing: "border-box", maxWidth: "760px", margin: "0 auto", padding: "12px", gap: "12px" },

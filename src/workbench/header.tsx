@@ -1,7 +1,18 @@
-import { Button, makeStyles, Spinner, Text, tokens } from "@fluentui/react-components";
+import {
+  Button,
+  Dialog,
+  DialogActions,
+  DialogBody,
+  DialogContent,
+  DialogSurface,
+  DialogTitle,
+  makeStyles,
+  Spinner,
+  Text,
+  tokens,
+} from "@fluentui/react-components";
 import { ArrowDownloadRegular, FolderOpenRegular, TableRegular } from "@fluentui/react-icons";
 import { useEffect, useRef } from "react";
-import { UnsavedDialog } from "./unsaved-dialog.tsx";
 import type { OpenFile } from "./use-open-file.ts";
 
 const useStyles = makeStyles({
@@ -20,6 +31,29 @@ const useStyles = makeStyles({
   unsaved: { flex: "none", color: tokens.colorNeutralForeground3 },
   actions: { display: "flex", alignItems: "center", gap: tokens.spacingHorizontalXS },
 });
+
+function UnsavedDialog({ file }: { readonly file: OpenFile }) {
+  const { current, waiting, settle } = file;
+  return (
+    <Dialog open={waiting !== undefined} surfaceMotion={null} modalType="alert" onOpenChange={() => settle("cancel")}>
+      <DialogSurface backdropMotion={null}>
+        <DialogBody>
+          <DialogTitle>Save your changes first?</DialogTitle>
+          <DialogContent>
+            {current?.name} has changes that will be lost when {waiting?.name} opens.
+          </DialogContent>
+          <DialogActions fluid>
+            <Button appearance="primary" onClick={() => settle("save")}>
+              Save
+            </Button>
+            <Button onClick={() => settle("discard")}>Don't save</Button>
+            <Button onClick={() => settle("cancel")}>Cancel</Button>
+          </DialogActions>
+        </DialogBody>
+      </DialogSurface>
+    </Dialog>
+  );
+}
 
 export function Header({ file }: { readonly file: OpenFile }) {
   const styles = useStyles();

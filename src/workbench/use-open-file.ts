@@ -19,19 +19,7 @@ interface Message {
   readonly text: string;
 }
 
-export interface OpenFile {
-  readonly current?: Opened;
-  /** A file that has been read, and waits for the user to say what becomes of the unsaved changes. */
-  readonly waiting?: Opened;
-  readonly isUnsaved: boolean;
-  readonly activity?: string;
-  readonly message?: Message;
-  open(source: Source): void;
-  /** Resolves with whether the file was handed to the browser. */
-  save(): Promise<boolean>;
-  settle(choice: "save" | "discard" | "cancel"): void;
-  dismiss(): void;
-}
+export type OpenFile = ReturnType<typeof useOpenFile>;
 
 let openings = 0;
 
@@ -59,8 +47,9 @@ function useUnsaved(workbook: LocalWorkbook | undefined): boolean {
 }
 
 /** The workbench's one workbook. Another replaces it only once it has opened, and with no unsaved change lost unasked. */
-export function useOpenFile(): OpenFile {
+export function useOpenFile() {
   const [current, setCurrent] = useState<Opened>();
+  // A file that has been read, and waits for the user to say what becomes of the unsaved changes.
   const [waiting, setWaiting] = useState<Opened>();
   const [activity, setActivity] = useState<string>();
   const [message, setMessage] = useState<Message>();
@@ -97,6 +86,7 @@ export function useOpenFile(): OpenFile {
     });
   }
 
+  /** Resolves with whether the file was handed to the browser. */
   async function save() {
     if (!current || activity) return false;
     const { workbook, name } = current;

@@ -1,6 +1,7 @@
 import { appendFile, readFile } from "node:fs/promises";
 import { z } from "zod";
 import { type Cost, describeCost } from "../../agent/cost.ts";
+import { parseJson } from "../../base/json.ts";
 
 const resultSchema = z.object({
   version: z.literal(1),
@@ -23,14 +24,8 @@ const resultSchema = z.object({
 
 export type Result = z.infer<typeof resultSchema>;
 
-function parseLine(line: string): Result[] {
-  try {
-    return [resultSchema.parse(JSON.parse(line))];
-  } catch {
-    // A line cut short by an interruption. Its task runs again.
-    return [];
-  }
-}
+/** A line that an interruption cut short gives nothing, so its task runs again. */
+const parseLine = (line: string) => resultSchema.safeParse(parseJson(line)).data ?? [];
 
 export async function readResults(path: string, setup: string): Promise<Result[]> {
   const text = await readFile(path, "utf8").catch(() => "");

@@ -3,7 +3,6 @@ import { Fault, type FaultKind, faultFrom } from "../fault.ts";
 import { at, objectsAt, textAt } from "../json.ts";
 import type { Answer, Listener } from "../protocol.ts";
 import { addCallFragments, type DraftCall } from "./calls.ts";
-import { addReasoning } from "./reasoning.ts";
 
 const PROPER_ENDING = /^(stop|tool_calls|function_call|tool_use|end_turn|stop_sequence|eos|eos_token)$/i;
 const BAD_ENDINGS: Readonly<Record<string, FaultKind>> = {
@@ -12,6 +11,9 @@ const BAD_ENDINGS: Readonly<Record<string, FaultKind>> = {
   model_length: "length",
   content_filter: "filtered",
 };
+
+/** The field in which each kind of OpenRouter's reasoning details is streamed piecemeal. Encrypted ones come whole. */
+const STREAMED_FIELD: Readonly<Record<string, string>> = { "reasoning.text": "text", "reasoning.summary": "summary" };
 
 export async function readChat(events: AsyncIterable<unknown>, listener: Listener): Promise<Answer> {
   let text = "";
@@ -42,6 +44,27 @@ export async function readChat(events: AsyncIterable<unknown>, listener: Listene
 function textOf(delta: unknown): string {
   const parts = objectsAt(delta, "content").map((part) => textAt(part, "text"));
   return textAt(delta, "content") + parts.join("") + textAt(delta, "refusal");
+}
+
+/** Gathers one delta's reasoning into `fields`, under the names that it came by and must go back by. */
+function addReasoning(fields: JsonObject, delta: unknown): void {
+  for (const name of ["reasoning_content", "reasoning"]) {
+    if (textAt(delta, name)) fields[name] = textAt(fields, name) + textAt(delta, name);
+  }
+  if (isObject(delta) && isObject(delta.extra_content)) fields.extra_content = delta.extra_content;
+  const fragments = objectsAt(delta, "reasoning_details");
+  if (fragments.length) fields.reasoning_details = fragments.reduce(withDetail, objectsAt(fields, "reasoning_details"));
+}
+
+/** Claude's signature covers a whole block of text, so a block sent back in fragments is refused. */
+function withDetail(details: JsonObject[], fragment: JsonObject): JsonObject[] {
+  const last = details.at(-1);
+  const field = STREAMED_FIELD[textAt(fragment, "type")];
+  const sameBlock = last && last.type === fragment.type && last.index === fragment.index;
+  if (!field || !sameBlock || (last.signature && fragment[field])) return [...details, fragment];
+  const given = Object.entries(fragment).filter(([, value]) => value !== null && value !== "");
+  const merged = { ...last, ...Object.fromEntries(given), [field]: textAt(last, field) + textAt(fragment, field) };
+  return [...details.slice(0, -1), merged];
 }
 
 function reasoningOf(fields: JsonObject, calls: readonly DraftCall[]): JsonObject | undefined {

@@ -1,8 +1,8 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
 import type { Dialect } from "../dialect.ts";
-import { type AssistantMessage, dataUrl, imagesOf } from "../history.ts";
+import { type AssistantMessage, imagesOf } from "../history.ts";
 import { at, objectsAt } from "../json.ts";
-import type { Image, Message } from "../model.ts";
+import { dataUrl, type Image, type Message } from "../model.ts";
 import type { Prompt } from "../protocol.ts";
 
 /** Gemini's documented stand-in, for calls that another model made. */

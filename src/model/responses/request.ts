@@ -1,8 +1,8 @@
 import type { JsonObject } from "../../base/json.ts";
 import type { Dialect } from "../dialect.ts";
-import { type AssistantMessage, dataUrl, imagesOf } from "../history.ts";
+import { type AssistantMessage, imagesOf } from "../history.ts";
 import { objectsAt } from "../json.ts";
-import type { Message } from "../model.ts";
+import { dataUrl, type Message } from "../model.ts";
 import type { Prompt } from "../protocol.ts";
 import { textOfItems } from "./reply.ts";
 

@@ -14,7 +14,6 @@ const useStyles = makeStyles({
     ":focus-visible": { outline: `2px solid ${tokens.colorBrandStroke1}`, outlineOffset: "-1px" },
   },
   awaited: { border: `1px solid ${tokens.colorBrandStroke1}`, boxShadow: tokens.shadow4 },
-  head: { display: "flex", gap: tokens.spacingHorizontalSNudge },
 });
 
 interface Props {
@@ -39,7 +38,7 @@ export function CardFrame({ entryId, mark, title, subtitle, awaited, children }:
       aria-labelledby={headId}
       tabIndex={-1}
     >
-      <div id={headId} className={styles.head}>
+      <div id={headId} className={shared.marked}>
         <Mark kind={mark} />
         <div className={shared.grow}>
           <h3 className={shared.strong}>{title}</h3>

@@ -1,18 +1,55 @@
-import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { makeStyles, mergeClasses, ToggleButton, tokens } from "@fluentui/react-components";
+import { Pin16Filled, Pin16Regular } from "@fluentui/react-icons";
 import type { CardEntry } from "../../agent/entries.ts";
+import type { OutputChange } from "../../calc/what-if/questions.ts";
+import { formatCell } from "../../formula/address.ts";
+import { usePane } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Mark } from "../parts/mark.tsx";
-import { Linked } from "../prose/linked.tsx";
+import { CellLink, Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
+import { useStorePart } from "../use-store.ts";
 import { counted } from "../wording.ts";
-import { OutputLine } from "./output-line.tsx";
 
 const FIRST_FAULTS = 3;
 
 const useStyles = makeStyles({
   root: { paddingTop: tokens.spacingVerticalSNudge, borderTop: `1px solid ${tokens.colorNeutralStroke3}` },
+  output: { flexWrap: "nowrap", gap: tokens.spacingHorizontalXXS, marginRight: "-4px" },
+  text: { flexWrap: "nowrap", justifyContent: "space-between", gap: "8px" },
+  values: { flexShrink: 0, maxWidth: "65%", textAlign: "end", fontVariantNumeric: "tabular-nums" },
 });
+
+function OutputLine({ output: { cell, label, before, after } }: { output: OutputChange }) {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { assistant, report } = usePane();
+  const { notes } = assistant;
+  const pinned = useStorePart(notes.pins, (pins) => pins.find((pin) => pin.cell && formatCell(pin.cell) === cell));
+  return (
+    <li className={mergeClasses(shared.row, shared.small, styles.output)}>
+      <div className={mergeClasses(shared.row, shared.grow, styles.text)}>
+        <CellLink address={cell} text={label || cell} />
+        <span className={styles.values}>
+          <span className={shared.muted}>
+            {before === after ? `still ${before || "blank"}` : before && `${before} → `}
+          </span>
+          {before !== after && (after === undefined ? <i>cannot predict</i> : <b>{after || "blank"}</b>)}
+        </span>
+      </div>
+      <ToggleButton
+        appearance="transparent"
+        size="small"
+        checked={pinned !== undefined}
+        icon={pinned ? <Pin16Filled /> : <Pin16Regular />}
+        aria-label={`Pin ${label || cell}`}
+        title="A pinned output is shown on every card"
+        onClick={() => (pinned ? notes.unpin(pinned) : notes.pin(cell)).catch(report)}
+      />
+    </li>
+  );
+}
 
 /** What approving does downstream. */
 export function EffectPanel({ card: { effect, status } }: { card: CardEntry }) {

@@ -1,10 +1,10 @@
-import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { mergeClasses } from "@fluentui/react-components";
 import type { Concern } from "../../agent/entries.ts";
 import { groupBy } from "../../base/lists.ts";
 import { LongList } from "../parts/long-list.tsx";
-import { Mark, type MarkKind } from "../parts/mark.tsx";
+import { MarkedItem, type MarkKind } from "../parts/mark.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
-import { Linked } from "../prose/linked.tsx";
 import { useSharedStyles } from "../styles.ts";
 
 const FIRST_POINTS = 6;
@@ -18,19 +18,14 @@ function merged(points: readonly (string | Concern)[]) {
   }));
 }
 
-const useStyles = makeStyles({ point: { display: "flex", gap: tokens.spacingHorizontalSNudge, lineHeight: "18px" } });
-
-/** A titled list of remarks, or of concerns with their cells. Nothing is drawn for an empty one. */
-export function Points({
-  title,
-  mark,
-  points,
-}: {
+interface Props {
   title: string;
   mark: MarkKind;
   points: readonly (string | Concern)[];
-}) {
-  const styles = useStyles();
+}
+
+/** A titled list of remarks, or of concerns with their cells. Nothing is drawn for an empty one. */
+export function Points({ title, mark, points }: Props) {
   const shared = useSharedStyles();
   if (points.length === 0) return null;
   return (
@@ -38,13 +33,10 @@ export function Points({
       <h4 className={shared.caption}>{title}</h4>
       <LongList items={merged(points)} first={FIRST_POINTS} className={mergeClasses(shared.tight, shared.small)}>
         {({ cells, issue }) => (
-          <li key={issue} className={styles.point}>
-            <Mark kind={mark} />
-            <span className={shared.grow}>
-              <CellLinks addresses={cells} />
-              <Linked text={issue} />
-            </span>
-          </li>
+          <MarkedItem key={issue} kind={mark}>
+            <CellLinks addresses={cells} />
+            <Linked text={issue} />
+          </MarkedItem>
         )}
       </LongList>
     </div>

@@ -3,7 +3,7 @@ import { useState } from "react";
 import type { QuestionEntry } from "../../agent/entries.ts";
 import { useAssistant } from "../context.ts";
 import type { MarkKind } from "../parts/mark.tsx";
-import { Linked } from "../prose/linked.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { CardButton } from "./card-button.tsx";
 import { CardFrame } from "./card-frame.tsx";

@@ -1,18 +1,22 @@
+import { Button } from "@fluentui/react-components";
+import { ArrowDownload16Regular } from "@fluentui/react-icons";
 import { costOf, describeCost } from "../../agent/cost.ts";
 import { type SummaryEntry, VERDICT_NAMES, type VerdictKind } from "../../agent/entries.ts";
 import { entriesOfRun } from "../chat/outline.ts";
 import { useAssistant } from "../context.ts";
+import { download } from "../download.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import type { MarkKind } from "../parts/mark.tsx";
-import { Linked } from "../prose/linked.tsx";
+import { Problem } from "../parts/problem.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { Markdown } from "../prose/markdown.tsx";
 import { useSharedStyles } from "../styles.ts";
+import { useAction } from "../use-action.ts";
 import { useStoreList, useStorePart } from "../use-store.ts";
 import { counted, dotted } from "../wording.ts";
 import { CardFrame } from "./card-frame.tsx";
 import { Points } from "./points.tsx";
-import { ReviewRecord } from "./review-record.tsx";
 
 const MARKS: Readonly<Record<VerdictKind, MarkKind>> = {
   verified: "verified",
@@ -20,6 +24,40 @@ const MARKS: Readonly<Record<VerdictKind, MarkKind>> = {
   "problems-remain": "error",
   "not-verified": "warning",
 };
+
+function ReviewRecord({ summary: { id, verdict } }: { summary: SummaryEntry }) {
+  const { chat, workbook } = useAssistant();
+  const { run, busy, problem } = useAction();
+
+  async function exportRecord() {
+    const [{ reviewRecord }, { name }] = await Promise.all([
+      import("../../assistant/review-record.ts"),
+      workbook.read(),
+    ]);
+    const page = new Blob([reviewRecord(chat.entries.get(), id, name)], { type: "text/html" });
+    download(`${name.replace(/\.\w+$/, "")} review record.html`, page);
+  }
+
+  return (
+    <>
+      <Points title="Checked" mark="done" points={verdict.checked} />
+      <Points title="Fixed during verification" mark="success" points={verdict.fixed} />
+      <Points title="Not checked" mark="stopped" points={verdict.notChecked} />
+      <Points title="There before this work" mark="info" points={verdict.inherited} />
+      <div>
+        <Button
+          size="small"
+          icon={<ArrowDownload16Regular />}
+          disabledFocusable={busy}
+          onClick={() => run(exportRecord)}
+        >
+          Export as HTML
+        </Button>
+      </div>
+      <Problem text={problem} />
+    </>
+  );
+}
 
 export function SummaryCard({ entry }: { entry: SummaryEntry }) {
   const shared = useSharedStyles();

@@ -5,8 +5,7 @@ import { useAssistant } from "../context.ts";
 import { useSharedStyles } from "../styles.ts";
 import { useLoaded } from "../use-loaded.ts";
 import { useStore } from "../use-store.ts";
-import { AuditStarter } from "./audit-starter.tsx";
-import { Starter } from "./starter.tsx";
+import { AuditStarter, Starter } from "./starter.tsx";
 import { startersFor } from "./starters.ts";
 
 const useStyles = makeStyles({

@@ -1,29 +1,35 @@
-import { Button, makeStyles, tokens } from "@fluentui/react-components";
+import { Button, makeStyles, mergeClasses } from "@fluentui/react-components";
 import { Fragment, memo, useState } from "react";
+import { costOf, describeCost } from "../../agent/cost.ts";
 import { MAIN_THREAD } from "../../agent/entries.ts";
 import { useAssistant } from "../context.ts";
+import { useSharedStyles } from "../styles.ts";
 import { useStore, useStoreList } from "../use-store.ts";
-import { rowsIn } from "./outline.ts";
+import { capitalized } from "../wording.ts";
+import { entriesOfRun, rowsIn } from "./outline.ts";
 import { Row } from "./row.tsx";
-import { RunCost } from "./run-cost.tsx";
 
 /** A long conversation opens on this many rows, so that it opens at once. */
 const PAGE = 200;
 
 const useStyles = makeStyles({
   // Containment spares the browser from laying out or painting these rows again for a streamed token.
-  root: {
-    display: "flex",
-    flexDirection: "column",
-    gap: tokens.spacingVerticalS,
-    padding: "12px 12px 8px",
-    contain: "content",
-  },
+  root: { padding: "12px 12px 8px", contain: "content" },
+});
+
+/** What a finished run cost, its sub-agents included. A summary gives this itself. */
+const RunCost = memo(function RunCost({ run }: { run: string }) {
+  const shared = useSharedStyles();
+  const entries = useStoreList(useAssistant().chat.entries, entriesOfRun(run));
+  const cost = costOf(entries);
+  if (cost.requests === 0 || entries.some(({ kind }) => kind === "summary")) return null;
+  return <p className={shared.muted}>{capitalized(describeCost(cost))}</p>;
 });
 
 /** The main thread's rows. It knows nothing of the reply that is streaming below it. */
 export const History = memo(function History() {
   const styles = useStyles();
+  const shared = useSharedStyles();
   const { chat } = useAssistant();
   const rows = useStoreList(chat.entries, rowsIn(MAIN_THREAD));
   const running = useStore(chat.running);
@@ -34,7 +40,7 @@ export const History = memo(function History() {
   if (running) endOfRun.delete(rows.at(-1)?.run ?? "");
 
   return (
-    <div className={styles.root}>
+    <div className={mergeClasses(shared.stack, styles.root)}>
       {start > 0 && (
         <Button size="small" aria-expanded={false} onClick={() => setOpensAt(Math.max(0, start - PAGE))}>
           Show earlier messages

@@ -3,9 +3,9 @@ import { useEffect, useRef } from "react";
 import { type Checklist, entriesOf } from "../../agent/entries.ts";
 import { useAssistant } from "../context.ts";
 import { Disclosure } from "../parts/disclosure.tsx";
-import { Mark, type MarkKind } from "../parts/mark.tsx";
+import { MarkedItem, type MarkKind } from "../parts/mark.tsx";
 import { Scrollable } from "../parts/scrollable.tsx";
-import { Linked } from "../prose/linked.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStorePart } from "../use-store.ts";
 import { dotted } from "../wording.ts";
@@ -25,7 +25,6 @@ const useStyles = makeStyles({
     backgroundColor: tokens.colorNeutralBackground2,
   },
   steps: { maxHeight: "min(16vh, 160px)" },
-  step: { display: "flex", gap: tokens.spacingHorizontalSNudge, lineHeight: "18px" },
 });
 
 export function PinnedChecklist() {
@@ -58,12 +57,9 @@ export function PinnedChecklist() {
         <Scrollable label="Steps" className={styles.steps}>
           <ol ref={list} className={mergeClasses(shared.list, shared.tight, shared.small)}>
             {checklist.map(({ text, status }, index) => (
-              <li key={index} className={styles.step}>
-                <Mark {...STEPS[status]} />
-                <span className={shared.grow}>
-                  <Linked text={text} />
-                </span>
-              </li>
+              <MarkedItem key={index} {...STEPS[status]}>
+                <Linked text={text} />
+              </MarkedItem>
             ))}
           </ol>
         </Scrollable>

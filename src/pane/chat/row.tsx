@@ -1,17 +1,34 @@
 import { type ComponentType, memo } from "react";
-import type { Entry, EntryOf } from "../../agent/entries.ts";
+import type { CallEntry, CompactionEntry, Entry, EntryOf } from "../../agent/entries.ts";
 import { ChangeCard } from "../cards/change-card.tsx";
 import { PlanCard } from "../cards/plan-card.tsx";
 import { QuestionCard } from "../cards/question-card.tsx";
 import { RoundCard } from "../cards/round-card.tsx";
 import { SummaryCard } from "../cards/summary-card.tsx";
+import { useAssistant } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
+import { Mark } from "../parts/mark.tsx";
 import { Markdown } from "../prose/markdown.tsx";
-import { CallRow } from "./call-row.tsx";
-import { CompactionRow } from "./compaction-row.tsx";
+import { useStorePart } from "../use-store.ts";
+import { CallLine, Step } from "./call-line.tsx";
 import { NoticeRow } from "./notice-row.tsx";
-import { SubagentRow } from "./subagent-row.tsx";
+import { rowsIn } from "./outline.ts";
+import { SubagentRow, Subagents } from "./subagents.tsx";
 import { UserRow } from "./user-row.tsx";
+
+/** A call that sent sub-agents is drawn as their lines. */
+function CallRow({ entry }: { entry: CallEntry }) {
+  const hasDelegated = useStorePart(useAssistant().chat.entries, (entries) => rowsIn(entry.id)(entries).length > 0);
+  return hasDelegated ? <Subagents parent={entry.id} /> : <CallLine entry={entry} />;
+}
+
+function CompactionRow({ entry }: { entry: CompactionEntry }) {
+  return (
+    <Step mark={<Mark kind="info" />} summary="Earlier messages were summarised to fit the model">
+      <Markdown text={entry.text} />
+    </Step>
+  );
+}
 
 const ROWS: { readonly [Kind in Entry["kind"]]: ComponentType<{ entry: EntryOf<Kind> }> | null } = {
   user: UserRow,

@@ -1,7 +1,7 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { DocumentTable16Regular } from "@fluentui/react-icons";
 import type { Attachment } from "../../agent/attachment.ts";
-import { imageSource } from "../parts/image-source.ts";
+import { dataUrl } from "../../model/model.ts";
 import { useSharedStyles } from "../styles.ts";
 
 const useStyles = makeStyles({
@@ -20,7 +20,7 @@ export function SentAttachment({ attachment }: { attachment: Attachment }) {
   const shared = useSharedStyles();
   switch (attachment.kind) {
     case "image":
-      return <img className={styles.image} src={imageSource(attachment.image)} alt={attachment.name} />;
+      return <img className={styles.image} src={dataUrl(attachment.image)} alt={attachment.name} />;
     case "table":
       return (
         <p className={mergeClasses(shared.row, shared.muted, styles.table)} title={attachment.description}>

@@ -1,5 +1,7 @@
 import { Button, makeStyles, tokens } from "@fluentui/react-components";
+import { ShieldTask20Regular } from "@fluentui/react-icons";
 import type { ReactElement } from "react";
+import { usePane } from "../context.ts";
 import { useSharedStyles } from "../styles.ts";
 
 const useStyles = makeStyles({
@@ -33,5 +35,17 @@ export function Starter({ icon, text, detail, onClick }: Props) {
         {detail && <span className={shared.muted}>{detail}</span>}
       </span>
     </Button>
+  );
+}
+
+export function AuditStarter() {
+  const { show } = usePane();
+  return (
+    <Starter
+      icon={<ShieldTask20Regular />}
+      text="Audit this workbook"
+      detail="Needs no key. Nothing leaves your computer."
+      onClick={() => show("findings")}
+    />
   );
 }

@@ -1,6 +1,6 @@
-import { makeStyles, tokens } from "@fluentui/react-components";
+import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import type { UserEntry } from "../../agent/entries.ts";
-import { Linked } from "../prose/linked.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { SentAttachment } from "./sent-attachment.tsx";
 
@@ -10,9 +10,7 @@ const useStyles = makeStyles({
     boxSizing: "border-box",
     maxWidth: "90%",
     padding: "6px 10px",
-    border: `1px solid ${tokens.colorTransparentStroke}`,
     borderRadius: tokens.borderRadiusXLarge,
-    backgroundColor: tokens.colorNeutralBackground3,
     whiteSpace: "pre-wrap",
     ":not(:first-child)": { marginTop: tokens.spacingVerticalS },
   },
@@ -21,7 +19,7 @@ const useStyles = makeStyles({
 export function UserRow({ entry }: { entry: UserEntry }) {
   const shared = useSharedStyles();
   return (
-    <div className={useStyles().root}>
+    <div className={mergeClasses(shared.shaded, useStyles().root)}>
       <h2 className={shared.spoken}>You said</h2>
       <Linked text={entry.text} />
       {entry.attachments?.map((attachment, index) => (

@@ -1,16 +1,68 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { ArrowUp16Filled, Attach16Regular, RecordStop20Regular } from "@fluentui/react-icons";
-import { usePane } from "../context.ts";
+import { useId } from "react";
+import type { Mode } from "../../agent/entries.ts";
+import { useAssistant, usePane } from "../context.ts";
 import { FileButton } from "../parts/file-button.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStore } from "../use-store.ts";
-import { ModeSwitch } from "./mode-switch.tsx";
+
+const MODES: readonly { mode: Mode; name: string; meaning: string }[] = [
+  { mode: "work", name: "Work", meaning: "Proposes changes for you to approve" },
+  { mode: "plan", name: "Plan", meaning: "Only reads, and ends with a plan" },
+];
 
 const useStyles = makeStyles({
   root: { flexWrap: "nowrap", gap: tokens.spacingHorizontalXS },
   model: { minWidth: 0, padding: "3px 4px", marginRight: "auto", color: tokens.colorNeutralForeground3 },
   fixed: { flexShrink: 0 },
+  modes: {
+    display: "flex",
+    flexShrink: 0,
+    borderRadius: tokens.borderRadiusMedium,
+    backgroundColor: tokens.colorNeutralBackground3,
+  },
+  option: {
+    position: "relative",
+    padding: "4px 8px",
+    borderRadius: tokens.borderRadiusMedium,
+    color: tokens.colorNeutralForeground3,
+    ":has(:focus-visible)": { outline: `2px solid ${tokens.colorStrokeFocus2}` },
+  },
+  chosen: {
+    backgroundColor: tokens.colorBrandBackground2,
+    color: tokens.colorBrandForeground2,
+    fontWeight: tokens.fontWeightSemibold,
+    outline: `1px solid ${tokens.colorBrandStroke2}`,
+    outlineOffset: "-1px",
+  },
+  input: { position: "absolute", inset: 0, width: "100%", height: "100%", margin: 0, opacity: 0, cursor: "pointer" },
 });
+
+function ModeSwitch() {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  const { chat } = useAssistant();
+  const current = useStore(chat.mode);
+  const group = useId();
+  return (
+    <div className={styles.modes} role="radiogroup" aria-label="Mode">
+      {MODES.map(({ mode, name, meaning }) => (
+        <label key={mode} className={mergeClasses(shared.small, styles.option, mode === current && styles.chosen)}>
+          <input
+            className={styles.input}
+            type="radio"
+            name={group}
+            title={meaning}
+            checked={mode === current}
+            onChange={() => chat.setMode(mode)}
+          />
+          {name}
+        </label>
+      ))}
+    </div>
+  );
+}
 
 interface Props {
   canSend: boolean;

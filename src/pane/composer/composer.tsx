@@ -6,15 +6,13 @@ import { parseCommand } from "../../assistant/chat/command-list.ts";
 import { usePane } from "../context.ts";
 import { offerFocus } from "../focus.ts";
 import { useStore, useStorePart } from "../use-store.ts";
-import { CommandMenu } from "./command-menu.tsx";
+import { CommandMenu, useCommandMenu } from "./command-menu.tsx";
 import { ComposerBar } from "./composer-bar.tsx";
-import { Enclosures } from "./enclosures.tsx";
+import { Enclosures, useSelection } from "./enclosures.tsx";
 import { isComposing } from "./keys.ts";
 import { Queue } from "./queue.tsx";
 import { type Attachments, pastedFiles } from "./use-attachments.ts";
-import { useCommandMenu } from "./use-command-menu.ts";
 import { useRecall } from "./use-recall.ts";
-import { useSelection } from "./use-selection.ts";
 
 const PROMPTS: Readonly<Record<Mode, string>> = {
   work: "Ask, or type / for commands",

@@ -1,19 +1,65 @@
-import { makeStyles, mergeClasses } from "@fluentui/react-components";
-import { Dismiss16Regular, DocumentTable16Regular, Table16Regular } from "@fluentui/react-icons";
+import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { Dismiss12Regular, DocumentTable16Regular, Table16Regular } from "@fluentui/react-icons";
+import { type ReactNode, useState } from "react";
 import type { Attachment } from "../../agent/attachment.ts";
+import { formatArea } from "../../formula/address.ts";
+import { dataUrl } from "../../model/model.ts";
 import { Callout } from "../parts/callout.tsx";
-import { IconButton } from "../parts/icon-button.tsx";
-import { imageSource } from "../parts/image-source.ts";
 import { Mark } from "../parts/mark.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { Chip } from "./chip.tsx";
+import { useSelectedAreas } from "../use-selected-areas.ts";
 import type { Attachments } from "./use-attachments.ts";
-import type { useSelection } from "./use-selection.ts";
 
 const useStyles = makeStyles({
   root: { gap: "4px", maxHeight: "30vh", overflowY: "auto", scrollbarWidth: "thin", ":empty": { display: "none" } },
   wide: { flexBasis: "100%" },
+  chip: {
+    display: "flex",
+    alignItems: "center",
+    gap: tokens.spacingHorizontalXS,
+    maxWidth: "100%",
+    padding: "2px 6px",
+    color: tokens.colorNeutralForeground2,
+    cursor: "pointer",
+    ":hover": { backgroundColor: tokens.colorNeutralBackground3Hover },
+    "& > :is(svg, img)": { flexShrink: 0 },
+    "& > img": { width: "16px", height: "16px", objectFit: "cover" },
+  },
 });
+
+/** The address that goes with the next message. Once removed, it stays off until the user selects something else. */
+export function useSelection() {
+  const current = useSelectedAreas().map(formatArea).join(", ");
+  const [removed, setRemoved] = useState<string>();
+  if (removed !== undefined && removed !== current) setRemoved(undefined);
+  return { address: current === "" || current === removed ? undefined : current, remove: () => setRemoved(current) };
+}
+
+interface ChipProps {
+  icon: ReactNode;
+  /** What it is, as in "selection". */
+  kind: string;
+  text: string;
+  onRemove: () => void;
+}
+
+/** Something that goes with the next message, until it is clicked. */
+function Chip({ icon, kind, text, onRemove }: ChipProps) {
+  const shared = useSharedStyles();
+  return (
+    <button
+      type="button"
+      className={mergeClasses(shared.small, shared.focusable, shared.shaded, useStyles().chip)}
+      aria-label={`Leave out the ${kind} ${text}`}
+      title={`The ${kind} goes with your message. Click to leave it out.`}
+      onClick={onRemove}
+    >
+      {icon}
+      <span className={shared.oneLine}>{text}</span>
+      <Dismiss12Regular />
+    </button>
+  );
+}
 
 interface Props {
   selection: ReturnType<typeof useSelection>;
@@ -22,16 +68,16 @@ interface Props {
   onRemoved: () => void;
 }
 
-/** All that goes with the message besides its words, and what the user should know of it. */
 function iconOf(file: Attachment) {
   switch (file.kind) {
     case "image":
-      return <img src={imageSource(file.image)} alt="" />;
+      return <img src={dataUrl(file.image)} alt="" />;
     case "table":
       return <DocumentTable16Regular />;
   }
 }
 
+/** All that goes with the message besides its words, and what the user should know of it. */
 export function Enclosures({ selection, attachments, onRemoved }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
@@ -41,13 +87,6 @@ export function Enclosures({ selection, attachments, onRemoved }: Props) {
   };
   const notes = attachments.list.flatMap((file) =>
     "notes" in file ? file.notes.map((note) => `${file.name}: ${note}`) : [],
-  );
-  const dismiss = (
-    <IconButton
-      label="Dismiss this notice"
-      icon={<Dismiss16Regular />}
-      onClick={removing(attachments.dismissProblems)}
-    />
   );
   return (
     <div className={mergeClasses(shared.row, styles.root)}>
@@ -72,7 +111,7 @@ export function Enclosures({ selection, attachments, onRemoved }: Props) {
       {notes.length + attachments.problems.length > 0 && (
         <div className={mergeClasses(shared.tight, styles.wide)}>
           {attachments.problems.length > 0 && (
-            <Callout tone="error" role="alert" action={dismiss}>
+            <Callout tone="error" role="alert" onDismiss={removing(attachments.dismissProblems)}>
               {attachments.problems.join(" ")}
             </Callout>
           )}

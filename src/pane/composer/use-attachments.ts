@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type DragEvent, useState } from "react";
 import { type Attachment, MOST_ATTACHMENTS } from "../../agent/attachment.ts";
 import type { Assistant } from "../../assistant/assistant.ts";
 import { messageOf } from "../../base/errors.ts";
@@ -56,4 +56,24 @@ export function useAttachments(assistant: Assistant) {
 export function pastedFiles(clipboard: DataTransfer): File[] {
   const isRichText = clipboard.types.includes("text/plain") && clipboard.types.includes("text/html");
   return isRichText ? [] : [...clipboard.files];
+}
+
+/** Takes the files that are dropped on an element. Left to itself, the web view would open them in place of the pane. */
+export function useFileDrop(onFiles: (files: File[]) => void) {
+  const [isOver, setOver] = useState(false);
+  const handlers = {
+    onDragOver(event: DragEvent) {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      setOver(true);
+    },
+    onDragLeave: () => setOver(false),
+    onDrop(event: DragEvent) {
+      setOver(false);
+      if (event.dataTransfer.files.length === 0) return;
+      event.preventDefault();
+      onFiles([...event.dataTransfer.files]);
+    },
+  };
+  return { isOver, handlers };
 }

@@ -13,14 +13,8 @@ export function useRecall(text: string, setText: (text: string) => void) {
     if (shiftKey || (!isUp && key !== "ArrowDown")) return false;
     const linesAhead = isUp ? text.slice(0, currentTarget.selectionStart) : text.slice(currentTarget.selectionEnd);
     if (linesAhead.includes("\n")) return false;
-    const sent = [
-      ...new Set(
-        entriesOf(chat.entries.get(), "user")
-          .map((entry) => entry.text)
-          .filter(Boolean)
-          .reverse(),
-      ),
-    ];
+    const texts = entriesOf(chat.entries.get(), "user").map((entry) => entry.text);
+    const sent = [...new Set(texts.filter(Boolean).reverse())];
     if (text === "") position.current = -1;
     else if (text !== sent[position.current]) return false;
     const next = position.current + (isUp ? 1 : -1);

@@ -1,21 +1,24 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { type MouseEvent, memo } from "react";
-import type { Finding } from "../../checks/finding.ts";
+import type { Finding, Severity } from "../../checks/finding.ts";
 import { usePane } from "../context.ts";
 import { BeforeAfter } from "../parts/before-after.tsx";
-import { Mark } from "../parts/mark.tsx";
+import { Mark, type MarkKind } from "../parts/mark.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
-import { Linked } from "../prose/linked.tsx";
 import { useSelect } from "../prose/use-select.ts";
 import { useSharedStyles } from "../styles.ts";
 import { useStore, useStorePart } from "../use-store.ts";
 import { counted } from "../wording.ts";
-import { SEVERITY_MARKS } from "./severities.ts";
+
+export const SEVERITY_MARKS: Readonly<Record<Severity, MarkKind>> = {
+  error: "error",
+  warning: "warning",
+  note: "info",
+};
 
 const useStyles = makeStyles({
   root: {
-    display: "flex",
-    gap: tokens.spacingHorizontalSNudge,
     margin: "0 -12px",
     padding: "8px 12px",
     outlineStyle: "none",
@@ -61,7 +64,7 @@ export const FindingRow = memo(function FindingRow({ finding, dismissed, scannin
   const button = { className: shared.compact, size: "small", disabledFocusable: scanning } as const;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the keyboard selects the cells through their links
-    <li className={mergeClasses(shared.ruled, styles.root)} tabIndex={-1} onClick={selectCells}>
+    <li className={mergeClasses(shared.ruled, shared.marked, styles.root)} tabIndex={-1} onClick={selectCells}>
       <Mark kind={SEVERITY_MARKS[severity]} label={severity} />
       <div className={mergeClasses(shared.stack, shared.grow, styles.body)}>
         {(cells.length > 0 || label) && (

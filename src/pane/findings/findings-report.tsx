@@ -1,7 +1,7 @@
 import { ToggleButton } from "@fluentui/react-components";
 import { ShieldTaskRegular } from "@fluentui/react-icons";
 import { useState } from "react";
-import type { AuditReport, Finding, Severity } from "../../checks/finding.ts";
+import { type AuditReport, type Finding, SEVERITIES, type Severity } from "../../checks/finding.ts";
 import { Points } from "../cards/points.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { LongList } from "../parts/long-list.tsx";
@@ -9,8 +9,7 @@ import { Mark } from "../parts/mark.tsx";
 import { Placard } from "../parts/placard.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { counted } from "../wording.ts";
-import { FindingRow } from "./finding-row.tsx";
-import { SEVERITIES, SEVERITY_MARKS } from "./severities.ts";
+import { FindingRow, SEVERITY_MARKS } from "./finding-row.tsx";
 
 const FIRST_FINDINGS = 40;
 

@@ -5,8 +5,17 @@ import type { Rect } from "../../formula/rect.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { useSelect } from "../prose/use-select.ts";
 import { useSharedStyles } from "../styles.ts";
-import { FINDING_COLOR, SHADE_COLORS } from "./shades.ts";
-import { type Axes, barsOf } from "./sheet-map.ts";
+import { type Axes, barsOf, FORMULA_SHADES, type Shade } from "./sheet-map.ts";
+
+const SHADE_COLORS: Readonly<Record<Shade, string>> = {
+  text: tokens.colorNeutralStroke2,
+  input: tokens.colorPaletteBlueBorderActive,
+  formula: tokens.colorPaletteGreenBackground2,
+  secondFormula: tokens.colorPaletteLavenderBackground2,
+  thirdFormula: tokens.colorPaletteGoldBackground2,
+};
+
+const FINDING_COLOR = tokens.colorStatusDangerForeground1;
 
 const ROW_HEIGHT = 10;
 const WIDEST_COLUMN = 56;
@@ -19,6 +28,13 @@ const MOVES: Readonly<Record<string, readonly [down: number, across: number]>> =
   ArrowRight: [0, 1],
 };
 
+const KEYS = [
+  { name: "Input", swatches: [{ background: SHADE_COLORS.input }] },
+  { name: "Formula patterns", swatches: FORMULA_SHADES.map((shade) => ({ background: SHADE_COLORS[shade] })) },
+  { name: "Text", swatches: [{ background: SHADE_COLORS.text }] },
+  { name: "Finding", swatches: [{ border: `2px solid ${FINDING_COLOR}` }] },
+];
+
 const useStyles = makeStyles({
   root: { maxHeight: "40vh", overflowY: "auto", scrollbarWidth: "thin", padding: "15px 3px 3px 36px" },
   picture: { display: "block", width: "100%", overflow: "visible", cursor: "cell", forcedColorAdjust: "none" },
@@ -26,7 +42,27 @@ const useStyles = makeStyles({
   label: { fill: tokens.colorNeutralForeground3, fontSize: tokens.fontSizeBase100 },
   finding: { fill: FINDING_COLOR, fillOpacity: 0.1, stroke: FINDING_COLOR, strokeWidth: "2px" },
   selected: { fill: "none", stroke: tokens.colorNeutralForeground1, strokeWidth: "2px" },
+  legend: { gap: "2px 8px" },
+  key: { gap: tokens.spacingHorizontalXXS },
+  swatch: { boxSizing: "border-box", width: "8px", height: "10px", forcedColorAdjust: "none" },
 });
+
+export function MapLegend() {
+  const styles = useStyles();
+  const shared = useSharedStyles();
+  return (
+    <div className={mergeClasses(shared.row, shared.muted, styles.legend)} aria-hidden>
+      {KEYS.map(({ name, swatches }) => (
+        <span key={name} className={mergeClasses(shared.row, styles.key)}>
+          {swatches.map((swatch, index) => (
+            <span key={index} className={styles.swatch} style={swatch} />
+          ))}
+          {name}
+        </span>
+      ))}
+    </div>
+  );
+}
 
 interface Props {
   sheet: Sheet;

@@ -1,20 +1,75 @@
 import { Button, mergeClasses, Select } from "@fluentui/react-components";
-import { useEffect, useState } from "react";
+import { useEffect, useMemo, useState } from "react";
+import { labelOf } from "../../analysis/structure/labels.ts";
 import type { Direction } from "../../analysis/trace/tree.ts";
-import { type Area, formatArea, sameName } from "../../formula/address.ts";
+import type { Finding } from "../../checks/finding.ts";
+import { type Area, areasOverlap, cornerOf, formatArea, parseArea, sameName } from "../../formula/address.ts";
+import { findCell } from "../../workbook/cells.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { usePane } from "../context.ts";
+import { useAssistant, usePane } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
-import { Waiting } from "../parts/waiting.tsx";
+import { Callout } from "../parts/callout.tsx";
+import { Waiting } from "../parts/placard.tsx";
+import { Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useSelectedAreas } from "../use-selected-areas.ts";
+import { useStore } from "../use-store.ts";
 import { watchWorkbook } from "../watch-workbook.ts";
-import { SelectedCell } from "./selected-cell.tsx";
+import { displayedValues } from "./displayed-values.ts";
 import { SheetOverview } from "./sheet-overview.tsx";
 import { TraceTree } from "./trace-tree.tsx";
-import { useFaults } from "./use-faults.ts";
 
 const DIRECTIONS: readonly Direction[] = ["precedents", "dependents"];
+
+/** The errors and warnings to mark on a map, with a word on any doubt about them. It scans whenever the map opens on none. */
+function useFaults(shown: boolean) {
+  const { findings } = useAssistant();
+  const scan = useStore(findings.scan);
+  useEffect(() => {
+    const now = findings.scan.get();
+    if (shown && (now.state === "none" || (now.state === "done" && now.outdated))) findings.start();
+  }, [shown, findings]);
+
+  const all = scan.state === "done" ? scan.findings : undefined;
+  const faults = useMemo(() => all?.filter(({ severity }) => severity !== "note") ?? [], [all]);
+  if (scan.state === "done")
+    return { faults, doubt: scan.outdated ? "The findings are from before the last change." : undefined };
+  return {
+    faults,
+    doubt: scan.state === "scanning" ? "Scanning for findings" : "Findings are not marked, since no scan has finished.",
+  };
+}
+
+interface SelectedCellProps {
+  snapshot: Snapshot;
+  area: Area;
+  findings: readonly Finding[];
+}
+
+/** Says in words what the map shows of the selection. */
+function SelectedCell({ snapshot, area, findings }: SelectedCellProps) {
+  const shared = useSharedStyles();
+  const corner = cornerOf(area);
+  const finding = findings.find(({ cells }) =>
+    cells.flatMap((address) => parseArea(address) ?? []).some((faulty) => areasOverlap(faulty, area)),
+  );
+  return (
+    <div className={shared.tight} role="status" aria-label="Selection">
+      <div>
+        <span className={shared.strong}>{formatArea(area)}</span>{" "}
+        <span className={shared.muted}>{labelOf(snapshot, corner)}</span>
+      </div>
+      <div className={mergeClasses(shared.row, shared.mono)}>
+        <b>{displayedValues(snapshot, [area])}</b> {findCell(snapshot, corner)?.formula}
+      </div>
+      {finding && (
+        <Callout tone={finding.severity === "error" ? "error" : "warning"}>
+          <Linked text={finding.message} />
+        </Callout>
+      )}
+    </div>
+  );
+}
 
 /** A map of the selected sheet, and the trace of any cell in it. Neither needs a model. */
 export function MapView({ shown }: { shown: boolean }) {

@@ -3,11 +3,9 @@ import type { Finding } from "../../checks/finding.ts";
 import { type Area, columnName, parseArea, sameName } from "../../formula/address.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { useSharedStyles } from "../styles.ts";
-import { MapLegend } from "./map-legend.tsx";
-import { MapPicture } from "./map-picture.tsx";
-import { Pager } from "./pager.tsx";
+import { MapLegend, MapPicture } from "./map-picture.tsx";
+import { Pager, usePage } from "./pager.tsx";
 import { axesOf } from "./sheet-map.ts";
-import { useWindow } from "./use-window.ts";
 
 const ROWS_AT_ONCE = 120;
 /** As many as can still be clicked in a narrow pane. */
@@ -22,8 +20,8 @@ interface Props {
 export function SheetOverview({ sheet, findings, selected }: Props) {
   const shared = useSharedStyles();
   const whole = useMemo(() => axesOf(sheet), [sheet]);
-  const rows = useWindow(whole.rows, ROWS_AT_ONCE, selected?.top, (row) => String(row + 1));
-  const columns = useWindow(whole.columns, COLUMNS_AT_ONCE, selected?.left, columnName);
+  const rows = usePage(whole.rows, ROWS_AT_ONCE, selected?.top, (row) => String(row + 1));
+  const columns = usePage(whole.columns, COLUMNS_AT_ONCE, selected?.left, columnName);
   const axes = useMemo(() => ({ rows: rows.shown, columns: columns.shown }), [rows.shown, columns.shown]);
   const faults = useMemo(
     () =>

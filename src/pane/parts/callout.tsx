@@ -1,14 +1,14 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { Dismiss16Regular } from "@fluentui/react-icons";
 import type { ReactNode } from "react";
 import { useSharedStyles } from "../styles.ts";
+import { IconButton } from "./icon-button.tsx";
 import { Mark } from "./mark.tsx";
 import { type Tone, useToneEdge, useToneFill } from "./tone.ts";
 
 const useStyles = makeStyles({
   root: {
-    display: "flex",
     alignItems: "flex-start",
-    gap: tokens.spacingHorizontalSNudge,
     padding: "5px 8px",
     borderRadius: tokens.borderRadiusMedium,
     fontSize: tokens.fontSizeBase200,
@@ -22,17 +22,23 @@ interface Props {
   role?: "alert" | "status";
   /** A small button at its end. */
   action?: ReactNode;
+  onDismiss?: () => void;
   children: ReactNode;
 }
 
-export function Callout({ tone, role, action, children }: Props) {
+export function Callout({ tone, role, action, onDismiss, children }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
+  const button = onDismiss ? (
+    <IconButton label="Dismiss this notice" icon={<Dismiss16Regular />} onClick={onDismiss} />
+  ) : (
+    action
+  );
   return (
-    <div className={mergeClasses(styles.root, useToneFill()[tone], useToneEdge()[tone])} role={role}>
+    <div className={mergeClasses(shared.marked, styles.root, useToneFill()[tone], useToneEdge()[tone])} role={role}>
       <Mark kind={tone} />
       <div className={shared.grow}>{children}</div>
-      {action && <div className={styles.action}>{action}</div>}
+      {button && <div className={styles.action}>{button}</div>}
     </div>
   );
 }

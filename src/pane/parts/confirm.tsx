@@ -10,6 +10,7 @@ import {
   makeStyles,
   tokens,
 } from "@fluentui/react-components";
+import { Delete16Regular } from "@fluentui/react-icons";
 import type { ReactElement, ReactNode } from "react";
 
 const useStyles = makeStyles({
@@ -51,5 +52,22 @@ export function Confirm({ trigger, question, verb, onConfirm, children }: Props)
         </DialogBody>
       </DialogSurface>
     </Dialog>
+  );
+}
+
+interface DeleteProps {
+  name: string;
+  onDelete: () => void;
+  children: ReactNode;
+}
+
+export function DeleteButton({ name, onDelete, children }: DeleteProps) {
+  const trigger = (
+    <Button appearance="subtle" size="small" icon={<Delete16Regular />} aria-label={`Delete ${name}`} title="Delete" />
+  );
+  return (
+    <Confirm trigger={trigger} question={`Delete “${name}”?`} verb="Delete" onConfirm={onDelete}>
+      {children}
+    </Confirm>
   );
 }

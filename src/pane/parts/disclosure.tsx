@@ -5,11 +5,7 @@ import { useSharedStyles } from "../styles.ts";
 
 const useStyles = makeStyles({
   button: {
-    display: "flex",
     alignItems: "flex-start",
-    gap: tokens.spacingHorizontalSNudge,
-    flex: "1 1 0",
-    minWidth: 0,
     margin: "0 -4px",
     padding: "3px 4px",
     border: "none",
@@ -50,7 +46,7 @@ export function Disclosure({ mark, summary, beside, startsOpen = false, children
       <div className={shared.row}>
         <button
           type="button"
-          className={mergeClasses(styles.button, shared.focusable)}
+          className={mergeClasses(shared.marked, shared.grow, styles.button, shared.focusable)}
           aria-expanded={open}
           onClick={() => setChosen(!open)}
         >

@@ -15,6 +15,7 @@ import {
   Warning16Filled,
 } from "@fluentui/react-icons";
 import type { ReactNode } from "react";
+import { useSharedStyles } from "../styles.ts";
 import { type Tone, useToneInk } from "./tone.ts";
 
 const useStyles = makeStyles({
@@ -26,6 +27,7 @@ const useStyles = makeStyles({
     width: "16px",
     height: "18px",
   },
+  item: { lineHeight: "18px" },
 });
 
 const MARKS = {
@@ -60,5 +62,15 @@ export function Mark({ kind, label }: { kind: MarkKind; label?: string }) {
     >
       {icon}
     </span>
+  );
+}
+
+export function MarkedItem({ children, ...mark }: { kind: MarkKind; label?: string; children: ReactNode }) {
+  const shared = useSharedStyles();
+  return (
+    <li className={mergeClasses(shared.marked, useStyles().item)}>
+      <Mark {...mark} />
+      <span className={shared.grow}>{children}</span>
+    </li>
   );
 }

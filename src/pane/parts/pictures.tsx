@@ -1,9 +1,9 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { lazy, Suspense, useRef, useState } from "react";
 import { formatArea } from "../../formula/address.ts";
+import { dataUrl } from "../../model/model.ts";
 import type { Picture } from "../../workbook/workbook.ts";
 import { useSharedStyles } from "../styles.ts";
-import { imageSource } from "./image-source.ts";
 
 const Enlarged = lazy(async () => ({ default: (await import("./enlarged.tsx")).Enlarged }));
 
@@ -48,7 +48,7 @@ export function Pictures({ pictures }: { pictures: readonly Picture[] }) {
   return (
     <div className={styles.grid}>
       {pictures.map(({ png, area }) => {
-        const picture = { source: imageSource({ mediaType: "image/png", base64: png }), address: formatArea(area) };
+        const picture = { source: dataUrl({ mediaType: "image/png", base64: png }), address: formatArea(area) };
         return (
           <button
             key={picture.address}

@@ -1,4 +1,4 @@
-import { makeStyles, tokens } from "@fluentui/react-components";
+import { makeStyles, Spinner, tokens } from "@fluentui/react-components";
 import type { ReactNode } from "react";
 
 const useStyles = makeStyles({
@@ -17,6 +17,7 @@ const useStyles = makeStyles({
   },
   icon: { display: "flex", fontSize: "32px", color: tokens.colorBrandForeground1 },
   title: { margin: 0, fontSize: tokens.fontSizeBase400, fontWeight: 600, color: tokens.colorNeutralForeground1 },
+  waiting: { padding: "48px 16px" },
 });
 
 /** Fills a view that has nothing else to show. */
@@ -29,4 +30,9 @@ export function Placard({ icon, title, children }: { icon: ReactNode; title: str
       {children}
     </div>
   );
+}
+
+/** Appears only once a wait is long enough to notice. */
+export function Waiting({ label }: { label: string }) {
+  return <Spinner className={useStyles().waiting} size="tiny" delay={300} label={label} />;
 }

@@ -1,17 +1,9 @@
-import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { makeStyles, mergeClasses } from "@fluentui/react-components";
 import type { ReactNode } from "react";
 import { useSharedStyles } from "../styles.ts";
 import { Scrollable } from "./scrollable.tsx";
 
-const useStyles = makeStyles({
-  root: {
-    maxHeight: "240px",
-    padding: "6px 8px",
-    border: `1px solid ${tokens.colorTransparentStroke}`,
-    borderRadius: tokens.borderRadiusMedium,
-    backgroundColor: tokens.colorNeutralBackground3,
-  },
-});
+const useStyles = makeStyles({ root: { maxHeight: "240px", padding: "6px 8px" } });
 
 /** Text exactly as it is, in a box that scrolls. */
 export function Verbatim({ label, children }: { label: string; children: ReactNode }) {
@@ -22,7 +14,7 @@ export function Verbatim({ label, children }: { label: string; children: ReactNo
       <span className={shared.caption} aria-hidden>
         {label}
       </span>
-      <Scrollable label={label} className={mergeClasses(shared.mono, styles.root)}>
+      <Scrollable label={label} className={mergeClasses(shared.mono, shared.shaded, styles.root)}>
         {children}
       </Scrollable>
     </div>

@@ -1,5 +1,7 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
+import { use } from "react";
 import { useSelect } from "./use-select.ts";
+import { ReferenceFinderContext } from "./use-sheet-names.ts";
 
 const useStyles = makeStyles({
   link: {
@@ -28,5 +30,12 @@ export function CellLink({ address, text = address }: { address: string; text?: 
     >
       {text}
     </a>
+  );
+}
+
+/** Plain text whose cell references are links. */
+export function Linked({ text }: { text: string }) {
+  return use(ReferenceFinderContext)(text).map(({ start, text, address }) =>
+    address ? <CellLink key={start} address={address} text={text} /> : text,
   );
 }

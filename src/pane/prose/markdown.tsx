@@ -1,11 +1,11 @@
-import { makeStyles, tokens } from "@fluentui/react-components";
+import { Link, makeStyles, tokens } from "@fluentui/react-components";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
 import { Scrollable } from "../parts/scrollable.tsx";
-import { Linked } from "./linked.tsx";
+import { useSharedStyles } from "../styles.ts";
+import { Linked } from "./cell-link.tsx";
 import { prepareText } from "./prepare-text.ts";
-import { WebLink } from "./web-link.tsx";
 
 const RULE = `1px solid ${tokens.colorNeutralStroke2}`;
 
@@ -40,6 +40,25 @@ const useStyles = makeStyles({
     "& th": { fontWeight: tokens.fontWeightSemibold },
   },
 });
+
+/** The link is the address itself, in full, so that no words can disguise where it goes or what it carries. */
+function WebLink({ href = "", children }: { href?: string; children?: ReactNode }) {
+  const shared = useSharedStyles();
+  const url = URL.parse(href);
+  // A user name in an address can pass for its host.
+  if (!url || !/^https?:$/.test(url.protocol) || url.username) return children;
+  const link = (
+    <Link inline className={shared.small} href={url.href} target="_blank" rel="noreferrer noopener">
+      {url.href}
+    </Link>
+  );
+  if (children === href) return link;
+  return (
+    <>
+      {children} ({link})
+    </>
+  );
+}
 
 const heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
 

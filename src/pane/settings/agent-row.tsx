@@ -5,7 +5,7 @@ import type { UserAgent } from "../../assistant/assistant.ts";
 import { useAssistant } from "../context.ts";
 import { download } from "../download.ts";
 import { Callout } from "../parts/callout.tsx";
-import { DeleteButton } from "../parts/delete-button.tsx";
+import { DeleteButton } from "../parts/confirm.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { IconButton } from "../parts/icon-button.tsx";
 import { Problem } from "../parts/problem.tsx";

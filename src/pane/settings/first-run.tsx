@@ -1,4 +1,4 @@
-import { AuditStarter } from "../chat/audit-starter.tsx";
+import { AuditStarter } from "../chat/starter.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { ModelForm } from "./model-form.tsx";
 import { useSettings } from "./use-settings.ts";

@@ -2,17 +2,39 @@ import { Combobox, Field, makeStyles, Option } from "@fluentui/react-components"
 import { useCallback, useState } from "react";
 import { listModels } from "../../model/catalog.ts";
 import type { Endpoint, ModelChoice } from "../../model/choice.ts";
+import type { ModelFacts } from "../../model/model.ts";
 import { useSharedStyles } from "../styles.ts";
 import { useLoaded } from "../use-loaded.ts";
-import { counted } from "../wording.ts";
-import { describeModel, searchModels } from "./model-facts.ts";
+import { counted, dotted } from "../wording.ts";
 
 const MOST_OPTIONS = 60;
+
+const TOKENS = new Intl.NumberFormat("en-US", { notation: "compact" });
+const DOLLARS = new Intl.NumberFormat("en-US", {
+  style: "currency",
+  currency: "USD",
+  maximumFractionDigits: 3,
+  trailingZeroDisplay: "stripIfInteger",
+});
 
 const useStyles = makeStyles({
   root: { minWidth: 0, "& input": { minWidth: 0 } },
   list: { maxHeight: "280px", overflowWrap: "anywhere" },
 });
+
+/** As in "Vision · 200K context · $3 / $15 per 1M", for tokens in and out. What the endpoint does not say is left out. */
+const describeModel = ({ vision, contextTokens, price }: ModelFacts): string =>
+  dotted(
+    vision !== undefined && (vision ? "Vision" : "Text only"),
+    contextTokens !== undefined && `${TOKENS.format(contextTokens)} context`,
+    price && `${DOLLARS.format(price.input)} / ${DOLLARS.format(price.output)} per 1M`,
+  );
+
+/** The models whose ids hold every word of the query. */
+function searchModels(models: readonly ModelFacts[], query: string): ModelFacts[] {
+  const words = query.toLowerCase().split(/\s+/);
+  return models.filter(({ id }) => words.every((word) => id.toLowerCase().includes(word)));
+}
 
 interface Props {
   draft: ModelChoice;

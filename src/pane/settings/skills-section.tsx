@@ -1,5 +1,5 @@
 import { useAssistant } from "../context.ts";
-import { DeleteButton } from "../parts/delete-button.tsx";
+import { DeleteButton } from "../parts/confirm.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { FileButton } from "../parts/file-button.tsx";
 import { Problem } from "../parts/problem.tsx";

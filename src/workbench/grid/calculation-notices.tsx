@@ -1,6 +1,7 @@
 import { Button, Link, makeStyles } from "@fluentui/react-components";
 import { useMemo } from "react";
 import { type Area, type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
+import { counted } from "../../pane/wording.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Notice } from "../notice.tsx";
 import type { GridStore } from "./grid-store.ts";
@@ -69,8 +70,8 @@ export function CalculationNotices({ store }: { readonly store: GridStore }) {
         <Notice intent="warning">
           <details>
             <summary className={styles.summary}>
-              {count.toLocaleString("en-US")} {count === 1 ? "result" : "results"} could not be recalculated here, and
-              may be out of date until Excel opens the file.
+              {counted(count, "result")} could not be recalculated here, and may be out of date until Excel opens the
+              file.
             </summary>
             <ul className={styles.list}>
               {groups.slice(0, LISTED).map(({ reason, areas }) => (

@@ -4,9 +4,11 @@ import {
   CellValueType,
   HorizontalAlign,
   type ICellCustomRender,
+  type ICellData,
   type ICellDataForSheetInterceptor,
   type IStyleData,
   VerticalAlign,
+  type Worksheet,
   WrapStrategy,
 } from "@univerjs/core";
 import { type Font, fontOf, textWidth } from "../../analysis/font-metrics.ts";
@@ -18,6 +20,7 @@ import { toPixels } from "../../render/frame.ts";
 import { paintBar } from "../../render/paint-cells.ts";
 import { textColor } from "../../render/text-color.ts";
 import { alignmentOf, shownPieces } from "../../render/text-layout.ts";
+import { isFilled } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { Border, BorderLine, Style } from "../../workbook/style.ts";
 
@@ -111,4 +114,21 @@ export function cellDataOf(snapshot: Snapshot, sheet: Sheet, looks: Looks, rect:
     s: { ...box, ...textStyle(cell, font, pieces) },
     ...(bar && { customRender: [barPainter(bar)] }),
   };
+}
+
+const MARK: ICellData = { v: "filled" };
+
+/**
+ * Tells Univer which cells are filled, which is all that it stores: Ctrl+arrow and Ctrl+A look for the edges of a
+ * block there. Only the rows that differ from `before` are visited.
+ */
+export function markFilled(worksheet: Worksheet, rows: Sheet["rows"], before: Sheet["rows"] | undefined): void {
+  const marks = worksheet.getCellMatrix().getMatrix();
+  for (const row of before?.keys() ?? []) if (!rows.has(row)) delete marks[row];
+  for (const [row, cells] of rows) {
+    if (cells === before?.get(row)) continue;
+    const columns: Record<number, ICellData> = {};
+    for (const [column, cell] of cells) if (isFilled(cell)) columns[column] = MARK;
+    marks[row] = columns;
+  }
 }

@@ -1,6 +1,7 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import type { ClipboardEvent, KeyboardEvent, Ref } from "react";
 import { formatCell } from "../../formula/address.ts";
+import { useSharedStyles } from "../../pane/styles.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import type { GridStore } from "./grid-store.ts";
@@ -23,7 +24,6 @@ const useStyles = makeStyles({
     font: "11pt/19px Calibri, Carlito, sans-serif",
   },
   unseen: { top: 0, left: 0, width: "1px", height: "1px", opacity: 0, pointerEvents: "none" },
-  spoken: { position: "absolute", width: "1px", height: "1px", overflow: "hidden", clipPath: "inset(50%)" },
 });
 
 /** Fluent's focus manager would otherwise take Tab before it reaches the editor. */
@@ -39,6 +39,7 @@ interface Props {
 /** Holds the keyboard's focus for the grid all the time, and shows over the cell once something is typed. */
 export function CellEditor({ store, ref, onLeave }: Props) {
   const styles = useStyles();
+  const shared = useSharedStyles();
   const { draft, cursor } = store;
   const { snapshot, sheet } = cursor.place;
   const box = draft?.cell.sheet === sheet.name ? store.view.boxOf(draft.cell) : undefined;
@@ -95,7 +96,7 @@ export function CellEditor({ store, ref, onLeave }: Props) {
         )}
         onPaste={onCells((data) => store.paste(data.getData("text/plain")))}
       />
-      <div className={styles.spoken} aria-live="polite" aria-atomic="true">
+      <div className={shared.spoken} aria-live="polite" aria-atomic="true">
         {formatCell(cursor.activeCell)}{" "}
         {displayText(active?.value ?? null, active?.style?.numberFormat, snapshot.date1904)}
       </div>

@@ -1,3 +1,4 @@
+import { atom } from "nanostores";
 import { messageOf } from "../../base/errors.ts";
 import { areaOf, formatCell } from "../../formula/address.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
@@ -12,9 +13,9 @@ import { entryText } from "../typing/entry.ts";
 import { clearingEdits, typingEdits } from "../typing/entry-edits.ts";
 import { TypingHistory } from "../typing/history.ts";
 import { Cursor } from "./cursor.ts";
-import { loadFonts } from "./fonts.ts";
-import { resizeEdit } from "./resize-edit.ts";
+import { resizeEdit } from "./sheet-data.ts";
 import { type Selection, SheetView } from "./sheet-view.ts";
+import { loadFonts } from "./univer.ts";
 
 /** What the grid shows and the user does in it. Every change goes to the workbook, and comes back as an event. */
 export class GridStore {
@@ -22,9 +23,8 @@ export class GridStore {
   /** Why the user's last action did not happen. */
   problem?: string;
   /** Counts changes, for React. */
-  version = 0;
+  readonly version = atom(0);
   readonly cursor: Cursor;
-  private readonly listeners = new Set<() => void>();
   private readonly history: TypingHistory;
   private readonly unsubscribe: () => void;
   private copied?: Copied;
@@ -50,11 +50,6 @@ export class GridStore {
     };
     this.unsubscribe = workbook.subscribe((event) => void this.follow(event));
   }
-
-  readonly subscribe = (listener: () => void): (() => void) => {
-    this.listeners.add(listener);
-    return () => this.listeners.delete(listener);
-  };
 
   /** What the formula bar shows. */
   get text(): string {
@@ -185,7 +180,6 @@ export class GridStore {
 
   private update(change: Partial<Pick<GridStore, "draft" | "problem">>): void {
     Object.assign(this, change);
-    this.version++;
-    for (const listener of this.listeners) listener();
+    this.version.set(this.version.get() + 1);
   }
 }

@@ -45,7 +45,7 @@ function useGridStore(workbook: LocalWorkbook) {
     if (container.current) observer.observe(container.current);
     return () => observer.disconnect();
   }, [store]);
-  useSyncExternalStore(store?.subscribe ?? noSubscription, () => store?.version);
+  useSyncExternalStore(store?.version.listen ?? noSubscription, () => store?.version.get());
   return { container, store, failure };
 }
 

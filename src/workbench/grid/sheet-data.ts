@@ -1,16 +1,19 @@
 import { BooleanNumber, type IRange, type IWorksheetData, RANGE_TYPE } from "@univerjs/core";
-import { columnWidth } from "../../analysis/text-width.ts";
+import { columnWidth, fittingWidth } from "../../analysis/text-width.ts";
 import { enclose, LAST_COLUMN, LAST_ROW, type Position, type Rect, rectAt } from "../../formula/rect.ts";
 import { chartsOn } from "../../render/chart/anchored.ts";
 import { toPixels } from "../../render/frame.ts";
 import { rowHeight } from "../../render/row-height.ts";
 import { usedRect } from "../../workbook/cells.ts";
+import type { Edit } from "../../workbook/edit.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import { POINTS_PER_PIXEL } from "../../workbook/style.ts";
 
 /** A browser's text runs about this much wider than Excel's, which fits each character to whole pixels. */
-export const WIDENING = 1.07;
+const WIDENING = 1.07;
 
 const MOST_FROZEN = 0.6;
+const NARROWEST = 6;
 
 const columnPixels = (points: number): number => Math.round(toPixels(points) * WIDENING);
 const rowPixels = (points: number): number => Math.round(toPixels(points));
@@ -98,5 +101,20 @@ export function layoutOf(snapshot: Snapshot, sheet: Sheet, { selected, before, c
       .map((merge) => ({ ...toRange(merge, size), rangeType: RANGE_TYPE.NORMAL })),
     rowData: rowData(snapshot, sheet, size.rowCount),
     columnData: Object.fromEntries(columnData),
+  };
+}
+
+/** The edit of dragging a column's edge by some pixels, or of double-clicking it to fit. */
+export function resizeEdit(snapshot: Snapshot, sheet: Sheet, column: number, by: number | "fit"): Edit {
+  const wanted =
+    by === "fit"
+      ? fittingWidth(snapshot, sheet, column)
+      : columnWidth(sheet, column) + (by * POINTS_PER_PIXEL) / WIDENING;
+  return {
+    kind: "set_column_width",
+    sheet: sheet.name,
+    left: column,
+    right: column,
+    width: Math.max(Math.round(wanted), NARROWEST),
   };
 }

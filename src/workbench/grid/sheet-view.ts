@@ -31,8 +31,7 @@ import {
 import { type Position, type Rect, rectAt } from "../../formula/rect.ts";
 import { type Looks, looksOf } from "../../render/conditional/looks.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { cellDataOf } from "./cell-data.ts";
-import { markFilled } from "./filled-marks.ts";
+import { cellDataOf, markFilled } from "./cell-data.ts";
 import { type Placement, placementOf } from "./placement.ts";
 import { type Layout, layoutOf, toRange, toRect } from "./sheet-data.ts";
 import { createViewer } from "./univer.ts";

@@ -1,3 +1,7 @@
+import "@fontsource/carlito/latin-400.css";
+import "@fontsource/carlito/latin-400-italic.css";
+import "@fontsource/carlito/latin-700.css";
+import "@fontsource/carlito/latin-700-italic.css";
 import {
   CommandType,
   CustomCommandExecutionError,
@@ -62,4 +66,11 @@ export function createViewer(container: HTMLElement, onRefused: (command: IComma
     throw new CustomCommandExecutionError("The grid only shows the workbook.");
   });
   return univer;
+}
+
+/** Carlito has Calibri's widths, for machines without it. A canvas does not wait for a font, so we do. */
+export async function loadFonts(): Promise<void> {
+  await Promise.allSettled(
+    ["", "italic", "bold", "italic bold"].map((face) => document.fonts.load(`${face} 1em Carlito`)),
+  );
 }
