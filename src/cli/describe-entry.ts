@@ -1,4 +1,11 @@
-import { type CardEntry, type Entry, type RoundEntry, VERDICT_NAMES, type Verdict } from "../agent/entries.ts";
+import {
+  type CardEntry,
+  type Entry,
+  MAIN_THREAD,
+  type RoundEntry,
+  VERDICT_NAMES,
+  type Verdict,
+} from "../agent/entries.ts";
 import { describePlan } from "../agent/plan.ts";
 import { bulleted, describeConcern } from "../agent/review.ts";
 
@@ -100,7 +107,7 @@ export function resultOf(entry: Entry, all: readonly Entry[]): string | undefine
   switch (entry.kind) {
     case "reply": {
       const isClosing =
-        entry.thread === "main" && !all.some((other) => other.kind === "call" && other.reply === entry.id);
+        entry.thread === MAIN_THREAD && !all.some((other) => other.kind === "call" && other.reply === entry.id);
       return isClosing && !entry.withheld ? entry.text : undefined;
     }
     case "subagent": {

@@ -1,5 +1,5 @@
 import { costOf, describeCost } from "../agent/cost.ts";
-import { type Entry, entriesOf, MAIN_THREAD } from "../agent/entries.ts";
+import { type Entry, entriesOf, MAIN_THREAD, type VerdictKind } from "../agent/entries.ts";
 import type { Chat } from "../assistant/assistant.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
@@ -58,8 +58,7 @@ function reportRetries({ activity }: Chat): void {
   });
 }
 
-function exitStatus(entries: readonly Entry[]): number {
-  const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind;
+function exitStatus(entries: readonly Entry[], verdict: VerdictKind | null): number {
   const failed = entriesOf(entries, "notice").some(({ tone, resume }) => tone === "error" || resume !== undefined);
   return failed || verdict === "problems-remain" || verdict === "not-verified" ? 1 : 0;
 }
@@ -91,8 +90,8 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
   await assistant.close();
 
   const entries = chat.entries.get();
-  const status = exitStatus(entries);
   const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
+  const status = exitStatus(entries, verdict);
   if (options.json) print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries) }));
   else for (const text of entries.flatMap((entry) => resultOf(entry, entries) || [])) print(text);
   report(`Cost: ${describeCost(costOf(entries))}.`);

@@ -21,17 +21,17 @@ export function connect(choice: ModelChoice, overrides: Partial<RetryPolicy> = {
 
   async function ask(request: ModelRequest): Promise<Reply> {
     request.signal.throwIfAborted();
-    const question = new RetryingRequest(request, choice, await raceSignal(facts(), request.signal), policy);
+    const retrying = new RetryingRequest(request, choice, await raceSignal(facts(), request.signal), policy);
     try {
-      const reply = await question.answer(learned);
-      Object.assign(learned, question.learned);
+      const reply = await retrying.answer(learned);
+      Object.assign(learned, retrying.learned);
       hasAnswered = true;
       return reply;
     } catch (error) {
       request.signal.throwIfAborted();
       // Whatever failed this request probably kept the facts from us too.
       if (!hasAnswered) lookup = undefined;
-      throw explain(error, choice, question.usage);
+      throw explain(error, choice, retrying.usage);
     }
   }
 

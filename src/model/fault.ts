@@ -26,13 +26,12 @@ export type FaultKind =
 
 /** One attempt's failure. Its message is the endpoint's own words, which may hold the key: advice.ts makes it fit to show. */
 export class Fault extends Error {
-  readonly kind: FaultKind;
-  readonly retryAfterMs: number | undefined;
-
-  constructor(kind: FaultKind, said = "", retryAfterMs?: number) {
+  constructor(
+    readonly kind: FaultKind,
+    said = "",
+    readonly retryAfterMs?: number,
+  ) {
     super(said);
-    this.kind = kind;
-    this.retryAfterMs = retryAfterMs;
   }
 }
 

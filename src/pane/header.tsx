@@ -26,11 +26,8 @@ export function Header({ view }: { view: View }) {
   const running = useStore(chat.running);
   const isEmpty = useStorePart(chat.entries, (entries) => entries.length === 0);
   const isAwaited = useStorePart(chat.entries, (entries) => awaitedEntry(entries) !== undefined);
-  const chatState = isAwaited ? (
-    <Mark kind="attention" label="Waiting for you:" />
-  ) : running ? (
-    <Mark kind="working" label="Working:" />
-  ) : undefined;
+  const working = running ? <Mark kind="working" label="Working:" /> : undefined;
+  const chatState = isAwaited ? <Mark kind="attention" label="Waiting for you:" /> : working;
   const tab = (value: View) => ({ value, onClick: () => show(value) });
 
   return (
@@ -53,7 +50,7 @@ export function Header({ view }: { view: View }) {
       <IconButton
         label="New conversation"
         icon={<ChatAdd20Regular />}
-        disabled={running}
+        disabledFocusable={running}
         onClick={() => (isEmpty ? show("chat") : conversations.startNew().then(() => show("chat"), report))}
       />
     </div>

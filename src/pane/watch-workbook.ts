@@ -6,8 +6,8 @@ import type { WorkbookEvent, WorkbookReader } from "../workbook/workbook.ts";
 const SETTLE_MS = 500;
 
 interface Watcher {
-  /** Whether this change calls for reading again. */
-  matters(change: Extract<WorkbookEvent, { kind: "changed" }>): boolean;
+  /** Whether this change calls for reading again. By default each does. */
+  matters?(change: Extract<WorkbookEvent, { kind: "changed" }>): boolean;
   onRead(snapshot: Snapshot): void;
   onFailure?(error: unknown): void;
 }
@@ -23,7 +23,7 @@ export function watchWorkbook(workbook: WorkbookReader, { matters, onRead, onFai
     );
   const readSoon = debounce(read, SETTLE_MS, { signal });
   const unsubscribe = workbook.subscribe((event) => {
-    if (event.kind === "changed" && matters(event)) readSoon();
+    if (event.kind === "changed" && (matters?.(event) ?? true)) readSoon();
   });
   read();
   return () => {

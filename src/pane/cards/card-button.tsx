@@ -1,23 +1,15 @@
 import { Button, type ButtonProps } from "@fluentui/react-components";
-import type { ReactNode } from "react";
 import { useSharedStyles } from "../styles.ts";
 
-interface Props {
-  appearance?: ButtonProps["appearance"];
-  disabled?: boolean;
-  title?: string;
-  onPress: () => void;
-  children: ReactNode;
-}
+type Props = Pick<ButtonProps, "appearance" | "disabled" | "title" | "children"> & { onPress: () => void };
 
 /** A button that moves its card on, and so is about to disappear. */
-export function CardButton({ appearance, disabled, title, onPress, children }: Props) {
+export function CardButton({ disabled, onPress, ...rest }: Props) {
   return (
     <Button
       className={useSharedStyles().compact}
       size="small"
-      appearance={appearance}
-      title={title}
+      {...rest}
       disabledFocusable={disabled}
       onClick={({ currentTarget, detail }) => {
         // The second click of a double click would land on whichever card comes next.
@@ -25,8 +17,6 @@ export function CardButton({ appearance, disabled, title, onPress, children }: P
         currentTarget.closest("article")?.focus({ preventScroll: true });
         onPress();
       }}
-    >
-      {children}
-    </Button>
+    />
   );
 }

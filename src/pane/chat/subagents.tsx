@@ -28,7 +28,7 @@ const useStyles = makeStyles({
 });
 
 /** A sub-agent's words: a Reviewer's JSON as a review, and anything else as Markdown. */
-export function Report({ text }: { text: string }) {
+function Report({ text }: { text: string }) {
   const review = parseReview(text);
   return review ? <ReviewBody review={review} /> : <Markdown text={text} />;
 }

@@ -1,9 +1,10 @@
-import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
+import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { ArrowDown16Regular } from "@fluentui/react-icons";
 import { useEffect } from "react";
 import { MAIN_THREAD } from "../../agent/entries.ts";
 import { useAssistant } from "../context.ts";
 import { elementIdOf, offerFocus } from "../focus.ts";
+import { IconButton } from "../parts/icon-button.tsx";
 import { Scrollable } from "../parts/scrollable.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStorePart } from "../use-store.ts";
@@ -48,13 +49,12 @@ export function Transcript({ shown, sent }: { shown: boolean; sent: number }) {
         </div>
       </Scrollable>
       {isBehind && (
-        <Button
+        <IconButton
+          label="Jump to the latest"
+          appearance="secondary"
           className={styles.latest}
-          size="small"
           shape="circular"
           icon={<ArrowDown16Regular />}
-          aria-label="Jump to the latest"
-          title="Jump to the latest"
           onClick={follow}
         />
       )}

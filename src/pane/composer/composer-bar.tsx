@@ -4,6 +4,7 @@ import { useId } from "react";
 import type { Mode } from "../../agent/entries.ts";
 import { useAssistant, usePane } from "../context.ts";
 import { FileButton } from "../parts/file-button.tsx";
+import { IconButton } from "../parts/icon-button.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useStore } from "../use-store.ts";
 
@@ -77,7 +78,6 @@ export function ComposerBar({ canSend, onSend, onAttach, onStopped }: Props) {
   const { assistant, show } = usePane();
   const running = useStore(assistant.chat.running);
   const model = useStore(assistant.setup.model)?.model;
-  const sendName = running ? "Queue for the next step" : "Send";
 
   function stop() {
     assistant.chat.stop();
@@ -108,13 +108,11 @@ export function ComposerBar({ canSend, onSend, onAttach, onStopped }: Props) {
         </Button>
       )}
       {(canSend || !running) && (
-        <Button
+        <IconButton
+          label={running ? "Queue for the next step" : "Send"}
           className={styles.fixed}
           appearance="primary"
-          size="small"
           icon={<ArrowUp16Filled />}
-          aria-label={sendName}
-          title={sendName}
           disabled={!canSend}
           onClick={onSend}
         />

@@ -28,7 +28,7 @@ const MOVES: Readonly<Record<string, readonly [down: number, across: number]>> =
   ArrowRight: [0, 1],
 };
 
-const KEYS = [
+const LEGEND = [
   { name: "Input", swatches: [{ background: SHADE_COLORS.input }] },
   { name: "Formula patterns", swatches: FORMULA_SHADES.map((shade) => ({ background: SHADE_COLORS[shade] })) },
   { name: "Text", swatches: [{ background: SHADE_COLORS.text }] },
@@ -52,7 +52,7 @@ export function MapLegend() {
   const shared = useSharedStyles();
   return (
     <div className={mergeClasses(shared.row, shared.muted, styles.legend)} aria-hidden>
-      {KEYS.map(({ name, swatches }) => (
+      {LEGEND.map(({ name, swatches }) => (
         <span key={name} className={mergeClasses(shared.row, styles.key)}>
           {swatches.map((swatch, index) => (
             <span key={index} className={styles.swatch} style={swatch} />

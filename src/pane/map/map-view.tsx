@@ -83,11 +83,10 @@ export function MapView({ shown }: { shown: boolean }) {
   const [traced, setTraced] = useState<{ area: Area; direction: Direction }>();
   const { faults, doubt } = useFaults(shown);
 
-  useEffect(
-    () =>
-      shown ? watchWorkbook(workbook, { matters: () => true, onRead: setSnapshot, onFailure: report }) : undefined,
-    [shown, workbook, report],
-  );
+  useEffect(() => {
+    if (!shown) return;
+    return watchWorkbook(workbook, { onRead: setSnapshot, onFailure: report });
+  }, [shown, workbook, report]);
 
   if (!snapshot) return <Waiting label="Reading the workbook" />;
   const wanted = chosen && chosen.whileAt === selected ? chosen.sheet : selected?.sheet;

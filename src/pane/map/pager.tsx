@@ -42,13 +42,13 @@ export function Pager({ name, span, page, pages, onTurn }: Props) {
       <IconButton
         label={`Earlier ${name}`}
         icon={<ChevronLeft16Regular />}
-        disabled={page === 0}
+        disabledFocusable={page === 0}
         onClick={() => onTurn(page - 1)}
       />
       <IconButton
         label={`Later ${name}`}
         icon={<ChevronRight16Regular />}
-        disabled={page === pages - 1}
+        disabledFocusable={page === pages - 1}
         onClick={() => onTurn(page + 1)}
       />
     </div>

@@ -12,6 +12,7 @@ import {
 } from "@fluentui/react-components";
 import { Delete16Regular } from "@fluentui/react-icons";
 import type { ReactElement, ReactNode } from "react";
+import { IconButton } from "./icon-button.tsx";
 
 const useStyles = makeStyles({
   surface: { width: "calc(100% - 24px)", maxWidth: "380px", padding: "16px", overflowWrap: "anywhere" },
@@ -62,9 +63,7 @@ interface DeleteProps {
 }
 
 export function DeleteButton({ name, onDelete, children }: DeleteProps) {
-  const trigger = (
-    <Button appearance="subtle" size="small" icon={<Delete16Regular />} aria-label={`Delete ${name}`} title="Delete" />
-  );
+  const trigger = <IconButton label={`Delete ${name}`} title="Delete" icon={<Delete16Regular />} />;
   return (
     <Confirm trigger={trigger} question={`Delete “${name}”?`} verb="Delete" onConfirm={onDelete}>
       {children}

@@ -1,23 +1,6 @@
-import { Button } from "@fluentui/react-components";
-import type { ReactElement } from "react";
+import { Button, type ButtonProps } from "@fluentui/react-components";
 
-interface Props {
-  label: string;
-  icon: ReactElement;
-  onClick: () => void;
-  disabled?: boolean;
-}
-
-export function IconButton({ label, icon, onClick, disabled }: Props) {
-  return (
-    <Button
-      appearance="subtle"
-      size="small"
-      icon={icon}
-      aria-label={label}
-      title={label}
-      disabledFocusable={disabled}
-      onClick={onClick}
-    />
-  );
+/** Its label is its accessible name and its tooltip. */
+export function IconButton({ label, ...rest }: { label: string } & ButtonProps) {
+  return <Button appearance="subtle" size="small" aria-label={label} title={label} {...rest} />;
 }

@@ -1,4 +1,4 @@
-import { Link, makeStyles, tokens } from "@fluentui/react-components";
+import { Link, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
@@ -11,10 +11,6 @@ const RULE = `1px solid ${tokens.colorNeutralStroke2}`;
 
 const useStyles = makeStyles({
   root: {
-    display: "flex",
-    flexDirection: "column",
-    gap: tokens.spacingVerticalS,
-    minWidth: 0,
     "& :is(p, ul, ol, pre, blockquote, h3, hr)": { margin: 0 },
     "& h3": { fontSize: "inherit", fontWeight: tokens.fontWeightSemibold },
     "& strong": { fontWeight: tokens.fontWeightSemibold },
@@ -83,7 +79,7 @@ const REHYPE = [prepareText];
 /** Draws untrusted Markdown. HTML in it stays text, and nothing in it causes a request. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
-    <div className={useStyles().root}>
+    <div className={mergeClasses(useSharedStyles().stack, useStyles().root)}>
       <ReactMarkdown remarkPlugins={REMARK} rehypePlugins={REHYPE} components={COMPONENTS}>
         {text}
       </ReactMarkdown>
