@@ -59,7 +59,7 @@ export function describeCard(card: CardEntry): string {
   );
 }
 
-export function describeVerdict({ kind, reason, reviewedBy, problems, judgments, notChecked }: Verdict): string {
+function describeVerdict({ kind, reason, reviewedBy, problems, judgments, notChecked }: Verdict): string {
   return [
     `Verdict: ${VERDICT_NAMES[kind].toLowerCase()}${reviewedBy ? ` (reviewed by ${reviewedBy})` : ""}${reason ? `. ${reason}` : ""}`,
     ...bulleted("Problems:", problems.map(describeConcern)),
