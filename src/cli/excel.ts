@@ -21,6 +21,7 @@ async function localCertificate() {
 export async function excel({ port = 3000 }: { port?: number }): Promise<number> {
   let server: RunningServer | undefined;
   try {
+    if (!Number.isInteger(port) || port < 0 || port > 65_535) throw new Error("--port takes a number up to 65535.");
     const siteFolder = builtSite();
     server = await startServer({ port, siteFolder, tls: await localCertificate() });
     const steps = await sideload(manifestFor(server.url), process.platform, homedir());

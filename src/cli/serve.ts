@@ -24,6 +24,8 @@ export async function serve({ port, open }: { port?: number; open?: boolean }): 
 }
 
 async function listen(siteFolder: string, first: number, count: number): Promise<RunningServer> {
+  if (!Number.isInteger(first) || first < 0 || first > 65_535)
+    throw new Error("--port takes a whole number from 0 to 65535.");
   for (let port = first; port < first + count; port++) {
     try {
       const server = await startServer({ port, siteFolder });
