@@ -9,8 +9,6 @@ export interface Font {
   readonly italic: boolean;
 }
 
-/** Excel lays a sheet out in whole pixels, 96 to the inch. */
-
 /** Calibri's widths from the space to the tilde, in thousandths of an em, measured on its metric twin Carlito. */
 const REGULAR = [
   226, 326, 401, 498, 507, 715, 682, 221, 303, 303, 498, 498, 250, 306, 252, 386, 507, 507, 507, 507, 507, 507, 507,

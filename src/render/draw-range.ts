@@ -18,6 +18,7 @@ export async function drawRange(snapshot: Snapshot, asked: Area): Promise<Pictur
   const area = legibleArea(snapshot, asked);
   const frame = frameOf(snapshot, area);
   const texts = layOutTexts(frame);
+  const clips = texts.map(({ clip }) => clip);
   const { body } = frame;
   const whole = { x: 0, y: 0, width: body.x + body.width, height: body.y + body.height };
   const scale = Math.max(whole.width, whole.height) <= DOUBLED_UP_TO ? 2 : 1;
@@ -28,11 +29,7 @@ export async function drawRange(snapshot: Snapshot, asked: Area): Promise<Pictur
   fillBox(pen, PAPER, whole);
   paintHeadings(surface, frame);
   clipped(pen, body, () => {
-    paintGridlines(
-      pen,
-      frame,
-      texts.map(({ clip }) => clip),
-    );
+    paintGridlines(pen, frame, clips);
     paintFills(pen, frame);
     for (const text of texts) paintText(surface, text);
   });

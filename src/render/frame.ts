@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import { columnWidth } from "../analysis/text-width.ts";
 import type { Area } from "../formula/address.ts";
 import { enclose, intersection, overlaps, type Position, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
@@ -22,7 +23,7 @@ export interface Frame {
   readonly sheet: Sheet;
   readonly looks: Looks;
   /** The area with the cells around it, whose text, merges or charts can reach into the picture. */
-  readonly briefer: Rect;
+  readonly surroundings: Rect;
   /** The area's rows and columns that are not hidden. */
   readonly rows: readonly number[];
   readonly columns: readonly number[];
@@ -51,9 +52,7 @@ function axis(first: number, last: number, origin: number, offset: number, sizeO
 }
 
 function shownLines(first: number, last: number, edgeOf: (index: number) => number): number[] {
-  return Array.from({ length: last - first + 1 }, (_, step) => first + step).filter(
-    (index) => edgeOf(index + 1) > edgeOf(index),
-  );
+  return range(first, last + 1).filter((index) => edgeOf(index + 1) > edgeOf(index));
 }
 
 export function frameOf(snapshot: Snapshot, area: Area): Frame {
@@ -61,10 +60,10 @@ export function frameOf(snapshot: Snapshot, area: Area): Frame {
   const { top, left, bottom, right } = area;
   const widened = { top: top - REACH, left: left - REACH, bottom: bottom + REACH, right: right + REACH };
   const charts = chartsOn(sheet).filter(({ rect }) => overlaps(rect, area));
-  const around = intersection(charts.map(({ rect }) => rect).reduce(enclose, widened), WHOLE_SHEET) ?? area;
+  const surroundings = intersection(charts.map(({ rect }) => rect).reduce(enclose, widened), WHOLE_SHEET) ?? area;
   const headingWidth = Math.max(26, 12 + 7 * String(bottom + 1).length);
-  const x = axis(around.left, around.right, left, headingWidth, (column) => columnWidth(sheet, column));
-  const y = axis(around.top, around.bottom, top, HEADING_HEIGHT, (row) => rowHeight(snapshot, sheet, row));
+  const x = axis(surroundings.left, surroundings.right, left, headingWidth, (column) => columnWidth(sheet, column));
+  const y = axis(surroundings.top, surroundings.bottom, top, HEADING_HEIGHT, (row) => rowHeight(snapshot, sheet, row));
   const boxOf = (place: Rect | Position): Box => {
     const rect = "row" in place ? rectAt(place) : place;
     const corner = { x: x(rect.left), y: y(rect.top) };
@@ -74,10 +73,10 @@ export function frameOf(snapshot: Snapshot, area: Area): Frame {
     snapshot,
     sheet,
     looks: looksOf(snapshot, sheet),
-    briefer: around,
+    surroundings,
     rows: shownLines(top, bottom, y),
     columns: shownLines(left, right, x),
-    merges: sheet.merges.filter((merge) => overlaps(merge, { ...around, top, bottom })),
+    merges: sheet.merges.filter((merge) => overlaps(merge, { ...surroundings, top, bottom })),
     charts,
     body: boxOf(area),
     boxOf,

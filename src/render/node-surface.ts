@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import type { Font } from "../analysis/font-metrics.ts";
 import type { Surface } from "./surface.ts";
 
@@ -12,19 +13,15 @@ const SYSTEM_FAMILIES = [
   ...["DejaVu Sans", "Noto Sans CJK SC", "Noto Sans Arabic", "Noto Sans Devanagari", "Noto Sans Thai"],
 ].filter((family) => GlobalFonts.has(family));
 
-const registered = new Set<string>();
+const register = memoize((face: string) =>
+  GlobalFonts.registerFromPath(createRequire(import.meta.url).resolve(`@fontsource/carlito/files/${face}.woff2`), face),
+);
 
 /** Registers each file as a family of its own, since files that share a name replace one another. */
 function carlito({ bold, italic }: Font): string[] {
   return SCRIPTS.map((script) => {
     const face = `carlito-${script}-${bold ? 700 : 400}-${italic ? "italic" : "normal"}`;
-    if (!registered.has(face)) {
-      GlobalFonts.registerFromPath(
-        createRequire(import.meta.url).resolve(`@fontsource/carlito/files/${face}.woff2`),
-        face,
-      );
-      registered.add(face);
-    }
+    register(face);
     return face;
   });
 }

@@ -84,7 +84,7 @@ function firstBaseline({ style }: Cell, font: Font, box: Box, lines: number): nu
 }
 
 function isFree(frame: Frame, row: number, column: number): boolean {
-  if (!contains(frame.briefer, row, column) || isFilled(cellAt(frame.sheet, row, column))) return false;
+  if (!contains(frame.surroundings, row, column) || isFilled(cellAt(frame.sheet, row, column))) return false;
   return !frame.merges.some((merge) => contains(merge, row, column));
 }
 
@@ -124,7 +124,7 @@ function placeText(frame: Frame, placed: PlacedCell, merge?: Rect): PlacedText[]
 export function layOutTexts(frame: Frame): PlacedText[] {
   const { sheet, merges } = frame;
   const single = frame.rows
-    .flatMap((row) => [...cellsIn(sheet, { ...frame.briefer, top: row, bottom: row })])
+    .flatMap((row) => [...cellsIn(sheet, { ...frame.surroundings, top: row, bottom: row })])
     .filter(({ row, column }) => !merges.some((merge) => contains(merge, row, column)))
     .flatMap((placed) => placeText(frame, placed));
   const merged = merges.flatMap((merge) => {

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
 import type { Rect } from "../../formula/rect.ts";
 import { fixedRegion } from "../../formula/region.ts";
@@ -22,7 +23,7 @@ export interface BlockSlice {
 
 type Growing = { -readonly [Key in keyof Block]: Block[Key] };
 
-const linksByPattern = new WeakMap<Scope, Map<string, Map<string, Links>>>();
+const linksByPattern = new WeakMap<Scope, (key: string) => Map<string, Links>>();
 
 /** Runs along each row, with equal runs stacked. */
 export function blocksOf(scope: Scope, sheet: Sheet): Block[] {
@@ -54,14 +55,9 @@ export function blocksOf(scope: Scope, sheet: Sheet): Block[] {
 }
 
 function linkReader(scope: Scope, sheet: Sheet): (cell: Cell, pattern: string, row: number, column: number) => Links {
-  const shelves = linksByPattern.get(scope) ?? new Map<string, Map<string, Links>>();
-  linksByPattern.set(scope, shelves);
-  const shelf = (key: string) => {
-    const known = shelves.get(key) ?? new Map<string, Links>();
-    shelves.set(key, known);
-    return known;
-  };
-  const [ordinary, others] = [shelf(`ordinary ${sheet.name}`), shelf(`other ${sheet.name}`)];
+  const cacheFor = linksByPattern.get(scope) ?? memoize((_: string) => new Map<string, Links>());
+  linksByPattern.set(scope, cacheFor);
+  const [ordinary, others] = [cacheFor(`ordinary ${sheet.name}`), cacheFor(`other ${sheet.name}`)];
   return (cell, pattern, row, column) => {
     const home = { sheet: sheet.name, row, column };
     if (cell.mode === "data-table") return dataTableLinks(scope, cell, home);

@@ -1,9 +1,9 @@
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
-import { contains } from "../../formula/rect.ts";
+import { contains, widthOf } from "../../formula/rect.ts";
 import type { BlockSlice } from "./blocks.ts";
 import { Visited } from "./visited.ts";
 
-/** A formula cell, as a piece of one cell. */
+/** A formula cell, as a slice of one cell. */
 export interface Node extends BlockSlice {
   readonly rect: Area;
 }
@@ -37,8 +37,7 @@ export function findCycles(
   return cycles;
 }
 
-const keyOf = ({ block, rect }: Node): number =>
-  (rect.top - block.top) * (block.right - block.left + 1) + rect.left - block.left;
+const keyOf = ({ block, rect }: Node): number => (rect.top - block.top) * widthOf(block) + rect.left - block.left;
 
 const readsItself = (node: Node, precedents: Neighbours): boolean =>
   precedents(node).some(({ block, rect }) => block === node.block && contains(rect, node.rect.top, node.rect.left));
@@ -48,12 +47,12 @@ function depthFirst(starts: BlockSlice[], neighbours: Neighbours, visited: Visit
   const finished: Node[] = [];
   const path: { node?: Node; ahead: BlockSlice[] }[] = [{ ahead: starts }];
   for (let step = path.at(-1); step; step = path.at(-1)) {
-    const piece = step.ahead.at(-1);
-    const rect = piece && visited.take(piece, 1);
+    const slice = step.ahead.at(-1);
+    const rect = slice && visited.take(slice, 1);
     if (rect) {
-      const node = { block: piece.block, rect };
+      const node = { block: slice.block, rect };
       path.push({ node, ahead: neighbours(node) });
-    } else if (piece) step.ahead.pop();
+    } else if (slice) step.ahead.pop();
     else {
       path.pop();
       if (step.node) finished.push(step.node);

@@ -1,5 +1,14 @@
 import { type Area, areaOf, type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
-import { contains, covers, intersection, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
+import {
+  contains,
+  covers,
+  inReadingOrder,
+  intersection,
+  overlaps,
+  type Rect,
+  sizeOf,
+  WHOLE_SHEET,
+} from "../../formula/rect.ts";
 import { readersOf, regionAt, sweep } from "../../formula/region.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Block, BlockSlice } from "./blocks.ts";
@@ -83,7 +92,7 @@ export class Graph {
   /** The cells that refer to any part of the area, and those that its formulas spill into. No two overlap. */
   dependents(area: Area): Area[] {
     const visited = new Visited();
-    const readers = this.readers(this.spelled(area)).flatMap((piece) => takeAll(visited, piece));
+    const readers = this.readers(this.spelled(area)).flatMap((slice) => visited.takeAll(slice));
     const spilled = this.anchorsIn(area).flatMap((block) => (overlaps(block, area) ? spilledBy(block) : []));
     return mergeAreas([...readers, ...spilled], this.scope);
   }
@@ -113,10 +122,10 @@ export class Graph {
     const crossed = new Set<Source>();
     const pending = areas.map((area) => this.spelled(area));
     for (let area = pending.pop(); area; area = pending.pop()) {
-      for (const piece of this.readers(area, crossed)) {
-        for (let run = visited.take(piece, Infinity); run; run = visited.take(piece, Infinity)) {
-          pending.push(piece.block.fills ?? run);
-          for (const further of visit(run, piece.block)) pending.push(further);
+      for (const slice of this.readers(area, crossed)) {
+        for (const run of visited.takeAll(slice)) {
+          pending.push(slice.block.fills ?? run);
+          for (const further of visit(run, slice.block)) pending.push(further);
         }
       }
     }
@@ -125,13 +134,19 @@ export class Graph {
   /** Each group of formulas that depend on one another, in reading order. */
   cycles(): readonly (readonly CellAddress[])[] {
     const order = (a: CellAddress, b: CellAddress) =>
-      this.scope.indexOf(a.sheet) - this.scope.indexOf(b.sheet) || a.row - b.row || a.column - b.column;
+      this.scope.indexOf(a.sheet) - this.scope.indexOf(b.sheet) || inReadingOrder(a, b);
     this.knownCycles ??= findCycles(
       this.blocks().flatMap((block) => (this.looksAhead(block) ? [{ block, rect: block }] : [])),
       (node) => this.formulasReadBy(node),
       ({ block, rect }) => this.readers(block.fills ?? rect).filter((reader) => canLoop(reader.link, reader.block)),
     ).map((cells) => cells.sort(order));
     return this.knownCycles;
+  }
+
+  /** The formulas in a rectangle. A spill counts as the formula that fills it. */
+  slicesIn(sheet: string, rect: Rect): BlockSlice[] {
+    const blocks = this.sheets.get(sheet)?.blocks.search(rect) ?? [];
+    return blocks.map((block) => ({ block, rect: intersection(block, rect) ?? block }));
   }
 
   /** The formulas whose spill, array or data table overlaps the area. */
@@ -151,7 +166,7 @@ export class Graph {
     return blocks.find((block) => overlaps(block, area)) ?? blocks[0];
   }
 
-  /** The formulas that refer to any part of the area. Pieces may overlap. */
+  /** The formulas that refer to any part of the area. Slices may overlap. */
   readers(area: Area, crossed?: Set<Source>): Reader[] {
     const direct = this.directReaders(area, crossed);
     return this.sheets.get(area.sheet)?.anchors.items.length ? direct.concat(this.spillReaders(area)) : direct;
@@ -179,16 +194,10 @@ export class Graph {
       .flatMap((anchor) => this.directReaders(anchor).filter(({ link }) => link.use === "spill"));
   }
 
-  private formulasReadBy({ block: reader, rect: cell }: Node): BlockSlice[] {
-    const pieces: BlockSlice[] = [];
-    for (const link of reader.refers.links) {
-      if (!canLoop(link, reader)) continue;
-      const read = sweep(link, cell);
-      for (const block of this.sheets.get(link.sheet)?.blocks.search(read) ?? []) {
-        pieces.push({ block, rect: intersection(block, read) ?? block });
-      }
-    }
-    return pieces;
+  private formulasReadBy({ block, rect }: Node): BlockSlice[] {
+    return block.refers.links.flatMap((link) =>
+      canLoop(link, block) ? this.slicesIn(link.sheet, sweep(link, rect)) : [],
+    );
   }
 
   /** Every cycle has a formula that reads one that is not before it in reading order. */
@@ -210,12 +219,6 @@ function canLoop(link: Link, block: Block): boolean {
   if (link.use !== "picked") return link.use !== "position";
   const corner = cornerOf(block);
   return link.sheet !== block.sheet || !contains(regionAt(link, corner), corner.row, corner.column);
-}
-
-function takeAll(visited: Visited, piece: BlockSlice): Area[] {
-  const runs: Area[] = [];
-  for (let run = visited.take(piece, Infinity); run; run = visited.take(piece, Infinity)) runs.push(run);
-  return runs;
 }
 
 function spilledBy({ fills }: Block): Area[] {

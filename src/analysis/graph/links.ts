@@ -118,14 +118,7 @@ class Collector {
     if (exact && regions.length < ends.length) {
       for (const target of ends) this.addTarget({ kind: "target", target, use: "whole" }, via);
     } else if (first) {
-      const rows = hull(
-        regions.flatMap((region) => region.rows),
-        this.home.row,
-      );
-      const columns = hull(
-        regions.flatMap((region) => region.columns),
-        this.home.column,
-      );
+      const [rows, columns] = [hull(regions, "rows", this.home.row), hull(regions, "columns", this.home.column)];
       this.links.push({ sheet: first.sheet, rows, columns, use: exact ? "whole" : "picked", via });
     }
   }
@@ -148,7 +141,8 @@ function viaOf(target: Target, use: Use, isTable: boolean): Via | undefined {
   return target.kind === "cells" && target.lastSheet !== undefined ? { kind: "3d", text: target.text } : undefined;
 }
 
-function hull(ends: readonly Axis[number][], own: number): Axis {
+function hull(regions: readonly SheetRegion[], axis: "rows" | "columns", own: number): Axis {
+  const ends = regions.flatMap((region) => region[axis]);
   return [
     ends.reduce((lowest, end) => (indexAt(end, own) < indexAt(lowest, own) ? end : lowest)),
     ends.reduce((highest, end) => (indexAt(end, own) >= indexAt(highest, own) ? end : highest)),

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { contains, LAST_COLUMN, LAST_ROW, type Position } from "../../formula/rect.ts";
 import { type TableTarget, type Target, targetOf } from "../../formula/references.ts";
 import { type Axis, type End, fixedAxis, type Region } from "../../formula/region.ts";
@@ -38,7 +39,7 @@ export class Scope {
   private readonly tablesBySheet: readonly (readonly Table[])[];
   private readonly tables = new Map<string, { sheet: string; table: Table }>();
   private readonly names = new Map<string, DefinedName>();
-  private readonly definitions = new Map<DefinedName, Definition>();
+  private readonly parsed = memoize((name: DefinedName): Definition => ({ ...name, tree: parseFormula(name.formula) }));
 
   constructor({ sheets, names }: Snapshot) {
     this.sheets = sheets.map(({ name }) => name);
@@ -64,10 +65,7 @@ export class Scope {
 
   definitionOf(name: string, sheet: string): Definition | undefined {
     const defined = this.names.get(`${sheet}!${name}`.toLowerCase()) ?? this.names.get(`!${name.toLowerCase()}`);
-    if (!defined) return undefined;
-    const definition = this.definitions.get(defined) ?? { ...defined, tree: parseFormula(defined.formula) };
-    this.definitions.set(defined, definition);
-    return definition;
+    return defined && this.parsed(defined);
   }
 
   /** What formulas on a sheet must share to mean the same. `[@Price]` is another column in each table. */

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
 import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
 import type { Block, BlockSlice } from "./blocks.ts";
@@ -8,15 +9,18 @@ import type { Block, BlockSlice } from "./blocks.ts";
  */
 export class Visited {
   /** A block's cells are numbered along its longer side. A visited one points to a later one that may not be. */
-  private readonly jumps = new Map<Block, Map<number, number>>();
+  private readonly jumpsIn = memoize((_: Block) => new Map<number, number>());
 
-  /** Marks and returns the piece's next run of at most `limit` unvisited cells. */
+  /** Marks and returns all of the slice's unvisited cells, in runs. */
+  takeAll(slice: BlockSlice): Area[] {
+    const runs: Area[] = [];
+    for (let run = this.take(slice, Infinity); run; run = this.take(slice, Infinity)) runs.push(run);
+    return runs;
+  }
+
+  /** Marks and returns the slice's next run of at most `limit` unvisited cells. */
   take({ block, rect }: BlockSlice, limit: number): Area | undefined {
-    let jumps = this.jumps.get(block);
-    if (!jumps) {
-      jumps = new Map();
-      this.jumps.set(block, jumps);
-    }
+    const jumps = this.jumpsIn(block);
     const tall = heightOf(block) >= widthOf(block);
     const [frame, wanted] = tall ? [transposed(block), transposed(rect)] : [block, rect];
     const length = widthOf(frame);

@@ -1,15 +1,7 @@
 import { isRange } from "@borgar/fx";
 import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
-import {
-  type CellAddress,
-  coalesceCells,
-  cornerOf,
-  formatArea,
-  formatCell,
-  parseArea,
-  quoteSheet,
-} from "../../formula/address.ts";
+import { coalesceCells, cornerOf, formatArea, formatCell, parseArea, quoteSheet } from "../../formula/address.ts";
 import { type Outlet, outletsOf, significantTokens } from "../../formula/network.ts";
 import { toPattern } from "../../formula/pattern.ts";
 import { sizeOf } from "../../formula/rect.ts";
@@ -79,7 +71,7 @@ function warn(
   );
   return [...groups.values()].map((group) => {
     const [first] = group;
-    const cells = coalesceCells(group.flatMap(({ cell }): CellAddress[] => (cell ? [cell] : [])));
+    const cells = coalesceCells(group.flatMap(({ cell }) => cell ?? []));
     const place = first.place ?? (someOf(cells.map(formatArea), 4) || `A rule on ${quoteSheet(first.sheet)}`);
     const does = [...new Set(first.outlets.map(describeOutlet))].join(", and ");
     return revealCharacters(`${sentence(place, does)}: ${spellOut(snapshot, first)}`);
@@ -101,13 +93,10 @@ export function networkRisks({ before, edits, after }: Transaction): string[] {
   });
   // A link to a file only brings values in, so what feeds it goes nowhere.
   const senders = standing.filter(({ outlets }) => outlets.some(({ kind }) => kind !== "file"));
+  const fed = fedBy(before, edits, senders);
   const warnings = [
     ...warn(after, written, (place, does) => `${place} ${does}`),
-    ...warn(
-      after,
-      fedBy(before, edits, senders),
-      (place, does) => `This can change what is sent by ${place}, which ${does}`,
-    ),
+    ...warn(after, fed, (place, does) => `This can change what is sent by ${place}, which ${does}`),
   ];
   const more = warnings.length - MOST_WARNINGS;
   return more > 0

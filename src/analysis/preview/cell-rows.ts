@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea, sameName } from "../../formula/address.ts";
 import { toPattern } from "../../formula/pattern.ts";
@@ -33,8 +34,8 @@ function show(snapshot: Snapshot, address: CellAddress): string {
   return isWhole ? displayed : `${value}${displayed === "" || displayed === String(value) ? "" : ` (${displayed})`}`;
 }
 
-/** A run goes by the label that all of its cells share. A block has none. */
-function runLabel(snapshot: Snapshot, area: Area): string | undefined {
+/** The label that all of the cells share. A block has none. */
+export function areaLabel(snapshot: Snapshot, area: Area): string | undefined {
   const sheet = findSheet(snapshot, area.sheet);
   if (sizeOf(area) === 1) return labelOf(snapshot, cornerOf(area));
   const label = heightOf(area) === 1 ? rowLabel : widthOf(area) === 1 ? columnLabel : undefined;
@@ -52,15 +53,12 @@ export function cellRows(
   after: Snapshot,
   cells: readonly CellAddress[],
 ): Pick<Preview, "rows" | "cellsNotShown" | "replacedFormulas"> {
-  const changed = cells
-    .map(
-      (cell): Changed => ({
-        ...cell,
-        before: contentOf(findCell(before, cell)),
-        after: contentOf(findCell(after, cell)),
-      }),
-    )
-    .filter((cell) => !sameContent(cell.before, cell.after));
+  const contentsOf = (cell: CellAddress): Changed => ({
+    ...cell,
+    before: contentOf(findCell(before, cell)),
+    after: contentOf(findCell(after, cell)),
+  });
+  const changed = cells.map(contentsOf).filter((cell) => !sameContent(cell.before, cell.after));
   const groups = groupBy(changed, (cell) =>
     JSON.stringify([patternKey(cell.before, cell), patternKey(cell.after, cell)]),
   );
@@ -69,9 +67,9 @@ export function cellRows(
     .flatMap((group) => coalesceCells(group).map((area) => ({ area, replaces: replacesFormula(group[0]) })))
     .sort((a, b) => order(a.area.sheet) - order(b.area.sheet) || a.area.top - b.area.top || a.area.left - b.area.left);
   const rows = runs.slice(0, MOST_ROWS).map(({ area, replaces }): PreviewRow => {
-    const corner = { sheet: area.sheet, row: area.top, column: area.left };
+    const corner = cornerOf(area);
     const isText = typeof findCell(after, corner)?.value === "string" && findCell(after, corner)?.formula === undefined;
-    const label = isText ? undefined : runLabel(after, area);
+    const label = isText ? undefined : areaLabel(after, area);
     return {
       cells: formatArea(area),
       count: sizeOf(area),
@@ -83,7 +81,7 @@ export function cellRows(
   });
   return {
     rows,
-    cellsNotShown: runs.slice(MOST_ROWS).reduce((sum, { area }) => sum + sizeOf(area), 0),
+    cellsNotShown: sumBy(runs.slice(MOST_ROWS), ({ area }) => sizeOf(area)),
     replacedFormulas: coalesceCells(changed.filter(replacesFormula)).map(formatArea),
   };
 }

@@ -41,10 +41,8 @@ function titleOf(edits: readonly Edit[], { rows, cellsNotShown, actions, documen
   if (cells > 1) return `Write ${cells.toLocaleString("en-US")} cells in ${placeOf(ofKind("set_cells"))}`;
   if (ofKind("format").length > 0) return `Format ${placeOf(ofKind("format"))}`;
   const [action] = actions;
-  return (
-    (action && [action.text, action.cells].filter(Boolean).join(" in ")) ??
-    (documents[0] ? `Update the workbook's ${documents[0].title}` : "No change")
-  );
+  if (action) return [action.text, action.cells].filter(Boolean).join(" in ");
+  return documents[0] ? `Update the workbook's ${documents[0].title}` : "No change";
 }
 
 export function previewEdits(transaction: Transaction): Preview {

@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, columnName, formatRect } from "../../formula/address.ts";
 import { contains, inReadingOrder, intersection, type Rect } from "../../formula/rect.ts";
@@ -39,17 +40,21 @@ function holdsAtMost(sheet: Sheet, rect: Rect, most: number): boolean {
 
 /** The headings above the area, which a reader of the area alone would miss. */
 function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
-  const headings = Array.from({ length: rect.right - rect.left + 1 }, (_, across) => {
-    const column = rect.left + across;
+  const headings = range(rect.left, rect.right + 1).flatMap((column) => {
     const label = columnLabel(sheet, rect.top, column, date1904);
     return label === undefined ? [] : `${columnName(column)} ${quote(label)}`;
-  }).flat();
+  });
   return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
 }
 
-function rowLines(sheet: Sheet, rect: Rect, pieces: Fragment[], date1904: boolean): [row: number, lines: string[]][] {
-  pieces.sort(inReadingOrder);
-  return [...groupBy(pieces, ({ row }) => row)].map(([row, inRow]) => {
+function rowLines(
+  sheet: Sheet,
+  rect: Rect,
+  fragments: Fragment[],
+  date1904: boolean,
+): [row: number, lines: string[]][] {
+  fragments.sort(inReadingOrder);
+  return [...groupBy(fragments, ({ row }) => row)].map(([row, inRow]) => {
     const label = rowLabel(sheet, row, rect.left, date1904);
     const texts = inRow.map(({ text }) => text);
     return [row, wrap(label === undefined ? texts : [labelNote(label).trimStart(), ...texts])];
@@ -66,9 +71,8 @@ function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boole
     ({ row, column }) => tables.find((table) => contains(table, row, column)),
   );
   const profiles = tables.map((table) => profileTable(sheet, table, typedByTable.get(table) ?? [], date1904));
-  const typed = [...(typedByTable.get(undefined) ?? []), ...profiles.flatMap(({ shown }) => shown)].sort(
-    inReadingOrder,
-  );
+  const untabled = typedByTable.get(undefined) ?? [];
+  const typed = [...untabled, ...profiles.flatMap(({ shown }) => shown)].sort(inReadingOrder);
   const runs = foldRuns(sheet, cells);
   const formulas = folds
     ? foldedFormulas(sheet, runs, tables, precision)

@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { formatRect } from "../../formula/address.ts";
@@ -55,17 +56,13 @@ export function formatsRect(sheet: Sheet, area: Rect): Rect | undefined {
 export function describeFormats(sheet: Sheet, rect: Rect): string[] {
   const cells = [...cellsIn(sheet, rect)].filter(({ cell }) => cell.style);
   const lines = FACETS.flatMap((facet) => {
-    const names = new Map(
-      [...new Set(cells.map(({ cell }) => cell.style))].map((style) => [style, style && facet.of(style)]),
-    );
-    return [...groupBy(cells, ({ cell }) => names.get(cell.style))].flatMap(([name, group]) =>
+    const nameOf = memoize((style: Style | undefined) => style && facet.of(style));
+    return [...groupBy(cells, ({ cell }) => nameOf(cell.style))].flatMap(([name, group]) =>
       name ? listing(facet.counted ? `${name} (${census(group) || "no entries"})` : name, coalesce(group)) : [],
     );
   });
-  const merges = listing(
-    "merged",
-    sheet.merges.filter((merge) => overlaps(merge, rect)),
-  );
+  const merged = sheet.merges.filter((merge) => overlaps(merge, rect));
+  const merges = listing("merged", merged);
   const wasRead = sheet.formatsRead?.some((read) => covers(read, rect)) ?? true;
   const title = lines.length + merges.length > 0 ? "Formats, where not the default:" : "Formats: all default.";
   return [title, ...lines, ...merges, ...(wasRead ? [] : ["In part of this area only number formats were read."])];

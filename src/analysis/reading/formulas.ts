@@ -1,8 +1,9 @@
-import { chunk } from "es-toolkit";
+import { chunk, range } from "es-toolkit";
 import { groupBy, splitWhere } from "../../base/lists.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
 import { heightOf, inReadingOrder, overlaps, type Position, type Rect, sizeOf, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell } from "../../workbook/cells.ts";
+import { topLeft } from "../../workbook/shift/rules.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { textOf } from "../structure/headings.ts";
 import { rowLabel } from "../structure/labels.ts";
@@ -10,7 +11,7 @@ import { formulaText, type Precision, remark, valueText } from "./notation.ts";
 import { headingNote } from "./profile.ts";
 import { tellingValues } from "./results.ts";
 import { breaksRun, type FilledRange, formulaOf, kindRemark } from "./runs.ts";
-import { type Fragment, LONGEST_LIST, pieceOver } from "./typed.ts";
+import { type Fragment, fragmentOver, LONGEST_LIST } from "./typed.ts";
 
 /** Up to this many rows with a label each are line items, and keep their own results. */
 const MOST_LINE_ITEMS = 12;
@@ -25,8 +26,6 @@ interface Fill {
   readonly rects: readonly Rect[];
 }
 
-const cornerOf = ({ top, left }: Rect): Position => ({ row: top, column: left });
-
 function gather(runs: readonly FilledRange[]): Fill[] {
   const alike = groupBy(runs, ({ rect, key, remarks }) => `${rect.top}:${rect.bottom}${remarks}${key}`);
   return [...alike.values()]
@@ -36,15 +35,15 @@ function gather(runs: readonly FilledRange[]): Fill[] {
     )
     .flatMap((group) => chunk(group, MOST_RECTS))
     .flatMap((group) => group.slice(0, 1).map((first) => ({ first, rects: group.map(({ rect }) => rect) })))
-    .sort((a, b) => inReadingOrder(cornerOf(a.first.rect), cornerOf(b.first.rect)));
+    .sort((a, b) => inReadingOrder(topLeft(a.first.rect), topLeft(b.first.rect)));
 }
 
 function remarksOf(sheet: Sheet, { first, rects }: Fill): string {
-  const isOdd = rects.length === 1 && sizeOf(first.rect) === 1 && breaksRun(sheet, cornerOf(first.rect));
+  const isOdd = rects.length === 1 && sizeOf(first.rect) === 1 && breaksRun(sheet, topLeft(first.rect));
   return kindRemark(sheet, first) + first.remarks + remark(isOdd ? "breaks run" : undefined);
 }
 
-const rowsOf = (rect: Rect): number[] => Array.from({ length: heightOf(rect) }, (_, down) => rect.top + down);
+const rowsOf = ({ top, bottom }: Rect): number[] => range(top, bottom + 1);
 
 function isLineItems(sheet: Sheet, rect: Rect, tables: readonly Rect[]): boolean {
   const height = heightOf(rect);
@@ -63,54 +62,48 @@ export function foldedFormulas(
   precision: Precision,
 ): Fragment[] {
   const written = new Map<string, Position>();
-  const results = (rects: readonly Rect[]) =>
-    `→${tellingValues(
-      rects.flatMap((rect) => [...cellsIn(sheet, rect)]),
-      precision,
-    )}`;
+  const cellsOf = (rects: readonly Rect[]) => rects.flatMap((rect) => [...cellsIn(sheet, rect)]);
+  const results = (rects: readonly Rect[]) => `→${tellingValues(cellsOf(rects), precision)}`;
   return gather(runs).flatMap((fill) => {
     const { first, rects } = fill;
     const { rect } = first;
     const own = formulaText(formulaOf(sheet, first));
     const cited = own.length > LONGEST_REPEATED && !first.source ? written.get(first.key) : undefined;
-    if (!cited) written.set(first.key, cornerOf(rect));
+    if (!cited) written.set(first.key, topLeft(rect));
     const formula = cited ? ` like ${formatPosition(cited)}` : own;
     if (!isLineItems(sheet, rect, tables)) {
       const isColumn = heightOf(rect) > 2 && widthOf(rect) === 1 && rects.length === 1;
       const heading = isColumn ? headingNote(sheet, rect, precision.date1904) : "";
-      return {
-        ...cornerOf(rect),
-        text: addressOf(rects) + heading + formula + results(rects) + remarksOf(sheet, fill),
-      };
+      return { ...topLeft(rect), text: addressOf(rects) + heading + formula + results(rects) + remarksOf(sheet, fill) };
     }
     const items = rowsOf(rect).map((row) => {
       const inRow = rects.map((part) => ({ ...part, top: row, bottom: row }));
       return { row, column: rect.left, text: addressOf(inRow) + results(inRow) };
     });
-    return [{ ...cornerOf(rect), text: `${addressOf(rects)}${formula}${remarksOf(sheet, fill)};` }, ...items];
+    return [{ ...topLeft(rect), text: `${addressOf(rects)}${formula}${remarksOf(sheet, fill)};` }, ...items];
   });
 }
 
-function resultPieces(cells: readonly PlacedCell[], precision: Precision): Fragment[] {
+function resultFragments(cells: readonly PlacedCell[], precision: Precision): Fragment[] {
   return splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1)
     .flatMap((stretch) => chunk(stretch, LONGEST_LIST))
-    .map((list) => pieceOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`));
+    .map((list) => fragmentOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`));
 }
 
 /** Each run of formulas once, and every result. A block's results follow row by row. */
 export function formulasWithEveryValue(sheet: Sheet, runs: readonly FilledRange[], precision: Precision): Fragment[] {
   const later: PlacedCell[] = [];
-  const pieces = runs.map((run) => {
+  const fragments = runs.map((run) => {
     const { rect } = run;
     const cells = [...cellsIn(sheet, rect)];
     const formula = formatRect(rect) + formulaText(formulaOf(sheet, run));
     const remarks = remarksOf(sheet, { first: run, rects: [rect] });
     if (heightOf(rect) === 1 && cells.length <= LONGEST_LIST) {
       const results = cells.map(({ cell }) => valueText(cell, precision)).join(" ");
-      return { ...cornerOf(rect), text: `${formula}→${results}${remarks}` };
+      return { ...topLeft(rect), text: `${formula}→${results}${remarks}` };
     }
     for (const placed of cells) later.push(placed);
-    return { ...cornerOf(rect), text: `${formula}${remarks};` };
+    return { ...topLeft(rect), text: `${formula}${remarks};` };
   });
-  return pieces.concat(resultPieces(later.sort(inReadingOrder), precision));
+  return fragments.concat(resultFragments(later.sort(inReadingOrder), precision));
 }

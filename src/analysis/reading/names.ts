@@ -1,5 +1,5 @@
 import { counted } from "../../base/wording.ts";
-import { parseArea } from "../../formula/address.ts";
+import { cornerOf, parseArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
@@ -11,8 +11,7 @@ const DIGITS = 7;
 /** A defined name with what it stands for, and its value if that is one cell. */
 export function nameText(snapshot: Snapshot, { name, formula, sheet, hidden }: DefinedName): string {
   const area = parseArea(formula.slice(1));
-  const cell =
-    area && sizeOf(area) === 1 ? findCell(snapshot, { ...area, row: area.top, column: area.left }) : undefined;
+  const cell = area && sizeOf(area) === 1 ? findCell(snapshot, cornerOf(area)) : undefined;
   const value = cell ? `→${valueText(cell, { digits: DIGITS, date1904: snapshot.date1904 })}` : "";
   const scope = sheet === undefined ? "" : `${sheetText(sheet)}!`;
   return scope + oneLine(name) + formulaText(formula) + value + remark(hidden && "hidden name");

@@ -4,7 +4,7 @@ import { contains, covers, overlaps, type Rect, WHOLE_SHEET } from "../../formul
 import { linesRect } from "../../formula/shift.ts";
 import { linesOf, runsOf } from "../../workbook/lines.ts";
 import type { SheetObject } from "../../workbook/objects.ts";
-import type { ColumnFilter } from "../../workbook/rules.ts";
+import type { ColumnFilter, ConditionalFormat, Validation } from "../../workbook/rules.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { oneLine, quote, shortQuote } from "./notation.ts";
 import { describeChart, describeFilters, describeFormat, describeLayout, describeValidation } from "./rules.ts";
@@ -25,6 +25,11 @@ function objectText(object: SheetObject): string {
   const what = object.kind === "chart" ? describeChart(object) : object.layout && describeLayout(object.layout);
   return `${quote(object.name)}${object.rect ? ` ${formatRect(object.rect)}` : ""}${what ? `: ${what}` : ""}`;
 }
+
+const formatText = (format: ConditionalFormat) =>
+  `${someOf(format.rects.map(formatRect), MOST_OF_A_KIND)}: ${describeFormat(format)}`;
+
+const validationText = ({ rect, rule }: Validation) => `${formatRect(rect)}: ${describeValidation(rule)}`;
 
 /** Frozen panes, merges and groups, in one line. */
 function layoutOf(sheet: Sheet, area: Rect): string[] {
@@ -63,16 +68,8 @@ export function describeObjects(sheet: Sheet, area: Rect): string[] {
     ),
     ...few("Chart", objects("chart"), objectText),
     ...few("Pivot table", objects("pivot"), objectText),
-    ...few(
-      "Conditional format",
-      formats,
-      (one) => `${someOf(one.rects.map(formatRect), MOST_OF_A_KIND)}: ${describeFormat(one)}`,
-    ),
-    ...few(
-      "Validation",
-      here(sheet.validations),
-      ({ rect, rule }) => `${formatRect(rect)}: ${describeValidation(rule)}`,
-    ),
+    ...few("Conditional format", formats, formatText),
+    ...few("Validation", here(sheet.validations), validationText),
     ...few("Comment", comments, (one) => `${formatPosition(one)} ${shortQuote(one.text, LONGEST_COMMENT)}`),
     ...layoutOf(sheet, area),
   ];

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { formatRect } from "../../formula/address.ts";
@@ -7,9 +8,9 @@ import type { Sheet } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
 import { columnLabel } from "../structure/labels.ts";
-import { EXACT, labelNote, numberText, valueText, wrap } from "./notation.ts";
+import { labelNote, numberText, wrap } from "./notation.ts";
 import { extremesOf, figuresIn, tally, valueAtText } from "./results.ts";
-import { invisibleRemark, pieceOver, regularValues, typedPieces } from "./typed.ts";
+import { exactText, fragmentOver, regularValues, typedFragments } from "./typed.ts";
 
 const DIGITS = 7;
 /** More distinct texts than this go to the end of the result, so that they do not bury the sheet's structure. */
@@ -36,24 +37,21 @@ function describeFigures(cells: readonly PlacedCell[], date1904: boolean): strin
     valueAtText(placed, { digits: DIGITS, date1904 }),
   );
   if (isDate(extremes.min.placed.cell)) return [`${counted(figures.length, "date")}, min ${min}, max ${max}`];
-  const sum = figures.reduce((total, { value }) => total + value, 0);
+  const sum = sumBy(figures, ({ value }) => value);
   return [`${counted(figures.length, "number")}, min ${min}, max ${max}, sum ${numberText(sum, DIGITS)}`];
 }
 
 function describeColumn(sheet: Sheet, table: Rect, cells: readonly PlacedCell[], date1904: boolean) {
   const [first, last] = [cells[0], cells.at(-1)];
   const rect = { ...table, left: first?.column ?? 0 };
-  const title = pieceOver(cells, headingNote(sheet, rect, date1904)).text;
+  const title = fragmentOver(cells, headingNote(sheet, rect, date1904)).text;
   const isSolid = first && last && last.row - first.row + 1 === cells.length;
   const regular = isSolid && regularValues(cells, date1904);
   if (regular) return { lines: [`${title} ${regular}`], appendix: [], exact: true };
   const words = cells.filter(({ cell }) => typeof cell.value !== "number");
-  const distinct = tally(
-    words,
-    (one) => valueText(one.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, one),
-  );
+  const distinct = tally(words, (word) => exactText(sheet, word, date1904));
   const repeats = distinct.length * 4 <= words.length || words.length * 2 < cells.length;
-  const texts = repeats ? distinct : typedPieces(sheet, words, date1904).map(({ text }) => text);
+  const texts = repeats ? distinct : typedFragments(sheet, words, date1904).map(({ text }) => text);
   const postponed = distinct.length > MOST_TEXTS_IN_PLACE;
   const parts = postponed ? [`${distinct.length} distinct texts, listed at the end`] : texts;
   return {

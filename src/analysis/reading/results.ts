@@ -1,3 +1,4 @@
+import { maxBy, minBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
 import { formatPosition } from "../../formula/address.ts";
@@ -26,13 +27,8 @@ export function figuresIn(cells: readonly PlacedCell[]): Figure[] {
 }
 
 export function extremesOf(figures: readonly Figure[]): { min: Figure; max: Figure } | undefined {
-  let [min, max] = [figures[0], figures[0]];
-  if (!min || !max) return undefined;
-  for (const figure of figures) {
-    if (figure.value < min.value) min = figure;
-    if (figure.value > max.value) max = figure;
-  }
-  return { min, max };
+  const [min, max] = [minBy(figures, ({ value }) => value), maxBy(figures, ({ value }) => value)];
+  return min && max && { min, max };
 }
 
 export const valueAtText = (placed: PlacedCell, precision: Precision): string =>
@@ -63,6 +59,7 @@ export function tally(cells: readonly PlacedCell[], textOf: (placed: PlacedCell)
   );
 }
 
+const holdsError = ({ cell }: PlacedCell) => isError(cell.value);
 const isWord = ({ cell }: PlacedCell) => typeof cell.value !== "number" && !isError(cell.value);
 
 /** Whether the values, which then lie along one row or column, are few or are mostly different words. */
@@ -88,10 +85,7 @@ export function tellingValues(cells: readonly PlacedCell[], precision: Precision
   const firstIdle = cells[idle];
   if (firstIdle) return `${tellingValues(cells.slice(0, idle), precision)}, "" from ${formatPosition(firstIdle)}`;
   const inner = cells.slice(1, -1).some(({ cell }) => typeof cell.value !== "number") ? cells : [];
-  const errors = tally(
-    inner.filter(({ cell }) => isError(cell.value)),
-    show,
-  );
+  const errors = tally(inner.filter(holdsError), show);
   const words = someOf(tally(inner.filter(isWord), show), MOST_TEXTS);
   const details = [...errors, ...surprises(cells, precision), words].filter((text) => text !== "").join(", ");
   return `${firstText}…${show(last)}${details && ` (${details})`}`;

@@ -54,15 +54,12 @@ export function describeFilters(filters: readonly ColumnFilter[], { left }: Rect
 
 export function describeChart({ type, title, categoryTitle, valueTitle, series = [] }: Partial<Chart>): string {
   const titles = Object.entries({ title, "x title": categoryTitle, "y title": valueTitle });
+  const plotted = series.map(({ values }) => values.slice(1));
   const categories = series[0]?.categories;
   const parts = [
     type,
     ...titles.map(([what, text]) => text && `${what} ${quote(text)}`),
-    series.length > 0 &&
-      `of ${someOf(
-        series.map(({ values }) => values.slice(1)),
-        MOST_VALUES,
-      )}`,
+    plotted.length > 0 && `of ${someOf(plotted, MOST_VALUES)}`,
     categories && `by ${categories.slice(1)}`,
   ];
   return parts.filter(Boolean).join(", ") || "a chart";

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
@@ -12,17 +13,17 @@ import { labelOf, rowLabel } from "../structure/labels.ts";
 import { unreadLines, visibilityRemark } from "./caveats.ts";
 import { foldedFormulas } from "./formulas.ts";
 import { nameText } from "./names.ts";
-import { EXACT, labelNote, oneLine, quote, sheetText, valueText, wrap } from "./notation.ts";
+import { labelNote, oneLine, quote, sheetText, wrap } from "./notation.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { foldRuns } from "./runs.ts";
-import { type Fragment, invisibleRemark, isTyped, typedPieces } from "./typed.ts";
+import { exactText, type Fragment, isTyped, typedFragments } from "./typed.ts";
 
 const DIGITS = 7;
 /** With more equal values on a sheet than this, their addresses are listed without labels. */
 const MOST_LABELLED = 8;
 /** With more distinct values on a sheet than this, they are listed by column without labels. */
 const MOST_DISTINCT = 300;
-const MOST_PIECES_BESIDE = 4;
+const MOST_FRAGMENTS_BESIDE = 4;
 
 const isLabelLike = (placed: PlacedCell | undefined) =>
   placed && (!isFilled(placed.cell) || (isTyped(placed.cell) && textOf(placed.cell)));
@@ -36,28 +37,24 @@ function beside(sheet: Sheet, { row, column, cell }: PlacedCell, date1904: boole
   );
   // The last text may be the label of the next block.
   while (isLabelLike(cells.at(-1))) cells.pop();
-  const pieces = [
-    ...typedPieces(
-      sheet,
-      cells.filter((placed) => isTyped(placed.cell)),
-      date1904,
-    ),
+  const typed = cells.filter((placed) => isTyped(placed.cell));
+  const fragments = [
+    ...typedFragments(sheet, typed, date1904),
     ...foldedFormulas(sheet, foldRuns(sheet, cells), [], { digits: DIGITS, date1904 }),
   ].sort((a, b) => a.column - b.column);
-  if (pieces.length === 0) return "";
-  const next = pieces[MOST_PIECES_BESIDE];
-  const shown = pieces.slice(0, MOST_PIECES_BESIDE).map(({ text }) => text);
+  if (fragments.length === 0) return "";
+  const next = fragments[MOST_FRAGMENTS_BESIDE];
+  const shown = fragments.slice(0, MOST_FRAGMENTS_BESIDE).map(({ text }) => text);
   return ` labels ${shown.join(" ")}${next ? ` and more from ${formatPosition(next)}` : ""}`;
 }
 
 function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]): Fragment[] {
   const { date1904 } = snapshot;
-  const show = (placed: PlacedCell) =>
-    valueText(placed.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, placed);
-  const groups = [...groupBy(hits, show)];
+  const typed = hits.filter(({ cell }) => isTyped(cell));
+  const groups = [...groupBy(typed, (hit) => exactText(sheet, hit, date1904))];
   if (groups.length > MOST_DISTINCT) {
-    return [...groupBy(hits, ({ column }) => column).values()].flatMap((column) =>
-      typedPieces(sheet, column, date1904),
+    return [...groupBy(typed, ({ column }) => column).values()].flatMap((column) =>
+      typedFragments(sheet, column, date1904),
     );
   }
   return groups.flatMap(([value, group]): Fragment[] => {
@@ -76,12 +73,12 @@ function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]
 }
 
 function calculatedHits(sheet: Sheet, hits: readonly PlacedCell[], date1904: boolean): Fragment[] {
-  return foldedFormulas(sheet, foldRuns(sheet, hits), [WHOLE_SHEET], { digits: DIGITS, date1904 }).map((piece) => {
-    const { row, column, text } = piece;
+  return foldedFormulas(sheet, foldRuns(sheet, hits), [WHOLE_SHEET], { digits: DIGITS, date1904 }).map((fragment) => {
+    const { row, column, text } = fragment;
     const cell = cellAt(sheet, row, column);
     const labelled = cell ? beside(sheet, { row, column, cell }, date1904) : "";
     const label = rowLabel(sheet, row, column, date1904);
-    return { ...piece, text: text + (labelled || (label === undefined ? "" : ` beside${labelNote(label)}`)) };
+    return { ...fragment, text: text + (labelled || (label === undefined ? "" : ` beside${labelNote(label)}`)) };
   });
 }
 
@@ -93,14 +90,10 @@ function hitsOn(sheet: Sheet, query: Query, area: Area | undefined): PlacedCell[
 
 function searchSheet(snapshot: Snapshot, sheet: Sheet, query: Query, area: Area | undefined) {
   const hits = hitsOn(sheet, query, area);
-  const typed = typedHits(
-    snapshot,
-    sheet,
-    hits.filter(({ cell }) => isTyped(cell)),
-  );
-  const pieces = typed.concat(calculatedHits(sheet, hits, snapshot.date1904)).sort(inReadingOrder);
+  const typed = typedHits(snapshot, sheet, hits);
+  const fragments = typed.concat(calculatedHits(sheet, hits, snapshot.date1904)).sort(inReadingOrder);
   const name = sheetText(sheet.name);
-  const lines = pieces.map(({ text }) => `${name}!${text}${visibilityRemark(sheet)}`);
+  const lines = fragments.map(({ text }) => `${name}!${text}${visibilityRemark(sheet)}`);
   const unseen = hits.filter(
     ({ row, column }) => isHiddenLine(sheet.rowLines.get(row)) || isHiddenLine(sheet.columnLines.get(column)),
   );
@@ -116,14 +109,10 @@ const sheetsOf = (snapshot: Snapshot, area: Area | undefined) =>
 export function formatsNeededFor(snapshot: Snapshot, text: string, area?: Area): Area[] {
   const query = parseQuery(text, snapshot.date1904);
   return sheetsOf(snapshot, area).flatMap((sheet) => {
-    const hits = sheet.formatsRead
-      ? hitsOn(sheet, query, area).filter(({ cell }) => typeof cell.value === "string")
-      : [];
-    const rects = coalesce(hits);
-    return (rects.length > MOST_LABELLED ? [rects.reduce(enclose)] : rects).map((rect) => ({
-      sheet: sheet.name,
-      ...rect,
-    }));
+    if (!sheet.formatsRead) return [];
+    const rects = coalesce(hitsOn(sheet, query, area).filter(({ cell }) => typeof cell.value === "string"));
+    const few = rects.length > MOST_LABELLED ? [rects.reduce(enclose)] : rects;
+    return few.map((rect) => ({ sheet: sheet.name, ...rect }));
   });
 }
 
@@ -150,7 +139,7 @@ export function search(snapshot: Snapshot, text: string, area?: Area): string[] 
     ...names.map((name) => `name ${nameText(snapshot, name)}`),
     ...sheets.flatMap((sheet) => namedThings(sheet, query)),
   ];
-  const cells = results.reduce((sum, { count }) => sum + count, 0);
+  const cells = sumBy(results, ({ count }) => count);
   const place = area ? ` in ${oneLine(formatArea(area))}` : "";
   const advice =
     cells + named.length === 0 ? " The query is plain text: try fewer words, or alternatives as in sales|revenue." : "";

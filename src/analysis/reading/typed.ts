@@ -24,7 +24,7 @@ const LONGEST_LABEL = 40;
 export const isTyped = (cell: Cell): boolean => cell.value !== null && !isCalculated(cell);
 
 /** A hidden sheet is marked once in the title, and hidden figures by the list of hidden rows and columns. */
-export function invisibleRemark(sheet: Sheet, { row, column, cell }: PlacedCell): string {
+function invisibleRemark(sheet: Sheet, { row, column, cell }: PlacedCell): string {
   const reason = invisibleFormat(cell);
   if (reason) return remark(`invisible: ${reason}`);
   if (typeof cell.value !== "string") return "";
@@ -36,8 +36,12 @@ export function invisibleRemark(sheet: Sheet, { row, column, cell }: PlacedCell)
   return isLabel && isInSection ? "" : remark("hidden row");
 }
 
+/** A typed cell's value in full, and why it may not be seen. */
+export const exactText = (sheet: Sheet, placed: PlacedCell, date1904: boolean): string =>
+  valueText(placed.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, placed);
+
 /** `text` after the address of neighbouring cells. */
-export function pieceOver(cells: readonly Position[], text: string): Fragment {
+export function fragmentOver(cells: readonly Position[], text: string): Fragment {
   const first = cells[0] ?? { row: 0, column: 0 };
   const rect = enclose(rectAt(first), rectAt(cells.at(-1) ?? first));
   return { row: first.row, column: first.column, text: formatRect(rect) + text };
@@ -77,7 +81,7 @@ function splitByType(stretch: Marked[]): Marked[][] {
 }
 
 /** Every one of the typed cells of a row or of a column, exactly. */
-export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Fragment[] {
+export function typedFragments(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Fragment[] {
   const show = (placed: PlacedCell) => valueText(placed.cell, { digits: EXACT, date1904 });
   const marked = cells.map((placed) => {
     const breaks = breaksRun(sheet, placed) ? "breaks run" : undefined;
@@ -89,8 +93,8 @@ export function typedPieces(sheet: Sheet, cells: readonly PlacedCell[], date1904
     splitAtRepeats(stretch).flatMap((group) => {
       const remarks = stretch[0]?.remarks ?? "";
       const regular = regularValues(group, date1904);
-      if (regular) return [pieceOver(group, ` ${regular}${remarks}`)];
-      return chunk(group, LONGEST_LIST).map((list) => pieceOver(list, ` ${list.map(show).join(" ")}${remarks}`));
+      if (regular) return [fragmentOver(group, ` ${regular}${remarks}`)];
+      return chunk(group, LONGEST_LIST).map((list) => fragmentOver(list, ` ${list.map(show).join(" ")}${remarks}`));
     }),
   );
 }
@@ -110,9 +114,7 @@ function columnLists(sheet: Sheet, cells: readonly PlacedCell[]): PlacedCell[][]
 export function layOutTyped(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Fragment[] {
   const lists = columnLists(sheet, cells);
   const listed = new Set(lists.flat());
-  const rows = splitWhere(
-    cells.filter((placed) => !listed.has(placed)),
-    (before, next) => before.row !== next.row,
-  );
-  return lists.concat(rows).flatMap((line) => typedPieces(sheet, line, date1904));
+  const unlisted = cells.filter((placed) => !listed.has(placed));
+  const rows = splitWhere(unlisted, (before, next) => before.row !== next.row);
+  return lists.concat(rows).flatMap((line) => typedFragments(sheet, line, date1904));
 }

@@ -1,3 +1,4 @@
+import { sumBy, uniq } from "es-toolkit";
 import { counted, someOf } from "../../base/wording.ts";
 import { formatPosition, formatRect } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
@@ -36,10 +37,8 @@ const title = (text: string) => shortQuote(text, LONGEST_TITLE);
 function regionText(sheet: Sheet, region: Region, date1904: boolean): string {
   const { rect, headerRow } = region;
   const seen = ({ cell }: PlacedCell) => isFilled(cell) && !invisibleFormat(cell);
-  const ends = (cells: readonly PlacedCell[]) =>
-    [...new Set([...cells.slice(0, 1), ...cells.slice(-1)].map(({ cell }) => title(headingText(cell, date1904))))].join(
-      "…",
-    );
+  const text = ({ cell }: PlacedCell) => title(headingText(cell, date1904));
+  const ends = (cells: readonly PlacedCell[]) => uniq([...cells.slice(0, 1), ...cells.slice(-1)].map(text)).join("…");
   const labels = [...cellsIn(sheet, { ...rect, right: rect.left })].filter(
     (placed) => seen(placed) && textOf(placed.cell),
   );
@@ -96,7 +95,7 @@ function sheetLines(sheet: Sheet, mostRegions: number, date1904: boolean): strin
 /** The most regions that each sheet may list, when those with few leave their share to the others. */
 function regionsPerSheet({ sheets }: Snapshot): number {
   const counts = sheets.map((sheet) => regionsOf(sheet).length);
-  const listed = (most: number) => counts.reduce((sum, count) => sum + Math.min(count, most), 0);
+  const listed = (most: number) => sumBy(counts, (count) => Math.min(count, most));
   let most = REGIONS_IN_ALL;
   while (most > FEWEST_REGIONS && listed(most) > REGIONS_IN_ALL) most--;
   return most;

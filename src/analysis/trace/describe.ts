@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted, someOf } from "../../base/wording.ts";
 import { type Area, formatArea, formatRect } from "../../formula/address.ts";
@@ -36,14 +37,11 @@ function areasText(areas: readonly Area[], home?: string): string {
 function nodeLine(node: TraceNode): string {
   const { level, areas, label, formula, values, via, part, folded, repeats, unresolved } = node;
   const home = areas[0]?.sheet;
-  const links = [...groupBy(repeats, ({ kind }) => kind)].map(
-    ([kind, group]) =>
-      `${REPEATS[kind]}: ${areasText(
-        group.map(({ area }) => area),
-        home,
-      )}`,
-  );
-  const foldedCount = folded?.areas.reduce((sum, area) => sum + sizeOf(area), 0) ?? 0;
+  const links = [...groupBy(repeats, ({ kind }) => kind)].map(([kind, group]) => {
+    const repeated = group.map(({ area }) => area);
+    return `${REPEATS[kind]}: ${areasText(repeated, home)}`;
+  });
+  const foldedCount = sumBy(folded?.areas ?? [], sizeOf);
   const remarks = [
     part && `here ${areasText(part.areas, home)}→${part.values}`,
     via && `via ${oneLine(via)}`,

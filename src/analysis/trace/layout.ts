@@ -29,7 +29,7 @@ export class Layout {
     private readonly walk: Walk,
   ) {
     for (const [index, cells] of graphOf(snapshot).cycles().entries()) {
-      const groups = cells.flatMap((cell) => stepper.piecesIn(areaOf(cell)).flatMap((piece) => walk.groupsIn(piece)));
+      const groups = cells.flatMap((cell) => stepper.slicesIn(areaOf(cell)).flatMap((slice) => walk.groupsIn(slice)));
       for (const group of groups) this.cyclesOf.set(group, (this.cyclesOf.get(group) ?? new Set<number>()).add(index));
       if (groups.length > 0) this.cycles.push(coalesceCells(cells));
     }
@@ -54,12 +54,12 @@ export class Layout {
     const repeats = new Map<string, Repeat>();
     const repeat = (area: Area, kind: Repeat["kind"]) => repeats.set(formatArea(area), { area, kind });
     for (const step of group.followed.flatMap((area) => this.stepper.from(area, group.block))) {
-      for (const piece of step.pieces) {
-        for (const other of this.walk.groupsIn(piece)) {
+      for (const slice of step.slices) {
+        for (const other of this.walk.groupsIn(slice)) {
           if (other.parent === group && !this.placed.has(other)) children.push({ group: other, level: level + 1 });
           if (other.parent === group) this.placed.add(other);
           const kind = this.repeatKind(group, other);
-          if (kind) repeat({ ...piece.rect, sheet: piece.block.sheet }, kind);
+          if (kind) repeat({ ...slice.rect, sheet: slice.block.sheet }, kind);
         }
       }
       for (const areas of this.inputsOf(step)) {
@@ -82,12 +82,12 @@ export class Layout {
   }
 
   /** The typed cells that a reference reads, or the blank ones if it reads nothing else. */
-  private inputsOf({ area, pieces }: Hop): [Area, ...Area[]][] {
-    if (this.direction === "dependents" || pieces.some(({ block }) => covers(block.fills ?? block, area))) return [];
+  private inputsOf({ area, slices }: Hop): [Area, ...Area[]][] {
+    if (this.direction === "dependents" || slices.some(({ block }) => covers(block.fills ?? block, area))) return [];
     const key = formatArea(area);
     const typed = this.typedByArea.get(key) ?? typedCellsIn(this.snapshot, area);
     this.typedByArea.set(key, typed);
-    return typed.length + pieces.length > 0 ? typed : [[area]];
+    return typed.length + slices.length > 0 ? typed : [[area]];
   }
 
   private describe({ block, entry, later, unfollowed, via, named }: Group, level: number): TraceNode {

@@ -1,13 +1,13 @@
 import { type Area, areaOf, cornerOf } from "../../formula/address.ts";
-import { coalesce, inReadingOrder, sizeOf } from "../../formula/rect.ts";
+import { coalesce, inReadingOrder } from "../../formula/rect.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { whyInvisible } from "../invisible.ts";
+import { areaLabel } from "../preview/cell-rows.ts";
 import { EXACT, oneLine, remark } from "../reading/notation.ts";
 import { tellingValues } from "../reading/results.ts";
 import { isTyped } from "../reading/typed.ts";
-import { columnLabel, labelOf, rowLabel } from "../structure/labels.ts";
 import type { TracedCells, TraceNode } from "./tree.ts";
 
 const DIGITS = 7;
@@ -21,13 +21,6 @@ export function tracedCells(snapshot: Snapshot, areas: readonly Area[]): TracedC
   return { areas, values: tellingValues(filled, { digits, date1904: snapshot.date1904 }) };
 }
 
-function labelFor(snapshot: Snapshot, area: Area): string | undefined {
-  if (sizeOf(area) === 1) return labelOf(snapshot, cornerOf(area));
-  const sheet = requireSheet(snapshot, area.sheet);
-  if (area.top === area.bottom) return rowLabel(sheet, area.top, area.left, snapshot.date1904);
-  return area.left === area.right ? columnLabel(sheet, area.top, area.left, snapshot.date1904) : undefined;
-}
-
 /** A node for cells on one sheet, before anything is known of its links. */
 export function nodeFor(snapshot: Snapshot, areas: readonly [Area, ...Area[]], level: number): TraceNode {
   const [first] = areas;
@@ -37,7 +30,7 @@ export function nodeFor(snapshot: Snapshot, areas: readonly [Area, ...Area[]], l
     remark(cell?.span && (cell.mode === "data-table" ? "what-if table" : cell.mode === "array" ? "array" : "spill")) +
     remark(invisible && `invisible: ${invisible}`) +
     remark(cell?.uncalculated && `not recalculated: ${oneLine(cell.uncalculated)}`);
-  const label = labelFor(snapshot, first);
+  const label = areaLabel(snapshot, first);
   return { ...tracedCells(snapshot, areas), level, label, remarks, repeats: [], unresolved: [], goesOn: false };
 }
 

@@ -4,41 +4,37 @@ import { sweep } from "../../formula/region.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Block, BlockSlice } from "../graph/blocks.ts";
 import { graphOf } from "../graph/graph.ts";
-import { sheetGraphOf } from "../graph/sheet-graph.ts";
 import type { Direction } from "./tree.ts";
 
 /** One reference, followed: the cells at its far end, and the formulas among them. */
 export interface Hop {
   readonly area: Area;
-  readonly pieces: readonly BlockSlice[];
+  readonly slices: readonly BlockSlice[];
   readonly via?: string;
 }
 
 export interface Stepper {
   /** A spill counts as the formula that fills it. */
-  piecesIn(area: Area): BlockSlice[];
+  slicesIn(area: Area): BlockSlice[];
   /** One level on from cells of a block, or from any cells if there is no block. */
   from(area: Area, block: Block | undefined): Hop[];
 }
 
 export function stepperFor(snapshot: Snapshot, direction: Direction): Stepper {
   const graph = graphOf(snapshot);
-  const indexes = new Map(snapshot.sheets.map((sheet) => [sheet.name, sheetGraphOf(graph.scope, sheet).blocks]));
 
-  const piecesIn = (area: Area): BlockSlice[] =>
-    (indexes.get(area.sheet)?.search(area) ?? [])
-      .map((block) => ({ block, rect: intersection(block, area) ?? block }))
-      .sort((a, b) => a.rect.top - b.rect.top || a.rect.left - b.rect.left);
+  const slicesIn = (area: Area): BlockSlice[] =>
+    graph.slicesIn(area.sheet, area).sort((a, b) => a.rect.top - b.rect.top || a.rect.left - b.rect.left);
 
   const precedents = (area: Area, block: Block | undefined): Hop[] =>
     (block?.refers.links ?? []).flatMap((link) => {
       const rect = intersection(sweep(link, area), WHOLE_SHEET);
       if (!rect) return [];
       const read = { ...rect, sheet: link.sheet };
-      const pieces = piecesIn(read);
+      const slices = slicesIn(read);
       // `A1#` names only the anchor, but reads all that it fills.
-      const spill = link.use === "spill" ? pieces[0]?.block.fills : undefined;
-      return { area: spill ?? read, pieces, via: link.via?.text };
+      const spill = link.use === "spill" ? slices[0]?.block.fills : undefined;
+      return { area: spill ?? read, slices, via: link.via?.text };
     });
 
   const dependents = (area: Area, block: Block | undefined): Hop[] =>
@@ -46,7 +42,7 @@ export function stepperFor(snapshot: Snapshot, direction: Direction): Stepper {
       .readers(block?.fills ?? area)
       .map((reader) => ({
         area: { ...reader.rect, sheet: reader.block.sheet },
-        pieces: [reader],
+        slices: [reader],
         via: reader.link.via?.text,
       }))
       .sort(
@@ -54,5 +50,5 @@ export function stepperFor(snapshot: Snapshot, direction: Direction): Stepper {
           graph.scope.indexOf(a.sheet) - graph.scope.indexOf(b.sheet) || a.top - b.top || a.left - b.left,
       );
 
-  return { piecesIn, from: direction === "precedents" ? precedents : dependents };
+  return { slicesIn, from: direction === "precedents" ? precedents : dependents };
 }

@@ -10,14 +10,14 @@ import { stepperFor } from "./steps.ts";
 import type { Direction, Trace } from "./tree.ts";
 import { Walk } from "./walk.ts";
 
-function start(walk: Walk, area: Area, pieces: readonly BlockSlice[], direction: Direction): void {
-  const [only] = pieces;
+function start(walk: Walk, area: Area, slices: readonly BlockSlice[], direction: Direction): void {
+  const [only] = slices;
   if (direction === "precedents" && only) {
-    for (const piece of pieces) walk.startFrom({ ...piece.rect, sheet: area.sheet }, [piece], piece.block, area);
+    for (const slice of slices) walk.startFrom({ ...slice.rect, sheet: area.sheet }, [slice], slice.block, area);
     return;
   }
   // A spilled cell has dependents of its own, apart from those of the rest of its spill.
-  const own = pieces.filter(({ block }) => overlaps(block, area));
+  const own = slices.filter(({ block }) => overlaps(block, area));
   walk.startFrom(area, own, only && covers(only.block, area) ? only.block : undefined);
 }
 
@@ -27,7 +27,7 @@ export function trace(snapshot: Snapshot, asked: Area, direction: Direction, dep
   const graph = graphOf(snapshot);
   const stepper = stepperFor(snapshot, direction);
   const walk = new Walk(stepper, graph.scope);
-  start(walk, area, stepper.piecesIn(area), direction);
+  start(walk, area, stepper.slicesIn(area), direction);
   walk.run(depth ?? Infinity);
   const layout = new Layout(snapshot, direction, stepper, walk);
   const untraceable = (direction === "dependents" ? graph.blocks() : [])

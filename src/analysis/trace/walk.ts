@@ -42,10 +42,10 @@ export class Walk {
     private readonly scope: Scope,
   ) {}
 
-  /** Starts from an area, whose formulas are `pieces`. */
-  startFrom(area: Area, pieces: readonly BlockSlice[], block: Block | undefined, named = area): void {
-    for (const piece of pieces) this.take(piece);
-    const blocks = pieces.map((piece) => piece.block);
+  /** Starts from an area, whose formulas are `slices`. */
+  startFrom(area: Area, slices: readonly BlockSlice[], block: Block | undefined, named = area): void {
+    for (const slice of slices) this.take(slice);
+    const blocks = slices.map((slice) => slice.block);
     this.roots.push(this.open({ block, parent: undefined, named, entry: [area] }, blocks));
   }
 
@@ -64,15 +64,14 @@ export class Walk {
     }
   }
 
-  /** The groups that hold cells of the piece. */
+  /** The groups that hold cells of the slice. */
   groupsIn({ block, rect }: BlockSlice): Group[] {
     const holds = (areas: readonly Area[]) => areas.some((area) => overlaps(area, block.fills ?? rect));
     return (this.byBlock.get(block) ?? []).filter(({ entry, later }) => holds(entry) || holds(later));
   }
 
-  private take(piece: BlockSlice): Area[] {
-    const runs: Area[] = [];
-    for (let run = this.visited.take(piece, Infinity); run; run = this.visited.take(piece, Infinity)) runs.push(run);
+  private take(slice: BlockSlice): Area[] {
+    const runs = this.visited.takeAll(slice);
     return runs.length > 1 ? mergeAreas(runs, this.scope) : runs;
   }
 
@@ -85,15 +84,15 @@ export class Walk {
   }
 
   private goOnFrom({ group: parent, area, isEntry }: Stop): void {
-    for (const { area: named, pieces, via } of this.stepper.from(area, parent.block)) {
-      for (const piece of pieces) {
-        const reached = this.take(piece);
+    for (const { area: named, slices, via } of this.stepper.from(area, parent.block)) {
+      for (const slice of slices) {
+        const reached = this.take(slice);
         const [first, ...others] = reached;
         if (!first) continue;
-        const known = this.byBlock.get(piece.block)?.find((other) => other.parent !== undefined);
+        const known = this.byBlock.get(slice.block)?.find((other) => other.parent !== undefined);
         // Two cells that one formula names are both shown, even if they were filled from one another.
         if (!known || (isEntry && known.parent === parent)) {
-          this.open({ block: piece.block, parent, via, named, entry: [first, ...others] }, [piece.block]);
+          this.open({ block: slice.block, parent, via, named, entry: [first, ...others] }, [slice.block]);
           continue;
         }
         for (const run of reached) {

@@ -1,8 +1,8 @@
+import { memoize } from "es-toolkit";
 import { columnName, formatPosition } from "../../formula/address.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
-import { type Convention, demandedWays, readField } from "./conventions.ts";
 import { type DateOrder, readDate } from "./dates.ts";
 import { type DecimalMark, isCode, type Reading, readNumber } from "./numbers.ts";
 
@@ -26,6 +26,34 @@ interface Column {
 
 /** Without the spaces around it, and with the full-width digits of East Asian keyboards as ordinary ones. */
 const plainly = (field: string): string => field.trim().replace(/[\uff01-\uff5e]+/g, (wide) => wide.normalize("NFKC"));
+
+/** Two ways to read a field, of which a file follows one: decimal point or comma, day or month first. */
+interface Convention<Way> {
+  readonly ways: readonly [Way, Way];
+  readonly read: (field: string, way: Way) => Reading | undefined;
+}
+
+/** The ways that some field demands, because it cannot be read the other way. */
+function demandedWays<Way>(fields: Iterable<string>, { ways, read }: Convention<Way>): Set<Way> {
+  const demanded = new Set<Way>();
+  for (const field of fields) {
+    const [way, ...others] = ways.filter((candidate) => read(field, candidate));
+    if (way !== undefined && others.length === 0) demanded.add(way);
+  }
+  return demanded;
+}
+
+/** A field that can be read in both ways, with different results, is read the demanded way if there is just one. */
+function readField<Way>(
+  field: string,
+  { ways, read }: Convention<Way>,
+  demanded: ReadonlySet<Way>,
+): Reading | "ambiguous" | undefined {
+  const [first, second] = ways.map((way) => read(field, way));
+  if (!first || !second || first.value === second.value) return first ?? second;
+  if (demanded.size !== 1) return "ambiguous";
+  return demanded.has(ways[0]) ? first : second;
+}
 
 function surveyColumns(records: readonly string[][], separator: string): Column[] {
   const distinct: Set<string>[] = [];
@@ -60,12 +88,9 @@ function interpret(field: string, { marks, orders, holdsCodes }: Column): Readin
 
 /** The cells of a text file's records, and a note for each column in which something was left as text. */
 export function typedCells(records: readonly string[][], separator: string): { cells: PlacedCell[]; notes: string[] } {
-  const styles = new Map<string, Style>();
-  const toCell = ({ value, numberFormat }: Reading): Cell => {
-    if (!numberFormat) return { value };
-    if (!styles.has(numberFormat)) styles.set(numberFormat, { numberFormat });
-    return { value, style: styles.get(numberFormat) };
-  };
+  const styleFor = memoize((numberFormat: string): Style => ({ numberFormat }));
+  const toCell = ({ value, numberFormat }: Reading): Cell =>
+    numberFormat ? { value, style: styleFor(numberFormat) } : { value };
   const columns = surveyColumns(records, separator);
   const cells: PlacedCell[] = [];
   const notes = new Map<string, string>();

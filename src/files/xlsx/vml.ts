@@ -37,10 +37,7 @@ export function moveShape(shape: string, down: number, across: number): string {
 
 export function moveNote(shape: string, to: Position): string {
   const from = notedCell(shape) ?? to;
-  const placed = mapField(
-    mapField(shape, "Row", () => String(to.row)),
-    "Column",
-    () => String(to.column),
-  );
+  const inRow = mapField(shape, "Row", () => String(to.row));
+  const placed = mapField(inRow, "Column", () => String(to.column));
   return moveShape(placed, to.row - from.row, to.column - from.column);
 }

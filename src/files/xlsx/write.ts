@@ -1,7 +1,7 @@
 import { WorkbookError } from "../../workbook/errors.ts";
-import { emptySnapshot, type Snapshot } from "../../workbook/snapshot.ts";
+import { emptySheet, emptySnapshot, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { Archive } from "./package/archive.ts";
-import { type Book, openBook } from "./package/book.ts";
+import { type Book, openBook, tabsOf } from "./package/book.ts";
 import { Package } from "./package/package.ts";
 import { contentType, TRANSITIONAL } from "./package/vocabulary.ts";
 import { readBook } from "./read/workbook.ts";
@@ -11,9 +11,33 @@ import { writeCalculation } from "./write/calculation.ts";
 import { writeStoredParts } from "./write/custom-xml.ts";
 import { writeNames } from "./write/names.ts";
 import type { Saving } from "./write/saving.ts";
-import { writeSheets } from "./write/sheets.ts";
 import { ensureStyleSheet, StyleNumbers } from "./write/styles.ts";
-import { element } from "./xml/element.ts";
+import { activateVisibleTab, addTab, deselect, orderTabs } from "./write/tabs.ts";
+import { writeWorksheet } from "./write/worksheet.ts";
+import { element, type XmlElement } from "./xml/element.ts";
+
+function writeSheet(sheet: Sheet, saving: Saving): XmlElement {
+  const { book, saved, now } = saving;
+  const found = saved.sheets.find(({ id }) => id === sheet.id);
+  const tab = tabsOf(book).find(({ name }) => name === found?.name);
+  const { entry, path } = tab?.link ? { entry: tab.entry, path: tab.link.path } : addTab(book, sheet, now.defaultFont);
+  const before = found ?? emptySheet(sheet.name, sheet.id);
+  if (sheet.visibility !== before.visibility) {
+    entry.set({ state: sheet.visibility });
+    if (found && sheet.visibility !== "visible") deselect(book, path);
+  }
+  writeWorksheet(path, { before, sheet, saving });
+  return entry;
+}
+
+/** Adds and orders sheets, and writes what changed in each. Chart and macro sheets keep their positions. */
+function writeSheets(saving: Saving): void {
+  const worksheets = saving.now.sheets.map((sheet) => writeSheet(sheet, saving));
+  const waiting = [...worksheets];
+  const entries = tabsOf(saving.book).map(({ entry }) => (worksheets.includes(entry) && waiting.shift()) || entry);
+  orderTabs(saving.book, entries);
+  activateVisibleTab(saving.book, tabsOf(saving.book));
+}
 
 /** A workbook with no sheets yet. */
 function blankBook({ date1904, defaultFont }: Snapshot): Book {

@@ -1,3 +1,4 @@
+import { chunk, sumBy } from "es-toolkit";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
@@ -62,7 +63,7 @@ export async function* inChunks<Piece extends Area, Result>(
       yield* await together(link, batch, { queue, signal });
     } catch (error) {
       if (!isTooLarge(error)) throw error;
-      cells = Math.floor(batch.reduce((sum, piece) => sum + sizeOf(piece), 0) / 2);
+      cells = Math.floor(sumBy(batch, sizeOf) / 2);
       if (cells === 0) {
         throw new WorkbookError(`${batch.map(formatArea)} holds more than Excel passes at once. Shorten its text.`);
       }
@@ -85,13 +86,15 @@ export async function forEach<Item, Result>(
   job: Job<Item, Result>,
 ): Promise<Result[]> {
   const results: Result[] = [];
-  for (let start = 0; start < items.length; start += RANGES_PER_BATCH) {
-    results.push(...(await together(link, items.slice(start, start + RANGES_PER_BATCH), job)));
-  }
+  for (const batch of chunk(items, RANGES_PER_BATCH)) results.push(...(await together(link, batch, job)));
   return results;
 }
 
-function together<Item, Result>(link: Link, items: Item[], { queue, signal }: Job<Item, Result>): Promise<Result[]> {
+export function together<Item, Result>(
+  link: Link,
+  items: readonly Item[],
+  { queue, signal }: Job<Item, Result>,
+): Promise<Result[]> {
   return link.batch((context) => {
     const answers = items.map((item) => queue(context, item));
     return () => answers.map((answer) => answer());

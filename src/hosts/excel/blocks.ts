@@ -1,3 +1,4 @@
+import { partition, sumBy } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
 import { sizeOf, widthOf } from "../../formula/rect.ts";
 import { forEach } from "./batches.ts";
@@ -16,13 +17,11 @@ export async function findBlocks(link: Link, used: readonly Area[], signal?: Abo
   let open = used;
   while (open.length > 0) {
     signal?.throwIfAborted();
-    const pieces = open.flatMap((area) => {
-      if (sizeOf(area) > CELLS_PER_READ) {
-        return cutInto(area, Math.min(MOST_PIECES, 2 * Math.ceil(sizeOf(area) / CELLS_PER_READ)));
-      }
-      blocks.push(area);
-      return [];
-    });
+    const [large, readable] = partition(open, (area) => sizeOf(area) > CELLS_PER_READ);
+    blocks.push(...readable);
+    const pieces = large.flatMap((area) =>
+      cutInto(area, Math.min(MOST_PIECES, 2 * Math.ceil(sizeOf(area) / CELLS_PER_READ))),
+    );
     const shrunk = await forEach(link, pieces, {
       signal,
       queue: (context, piece) => {
@@ -51,4 +50,4 @@ export function withinLimit(areas: readonly Area[], room: number): { within: Are
   return { within, beyond };
 }
 
-export const cellCount = (areas: readonly Area[]): number => areas.reduce((sum, area) => sum + sizeOf(area), 0);
+export const cellCount = (areas: readonly Area[]): number => sumBy(areas, sizeOf);

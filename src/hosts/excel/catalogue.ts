@@ -1,6 +1,6 @@
 import { type Calculation, type DefinedName, emptySnapshot, type Snapshot } from "../../workbook/snapshot.ts";
 import { queuePartIds } from "./parts.ts";
-import { CALCULATION_MODES, fromExcel, VISIBILITIES } from "./vocabulary.ts";
+import { asFormula, CALCULATION_MODES, fromExcel, VISIBILITIES } from "./vocabulary.ts";
 
 const FIRST_OF_2000_IN_1904_SYSTEM = 35_064;
 /** Hidden names that Excel makes for newer functions and their parameters. They all look broken. */
@@ -44,7 +44,7 @@ export function queueNames(names: Excel.NamedItemCollection, sheet?: string): ()
       .filter(({ name }) => !INTERNAL_NAME.test(name))
       .map(({ name, formula, visible }) => ({
         name,
-        formula: String(formula).replace(/^=?/, "="),
+        formula: asFormula(formula),
         ...(sheet !== undefined && { sheet }),
         ...(!visible && { hidden: true }),
       }));

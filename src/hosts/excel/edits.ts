@@ -23,7 +23,6 @@ import type { Link } from "./link.ts";
 import { setComment } from "./objects/comments.ts";
 import { setConditionalFormat } from "./objects/conditional-formats.ts";
 import { setFilter } from "./objects/filters.ts";
-import { setName } from "./objects/names.ts";
 import { setPivot } from "./objects/pivots.ts";
 import { setTable } from "./objects/tables.ts";
 import { setValidation } from "./objects/validations.ts";
@@ -41,6 +40,7 @@ import {
   removeSheet,
   renameSheet,
   setMerge,
+  setName,
   setSheet,
 } from "./structure.ts";
 import { writeCells } from "./write-cells.ts";

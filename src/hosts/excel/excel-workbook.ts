@@ -9,7 +9,7 @@ import { Cache } from "./cache.ts";
 import { inExcel, irreversible, refusal, writeEdits } from "./edits.ts";
 import { Events } from "./events.ts";
 import { unlessRefused } from "./failure.ts";
-import { Link, noResult } from "./link.ts";
+import { Link } from "./link.ts";
 import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
 
@@ -80,11 +80,7 @@ export class ExcelWorkbook implements Workbook {
   async calculate(signal?: AbortSignal): Promise<void> {
     await this.#inTurn(async () => {
       this.#cache.outdateAll();
-      await this.#link.batch((context) => {
-        context.trace("calculate");
-        context.workbook.application.calculate("Recalculate");
-        return noResult;
-      }, signal);
+      await this.#link.write("calculate", ({ application }) => application.calculate("Recalculate"), signal);
     }, signal);
     this.#events.emit({ kind: "changed", by: "crossfoot", areas: [] });
   }

@@ -13,42 +13,49 @@ export const noResult = (): void => {};
 
 /** The one way to Excel: a batch is a round trip, and waits while the user is editing a cell. */
 export class Link {
-  readonly #Context = Excel.RequestContext;
-  readonly #requirements = Office.context.requirements;
-  readonly #onEditing: (editing: boolean) => void;
-  /** Excel fails when over 50 batches are queued. */
-  readonly #inTurn = serialQueue();
-  #editingEnds: Promise<void> | undefined;
-  #waiters = 0;
+  private readonly Context = Excel.RequestContext;
+  private readonly requirements = Office.context.requirements;
 
-  constructor(onEditing: (editing: boolean) => void) {
-    this.#onEditing = onEditing;
-  }
+  /** Excel fails when over 50 batches are queued. */
+  private readonly inTurn = serialQueue();
+  private editingEnds: Promise<void> | undefined;
+  private waiters = 0;
+
+  constructor(private readonly onEditing: (editing: boolean) => void) {}
 
   supports(version: string): boolean {
-    return this.#requirements.isSetSupported("ExcelApi", version);
+    return this.requirements.isSetSupported("ExcelApi", version);
   }
 
   /** `signal` only ends a wait for the user. */
   async batch<Result>(queue: Queue<Result>, signal?: AbortSignal): Promise<Result> {
     for (;;) {
-      if (this.#editingEnds) await this.#waitForUser(signal);
+      if (this.editingEnds) await this.waitForUser(signal);
       try {
         return await this.attempt(queue);
       } catch (error) {
         // Microsoft documents both codes for cell-edit mode, and the second has other causes too.
         const editing =
-          failedWith(error, CELL_EDIT_MODE) || (failedWith(error, "InvalidOperation") && (await this.#isEditing()));
+          failedWith(error, CELL_EDIT_MODE) || (failedWith(error, "InvalidOperation") && (await this.isEditing()));
         if (!editing) throw error;
-        await this.#waitForUser(signal);
+        await this.waitForUser(signal);
       }
     }
   }
 
+  /** A batch that only changes something. `what` completes "Excel could not". */
+  write(what: string, act: (workbook: Excel.Workbook) => void, signal?: AbortSignal): Promise<void> {
+    return this.batch((context) => {
+      context.trace(what);
+      act(context.workbook);
+      return noResult;
+    }, signal);
+  }
+
   /** Does not wait for the user. Avoids `Excel.run`, which spends a second round trip on releasing ranges. */
   attempt<Result>(queue: Queue<Result>): Promise<Result> {
-    return this.#inTurn(async () => {
-      const context = new this.#Context();
+    return this.inTurn(async () => {
+      const context = new this.Context();
       const collect = queue(context);
       try {
         await context.sync();
@@ -59,7 +66,7 @@ export class Link {
     });
   }
 
-  #isEditing(): Promise<boolean> {
+  private isEditing(): Promise<boolean> {
     const probe = this.attempt(({ workbook }) => {
       workbook.worksheets.getFirst().getRange("A1").load("valueTypes");
       return noResult;
@@ -71,19 +78,19 @@ export class Link {
   }
 
   /** Polls rather than use `delayForCellEdit`, whose wait can be neither shown nor ended. */
-  async #waitForUser(signal: AbortSignal | undefined): Promise<void> {
-    if (this.#waiters++ === 0) this.#onEditing(true);
-    this.#editingEnds ??= this.#poll();
+  private async waitForUser(signal: AbortSignal | undefined): Promise<void> {
+    if (this.waiters++ === 0) this.onEditing(true);
+    this.editingEnds ??= this.poll();
     try {
-      await raceSignal(this.#editingEnds, signal);
+      await raceSignal(this.editingEnds, signal);
     } finally {
-      if (--this.#waiters === 0) this.#onEditing(false);
+      if (--this.waiters === 0) this.onEditing(false);
     }
   }
 
-  async #poll(): Promise<void> {
+  private async poll(): Promise<void> {
     do await delay(POLL_MS);
-    while (this.#waiters > 0 && (await this.#isEditing()));
-    this.#editingEnds = undefined;
+    while (this.waiters > 0 && (await this.isEditing()));
+    this.editingEnds = undefined;
   }
 }

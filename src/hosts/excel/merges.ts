@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { type Area, formatRect } from "../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW, overlaps, type Rect, sizeOf } from "../../formula/rect.ts";
 import { forEach } from "./batches.ts";
@@ -41,6 +42,6 @@ export async function readMerges(
   const isAsked = (merge: Rect) => areas.some((area) => overlaps(area, merge));
   const found = await mergesIn(link, areas.map(widened), signal);
   const merges = [...known.filter((merge) => !isAsked(merge)), ...found.filter(isAsked)];
-  const distinct = new Map(merges.map((merge) => [formatRect(merge), merge]));
-  return [...distinct.values()].sort((a, b) => a.top - b.top || a.left - b.left);
+
+  return uniqBy(merges, formatRect).sort((a, b) => a.top - b.top || a.left - b.left);
 }

@@ -1,3 +1,4 @@
+import { together } from "./batches.ts";
 import { ExcelFailure } from "./failure.ts";
 import type { Link, Queue } from "./link.ts";
 import { nextTask } from "./waiting.ts";
@@ -14,50 +15,50 @@ interface Pending {
  * by straightforward code. A question that Excel refuses fails alone.
  */
 export class Queries {
-  readonly #link: Link;
-  readonly #signal: AbortSignal | undefined;
-  #pending: Pending[] = [];
+  private pending: Pending[] = [];
 
-  constructor(link: Link, signal: AbortSignal | undefined) {
-    this.#link = link;
-    this.#signal = signal;
-  }
+  constructor(
+    private readonly link: Link,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
 
   supports(version: string): boolean {
-    return this.#link.supports(version);
+    return this.link.supports(version);
   }
 
   /** `sheet` is a name or an id. */
   ask<Answer>(sheet: string, queue: (sheet: Excel.Worksheet) => () => Answer): Promise<Answer> {
-    if (this.#pending.length === 0) void this.#sendAll();
+    if (this.pending.length === 0) void this.sendAll();
     return new Promise((resolve, reject) => {
       const queueAndResolve: Queue<void> = ({ workbook }) => {
         const answer = queue(workbook.worksheets.getItem(sheet));
         return () => resolve(answer());
       };
-      this.#pending.push({ queue: queueAndResolve, reject });
+      this.pending.push({ queue: queueAndResolve, reject });
     });
   }
 
-  async #sendAll(): Promise<void> {
+  private async sendAll(): Promise<void> {
     await nextTask();
-    const pending = this.#pending;
-    this.#pending = [];
-    while (pending.length > 0) await this.#send(pending.splice(0, QUESTIONS_PER_BATCH));
+    const pending = this.pending;
+    this.pending = [];
+    while (pending.length > 0) await this.send(pending.splice(0, QUESTIONS_PER_BATCH));
   }
 
-  async #send(questions: readonly Pending[]): Promise<void> {
+  private async send(questions: readonly Pending[]): Promise<void> {
     try {
-      this.#signal?.throwIfAborted();
-      await this.#link.batch((context) => {
-        const answers = questions.map(({ queue }) => queue(context));
-        return () => answers.map((answer) => answer());
-      }, this.#signal);
+      this.signal?.throwIfAborted();
+      await together(this.link, questions, { queue: (context, { queue }) => queue(context), signal: this.signal });
     } catch (error) {
       if (questions.length > 1 && error instanceof ExcelFailure) {
-        await this.#send(questions.slice(0, questions.length >> 1));
-        await this.#send(questions.slice(questions.length >> 1));
+        await this.send(questions.slice(0, questions.length >> 1));
+        await this.send(questions.slice(questions.length >> 1));
       } else for (const { reject } of questions) reject(error);
     }
   }
+}
+
+export function queueItemNames(list: Excel.TableCollection | Excel.ChartCollection): () => string[] {
+  list.load("items/name");
+  return () => list.items.map(({ name }) => name);
 }

@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import { type Area, parseRect } from "../../formula/address.ts";
 import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
 
@@ -29,17 +30,13 @@ export function queueRects(ranges: Excel.RangeAreas): () => Rect[] {
 
 /** Bands of at most so many rows. */
 export function cutRows<Piece extends Rect>(piece: Piece, rows: number): Piece[] {
-  return Array.from({ length: Math.ceil(heightOf(piece) / rows) }, (_, index) => {
-    const top = piece.top + index * rows;
-    return { ...piece, top, bottom: Math.min(piece.bottom, top + rows - 1) };
-  });
+  const band = (top: number) => ({ ...piece, top, bottom: Math.min(piece.bottom, top + rows - 1) });
+  return range(piece.top, piece.bottom + 1, rows).map(band);
 }
 
 export function cutColumns<Piece extends Rect>(piece: Piece, columns: number): Piece[] {
-  return Array.from({ length: Math.ceil(widthOf(piece) / columns) }, (_, index) => {
-    const left = piece.left + index * columns;
-    return { ...piece, left, right: Math.min(piece.right, left + columns - 1) };
-  });
+  const band = (left: number) => ({ ...piece, left, right: Math.min(piece.right, left + columns - 1) });
+  return range(piece.left, piece.right + 1, columns).map(band);
 }
 
 /** Cuts across the longer side. */
@@ -51,7 +48,6 @@ export function cutInto<Piece extends Rect>(piece: Piece, parts: number): Piece[
 
 /** What `item` gives for each cell, in the rectangular form that Excel takes. */
 export function gridOf<Item>(rect: Rect, item: (row: number, column: number) => Item): Item[][] {
-  return Array.from({ length: heightOf(rect) }, (_, down) =>
-    Array.from({ length: widthOf(rect) }, (_, across) => item(rect.top + down, rect.left + across)),
-  );
+  const columns = range(rect.left, rect.right + 1);
+  return range(rect.top, rect.bottom + 1).map((row) => columns.map((column) => item(row, column)));
 }

@@ -60,10 +60,8 @@ function shareOut(sheets: readonly SheetOutline[], blocks: readonly Area[], room
     .map(({ settings }) => ({ settings, own: blocks.filter(({ sheet }) => sheet === settings.name) }))
     .sort((a, b) => cellCount(a.own) - cellCount(b.own))
     .map(({ settings, own }) => {
-      const { within, beyond } = withinLimit(
-        own.sort((a, b) => a.top - b.top),
-        left,
-      );
+      own.sort((a, b) => a.top - b.top);
+      const { within, beyond } = withinLimit(own, left);
       left -= cellCount(within);
       // Reading from left to right keeps each row's cells in order.
       return { settings, within: within.sort((a, b) => a.left - b.left), beyond, gathering: new Gathering() };

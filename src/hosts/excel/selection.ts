@@ -1,7 +1,7 @@
 import { type Area, formatArea, parseArea } from "../../formula/address.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
-import { type Link, noResult, type Queue } from "./link.ts";
-import { rangeOf } from "./ranges.ts";
+import type { Link, Queue } from "./link.ts";
+import { rangeOn } from "./ranges.ts";
 
 /** Excel refuses when it has no cells to name: a chart is selected, or another workbook has the focus. */
 export const queueSelection: Queue<Area[]> = ({ workbook }) => {
@@ -18,10 +18,8 @@ export async function select(link: Link, area: Area): Promise<void> {
   if (visibility !== "Visible") {
     throw new WorkbookError(`${formatArea(area)} is on a hidden sheet. Unhide the sheet to go there.`);
   }
-  await link.batch((context) => {
-    context.trace(`select ${formatArea(area)}`);
-    context.workbook.worksheets.getItem(area.sheet).activate();
-    rangeOf(context, area).select();
-    return noResult;
+  await link.write(`select ${formatArea(area)}`, ({ worksheets }) => {
+    worksheets.getItem(area.sheet).activate();
+    rangeOn(worksheets.getItem(area.sheet), area).select();
   });
 }

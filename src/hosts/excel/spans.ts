@@ -1,14 +1,6 @@
+import { groupBy } from "../../base/lists.ts";
 import type { Area } from "../../formula/address.ts";
-import {
-  coalesce,
-  heightOf,
-  type Position,
-  positionsIn,
-  type Rect,
-  rectAt,
-  sizeOf,
-  widthOf,
-} from "../../formula/rect.ts";
+import { coalesce, heightOf, positionsIn, type Rect, rectAt, sizeOf, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell, withCells } from "../../workbook/cells.ts";
 import type { Cell, FormulaMode, Sheet } from "../../workbook/snapshot.ts";
 import { forEach } from "./batches.ts";
@@ -34,12 +26,8 @@ const cellsOf = (sheet: Sheet, rects: readonly Rect[]) => rects.flatMap((rect) =
 
 /** Every cell of a legacy array or data table reads as the same formula. */
 function sameFormulaBlocks(cells: readonly PlacedCell[], smallest: number): Rect[] {
-  const byFormula = new Map<string, Position[]>();
-  for (const placed of cells) {
-    const { formula } = placed.cell;
-    if (formula !== undefined && !byFormula.get(formula)?.push(placed)) byFormula.set(formula, [placed]);
-  }
-  return [...byFormula.values()]
+  const formulas = cells.filter(({ cell }) => cell.formula !== undefined);
+  return [...groupBy(formulas, ({ cell }) => cell.formula).values()]
     .filter((positions) => positions.length >= smallest)
     .flatMap((positions) => coalesce(positions))
     .filter((rect) => sizeOf(rect) >= smallest);
@@ -100,11 +88,8 @@ function* spanCells(sheet: Sheet, { rect, mode }: Filled): Generator<PlacedCell>
     const cell = cellAt(sheet, row, column);
     const isAnchor = row === rect.top && column === rect.left;
     if (!cell) continue;
-    yield {
-      row,
-      column,
-      cell: isAnchor ? { ...cell, span, ...(mode && { mode }) } : { ...resultOf(cell), spilled: true },
-    };
+    if (isAnchor) yield { row, column, cell: { ...cell, span, ...(mode && { mode }) } };
+    else yield { row, column, cell: { ...resultOf(cell), spilled: true } };
   }
 }
 

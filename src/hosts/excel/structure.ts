@@ -1,21 +1,20 @@
 import { formatArea, quoteSheet } from "../../formula/address.ts";
 import { LAST_ROW } from "../../formula/rect.ts";
-import { type LineAxis, linesRect, withStretch } from "../../formula/shift.ts";
+import { type LineAxis, withStretch } from "../../formula/shift.ts";
 import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
 import type { GroupLines, SetColumnWidth, SetLines } from "../../workbook/edits/lines.ts";
 import type { SetMerge } from "../../workbook/edits/merge.ts";
 import type { AddSheet, RemoveSheet, RenameSheet, SetSheet } from "../../workbook/edits/sheets.ts";
-import type { SetCalculation } from "../../workbook/edits/workbook.ts";
+import type { SetCalculation, SetName } from "../../workbook/edits/workbook.ts";
 import { type Lines, linesArea } from "../../workbook/lines.ts";
 import type { Span } from "../../workbook/snapshot.ts";
 import { charactersIn } from "./catalogue.ts";
-import { noResult } from "./link.ts";
+import { type Link, noResult } from "./link.ts";
 import { queueRect, rangeOf, rangeOn } from "./ranges.ts";
 import { CALCULATION_MODES, VISIBILITIES } from "./vocabulary.ts";
 import type { Writer } from "./writer.ts";
 
-const rectOf = ({ axis, first, last }: Lines) => linesRect(axis, [first, last]);
-const placeOf = (lines: Lines) => formatArea({ sheet: lines.sheet, ...rectOf(lines) });
+const placeOf = (lines: Lines) => formatArea(linesArea(lines));
 
 function setHidden(range: Excel.Range, axis: LineAxis, hidden: boolean): void {
   if (axis === "rows") range.rowHidden = hidden;
@@ -25,11 +24,11 @@ function setHidden(range: Excel.Range, axis: LineAxis, hidden: boolean): void {
 export async function insertLines(writer: Writer, edit: InsertLines): Promise<void> {
   const { axis, first, last, restores } = edit;
   await writer.step(`insert ${placeOf(edit)}`, (sheet) => {
-    rangeOn(sheet, rectOf(edit)).insert(axis === "rows" ? "Down" : "Right");
+    rangeOn(sheet, linesArea(edit)).insert(axis === "rows" ? "Down" : "Right");
   });
   const used = restores && (await writer.ask((sheet) => queueRect(sheet.getUsedRangeOrNullObject())));
   await writer.step(`format ${placeOf(edit)}`, (sheet) => {
-    const lines = rangeOn(sheet, rectOf(edit));
+    const lines = rangeOn(sheet, linesArea(edit));
     setHidden(lines, axis, false);
     if (!restores) return;
     // Clearing the formats would take the conditional formats too. Beyond the used range, whole lines decide.
@@ -41,7 +40,7 @@ export async function insertLines(writer: Writer, edit: InsertLines): Promise<vo
 
 export function deleteLines(writer: Writer, edit: DeleteLines): Promise<void> {
   return writer.step(`delete ${placeOf(edit)}`, (sheet) => {
-    rangeOn(sheet, rectOf(edit)).delete(edit.axis === "rows" ? "Up" : "Left");
+    rangeOn(sheet, linesArea(edit)).delete(edit.axis === "rows" ? "Up" : "Left");
   });
 }
 
@@ -67,7 +66,7 @@ export function queueLines(context: Excel.RequestContext, edit: SetLines) {
 export function groupLines(writer: Writer, edit: GroupLines): Promise<void> {
   const verb = edit.by > 0 ? "group" : "ungroup";
   return writer.step(`${verb} ${placeOf(edit)}`, (sheet) => {
-    rangeOn(sheet, rectOf(edit))[verb](edit.axis === "rows" ? "ByRows" : "ByColumns");
+    rangeOn(sheet, linesArea(edit))[verb](edit.axis === "rows" ? "ByRows" : "ByColumns");
   });
 }
 
@@ -117,4 +116,25 @@ export function queueCalculation(context: Excel.RequestContext, { change }: SetC
   if (change.maxIterations !== undefined) application.iterativeCalculation.maxIteration = change.maxIterations;
   if (change.maxChange !== undefined) application.iterativeCalculation.maxChange = change.maxChange;
   return noResult;
+}
+
+const namesFor = (workbook: Excel.Workbook, { sheet }: SetName) =>
+  sheet === undefined ? workbook.names : workbook.worksheets.getItem(sheet).names;
+
+export async function setName(link: Link, edit: SetName, signal: AbortSignal | undefined): Promise<void> {
+  const { name, sheet, definition } = edit;
+  const exists = await link.batch((context) => {
+    const found = namesFor(context.workbook, edit).getItemOrNullObject(name).load("scope");
+    // Asked for a name in one scope, Excel may answer with its namesake in the other.
+    return () => !found.isNullObject && (found.scope === "Worksheet") === (sheet !== undefined);
+  }, signal);
+  const write = (workbook: Excel.Workbook) => {
+    const names = namesFor(workbook, edit);
+    if (definition) {
+      const item = exists ? names.getItem(name) : names.add(name, definition.formula);
+      if (exists) item.formula = definition.formula;
+      item.visible = !definition.hidden;
+    } else if (exists) names.getItem(name).delete();
+  };
+  await link.write(`${definition ? "define" : "delete"} the name ${name}`, write, signal);
 }

@@ -55,10 +55,8 @@ async function readLeftOut(link: Link, { sheet, unread }: SheetReading, areas: r
   const leftOut = unread.filter(({ reason }) => reason === BEYOND_LIMIT).map(({ area }) => area);
   let filled = sheet;
   for await (const chunk of readChunks(link, overlapOf(areas, leftOut), signal)) {
-    filled = withCells(
-      filled,
-      [...cellsOfChunk(chunk)].map((placed) => ({ ...placed, cell: placed.cell ?? BLANK })),
-    );
+    const cells = [...cellsOfChunk(chunk)].map((placed) => ({ ...placed, cell: placed.cell ?? BLANK }));
+    filled = withCells(filled, cells);
   }
   return filled;
 }

@@ -1,3 +1,4 @@
+import { parseJson } from "../../base/json.ts";
 import type { Chart, PivotLayout } from "../../workbook/objects.ts";
 import type { Comparison } from "../../workbook/rules.ts";
 import type { Calculation, Sheet } from "../../workbook/snapshot.ts";
@@ -104,3 +105,12 @@ export const AGGREGATIONS = {
   min: "Min",
   max: "Max",
 } as const satisfies Words<PivotLayout["values"][number]["summary"]>;
+
+/** What we put in a `source`. It may have been stored in a journal, or come from another host, so it can be anything. */
+export function parseSource<Original>(source: string | undefined): Partial<Original> {
+  const original = parseJson(source ?? "{}");
+  return typeof original === "object" && original !== null ? original : {};
+}
+
+/** Excel gives the operand of a rule as a number, a formula, or a constant that has lost its `=`. */
+export const asFormula = (operand: unknown): string => String(operand).replace(/^=?/, "=");

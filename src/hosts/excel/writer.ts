@@ -1,45 +1,38 @@
 import { unlessRefused } from "./failure.ts";
-import { type Link, noResult } from "./link.ts";
+import type { Link } from "./link.ts";
 import { Queries } from "./queries.ts";
 
 /** Makes one edit on one sheet, in as many steps as it takes. */
 export class Writer {
   /** A step has been carried out in full. */
   hasWritten = false;
-  readonly #link: Link;
-  readonly #sheet: string;
-  readonly #signal: AbortSignal | undefined;
 
-  constructor(link: Link, sheet: string, signal: AbortSignal | undefined) {
-    this.#link = link;
-    this.#sheet = sheet;
-    this.#signal = signal;
-  }
+  constructor(
+    private readonly link: Link,
+    private readonly sheet: string,
+    private readonly signal: AbortSignal | undefined,
+  ) {}
 
-  get #signalUntilWritten(): AbortSignal | undefined {
-    return this.hasWritten ? undefined : this.#signal;
+  private get signalUntilWritten(): AbortSignal | undefined {
+    return this.hasWritten ? undefined : this.signal;
   }
 
   get questions(): Queries {
-    return new Queries(this.#link, this.#signalUntilWritten);
+    return new Queries(this.link, this.signalUntilWritten);
   }
 
   ask<Answer>(queue: (sheet: Excel.Worksheet) => () => Answer): Promise<Answer> {
-    return this.questions.ask(this.#sheet, queue);
+    return this.questions.ask(this.sheet, queue);
   }
 
   /** `what` completes "Excel could not". */
   async onWorkbook(what: string, act: (workbook: Excel.Workbook) => void): Promise<void> {
-    await this.#link.batch((context) => {
-      context.trace(what);
-      act(context.workbook);
-      return noResult;
-    }, this.#signalUntilWritten);
+    await this.link.write(what, act, this.signalUntilWritten);
     this.hasWritten = true;
   }
 
   step(what: string, act: (sheet: Excel.Worksheet, workbook: Excel.Workbook) => void): Promise<void> {
-    return this.onWorkbook(what, (workbook) => act(workbook.worksheets.getItem(this.#sheet), workbook));
+    return this.onWorkbook(what, (workbook) => act(workbook.worksheets.getItem(this.sheet), workbook));
   }
 
   /** For making something that no inverse could find until it is complete, such as a chart that has no name yet. */
@@ -48,7 +41,7 @@ export class Writer {
       await make();
     } catch (error) {
       const { hasWritten } = this;
-      if (error !== this.#signal?.reason) await unlessRefused(discard());
+      if (error !== this.signal?.reason) await unlessRefused(discard());
       this.hasWritten = hasWritten;
       throw error;
     }

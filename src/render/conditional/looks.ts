@@ -1,9 +1,10 @@
+import { memoize } from "es-toolkit";
 import { formatRect } from "../../formula/address.ts";
 import { contains, overlaps, type Position, type Rect } from "../../formula/rect.ts";
 import { cellAt, styleAt } from "../../workbook/cells.ts";
 import type { ConditionalFormat } from "../../workbook/rules.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { type DataBar, type EffectAt, effectOf } from "./effects.ts";
+import { type DataBar, effectOf } from "./effects.ts";
 
 /** A cell, blank or not, in the style that it shows. */
 export interface ShownCell extends Cell {
@@ -33,11 +34,7 @@ function omission(rule: ConditionalFormat, isDrawn: boolean): string[] {
 }
 
 export function looksOf(snapshot: Snapshot, sheet: Sheet): Looks {
-  const effects = new Map<ConditionalFormat, EffectAt | undefined>();
-  function effectAt(rule: ConditionalFormat): EffectAt | undefined {
-    if (!effects.has(rule)) effects.set(rule, effectOf(snapshot, sheet, rule));
-    return effects.get(rule);
-  }
+  const effectAt = memoize((rule: ConditionalFormat) => effectOf(snapshot, sheet, rule));
 
   function at({ row, column }: Position): ShownCell {
     const own = cellAt(sheet, row, column) ?? { value: null, style: styleAt(sheet, row, column) };

@@ -38,3 +38,7 @@ export function tabsOf({ parts, path }: Book): Tab[] {
     link: links.get(entry.relationshipId ?? ""),
   }));
 }
+
+/** The parts of one kind that any tab points to. */
+export const partsOfTabs = (book: Book, kind: string): Relationship[] =>
+  tabsOf(book).flatMap(({ link }) => (link ? book.parts.related(link.path, kind) : []));

@@ -33,16 +33,13 @@ function relativeTarget(source: string, path: string): string {
 
 /** The parts of an Office file, with their relationships and content types. The package itself has the path "". */
 export class Package {
-  private readonly archive: Archive;
   /** `source` is the root as it was read, to tell whether it has changed. */
   private readonly opened = new Map<string, { readonly root: XmlElement; readonly source?: string }>();
 
   /** Their paths are not used again, since sheet ids and sources may still give them. */
   private readonly removed = new Set<string>();
 
-  constructor(archive: Archive) {
-    this.archive = archive;
-  }
+  constructor(private readonly archive: Archive) {}
 
   has(path: string): boolean {
     return this.opened.has(path) || this.archive.has(path);

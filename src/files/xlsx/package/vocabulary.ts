@@ -1,4 +1,4 @@
-import type { XmlElement } from "../xml/element.ts";
+import { element, type XmlElement } from "../xml/element.ts";
 import type { Book } from "./book.ts";
 
 interface Namespaces {
@@ -43,6 +43,14 @@ export function addPart(book: Book, source: string, kind: string, path: string, 
   const { main, relationships } = namespacesOf(book);
   book.parts.put(path, contentType(kind), root.set({ xmlns: main }));
   return book.parts.relate(source, `${relationships}/${kind}`, path);
+}
+
+/** The root of the part of this kind that `source` points to, which is added at `path` if there is none. */
+export function ensurePart(book: Book, source: string, kind: string, path: string, rootName: string): XmlElement {
+  const existing = book.parts.relatedXml(source, kind);
+  if (existing) return existing;
+  addPart(book, source, kind, path, element(rootName));
+  return book.parts.xml(path);
 }
 
 /** The attributes by which an element under `root` points to a part. */

@@ -39,10 +39,8 @@ function anchoredLines(anchor: XmlElement, sheet: Sheet, axis: LineAxis): [numbe
 
 /** The cells under a drawing, whether it is tied to two cells, to one, or to none. */
 export function anchoredRect(anchor: XmlElement, sheet: Sheet): Rect {
-  const [[top, bottom], [left, right]] = [
-    anchoredLines(anchor, sheet, "rows"),
-    anchoredLines(anchor, sheet, "columns"),
-  ];
+  const [top, bottom] = anchoredLines(anchor, sheet, "rows");
+  const [left, right] = anchoredLines(anchor, sheet, "columns");
   return { top, left, bottom, right };
 }
 

@@ -1,16 +1,11 @@
 import { formatPosition, parseRect } from "../../../formula/address.ts";
-import type { Position } from "../../../formula/rect.ts";
 import type { Comment } from "../../../workbook/objects.ts";
+import { topLeft } from "../../../workbook/shift/rules.ts";
 import type { Package } from "../package/package.ts";
 import { notedCell, shapesIn } from "../vml.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { sourceOf } from "../xml/source.ts";
-
-function commentedCell(entry: XmlElement): Position | undefined {
-  const rect = parseRect(entry.get("ref") ?? "");
-  return rect && { row: rect.top, column: rect.left };
-}
 
 /** A thread also has a note, which stands in for it in older versions of Excel. */
 export function commentText(note: XmlElement, firstMessage: XmlElement | undefined): string {
@@ -36,8 +31,9 @@ export function readComments(parts: Package, sheetPath: string): Comment[] {
   const messages = parts.relatedXml(sheetPath, "threadedComment")?.children("threadedComment") ?? [];
   const boxes = boxesOf(parts, sheetPath);
   return (root.child("commentList")?.children() ?? []).flatMap((note) => {
-    const cell = commentedCell(note);
-    if (!cell) return [];
+    const rect = parseRect(note.get("ref") ?? "");
+    if (!rect) return [];
+    const cell = topLeft(rect);
     const thread = messages.filter((message) => message.get("ref") === note.get("ref"));
     const box = element("box", {}, boxes.get(formatPosition(cell)));
     return {

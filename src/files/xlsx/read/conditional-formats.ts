@@ -1,12 +1,11 @@
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { changeStyle } from "../../../workbook/style.ts";
-import { parseRanges } from "../stored-range.ts";
+import { parseRanges } from "../addresses.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { sourceOf } from "../xml/source.ts";
 import type { Palette } from "./colors.ts";
-import { findExtension } from "./extensions.ts";
-import { boxAround, comparisonOf, formulaHolders, formulaIn, writtenFor } from "./rule-formulas.ts";
+import { boxAround, comparisonOf, findExtension, formulaHolders, formulaIn, writtenFor } from "./rules.ts";
 import type { Styles } from "./styles.ts";
 
 /** A rule's element, and the one that gives its ranges. */

@@ -1,7 +1,7 @@
 import { parseRect, quoteSheet } from "../../../formula/address.ts";
 import { type Pivot, type PivotLayout, SUMMARIES } from "../../../workbook/objects.ts";
+import { anchoredRange } from "../addresses.ts";
 import type { Package } from "../package/package.ts";
-import { anchoredRange } from "../stored-range.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 

@@ -3,12 +3,12 @@ import { heightOf, type Position, widthOf } from "../../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect, withCells } from "../../../workbook/cells.ts";
 import type { Cell, Line, Sheet } from "../../../workbook/snapshot.ts";
 import type { Value } from "../../../workbook/value.ts";
+import { cellPosition, rowIndex } from "../addresses.ts";
 import { isoSerial } from "../dates.ts";
 import { sharedFormula } from "../formulas/shared.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import { decodeText, isTrue } from "../xml/escape.ts";
 import { type RawAttributes, scanXml, type XmlListener } from "../xml/scan.ts";
-import { cellPosition, rowIndex } from "./cell-position.ts";
 import { RichText } from "./strings.ts";
 import type { Styles } from "./styles.ts";
 
@@ -37,8 +37,7 @@ class SheetDataReader implements XmlListener {
   readonly late: (() => PlacedCell)[] = [];
   private readonly shared = new Map<string | undefined, (at: Position) => string>();
   private readonly inline = new RichText();
-  private readonly context: SheetContext;
-  private readonly sheet: Sheet;
+
   private at: Position = { row: -1, column: -1 };
   private furthest = this.at;
   private cell: RawAttributes = {};
@@ -46,10 +45,10 @@ class SheetDataReader implements XmlListener {
   private formulaText = "";
   private valueText: string | undefined;
 
-  constructor(context: SheetContext, sheet: Sheet) {
-    this.context = context;
-    this.sheet = sheet;
-  }
+  constructor(
+    private readonly context: SheetContext,
+    private readonly sheet: Sheet,
+  ) {}
 
   open(name: string, attributes: () => RawAttributes): void {
     if (name === "c") {

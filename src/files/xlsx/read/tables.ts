@@ -8,18 +8,17 @@ import { readFilter } from "./filters.ts";
 export function readTable(parts: Package, path: string): Table | undefined {
   const table = parts.xml(path);
   const rect = parseRect(table.get("ref") ?? "");
+  if (!rect) return undefined;
   const filters = readFilter(table)?.columns ?? [];
-  return (
-    rect && {
-      name: decodeText(table.get("displayName") ?? table.get("name") ?? ""),
-      rect,
-      columns: (table.child("tableColumns")?.children() ?? []).map((column) => decodeText(column.get("name") ?? "")),
-      hasHeader: table.number("headerRowCount") !== 0,
-      hasTotals: (table.number("totalsRowCount") ?? 0) > 0,
-      ...(filters.length > 0 && { filters }),
-      source: path,
-    }
-  );
+  return {
+    name: decodeText(table.get("displayName") ?? table.get("name") ?? ""),
+    rect,
+    columns: (table.child("tableColumns")?.children() ?? []).map((column) => decodeText(column.get("name") ?? "")),
+    hasHeader: table.number("headerRowCount") !== 0,
+    hasTotals: (table.number("totalsRowCount") ?? 0) > 0,
+    ...(filters.length > 0 && { filters }),
+    source: path,
+  };
 }
 
 export const readTables = (parts: Package, sheetPath: string): Table[] =>

@@ -1,10 +1,9 @@
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
-import { parseRanges } from "../stored-range.ts";
+import { parseRanges } from "../addresses.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { sourceOf } from "../xml/source.ts";
-import { findExtension } from "./extensions.ts";
-import { boxAround, comparisonOf, formulaHolders, formulaIn, writtenFor } from "./rule-formulas.ts";
+import { boxAround, comparisonOf, findExtension, formulaHolders, formulaIn, writtenFor } from "./rules.ts";
 
 interface StoredValidation {
   readonly list: XmlElement;

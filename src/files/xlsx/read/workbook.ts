@@ -2,15 +2,21 @@ import { messageOf } from "../../../base/errors.ts";
 import { coalesceCells } from "../../../formula/address.ts";
 import { cellsIn, withCells } from "../../../workbook/cells.ts";
 import { WorkbookError } from "../../../workbook/errors.ts";
-import { type Calculation, type DefinedName, emptySnapshot, type Sheet } from "../../../workbook/snapshot.ts";
+import { PARTS_NAMESPACE, partsFromXml } from "../../../workbook/parts/xml.ts";
+import {
+  type Calculation,
+  type DefinedName,
+  emptySnapshot,
+  type Sheet,
+  type Snapshot,
+} from "../../../workbook/snapshot.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import { cellCounter } from "../limits.ts";
 import type { OpenedFile } from "../opened-file.ts";
 import { type Book, type Tab, tabsOf } from "../package/book.ts";
+import type { Relationship } from "../package/package.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
-import { connectedParts } from "./connected.ts";
-import { findStoredParts } from "./custom-xml.ts";
 import { readNewerErrors } from "./rich-values.ts";
 import type { SheetContext } from "./sheet-data.ts";
 import { readSharedStrings } from "./strings.ts";
@@ -18,6 +24,28 @@ import { readStyles } from "./styles.ts";
 import { readWorksheet } from "./worksheet.ts";
 
 const RICH_VALUE = "a picture or linked data type, which the file gives as #VALUE!";
+
+/** Crossfoot's own documents, and which of the file's custom XML parts holds them. */
+export function findStoredParts(book: Book): { link: Relationship; stored: Snapshot["parts"] } | undefined {
+  for (const link of book.parts.related(book.path, "customXml")) {
+    const xml = book.parts.text(link.path);
+    if (xml.includes(PARTS_NAMESPACE)) return { link, stored: partsFromXml(xml) ?? {} };
+  }
+  return undefined;
+}
+
+/** The paths of the sheets, tables and pivot tables that a slicer, a timeline or a query may be tied to. */
+function connectedParts(book: Book): string[] {
+  const { parts } = book;
+  const hasSlicers = parts.related(book.path).some(({ kind }) => kind === "slicerCache" || kind === "timelineCache");
+  return tabsOf(book).flatMap(({ link: sheet }) =>
+    (sheet ? parts.related(sheet.path) : []).flatMap(({ kind, path }) => {
+      if (kind === "slicer" || kind === "timeline") return sheet?.path ?? [];
+      const isQuery = kind === "table" && parts.related(path).length > 0;
+      return isQuery || (hasSlicers && (kind === "table" || kind === "pivotTable")) ? path : [];
+    }),
+  );
+}
 
 /** Undefined for the names that Excel keeps for itself and never lists: filter ranges and stubs of new functions. */
 export function readName(entry: XmlElement, tabs: readonly Tab[]): DefinedName | undefined {

@@ -1,6 +1,6 @@
 import { formatPosition, parseRect } from "../../../formula/address.ts";
 import { lastLine, type Shift, shiftIndex, shiftRect } from "../../../formula/shift.ts";
-import { storedRange } from "../stored-range.ts";
+import { storedRange } from "../addresses.ts";
 import { columnRuns, writeRuns } from "../write/columns.ts";
 import { arrange, cellsOf, rowsOf } from "../write/rows.ts";
 import { element, type XmlElement } from "../xml/element.ts";

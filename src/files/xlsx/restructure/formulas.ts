@@ -3,7 +3,7 @@ import type { Package } from "../package/package.ts";
 import { escapeAttribute, escapeXml, unescapeXml } from "../xml/escape.ts";
 
 /** `home` is the sheet that the formula belongs to, and is absent for a name. */
-export type Follow = (formula: string, home: string | undefined) => string;
+type Follow = (formula: string, home: string | undefined) => string;
 
 const ATTRIBUTES = `(?:\\s+[\\w:.-]+\\s*=\\s*(?:"[^"]*"|'[^']*'))*\\s*`;
 const FORMULA_ELEMENTS =

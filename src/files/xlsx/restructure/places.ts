@@ -1,5 +1,5 @@
 import { type Shift, shiftIndex, shiftRect } from "../../../formula/shift.ts";
-import { parseRanges, storedRanges } from "../stored-range.ts";
+import { parseRanges, storedRanges } from "../addresses.ts";
 import type { XmlElement } from "../xml/element.ts";
 
 /** Moved by their own code, or written from the Snapshot when it is compared with the file. */

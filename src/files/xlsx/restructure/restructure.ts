@@ -1,28 +1,53 @@
+import { parseRect } from "../../../formula/address.ts";
 import { removeSheetIn, renameSheetIn, shiftFormula } from "../../../formula/follow.ts";
+import { type Shift, shiftIndex, shiftRect } from "../../../formula/shift.ts";
+import { shiftTable } from "../../../workbook/shift/objects.ts";
 import type { Snapshot } from "../../../workbook/snapshot.ts";
+import { storedRange } from "../addresses.ts";
 import { type Book, tabsOf } from "../package/book.ts";
+import type { Package } from "../package/package.ts";
+import { readTable } from "../read/tables.ts";
 import type { ShiftLog } from "../shift-log.ts";
+import { dropEmptyComments } from "../write/comments.ts";
 import { renamePivotCharts } from "../write/pivots.ts";
+import { removeTable, reshapeTable } from "../write/table-shape.ts";
 import { removeTab } from "../write/tabs.ts";
 import { encodeText } from "../xml/escape.ts";
-import { type Follow, followFormulas } from "./formulas.ts";
-import { shiftWorksheet } from "./worksheet.ts";
+import { shiftCells } from "./cells.ts";
+import { shiftControls, shiftDrawing, shiftVml } from "./drawings.ts";
+import { followFormulas } from "./formulas.ts";
+import { shiftPlaces } from "./places.ts";
+
+function shiftTablePart(parts: Package, sheetPath: string, path: string, shift: Shift): void {
+  const old = readTable(parts, path);
+  const table = old && shiftTable(old, shift);
+  const movedColumn = (column: number) => (shift.axis === "rows" ? column : shiftIndex(column, shift));
+  if (table) reshapeTable(parts.xml(path), old, table, movedColumn);
+  else removeTable(parts, sheetPath, path);
+}
+
+/** Moves all that a worksheet and its parts place on the grid. Formulas are not touched. */
+function shiftWorksheet(parts: Package, sheetPath: string, shift: Shift): void {
+  const worksheet = parts.xml(sheetPath);
+  shiftCells(worksheet, shift);
+  shiftPlaces(worksheet, shift);
+  shiftControls(worksheet, shift);
+  const stated = parseRect(worksheet.child("dimension")?.get("ref") ?? "");
+  if (stated) worksheet.child("dimension")?.set({ ref: storedRange(shiftRect(stated, shift) ?? stated) });
+  for (const { kind, path } of parts.related(sheetPath)) {
+    if (kind === "drawing") shiftDrawing(parts.xml(path), shift);
+    else if (kind === "vmlDrawing") parts.rewrite(path, (vml) => shiftVml(vml, shift));
+    else if (kind === "table") shiftTablePart(parts, sheetPath, path, shift);
+    else if (kind === "comments" || kind === "threadedComment") shiftPlaces(parts.xml(path), shift);
+  }
+  if (shift.count < 0) dropEmptyComments(parts, sheetPath);
+}
 
 /** Sheets may have swapped names, so each passes through one that is too long for a real sheet to have. */
-function renaming(names: ReadonlyMap<string, string>): Follow[] {
+function renameSheetsIn(formula: string, names: ReadonlyMap<string, string>): string {
   const passing = (index: number) => `${"_".repeat(32)}${index}_`;
-  return [
-    ...[...names.keys()].map(
-      (old, index): Follow =>
-        (formula) =>
-          renameSheetIn(formula, old, passing(index)),
-    ),
-    ...[...names.values()].map(
-      (name, index): Follow =>
-        (formula) =>
-          renameSheetIn(formula, passing(index), name),
-    ),
-  ];
+  const passed = [...names.keys()].reduce((text, old, index) => renameSheetIn(text, old, passing(index)), formula);
+  return [...names.values()].reduce((text, name, index) => renameSheetIn(text, passing(index), name), passed);
 }
 
 /**
@@ -37,22 +62,13 @@ export function restructure(book: Book, saved: Snapshot, now: Snapshot, log: Shi
   const names = new Map(
     kept.map(({ id, name }) => [name, nameNow.get(id) ?? name] as const).filter(([old, name]) => old !== name),
   );
-  const steps = [
-    ...shifts.map(
-      ({ name, shift }): Follow =>
-        (formula, home) =>
-          shiftFormula(formula, home, name, shift),
-    ),
-    ...removed.map(
-      (name): Follow =>
-        (formula) =>
-          removeSheetIn(formula, name, order),
-    ),
-    ...renaming(names),
-  ];
-  if (steps.length === 0) return false;
+  if (shifts.length + removed.length + names.size === 0) return false;
   for (const name of removed) removeTab(book, name);
-  followFormulas(book, (formula, home) => steps.reduce((followed, step) => step(followed, home), formula));
+  followFormulas(book, (formula, home) => {
+    const shifted = shifts.reduce((text, { name, shift }) => shiftFormula(text, home, name, shift), formula);
+    const remaining = removed.reduce((text, name) => removeSheetIn(text, name, order), shifted);
+    return renameSheetsIn(remaining, names);
+  });
   // The id of a sheet that was read from a file is the path of its part.
   for (const { id, shift } of shifts) shiftWorksheet(book.parts, id, shift);
   for (const { name, entry } of tabsOf(book))

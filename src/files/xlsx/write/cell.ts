@@ -1,16 +1,16 @@
 import { needsArrayEvaluation } from "../../../formula/array-evaluation.ts";
-import { contains } from "../../../formula/rect.ts";
-import { type PlacedCell, spanRect } from "../../../workbook/cells.ts";
+import { contains, type Position } from "../../../formula/rect.ts";
+import { cellAt, type PlacedCell, spanRect, styleAt } from "../../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../../workbook/snapshot.ts";
 import { sameStyle } from "../../../workbook/style.ts";
 import { isError, sameValue } from "../../../workbook/value.ts";
+import { storedRange } from "../addresses.ts";
 import { storedFormula } from "../formulas/stored.ts";
 import { ORDER } from "../package/vocabulary.ts";
-import { storedRange } from "../stored-range.ts";
 import { type Attributes, element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 import { dynamicArrayMark } from "./metadata.ts";
-import type { Saving } from "./saving.ts";
+import type { SheetChange } from "./saving.ts";
 
 /** The newer errors, such as #SPILL!, need several parts of their own, which we do not write. */
 const STORABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
@@ -19,6 +19,9 @@ const LOOKS_LIKE_ENTRY = /^[=+@']|^-\S|^[\d\s.,/:%-]*\d[\s%]*$|^(true|false)$/i;
 /** Such a formula is saved without a result, so that whoever opens the file calculates it. */
 export const lacksStorableResult = ({ formula, value }: Cell): boolean =>
   formula !== undefined && (value === null || (isError(value) && !STORABLE_ERRORS.includes(value.error)));
+
+export const cellOrBlank = (sheet: Sheet, row: number, column: number): Cell =>
+  cellAt(sheet, row, column) ?? { value: null, style: styleAt(sheet, row, column) };
 
 const isResult = (cell: Cell): boolean => cell.formula !== undefined || cell.spilled === true;
 
@@ -39,7 +42,7 @@ function dataTableInputs(formula: string): Attributes {
 }
 
 /** Gives the cell's element the formula that the cell has, or none. */
-export function writeFormula(target: XmlElement, placed: PlacedCell, sheet: Sheet, saving: Saving): void {
+export function writeFormula(target: XmlElement, placed: PlacedCell, { sheet, saving }: SheetChange): void {
   const { formula, mode, span } = placed.cell;
   target.set({ cm: undefined }).remove(target.child("f"));
   if (formula === undefined) return;
@@ -75,15 +78,16 @@ function writeValue(target: XmlElement, cell: Cell): void {
   target.set({ t: isInline ? "inlineStr" : type }).add(written, ORDER.cell);
 }
 
-/** Changes as little of the cell's element as will take it from `before` to the placed cell. */
-export function writeCell(target: XmlElement, before: Cell, placed: PlacedCell, sheet: Sheet, saving: Saving): void {
-  const { cell } = placed;
+/** Changes as little of the cell's element as will take it from what it was to what it is. */
+export function writeCell(target: XmlElement, { row, column }: Position, change: SheetChange): void {
+  const { saving } = change;
+  const [before, cell] = [cellOrBlank(change.before, row, column), cellOrBlank(change.sheet, row, column)];
   const [formulaChanged, valueChanged] = [!sameFormula(before, cell), !sameStoredValue(before, cell)];
   const quoted = valueChanged && !isResult(cell) && typeof cell.value === "string" && LOOKS_LIKE_ENTRY.test(cell.value);
   const base = target.number("s") ?? 0;
   const style = saving.styles.derive(base, cell.style, quoted);
   if (style !== base) target.set({ s: style });
-  if (formulaChanged) writeFormula(target, placed, sheet, saving);
+  if (formulaChanged) writeFormula(target, { row, column, cell }, change);
   if (valueChanged) writeValue(target, cell);
   saving.contentsChanged ||= formulaChanged || valueChanged;
   saving.formulasRemoved ||= formulaChanged && before.formula !== undefined;

@@ -3,7 +3,7 @@ import { sameStyle } from "../../../workbook/style.ts";
 import { pointsToWidth } from "../column-width.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { element, type XmlElement } from "../xml/element.ts";
-import type { SheetChange } from "./sheet-data.ts";
+import type { SheetChange } from "./saving.ts";
 
 /** For each column, the element of the run of columns that it is in. */
 export function columnRuns(worksheet: XmlElement): (XmlElement | undefined)[] {

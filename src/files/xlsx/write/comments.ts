@@ -1,8 +1,8 @@
 import { formatPosition } from "../../../formula/address.ts";
 import type { Comment } from "../../../workbook/objects.ts";
-import { type Book, tabsOf } from "../package/book.ts";
+import { type Book, partsOfTabs } from "../package/book.ts";
 import { folderOf, type Package } from "../package/package.ts";
-import { addPart, ORDER } from "../package/vocabulary.ts";
+import { ensurePart, ORDER } from "../package/vocabulary.ts";
 import { commentText } from "../read/comments.ts";
 import { shapesIn } from "../vml.ts";
 import { element, type XmlElement } from "../xml/element.ts";
@@ -10,7 +10,7 @@ import { encodeText } from "../xml/escape.ts";
 import { parseSource } from "../xml/source.ts";
 import { addBoxes, legacyDrawing, type NoteBox, removeBoxes } from "./note-boxes.ts";
 import { fitted } from "./rule-elements.ts";
-import type { SheetChange } from "./sheet-data.ts";
+import type { SheetChange } from "./saving.ts";
 
 const AUTHOR = "Crossfoot";
 const THREADS = {
@@ -18,13 +18,6 @@ const THREADS = {
   relationship: "http://schemas.microsoft.com/office/2017/10/relationships/threadedComment",
   contentType: "application/vnd.ms-excel.threadedcomments+xml",
 };
-
-function ensureNotes(book: Book, sheetPath: string): XmlElement {
-  const existing = book.parts.relatedXml(sheetPath, "comments");
-  const root = existing ?? element("comments");
-  if (!existing) addPart(book, sheetPath, "comments", book.parts.unusedPath(`${folderOf(book.path)}comments`), root);
-  return root;
-}
 
 function ensureThreads({ parts, path: bookPath }: Book, sheetPath: string): XmlElement {
   const existing = parts.relatedXml(sheetPath, "threadedComment");
@@ -38,9 +31,7 @@ function ensureThreads({ parts, path: bookPath }: Book, sheetPath: string): XmlE
 /** A thread needs its people in the workbook, and can stand in one cell only. */
 function canHoldThread(book: Book, messages: readonly XmlElement[]): boolean {
   const people = book.parts.relatedXml(book.path, "person")?.children() ?? [];
-  const others = tabsOf(book).flatMap(
-    ({ link }) => (link && book.parts.relatedXml(link.path, "threadedComment")?.children()) ?? [],
-  );
+  const others = partsOfTabs(book, "threadedComment").flatMap(({ path }) => book.parts.xml(path).children());
   const has = (list: readonly XmlElement[], id: string | undefined) => list.some((entry) => entry.get("id") === id);
   return messages.every((message) => has(people, message.get("personId")) && !has(others, message.get("id")));
 }
@@ -63,11 +54,10 @@ function setText(note: XmlElement, text: string, firstMessage: XmlElement | unde
 function addComment(book: Book, sheetPath: string, comment: Comment): NoteBox {
   const original = parseSource(comment.source);
   const source = canHoldThread(book, original.children("threadedComment")) ? original : parseSource();
-  const [notes, messages, ref] = [
-    ensureNotes(book, sheetPath),
-    source.children("threadedComment"),
-    formatPosition(comment),
-  ];
+  const path = book.parts.unusedPath(`${folderOf(book.path)}comments`);
+  const notes = ensurePart(book, sheetPath, "comments", path, "comments");
+  const messages = source.children("threadedComment");
+  const ref = formatPosition(comment);
   const old = source.child("comment");
   const note = old ? fitted(old, notes, book) : element("comment");
   if (!old || commentText(old, messages[0]) !== comment.text) setText(note, comment.text, messages[0]);
@@ -107,11 +97,7 @@ export function writeComments(sheetPath: string, { before, sheet, saving: { book
   };
   const [gone, added] = [missingFrom(sheet.comments, before.comments), missingFrom(before.comments, sheet.comments)];
   if (gone.length > 0) removeComments(book.parts, sheetPath, new Set(gone.map(formatPosition)));
-  if (added.length > 0)
-    addBoxes(
-      book,
-      sheetPath,
-      added.map((comment) => addComment(book, sheetPath, comment)),
-    );
+  const boxes = added.map((comment) => addComment(book, sheetPath, comment));
+  if (boxes.length > 0) addBoxes(book, sheetPath, boxes);
   if (gone.length > 0) dropEmptyComments(book.parts, sheetPath);
 }

@@ -1,10 +1,10 @@
+import { groupBy } from "../../../base/lists.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { sameData } from "../../../workbook/same-data.ts";
+import { storedRanges } from "../addresses.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { findFormats, readLook, type StoredFormat } from "../read/conditional-formats.ts";
-import { findExtension } from "../read/extensions.ts";
-import { boxAround, formulaHolders, writtenFor } from "../read/rule-formulas.ts";
-import { storedRanges } from "../stored-range.ts";
+import { boxAround, findExtension, formulaHolders, writtenFor } from "../read/rules.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { parseSource } from "../xml/source.ts";
 import { dropEmptyExtension, ensureExtension, fitted, writeFormulas, XM } from "./rule-elements.ts";
@@ -77,11 +77,9 @@ function addFormat(worksheet: XmlElement, format: ConditionalFormat, saving: Sav
   }
   if (isExtension(rule)) addExtension(worksheet, rule, sqref);
   else {
-    const group = worksheet.children("conditionalFormatting").find((other) => other.get("sqref") === sqref);
-    (group ?? worksheet.add(element("conditionalFormatting", { sqref }), ORDER.worksheet)).add(rule, [
-      "cfRule",
-      "extLst",
-    ]);
+    const known = worksheet.children("conditionalFormatting").find((other) => other.get("sqref") === sqref);
+    const group = known ?? worksheet.add(element("conditionalFormatting", { sqref }), ORDER.worksheet);
+    group.add(rule, ["cfRule", "extLst"]);
   }
   return rule;
 }
@@ -98,11 +96,7 @@ function removeFormat(worksheet: XmlElement, stored: StoredFormat): void {
 /** A rule that stays keeps its element, and at most changes its priority. */
 export function writeFormats(worksheet: XmlElement, formats: readonly ConditionalFormat[], saving: Saving): void {
   // By their ranges, since a sheet that has been pasted over for years holds thousands.
-  const unmatched = new Map<string, StoredFormat[]>();
-  for (const stored of findFormats(worksheet, saving.styles.read)) {
-    const ranges = storedRanges(stored.format.rects);
-    unmatched.set(ranges, [...(unmatched.get(ranges) ?? []), stored]);
-  }
+  const unmatched = groupBy(findFormats(worksheet, saving.styles.read), ({ format }) => storedRanges(format.rects));
   const kept = formats.map((format) => {
     const candidates = unmatched.get(storedRanges(format.rects)) ?? [];
     const index = candidates.findIndex((stored) => sameData(stored.format, format));

@@ -1,6 +1,6 @@
 import { PARTS_NAMESPACE, partsToXml } from "../../../workbook/parts/xml.ts";
 import { namespacesOf } from "../package/vocabulary.ts";
-import { findStoredParts } from "../read/custom-xml.ts";
+import { findStoredParts } from "../read/workbook.ts";
 import { element, parseXml } from "../xml/element.ts";
 import type { Saving } from "./saving.ts";
 

@@ -1,9 +1,9 @@
 import { widthOf } from "../../../formula/rect.ts";
 import type { ColumnFilter, Filter } from "../../../workbook/rules.ts";
 import { sameData } from "../../../workbook/same-data.ts";
+import { storedRange } from "../addresses.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { FILTER_SIGNS, readCriteria, readFilter } from "../read/filters.ts";
-import { storedRange } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeLabel } from "../xml/escape.ts";
 import { parseSource } from "../xml/source.ts";

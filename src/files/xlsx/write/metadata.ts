@@ -1,6 +1,6 @@
 import type { Book } from "../package/book.ts";
 import { folderOf } from "../package/package.ts";
-import { addPart, ORDER } from "../package/vocabulary.ts";
+import { ensurePart, ORDER } from "../package/vocabulary.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 
 const DYNAMIC_ARRAY = "XLDAPR";
@@ -32,9 +32,7 @@ const isExpanded = (block: XmlElement): boolean =>
 
 /** The `cm` number that marks an array formula as a dynamic one. The metadata for it is added if the file lacks it. */
 export function dynamicArrayMark(book: Book): number {
-  const existing = book.parts.relatedXml(book.path, "sheetMetadata");
-  const root = existing ?? element("metadata");
-  if (!existing) addPart(book, book.path, "sheetMetadata", `${folderOf(book.path)}metadata.xml`, root);
+  const root = ensurePart(book, book.path, "sheetMetadata", `${folderOf(book.path)}metadata.xml`, "metadata");
   const isOurs = (entry: XmlElement) => entry.get("name") === DYNAMIC_ARRAY;
   const flags = Object.fromEntries(FOLLOWS_CELL_THROUGH.split(" ").map((flag) => [flag, true]));
   const type = element("metadataType", { name: DYNAMIC_ARRAY, minSupportedVersion: 120000, ...flags, cellMeta: true });

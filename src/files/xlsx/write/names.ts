@@ -1,11 +1,11 @@
 import { quoteSheet } from "../../../formula/address.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import type { DefinedName } from "../../../workbook/snapshot.ts";
+import { anchoredRange, storedRange } from "../addresses.ts";
 import { storedFormula } from "../formulas/stored.ts";
 import { type Tab, tabsOf } from "../package/book.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { readName } from "../read/workbook.ts";
-import { anchoredRange, storedRange } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 import type { Saving } from "./saving.ts";
@@ -21,11 +21,8 @@ function writeFilterNames(list: XmlElement, tabs: readonly Tab[], { saved, now }
   for (const { id, name, filter } of now.sheets) {
     if (sameData(filter?.rect, saved.sheets.find((sheet) => sheet.id === id)?.filter?.rect)) continue;
     const localSheetId = tabs.findIndex((tab) => tab.name === name);
-    list.remove(
-      ...list
-        .children()
-        .filter((entry) => entry.get("name") === FILTER_NAME && entry.number("localSheetId") === localSheetId),
-    );
+    const local = list.children().filter((entry) => entry.number("localSheetId") === localSheetId);
+    list.remove(...local.filter((entry) => entry.get("name") === FILTER_NAME));
     if (!filter) continue;
     const range = `${quoteSheet(name)}!${anchoredRange(storedRange(filter.rect))}`;
     list.add(element("definedName", { name: FILTER_NAME, localSheetId, hidden: true }, encodeText(range)));

@@ -1,6 +1,6 @@
 import { formatPosition } from "../../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW, type Position } from "../../../formula/rect.ts";
-import { type Book, tabsOf } from "../package/book.ts";
+import { type Book, partsOfTabs } from "../package/book.ts";
 import { folderOf, type Package, type Relationship } from "../package/package.ts";
 import { namespacesOf, ORDER, pointer } from "../package/vocabulary.ts";
 import { mapShapes, moveNote, notedCell } from "../vml.ts";
@@ -44,7 +44,7 @@ const blocksOf = (vml: string): number[] => (CLAIMED_BLOCKS.exec(vml)?.[2]?.matc
 
 /** Unused shape ids, and the blocks that the drawing has to claim for them. */
 function freeIds(book: Book, vml: string, count: number): { ids: number[]; blocks: number[] } {
-  const drawings = tabsOf(book).flatMap(({ link }) => (link ? book.parts.related(link.path, "vmlDrawing") : []));
+  const drawings = partsOfTabs(book, "vmlDrawing");
   let highest = Math.max(0, ...drawings.flatMap(({ path }) => blocksOf(book.parts.text(path))));
   const [used, blocks] = [new Set(vml.match(/_x0000_s\d+/g)), blocksOf(vml)];
   const ids: number[] = [];

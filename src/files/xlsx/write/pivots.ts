@@ -3,15 +3,12 @@ import { BROKEN } from "../../../formula/follow.ts";
 import { findPivot } from "../../../workbook/edits/objects.ts";
 import type { Pivot } from "../../../workbook/objects.ts";
 import { sameData } from "../../../workbook/same-data.ts";
-import { type Book, tabsOf } from "../package/book.ts";
+import { storedRange } from "../addresses.ts";
+import { type Book, partsOfTabs } from "../package/book.ts";
 import type { Package } from "../package/package.ts";
 import { pivotSource } from "../read/pivots.ts";
-import { storedRange } from "../stored-range.ts";
 import { encodeText } from "../xml/escape.ts";
-import type { SheetChange } from "./sheet-data.ts";
-
-const partsOfTabs = (book: Book, kind: string) =>
-  tabsOf(book).flatMap(({ link }) => (link ? book.parts.related(link.path, kind) : []));
+import type { SheetChange } from "./saving.ts";
 
 /** A cache holds a copy of the data, which should not outlive the last pivot table that shows it. */
 export function dropUnusedCaches(book: Book): void {
@@ -41,11 +38,8 @@ export function renamePivotCharts(book: Book, names: ReadonlyMap<string, string>
 
 /** Data that has been deleted keeps its old address, as in Excel, where the next refresh says so. */
 function movePivot(parts: Package, path: string, old: Pivot, { rect, layout }: Pivot): void {
-  if (rect && !sameData(rect, old.rect))
-    parts
-      .xml(path)
-      .child("location")
-      ?.set({ ref: storedRange(rect) });
+  const location = parts.xml(path).child("location");
+  if (rect && !sameData(rect, old.rect)) location?.set({ ref: storedRange(rect) });
   if (!layout || layout.data === old.layout?.data || layout.data.includes(BROKEN)) return;
   const area = parseArea(layout.data.slice(1));
   pivotSource(parts, path)?.set(

@@ -1,4 +1,4 @@
-import { cellPosition, rowIndex } from "../read/cell-position.ts";
+import { cellPosition, rowIndex } from "../addresses.ts";
 import type { XmlElement } from "../xml/element.ts";
 
 export function rowsOf(sheetData: XmlElement): Map<number, XmlElement> {

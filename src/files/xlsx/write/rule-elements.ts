@@ -2,8 +2,7 @@ import type { Snapshot } from "../../../workbook/snapshot.ts";
 import { storedFormula } from "../formulas/stored.ts";
 import type { Book } from "../package/book.ts";
 import { namespacesOf, ORDER } from "../package/vocabulary.ts";
-import { findExtension } from "../read/extensions.ts";
-import { formulaIn } from "../read/rule-formulas.ts";
+import { findExtension, formulaIn } from "../read/rules.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 

@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../../workbook/snapshot.ts";
+import type { Sheet, Snapshot } from "../../../workbook/snapshot.ts";
 import type { Book } from "../package/book.ts";
 import type { StyleNumbers } from "./styles.ts";
 
@@ -16,4 +16,10 @@ export interface Saving {
   contentsChanged: boolean;
   /** The calculation chain may list a formula that has gone. */
   formulasRemoved: boolean;
+}
+
+export interface SheetChange {
+  readonly before: Sheet;
+  readonly sheet: Sheet;
+  readonly saving: Saving;
 }

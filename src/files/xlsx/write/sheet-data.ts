@@ -1,24 +1,31 @@
 import { formatPosition } from "../../../formula/address.ts";
-import { cellAt, styleAt } from "../../../workbook/cells.ts";
 import type { Cell, Line, Sheet } from "../../../workbook/snapshot.ts";
 import { sameStyle } from "../../../workbook/style.ts";
 import { element, type XmlElement } from "../xml/element.ts";
-import { sameInFile, writeCell, writeFormula } from "./cell.ts";
-import { changedKeys, sameLine } from "./changes.ts";
+import { cellOrBlank, sameInFile, writeCell, writeFormula } from "./cell.ts";
 import { arrange, cellsOf, rowsOf } from "./rows.ts";
-import type { Saving } from "./saving.ts";
-
-export interface SheetChange {
-  readonly before: Sheet;
-  readonly sheet: Sheet;
-  readonly saving: Saving;
-}
+import type { Saving, SheetChange } from "./saving.ts";
 
 const NO_CELLS = new Map<number, Cell>();
 
-function cellOrBlank(sheet: Sheet, row: number, column: number): Cell {
-  return cellAt(sheet, row, column) ?? { value: null, style: styleAt(sheet, row, column) };
+/** The keys whose items were added, removed or changed. */
+export function changedKeys<Item>(
+  before: ReadonlyMap<number, Item>,
+  after: ReadonlyMap<number, Item>,
+  same: (a: Item, b: Item) => boolean,
+): number[] {
+  const keys: number[] = [];
+  if (before === after) return keys;
+  for (const [key, item] of after) {
+    const old = before.get(key);
+    if (old === undefined || (old !== item && !same(old, item))) keys.push(key);
+  }
+  for (const key of before.keys()) if (!after.has(key)) keys.push(key);
+  return keys;
 }
+
+export const sameLine = (a: Line, b: Line): boolean =>
+  a.size === b.size && a.hidden === b.hidden && a.level === b.level && sameStyle(a.style, b.style);
 
 /** The columns of the changed cells, for each row that has one or whose own settings changed. */
 export function changedRows(before: Sheet, sheet: Sheet): Map<number, number[]> {
@@ -39,13 +46,13 @@ function writeRowLine(target: XmlElement, before: Line = {}, line: Line = {}, { 
 }
 
 /** The other cells of a shared formula have no text of their own, so each needs it once their master has changed. */
-function unshare(rows: Map<number, XmlElement>, orphaned: ReadonlySet<string>, { sheet, saving }: SheetChange): void {
+function unshare(rows: Map<number, XmlElement>, orphaned: ReadonlySet<string>, change: SheetChange): void {
   for (const [row, target] of rows) {
     if (!target.toXml().includes("shared")) continue;
     for (const [column, written] of cellsOf(target, row)) {
       const formula = written.child("f");
       if (formula?.get("t") !== "shared" || !orphaned.has(formula.get("si") ?? "")) continue;
-      writeFormula(written, { row, column, cell: cellOrBlank(sheet, row, column) }, sheet, saving);
+      writeFormula(written, { row, column, cell: cellOrBlank(change.sheet, row, column) }, change);
     }
     target.compact();
   }
@@ -73,13 +80,7 @@ export function writeSheetData(
       const written = cells.get(column) ?? element("c", { r: formatPosition({ row, column }), s });
       cells.set(column, written);
       const formula = written.child("f");
-      writeCell(
-        written,
-        cellOrBlank(before, row, column),
-        { row, column, cell: cellOrBlank(sheet, row, column) },
-        sheet,
-        saving,
-      );
+      writeCell(written, { row, column }, change);
       const masterChanged = formula?.get("t") === "shared" && formula !== written.child("f") && formula.text !== "";
       if (masterChanged) orphaned.add(formula.get("si") ?? "");
     }

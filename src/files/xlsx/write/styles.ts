@@ -1,8 +1,9 @@
+import { memoize, once } from "es-toolkit";
 import type { Snapshot } from "../../../workbook/snapshot.ts";
 import { changeStyle, type Style, type StyleChange, styleKey } from "../../../workbook/style.ts";
 import type { Book } from "../package/book.ts";
 import { folderOf } from "../package/package.ts";
-import { addPart, ORDER } from "../package/vocabulary.ts";
+import { ensurePart, ORDER } from "../package/vocabulary.ts";
 import { readNumberFormats, readStyles, type Styles, styleElements } from "../read/styles.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
@@ -18,11 +19,7 @@ const requiredEntries = ({ name, size }: Snapshot["defaultFont"]): Record<string
   fonts: [element("font", {}, [element("sz", { val: size }), element("name", { val: name })])],
   fills: [solidFill(null), element("fill", {}, [element("patternFill", { patternType: "gray125" })])],
   borders: [
-    element(
-      "border",
-      {},
-      ["left", "right", "top", "bottom", "diagonal"].map((side) => element(side)),
-    ),
+    element("border", {}, [element("left"), element("right"), element("top"), element("bottom"), element("diagonal")]),
   ],
   cellStyleXfs: [element("xf", PLAIN)],
   cellXfs: [element("xf", { ...PLAIN, xfId: 0 })],
@@ -31,9 +28,7 @@ const requiredEntries = ({ name, size }: Snapshot["defaultFont"]): Record<string
 
 /** The workbook's style sheet, made or completed if need be. */
 export function ensureStyleSheet(book: Book, defaultFont: Snapshot["defaultFont"]): XmlElement {
-  const existing = book.parts.relatedXml(book.path, "styles");
-  const root = existing ?? element("styleSheet");
-  if (!existing) addPart(book, book.path, "styles", `${folderOf(book.path)}styles.xml`, root);
+  const root = ensurePart(book, book.path, "styles", `${folderOf(book.path)}styles.xml`, "styleSheet");
   for (const [name, entries] of Object.entries(requiredEntries(defaultFont))) {
     const list = root.ensure(name, ORDER.styleSheet);
     const missing = entries.slice(list.children().length);
@@ -52,22 +47,24 @@ function changeBetween(from: Style | undefined, to: Style | undefined): StyleCha
 export class StyleNumbers {
   /** The style sheet as it was before this save. */
   readonly read: Styles;
-  private readonly book: Book;
-  private readonly styles: (Style | undefined)[];
-  private readonly known = new Map<Style | undefined, Map<string, number>>();
-  private readonly lists = new Map<string, { entries: XmlElement[]; numbers: Map<string, number> }>();
-  private root: XmlElement | undefined;
 
-  constructor(book: Book) {
+  private readonly styles: (Style | undefined)[];
+  private readonly known = memoize((_: Style | undefined) => new Map<string, number>());
+  private readonly styleSheet = once(() => ensureStyleSheet(this.book, this.read.defaultFont));
+  private readonly list = memoize((name: string) => {
+    const entries = styleElements(this.styleSheet(), name);
+    return { entries, numbers: new Map(entries.map((entry, number) => [entry.clone().toXml(), number])) };
+  });
+
+  constructor(private readonly book: Book) {
     this.read = readStyles(book);
-    this.book = book;
+
     this.styles = [...this.read.byIndex];
   }
 
   /** The format that is like number `base` but for `style`. `quoted` keeps its text text when someone edits the cell. */
   derive(base: number, style: Style | undefined, quoted = false): number {
-    const numbers = this.known.get(style) ?? new Map<string, number>();
-    this.known.set(style, numbers);
+    const numbers = this.known(style);
     const key = `${base} ${quoted}`;
     const number = numbers.get(key) ?? this.make(base, changeBetween(this.styles[base], style), quoted);
     numbers.set(key, number);
@@ -150,19 +147,5 @@ export class StyleNumbers {
       .set({ count: entries.push(entry) })
       .add(entry);
     return entries.length - 1;
-  }
-
-  private list(name: string) {
-    const known = this.lists.get(name);
-    if (known) return known;
-    const entries = styleElements(this.styleSheet(), name);
-    const list = { entries, numbers: new Map(entries.map((entry, number) => [entry.clone().toXml(), number])) };
-    this.lists.set(name, list);
-    return list;
-  }
-
-  private styleSheet(): XmlElement {
-    this.root ??= ensureStyleSheet(this.book, this.read.defaultFont);
-    return this.root;
   }
 }

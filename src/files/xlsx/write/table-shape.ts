@@ -1,8 +1,8 @@
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
+import { storedRange } from "../addresses.ts";
 import type { Package } from "../package/package.ts";
 import { ORDER } from "../package/vocabulary.ts";
-import { storedRange } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeLabel } from "../xml/escape.ts";
 import { writeFilter } from "./filters.ts";
@@ -35,10 +35,8 @@ export function reshapeTable(root: XmlElement, old: Table | undefined, table: Ta
   if (hasTotals) root.set({ totalsRowShown: undefined });
   if (!sameData(old?.rect, rect)) root.remove(root.child("sortState"));
   const hasButtons = hasHeader && (!old?.hasHeader || filters || root.child("autoFilter"));
-  writeFilter(
-    root,
-    hasButtons ? { rect: { ...rect, bottom: rect.bottom - Number(hasTotals) }, columns: filters ?? [] } : undefined,
-  );
+  const filter = { rect: { ...rect, bottom: rect.bottom - Number(hasTotals) }, columns: filters ?? [] };
+  writeFilter(root, hasButtons ? filter : undefined);
   writeColumns(root, old, table, movedColumn);
 }
 

@@ -77,12 +77,7 @@ export function deselect({ parts }: Book, path: string): void {
 export function activateVisibleTab(book: Book, tabs: readonly Tab[]): void {
   for (const view of book.parts.xml(book.path).child("bookViews")?.children() ?? []) {
     if (isVisible(tabs[view.number("activeTab") ?? 0]?.entry)) continue;
-    view.set({
-      activeTab: Math.max(
-        0,
-        tabs.findIndex(({ entry }) => isVisible(entry)),
-      ),
-      firstSheet: undefined,
-    });
+    const firstVisible = tabs.findIndex(({ entry }) => isVisible(entry));
+    view.set({ activeTab: Math.max(0, firstVisible), firstSheet: undefined });
   }
 }

@@ -1,10 +1,11 @@
+import { groupBy } from "../../../base/lists.ts";
 import type { Rect } from "../../../formula/rect.ts";
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
 import { sameData } from "../../../workbook/same-data.ts";
+import { storedRange, storedRanges } from "../addresses.ts";
 import { ORDER } from "../package/vocabulary.ts";
-import { formulaHolders, writtenFor } from "../read/rule-formulas.ts";
+import { formulaHolders, writtenFor } from "../read/rules.ts";
 import { findValidations, readValidationRule } from "../read/validations.ts";
-import { storedRange, storedRanges } from "../stored-range.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeLabel } from "../xml/escape.ts";
 import { parseSource } from "../xml/source.ts";
@@ -30,15 +31,11 @@ function entryFor(rule: ValidationRule, worksheet: XmlElement, { book, now }: Sa
 
 /** Ranges share an element when their rule reads the same from any cell. */
 function grouped(validations: Iterable<Validation>): { rule: ValidationRule; rects: Rect[] }[] {
-  const groups = new Map<string, { rule: ValidationRule; rects: Rect[] }>();
-  for (const { rect, rule } of validations) {
+  const groups = groupBy(validations, ({ rect, rule }) => {
     const isFixed = writtenFor(rule, rect, { ...rect, top: rect.top + 1, left: rect.left + 1 }) === rule;
-    const key = JSON.stringify([rule, isFixed || rect]);
-    const group = groups.get(key) ?? { rule, rects: [] };
-    groups.set(key, group);
-    group.rects.push(rect);
-  }
-  return [...groups.values()];
+    return JSON.stringify([rule, isFixed || rect]);
+  });
+  return [...groups.values()].map((group) => ({ rule: group[0].rule, rects: group.map(({ rect }) => rect) }));
 }
 
 function addValidation(worksheet: XmlElement, entry: XmlElement, rects: readonly Rect[]): XmlElement {

@@ -5,9 +5,8 @@ import { emptySheet } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
 import { queueRects } from "../ranges.ts";
-import { FORMAT_OPERATORS, fromExcel } from "../vocabulary.ts";
+import { asFormula, FORMAT_OPERATORS, fromExcel } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
-import { asFormula } from "./source.ts";
 
 type Rule = Omit<ConditionalFormat, "rects">;
 const SCALE = ["LowestValue", "Percentile", "HighestValue"] as const;

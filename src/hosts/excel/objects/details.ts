@@ -12,7 +12,7 @@ import { readChart } from "./read-charts.ts";
 import { readTable } from "./tables.ts";
 import { readValidations } from "./validations.ts";
 
-export const VALIDATION_UNREAD = "its data validation, which Excel does not list on a protected or very varied sheet";
+const VALIDATION_UNREAD = "its data validation, which Excel does not list on a protected or very varied sheet";
 
 export interface Details {
   readonly fields: Pick<Sheet, "conditionalFormats" | "validations" | "comments" | "filter" | "tables" | "objects">;
@@ -47,27 +47,26 @@ async function readSheet(questions: Queries, { id, name, ...listed }: SheetOutli
 
 /** Keeps the rules and objects of every sheet, from when they are first asked for until they may have changed. */
 export class DetailsCache {
-  readonly #link: Link;
-  #known: { readonly outline: string; readonly changes: number; readonly bySheet: Map<string, Details> } | undefined;
-  #changes = 0;
+  private known:
+    | { readonly outline: string; readonly changes: number; readonly bySheet: Map<string, Details> }
+    | undefined;
+  private changes = 0;
 
-  constructor(link: Link) {
-    this.#link = link;
-  }
+  constructor(private readonly link: Link) {}
 
   outdate(): void {
-    this.#changes++;
+    this.changes++;
   }
 
   /** By sheet id. Empty when they are neither known nor wanted. */
   async read(sheets: readonly SheetOutline[], { fresh, details, signal }: ReadOptions): Promise<Map<string, Details>> {
-    const [outline, changes] = [JSON.stringify(sheets.map(({ settings }) => settings)), this.#changes];
-    if (this.#known?.outline !== outline || this.#known.changes !== changes) this.#known = undefined;
-    if (details && (fresh || !this.#known)) {
-      const questions = new Queries(this.#link, signal);
+    const [outline, changes] = [JSON.stringify(sheets.map(({ settings }) => settings)), this.changes];
+    if (this.known?.outline !== outline || this.known.changes !== changes) this.known = undefined;
+    if (details && (fresh || !this.known)) {
+      const questions = new Queries(this.link, signal);
       const read = sheets.map(async ({ settings }) => [settings.id, await readSheet(questions, settings)] as const);
-      this.#known = { outline, changes, bySheet: new Map(await Promise.all(read)) };
+      this.known = { outline, changes, bySheet: new Map(await Promise.all(read)) };
     }
-    return this.#known?.bySheet ?? new Map();
+    return this.known?.bySheet ?? new Map();
   }
 }

@@ -3,8 +3,8 @@ import type { SetFilter } from "../../../workbook/edits/tables.ts";
 import type { ColumnFilter, Filter } from "../../../workbook/rules.ts";
 import type { Queries } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
+import { parseSource } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
-import { parseSource } from "./source.ts";
 
 const isSet = ({ values, criterion1, color, dynamicCriteria, icon }: Excel.FilterCriteria) =>
   Boolean(

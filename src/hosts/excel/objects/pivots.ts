@@ -4,9 +4,8 @@ import type { Pivot, PivotLayout } from "../../../workbook/objects.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
-import { AGGREGATIONS, fromExcel } from "../vocabulary.ts";
+import { AGGREGATIONS, asFormula, fromExcel } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
-import { asFormula } from "./source.ts";
 import { areaIn } from "./write-charts.ts";
 
 function queueLayout(pivot: Excel.PivotTable): () => PivotLayout | undefined {

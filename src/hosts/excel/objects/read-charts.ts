@@ -1,8 +1,7 @@
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
-import { CHART_KINDS, fromExcel } from "../vocabulary.ts";
-import { asFormula } from "./source.ts";
+import { asFormula, CHART_KINDS, fromExcel } from "../vocabulary.ts";
 
 /** In points. Office.js cannot say which cells a chart covers, so this travels in its `source`. */
 export type Frame = Pick<Excel.Chart, "top" | "left" | "width" | "height">;

@@ -3,11 +3,11 @@ import type { SetTable } from "../../../workbook/edits/tables.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
 import { unlessRefused } from "../failure.ts";
-import type { Queries } from "../queries.ts";
+import { type Queries, queueItemNames } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
+import { parseSource } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
 import { criteriaOf, queueColumnFilters } from "./filters.ts";
-import { parseSource } from "./source.ts";
 
 const LOOK = ["style", "showBandedRows", "showBandedColumns", "highlightFirstColumn", "highlightLastColumn"] as const;
 type Look = Pick<Excel.Table, (typeof LOOK)[number]>;
@@ -32,10 +32,7 @@ export async function readTable(questions: Queries, sheet: string, table: Table)
   return { ...table, ...(filters.length > 0 && { filters }), source, ...(partial && { partial }) };
 }
 
-function queueNames({ tables }: Excel.Worksheet) {
-  tables.load("items/name");
-  return () => tables.items.map(({ name }) => name);
-}
+const queueNames = ({ tables }: Excel.Worksheet) => queueItemNames(tables);
 
 async function removeTable(writer: Writer, name: string): Promise<void> {
   await writer.step(`turn the table ${name} into a range`, ({ tables }) => {

@@ -5,9 +5,8 @@ import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
 import { cutColumns, cutInto, queueRects, rangeOn } from "../ranges.ts";
-import { fromExcel, VALIDATION_OPERATORS } from "../vocabulary.ts";
+import { asFormula, fromExcel, parseSource, VALIDATION_OPERATORS } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
-import { asFormula, parseSource } from "./source.ts";
 
 const COMPARED = [
   ["whole", "wholeNumber"],

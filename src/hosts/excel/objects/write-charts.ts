@@ -3,11 +3,11 @@ import { heightOf, rectAt, widthOf } from "../../../formula/rect.ts";
 import type { SetChart } from "../../../workbook/edits/objects.ts";
 import { WorkbookError } from "../../../workbook/errors.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
+import { queueItemNames } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
-import { CHART_KINDS } from "../vocabulary.ts";
+import { CHART_KINDS, parseSource } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
 import { type Frame, hasAxes, readChart } from "./read-charts.ts";
-import { parseSource } from "./source.ts";
 
 type Wanted = NonNullable<SetChart["chart"]>;
 
@@ -24,10 +24,7 @@ function rangeFor({ worksheets }: Excel.Workbook, formula: string): Excel.Range 
   return rangeOn(worksheets.getItem(area.sheet), area);
 }
 
-function queueNames({ charts }: Excel.Worksheet) {
-  charts.load("items/name");
-  return () => charts.items.map(({ name }) => name);
-}
+const queueNames = ({ charts }: Excel.Worksheet) => queueItemNames(charts);
 
 async function addChart(
   writer: Writer,

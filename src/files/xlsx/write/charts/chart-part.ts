@@ -64,10 +64,8 @@ function writeSeries(chart: XmlElement, wanted: readonly Series[], context: Char
   const last = plots.at(-1);
   if (!last) return;
   const numberIn = (series: XmlElement, name: string) => series.child(name)?.number("val") ?? 0;
-  let highest = Math.max(
-    -1,
-    ...chart.descendants("ser").flatMap((one) => [numberIn(one, "idx"), numberIn(one, "order")]),
-  );
+  const taken = chart.descendants("ser").flatMap((one) => [numberIn(one, "idx"), numberIn(one, "order")]);
+  let highest = Math.max(-1, ...taken);
   const placed = pairSeries(plots, wanted).map(({ series, old }) => {
     if (old) changeSeries(old.target, old.plot, series, context);
     return old ?? { plot: last, target: newSeries(last, series, ++highest, context) };
@@ -82,8 +80,8 @@ function writeSeries(chart: XmlElement, wanted: readonly Series[], context: Char
 /** Changes only what differs from the chart that the part holds. */
 export function changeChartPart(root: XmlElement, wanted: Chart, context: ChartContext): void {
   const chart = root.ensure("chart", []);
-  const { type, series, title, categoryTitle, valueTitle } = { ...readChartPart(root), ...wanted };
   const was = readChartPart(root);
+  const { type, series, title, categoryTitle, valueTitle } = { ...was, ...wanted };
   if (type && type !== was.type) writeType(chart, type, context);
   const old = readChartPart(root);
   if (series && !sameData(series, old.series)) writeSeries(chart, series, context);

@@ -12,11 +12,8 @@ const CHART_TYPE = "application/vnd.openxmlformats-officedocument.drawingml.char
 
 function marker(name: string, row: number, col: number): XmlElement {
   const marks = { col: Math.min(col, LAST_COLUMN), colOff: 0, row: Math.min(row, LAST_ROW), rowOff: 0 };
-  return element(
-    name,
-    {},
-    Object.entries(marks).map(([mark, number]) => element(mark, {}, String(number))),
-  );
+  const children = Object.entries(marks).map(([mark, number]) => element(mark, {}, String(number)));
+  return element(name, {}, children);
 }
 
 const markers = ({ top, left, bottom, right }: Rect): XmlElement[] => [
@@ -44,15 +41,12 @@ export function addFrame(book: Book, sheetPath: string, name: string, rect: Rect
   const root = parts.xml(drawingPath);
   const id = Math.max(1, ...root.descendants("cNvPr").map((shape) => shape.number("id") ?? 0)) + 1;
   const shown = element("c:chart", { "xmlns:c": drawing.chart, ...pointer(book, root, link) });
-  const frame = element(
-    "graphicFrame",
-    { macro: "", ...(root.get("xmlns:a") !== drawing.main && { "xmlns:a": drawing.main }) },
-    [
-      element("nvGraphicFramePr", {}, [element("cNvPr", { id, name: encodeText(name) }), element("cNvGraphicFramePr")]),
-      element("xfrm", {}, [element("a:off", { x: 0, y: 0 }), element("a:ext", { cx: 0, cy: 0 })]),
-      element("a:graphic", {}, [element("a:graphicData", { uri: drawing.chart }, [shown])]),
-    ],
-  );
+  const undeclared = root.get("xmlns:a") !== drawing.main && { "xmlns:a": drawing.main };
+  const frame = element("graphicFrame", { macro: "", ...undeclared }, [
+    element("nvGraphicFramePr", {}, [element("cNvPr", { id, name: encodeText(name) }), element("cNvGraphicFramePr")]),
+    element("xfrm", {}, [element("a:off", { x: 0, y: 0 }), element("a:ext", { cx: 0, cy: 0 })]),
+    element("a:graphic", {}, [element("a:graphicData", { uri: drawing.chart }, [shown])]),
+  ]);
   root.add(element("twoCellAnchor", {}, [...markers(rect), frame, element("clientData")]));
 }
 
