@@ -1,6 +1,7 @@
 import type { Scan } from "../analysis/structure/scan.ts";
 import type { JobOptions } from "../base/job.ts";
 import { copyOf } from "../calc/what-if/copy.ts";
+import { cornerOf } from "../formula/address.ts";
 import { sizeOf } from "../formula/rect.ts";
 import { dismissedFindings } from "../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -60,7 +61,7 @@ function countDependents({ graph }: Scan, faults: readonly Fault[], budget: numb
   let [spent, uncounted] = [0, 0];
   const counts = faults.map(({ areas }) => {
     if (spent > budget) {
-      const isRead = areas.some(({ sheet, top, left }) => graph.isReferenced({ sheet, row: top, column: left }));
+      const isRead = areas.some((area) => graph.isReferenced(cornerOf(area)));
       uncounted++;
       return Number(isRead);
     }

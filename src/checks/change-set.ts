@@ -1,7 +1,9 @@
+import { uniqBy } from "es-toolkit";
 import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
 import { AreaSet } from "../analysis/structure/area-set.ts";
 import { type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
 import { keyOf } from "../analysis/structure/sums.ts";
+import { someOf } from "../base/wording.ts";
 import { type Copy, copyAfter, copyOf } from "../calc/what-if/copy.ts";
 import type { CellAddress } from "../formula/address.ts";
 import { findCell } from "../workbook/cells.ts";
@@ -9,6 +11,8 @@ import { followCell, type Move, movesIn } from "../workbook/moves.ts";
 import type { Cell } from "../workbook/snapshot.ts";
 import type { ChangedWork } from "./examiner.ts";
 import { named } from "./wording.ts";
+
+const MOST_NAMED = 6;
 
 /** The change under verification, with the workbook as it is and as it was. */
 export class ChangeSet {
@@ -56,13 +60,18 @@ export class ChangeSet {
 
   /** Every cell that the work wrote, once. */
   writtenCells(): CellAddress[] {
-    const cells = this.written.areas.flatMap((area) =>
-      Array.from(this.scan.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column })),
+    return uniqBy(
+      this.written.areas.flatMap((area) => this.scan.addressesIn(area)),
+      keyOf,
     );
-    return [...new Map(cells.map((cell) => [keyOf(cell), cell])).values()];
   }
 
   name(cell: CellAddress): string {
     return named(this.scan, cell);
+  }
+
+  names(items: readonly { readonly first: CellAddress }[], most = MOST_NAMED): string {
+    const names = items.map(({ first }) => this.name(first));
+    return someOf(names, most);
   }
 }

@@ -18,15 +18,6 @@ interface Impact {
   readonly text: string;
 }
 
-function keyOutputsOf({ snapshot, graph }: Copy): KeyOutput[] {
-  return keyOutputsIn(
-    snapshot,
-    graph,
-    graph.blocks().map((block) => block.fills ?? block),
-    KEY_OUTPUTS,
-  );
-}
-
 function distance(before: Value, after: Value): number {
   if (closeValue(before, after, 1e-7)) return 0;
   if (typeof before !== "number" || typeof after !== "number") return 1;
@@ -57,7 +48,11 @@ export function rankByImpact(
   findings: readonly Finding[],
   { signal, onProgress }: JobOptions,
 ): { findings: Finding[]; gaps: string[] } {
-  const outputs = findings.some(({ edits }) => edits?.length) ? keyOutputsOf(copy) : [];
+  const { snapshot, graph } = copy;
+  const formulas = graph.blocks().map((block) => block.fills ?? block);
+  const outputs = findings.some(({ edits }) => edits?.length)
+    ? keyOutputsIn(snapshot, graph, formulas, KEY_OUTPUTS)
+    : [];
   const budget = new Budget(EVALUATIONS);
   let unranked = 0;
   const weighed = findings.map((finding) => {

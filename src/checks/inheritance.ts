@@ -8,6 +8,7 @@ import type { Fault, Rule } from "./rule.ts";
 /** Tells the faults that a change made from those that it inherited, for every rule alike. */
 export class Inheritance {
   private readonly byRule: ReadonlyMap<Rule, AreaSet>;
+  private readonly faultyByRule: ReadonlyMap<Rule, AreaSet>;
   private readonly faulty: AreaSet;
   private readonly keys: ReadonlySet<string>;
 
@@ -18,8 +19,12 @@ export class Inheritance {
   ) {
     const placesOf = (faults: readonly Fault[]) => new AreaSet(faults.flatMap(({ areas }) => areas));
     const placed = earlier.filter((fault) => keyFor(fault) === undefined);
-    this.byRule = new Map([...groupBy(placed, ({ rule }) => rule)].map(([rule, faults]) => [rule, placesOf(faults)]));
-    this.faulty = placesOf(placed.filter(({ severity }) => severity !== "note"));
+    const byRule = (faults: readonly RuleFault[]) =>
+      new Map([...groupBy(faults, ({ rule }) => rule)].map(([rule, group]) => [rule, placesOf(group)]));
+    const faults = placed.filter(({ severity }) => severity !== "note");
+    this.byRule = byRule(placed);
+    this.faultyByRule = byRule(faults);
+    this.faulty = placesOf(faults);
     this.keys = new Set(earlier.flatMap((fault) => keyFor(fault) ?? []));
   }
 
@@ -34,10 +39,9 @@ export class Inheritance {
       const origin = change.origin(cell);
       return origin !== undefined && places?.has(origin) === true;
     };
-    const wasFound = wasIn(this.byRule.get(rule));
-    const cells = areas.flatMap((area) =>
-      Array.from(change.scan.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column })),
-    );
+    // An old note does not excuse a new warning on the same cell.
+    const wasFound = wasIn((fault.severity === "note" ? this.byRule : this.faultyByRule).get(rule));
+    const cells = areas.flatMap((area) => change.scan.addressesIn(area));
     if (fault.onlyIfNew || (fault.ifNew ?? fault.severity) === "error") {
       const parts = [...groupBy(cells, wasFound)];
       return parts.map(([inherited, part]) => ({

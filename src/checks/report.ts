@@ -1,8 +1,9 @@
-import { cellsOf } from "../analysis/structure/area-set.ts";
+import { sumBy } from "es-toolkit";
+import { cellsOf, rowsOf } from "../analysis/structure/area-set.ts";
 import { labelOf } from "../analysis/structure/labels.ts";
 import type { Scan } from "../analysis/structure/scan.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
-import { sizeOf } from "../formula/rect.ts";
+import { rectOf, sizeOf } from "../formula/rect.ts";
 import { displayText } from "../workbook/display.ts";
 import { type Content, contentOf, type Edit } from "../workbook/edit.ts";
 import type { Finding } from "./finding.ts";
@@ -19,10 +20,10 @@ export function contentText(content: Content): string {
 }
 
 function editsFor(scan: Scan, areas: readonly Area[], fix: Fix): Edit[] {
-  return areas.flatMap(({ sheet, top, left, bottom, right }): Edit[] => {
-    const area = { sheet, top, left, bottom, right };
-    const cells = Array.from({ length: area.bottom - area.top + 1 }, (_, down) =>
-      cellsOf([{ ...area, top: area.top + down, bottom: area.top + down }]).map((cell) => {
+  return areas.flatMap((block): Edit[] => {
+    const area = { sheet: block.sheet, ...rectOf(block) };
+    const cells = rowsOf(area).map((row) =>
+      cellsOf([row]).map((cell) => {
         const content = fix(cell);
         const { mode, span } = scan.cell(cell) ?? {};
         return content && "formula" in content && mode === "array" ? { ...content, mode, span } : (content ?? null);
@@ -56,7 +57,7 @@ export function toFindings(scan: Scan, faults: readonly RuleFault[]): Omit<Findi
   return faults.map((fault) => {
     const { rule, severity, areas, message, fix } = fault;
     const first = areas[0] && cornerOf(areas[0]);
-    const size = areas.reduce((count, area) => count + sizeOf(area), 0);
+    const size = sumBy(areas, sizeOf);
     const label = first && labelOf(scan.snapshot, first);
     const id = `${rule.name}:${fault.id ?? hash(identityOf(scan, fault, label, size))}`;
     const earlier = uses.get(id) ?? 0;

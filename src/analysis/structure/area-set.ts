@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import { type Area, areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { positionsIn } from "../../formula/rect.ts";
 import type { Graph } from "../graph/graph.ts";
@@ -28,3 +29,6 @@ export function sourcesAmong<Found extends CellAddress>(graph: Graph, cells: rea
 
 export const cellsOf = (areas: readonly Area[]): CellAddress[] =>
   areas.flatMap((area) => Array.from(positionsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column })));
+
+export const rowsOf = (area: Area): Area[] =>
+  range(area.top, area.bottom + 1).map((row) => ({ ...area, top: row, bottom: row }));

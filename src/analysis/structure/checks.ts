@@ -4,7 +4,7 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import { sameValue, type Value } from "../../workbook/value.ts";
 import { says } from "../lexicon/lexicon.ts";
 import { areasAt } from "./evaluate.ts";
-import { type Fill, type Scan, scanOf } from "./scan.ts";
+import { cached, type Fill, type Scan, scanOf } from "./scan.ts";
 import { keyOf } from "./sums.ts";
 import { isCall, numberIn, type Term } from "./term.ts";
 
@@ -114,14 +114,8 @@ function masterTest(scan: Scan, { first, formula }: Fill, found: ReadonlyMap<str
   return passValue === undefined ? undefined : { kind: "master", passValue };
 }
 
-const known = new WeakMap<Snapshot, Check[]>();
-
 /** The workbook's own check cells, known by their labels and formulas. Master checks come after what they sum up. */
-export function checksOf(snapshot: Snapshot): readonly Check[] {
-  const checks = known.get(snapshot) ?? findChecks(scanOf(snapshot));
-  known.set(snapshot, checks);
-  return checks;
-}
+export const checksOf = cached((snapshot: Snapshot): readonly Check[] => findChecks(scanOf(snapshot)));
 
 /**
  * Where the words could mean either, use decides: nothing but other checks reads a check.

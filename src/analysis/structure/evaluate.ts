@@ -1,3 +1,4 @@
+import { mean, sum, sumBy } from "es-toolkit";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { contains, sizeOf } from "../../formula/rect.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
@@ -6,8 +7,6 @@ import type { Scan } from "./scan.ts";
 import { areaAt, type Call, type Reference, type Term } from "./term.ts";
 
 const LARGEST_RANGE = 5000;
-
-const total = (numbers: readonly number[]): number => numbers.reduce((sum, number) => sum + number, 0);
 
 const OPERATIONS: Readonly<Record<string, (a: number, b: number) => number | boolean>> = {
   "*": (a, b) => a * b,
@@ -25,7 +24,7 @@ const OPERATIONS: Readonly<Record<string, (a: number, b: number) => number | boo
 };
 
 const AGGREGATES: Readonly<Record<string, (numbers: number[]) => number | boolean>> = {
-  AVERAGE: (numbers) => total(numbers) / numbers.length,
+  AVERAGE: mean,
   MIN: (numbers) => Math.min(...numbers),
   MAX: (numbers) => Math.max(...numbers),
   PRODUCT: (numbers) => numbers.reduce((product, number) => product * number, 1),
@@ -46,11 +45,10 @@ export function evaluate(scan: Scan, term: Term | undefined, cell: CellAddress):
       return typeof value === "string" ? Number.NaN : Number(value);
     }
     case "sum":
-      return total(
-        term.addends.map(
-          ({ sign, term: part, summed }) =>
-            sign * (summed ? total(numbersOf(scan, part, cell)) : evaluate(scan, part, cell)),
-        ),
+      return sumBy(
+        term.addends,
+        ({ sign, term: part, summed }) =>
+          sign * (summed ? sum(numbersOf(scan, part, cell)) : evaluate(scan, part, cell)),
       );
     case "call":
       return Number(evaluateCall(scan, term, cell));
@@ -71,7 +69,7 @@ export function scalarOf(scan: Scan, term: Term | undefined, cell: CellAddress):
 function evaluateCall(scan: Scan, { name, operands }: Call, cell: CellAddress): number | boolean {
   const operand = (index: number) => evaluate(scan, operands[index], cell);
   if (name === "IFERROR") return operand(0);
-  if (name === "SUBTOTAL") return operand(0) % 100 === 9 ? total(numbersOf(scan, operands[1], cell)) : Number.NaN;
+  if (name === "SUBTOTAL") return operand(0) % 100 === 9 ? sum(numbersOf(scan, operands[1], cell)) : Number.NaN;
   if (name === "IF") return Number.isNaN(operand(0)) ? Number.NaN : operand(operand(0) === 0 ? 2 : 1);
   if (name === "=" || name === "<>") {
     const texts = operands.map((part) => scalarOf(scan, part, cell));
@@ -108,8 +106,7 @@ export function feedsBack(scan: Scan, areas: readonly Area[], cell: CellAddress,
       if (budget-- <= 0) return false;
       if (seen.has(read)) continue;
       seen.add(read);
-      const source = { sheet: area.sheet, row, column };
-      for (const precedent of areasAt(scan.formula(source)?.references ?? [], source)) pending.push(precedent);
+      for (const precedent of scan.areasReadBy({ sheet: area.sheet, row, column })) pending.push(precedent);
     }
   }
   return false;

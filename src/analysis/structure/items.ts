@@ -31,5 +31,9 @@ export const isPercentage = (scan: Scan, cell: CellAddress): boolean =>
 export const isAmount = (scan: Scan, cell: CellAddress): boolean =>
   scan.number(cell) !== undefined && !isHeading(scan, cell);
 
-/** Under a heading such as `FY24A`. Reported figures are typed by right, even where they obey the forecast's formula. */
+/** An amount of the same kind as `item`: a percentage is not added to money. */
+export const isLike = (scan: Scan, cell: CellAddress, item: CellAddress): boolean =>
+  isAmount(scan, cell) && isPercentage(scan, cell) === isPercentage(scan, item);
+
+/** Under a heading such as `FY24A`. Reported figures are typed by right, so what is found in them is a note. */
 export const isActual = (scan: Scan, cell: CellAddress): boolean => says("actual", scan.columnLabel(cell));

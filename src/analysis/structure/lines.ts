@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { enclose, type Rect, rectAt } from "../../formula/rect.ts";
 import type { Axis, Region } from "../../formula/region.ts";
@@ -57,6 +58,10 @@ export function lengthOf(rect: Rect, direction: Direction): number {
 
 export const moveTo = (cell: CellAddress, direction: Direction, index: number): CellAddress =>
   direction.step(cell, index - direction.index(cell));
+
+/** The cells of the line through `cell`, from one index to another. */
+export const cellsAlong = (cell: CellAddress, direction: Direction, start: number, end: number): CellAddress[] =>
+  range(start, end + 1).map((index) => moveTo(cell, direction, index));
 
 export const between = (first: CellAddress, last: CellAddress): Area => ({
   sheet: first.sheet,

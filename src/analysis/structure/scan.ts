@@ -6,7 +6,7 @@ import type { Block } from "../graph/blocks.ts";
 import { type Graph, graphOf } from "../graph/graph.ts";
 import { columnLabel, rowLabel } from "./labels.ts";
 import { patternAt } from "./patterns.ts";
-import { type Call, partsOf, type Reference, type Term, toTerm } from "./term.ts";
+import { areaAt, type Call, partsOf, type Reference, type Term, toTerm } from "./term.ts";
 
 /** Cells of a sheet that were filled from one another share one of these. */
 export interface Formula {
@@ -26,13 +26,17 @@ export interface Fill {
   readonly formula: Formula;
 }
 
-const scans = new WeakMap<Snapshot, Scan>();
-
-export function scanOf(snapshot: Snapshot): Scan {
-  const scan = scans.get(snapshot) ?? new Scan(snapshot);
-  scans.set(snapshot, scan);
-  return scan;
+/** Works a result out once for each object, and keeps it no longer than the object. */
+export function cached<Key extends object, Result extends object>(compute: (key: Key) => Result): (key: Key) => Result {
+  const results = new WeakMap<Key, Result>();
+  return (key) => {
+    const result = results.get(key) ?? compute(key);
+    results.set(key, result);
+    return result;
+  };
 }
+
+export const scanOf = cached((snapshot: Snapshot) => new Scan(snapshot));
 
 /** A workbook as the rules see it. Each distinct formula is parsed once. Sheets are named as the workbook spells them. */
 export class Scan {
@@ -61,6 +65,16 @@ export class Scan {
   cellsIn(area: Area): Iterable<PlacedCell> {
     const sheet = this.sheet(area.sheet);
     return sheet ? cellsIn(sheet, area) : [];
+  }
+
+  /** The addresses of the cells that exist in the area. */
+  addressesIn(area: Area): CellAddress[] {
+    return Array.from(this.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column }));
+  }
+
+  /** What the formula in the cell names, in the order written. */
+  areasReadBy(cell: CellAddress): Area[] {
+    return this.formula(cell)?.references.map((reference) => areaAt(reference, cell)) ?? [];
   }
 
   /** Every cell of the workbook that passes the test, in reading order. */

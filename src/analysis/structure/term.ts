@@ -1,6 +1,6 @@
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { targetOf } from "../../formula/references.ts";
-import { type Region, regionAt } from "../../formula/region.ts";
+import { type Region, regionAt, sweep } from "../../formula/region.ts";
 import { type Expression, functionName } from "../../formula/syntax.ts";
 import type { Scope } from "../graph/scope.ts";
 
@@ -143,3 +143,13 @@ export const areaAt = (reference: Reference, cell: CellAddress): Area => ({
   sheet: reference.sheet ?? cell.sheet,
   ...regionAt(reference, cell),
 });
+
+/** The cells that a reference names from anywhere in a filled block. */
+export const areaOver = (reference: Reference, block: Area): Area => ({
+  sheet: reference.sheet ?? block.sheet,
+  ...sweep(reference, block),
+});
+
+/** What the parts of a formula add, subtract, multiply, divide or raise. */
+export const operandsIn = (parts: readonly Term[]): Term[] =>
+  parts.filter((part) => part.kind === "sum" || isCall(part, "*", "/", "^")).flatMap(childrenOf);

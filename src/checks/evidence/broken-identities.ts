@@ -1,3 +1,4 @@
+import { sum } from "es-toolkit";
 import { passes } from "../../analysis/structure/checks.ts";
 import { isActual } from "../../analysis/structure/items.ts";
 import type { Formula } from "../../analysis/structure/scan.ts";
@@ -52,7 +53,7 @@ function isTypedBalance(
 ): boolean {
   const isConstant = gaps.length > 1 && gaps.every((gap) => closeValue(gap, gaps[0] ?? 0, 1e-4));
   const steps = move.assignments.map(({ area, value }) => Math.abs(Number(value) - (scan.number(cornerOf(area)) ?? 0)));
-  const sizes = [...steps, steps.reduce((sum, step) => sum + step, 0)];
+  const sizes = [...steps, sum(steps)];
   const isStep = (gap: number) =>
     sizes.some((size) => [1, 1e3, 1e6].some((unit) => closeValue(Math.abs(gap) * unit, size, 1e-4)));
   return isConstant || (steps.length > 1 ? isStep(broken[0] ?? 0) : broken.every(isStep));
@@ -84,16 +85,14 @@ export function breaksIn(change: ChangeSet, identities: readonly Identity[], tri
   return identities.flatMap((identity) => {
     const broken = identity.filter((equation) => holds(equation, moved) === false && holds(equation, present));
     const [equation] = broken;
-    if (!equation || isActual(scan, input.first) || isShareOfWhole(change, input)) return [];
+    if (!equation || isShareOfWhole(change, input)) return [];
     if (isTypedBalance(change, trial, identity.map(shift), broken.map(shift))) return [];
     const gap = Math.max(...broken.map((each) => Math.abs(shift(each))));
     // A check that is no difference, and trips on a count, is guarding the range of that count.
     if (input.isDiscrete && Number.isNaN(gap)) return [];
-    const size = Math.max(
-      0,
-      ...[...(equation.terms?.values() ?? [])].map(({ cell }) => Math.abs(scan.number(cell) ?? 0)),
-    );
-    const isTelling = !input.isDiscrete && gap > ROUNDING * size && comparesCalculations(change, equation);
+    const sizes = [...(equation.terms?.values() ?? [])].map(({ cell }) => Math.abs(scan.number(cell) ?? 0));
+    const mayMoveAlone = !input.isDiscrete && !isActual(scan, input.first);
+    const isTelling = mayMoveAlone && gap > ROUNDING * Math.max(0, ...sizes) && comparesCalculations(change, equation);
     return [{ identity, equation, input, move, gap, isTelling }];
   });
 }

@@ -1,7 +1,7 @@
 import { says } from "../../analysis/lexicon/lexicon.ts";
 import { type Check, checksOf, unwrapped } from "../../analysis/structure/checks.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
-import type { Scan } from "../../analysis/structure/scan.ts";
+import { cached, type Scan } from "../../analysis/structure/scan.ts";
 import { addMember, keyOf, linkAt, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
 import { isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
@@ -117,16 +117,8 @@ function balanceSheets(scan: Scan): Identity[] {
   });
 }
 
-const known = new WeakMap<Scan, Identity[]>();
-
 /** The workbook's own checks, a filled formula at a time, and the balance sheets that lack one. */
-export function identitiesOf(scan: Scan): Identity[] {
-  const identities = known.get(scan) ?? findIdentities(scan);
-  known.set(scan, identities);
-  return identities;
-}
-
-function findIdentities(scan: Scan): Identity[] {
+export const identitiesOf = cached((scan: Scan): Identity[] => {
   const equations = checksOf(scan.snapshot)
     .filter(({ kind }) => kind === "identity")
     .map((check) => equationOf(scan, check));
@@ -136,7 +128,7 @@ function findIdentities(scan: Scan): Identity[] {
   const untested = balanceSheets(scan).filter((identity) => !identity.some(({ cell }) => tested.has(keyOf(cell))));
   const declared = groupBy(equations, ({ cell }) => scan.formula(cell)).values();
   return [...declared, ...untested];
-}
+});
 
 /**
  * The cell that makes an equation hold by taking up the difference, if there is one.

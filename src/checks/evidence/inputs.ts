@@ -1,9 +1,11 @@
+import { partition } from "es-toolkit";
 import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
 import type { Assignment } from "../../analysis/saved/sensitivities.ts";
-import { cellsOf } from "../../analysis/structure/area-set.ts";
-import { isHeading, isPercentage } from "../../analysis/structure/items.ts";
+import { cellsOf, rowsOf } from "../../analysis/structure/area-set.ts";
+import { isActual, isHeading, isPercentage } from "../../analysis/structure/items.ts";
 import { DIRECTIONS } from "../../analysis/structure/lines.ts";
 import { regionsOf } from "../../analysis/structure/regions.ts";
+import { cached } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
@@ -43,6 +45,12 @@ export interface Move {
 
 const isInput = ({ scan, sensitivities }: ChangeSet, cell: CellAddress): boolean =>
   scan.typedNumber(cell) !== undefined && !isHeading(scan, cell) && !sensitivities.has(cell);
+
+/** The typed numbers that the change wrote: those of the forecast, and those under a heading for actuals. */
+export const writtenInputs = cached((change: ChangeSet) => {
+  const cells = change.writtenCells().filter((cell) => isInput(change, cell));
+  return partition(cells, (cell) => !isActual(change.scan, cell));
+});
 
 /** The typed numbers that each group of cells is calculated from, nearest first. */
 function traceBack(
@@ -105,31 +113,15 @@ function inputAt(change: ChangeSet, area: Area): Input {
 }
 
 /** The inputs that the work wrote, those that its formulas are calculated from, and then those of its sections. */
-export function inputsOf(change: ChangeSet): TracedInputs {
-  const inputs = known.get(change) ?? traceInputs(change);
-  known.set(change, inputs);
-  return inputs;
-}
-
-const known = new WeakMap<ChangeSet, TracedInputs>();
-
-function traceInputs(change: ChangeSet): TracedInputs {
+export const inputsOf = cached((change: ChangeSet): TracedInputs => {
   if (change.written.areas.length === 0) return { inputs: [], isComplete: true };
   const { cells: traced, isComplete } = traceBack(change, [change.written.areas, change.sections.areas]);
   const cells = [...traced, ...unreadAssumptions(change)];
   const order = new Map(cells.map((cell, index) => [keyOf(cell), index] as const).reverse());
-  const rows = coalesceCells(cells).flatMap((area) =>
-    heightOf(area) > TALLEST_LIST
-      ? [area]
-      : Array.from({ length: heightOf(area) }, (_, down) => ({
-          ...area,
-          top: area.top + down,
-          bottom: area.top + down,
-        })),
-  );
+  const rows = coalesceCells(cells).flatMap((area) => (heightOf(area) > TALLEST_LIST ? [area] : rowsOf(area)));
   const rank = ({ first }: Input) => order.get(keyOf(first)) ?? 0;
   return { inputs: rows.map((area) => inputAt(change, area)).sort((a, b) => rank(a) - rank(b)), isComplete };
-}
+});
 
 export const isRate = ({ scan }: ChangeSet, { first, cells, label }: Input): boolean =>
   isPercentage(scan, first) || says("rate", label) || cells.every((cell) => Math.abs(scan.number(cell) || 1) < 1);

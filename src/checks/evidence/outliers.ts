@@ -8,7 +8,7 @@ import {
   lengthOf,
   runFrom,
 } from "../../analysis/structure/lines.ts";
-import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
+import { cached, type Fill, type Formula, type Scan } from "../../analysis/structure/scan.ts";
 import { type Area, type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
 import { fromPattern } from "../../formula/pattern.ts";
 import { type Fault, filledWith } from "../rule.ts";
@@ -30,17 +30,12 @@ export interface Outlier {
 
 /** A formula filled over more lines than this is a fill in its own right. */
 const THICKEST = 3;
-const known = new WeakMap<Scan, Outlier[]>();
 
 /** Several rules share these, each taking the differences that it names. */
-export function outliersOf(scan: Scan): readonly Outlier[] {
-  const outliers = known.get(scan) ?? [
-    ...DIRECTIONS.flatMap((direction) => scan.fills.flatMap((fill) => outliersIn(scan, fill, direction))),
-    ...siblingOutliers(scan),
-  ];
-  known.set(scan, outliers);
-  return outliers;
-}
+export const outliersOf = cached((scan: Scan): readonly Outlier[] => [
+  ...DIRECTIONS.flatMap((direction) => scan.fills.flatMap((fill) => outliersIn(scan, fill, direction))),
+  ...siblingOutliers(scan),
+]);
 
 export function outlierFault({ area, expected, model, source }: Outlier, problem: string): Fault {
   const wanted = fromPattern(expected.pattern, cornerOf(area));
@@ -85,15 +80,9 @@ function judge(scan: Scan, own: FormulaRun, direction: Direction): Outlier | und
     const difference = differenceOf(own.formula.term, model.formula.term, own.near);
     const suspect = { scan, own, model, support, difference, direction };
     if (difference.kind === "none" || !(flanked ? breaksRun(suspect, after) : slipsAtEnd(suspect))) continue;
+    const area = between(own.near, own.far);
     const source = `the rest of its ${direction.line}`;
-    return {
-      area: between(own.near, own.far),
-      difference,
-      expected: model.formula,
-      model: model.near,
-      source,
-      direction,
-    };
+    return { area, difference, expected: model.formula, model: model.near, source, direction };
   }
   return undefined;
 }

@@ -1,5 +1,5 @@
 import { digitsOf, evaluate, isRoundingOf } from "../../analysis/structure/evaluate.ts";
-import { ACROSS, between, type Direction, DOWN } from "../../analysis/structure/lines.ts";
+import { ACROSS, between, cellsAlong, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { groupBy, splitWhere } from "../../base/lists.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
@@ -58,13 +58,9 @@ export function opensTimeline(scan: Scan, { sheet, top: row, left, right: column
     scan.typedNumber(cell) !== undefined &&
     isCalculated(scan, ACROSS.step(cell, 1)) &&
     !isCalculated(scan, { ...cell, column: left - 1 });
-  const others = Array.from({ length: 2 * COLUMN_REACH + 1 }, (_, by) => ({
-    sheet,
-    row: row + by - COLUMN_REACH,
-    column,
-  }));
-  // History seldom obeys the forecast's formula to several digits.
   const first = { sheet, row, column };
+  const others = cellsAlong(first, DOWN, row - COLUMN_REACH, row + COLUMN_REACH);
+  // History seldom obeys the forecast's formula to several digits.
   const typed = scan.number(first) ?? 0;
   const due = evaluate(scan, scan.formula(ACROSS.step(first, 1))?.term, first);
   const isPasted =

@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { type SensitivityTable, sensitivityTables } from "../../analysis/saved/sensitivities.ts";
 import { shownIn } from "../../analysis/structure/key-outputs.ts";
 import type { Copy } from "../../calc/what-if/copy.ts";
@@ -25,7 +26,7 @@ function samplesOf({ results: { sheet, top, left, bottom, right } }: Sensitivity
     [bottom, right],
   ] as const;
   const cells = places.map(([row, column]) => ({ sheet, row, column }));
-  return [...new Map(cells.map((cell) => [formatCell(cell), cell])).values()];
+  return uniqBy(cells, formatCell);
 }
 
 function doubtAbout(copy: Copy, table: SensitivityTable): Doubt | undefined {

@@ -1,7 +1,6 @@
 import type { Scan } from "../../analysis/structure/scan.ts";
-import { childrenOf, isCall, isOneCell } from "../../analysis/structure/term.ts";
+import { areaOver, isCall, isOneCell, operandsIn } from "../../analysis/structure/term.ts";
 import { type Area, areasOverlap } from "../../formula/address.ts";
-import { sweep } from "../../formula/region.ts";
 import { isFilled } from "../../workbook/cells.ts";
 import { defineRule } from "../rule.ts";
 import { place } from "../wording.ts";
@@ -25,22 +24,14 @@ export const blankReference = defineRule({
     for (const { block, first, formula } of scan.fills) {
       // A formula that tests its cells expects some to be empty.
       if (formula.calls.some((call) => isCall(call, "IF", "IFS", "ISBLANK", "N"))) continue;
-      const operands = formula.parts
-        .filter((part) => part.kind === "sum" || isCall(part, "*", "/", "^"))
-        .flatMap(childrenOf);
-      const blank = [formula.term, ...operands]
-        .flatMap((term) =>
-          term.kind === "reference" && isOneCell(term)
-            ? { sheet: term.sheet ?? first.sheet, ...sweep(term, block) }
-            : [],
-        )
+      const blank = [formula.term, ...operandsIn(formula.parts)]
+        .filter((term) => term.kind === "reference")
+        .filter(isOneCell)
+        .map((reference) => areaOver(reference, block))
         .find((area) => isBlank(scan, area));
-      if (blank)
-        yield {
-          severity: "note",
-          areas: [block],
-          message: `This calculates with ${place(blank, first)}, which is empty and counts as 0.`,
-        };
+      if (!blank) continue;
+      const message = `This calculates with ${place(blank, first)}, which is empty and counts as 0.`;
+      yield { severity: "note", areas: [block], message };
     }
   },
 });

@@ -1,7 +1,7 @@
 import { isAside, periodShape, says } from "../../analysis/lexicon/lexicon.ts";
 import { textOf } from "../../analysis/structure/headings.ts";
 import { isAmount, isPercentage } from "../../analysis/structure/items.ts";
-import { ACROSS, DOWN } from "../../analysis/structure/lines.ts";
+import { ACROSS, cellsAlong, DOWN } from "../../analysis/structure/lines.ts";
 import { saysTotal } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";
@@ -16,7 +16,7 @@ function endsList({ scan }: ChangeSet, cell: CellAddress): boolean {
 
 /** The cells to the right of a label, up to the next table's own labels. */
 function cellsAfter({ scan }: ChangeSet, section: Area, label: CellAddress): CellAddress[] {
-  const line = Array.from({ length: section.right - label.column }, (_, by) => ACROSS.step(label, by + 1));
+  const line = cellsAlong(label, ACROSS, label.column + 1, section.right);
   const start = line.findIndex((cell) => scan.number(DOWN.step(cell, -1)) !== undefined);
   const end = line.findIndex(
     (cell, index) => index > start && typeof scan.cell(DOWN.step(cell, -1))?.value === "string",
@@ -42,24 +42,8 @@ function blanksAfter(change: ChangeSet, section: Area, label: CellAddress): Faul
   const isNewColumn = (cell: CellAddress) => !isFilled(change.earlierCell(DOWN.step(cell, -1)));
   const isOwn = written.has(label) || blanks.some((cell) => written.has(cell) || isNewColumn(cell));
   const message = `${change.name(first)} is blank, under figures that it should add up.`;
-  return [
-    {
-      severity: isDue && (isEmptyRow || isGap) ? "warning" : "note",
-      areas: coalesceCells(blanks),
-      message,
-      inherited: !isOwn,
-    },
-  ];
-}
-
-function blankTotals(change: ChangeSet): Fault[] {
-  return change.sections.areas.flatMap((section) =>
-    [...change.scan.cellsIn(section)].flatMap(({ row, column, cell: { value } }) =>
-      typeof value === "string" && saysTotal(value)
-        ? blanksAfter(change, section, { sheet: section.sheet, row, column })
-        : [],
-    ),
-  );
+  const severity = isDue && (isEmptyRow || isGap) ? "warning" : "note";
+  return [{ severity, areas: coalesceCells(blanks), message, inherited: !isOwn }];
 }
 
 /**
@@ -72,8 +56,11 @@ function blankTotals(change: ChangeSet): Fault[] {
 export const blankTotal = defineRule({
   name: "blank-total",
   needs: "change",
-  find(_, { change, log }) {
+  *find(scan, { change, log }) {
     log.checked.push("Blank totals.");
-    return blankTotals(change);
+    for (const section of change.sections.areas) {
+      const labels = scan.addressesIn(section).filter((cell) => saysTotal(textOf(scan.cell(cell)) ?? ""));
+      for (const label of labels) yield* blanksAfter(change, section, label);
+    }
   },
 });

@@ -4,8 +4,15 @@ import { areasAt, evaluate } from "../../analysis/structure/evaluate.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, type Call, isCall, referencesIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
-import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
-import { contains } from "../../formula/rect.ts";
+import {
+  type Area,
+  areaOf,
+  areasOverlap,
+  type CellAddress,
+  coalesceCells,
+  cornerOf,
+  formatArea,
+} from "../../formula/address.ts";
 import { defineRule, type Fault } from "../rule.ts";
 import { listed } from "../wording.ts";
 
@@ -43,6 +50,12 @@ function closingCells(scan: Scan, cycle: Cycle, loop: AreaSet): CellAddress[] {
   );
 }
 
+function sumsItself(scan: Scan, cell: CellAddress): boolean {
+  const term = scan.formula(cell)?.term;
+  const isOwn = (part: Term) => part.kind === "reference" && areasOverlap(areaAt(part, cell), areaOf(cell));
+  return term?.kind === "sum" && term.addends.some((addend) => addend.summed && isOwn(addend.term));
+}
+
 function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => boolean) {
   const loop = new AreaSet(cycle.map(areaOf));
   const inCycle = (area: Area) => loop.overlaps(area);
@@ -53,30 +66,14 @@ function judge(scan: Scan, cycle: Cycle, isReported: (cell: CellAddress) => bool
       return state ? [{ cell, state }] : [];
     }),
   );
-  const selfSummed = cycle.filter((cell) => {
-    const term = scan.formula(cell)?.term;
-    return (
-      term?.kind === "sum" &&
-      term.addends.some(
-        ({ term: part, summed }) =>
-          summed &&
-          part.kind === "reference" &&
-          part.sheet === undefined &&
-          contains(areaAt(part, cell), cell.row, cell.column),
-      )
-    );
-  });
+  const selfSummed = cycle.filter((cell) => sumsItself(scan, cell));
   const verdict = (severity: Fault["severity"], cells: Cycle, problem: string) => ({ severity, cells, problem, cycle });
   if (selfSummed.length > 0) return verdict("error", selfSummed, "This total includes itself.");
   if (switches.length > 0) {
     const isLive = !iterate && switches.every(({ state }) => state === "open");
-    return isLive
-      ? verdict(
-          "warning",
-          switches.map(({ cell }) => cell),
-          "The circularity is switched on but iterative calculation is off, so it is not solved.",
-        )
-      : undefined;
+    const cells = switches.map(({ cell }) => cell);
+    const problem = "The circularity is switched on but iterative calculation is off, so it is not solved.";
+    return isLive ? verdict("warning", cells, problem) : undefined;
   }
   const causes = cycle.filter(isReported);
   const cells = causes.length > 0 ? causes : closingCells(scan, cycle, loop);

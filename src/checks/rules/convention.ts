@@ -1,8 +1,8 @@
+import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { isHeading } from "../../analysis/structure/items.ts";
-import { ACROSS, between } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { groupBy } from "../../base/lists.ts";
-import { type CellAddress, coalesceCells } from "../../formula/address.ts";
+import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { contains, widthOf } from "../../formula/rect.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 import { defineRule, type Fault } from "../rule.ts";
@@ -49,16 +49,16 @@ function* inputColour(scan: Scan): Generator<Fault> {
 }
 
 /** A percentage among amounts in one filled row, or the reverse. */
-function* strayFormats(scan: Scan, { block, first }: Fill): Generator<Fault> {
+function* strayFormats(scan: Scan, { block }: Fill): Generator<Fault> {
   if (block.top !== block.bottom || widthOf(block) < 4) return;
-  const cells = Array.from({ length: widthOf(block) }, (_, by) => ACROSS.step(first, by));
+  const cells = cellsOf([block]);
   const formatOf = (cell: CellAddress) => scan.cell(cell)?.style?.numberFormat ?? "General";
   const [odd, usual] = [...groupBy(cells, (cell) => formatOf(cell).includes("%")).values()].sort(
     (a, b) => a.length - b.length,
   );
   if (odd?.length !== 1 || !usual) return;
   const message = `This has the format ${quote(formatOf(odd[0]))} where the rest of its row has ${quote(formatOf(usual[0]))}.`;
-  yield { severity: "note", areas: [between(odd[0], odd[0])], message };
+  yield { severity: "note", areas: [areaOf(odd[0])], message };
 }
 
 export const convention = defineRule({

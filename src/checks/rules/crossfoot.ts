@@ -1,6 +1,16 @@
+import { sumBy } from "es-toolkit";
 import { cellsOf } from "../../analysis/structure/area-set.ts";
-import { areasAt, numbersIn } from "../../analysis/structure/evaluate.ts";
-import { beside, DIRECTIONS, type Direction, isInLine, lengthOf, moveTo } from "../../analysis/structure/lines.ts";
+import { areasAt } from "../../analysis/structure/evaluate.ts";
+import {
+  beside,
+  between,
+  cellsAlong,
+  DIRECTIONS,
+  type Direction,
+  isInLine,
+  lengthOf,
+  moveTo,
+} from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { isTotal } from "../../analysis/structure/sums.ts";
 import { areaOf, type CellAddress, formatRect } from "../../formula/address.ts";
@@ -36,24 +46,15 @@ function mismatch(
   const [sample] = across;
   if (!sample || across.length * 2 <= totals.length) return undefined;
   const [start, end] = direction.cross.ends(sample);
-  const others = Array.from({ length: end - start + 1 }, (_, by) => moveTo(corner, direction.cross, start + by));
+  const others = cellsAlong(corner, direction.cross, start, end);
   const filled = others.filter((cell) => scan.number(cell) !== undefined);
   const isEdge = filled.filter((cell) => summedRange(scan, cell, direction)).length * 2 > others.length;
   if (!isEdge || [...totals, ...others].some(isReported)) return undefined;
-  const [own, other] = [
-    scan.number(corner) ?? 0,
-    others.flatMap((cell) => numbersIn(scan, areaOf(cell))).reduce((sum, number) => sum + number, 0),
-  ];
+  const [own, other] = [scan.number(corner) ?? 0, sumBy(filled, (cell) => scan.number(cell) ?? 0)];
   if (closeValue(own, other, 1e-6)) return undefined;
-  const otherEdge = {
-    ...areaOf(corner),
-    ...(direction.line === "row" ? { top: start, bottom: end } : { left: start, right: end }),
-  };
-  return {
-    severity: "warning",
-    areas: [areaOf(corner)],
-    message: `The table does not crossfoot: ${formatRect(edge)} comes to ${figure(own)} and ${formatRect(otherEdge)} to ${figure(other)}.`,
-  };
+  const otherEdge = between(moveTo(corner, direction.cross, start), moveTo(corner, direction.cross, end));
+  const message = `The table does not crossfoot: ${formatRect(edge)} comes to ${figure(own)} and ${formatRect(otherEdge)} to ${figure(other)}.`;
+  return { severity: "warning", areas: [areaOf(corner)], message };
 }
 
 export const crossfoot = defineRule({

@@ -1,11 +1,11 @@
 import { tokenize, tokenTypes } from "@borgar/fx";
 import { stemsOf } from "../../analysis/lexicon/lexicon.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
-import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
-import { childrenOf, isCall, numberIn, type Term } from "../../analysis/structure/term.ts";
+import { childrenOf, isCall, numberIn, operandsIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
+import { standsAlone } from "../evidence/series.ts";
 import { defineRule, filledFrom } from "../rule.ts";
 import { listed, place } from "../wording.ts";
 
@@ -22,9 +22,7 @@ function isOrdinary(number: number): boolean {
 
 /** Numbers in arithmetic. Those that are arguments, such as a column number or decimals, are not assumptions. */
 function constantsIn({ parts, isConstant }: Formula): number[] {
-  const operands = isConstant
-    ? []
-    : parts.filter((part) => part.kind === "sum" || isCall(part, "*", "/", "^")).flatMap(childrenOf);
+  const operands = isConstant ? [] : operandsIn(parts);
   const compares = parts.some((part) => isCall(part, "<", "<=", ">", ">="));
   const added = parts.filter((part) => part.kind === "sum").flatMap(childrenOf);
   const isTolerance = (term: Term) =>
@@ -37,7 +35,7 @@ function constantsIn({ parts, isConstant }: Formula): number[] {
 function inputsOf(scan: Scan): Map<number | undefined, CellAddress[]> {
   const inputs = scan
     .cellsWhere(({ value, formula }) => typeof value === "number" && formula === undefined)
-    .filter((cell) => [-1, 1].every((by) => scan.number(ACROSS.step(cell, by)) === undefined));
+    .filter((cell) => standsAlone(scan, cell));
   return groupBy(inputs, (cell) => scan.number(cell));
 }
 

@@ -1,6 +1,5 @@
 import { uniqBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
-import { someOf } from "../../base/wording.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { type Break, brokeBefore } from "../evidence/broken-identities.ts";
 import { areasOfIdentity } from "../evidence/identities.ts";
@@ -19,13 +18,7 @@ function brokenIdentities(change: ChangeSet, breaks: readonly Break[]): Fault[] 
     const others = [...new Set(all.map((each) => each.input))].filter((other) => other !== input);
     const now = equation.check ? `The check ${change.name(equation.cell)} holds` : "The balance sheet balances";
     const then = `${gap > 0 ? `is out by ${figure(gap)}` : "fails"} when ${change.name(input.first)} ${move.text}`;
-    const more =
-      others.length > 0
-        ? ` Moving ${someOf(
-            others.map(({ first }) => change.name(first)),
-            MOST_NAMED,
-          )} breaks it too.`
-        : "";
+    const more = others.length > 0 ? ` Moving ${change.names(others, MOST_NAMED)} breaks it too.` : "";
     const cause = telling.length > 0 ? " One side does not follow the inputs." : "";
     const text = `${now} now, but ${then}.${more}${cause}`;
     const areas = areasOfIdentity(identity);

@@ -5,10 +5,9 @@ import { isYear } from "../../analysis/structure/headings.ts";
 import { isAmount } from "../../analysis/structure/items.ts";
 import { ACROSS, DIRECTIONS, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
-import { isCall, isOneCell } from "../../analysis/structure/term.ts";
+import { areaOver, isCall, isOneCell } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
-import { sweep } from "../../formula/region.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { defineRule, type Fix } from "../rule.ts";
 import { quote } from "../wording.ts";
@@ -38,15 +37,7 @@ function readingsIn(reader: Fill): Reading[] {
       ? part.operands.map((term) => ({ term, summed: part.name.length > 1 }))
       : [];
     return (part.kind === "sum" ? part.addends : operands).flatMap(({ term, summed }) =>
-      term.kind === "reference"
-        ? [
-            {
-              area: { sheet: term.sheet ?? reader.first.sheet, ...sweep(term, reader.block) },
-              reader,
-              ignoresText: summed,
-            },
-          ]
-        : [],
+      term.kind === "reference" ? { area: areaOver(term, reader.block), reader, ignoresText: summed } : [],
     );
   });
 }

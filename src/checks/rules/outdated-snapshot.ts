@@ -10,11 +10,8 @@ export const outdatedSnapshot = defineRule({
   needs: "calculation",
   isIndirect: true,
   *find(scan, { copy, log }) {
-    for (const {
-      table: { record, area, results },
-      outdated,
-      message,
-    } of doubtfulSnapshots(copy)) {
+    for (const { table, outdated, message } of doubtfulSnapshots(copy)) {
+      const { record, area, results } = table;
       if (!outdated) log.notChecked.push(message);
       // A table that the change wrote again has other results, and is not the one that was outdated before.
       const key = JSON.stringify([outdated, record.caption, numbersIn(scan, results)]);

@@ -1,4 +1,5 @@
 import { match, says } from "../../analysis/lexicon/lexicon.ts";
+import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal } from "../../analysis/structure/sums.ts";
@@ -17,16 +18,16 @@ function periodOf(scan: Scan, cell: CellAddress): string {
   return year ?? heading;
 }
 
-/** Whether the line is meant to read another period, as an opening balance or a growth rate is. */
+/** It reads the same row in another period too, as a change on the year does. */
+function comparesPeriods({ first, formula }: Fill, reference: Reference): boolean {
+  const { top, left } = areaAt(reference, first);
+  const others = formula.references.filter(({ sheet }) => sheet === reference.sheet);
+  return areasAt(others, first).some((area) => area.top === top && area.left !== left);
+}
+
+/** Whether its labels say that the line is meant to read another period, as an opening balance is. */
 function isMeant(scan: Scan, { first, formula }: Fill, reference: Reference, lead: number): boolean {
-  const source = cornerOf(areaAt(reference, first));
-  const [label, sourceLabel] = [scan.rowLabel(first), scan.rowLabel(source)];
-  const sameRow = (other: Reference) =>
-    other !== reference &&
-    other.sheet === reference.sheet &&
-    areaAt(other, first).top === source.row &&
-    areaAt(other, first).left !== source.column;
-  if (formula.references.some(sameRow)) return true;
+  const [label, sourceLabel] = [scan.rowLabel(first), scan.rowLabel(cornerOf(areaAt(reference, first)))];
   if (lead > 0) return says("looksAhead", label) || says("opening", sourceLabel);
   if (says("looksBack", label) || says("balance", sourceLabel)) return true;
   const isLink = formula.references.length === 1 && formula.calls.length === 0;
@@ -50,7 +51,7 @@ function isLocalFlow(scan: Scan, { first, formula }: Fill, reference: Reference)
  *
  *               FY26         FY27
  *     Revenue   =Sales!C5    =Sales!D5    found, if Sales has FY26 in column B
- *     Opening   =Debt!A9     =Debt!B9     left, as it is meant to look back
+ *     Opening   =Debt!A9     =Debt!B9     a note, as it is meant to look back
  */
 function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefined {
   const { block, first } = fill;
@@ -64,17 +65,18 @@ function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefi
       return own !== "" && own === periodOf(scan, ACROSS.step(cornerOf(areaAt(reference, cell)), -lead));
     });
   const lead = readsWith(0) ? undefined : [1, -1, 2, -2].find(readsWith);
-  if (lead === undefined || isMeant(scan, fill, reference, lead)) return;
+  if (lead === undefined || comparesPeriods(fill, reference)) return;
+  const isExcused = isMeant(scan, fill, reference, lead);
   const read = areaAt(reference, first);
   const column = read.left - lead;
   const fixed = withReference(scan.cell(first)?.formula ?? "", first, read, { left: column, right: column });
   const heading = scan.columnLabel(cornerOf(read));
   return {
-    severity: isLocal && !isTotal(fill.formula.term) ? "note" : "warning",
+    severity: isExcused || (isLocal && !isTotal(fill.formula.term)) ? "note" : "warning",
     ifNew: "note",
     areas: [block],
     message: `Under ${quote(scan.columnLabel(first))} this reads ${place(read, first)}, which is ${heading ? `under ${quote(heading)}` : "outside that sheet's timeline"}. The whole run is ${lead > 0 ? "ahead" : "behind"}.`,
-    ...(fixed && { fix: filledFrom(fixed, first) }),
+    ...(fixed && !isExcused && { fix: filledFrom(fixed, first) }),
   };
 }
 

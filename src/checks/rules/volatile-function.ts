@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { NETWORK_FUNCTIONS } from "../../formula/network.ts";
 import { defineRule } from "../rule.ts";
@@ -15,10 +16,7 @@ export const volatileFunction = defineRule({
   needs: "values",
   *find(scan) {
     const uses = scan.fills.flatMap(({ block, formula }) =>
-      [...new Set(formula.calls.map(({ name }) => name).filter((name) => CONCERN_OF.has(name)))].map((name) => ({
-        name,
-        block,
-      })),
+      uniq(formula.calls.map(({ name }) => name)).flatMap((name) => (CONCERN_OF.has(name) ? { name, block } : [])),
     );
     for (const [name, group] of groupBy(uses, (use) => use.name)) {
       yield { severity: "note", areas: group.map(({ block }) => block), message: `${name} ${CONCERN_OF.get(name)}.` };

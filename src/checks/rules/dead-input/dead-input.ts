@@ -1,24 +1,28 @@
 import { says } from "../../../analysis/lexicon/lexicon.ts";
-import { AreaSet } from "../../../analysis/structure/area-set.ts";
+import { AreaSet, cellsOf } from "../../../analysis/structure/area-set.ts";
 import { isYear, textOf } from "../../../analysis/structure/headings.ts";
 import { DOWN } from "../../../analysis/structure/lines.ts";
 import { linkAt } from "../../../analysis/structure/sums.ts";
-import { someOf } from "../../../base/wording.ts";
-import { type Area, cornerOf } from "../../../formula/address.ts";
+import { isCall } from "../../../analysis/structure/term.ts";
+import { type Area, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import { heightOf, sizeOf, WHOLE_SHEET } from "../../../formula/rect.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { type Input, inputsOf, isRate, preparedLists } from "../../evidence/inputs.ts";
 import { movedInputs } from "../../evidence/moved-inputs.ts";
+import { standsAlone } from "../../evidence/series.ts";
 import { defineRule, type Fault } from "../../rule.ts";
 import { bypassOf, isForReading } from "./bypasses.ts";
-import { idleInputs } from "./idle-inputs.ts";
 import { unusedSeries } from "./unused-series.ts";
 
-const MOST_NAMED = 6;
 const MOST_JUDGED = 100;
 const DEEPEST_ECHO = 3;
 const SHORTEST_DATA = 4;
 const DATA_REACH = 20;
+const MOST_READERS = 200;
+
+function drivesNothing(change: ChangeSet, { first, area }: Input, evidence: string): Fault {
+  return { severity: "warning", areas: [area], message: `${change.name(first)} drives nothing: ${evidence}.` };
+}
 
 /** Read by a formula that does more than show it again, or test it. */
 function isUsed(change: ChangeSet, area: Area, depth = 0): boolean {
@@ -87,37 +91,58 @@ function* unusedInputs(change: ChangeSet): Generator<Fault> {
   // INDIRECT and OFFSET may read an input without the graph knowing.
   const canTell = !scan.graph.computedBlocks().some((block) => written.overlaps(block));
   const prepared = new AreaSet(dead.length > 0 ? preparedLists(change) : []);
-  const judged = dead.map((input, index) => {
-    const isInvolved = input.isOwn || wasRead(change, input);
-    const isJudged =
-      (isInvolved || prepared.has(input.first)) &&
-      canTell &&
-      !isMemo(change, input) &&
-      index < MOST_JUDGED &&
-      (fills.length > 0 || !input.isOwn);
-    const sign = isJudged ? bypassOf({ change, input, used, isInvolved }) : undefined;
-    const needsReason = isJudged && isInvolved && isLeftOut(change, input);
-    return { input, isInvolved, evidence: sign ?? (needsReason ? "no formula uses it" : undefined) };
-  });
+  const evidenceAgainst = (input: Input, isInvolved: boolean) => {
+    if (!canTell || isMemo(change, input) || (input.isOwn && fills.length === 0)) return undefined;
+    const sign = isInvolved || prepared.has(input.first) ? bypassOf(change, input, used, isInvolved) : undefined;
+    return sign ?? (isInvolved && isLeftOut(change, input) ? "no formula uses it" : undefined);
+  };
   // A fresh list of assumptions is expected to be unused, and so is a sheet of plain data. A changed input is not.
   const isNotable = ({ first }: Input) =>
     (fills.length > 0 || typeof change.earlierCell(first)?.value === "number") &&
     scan.graph.readers({ sheet: first.sheet, ...WHOLE_SHEET }).length > 0;
-  const idle = judged.filter(
-    ({ input, isInvolved, evidence }) =>
-      isInvolved && !evidence && isNotable(input) && !scan.graph.isReferenced(input.first),
-  );
-  const names = someOf(
-    idle.map(({ input }) => change.name(input.first)),
-    MOST_NAMED,
-  );
   if (canTell) yield* unusedSeries(change);
-  for (const { input, evidence } of judged) {
-    const message = `${change.name(input.first)} drives nothing: ${evidence}.`;
-    if (evidence) yield { severity: "warning", areas: [input.area], message };
+  const unused: Input[] = [];
+  for (const [index, input] of dead.entries()) {
+    const isInvolved = input.isOwn || wasRead(change, input);
+    const evidence = index < MOST_JUDGED ? evidenceAgainst(input, isInvolved) : undefined;
+    if (evidence) yield drivesNothing(change, input, evidence);
+    else if (isInvolved && isNotable(input) && !scan.graph.isReferenced(input.first)) unused.push(input);
   }
-  if (idle.length > 0)
-    yield { severity: "note", areas: idle.map(({ input }) => input.area), message: `No formula uses ${names}.` };
+  if (unused.length > 0)
+    yield {
+      severity: "note",
+      areas: unused.map(({ area }) => area),
+      message: `No formula uses ${change.names(unused)}.`,
+    };
+}
+
+/** Plain arithmetic on figures that are all there, so that no branch, limit or zero can be holding it still. */
+function isUngated({ scan }: ChangeSet, cell: CellAddress): boolean {
+  const formula = scan.formula(cell);
+  if (!formula?.calls.every((call) => isCall(call, "*", "/", "^"))) return false;
+  const isPresent = (area: Area) => sizeOf(area) === 1 && scan.number(cornerOf(area));
+  return formula.parts.every(({ kind }) => kind !== "opaque") && scan.areasReadBy(cell).every(isPresent);
+}
+
+/**
+ * Inputs that formulas read, and that yet move nothing.
+ *
+ *     Debt     300
+ *     Equity   =B5+0*B1       a warning: plain arithmetic cancels it out
+ *     Drawn    =MIN(B1,100)   a note: a limit holds it still
+ */
+function* idleInputs(change: ChangeSet, idle: readonly Input[]): Generator<Fault> {
+  const isPlain = (area: Area) =>
+    sizeOf(area) <= MOST_READERS && cellsOf([area]).every((cell) => isUngated(change, cell));
+  const held: Input[] = [];
+  for (const input of idle) {
+    const readers = change.scan.graph.dependents(input.area);
+    if (input.cells.length === 1 && readers.length > 0 && readers.every(isPlain))
+      yield drivesNothing(change, input, "the formulas that read it cancel it out");
+    else if (standsAlone(change.scan, input.first)) held.push(input);
+  }
+  const message = `Nothing moves when these move a little: ${change.names(held)}. A limit, a switch or another scenario may be why.`;
+  if (held.length > 0) yield { severity: "note", areas: held.map(({ area }) => area), message };
 }
 
 /**

@@ -1,10 +1,11 @@
 import { isAside, periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { shortQuote } from "../../../analysis/reading/notation.ts";
-import { isActual, isAmount, isHeading } from "../../../analysis/structure/items.ts";
-import { DIRECTIONS, DOWN } from "../../../analysis/structure/lines.ts";
+import { isActual, isAmount } from "../../../analysis/structure/items.ts";
+import { DIRECTIONS, type Direction, DOWN } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { areaOf, type CellAddress, formatArea } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
+import { writtenInputs } from "../../evidence/inputs.ts";
 import { isCalculated, type Series, seriesIn } from "../../evidence/series.ts";
 import type { Fault } from "../../rule.ts";
 import { LONGEST_LABEL } from "../../wording.ts";
@@ -51,14 +52,17 @@ function faultOf(scan: Scan, line: Series): string | undefined {
  *     Returns   14     19     found. Under names in place of periods it is left, as plain data.
  */
 export function unusedSeries(change: ChangeSet): Fault[] {
-  const { scan, fills, sensitivities } = change;
-  const isInput = (cell: CellAddress) =>
-    scan.typedNumber(cell) !== undefined && !isHeading(scan, cell) && !isActual(scan, cell) && !sensitivities.has(cell);
-  const typed = fills.length > 0 ? change.writtenCells().filter(isInput) : [];
-  return DIRECTIONS.flatMap((direction) => seriesIn(scan, typed, direction).slice(0, MOST_LINES)).flatMap((line) => {
-    const { label, area } = line;
+  const { scan, fills } = change;
+  const linesIn = (direction: Direction) =>
+    writtenInputs(change)
+      .flatMap((cells) => seriesIn(scan, cells, direction))
+      .slice(0, MOST_LINES);
+  return (fills.length > 0 ? DIRECTIONS.flatMap(linesIn) : []).flatMap((line) => {
+    const { label, area, last } = line;
     const fault = /\p{L}/u.test(label) ? faultOf(scan, line) : undefined;
     const message = `${shortQuote(label, LONGEST_LABEL)} (${formatArea(area)}) does not drive the model: ${fault}.`;
-    return fault ? [{ severity: isAside(label) ? "note" : "warning", areas: [area], message }] : [];
+    return fault
+      ? [{ severity: isAside(label) || isActual(scan, last) ? "note" : "warning", areas: [area], message }]
+      : [];
   });
 }

@@ -1,9 +1,19 @@
+import { sum, sumBy } from "es-toolkit";
 import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { cellsOf } from "../../../analysis/structure/area-set.ts";
 import { saysCheck } from "../../../analysis/structure/checks.ts";
-import { areasAt, numbersIn } from "../../../analysis/structure/evaluate.ts";
-import { isAmount, isPercentage } from "../../../analysis/structure/items.ts";
-import { ACROSS, between, type Direction, isInLine, lengthOf, moveTo, UP } from "../../../analysis/structure/lines.ts";
+import { numbersIn } from "../../../analysis/structure/evaluate.ts";
+import { isAmount, isLike } from "../../../analysis/structure/items.ts";
+import {
+  ACROSS,
+  between,
+  cellsAlong,
+  type Direction,
+  isInLine,
+  lengthOf,
+  moveTo,
+  UP,
+} from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { type Area, areaOf, type CellAddress } from "../../../formula/address.ts";
@@ -19,6 +29,13 @@ export interface Tally {
   readonly end: number;
 }
 
+/** Items that a total leaves out. */
+export interface Omission {
+  readonly cells: readonly CellAddress[];
+  /** A label says that they do not belong, as "of which" or "First quarter" does. */
+  readonly isExcused: boolean;
+}
+
 const MOST_OMITTED = 3;
 const WIDEST_GAP = 12;
 const FILLED_LIST = 5;
@@ -26,13 +43,17 @@ const MOST_READERS = 40;
 
 const itemAt = ({ cell, direction }: Tally, index: number) => moveTo(cell, direction, index);
 
-/** Whether the cell is of a kind with an item that the total does take in. */
-function isLike(scan: Scan, cell: CellAddress, item: CellAddress, direction: Direction): boolean {
-  if (!isAmount(scan, cell) || isPercentage(scan, cell) !== isPercentage(scan, item)) return false;
+/** Whether the cell is listed as an item that the total takes in is: with a label, or under a period. */
+function isListedLike(scan: Scan, cell: CellAddress, item: CellAddress, direction: Direction): boolean {
+  const [label = "", itemLabel = ""] = [cell, item].map((each) => direction.cross.label(scan, each));
+  if (direction !== ACROSS) return label !== "" || itemLabel === "";
+  return periodShape(label) === periodShape(itemLabel) && periodShape(label).includes("#");
+}
+
+function isExcused(scan: Scan, { cell: total, direction }: Tally, cell: CellAddress, item: CellAddress): boolean {
   const [label = "", itemLabel = ""] = [cell, item].map((each) => direction.cross.label(scan, each));
   const isOtherKind = says("memo", label) || saysCheck(label) || (says("driver", label) && !says("driver", itemLabel));
-  if (direction !== ACROSS) return !isOtherKind && (label !== "" || itemLabel === "");
-  return periodShape(label) === periodShape(itemLabel) && periodShape(label).includes("#");
+  return says("partial", direction.cross.label(scan, total)) || (isOtherKind && direction !== ACROSS);
 }
 
 /** The formulas of the total's own line that read the cell. */
@@ -49,7 +70,6 @@ function readersInLine(scan: Scan, { cell: total, direction }: Tally, cell: Cell
 }
 
 const holds = (area: Area, cell: CellAddress) => area.sheet === cell.sheet && contains(area, cell.row, cell.column);
-const readBy = (scan: Scan, cell: CellAddress) => areasAt(scan.formula(cell)?.references ?? [], cell);
 
 /** The totals that the cell is added into, directly or through one more. */
 function totalsOf(scan: Scan, tally: Tally, cell: CellAddress): CellAddress[] {
@@ -63,7 +83,7 @@ function isCountedElsewhere(scan: Scan, tally: Tally, cell: CellAddress): boolea
   const { direction, start, end } = tally;
   const totals = totalsOf(scan, tally, cell);
   const isListed = (total: CellAddress) =>
-    readBy(scan, total).some((area) => holds(area, cell) && sizeOf(area) > 1 && isInLine(area, cell, direction));
+    scan.areasReadBy(total).some((area) => holds(area, cell) && sizeOf(area) > 1 && isInLine(area, cell, direction));
   const isItem = (total: CellAddress) =>
     start <= direction.index(total) &&
     direction.index(total) <= end &&
@@ -75,74 +95,68 @@ function isCountedElsewhere(scan: Scan, tally: Tally, cell: CellAddress): boolea
 
 /** A total of other cells in the same line. One that adds up a crossing line is an item like any other. */
 export const isSubtotal = (scan: Scan, cell: CellAddress, direction: Direction): boolean =>
-  membersAt(scan, cell) !== undefined && readBy(scan, cell).every((area) => isInLine(area, cell, direction));
+  membersAt(scan, cell) !== undefined && scan.areasReadBy(cell).every((area) => isInLine(area, cell, direction));
 
 /** Another total or an average of the same items, or the total itself once more. */
 export function summarises(scan: Scan, tally: Tally, cell: CellAddress): boolean {
   const { direction, start, end } = tally;
   const items = between(itemAt(tally, start), itemAt(tally, end));
-  const read = readBy(scan, cell);
+  const read = scan.areasReadBy(cell);
   if (read.some((area) => holds(area, tally.cell))) return true;
-  const covered = read.reduce(
-    (count, area) => count + (isInLine(area, cell, direction) && overlaps(area, items) ? sizeOf(area) : 0),
-    0,
-  );
+  const covered = sumBy(read, (area) => (isInLine(area, cell, direction) && overlaps(area, items) ? sizeOf(area) : 0));
   if (covered > 1 && (membersAt(scan, cell) || read.every((area) => overlaps(area, items)))) return true;
   const numbers = numbersIn(scan, items).filter(Boolean);
-  return (
-    numbers.length > 1 &&
-    closeValue(
-      numbers.reduce((sum, number) => sum + number),
-      scan.number(cell) ?? 0,
-    )
-  );
+  return numbers.length > 1 && closeValue(sum(numbers), scan.number(cell) ?? 0);
 }
 
 function isOmitted(scan: Scan, tally: Tally, cell: CellAddress, nearestItem: CellAddress): boolean {
   return (
-    !says("partial", tally.direction.cross.label(scan, tally.cell)) &&
-    isLike(scan, cell, nearestItem, tally.direction) &&
-    !readBy(scan, tally.cell).some((area) => holds(area, cell)) &&
+    isLike(scan, cell, nearestItem) &&
+    isListedLike(scan, cell, nearestItem, tally.direction) &&
+    !scan.areasReadBy(tally.cell).some((area) => holds(area, cell)) &&
     !summarises(scan, tally, cell) &&
     !isCountedElsewhere(scan, tally, cell)
   );
 }
 
 /** Items between the end of the range and the total. */
-export function omittedAfter(scan: Scan, tally: Tally): CellAddress[] {
+export function omittedAfter(scan: Scan, tally: Tally): Omission | undefined {
   const { cell, direction, end } = tally;
   const gap = direction.index(cell) - end - 1;
   // A summary at the top of a sheet has other figures between it and its table.
-  if (gap > (direction === UP ? 1 : WIDEST_GAP)) return [];
-  const cells = Array.from({ length: gap }, (_, by) => itemAt(tally, end + 1 + by)).filter(
-    (each) => scan.number(each) !== undefined,
-  );
-  const isItem = (item: CellAddress) =>
-    !saysTotal(direction.cross.label(scan, item)) && isOmitted(scan, tally, item, itemAt(tally, end));
-  return cells.length <= MOST_OMITTED && cells.every(isItem) ? cells : [];
+  if (gap > (direction === UP ? 1 : WIDEST_GAP)) return undefined;
+  const last = itemAt(tally, end);
+  const cells = cellsAlong(cell, direction, end + 1, end + gap).filter((each) => scan.number(each) !== undefined);
+  if (cells.length === 0 || cells.length > MOST_OMITTED) return undefined;
+  if (!cells.every((item) => isOmitted(scan, tally, item, last))) return undefined;
+  const isApart = (item: CellAddress) =>
+    saysTotal(direction.cross.label(scan, item)) || isExcused(scan, tally, item, last);
+  return { cells, isExcused: cells.some(isApart) };
 }
 
 /** An item that heads the same list as the range, just before its start. */
-export function omittedBefore(scan: Scan, tally: Tally): CellAddress[] {
+export function omittedBefore(scan: Scan, tally: Tally): Omission | undefined {
   const { cell, direction, start, end } = tally;
   const [item, first] = [itemAt(tally, start - 1), itemAt(tally, start)];
-  if (!isAmount(scan, item) || (direction === ACROSS && isAmount(scan, itemAt(tally, start - 2)))) return [];
+  if (!isAmount(scan, item) || (direction === ACROSS && isAmount(scan, itemAt(tally, start - 2)))) return undefined;
   const [label = "", totalLabel = ""] = [item, cell].map((each) => direction.cross.label(scan, each));
 
   // A list filled from one formula begins where the fill does.
   const [own, filled] = [scan.formula(item), scan.formula(first)];
   const isFilledList = filled && end - start >= FILLED_LIST && filled === scan.formula(itemAt(tally, end));
-  if (isFilledList && own && own !== filled) return [];
+  if (isFilledList && own && own !== filled) return undefined;
   const isSum = isSubtotal(scan, item, direction);
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
-  if ((isSum || saysTotal(label)) && (saysTotal(totalLabel) || totalLabel === "" || direction === UP)) return [];
+  const isNewList = saysTotal(totalLabel) || totalLabel === "" || direction === UP;
+  if (isSum && isNewList) return undefined;
   const isBold = (each: CellAddress) => scan.cell(each)?.style?.bold === true;
-  if ((isBold(item) && !isBold(first) && !isSum) || !isOmitted(scan, tally, item, first)) return [];
-  if (says("opening", label)) return [item];
+  if ((isBold(item) && !isBold(first) && !isSum) || !isOmitted(scan, tally, item, first)) return undefined;
+  const omission = { cells: [item], isExcused: (isNewList && saysTotal(label)) || isExcused(scan, tally, item, first) };
+  if (says("opening", label)) return omission;
   // A line that the items are worked out from is their driver. One that other sums use has a purpose of its own,
   // unless this one claims to be the total of its list.
   const readers = readersInLine(scan, tally, item);
   const drives = readers.some((reader) => start <= direction.index(reader) && direction.index(reader) <= end);
   const isUsed = readers.some((reader) => scan.formula(reader)?.term.kind === "sum");
-  return (drives && !isSum) || (isUsed && !saysTotal(totalLabel)) ? [] : [item];
+  return (drives && !isSum) || (isUsed && !saysTotal(totalLabel)) ? undefined : omission;
 }

@@ -20,8 +20,8 @@ import { regionAt } from "../../../formula/region.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { withReference } from "../../rewrite.ts";
 import { type Fault, filledFrom } from "../../rule.ts";
-import { place } from "../../wording.ts";
-import { isItem, isReadAlong } from "./skipped-items.ts";
+import { named, place } from "../../wording.ts";
+import { isItem, isNamedApart, isReadAlong } from "./skipped-items.ts";
 
 const SHORTEST_LIST = 8;
 
@@ -36,14 +36,19 @@ export function outgrownList(scan: Scan, { block, first, formula }: Fill, refere
   const moves = heightOf(block) > 1 && reference.rows.some((end) => end.relative);
   if (moves || widthOf(range) > 1 || heightOf(range) < SHORTEST_LIST || isInLine(range, first, DOWN)) return;
   const last = { ...cornerOf(range), row: range.bottom };
-  const isRecord = (cell: CellAddress) =>
-    isAmount(scan, cell) && scan.formula(cell) === scan.formula(last) && !saysTotal(scan.rowLabel(cell));
+  const isEntry = (cell: CellAddress) => isAmount(scan, cell) && scan.formula(cell) === scan.formula(last);
+  const isRecord = (cell: CellAddress) => isEntry(cell) && !saysTotal(scan.rowLabel(cell));
   if (!isRecord(last) || isRecord(DOWN.step(cornerOf(range), -1)) || formula.calls.some(({ name }) => name === "NPV"))
     return;
   let extra = 0;
   while (extra * 4 <= heightOf(range) && isRecord(DOWN.step(last, extra + 1))) extra++;
+  const next = DOWN.step(last, 1);
+  if (extra === 0 && isEntry(next)) {
+    const message = `This reads ${place(range, first)}, and leaves out ${named(scan, next)}.`;
+    return { severity: "note", areas: [block], message };
+  }
   if (extra === 0 || extra * 4 > heightOf(range)) return;
-  const omitted = between(DOWN.step(last, 1), DOWN.step(last, extra));
+  const omitted = between(next, DOWN.step(last, extra));
   const ranges = formula.references
     .map((each) => areaAt(each, first))
     .filter(({ top, bottom }) => top === range.top && bottom === range.bottom);
@@ -67,7 +72,7 @@ function continuesList(
   direction: Direction,
 ): boolean {
   const { scan } = change;
-  if (!isItem(change, cell, last, direction)) return false;
+  if (!isItem(scan, cell, last)) return false;
   if (direction === DOWN) return scan.formula(cell) === scan.formula(last) && !isReadAlong(change, cell, DOWN);
   const [shape = "", lastShape] = [cell, last].map((each) => periodShape(scan.columnLabel(each)));
   const joinsLater = new AreaSet(scan.graph.dependents(areaOf(total)));
@@ -103,10 +108,11 @@ export function stopsShort(
   const [next, beyond] = [direction.step(last, 1), direction.step(last, 2)];
   const isRead = areasAt(formula.references, first).some((area) => areasOverlap(area, areaOf(next)));
   const isReturn = formula.calls.some((call) => isCall(call, "IRR", "XIRR", "NPV", "XNPV"));
-  const goesOn = !isReturn && isItem(change, beyond, last, direction) && keyOf(beyond) !== keyOf(first);
+  const hasMore = isItem(scan, beyond, last) && !isNamedApart(scan, beyond, direction);
+  const goesOn = !isReturn && hasMore && keyOf(beyond) !== keyOf(first);
   if (isRead || goesOn || keyOf(next) === keyOf(first) || !continuesList(change, first, next, last, direction))
     return undefined;
   const message = `${change.name(first)} takes in ${formatArea(range)}, and stops just short of ${change.name(next)}.`;
-  const mayBePartial = says("selective", label) || says("span", label);
+  const mayBePartial = says("selective", label) || says("span", label) || isNamedApart(scan, next, direction);
   return { severity: mayBePartial ? "note" : "warning", areas: [block], message };
 }

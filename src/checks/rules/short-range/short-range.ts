@@ -1,6 +1,7 @@
 import { isAmount } from "../../../analysis/structure/items.ts";
 import {
   beside,
+  cellsAlong,
   DIRECTIONS,
   type Direction,
   isInLine,
@@ -84,7 +85,8 @@ function omittedBeside(scan: Scan, { block, first }: Fill, range: Area, directio
     if (!run || !theirs || run.formula.parts.length !== scan.formula(first)?.parts.length) continue;
     const [theirStart, theirEnd] = direction.ends(theirs);
     if (theirStart > start || theirEnd < end) continue;
-    const extra = Array.from({ length: theirEnd - theirStart + 1 }, (_, by) => theirStart + by)
+    const extra = cellsAlong(first, direction, theirStart, theirEnd)
+      .map(direction.index)
       .filter((index) => index < start || index > end)
       .filter((index) => [run.near, run.far].some((cell) => isAmount(scan, moveTo(cell, direction, index))));
     const omitted = extra.map((index) => moveTo(first, direction, index));
@@ -112,18 +114,21 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
   const heads = tallies
     .filter(({ cell }) => isAmount(scan, moveTo(cell, direction, start - 1)))
     .map((tally) => omittedBefore(scan, tally));
-  const before = heads.every((head) => head.length > 0) ? (heads[0] ?? []) : [];
-  const after = tallies.map((tally) => omittedAfter(scan, tally)).find((cells) => cells.length > 0) ?? [];
-  const omitted =
-    before.length + after.length > 0 ? [...before, ...after] : omittedBeside(scan, fill, range, direction);
-  return omitted.length > 0 ? shortFault(scan, fill, range, omitted, direction) : undefined;
+  const before = heads.every(Boolean) ? heads.slice(0, 1) : [];
+  const after = tallies.flatMap((tally) => omittedAfter(scan, tally) ?? []);
+  const omitted = (isExcused: boolean) =>
+    [before, after].flatMap((side) => side.find((omission) => omission?.isExcused === isExcused)?.cells ?? []);
+  const items = omitted(false).length > 0 ? omitted(false) : omittedBeside(scan, fill, range, direction);
+  if (items.length > 0) return shortFault(scan, fill, range, items, direction);
+  if (omitted(true).length === 0) return undefined;
+  return { ...shortFault(scan, fill, range, omitted(true), direction), severity: "note", fix: undefined };
 }
 
 /**
  * Totals and other ranges that leave out part of their list.
  *
  *     Roster    90
- *     Travel   12             left out, unless it is a memo, a rate, or counted in another total
+ *     Travel   12             left out, unless another total counts it. As a memo or a rate it is a note.
  *     Total    =SUM(B1:B2)    found
  */
 export const shortRange = defineRule({

@@ -1,20 +1,23 @@
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
-import { areasAt } from "../../../analysis/structure/evaluate.ts";
-import { isAmount, isPercentage } from "../../../analysis/structure/items.ts";
-import { type Direction, DOWN, isInLine, lengthOf } from "../../../analysis/structure/lines.ts";
-import type { Fill } from "../../../analysis/structure/scan.ts";
+import { isAmount, isLike } from "../../../analysis/structure/items.ts";
+import { cellsAlong, type Direction, DOWN, isInLine, lengthOf } from "../../../analysis/structure/lines.ts";
+import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
 import { membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { type Area, areaOf, areasOverlap, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { isCalculated } from "../../evidence/series.ts";
+import { worstFirst } from "../../finding.ts";
 import type { Fault } from "../../rule.ts";
 
 const LONGEST_TOTAL = 40;
 
-export function isItem({ scan }: ChangeSet, cell: CellAddress, like: CellAddress, direction: Direction): boolean {
+export const isItem = (scan: Scan, cell: CellAddress, like: CellAddress): boolean =>
+  isLike(scan, cell, like) && scan.number(cell) !== 0;
+
+/** Its label calls it a total, a memo or a driver, which a total may rightly leave out. */
+export function isNamedApart(scan: Scan, cell: CellAddress, direction: Direction): boolean {
   const label = direction.cross.label(scan, cell);
-  const isAlike = isAmount(scan, cell) && isPercentage(scan, cell) === isPercentage(scan, like);
-  return isAlike && scan.number(cell) !== 0 && !saysTotal(label) && !isAside(label) && !says("notAnItem", label);
+  return saysTotal(label) || isAside(label) || says("notAnItem", label);
 }
 
 /** Read by anything but a check, or the total or ratio of its own line, which crosses the direction. */
@@ -33,8 +36,8 @@ export const isReadAlong = ({ scan, copy }: ChangeSet, cell: CellAddress, direct
  */
 export function skippedItem(change: ChangeSet, { block, first }: Fill, direction: Direction): Fault | undefined {
   // An item may be nil in the first period, and the last column may hold totals.
-  const last = direction === DOWN && block.right > block.left ? { ...first, column: block.right } : undefined;
-  return skippedAt(change, block, first, direction) ?? (last && skippedAt(change, block, last, direction));
+  const totals = direction === DOWN && block.right > block.left ? [first, { ...first, column: block.right }] : [first];
+  return totals.flatMap((total) => skippedAt(change, block, total, direction) ?? []).sort(worstFirst)[0];
 }
 
 function skippedAt(change: ChangeSet, block: Area, total: CellAddress, direction: Direction): Fault | undefined {
@@ -56,9 +59,7 @@ function skippedAt(change: ChangeSet, block: Area, total: CellAddress, direction
     lengthOf(block, direction) === 1 &&
     isCalculated(scan, cell) === isCalculated(scan, direction.step(cell, -1));
   const readsItems = (cell: CellAddress) =>
-    areasAt(scan.formula(cell)?.references ?? [], cell).some((area) =>
-      members.some((member) => areasOverlap(area, areaOf(member.cell))),
-    );
+    scan.areasReadBy(cell).some((area) => members.some((member) => areasOverlap(area, areaOf(member.cell))));
   const indentOf = (cell: CellAddress) => scan.cell({ ...cell, column: 0 })?.style?.indent ?? 0;
   const belongs = (cell: CellAddress) => {
     if (members.length < all.length || indentOf(cell) > indentOf(like) || (adds && readsItems(cell))) return false;
@@ -69,18 +70,12 @@ function skippedAt(change: ChangeSet, block: Area, total: CellAddress, direction
     return says("result", label) && says("charge", name);
   };
   const reach = own - start > LONGEST_TOTAL ? 1 : own - start;
-  const skipped = Array.from({ length: reach }, (_, by) => direction.step(total, by - reach)).find(
-    (cell) =>
-      (endsList(cell) || belongs(cell)) &&
-      isItem(change, cell, like, direction) &&
-      !isReadAlong(change, cell, direction) &&
-      !membersAt(scan, cell),
-  );
+  const unread = cellsAlong(total, direction, own - reach, own - 1)
+    .filter((cell) => (endsList(cell) || belongs(cell)) && isItem(scan, cell, like))
+    .filter((cell) => !isReadAlong(change, cell, direction) && !membersAt(scan, cell));
+  const skipped = unread.find((cell) => !isNamedApart(scan, cell, direction)) ?? unread[0];
   if (!skipped) return undefined;
   const message = `${change.name(total)} leaves out ${change.name(skipped)}, which nothing else reads.`;
-  return {
-    severity: says("selective", label) || says("excluding", label) ? "note" : "warning",
-    areas: [block],
-    message,
-  };
+  const isExcused = says("selective", label) || says("excluding", label) || isNamedApart(scan, skipped, direction);
+  return { severity: isExcused ? "note" : "warning", areas: [block], message };
 }

@@ -1,3 +1,4 @@
+import { range, sumBy } from "es-toolkit";
 import { digitsOf, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
 import { isAmount } from "../../../analysis/structure/items.ts";
 import type { Direction } from "../../../analysis/structure/lines.ts";
@@ -36,18 +37,14 @@ const LINES_TRIED = 12;
 
 /** The lines before this one, and the cell before in the line itself. */
 export function neighboursOf(scan: Scan, last: CellAddress, direction: Direction): Operand[] {
-  const parallel = Array.from(
-    { length: LINES_TRIED },
-    (_, by) => (cell: CellAddress) => direction.cross.step(cell, -by - 1),
-  );
+  const parallel = range(LINES_TRIED).map((by) => (cell: CellAddress) => direction.cross.step(cell, -by - 1));
   return [...parallel, (cell: CellAddress) => direction.step(cell, -1)]
     .filter((at) => isAmount(scan, at(last)))
     .map((at) => ({ at, isFixed: false }));
 }
 
 /** How unlikely it is that a match is chance: the digits that the distinct values have between them. */
-export const evidenceIn = (values: readonly number[]): number =>
-  [...new Set(values)].reduce((digits, value) => digits + (value === 0 ? 0 : digitsOf(value)), 0);
+export const evidenceIn = (values: readonly number[]): number => sumBy([...new Set(values)].filter(Boolean), digitsOf);
 
 /** A figure worked out from a rounded one may be out by one in its last place. */
 const isNearlyRoundingOf = (typed: number, due: number): boolean =>

@@ -1,3 +1,4 @@
+import { sumBy } from "es-toolkit";
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
 import { saysCheck } from "../../../analysis/structure/checks.ts";
 import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
@@ -11,6 +12,7 @@ import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import { defineRule, type Fault, filledFrom } from "../../rule.ts";
 import { figure } from "../../wording.ts";
+import { evidenceIn } from "./derivations.ts";
 import { amountsUsed, cellsUsed, formulaFor, type Recipe, recipesFor, resultOf } from "./recipes.ts";
 
 /** Typed numbers side by side, each of which may be the total of the line that crosses it. */
@@ -43,12 +45,8 @@ function bestFit(
   const isLabelled = saysTotal(label);
   const reach = isLabelled ? REACH.labelled : REACH.unlabelled;
   let [best, tried]: [Fit | undefined, number] = [undefined, 0];
-  for (const recipe of recipesFor(scan, sample, {
-    direction,
-    side,
-    reach,
-    combine: side < 0 && (isLabelled || says("result", label)),
-  })) {
+  const combine = side < 0 && (isLabelled || says("result", label));
+  for (const recipe of recipesFor(scan, sample, { direction, side, reach, combine })) {
     const footing = new Set(cells.filter((cell) => isRoundingOf(scan.number(cell) ?? 0, resultOf(scan, recipe, cell))));
     // A line of zeros that heads the list belongs to it, though the total cannot tell.
     const goesOn = recipe.isList && recipe.terms.at(-1)?.[0] === (best?.recipe.terms.at(-1)?.[0] ?? 0) + side;
@@ -66,8 +64,7 @@ function isConvincing(scan: Scan, { cells, label }: TypedRun, { recipe, footing 
   const looksTotal =
     saysTotal(label) || (recipe.isList && isBelowItems && footing.size > 2 && (isRuled || says("result", label)));
   const added = [...footing].filter((cell) => looksTotal || amountsUsed(scan, recipe, cell).filter(Boolean).length > 1);
-  const values = new Set(added.map((cell) => scan.number(cell) ?? 0).filter(Boolean));
-  const digits = [...values].reduce((count, value) => count + digitsOf(value), 0);
+  const digits = evidenceIn(added.map((cell) => scan.number(cell) ?? 0));
   if (!looksTotal) return digits >= TELLING_DIGITS && footing.size >= 0.7 * cells.length;
   return digits >= (recipe.isList ? 1 : 4) && footing.size >= 0.4 * cells.length;
 }
@@ -90,14 +87,16 @@ function faultOf(
   const typed = (cell: CellAddress) => scan.number(cell) ?? 0;
   const isOff = (cell: CellAddress) =>
     !footing.has(cell) && !isPercentage(scan, cell) && Math.abs(resultOf(scan, recipe, cell) / typed(cell) - 1) < 0.1;
-  // Reported totals are typed by right, as long as the forecast's are not.
+  // Reported totals are typed by right, as long as they add up and the forecast's are not typed.
   const isHistory = line.cells.every(
     (cell) => isActual(scan, cell) && scan.typedNumber(cellsUsed(recipe, cell)[0] ?? cell) !== undefined,
   );
-  const isTypedByRight = isHistory || isControlTotal(scan, { recipe, footing });
-  const cells = line.cells
-    .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isTypedByRight : isOff(cell)))
+  const isControl = isControlTotal(scan, { recipe, footing });
+  const typedTotals = line.cells
+    .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isControl : isOff(cell)))
     .filter((cell) => !feedsBack(scan, cellsUsed(recipe, cell).map(areaOf), cell));
+  const isExcused = isHistory && !typedTotals.some(isOff);
+  const cells = isHistory && !isExcused ? typedTotals.filter(isOff) : typedTotals;
   const [first] = cells;
   if (!first) return undefined;
   const formula = formulaFor(recipe, first);
@@ -110,11 +109,11 @@ function faultOf(
   const title = scan.cell({ sheet: first.sheet, row: 0, column: 0 })?.value;
   const isRecord = isAside(`${first.sheet} | ${title} | ${scan.rowLabel(first)} | ${scan.columnLabel(first)}`);
   return {
-    severity: isImported ? "note" : "warning",
-    ifNew: isRecord ? "note" : "warning",
+    severity: isImported || isExcused ? "note" : "warning",
+    ifNew: isRecord || isExcused ? "note" : "warning",
     areas: coalesceCells(cells),
     message: `This total is typed, not calculated: it stands for ${formula}, and ${outcome}.`,
-    fix: filledFrom(formula, first),
+    fix: isExcused ? undefined : filledFrom(formula, first),
   };
 }
 
@@ -123,12 +122,8 @@ function convincingFit(scan: Scan, line: TypedRun): Fit | undefined {
   const telling = line.cells.filter((cell) => scan.number(cell) !== 0);
   // An unlabelled line needs several digits to convince, so one or two small numbers are not worth a search.
   const isPlain = !isLabelled && !says("result", line.label);
-  if (
-    isPlain &&
-    line.cells.length < 3 &&
-    telling.reduce((count, cell) => count + digitsOf(scan.number(cell) ?? 0), 0) < TELLING_DIGITS
-  )
-    return undefined;
+  const digits = () => sumBy(telling, (cell) => digitsOf(scan.number(cell) ?? 0));
+  if (isPlain && line.cells.length < 3 && digits() < TELLING_DIGITS) return undefined;
   for (const sample of new Set([telling.at(-1), telling[0], isPlain ? undefined : telling[telling.length >> 1]])) {
     if (!sample) continue;
     for (const side of isLabelled || sample === telling.at(-1) ? [-1, 1] : [-1]) {
@@ -179,7 +174,7 @@ function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generat
  *
  *     Rent    40    42
  *     Roster   90    95
- *     Total   130   137    found. It is left under actuals, or beside a check that adds up the same items.
+ *     Total   130   137    found. It is a note under actuals, and left beside a check that adds up the same items.
  */
 export const pastedTotal = defineRule({
   name: "pasted-total",

@@ -1,14 +1,14 @@
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
 import { AreaSet } from "../../../analysis/structure/area-set.ts";
 import { digitsOf, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { isActual, isAmount } from "../../../analysis/structure/items.ts";
+import { isActual } from "../../../analysis/structure/items.ts";
 import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
 import { ACROSS, DOWN } from "../../../analysis/structure/lines.ts";
 import { saysTotal } from "../../../analysis/structure/sums.ts";
 import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../../formula/address.ts";
 import { closeValue } from "../../../workbook/value.ts";
 import type { ChangeSet } from "../../change-set.ts";
-import { inputsOf } from "../../evidence/inputs.ts";
+import { inputsOf, writtenInputs } from "../../evidence/inputs.ts";
 import { opensTimeline, type Series, seriesIn, standsAlone, standsAmongFormulas } from "../../evidence/series.ts";
 import { defineRule, type Fault, type Log } from "../../rule.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
@@ -17,8 +17,6 @@ import { strandedBy } from "./stranded-results.ts";
 
 const MOST_LINES = 300;
 const MOST_ASSUMPTIONS = 30;
-
-type Follows = (cell: CellAddress) => boolean;
 
 interface Evidence {
   readonly why: string;
@@ -42,7 +40,7 @@ function derived(
   change: ChangeSet,
   line: Series,
   assumptions: readonly Operand[],
-  follows: Follows,
+  follows: (cell: CellAddress) => boolean,
 ): Evidence | undefined {
   const { scan, written, fills } = change;
   const { cells, values, last, direction, label } = line;
@@ -82,7 +80,7 @@ function evidenceAgainst(
   const isControl = readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity");
   if (isControl && !saysTotal(line.label)) return undefined;
   let followers: AreaSet | undefined;
-  const follows: Follows = (cell) => {
+  const follows = (cell: CellAddress) => {
     followers ??= new AreaSet(scan.graph.downstream([line.area]));
     return followers.has(cell);
   };
@@ -98,43 +96,26 @@ function evidenceAgainst(
 /** Formulas that were replaced by their own results. Other figures in their place may be actuals or an override. */
 function frozenFormulas(change: ChangeSet, typed: readonly CellAddress[]): Fault[] {
   const replaced = typed.filter((cell) => {
-    const { formula, value } = change.earlierCell(cell) ?? {};
-    const number = change.scan.number(cell) ?? 0;
+    const [origin, value] = [change.origin(cell), change.earlierCell(cell)?.value];
+    const isResult = typeof value === "number" && value !== 0 && isRoundingOf(change.scan.number(cell) ?? 0, value);
     return (
-      formula !== undefined &&
-      typeof value === "number" &&
-      value !== 0 &&
-      isRoundingOf(number, value) &&
-      wasCalculated(change, cell)
+      isResult && origin && change.earlierCell(cell)?.formula && change.earlier.graph.precedents(origin).length > 0
     );
   });
   const [first] = replaced;
   if (!first) return [];
   const message = `The formula in ${change.name(first)}, ${change.earlierCell(first)?.formula}, was replaced by its result, which will not move with the model.`;
-  return [{ severity: "warning", areas: coalesceCells(replaced), message }];
-}
-
-function wasCalculated(change: ChangeSet, cell: CellAddress): boolean {
-  const origin = change.origin(cell);
-  return origin !== undefined && change.earlier.graph.precedents(origin).length > 0;
+  return [{ severity: isActual(change.scan, first) ? "note" : "warning", areas: coalesceCells(replaced), message }];
 }
 
 function pastedValues(change: ChangeSet, log: Log): Fault[] {
   const { scan } = change;
-  const typed = change
-    .writtenCells()
-    .filter(
-      (cell) =>
-        scan.typedNumber(cell) !== undefined &&
-        isAmount(scan, cell) &&
-        !isActual(scan, cell) &&
-        !change.sensitivities.has(cell),
-    );
-  if (typed.length === 0) return [];
-  const lines = [
-    ...seriesIn(scan, typed, DOWN).filter(({ cells }) => cells.length > 2),
-    ...seriesIn(scan, typed, ACROSS),
-  ].filter(({ label }) => label !== "");
+  const typed = writtenInputs(change);
+  if (typed.flat().length === 0) return [];
+  const columnsIn = (cells: CellAddress[]) => seriesIn(scan, cells, DOWN).filter(({ values }) => values.length > 2);
+  const lines = typed
+    .flatMap((cells) => [...columnsIn(cells), ...seriesIn(scan, cells, ACROSS)])
+    .filter(({ label }) => label !== "");
   const results = new Results(scan);
   const assumptions = inputsOf(change)
     .inputs.filter(({ cells, first }) => cells.length === 1 && standsAlone(scan, first))
@@ -143,15 +124,15 @@ function pastedValues(change: ChangeSet, log: Log): Fault[] {
   const faults = lines.slice(0, MOST_LINES).flatMap((line): Fault[] => {
     if (opensTimeline(scan, line.area)) return [];
     const evidence = evidenceAgainst(change, line, results, assumptions);
-    const message = `${change.name(cornerOf(line.area))} is typed, and will not move with the model: ${evidence?.why}.`;
-    return evidence
-      ? [{ severity: evidence.isWeak || isAside(line.label) ? "note" : "warning", areas: [line.area], message }]
-      : [];
+    if (!evidence) return [];
+    const message = `${change.name(cornerOf(line.area))} is typed, and will not move with the model: ${evidence.why}.`;
+    const isExcused = evidence.isWeak || isAside(line.label) || isActual(scan, line.last);
+    return [{ severity: isExcused ? "note" : "warning", areas: [line.area], message }];
   });
   log.checked.push("Typed numbers, for results pasted in place of formulas.");
   if (lines.length > MOST_LINES)
     log.notChecked.push(`Typed rows beyond the first ${MOST_LINES} were not compared with results.`);
-  return [...frozenFormulas(change, typed), ...faults];
+  return [...typed.flatMap((cells) => frozenFormulas(change, cells)), ...faults];
 }
 
 /**
@@ -159,7 +140,7 @@ function pastedValues(change: ChangeSet, log: Log): Fault[] {
  *
  *     Units     540
  *     Price     21.5
- *     Revenue   11610    found, as B1*B2. Under "Target revenue" it is a note, and under "FY24A" it is left.
+ *     Revenue   11610    found, as B1*B2. As "Target revenue", or under "FY24A", it is a note.
  */
 export const pastedValue = defineRule({
   name: "pasted-value",

@@ -1,3 +1,4 @@
+import { range, sum } from "es-toolkit";
 import { isRoundingOf } from "../../../analysis/structure/evaluate.ts";
 import { isHeading } from "../../../analysis/structure/items.ts";
 import { between, type Direction, moveTo } from "../../../analysis/structure/lines.ts";
@@ -13,7 +14,7 @@ export interface Recipe {
   readonly isList: boolean;
 }
 
-export interface Search {
+interface Search {
   readonly direction: Direction;
   /** -1 for items before the total, 1 for items after it. */
   readonly side: number;
@@ -52,14 +53,14 @@ function* combinations(items: readonly Item[], fits: (result: number) => boolean
   for (const [at, one] of items.slice(0, COMBINED.pairs).entries()) {
     for (const [next, other] of items.slice(0, at).entries()) {
       for (const sign of [1, -1]) {
-        const sum = one.value + sign * other.value;
+        const partial = one.value + sign * other.value;
         const pair = (): Recipe["terms"] => [
           [one.index, 1],
           [other.index, sign],
         ];
-        if (fits(sum)) yield pair();
+        if (fits(partial)) yield pair();
         for (const third of at < COMBINED.triples ? items.slice(0, next) : []) {
-          for (const last of [1, -1]) if (fits(sum + last * third.value)) yield [...pair(), [third.index, last]];
+          for (const last of [1, -1]) if (fits(partial + last * third.value)) yield [...pair(), [third.index, last]];
         }
       }
     }
@@ -73,7 +74,7 @@ function* signedLists(items: readonly Item[], fits: (result: number) => boolean)
     // Each bit subtracts a line. The farthest, which the list starts from, is always added.
     for (let subtracted = 1; subtracted < 2 ** (count - 1); subtracted++) {
       const signAt = (at: number) => ((subtracted >> at) & 1 ? -1 : 1);
-      if (fits(lines.reduce((sum, { value }, at) => sum + signAt(at) * value, 0)))
+      if (fits(lines.reduce((net, { value }, at) => net + signAt(at) * value, 0)))
         yield lines.map(({ index }, at) => [index, signAt(at)]);
     }
   }
@@ -87,22 +88,18 @@ export function* recipesFor(scan: Scan, cell: CellAddress, search: Search): Gene
   const items = itemsFrom(scan, cell, search);
   // With the lines that are blank here, since they may have figures in other periods.
   const listTo = (last: number): Recipe => {
-    const length = Math.abs(last - direction.index(cell));
-    return {
-      direction,
-      terms: Array.from({ length }, (_, by) => [direction.index(cell) + side * (by + 1), 1]),
-      isList: true,
-    };
+    const terms = range(direction.index(cell) + side, last + side, side).map((index) => [index, 1] as const);
+    return { direction, terms, isList: true };
   };
   for (const list of [items, items.filter(({ covered }) => !covered)]) {
     const nearer = (count: number, sign: number) => list.slice(0, count).map(({ index }) => [index, sign] as const);
-    let sum = 0;
+    let running = 0;
     for (const [count, { index, value }] of list.entries()) {
-      if (count > 0 && fits(sum + value))
+      if (count > 0 && fits(running + value))
         yield list === items ? listTo(index) : { direction, terms: nearer(count + 1, 1), isList: false };
-      if (count > 0 && combine && fits(value - sum))
+      if (count > 0 && combine && fits(value - running))
         yield { direction, terms: [...nearer(count, -1), [index, 1]], isList: false };
-      sum += value;
+      running += value;
     }
   }
   for (const guess of combine ? [combinations, signedLists] : [])
@@ -115,8 +112,7 @@ export const cellsUsed = ({ direction, terms }: Recipe, cell: CellAddress): Cell
 export const amountsUsed = (scan: Scan, { direction, terms }: Recipe, cell: CellAddress): number[] =>
   terms.map(([index, sign]) => sign * (scan.number(moveTo(cell, direction, index)) ?? 0));
 
-export const resultOf = (scan: Scan, recipe: Recipe, cell: CellAddress): number =>
-  amountsUsed(scan, recipe, cell).reduce((sum, amount) => sum + amount, 0);
+export const resultOf = (scan: Scan, recipe: Recipe, cell: CellAddress): number => sum(amountsUsed(scan, recipe, cell));
 
 export function formulaFor({ direction, terms, isList }: Recipe, cell: CellAddress): string {
   const sorted = terms

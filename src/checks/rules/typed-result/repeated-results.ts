@@ -1,5 +1,6 @@
+import { sum } from "es-toolkit";
 import { stemsOf } from "../../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../../analysis/structure/area-set.ts";
+import { cellsOf, rowsOf } from "../../../analysis/structure/area-set.ts";
 import { isRoundingOf } from "../../../analysis/structure/evaluate.ts";
 import { isAmount } from "../../../analysis/structure/items.ts";
 import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
@@ -35,9 +36,7 @@ export class Results {
   constructor(private readonly scan: Scan) {
     this.areas = scan.fills
       .filter(({ block, formula }) => !formula.isConstant && sizeOf(block) <= LARGEST_FILL)
-      .flatMap(({ block }) =>
-        cellsOf([{ ...block, right: block.left }]).map(({ row }) => ({ ...block, top: row, bottom: row })),
-      );
+      .flatMap(({ block }) => rowsOf(block));
     const filed = this.areas.flatMap((area) => stemsOf(scan.rowLabel(cornerOf(area))).map((stem) => ({ stem, area })));
     this.rows = groupBy(filed, ({ stem }) => stem);
   }
@@ -83,16 +82,9 @@ export class Results {
     if (values.length > 1 || evidenceIn(values) < (saysTotal(label) ? 2 : 4)) return undefined;
     const isTelling = (list: Series) => evidenceIn(values) >= 4 || isCalculated(this.scan, list.last);
     this.lists ??= this.findLists();
-    const list = this.lists.find((each) => {
-      const sum = each.values.reduce((total, value) => total + value, 0);
-      return (
-        Math.abs(sum - typed) < 1 &&
-        isTelling(each) &&
-        isRoundingOf(typed, sum) &&
-        !areasOverlap(each.area, area) &&
-        !each.cells.some(follows)
-      );
-    });
+    const list = this.lists
+      .filter(({ values: items }) => Math.abs(sum(items) - typed) < 1 && isRoundingOf(typed, sum(items)))
+      .find((each) => isTelling(each) && !areasOverlap(each.area, area) && !each.cells.some(follows));
     return list && `it is the sum of ${formatArea(list.area)}`;
   }
 

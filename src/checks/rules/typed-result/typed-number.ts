@@ -1,3 +1,4 @@
+import { sum } from "es-toolkit";
 import { areasAt, feedsBack, numbersIn } from "../../../analysis/structure/evaluate.ts";
 import { isDate } from "../../../analysis/structure/headings.ts";
 import { isActual, isHeading, isPercentage } from "../../../analysis/structure/items.ts";
@@ -14,6 +15,7 @@ import {
 } from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
 import { isTotal, keyOf, linkAt, saysTotal } from "../../../analysis/structure/sums.ts";
+import { groupBy } from "../../../base/lists.ts";
 import { type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
@@ -61,7 +63,7 @@ function interrupting(stretch: Stretch): readonly Typed[] {
 }
 
 const digitsIn = (typed: readonly Typed[]): number =>
-  [...new Map(typed.map(({ value, digits }) => [value, digits])).values()].reduce((sum, digits) => sum + digits, 0);
+  sum([...new Map(typed.map(({ value, digits }) => [value, digits])).values()]);
 
 /** Numbers that equal what the formula would give, too often or too exactly for chance, and near misses among them. */
 function reproduced(stretch: Stretch): readonly Typed[] {
@@ -120,7 +122,8 @@ function overtypedEnd(stretch: Stretch): readonly Typed[] {
 const isRead = ({ scan, run }: Stretch, { cell }: Typed): boolean =>
   feedsBack(scan, areasAt(run.formula.references, cell), cell);
 
-function overtyped(stretch: Stretch): Typed[] {
+/** `isHistory` marks those under a heading for actuals, beside a forecast. */
+function overtyped(stretch: Stretch): (Typed & { readonly isHistory: boolean })[] {
   const { scan, run, direction } = stretch;
   const isHistory = ({ cell }: Typed) => isActual(scan, cell) && !isActual(scan, run.near);
   // A number that the formula's own inputs are worked out from is an input, unless it claims to be their total.
@@ -128,10 +131,13 @@ function overtyped(stretch: Stretch): Typed[] {
   const inferred = [
     ...[...reproduced(stretch), ...overtypedEnd(stretch)].filter((each) => !isRead(stretch, each)),
     ...typedTotals(stretch).filter((each) => claimsTotal || !isRead(stretch, each)),
-  ].filter((each) => !isHistory(each) && !isInputLine(stretch, each));
+  ].filter((each) => !isInputLine(stretch, each));
   const isAlike = ({ cell, matches }: Typed) =>
     matches || direction === ACROSS || isPercentage(scan, cell) === isPercentage(scan, run.near);
-  return [...new Set([...interrupting(stretch), ...inferred])].filter(isAlike);
+  const inside = interrupting(stretch);
+  return [...new Set([...inside, ...inferred])]
+    .filter(isAlike)
+    .map((each) => ({ ...each, isHistory: isHistory(each) && !inside.includes(each) }));
 }
 
 function outcomeOf({ value, result, matches }: Typed): string {
@@ -148,37 +154,33 @@ function describe(typed: Typed, stretch: Stretch): string {
   return `${problem}. Filled from ${formatPosition(run.near)}, ${formatPosition(cell)} would be ${formula}${outcomeOf(typed)}.`;
 }
 
-function faultBeside(
+function faultsBeside(
   scan: Scan,
   { block, first, formula }: Fill,
   [direction, side]: readonly [Direction, number],
   isReported: (cell: CellAddress) => boolean,
-): Fault | undefined {
+): Fault[] {
   const corner = moveTo(first, direction, direction.ends(block)[side < 0 ? 0 : 1]);
-  const cells: CellAddress[] = [];
-  let message: string | undefined;
+  const found: (Typed & { isHistory: boolean; stretch: Stretch })[] = [];
   for (let [line, sound] = [0, 0]; line < lengthOf(block, direction.cross) && sound < MOST_SOUND_LINES; line++) {
     const stretch = stretchFrom(scan, direction.cross.step(corner, line), direction, side);
-    const faulty = (stretch ? overtyped(stretch) : []).filter(({ cell }) => !isReported(cell));
-    const [earliest] = faulty.sort((a, b) => direction.index(a.cell) - direction.index(b.cell));
-    sound = earliest ? 0 : sound + 1;
-    if (stretch && earliest) message ??= describe(earliest, stretch);
-    for (const { cell } of faulty) cells.push(cell);
+    const faulty = (stretch ? overtyped(stretch).map((each) => ({ ...each, stretch })) : [])
+      .filter(({ cell }) => !isReported(cell))
+      .sort((a, b) => direction.index(a.cell) - direction.index(b.cell));
+    sound = faulty.length > 0 ? 0 : sound + 1;
+    for (const each of faulty) found.push(each);
   }
-  if (message === undefined) return undefined;
   const fill = filledWith(formula.pattern);
   const isInterior = (cell: CellAddress) => [-1, 1].every((by) => scan.formula(direction.step(cell, by)) === formula);
   // Where an item is worked out from the typed number, filling the formula in would make a loop.
   const fix: Fix = (cell) =>
     feedsBack(scan, areasAt(formula.references, cell), cell) && !isInterior(cell) ? undefined : fill(cell);
-  const areas = coalesceCells(cells);
-  return {
-    severity: "warning",
-    ifNew: areas[0] && opensTimeline(scan, areas[0]) ? "note" : "warning",
-    areas,
-    message,
-    fix,
-  };
+  return [...groupBy(found, ({ isHistory }) => isHistory)].map(([isHistory, group]) => {
+    const [areas, message] = [coalesceCells(group.map(({ cell }) => cell)), describe(group[0], group[0].stretch)];
+    if (isHistory) return { severity: "note", areas, message };
+    const ifNew = areas[0] && opensTimeline(scan, areas[0]) ? "note" : "warning";
+    return { severity: "warning", ifNew, areas, message, fix };
+  });
 }
 
 /**
@@ -186,7 +188,7 @@ function faultBeside(
  *
  *               FY24A   FY25     FY26   FY27
  *     Revenue   900     950      990    1040
- *     Costs     610     =C2*.6   594    =E2*.6    FY26 is found. FY24A is left, as history.
+ *     Costs     610     =C2*.6   594    =E2*.6    FY26 is found. FY24A is history, and at most a note.
  */
 export const typedNumber = defineRule({
   name: "typed-number",
@@ -194,10 +196,7 @@ export const typedNumber = defineRule({
   *find(scan, { isReported }) {
     const fills = scan.fills.filter(({ block, formula }) => !formula.isConstant && !block.fills);
     for (const way of DIRECTIONS.flatMap((direction) => [[direction, 1] as const, [direction, -1] as const])) {
-      for (const fill of fills) {
-        const fault = faultBeside(scan, fill, way, isReported);
-        if (fault) yield fault;
-      }
+      for (const fill of fills) yield* faultsBeside(scan, fill, way, isReported);
     }
   },
 });

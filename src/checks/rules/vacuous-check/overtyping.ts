@@ -7,7 +7,7 @@ import { addendsOf, isCall, type Term } from "../../../analysis/structure/term.t
 import { groupBy } from "../../../base/lists.ts";
 import { counted } from "../../../base/wording.ts";
 import { Budget } from "../../../calc/what-if/copy.ts";
-import { areaOf, type CellAddress, coalesceCells } from "../../../formula/address.ts";
+import { areaOf, type CellAddress, coalesceCells, cornerOf } from "../../../formula/address.ts";
 import { sizeOf } from "../../../formula/rect.ts";
 import type { Value } from "../../../workbook/value.ts";
 import type { ChangeSet } from "../../change-set.ts";
@@ -31,8 +31,8 @@ function wrongValues(value: Value): Value[] {
 
 function cellsReadBy({ scan }: ChangeSet, reader: CellAddress): CellAddress[] {
   return scan.graph.precedents(reader).flatMap(({ area }) => {
-    const cells = Array.from(scan.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column }));
-    return cells.length > 0 ? cells : [{ sheet: area.sheet, row: area.top, column: area.left }];
+    const cells = scan.addressesIn(area);
+    return cells.length > 0 ? cells : [cornerOf(area)];
   });
 }
 
