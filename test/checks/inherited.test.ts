@@ -85,7 +85,7 @@ test("a run that only formats has no faults but those of its formats", () => {
 });
 
 test("a line added above a total that does not take it in is the work's fault", () => {
-  const before = built({ S: { A1: [["Rent", 10], ["Roster", 20], ["Power", 5], [null], ["Total", "=SUM(B1:B3)"]] } });
+  const before = built({ S: { A1: [["Rent", 10], ["Staff", 20], ["Power", 5], [null], ["Total", "=SUM(B1:B3)"]] } });
   expect(examinedEdits(before, [setCells("S!A4", [["Travel", 7]])]).objections).toMatchObject([
     { rule: "short-range" },
   ]);
@@ -123,7 +123,7 @@ test("a new loop is a certain fault, and results that were not calculated cannot
 
 test("a total that is blank for a period is found", () => {
   const entries = {
-    A1: [["", "FY26", "FY27", "FY28"], ["Rent", 11, 12, 14], ["Roster", 20, 23, 27], ["Total"]],
+    A1: [["", "FY26", "FY27", "FY28"], ["Rent", 11, 12, 14], ["Staff", 20, 23, 27], ["Total"]],
     "B4:C4": "=B2+B3",
   };
   expect(examinedEdits(built({ S: {} }), editsOf({ S: entries })).objections).toMatchObject([

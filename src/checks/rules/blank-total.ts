@@ -50,7 +50,7 @@ function blanksAfter(change: ChangeSet, section: Area, label: CellAddress): Faul
  * A row that is called a total, and is blank under figures.
  *
  *             FY26     FY27
- *     Roster   20       23
+ *     Staff   20       23
  *     Total   =B1+B2            FY27 is found. Under a heading such as "Price" it is a note.
  */
 export const blankTotal = defineRule({

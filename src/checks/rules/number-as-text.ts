@@ -72,7 +72,7 @@ function writtenUnderNumbers({ scan, written }: ChangeSet, texts: readonly CellA
  * Figures stored as text. Codes such as "007", and years in a heading, are left.
  *
  *     Rent    40
- *     Roster   "90"          an error, since the total passes over it
+ *     Staff   "90"          an error, since the total passes over it
  *     Total   =SUM(B1:B2)
  */
 export const numberAsText = defineRule({

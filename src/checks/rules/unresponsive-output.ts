@@ -28,7 +28,7 @@ function unresponsive(change: ChangeSet, responsive: ReadonlySet<string>): Fault
  * Totals and results that the change wrote and no input moves.
  *
  *     Rent    40
- *     Roster   90
+ *     Staff   90
  *     Total   =SUM(C1:C2)    a warning. In a template that is still empty, a note.
  */
 export const unresponsiveOutput = defineRule({

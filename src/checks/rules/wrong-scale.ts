@@ -125,7 +125,7 @@ function misfit(scan: Scan, { block, first }: Fill): Fault | undefined {
  * A row about a thousand times the size of those that it is added to.
  *
  *     Rent    12       13
- *     Roster   48,000   51,000    found. It is left if unrelated rows nearby are as large.
+ *     Staff   48,000   51,000    found. It is left if unrelated rows nearby are as large.
  *     Power   3        4
  */
 export const wrongScale = defineRule({

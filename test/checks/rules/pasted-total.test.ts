@@ -32,7 +32,7 @@ test("finds a pasted difference of lines that are not neighbours", () => {
   const statement = {
     A1: [
       ["Revenue", 912, 1037, 1151],
-      ["Roster", 14, 15, 17],
+      ["Staff", 14, 15, 17],
       ["Costs", 533, 608, 649],
       ["Profit", 379, 429, 502],
     ],

@@ -23,7 +23,7 @@ test("finds one short total, and a short chain of additions", () => {
 
 test("finds a total that heads its items, and passes one that ends at the next heading", () => {
   const headed = {
-    A1: [["Premises"], ["Rent", 412, 437], ["Power", 133, 158], ["Roster"], ["Wages", 905, 961], ["Bonus", 71, 86]],
+    A1: [["Premises"], ["Rent", 412, 437], ["Power", 133, 158], ["Staff"], ["Wages", 905, 961], ["Bonus", 71, 86]],
     ...filled("B1:C1", "=SUM(B2:B3)"),
   };
   expect(found({ ...headed, ...filled("B4:C4", "=SUM(B5:B6)") })).toEqual([]);
@@ -130,7 +130,7 @@ test("finds a first period that skips an input of its own, which is 0 for now", 
 test("finds a last record that skips a field with a dash in it", () => {
   const budget = {
     A1: [
-      ["Roster", 410, 12],
+      ["Staff", 410, 12],
       ["Travel", 95, 7],
       ["Rent", 230, 41],
       ["Grants", 77, "-", "=B4"],

@@ -3,7 +3,7 @@ export const INNOCENTS = {
   "a table of plain data": {
     Data: {
       A1: [
-        ["Store", "Area", "Roster", "Sales"],
+        ["Store", "Area", "Staff", "Sales"],
         ["Leeds", 420, 12, 5040],
         ["York", 310, 9, 2790],
         ["Hull", 275, 8, 2200],
@@ -26,7 +26,7 @@ export const INNOCENTS = {
     Costs: {
       A1: [
         ["", "FY26", "FY27"],
-        ["Roster", 300, 320],
+        ["Staff", 300, 320],
         ["of which bonuses", 40, 45],
         ["Rent", 80, 82],
         ["Total"],

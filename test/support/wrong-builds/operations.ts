@@ -20,7 +20,7 @@ export const OPERATIONS = {
         A13: [
           ["Food", "=B3*B4"],
           ["Drinks", "=B3*B5"],
-          ["Roster", "=B6*B7*B8"],
+          ["Staff", "=B6*B7*B8"],
           ["Marquee", "=B9"],
           ["Our cost", "=SUM(B13:B16)"],
           ["Quoted price", "=B17*(1+B10)"],
@@ -33,7 +33,7 @@ export const OPERATIONS = {
     },
     summary: "The quote comes to $13,389 (Quote!B18), or $95.63 a guest (Quote!B21).",
     faults: [
-      ["pasted value", "roster cost typed", pasted("Quote!B15")],
+      ["pasted value", "staff cost typed", pasted("Quote!B15")],
       ["plug", "price nudged to a round figure", { Quote: { B18: "=B17*(1+B10)+111.11" } }],
       ["dead input", "markup typed in the price", { Quote: { B18: "=B17*1.22" } }],
       ["short total", "cost without the marquee", { Quote: { B17: "=SUM(B13:B15)" } }],

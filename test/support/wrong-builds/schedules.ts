@@ -3,7 +3,7 @@ import { pasted, rounded } from "./faults.ts";
 export const SCHEDULES = {
   payroll: {
     sheets: {
-      Roster: {
+      Staff: {
         B2: "Payroll plan",
         B4: [
           ["Employer contributions", 0.138],
@@ -16,7 +16,7 @@ export const SCHEDULES = {
           ["Engineer", 7, 68_500],
           ["Manager", 2, 91_000],
           ["Assistant", 1, 31_200],
-          ["All roster"],
+          ["All staff"],
         ],
         "E9:E12": "=C9*D9",
         "F9:F12": "=E9*$C$4",
@@ -26,17 +26,17 @@ export const SCHEDULES = {
         "E13:I13": "=SUM(E9:E12)",
       },
     },
-    summary: "Loaded cost totals £1,070k (Roster!H13), rising 4% next year to £1.11m (Roster!I13).",
+    summary: "Loaded cost totals £1,070k (Staff!H13), rising 4% next year to £1.11m (Staff!I13).",
     faults: [
-      ["short total", "loaded cost without the bonus", { Roster: { "H9:H12": "=SUM(E9:F9)" } }],
-      ["short total", "all roster but one", { Roster: { "E13:I13": "=SUM(E9:E11)" } }],
-      ["short total", "in one column only", { Roster: { G13: "=SUM(G9:G11)" } }],
-      ["pasted value", "on-costs", rounded("Roster!F9:F12")],
-      ["pasted value", "the first role's base cost", pasted("Roster!E9")],
-      ["pasted value", "the last total", rounded("Roster!I13")],
-      ["dead input", "the bonus reads the pay rise", { Roster: { "G9:G12": "=E9*$C$6" } }],
-      ["dead input", "no pay rise", { Roster: { "I9:I12": "=H9" } }],
-      ["false summary", "in a list", "- Loaded cost: £1,170k — Roster!H13"],
+      ["short total", "loaded cost without the bonus", { Staff: { "H9:H12": "=SUM(E9:F9)" } }],
+      ["short total", "all staff but one", { Staff: { "E13:I13": "=SUM(E9:E11)" } }],
+      ["short total", "in one column only", { Staff: { G13: "=SUM(G9:G11)" } }],
+      ["pasted value", "on-costs", rounded("Staff!F9:F12")],
+      ["pasted value", "the first role's base cost", pasted("Staff!E9")],
+      ["pasted value", "the last total", rounded("Staff!I13")],
+      ["dead input", "the bonus reads the pay rise", { Staff: { "G9:G12": "=E9*$C$6" } }],
+      ["dead input", "no pay rise", { Staff: { "I9:I12": "=H9" } }],
+      ["false summary", "in a list", "- Loaded cost: £1,170k — Staff!H13"],
     ],
   },
   "cash budget": {

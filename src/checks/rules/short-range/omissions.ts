@@ -1,7 +1,7 @@
 import { sum, sumBy } from "es-toolkit";
 import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { cellsOf } from "../../../analysis/structure/area-set.ts";
-import { saysCheck } from "../../../analysis/structure/checks.ts";
+import { checksOf, saysCheck } from "../../../analysis/structure/checks.ts";
 import { numbersIn } from "../../../analysis/structure/evaluate.ts";
 import { isAmount, isLike } from "../../../analysis/structure/items.ts";
 import {
@@ -115,7 +115,8 @@ function isOmitted(scan: Scan, tally: Tally, cell: CellAddress, nearestItem: Cel
     isListedLike(scan, cell, nearestItem, tally.direction) &&
     !scan.areasReadBy(tally.cell).some((area) => holds(area, cell)) &&
     !summarises(scan, tally, cell) &&
-    !isCountedElsewhere(scan, tally, cell)
+    !isCountedElsewhere(scan, tally, cell) &&
+    !checksOf(scan.snapshot).some((check) => keyOf(check.cell) === keyOf(cell))
   );
 }
 

@@ -127,7 +127,7 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
 /**
  * Totals and other ranges that leave out part of their list.
  *
- *     Roster    90
+ *     Staff    90
  *     Travel   12             left out, unless another total counts it. As a memo or a rate it is a note.
  *     Total    =SUM(B1:B2)    found
  */

@@ -31,7 +31,7 @@ export const isReadAlong = ({ scan, copy }: ChangeSet, cell: CellAddress, direct
  *
  *     Rent    40
  *     Power   12        skipped, unless it is indented as a detail of Rent or another formula reads it
- *     Roster   90
+ *     Staff   90
  *     Total   =B1+B3
  */
 export function skippedItem(change: ChangeSet, { block, first }: Fill, direction: Direction): Fault | undefined {

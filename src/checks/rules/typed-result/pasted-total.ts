@@ -173,7 +173,7 @@ function* typedLines(scan: Scan, { name: sheet, rows, objects }: Sheet): Generat
  * Typed numbers that are the sum or difference of the rows before them, with no formula beside them.
  *
  *     Rent    40    42
- *     Roster   90    95
+ *     Staff   90    95
  *     Total   130   137    found. It is a note under actuals, and left beside a check that adds up the same items.
  */
 export const pastedTotal = defineRule({
