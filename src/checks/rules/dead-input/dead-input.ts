@@ -93,7 +93,7 @@ function* unusedInputs(change: ChangeSet): Generator<Fault> {
   const prepared = new AreaSet(dead.length > 0 ? preparedLists(change) : []);
   const evidenceAgainst = (input: Input, isInvolved: boolean) => {
     if (!canTell || isMemo(change, input) || (input.isOwn && fills.length === 0)) return undefined;
-    const sign = isInvolved || prepared.has(input.first) ? bypassOf(change, input, used, isInvolved) : undefined;
+    const sign = isInvolved || prepared.has(input.first) ? bypassOf({ change, input, used, isInvolved }) : undefined;
     return sign ?? (isInvolved && isLeftOut(change, input) ? "no formula uses it" : undefined);
   };
   // A fresh list of assumptions is expected to be unused, and so is a sheet of plain data. A changed input is not.
