@@ -3,7 +3,6 @@ import { messageOf } from "../base/errors.ts";
 import type { LocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { download } from "../pane/download.ts";
 import { WorkbookError } from "../workbook/errors.ts";
-import { sampleWorkbook } from "./sample/sample-workbook.ts";
 
 type Source = File | "sample";
 
@@ -23,15 +22,22 @@ export type OpenFile = ReturnType<typeof useOpenFile>;
 
 let openings = 0;
 
+async function fetchSample(): Promise<File> {
+  const response = await fetch(new URL("../sample.xlsx", location.href));
+  return new File([await response.blob()], "Larkspur Coffee.xlsx");
+}
+
 async function load(source: Source): Promise<Opened> {
   const key = ++openings;
-  const { localWorkbook, openLocalWorkbook } = await import("../hosts/local/local-workbook.ts");
-  if (source === "sample") {
-    const sample = sampleWorkbook();
-    return { key, name: sample.name, workbook: await localWorkbook(sample) };
-  }
-  const bytes = new Uint8Array(await source.arrayBuffer());
-  return { key, name: source.name, workbook: await openLocalWorkbook(bytes, source.name) };
+  const [{ openLocalWorkbook }, file] = await Promise.all([
+    import("../hosts/local/local-workbook.ts"),
+    source === "sample" ? fetchSample() : source,
+  ]);
+  return {
+    key,
+    name: file.name,
+    workbook: await openLocalWorkbook(new Uint8Array(await file.arrayBuffer()), file.name),
+  };
 }
 
 function useUnsaved(workbook: LocalWorkbook | undefined): boolean {

@@ -2,12 +2,17 @@ import { format } from "numfmt";
 import { isError, type Value } from "./value.ts";
 
 export const DAYS_FROM_1900_TO_1904 = 1462;
+const SERIAL_OF_MARCH_1900 = 61;
 const SERIAL_OF_1970 = 25_569;
-const MILLISECONDS_PER_DAY = 86_400_000;
+export const MILLISECONDS_PER_DAY = 86_400_000;
 
 /** The serial number of a JavaScript time, read as UTC. */
-export const dateSerial = (milliseconds: number, date1904: boolean): number =>
-  milliseconds / MILLISECONDS_PER_DAY + SERIAL_OF_1970 - (date1904 ? DAYS_FROM_1900_TO_1904 : 0);
+export function dateSerial(milliseconds: number, date1904: boolean): number {
+  const serial = milliseconds / MILLISECONDS_PER_DAY + SERIAL_OF_1970;
+  if (date1904) return serial - DAYS_FROM_1900_TO_1904;
+  // Excel counts a 29 February 1900.
+  return serial > 0 && serial < SERIAL_OF_MARCH_1900 ? serial - 1 : serial;
+}
 
 /** The text that Excel shows for a value, given a wide enough column. */
 export function displayText(value: Value, numberFormat = "General", date1904 = false): string {

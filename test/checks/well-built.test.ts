@@ -2,10 +2,10 @@ import { expect, test } from "vitest";
 import { checksOf } from "../../src/analysis/structure/checks.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { audit } from "../../src/checks/audit.ts";
-import { sampleWorkbook } from "../../src/workbench/sample/sample-workbook.ts";
 import { findingsIn } from "../support/audits.ts";
 import { calculated, ITERATING } from "../support/calculated.ts";
 import { filled } from "../support/inherited-model.ts";
+import { sampleWorkbook } from "../support/sample.ts";
 
 /** Lines of a label, an opening figure in B, and a formula for C to G in which `{Label}` stands for that line's row. */
 function schedule(lines) {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { recalculate } from "../../src/calc/recalculate.ts";
-import { sampleWorkbook } from "../../src/workbench/sample/sample-workbook.ts";
+import { sampleWorkbook } from "../support/sample.ts";
 import { harness } from "../support/test-harness.ts";
 import { DEMO } from "./speakers.ts";
 

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { isTooWide } from "../../src/analysis/text-width.ts";
 import { audit } from "../../src/checks/audit.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
-import { sampleWorkbook } from "../../src/workbench/sample/sample-workbook.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
+import { sampleWorkbook } from "../support/sample.ts";
 import { setCells, valueIn } from "../support/workbooks.ts";
 
 async function calculated(...edits) {

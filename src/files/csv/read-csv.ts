@@ -24,6 +24,7 @@ const WIDEST_COLUMN = 300;
  * out, since a Windows-1252 table with few accents is taken for them.
  */
 const GUESSED: Readonly<Record<string, string>> = {
+  ascii: "utf-8",
   "utf-8": "utf-8",
   "utf-8-sig": "utf-8",
   "utf-16": "utf-16",
