@@ -1,10 +1,32 @@
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
-import { defineConfig, type UserConfig } from "vite";
+import { defineConfig, type Plugin, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
-import { devPlugin } from "./src/cli/server/dev-plugin.ts";
+import { routes } from "./src/cli/server/routes.ts";
+import { upstreamFrom } from "./src/cli/server/upstream.ts";
+import { INCLUDED_MODEL_PATH, RELAY_PATH } from "./src/model/included.ts";
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+const isOurs = (path: string) => path === "/" || path === INCLUDED_MODEL_PATH || path.startsWith(`${RELAY_PATH}/`);
+
+/** Gives Vite's development server the relay, and lets hot reload through the pages' content security policy. */
+const devPlugin = (): Plugin => ({
+  name: "crossfoot-dev",
+  apply: "serve",
+  configureServer({ middlewares, config }) {
+    const scheme = config.server.https ? "https" : "http";
+    const answer = routes({ folder: config.publicDir, scheme, upstream: upstreamFrom(process.env) });
+    middlewares.use((request, response, next) => {
+      if (!isOurs((request.url ?? "").replace(/\?.*/, ""))) return next();
+      // With a certificate Vite speaks HTTP/2, which names the host differently.
+      request.headers.host ??= request.headers[":authority"]?.toString();
+      answer(request, response);
+    });
+  },
+  transformIndexHtml: (page) =>
+    page.replace("connect-src", "connect-src ws: wss:").replace("worker-src", "worker-src blob:"),
+});
 
 const site: UserConfig = {
   root: at("src"),

@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { z } from "zod";
-import { messageOf } from "../base/errors.ts";
 import { isObject } from "../base/json.ts";
+import { messageOf } from "../base/wording.ts";
 import type { ToolCall, ToolSpec } from "../model/model.ts";
 import type { Tool } from "./tool.ts";
 

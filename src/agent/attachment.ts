@@ -6,7 +6,7 @@ import type { OpenedTable } from "../files/xlsx/read.ts";
 import { formatArea, sameName } from "../formula/address.ts";
 import type { Image } from "../model/model.ts";
 import { usedRect } from "../workbook/cells.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 
 export const MOST_ATTACHMENTS = 8;
 const MEGABYTE = 1024 * 1024;
@@ -31,9 +31,7 @@ const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 
 function requireAtMost({ name, bytes }: { name: string; bytes: Uint8Array }, limit: number, remedy: string): void {
   if (bytes.length <= limit) return;
-  throw new WorkbookError(
-    `${name} is ${(bytes.length / MEGABYTE).toFixed(1)} MB, and the limit is ${limit / MEGABYTE} MB. ${remedy}`,
-  );
+  refuse(`${name} is ${(bytes.length / MEGABYTE).toFixed(1)} MB, and the limit is ${limit / MEGABYTE} MB. ${remedy}`);
 }
 
 const opened = new WeakMap<Uint8Array, Promise<OpenedTable>>();
@@ -55,9 +53,7 @@ async function attachImage(file: { name: string; bytes: Uint8Array }): Promise<A
   // An animated PNG is a PNG to whatever shows its first frame.
   const mediaType = (await fileTypeFromBuffer(bytes))?.mime.replace("apng", "png") ?? "";
   if (!IMAGE_TYPES.includes(mediaType))
-    throw new WorkbookError(
-      `${name} cannot be attached. Attach a PNG, JPEG, GIF or WebP image, or a CSV, TSV or .xlsx file.`,
-    );
+    refuse(`${name} cannot be attached. Attach a PNG, JPEG, GIF or WebP image, or a CSV, TSV or .xlsx file.`);
   requireAtMost(file, LARGEST_IMAGE, "Crop the image, or save it smaller.");
   return { kind: "image", name, image: { mediaType, base64: uint8ArrayToBase64(new Uint8Array(bytes)) } };
 }
@@ -87,7 +83,5 @@ export function requireTable(attachments: readonly Attachment[], name: string): 
   const table = tables.findLast((other) => sameName(other.name, name));
   if (table) return table;
   const names = tables.map((other) => JSON.stringify(other.name)).join(", ");
-  throw new WorkbookError(
-    `No table named "${name}" is attached. ${names ? `These are: ${names}.` : "Ask the user to attach it."}`,
-  );
+  refuse(`No table named "${name}" is attached. ${names ? `These are: ${names}.` : "Ask the user to attach it."}`);
 }

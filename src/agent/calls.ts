@@ -1,6 +1,6 @@
 import { raceSignal } from "race-signal";
-import { messageOf } from "../base/errors.ts";
 import { splitWhere } from "../base/lists.ts";
+import { messageOf } from "../base/wording.ts";
 import type { ToolCall } from "../model/model.ts";
 import { readAfter, readTargets } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";

@@ -1,8 +1,8 @@
 import type { CellAddress } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Move } from "../workbook/moves.ts";
+import type { Value } from "../workbook/snapshot.ts";
 import type { Landmark } from "../workbook/undo/landmarks.ts";
-import type { Value } from "../workbook/value.ts";
 
 /** One applied card in the journal, as plain data. Its addresses are those of when it was last applied or undone. */
 export interface Change {

@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { ModelError } from "../model/model.ts";
 import type { NoticeEntry, Stamp } from "./entries.ts";
 import { Halt } from "./halt.ts";

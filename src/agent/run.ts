@@ -5,8 +5,7 @@ import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Mode } from "./entries.ts";
 import type { Gate } from "./gate/gate.ts";
 import type { Questions } from "./questions.ts";
-import type { Skill } from "./skill.ts";
-import type { Controls, Tool } from "./tool.ts";
+import type { Controls, Skill, Tool } from "./tool.ts";
 import type { Transcript } from "./transcript.ts";
 import type { UnverifiedWork } from "./verification/work.ts";
 

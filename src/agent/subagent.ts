@@ -1,7 +1,7 @@
 import { raceSignal } from "race-signal";
 import subagentPrompt from "../../playbooks/subagent.md?raw";
 import { paginate } from "../analysis/reading/pages.ts";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { describeFindings } from "../checks/describe-findings.ts";
 import type { Model } from "../model/model.ts";
 import { entriesOf, type SubagentEnding, type SubagentEntry } from "./entries.ts";

@@ -1,7 +1,6 @@
 import { groupBy } from "../base/lists.ts";
 import { type Area, type CellAddress, coalesceCells } from "../formula/address.ts";
-import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
-import { closeValue, isError, type Value } from "../workbook/value.ts";
+import { closeValue, findSheet, isError, type Snapshot, type Value } from "../workbook/snapshot.ts";
 
 export interface ChangedValue extends CellAddress {
   readonly before: Value;

@@ -1,6 +1,6 @@
 import type { Change } from "../agent/change.ts";
 import type { Gate } from "../agent/gate/gate.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 import type { Changes } from "./assistant.ts";
 import type { Briefer } from "./chat/briefer.ts";
 
@@ -19,7 +19,7 @@ export function createChanges(gate: Gate, briefer: Briefer): Changes {
     undoRun: (runId) =>
       gate.asUser(async (writer) => {
         const changes = journal.get().filter(({ run, state }) => run === runId && state === "applied");
-        if (changes.length === 0) throw new WorkbookError("That run has no change left to undo.");
+        if (changes.length === 0) refuse("That run has no change left to undo.");
         await writer.undo(changes);
         briefer.remark(`undid ${titles(changes)}`);
       }),

@@ -1,9 +1,9 @@
 import { atom } from "nanostores";
 import { stalePlaces } from "../agent/gate/staleness.ts";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { type Finding, worstFirst } from "../checks/finding.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 import { dismissedFindings } from "../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { Chat, Findings, Scan } from "./assistant.ts";
@@ -63,11 +63,9 @@ export class FindingsView implements Findings {
     runner.perform(async (run) => {
       const { gate, workbook, signal } = run;
       const moved = scanned ? stalePlaces(scanned, await workbook.read({ fresh: true, signal }), edits, []) : [];
-      if (moved.length > 0)
-        throw new WorkbookError(`${moved.join(", ")} changed after the scan. Scan again before fixing it.`);
+      if (moved.length > 0) refuse(`${moved.join(", ")} changed after the scan. Scan again before fixing it.`);
       const result = await gate.propose({ edits, notes: [message] }, run, "Audit");
-      if (result.status === "read-only")
-        throw new WorkbookError("Plan mode makes no changes. Switch to Work to fix a finding.");
+      if (result.status === "read-only") refuse("Plan mode makes no changes. Switch to Work to fix a finding.");
       if (result.status === "applied")
         runner.services.briefer.remark(`approved the audit's fix for this finding: ${message}`);
       this.start();

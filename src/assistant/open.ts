@@ -3,7 +3,7 @@ import { findIncludedModel } from "../model/included.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
 import { createAssistant } from "./create.ts";
-import { browserStorage } from "./storage/browser-storage.ts";
+import { browserStorage } from "./storage/storage.ts";
 import { workerExaminer } from "./worker/worker-examiner.ts";
 
 /** The assistant as a browser runs it. */

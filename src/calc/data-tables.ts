@@ -3,8 +3,7 @@ import { positionsIn } from "../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, spanRect, valueAt, withCells } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { mapShared, patched } from "../workbook/same-data.ts";
-import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
-import type { Value } from "../workbook/value.ts";
+import type { Sheet, Snapshot, Value } from "../workbook/snapshot.ts";
 import { Calculator } from "./calculator.ts";
 
 /** Fills the data tables that have no saved result, with a what-if for each cell. The same snapshot if there are none. */

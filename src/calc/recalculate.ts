@@ -1,11 +1,10 @@
 import { formulasWhere } from "../workbook/cells.ts";
-import type { Cell, Snapshot } from "../workbook/snapshot.ts";
-import { sameValue } from "../workbook/value.ts";
+import { type Cell, type Snapshot, sameValue } from "../workbook/snapshot.ts";
 import { fillDataTables } from "./data-tables.ts";
 import { baselineOf } from "./engine/overlay.ts";
 import { type Judge, Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
-import { NAME_ERROR } from "./values/errors.ts";
+import { NAME_ERROR } from "./values/coercion.ts";
 
 /** Takes every result that can be had. A cell without one keeps its saved value, and others calculate from that. */
 const AFRESH: Judge = {

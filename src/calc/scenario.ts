@@ -1,7 +1,7 @@
 import type { CellAddress } from "../formula/address.ts";
 import { inReadingOrder } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
-import { sameValue, type Value } from "../workbook/value.ts";
+import { sameValue, type Value } from "../workbook/snapshot.ts";
 import { markOf } from "./engine/marks.ts";
 import type { Overlay } from "./engine/overlay.ts";
 import type { Slot } from "./engine/slot.ts";

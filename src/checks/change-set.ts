@@ -1,7 +1,6 @@
 import { uniqBy } from "es-toolkit";
 import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
-import { AreaSet } from "../analysis/structure/area-set.ts";
-import { type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
+import { AreaSet, type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
 import { keyOf } from "../analysis/structure/sums.ts";
 import { someOf } from "../base/wording.ts";
 import { type Copy, copyAfter, copyOf } from "../calc/what-if/copy.ts";
@@ -10,7 +9,7 @@ import { findCell } from "../workbook/cells.ts";
 import { followCell, type Move, movesIn } from "../workbook/moves.ts";
 import type { Cell } from "../workbook/snapshot.ts";
 import type { ChangedWork } from "./examiner.ts";
-import { named } from "./wording.ts";
+import { named } from "./rule.ts";
 
 const MOST_NAMED = 6;
 

@@ -7,7 +7,7 @@ import { isFilled, usedRect } from "../workbook/cells.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import type { Coverage } from "./finding.ts";
 import type { Uncalculated } from "./recalculation.ts";
-import { listed } from "./wording.ts";
+import { listed } from "./rule.ts";
 
 const BLIND_SPOTS: readonly [Unresolved["kind"], string][] = [
   ["computed", "Where INDIRECT and OFFSET lead"],

@@ -1,5 +1,5 @@
 import { partition, uniqBy } from "es-toolkit";
-import { AreaSet, cellsOf, sourcesAmong } from "../analysis/structure/area-set.ts";
+import { AreaSet, cellsOf, sourcesAmong } from "../analysis/structure/scan.ts";
 import type { JobOptions } from "../base/job.ts";
 import { groupBy } from "../base/lists.ts";
 import { counted, someOf } from "../base/wording.ts";
@@ -96,7 +96,7 @@ function uncalculatedResults(change: ChangeSet): { notChecked: string[]; unverif
   const describe = (cells: typeof marked) =>
     someOf(
       [...groupBy(cells, (cell) => change.scan.cell(cell)?.uncalculated)].map(
-        ([reason, group]) => `${someOf(coalesceCells(group).map(formatArea), MOST_PLACES)} (${reason})`,
+        ([reason, group]) => `${someOf(coalesceCells(group).map(formatArea))} (${reason})`,
       ),
       MOST_PLACES,
       "; ",

@@ -5,7 +5,7 @@ import { Budget, type Copy } from "../calc/what-if/copy.ts";
 import { formatCell } from "../formula/address.ts";
 import { valueAt } from "../workbook/cells.ts";
 import { type Edit, targetOf } from "../workbook/edit.ts";
-import { closeValue, type Value } from "../workbook/value.ts";
+import { closeValue, type Value } from "../workbook/snapshot.ts";
 import { type Finding, worstFirst } from "./finding.ts";
 
 const EVALUATIONS = 300_000;

@@ -1,4 +1,4 @@
-import { AreaSet } from "../analysis/structure/area-set.ts";
+import { AreaSet } from "../analysis/structure/scan.ts";
 import { groupBy } from "../base/lists.ts";
 import { type CellAddress, coalesceCells } from "../formula/address.ts";
 import type { ChangeSet } from "./change-set.ts";

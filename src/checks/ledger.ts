@@ -1,4 +1,4 @@
-import { AreaSet, cellsOf } from "../analysis/structure/area-set.ts";
+import { AreaSet, cellsOf } from "../analysis/structure/scan.ts";
 import { keyOf } from "../analysis/structure/sums.ts";
 import { type CellAddress, coalesceCells } from "../formula/address.ts";
 import { type Severity, worstFirst } from "./finding.ts";

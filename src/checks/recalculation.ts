@@ -6,8 +6,7 @@ import { recalculate } from "../calc/recalculate.ts";
 import type { Area, CellAddress } from "../formula/address.ts";
 import { bareName, significantTokens } from "../formula/network.ts";
 import { cellsIn, withCells } from "../workbook/cells.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
-import { closeValue, type Value } from "../workbook/value.ts";
+import { closeValue, type Snapshot, type Value } from "../workbook/snapshot.ts";
 
 /** What recalculating gives in the cells whose saved result is something else, by `keyOf` the cell. */
 export type StaleResults = ReadonlyMap<string, CellAddress & { readonly value: Value }>;

@@ -1,7 +1,6 @@
 import { sumBy } from "es-toolkit";
-import { cellsOf, rowsOf } from "../analysis/structure/area-set.ts";
 import { labelOf } from "../analysis/structure/labels.ts";
-import type { Scan } from "../analysis/structure/scan.ts";
+import { cellsOf, rowsOf, type Scan } from "../analysis/structure/scan.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import { rectOf, sizeOf } from "../formula/rect.ts";
 import { displayText } from "../workbook/display.ts";

@@ -1,12 +1,40 @@
+import { shortQuote } from "../analysis/reading/notation.ts";
 import type { Scan } from "../analysis/structure/scan.ts";
 import type { JobOptions } from "../base/job.ts";
+import { someOf } from "../base/wording.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
-import type { Area, CellAddress } from "../formula/address.ts";
+import { type Area, type CellAddress, formatArea, formatCell, formatRect } from "../formula/address.ts";
 import { fromPattern, toPattern } from "../formula/pattern.ts";
 import type { Content } from "../workbook/edit.ts";
 import type { ChangeSet } from "./change-set.ts";
 import type { Severity } from "./finding.ts";
 import type { StaleResults } from "./recalculation.ts";
+
+/** An address as a formula in `home` would spell it. */
+export const place = (area: Area, home: CellAddress): string =>
+  area.sheet === home.sheet ? formatRect(area) : formatArea(area);
+
+const FRACTION = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 4 });
+const AMOUNT = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+
+export const figure = (number: number): string => (Math.abs(number) < 1 ? FRACTION : AMOUNT).format(number);
+
+const LONGEST_QUOTE = 60;
+
+export const quote = (text: string): string =>
+  JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+
+const MOST_LISTED = 5;
+
+export const listed = (items: readonly string[]): string => someOf(items, MOST_LISTED);
+
+export const LONGEST_LABEL = 60;
+
+/** As in `"Tax rate" (Inputs!B7)`. */
+export function named(scan: Scan, cell: CellAddress): string {
+  const label = scan.rowLabel(cell) || scan.columnLabel(cell);
+  return label ? `${shortQuote(label, LONGEST_LABEL)} (${formatCell(cell)})` : formatCell(cell);
+}
 
 /** What belongs in one of a fault's cells. Undefined leaves the cell as it is. */
 export type Fix = (cell: CellAddress) => Content | undefined;

@@ -1,8 +1,7 @@
 import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
-import { AreaSet } from "../analysis/structure/area-set.ts";
-import { type Scan, scanOf } from "../analysis/structure/scan.ts";
-import { messageOf } from "../base/errors.ts";
+import { AreaSet, type Scan, scanOf } from "../analysis/structure/scan.ts";
 import type { JobOptions } from "../base/job.ts";
+import { messageOf } from "../base/wording.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { Ledger, type RuleFault } from "./ledger.ts";

@@ -1,9 +1,8 @@
 import { upgraded } from "../analysis/saved/upgrade.ts";
-import { messageOf } from "../base/errors.ts";
-import { counted } from "../base/wording.ts";
+import { counted, messageOf } from "../base/wording.ts";
 import { audit } from "../checks/audit.ts";
 import { type Finding, SEVERITIES } from "../checks/finding.ts";
-import { listed } from "../checks/wording.ts";
+import { listed } from "../checks/rule.ts";
 import { print, report } from "./terminal.ts";
 import { openFile } from "./workbook-file.ts";
 

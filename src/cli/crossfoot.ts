@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { EFFORTS } from "../model/choice.ts";
 import { report, UsageError } from "./terminal.ts";
 

@@ -2,7 +2,7 @@ import { costOf } from "../agent/cost.ts";
 import { entriesOf } from "../agent/entries.ts";
 import { createAssistant } from "../assistant/create.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { calculateMissing } from "../calc/recalculate.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
 import { openLocalWorkbook } from "../hosts/local/local-workbook.ts";

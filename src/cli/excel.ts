@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { manifestFor } from "./manifest.ts";
 import { isPortBusy, type RunningServer, startServer } from "./server/server.ts";
 import { builtSite } from "./server/site.ts";

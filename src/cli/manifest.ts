@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import template from "../../manifest.xml?raw";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 
 const TEMPLATE_SITE = "https://localhost:3000";
 

@@ -5,7 +5,7 @@ import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.t
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
 import type { AgentFile } from "../assistant/library/agent-file.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
 import { type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
 import type { ModelChoice } from "../model/choice.ts";

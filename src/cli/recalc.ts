@@ -2,8 +2,7 @@ import { recalculate } from "../calc/recalculate.ts";
 import { writeWorkbook } from "../files/xlsx/write.ts";
 import { type CellAddress, coalesceCells, formatArea } from "../formula/address.ts";
 import { cellAt, cellsIn } from "../workbook/cells.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
-import { closeValue, isError } from "../workbook/value.ts";
+import { closeValue, isError, type Snapshot } from "../workbook/snapshot.ts";
 import { print } from "./terminal.ts";
 import { openFile, requireSavable, writeFile } from "./workbook-file.ts";
 

@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { isPortBusy, type RunningServer, startServer } from "./server/server.ts";
 import { builtSite } from "./server/site.ts";
 

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 
 const FILE_NAME = "crossfoot-manifest.xml";
 const MAC_FOLDER = "Library/Containers/com.microsoft.Excel/Data/Documents/wef";

@@ -1,6 +1,6 @@
 import { chmod, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { readWorkbook } from "../files/xlsx/read.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";

@@ -1,9 +1,8 @@
 import { Button, makeStyles, mergeClasses } from "@fluentui/react-components";
 import { useEffect, useState } from "react";
-import { useAssistant } from "./context.ts";
+import { useAssistant, useStore } from "./context.ts";
 import { Callout } from "./parts/callout.tsx";
 import { useSharedStyles } from "./styles.ts";
-import { useStore } from "./use-store.ts";
 
 const useStyles = makeStyles({ root: { padding: "4px", ":empty": { display: "none" } } });
 

@@ -1,10 +1,9 @@
 import { makeStyles, mergeClasses, Tab, TabList, tokens } from "@fluentui/react-components";
 import { ChatAdd20Regular, History20Regular, Settings20Regular } from "@fluentui/react-icons";
 import { awaitedEntry } from "./chat/status.ts";
-import { usePane, type View } from "./context.ts";
+import { usePane, useStore, useStorePart, type View } from "./context.ts";
 import { IconButton } from "./parts/icon-button.tsx";
 import { Mark } from "./parts/mark.tsx";
-import { useStore, useStorePart } from "./use-store.ts";
 
 const useStyles = makeStyles({
   root: {

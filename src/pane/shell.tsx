@@ -1,18 +1,17 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
 import { lazy, useCallback, useMemo, useState } from "react";
 import type { Assistant } from "../assistant/assistant.ts";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import { referenceFinder } from "../formula/prose-references.ts";
 import { Banners } from "./banners.tsx";
 import { ChatView } from "./chat/chat-view.tsx";
 import { announcementOf } from "./chat/status.ts";
 import { useAttachments, useFileDrop } from "./composer/use-attachments.ts";
-import { PaneContext, type PaneServices, useAssistant, type View } from "./context.ts";
+import { PaneContext, type PaneServices, useAssistant, useStore, useStorePart, type View } from "./context.ts";
 import { Header } from "./header.tsx";
 import { Panel } from "./panel.tsx";
 import { ReferenceFinderContext, useSheetNames } from "./prose/use-sheet-names.ts";
 import { useSharedStyles } from "./styles.ts";
-import { useStore, useStorePart } from "./use-store.ts";
 
 const FindingsView = lazy(async () => ({ default: (await import("./findings/findings-view.tsx")).FindingsView }));
 const MapView = lazy(async () => ({ default: (await import("./map/map-view.tsx")).MapView }));

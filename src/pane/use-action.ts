@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 
 /** Something the user sets off that takes time and can fail. It cannot be started twice at once. */
 export function useAction() {

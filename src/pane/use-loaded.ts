@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 
 export type Loaded<Value> =
   | { readonly state: "loading" }

@@ -1,5 +1,5 @@
 import { sameName } from "../formula/address.ts";
-import { WorkbookError } from "../workbook/errors.ts";
+import { refuse } from "../workbook/errors.ts";
 import type { Chart } from "../workbook/objects.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
@@ -28,7 +28,7 @@ export async function drawChart(snapshot: Snapshot, sheetName: string, name: str
   if (!chart) {
     const known =
       charts.length > 0 ? `Its charts are: ${charts.map((other) => other.name).join(", ")}.` : "It has none.";
-    throw new WorkbookError(`${sheet.name} has no chart named "${name}". ${known}`);
+    refuse(`${sheet.name} has no chart named "${name}". ${known}`);
   }
   const size = sizeOf(snapshot, sheet, chart);
   const surface = await createSurface(size.width * SCALE, size.height * SCALE);

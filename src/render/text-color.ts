@@ -1,6 +1,5 @@
 import { formatColor, isValidFormat } from "numfmt";
-import type { Cell } from "../workbook/snapshot.ts";
-import { isError } from "../workbook/value.ts";
+import { type Cell, isError } from "../workbook/snapshot.ts";
 
 /** The colour of a cell's text: its number format's, as in `[Red]`, before its font's. Undefined for the automatic one. */
 export function textColor({ value, style }: Cell): string | undefined {

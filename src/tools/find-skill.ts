@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Skill } from "../agent/skill.ts";
-import { readTool } from "../agent/tool.ts";
+import { readTool, type Skill } from "../agent/tool.ts";
 
 /** Matching on a word's start lets "modelling" find "model". */
 const STEM_LENGTH = 5;

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { requireSkill } from "../agent/skill.ts";
-import { readTool } from "../agent/tool.ts";
+import { readTool, requireSkill } from "../agent/tool.ts";
 import { paginate } from "../analysis/reading/pages.ts";
 
 export const readSkillResource = readTool({

@@ -9,12 +9,11 @@ import { coalesceCells, cornerOf, formatArea, parseArea } from "../formula/addre
 
 const HEADINGS = { fails: "FAILS", unknown: "CANNOT TELL", passes: "passes" } as const;
 const KINDS = { identity: "", limit: " [a limit]", master: " [sums up other checks]", assertion: " [saved]" } as const;
-const MOST_PLACES = 6;
 
 function describeRun(run: readonly [CheckResult, ...CheckResult[]]): string {
   const [{ state, label, kind, detail, place }] = run;
   const cells = run.flatMap((result) => parseArea(result.place) ?? []).map(cornerOf);
-  const places = kind === "assertion" ? place : someOf(coalesceCells(cells).map(formatArea), MOST_PLACES);
+  const places = kind === "assertion" ? place : someOf(coalesceCells(cells).map(formatArea));
   const shown = state === "passes" ? "" : `: ${run.length > 1 ? `${place} ` : ""}${quote(detail)}`;
   return oneLine(`${HEADINGS[state]} ${quote(label)}${KINDS[kind]} ${places}${shown}`);
 }

@@ -18,8 +18,7 @@ import { findCell } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { refuse } from "../workbook/errors.ts";
 import { resolveArea } from "../workbook/resolve.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
-import { closeValue, isError, type Value } from "../workbook/value.ts";
+import { closeValue, isError, type Snapshot, type Value } from "../workbook/snapshot.ts";
 
 const MOST_CASES = 400;
 

@@ -17,8 +17,6 @@ import type { DefinedName, Snapshot, Table } from "../workbook/snapshot.ts";
 import { findTable, headerText, unusedColumnName } from "../workbook/tables.ts";
 import { anchoredFormula, isAddress, needed } from "./arguments.ts";
 
-const MOST_PLACES = 6;
-
 const input = z.object({
   name: z.string(),
   refers_to: z.string().optional().describe("A range or a formula"),
@@ -70,7 +68,7 @@ function proposeRemoval(snapshot: Snapshot, { name, sheet }: DefinedName): Propo
       users.add(home && at ? formatCell({ sheet: home, ...at }) : "a name, rule, chart or saved check");
     return formula;
   });
-  const notes = users.size > 0 ? [`${name} is still used in ${someOf([...users], MOST_PLACES)}.`] : [];
+  const notes = users.size > 0 ? [`${name} is still used in ${someOf([...users])}.`] : [];
   return { edits: [{ kind: "set_name", name, ...(sheet !== undefined && { sheet }), definition: null }], notes };
 }
 

@@ -13,8 +13,7 @@ import { findCell } from "../workbook/cells.ts";
 import { refuse } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
-import type { Value } from "../workbook/value.ts";
+import type { Snapshot, Value } from "../workbook/snapshot.ts";
 import { casesOf, resolveSensitivity, type Sensitivity, sensitivityInput } from "./sensitivity.ts";
 
 const MOST_SCENARIOS = 30;

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import type { LocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { download } from "../pane/download.ts";
 import { WorkbookError } from "../workbook/errors.ts";

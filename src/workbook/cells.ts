@@ -2,9 +2,8 @@ import type { CellAddress } from "../formula/address.ts";
 import { type Position, type Rect, WHOLE_SHEET } from "../formula/rect.ts";
 import type { Lines } from "./lines.ts";
 import { patched } from "./same-data.ts";
-import { type Cell, findSheet, type Line, type Row, type Sheet, type Snapshot } from "./snapshot.ts";
+import { type Cell, findSheet, type Line, type Row, type Sheet, type Snapshot, type Value } from "./snapshot.ts";
 import { type Style, sameStyle } from "./style.ts";
-import type { Value } from "./value.ts";
 
 export interface PlacedCell extends Position {
   readonly cell: Cell;

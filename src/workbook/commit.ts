@@ -1,4 +1,4 @@
-import { messageOf } from "../base/errors.ts";
+import { messageOf } from "../base/wording.ts";
 import type { Area } from "../formula/address.ts";
 import { applyAll } from "./apply.ts";
 import { fitting } from "./diff/compare.ts";

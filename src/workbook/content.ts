@@ -1,9 +1,8 @@
 import type { Area, CellAddress } from "../formula/address.ts";
 import { sameFormula } from "../formula/normal-form.ts";
 import { gridOf } from "../formula/rect.ts";
-import type { Cell, FormulaMode, Span } from "./snapshot.ts";
+import { type Cell, type FormulaMode, type Span, sameValue, type Value } from "./snapshot.ts";
 import type { Style } from "./style.ts";
-import { sameValue, type Value } from "./value.ts";
 
 /** What is entered in a cell. A string value is text whatever it looks like, and a null value empties the cell. */
 export type Content =

@@ -1,5 +1,5 @@
 import { format } from "numfmt";
-import { isError, type Value } from "./value.ts";
+import { isError, type Value } from "./snapshot.ts";
 
 export const DAYS_FROM_1900_TO_1904 = 1462;
 const SERIAL_OF_MARCH_1900 = 61;

@@ -1,7 +1,6 @@
 import "fake-indexeddb/auto";
 import { expect, test } from "vitest";
-import { browserStorage } from "../../src/assistant/storage/browser-storage.ts";
-import { memoryStorage } from "../../src/assistant/storage/storage.ts";
+import { browserStorage, memoryStorage } from "../../src/assistant/storage/storage.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { smallModel } from "../support/harness.ts";
 import { calls, write } from "../support/script.ts";

@@ -5,8 +5,7 @@ import { recalculate } from "../../src/calc/recalculate.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { areaOf, formatCell } from "../../src/formula/address.ts";
 import { cellsIn, findCell, withCells } from "../../src/workbook/cells.ts";
-import { findSheet } from "../../src/workbook/snapshot.ts";
-import { closeValue } from "../../src/workbook/value.ts";
+import { closeValue, findSheet } from "../../src/workbook/snapshot.ts";
 import { printFigure } from "./figure.ts";
 
 const TOLERANCE = 1e-6;

@@ -3,7 +3,7 @@ import { Calculator } from "../../src/calc/calculator.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { writeWorkbook } from "../../src/files/xlsx/write.ts";
-import { closeValue } from "../../src/workbook/value.ts";
+import { closeValue } from "../../src/workbook/snapshot.ts";
 import { chainedModel, lookupModel } from "../support/large-models.ts";
 import { resaveInLibreOffice } from "../support/libreoffice.ts";
 import { area, setCells, valueIn } from "../support/workbooks.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { columnName } from "../../src/formula/address.ts";
 import { cellAt, cellsIn, isFilled } from "../../src/workbook/cells.ts";
-import { sameValue } from "../../src/workbook/value.ts";
+import { sameValue } from "../../src/workbook/snapshot.ts";
 import { openHost } from "../hosts/excel/host-page.ts";
 import { installExcel } from "../simulated-excel/install.ts";
 import { startExcel } from "../simulated-excel/start.ts";

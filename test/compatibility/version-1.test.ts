@@ -7,7 +7,7 @@ import { readFileSync } from "node:fs";
 import { openDB } from "idb";
 import { expect, onTestFinished, test } from "vitest";
 import { createAssistant } from "../../src/assistant/create.ts";
-import { browserStorage } from "../../src/assistant/storage/browser-storage.ts";
+import { browserStorage } from "../../src/assistant/storage/storage.ts";
 import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { connect } from "../../src/model/connect.ts";

@@ -1,5 +1,5 @@
 import { type BrowserContextOptions, chromium } from "playwright-core";
-import { findBrowser } from "../../src/cli/setup/browser.mjs";
+import { findBrowser } from "../../.ci/browser.mjs";
 
 const QUIET = [
   "--disable-gpu",

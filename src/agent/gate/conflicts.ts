@@ -20,8 +20,6 @@ import { hasMoved, type Landmark } from "../../workbook/undo/landmarks.ts";
 import { joinMoves, rebase } from "../../workbook/undo/rebase.ts";
 import type { Change } from "../change.ts";
 
-const MOST_PLACES = 6;
-
 /** What undoes a change, or redoes one that is undone, at the addresses that the steps before it leave. */
 export interface Reversal {
   readonly change: Change;
@@ -44,7 +42,7 @@ export function explaining<Result>({ title, state }: Change, attempt: () => Resu
   } catch (error) {
     if (!(error instanceof WorkbookError)) throw error;
     const cause = error.message.replace(/\.$/, "");
-    throw new WorkbookError(`"${title}" cannot be ${state === "undone" ? "redone" : "undone"}: ${cause}.`);
+    refuse(`"${title}" cannot be ${state === "undone" ? "redone" : "undone"}: ${cause}.`);
   }
 }
 
@@ -66,8 +64,8 @@ function requireUnchanged(now: Snapshot, change: Change): void {
   const returned = change.deleted.filter((cell) => valueAt(unmoved, cell) === cell.value);
   const moved = [...movedSheets(unmoved, change.landmarks), ...returned.map(formatCell)];
   if (moved.length > 0)
-    refuse(`${someOf(moved, MOST_PLACES)} moved while Crossfoot was not looking, so it could hit the wrong cells`);
-  const places = someOf(lostInRoundTrip(unmoved, ...roundTrip(change)), MOST_PLACES);
+    refuse(`${someOf(moved)} moved while Crossfoot was not looking, so it could hit the wrong cells`);
+  const places = someOf(lostInRoundTrip(unmoved, ...roundTrip(change)));
   if (places === "") return;
   const addresses = change.since.length > 0 ? " (as the addresses were then)" : "";
   if (change.state === "undone") refuse(`${places}${addresses} changed since it was undone`);

@@ -2,8 +2,7 @@ import type { ReadableAtom } from "nanostores";
 import pLimit from "p-limit";
 import type { Preview } from "../../analysis/preview/preview.ts";
 import { previewEdits } from "../../analysis/preview/preview-edits.ts";
-import { messageOf } from "../../base/errors.ts";
-import { someOf } from "../../base/wording.ts";
+import { messageOf, someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/diff/compare.ts";
@@ -37,8 +36,6 @@ interface Request extends Pick<Proposal, "notes"> {
   readonly preview: Preview;
   perform(now: Transaction): Promise<(Written & { readonly change?: string }) | undefined>;
 }
-
-const MOST_PLACES = 6;
 
 function changesNothing({ before, edits, after, moves }: Transaction): boolean {
   if (moves.length > 0 || edits.some(({ kind }) => kind === "group_lines")) return false;
@@ -135,7 +132,7 @@ export class Gate {
     const look = async () => {
       const now = request.transaction.on(await readTargets(workbook, edits, signal));
       signal.throwIfAborted();
-      const places = someOf(stalePlaces(before, now.before, edits, this.moves.slice(movesBefore)), MOST_PLACES);
+      const places = someOf(stalePlaces(before, now.before, edits, this.moves.slice(movesBefore)));
       const obstacle: GateResult | undefined =
         mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
       return { now, obstacle };
@@ -151,9 +148,7 @@ export class Gate {
       if (obstacle || answer.kind === "stale") return obstacle ?? { status: "stale", places: "Its cells" };
       transcript.update(card, { status: "applying", approval: { by: answer.by, at: Date.now() } });
       const written = await request.perform(now);
-      const detail = written?.mismatches.length
-        ? `Read back differently: ${someOf(written.mismatches, MOST_PLACES)}.`
-        : undefined;
+      const detail = written?.mismatches.length ? `Read back differently: ${someOf(written.mismatches)}.` : undefined;
       transcript.update(card, { status: "applied", change: written?.change, detail });
       return { status: "applied", written };
     });

@@ -1,8 +1,7 @@
 import { raceSignal } from "race-signal";
 import lookPrompt from "../../../playbooks/verification/look.md?raw";
 import { displayedText } from "../../analysis/displayed-text.ts";
-import { messageOf } from "../../base/errors.ts";
-import { someOf } from "../../base/wording.ts";
+import { messageOf, someOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { legibleTiles } from "../../render/legible.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";

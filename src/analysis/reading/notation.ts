@@ -1,7 +1,6 @@
 import { quoteSheet } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
-import type { Cell } from "../../workbook/snapshot.ts";
-import { isError } from "../../workbook/value.ts";
+import { type Cell, isError } from "../../workbook/snapshot.ts";
 import { revealCharacters } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
 

@@ -1,5 +1,5 @@
 import { counted } from "../../base/wording.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 
 /** In characters: about 10,000 tokens of formulas and figures. */
 const PAGE_SIZE = 20_000;
@@ -19,7 +19,7 @@ export function paginate(lines: readonly string[], page = 1): string {
   const start = starts[page - 1];
   if (start === undefined) {
     const remedy = starts.length === 1 ? "Leave page out." : `Ask for a page from 1 to ${starts.length}.`;
-    throw new WorkbookError(`There is no page ${page}: this result has ${counted(starts.length, "page")}. ${remedy}`);
+    refuse(`There is no page ${page}: this result has ${counted(starts.length, "page")}. ${remedy}`);
   }
   if (starts.length === 1) return lines.join("\n");
   const next = page < starts.length ? `Repeat the call with page: ${page + 1} for the next.` : "This is the last.";

@@ -1,6 +1,6 @@
 import { parseNumber } from "numfmt";
 import { displayText } from "../../workbook/display.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import { revealCharacters } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
@@ -61,7 +61,7 @@ function parseTerm(term: string, date1904: boolean): Query {
 
 /** Plain text in any case, with `|` between alternatives. A number also matches what rounds to it or is shown as it. */
 export function parseQuery(text: string, date1904: boolean): Query {
-  if (text.trim() === "") throw new WorkbookError("A search needs a query: a word, a number or part of a formula.");
+  if (text.trim() === "") refuse("A search needs a query: a word, a number or part of a formula.");
   const alternatives = normalise(text)
     .split("|")
     .map((term) => term.trim())

@@ -3,7 +3,7 @@ import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
 import { formatPosition } from "../../formula/address.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
-import { isError } from "../../workbook/value.ts";
+import { isError } from "../../workbook/snapshot.ts";
 import { type Precision, valueText } from "./notation.ts";
 
 /** A peak or trough is worth showing when it passes both ends by this multiple of their size. */

@@ -3,8 +3,7 @@ import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/add
 import { valueAt } from "../../workbook/cells.ts";
 import { anchoredArea } from "../../workbook/parts/anchors.ts";
 import { anchoredList, anchorSchema } from "../../workbook/parts/stored-list.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Value } from "../../workbook/value.ts";
+import type { Snapshot, Value } from "../../workbook/snapshot.ts";
 
 const record = z.object({
   /** With the caption in its first row, the headings in its second, and the first input's values down its left. */

@@ -1,7 +1,6 @@
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { positionsIn } from "../../formula/rect.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
-import { sameValue, type Value } from "../../workbook/value.ts";
+import { type Snapshot, sameValue, type Value } from "../../workbook/snapshot.ts";
 import { says } from "../lexicon/lexicon.ts";
 import { areasAt } from "./evaluate.ts";
 import { cached, type Fill, type Scan, scanOf } from "./scan.ts";

@@ -1,8 +1,7 @@
 import { mean, sum, sumBy } from "es-toolkit";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { contains, sizeOf } from "../../formula/rect.ts";
-import type { Cell } from "../../workbook/snapshot.ts";
-import { isError } from "../../workbook/value.ts";
+import { type Cell, isError } from "../../workbook/snapshot.ts";
 import type { Scan } from "./scan.ts";
 import { areaAt, type Call, type Reference, type Term } from "./term.ts";
 

@@ -2,8 +2,7 @@ import { type Area, areaOf, type CellAddress, cornerOf, formatCell, parseArea } 
 import { sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import type { Value } from "../../workbook/value.ts";
+import { findSheet, type Snapshot, type Value } from "../../workbook/snapshot.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Role, says } from "../lexicon/lexicon.ts";
 import { pinsOf } from "../saved/pins.ts";

@@ -1,12 +1,44 @@
-import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { range } from "es-toolkit";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
+import { positionsIn } from "../../formula/rect.ts";
 import { parseFormula } from "../../formula/syntax.ts";
 import { cellsIn, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { Block } from "../graph/blocks.ts";
 import { type Graph, graphOf } from "../graph/graph.ts";
+import { RectIndex } from "../graph/rect-index.ts";
 import { columnLabel, rowLabel } from "./labels.ts";
 import { patternAt } from "./patterns.ts";
 import { areaAt, type Call, partsOf, type Reference, type Term, toTerm } from "./term.ts";
+
+export class AreaSet {
+  private readonly index: RectIndex<Area>;
+
+  constructor(readonly areas: readonly Area[]) {
+    this.index = new RectIndex(areas, (area) => area);
+  }
+
+  overlaps(area: Area): boolean {
+    return this.index.search(area).some(({ sheet }) => sheet === area.sheet);
+  }
+
+  has(cell: CellAddress): boolean {
+    return this.overlaps(areaOf(cell));
+  }
+}
+
+/** The cells that read none of the others. In a loop there is none, and then all are. */
+export function sourcesAmong<Found extends CellAddress>(graph: Graph, cells: readonly Found[]): readonly Found[] {
+  const all = new AreaSet(coalesceCells(cells));
+  const sources = cells.filter((cell) => !graph.precedents(cell).some(({ area }) => all.overlaps(area)));
+  return sources.length > 0 ? sources : cells;
+}
+
+export const cellsOf = (areas: readonly Area[]): CellAddress[] =>
+  areas.flatMap((area) => Array.from(positionsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column })));
+
+export const rowsOf = (area: Area): Area[] =>
+  range(area.top, area.bottom + 1).map((row) => ({ ...area, top: row, bottom: row }));
 
 /** Cells of a sheet that were filled from one another share one of these. */
 export interface Formula {

@@ -1,14 +1,37 @@
 import { closest } from "fastest-levenshtein";
 import { latestChanges } from "../../agent/change.ts";
-import type { NoticeEntry } from "../../agent/entries.ts";
+import { costOf, describeCost } from "../../agent/cost.ts";
+import { type Entry, entriesOf, MAIN_THREAD, type NoticeEntry } from "../../agent/entries.ts";
 import type { Run } from "../../agent/run.ts";
-import { messageOf } from "../../base/errors.ts";
+import { groupBy } from "../../base/lists.ts";
+import { messageOf } from "../../base/wording.ts";
 import type { Agents, Changes, Chat, Command, Conversations, Draft } from "../assistant.ts";
 import { ROLE_ALIASES, ROLE_LIST } from "../library/role-list.ts";
 import { COMMANDS, type CommandName, isCommandName, parseCommand } from "./command-list.ts";
-import { costReport } from "./cost-report.ts";
 import { planActions } from "./plans.ts";
 import type { Runner } from "./runner.ts";
+
+const LONGEST_TITLE = 50;
+
+/** Markdown: the conversation's cost, then each run's, then within a run each sub-agent's. */
+function costReport(entries: readonly Entry[]): string {
+  const runs = [...groupBy(entries, ({ run }) => run).values()].filter((own) => costOf(own).requests > 0);
+  const lines = runs.flatMap((own) => {
+    const title = (entriesOf(own, "user")[0]?.text ?? "Plan review").replace(/[\s`]+/g, " ");
+    const share = (name: string, thread: string) =>
+      `  - ${name}: ${describeCost(costOf(own.filter((entry) => entry.thread === thread)))}`;
+    const subagents = entriesOf(own, "subagent").filter(({ ending }) => ending !== "not-run");
+    const shares =
+      subagents.length > 0
+        ? [share("Main agent", MAIN_THREAD), ...subagents.map(({ name, model, id }) => share(`${name} (${model})`, id))]
+        : [];
+    return [
+      `- \`${title.length > LONGEST_TITLE ? `${title.slice(0, LONGEST_TITLE)}…` : title}\`: ${describeCost(costOf(own))}`,
+      ...shares,
+    ];
+  });
+  return [`This conversation: ${describeCost(costOf(entries))}.`, "", ...lines].join("\n").trim();
+}
 
 function listCommands(agents: Agents): Command[] {
   const builtIn = Object.entries(ROLE_LIST).map(([name, { description }]) => ({ name, description }));

@@ -1,8 +1,8 @@
 import { atom } from "nanostores";
+import { spendingCheck } from "../../agent/cost.ts";
 import { entriesOf } from "../../agent/entries.ts";
 import { noticeOf } from "../../agent/interruption.ts";
 import type { Run, Session } from "../../agent/run.ts";
-import { spendingCheck } from "../../agent/spending.ts";
 import type { Outcome } from "../../agent/tool.ts";
 import { newId } from "../../agent/transcript.ts";
 import { unverified } from "../../agent/verification/verdict.ts";

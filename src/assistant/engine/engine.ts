@@ -19,9 +19,8 @@ import type { Request } from "../chat/request.ts";
 import type { AgentLibrary } from "../library/agents.ts";
 import { VERIFYING_REVIEWER } from "../library/roles.ts";
 import { agentJob, initJob, planJob } from "./direct-agents.ts";
-import { type Connect, Models } from "./models.ts";
+import { type Connect, Models, rosterOf } from "./models.ts";
 import { reviewPlan } from "./plan-review.ts";
-import { rosterOf } from "./roster.ts";
 
 /** What a run draws on besides its session. None of it needs a model or a tool to be loaded. */
 export interface Services {

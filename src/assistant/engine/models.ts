@@ -1,9 +1,25 @@
+import type { Roster } from "../../agent/delegation.ts";
 import type { Role } from "../../agent/role.ts";
 import { listModels } from "../../model/catalog.ts";
 import type { ModelChoice } from "../../model/choice.ts";
 import { connect as connectOverHttp } from "../../model/connect.ts";
 import { type Model, ModelError } from "../../model/model.ts";
 import type { Setup } from "../assistant.ts";
+import type { AgentLibrary } from "../library/agents.ts";
+import { ROLE_ALIASES } from "../library/role-list.ts";
+import { BUILT_IN_ROLES } from "../library/roles.ts";
+
+export function rosterOf(agents: AgentLibrary, models: Models): Roster {
+  const roles = () => [...BUILT_IN_ROLES, ...agents.enabledRoles()];
+  return {
+    roles,
+    find(name) {
+      const wanted = name.trim().toLowerCase();
+      return roles().find((role) => role.name === (ROLE_ALIASES.get(wanted) ?? wanted));
+    },
+    modelFor: (role) => models.forRole(role),
+  };
+}
 
 export type Connect = (choice: ModelChoice) => Model;
 

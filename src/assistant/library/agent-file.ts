@@ -1,6 +1,6 @@
 import type { Role } from "../../agent/role.ts";
 import type { WorkbookTool } from "../../agent/tool.ts";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { EFFORTS } from "../../model/choice.ts";
 import { READ_SET, WORKBOOK_TOOLS } from "../../tools/registry.ts";
 import { isCommandName } from "../chat/command-list.ts";

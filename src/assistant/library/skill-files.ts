@@ -1,5 +1,5 @@
-import type { Skill } from "../../agent/skill.ts";
-import { messageOf } from "../../base/errors.ts";
+import type { Skill } from "../../agent/tool.ts";
+import { messageOf } from "../../base/wording.ts";
 import type { Skills } from "../assistant.ts";
 import { readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
 

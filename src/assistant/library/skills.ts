@@ -1,6 +1,6 @@
 import { atom, onMount } from "nanostores";
 import { z } from "zod";
-import type { Skill } from "../../agent/skill.ts";
+import type { Skill } from "../../agent/tool.ts";
 import type { Skills } from "../assistant.ts";
 import type { Records } from "../storage/records.ts";
 

@@ -1,7 +1,7 @@
 import pLimit from "p-limit";
 import { raceSignal } from "race-signal";
-import { messageOf } from "../../base/errors.ts";
 import type { JobOptions } from "../../base/job.ts";
+import { messageOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Connection, FAILED_TO_START } from "./connection.ts";

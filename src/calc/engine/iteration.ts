@@ -1,5 +1,4 @@
-import type { Calculation } from "../../workbook/snapshot.ts";
-import { isError, sameValue, type Value } from "../../workbook/value.ts";
+import { type Calculation, isError, sameValue, type Value } from "../../workbook/snapshot.ts";
 import { itemOf, Matrix } from "../values/matrix.ts";
 import type { Slot } from "./slot.ts";
 

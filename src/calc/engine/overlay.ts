@@ -3,10 +3,18 @@ import type { Area, CellAddress } from "../../formula/address.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import { type Cell, findSheet, type Sheet, type Snapshot, type Span } from "../../workbook/snapshot.ts";
-import { isError, sameValue, type Value } from "../../workbook/value.ts";
-import { absorb, type Cells, type Trace } from "../formulas/frame.ts";
-import { SPILL_ERROR } from "../values/errors.ts";
+import {
+  type Cell,
+  findSheet,
+  isError,
+  type Sheet,
+  type Snapshot,
+  type Span,
+  sameValue,
+  type Value,
+} from "../../workbook/snapshot.ts";
+import { absorb, type Cells, type Trace } from "../formulas/operand.ts";
+import { SPILL_ERROR } from "../values/coercion.ts";
 import { largest, Matrix, requireRoom, type Size } from "../values/matrix.ts";
 import { following, markOf } from "./marks.ts";
 import { Page } from "./page.ts";

@@ -1,8 +1,7 @@
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { spanRect } from "../../workbook/cells.ts";
-import type { Cell, Snapshot } from "../../workbook/snapshot.ts";
-import { isError } from "../../workbook/value.ts";
-import { Frame } from "../formulas/frame.ts";
+import { type Cell, isError, type Snapshot } from "../../workbook/snapshot.ts";
+import { Frame } from "../formulas/operand.ts";
 import { evaluate } from "../formulas/programs.ts";
 import { itemOf, type Values } from "../values/matrix.ts";
 import { iterate } from "./iteration.ts";

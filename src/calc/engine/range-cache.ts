@@ -1,6 +1,6 @@
 import type { Rect } from "../../formula/rect.ts";
-import type { Value } from "../../workbook/value.ts";
-import { absorb, type Trace } from "../formulas/frame.ts";
+import type { Value } from "../../workbook/snapshot.ts";
+import { absorb, type Trace } from "../formulas/operand.ts";
 import { Matrix, type Size } from "../values/matrix.ts";
 
 /** Gives a cell's value and notes its history on the trace. */

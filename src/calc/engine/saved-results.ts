@@ -1,11 +1,10 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { type CellAddress, formatCell } from "../../formula/address.ts";
 import { cellAt } from "../../workbook/cells.ts";
-import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { closeValue, sameValue, type Value } from "../../workbook/value.ts";
-import { Frame } from "../formulas/frame.ts";
+import { type Cell, closeValue, type Sheet, sameValue, type Value } from "../../workbook/snapshot.ts";
+import { Frame } from "../formulas/operand.ts";
 import { evaluate, Programs } from "../formulas/programs.ts";
-import { NAME_ERROR } from "../values/errors.ts";
+import { NAME_ERROR } from "../values/coercion.ts";
 import { itemOf, Matrix, sameSize, type Values } from "../values/matrix.ts";
 import { MISMATCH, TOO_LARGE } from "./marks.ts";
 import { type Baseline, isBlocked, Overlay } from "./overlay.ts";

@@ -1,6 +1,5 @@
-import type { Cell, Span } from "../../workbook/snapshot.ts";
-import type { Value } from "../../workbook/value.ts";
-import type { Frame, Trace } from "../formulas/frame.ts";
+import type { Cell, Span, Value } from "../../workbook/snapshot.ts";
+import type { Frame, Trace } from "../formulas/operand.ts";
 import type { Program } from "../formulas/programs.ts";
 import type { Values } from "../values/matrix.ts";
 import type { Task } from "./scheduler.ts";

@@ -2,7 +2,7 @@ import type { Area } from "../../formula/address.ts";
 import { covers, overlaps, type Position, positionsIn, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, spanRect } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Span } from "../../workbook/snapshot.ts";
-import { SPILL_ERROR } from "../values/errors.ts";
+import { SPILL_ERROR } from "../values/coercion.ts";
 import { itemOf, Matrix, type Values } from "../values/matrix.ts";
 import type { Page } from "./page.ts";
 import type { Slot } from "./slot.ts";

@@ -12,12 +12,12 @@ import { intersectsInside, parameterOf } from "../../formula/signatures.ts";
 import { calledExpression, type Expression, functionName } from "../../formula/syntax.ts";
 import { BRANCHING } from "../functions/branching.ts";
 import { callProblem, findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
-import { NAME_ERROR, VALUE_ERROR } from "../values/errors.ts";
+import { NAME_ERROR, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix, type Values } from "../values/matrix.ts";
-import type { Frame } from "./frame.ts";
 import {
   type Evaluate,
   errorIn,
+  type Frame,
   firstOf,
   intersect,
   Lambda,

@@ -1,7 +1,6 @@
 import { parameterOf } from "../../formula/signatures.ts";
 import { itemOf, Matrix, pairUp } from "../values/matrix.ts";
-import type { Frame } from "./frame.ts";
-import { firstOf, type Implementation, type Operand, ReferenceMatrix } from "./operand.ts";
+import { type Frame, firstOf, type Implementation, type Operand, ReferenceMatrix } from "./operand.ts";
 
 const MAKE_REFERENCES = new Set(["INDIRECT", "OFFSET"]);
 const TAKE_REFERENCES = /^(N|T|SUBTOTAL|COUNTBLANK|(SUM|COUNT|AVERAGE|MIN|MAX)IFS?)$/;

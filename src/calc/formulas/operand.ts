@@ -1,9 +1,63 @@
-import type { Area } from "../../formula/address.ts";
+import type { Home, Scope } from "../../analysis/graph/scope.ts";
+import type { Area, CellAddress } from "../../formula/address.ts";
 import { contains, heightOf, type Rect, widthOf } from "../../formula/rect.ts";
-import type { Value } from "../../workbook/value.ts";
-import { CALC_ERROR, VALUE_ERROR } from "../values/errors.ts";
+import type { CellError, Snapshot, Span, Value } from "../../workbook/snapshot.ts";
+import { CALC_ERROR, NOT_AVAILABLE, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix, type Size, type Values } from "../values/matrix.ts";
-import type { Frame } from "./frame.ts";
+
+/** The workbook as a formula reads it. Each read leaves its trace on the frame. */
+export interface Cells {
+  readonly snapshot: Snapshot;
+  readonly scope: Scope;
+  value(frame: Frame, sheet: string, row: number, column: number): Value;
+  matrix(frame: Frame, area: Area): Matrix;
+  formula(frame: Frame, address: CellAddress): string | undefined;
+  /** How far the cell's formula spills. */
+  span(frame: Frame, address: CellAddress): Span | undefined;
+}
+
+/** What the cells that were read have been through. */
+export interface Trace {
+  /** One has changed in this calculation. */
+  moved: boolean;
+  /** One is no longer as it was saved. */
+  differs: boolean;
+  /** Why one cannot be relied on. */
+  doubt: string | undefined;
+}
+
+export function absorb(trace: Trace, other: Trace): void {
+  trace.moved ||= other.moved;
+  trace.differs ||= other.differs;
+  trace.doubt ??= other.doubt;
+}
+
+/** One evaluation of one cell's formula. */
+export class Frame implements Home, Trace {
+  moved = false;
+  differs = false;
+  doubt: string | undefined;
+  /** Why the result is worthless. */
+  problem: string | undefined;
+  /** Why the result would be another next time. */
+  volatile: string | undefined;
+  /** A function that Excel lacks. It gives #NAME?, unless a macro or an add-in supplies it. */
+  foreign: string | undefined;
+  lambdaCalls = 0;
+
+  constructor(
+    readonly cells: Cells,
+    readonly sheet: string,
+    readonly row: number,
+    readonly column: number,
+  ) {}
+
+  /** Gives up on the result. Evaluation goes on with the returned error, so that the other reads are still traced. */
+  refuse(reason: string): CellError {
+    this.problem ??= reason;
+    return NOT_AVAILABLE;
+  }
+}
 
 /** Cells that have not been read yet. A union or a 3D reference has several areas. */
 export class Reference {

@@ -1,7 +1,6 @@
-import { isError, LONGEST_TEXT, type Value } from "../../workbook/value.ts";
-import { cancelled, finite, toNumber, toText } from "../values/coercion.ts";
+import { isError, LONGEST_TEXT, type Value } from "../../workbook/snapshot.ts";
+import { cancelled, DIVISION_ERROR, finite, NUMBER_ERROR, toNumber, toText, VALUE_ERROR } from "../values/coercion.ts";
 import { compare, ORDERS } from "../values/comparison.ts";
-import { DIVISION_ERROR, NUMBER_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import { itemOf, Matrix, pairUp, type Values } from "../values/matrix.ts";
 import type { Evaluate } from "./operand.ts";
 

@@ -4,8 +4,7 @@ import { parseFormula } from "../../formula/syntax.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 import { Matrix, type Values } from "../values/matrix.ts";
 import { compileValues } from "./compiler.ts";
-import type { Frame } from "./frame.ts";
-import type { Evaluate } from "./operand.ts";
+import type { Evaluate, Frame } from "./operand.ts";
 
 /** A cell's formula, ready to run in any cell of the same pattern. */
 export type Program = Evaluate<Values>;

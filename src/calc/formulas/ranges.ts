@@ -2,10 +2,9 @@ import type { Location, SheetRegion } from "../../analysis/graph/scope.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import { covers, enclose, intersection, WHOLE_SHEET } from "../../formula/rect.ts";
 import { indexAt, isOneLine, regionAt } from "../../formula/region.ts";
-import type { Value } from "../../workbook/value.ts";
-import { NAME_ERROR, NULL_ERROR, REFERENCE_ERROR, VALUE_ERROR } from "../values/errors.ts";
-import type { Frame } from "./frame.ts";
-import { areaIn, type Evaluate, errorIn, type Operand, Reference } from "./operand.ts";
+import type { Value } from "../../workbook/snapshot.ts";
+import { NAME_ERROR, NULL_ERROR, REFERENCE_ERROR, VALUE_ERROR } from "../values/coercion.ts";
+import { areaIn, type Evaluate, errorIn, type Frame, type Operand, Reference } from "./operand.ts";
 
 export function referenceTo(areas: readonly Area[]): Operand {
   return areas.every((area) => covers(WHOLE_SHEET, area)) ? new Reference(areas) : REFERENCE_ERROR;

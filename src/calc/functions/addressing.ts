@@ -4,12 +4,12 @@ import { fromPattern } from "../../formula/pattern.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
 import { targetOf } from "../../formula/references.ts";
 import { type Expression, functionName, parseFormula } from "../../formula/syntax.ts";
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import {
   areaIn,
   errorIn,
   extentOf,
+  type Frame,
   firstOf,
   type Implementation,
   matrixOf,
@@ -18,8 +18,7 @@ import {
   Reference,
 } from "../formulas/operand.ts";
 import { joinReferences, referenceTo, resolve, spillOf } from "../formulas/ranges.ts";
-import { toLogical, toText } from "../values/coercion.ts";
-import { NOT_AVAILABLE, REFERENCE_ERROR, VALUE_ERROR } from "../values/errors.ts";
+import { NOT_AVAILABLE, REFERENCE_ERROR, toLogical, toText, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
 

@@ -1,6 +1,5 @@
-import type { CellError } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
-import { firstOf, type Operand } from "../formulas/operand.ts";
+import type { CellError } from "../../workbook/snapshot.ts";
+import { type Frame, firstOf, type Operand } from "../formulas/operand.ts";
 import { toNumber } from "../values/coercion.ts";
 
 /**

@@ -1,9 +1,7 @@
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
-import { type Evaluate, type Operand, type Variables, valuesOf } from "../formulas/operand.ts";
-import { toLogical, toNumber } from "../values/coercion.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
+import { type Evaluate, type Frame, type Operand, type Variables, valuesOf } from "../formulas/operand.ts";
+import { NOT_AVAILABLE, toLogical, toNumber, VALUE_ERROR } from "../values/coercion.ts";
 import { compare } from "../values/comparison.ts";
-import { NOT_AVAILABLE, VALUE_ERROR } from "../values/errors.ts";
 import { combine, Matrix } from "../values/matrix.ts";
 
 /**

@@ -1,19 +1,18 @@
 import { sumBy } from "es-toolkit";
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import {
   areaIn,
   errorIn,
   extentOf,
+  type Frame,
   firstOf,
   type Implementation,
   matrixOf,
   type Operand,
   Reference,
 } from "../formulas/operand.ts";
-import { toNumber } from "../values/coercion.ts";
-import { NOT_AVAILABLE, VALUE_ERROR } from "../values/errors.ts";
+import { NOT_AVAILABLE, toNumber, VALUE_ERROR } from "../values/coercion.ts";
 import { largest, sameSize } from "../values/matrix.ts";
 import { criterionOf } from "./criteria.ts";
 import { type Matches, select } from "./selection.ts";

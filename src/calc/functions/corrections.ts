@@ -1,8 +1,8 @@
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import {
   errorIn,
   extentOf,
+  type Frame,
   firstOf,
   type Implementation,
   matricesOf,

@@ -1,5 +1,5 @@
 import { hasWildcards, wildcardTest } from "../../formula/wildcards.ts";
-import { isError, type Value } from "../../workbook/value.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import { numberIn, significant } from "../values/coercion.ts";
 import { compare, ORDERS } from "../values/comparison.ts";
 

@@ -1,10 +1,9 @@
 import { range } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
-import type { Value } from "../../workbook/value.ts";
+import type { Value } from "../../workbook/snapshot.ts";
 import { errorIn, type Implementation, Lambda, matrixOf, type Operand } from "../formulas/operand.ts";
-import { toLogical } from "../values/coercion.ts";
+import { CALC_ERROR, toLogical, VALUE_ERROR } from "../values/coercion.ts";
 import { sortByKeys } from "../values/comparison.ts";
-import { CALC_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
 import { singleOf } from "./lambda-helpers.ts";

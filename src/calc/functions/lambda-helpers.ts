@@ -1,10 +1,10 @@
 import { rectAt } from "../../formula/rect.ts";
-import type { Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
+import type { Value } from "../../workbook/snapshot.ts";
 import {
   columnOf,
   errorIn,
   extentOf,
+  type Frame,
   type Implementation,
   Lambda,
   type Operand,
@@ -13,7 +13,7 @@ import {
   rowOf,
   valuesOf,
 } from "../formulas/operand.ts";
-import { CALC_ERROR, NOT_AVAILABLE, VALUE_ERROR } from "../values/errors.ts";
+import { CALC_ERROR, NOT_AVAILABLE, VALUE_ERROR } from "../values/coercion.ts";
 import { largest, Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
 

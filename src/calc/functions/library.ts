@@ -13,11 +13,9 @@ import {
 } from "@univerjs/engine-formula";
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
 import { parameterOf } from "../../formula/signatures.ts";
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
-import { type Implementation, matricesOf, type Operand, Reference, valuesOf } from "../formulas/operand.ts";
-import { finite } from "../values/coercion.ts";
-import { CALC_ERROR } from "../values/errors.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
+import { type Frame, type Implementation, matricesOf, type Operand, Reference, valuesOf } from "../formulas/operand.ts";
+import { CALC_ERROR, finite } from "../values/coercion.ts";
 import { largest, Matrix, requireRoom, type Size, type Values } from "../values/matrix.ts";
 
 /** The library has these, and Excel does not. */

@@ -1,10 +1,10 @@
 import { rectAt } from "../../formula/rect.ts";
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import {
   columnOf,
   errorIn,
   extentOf,
+  type Frame,
   firstOf,
   type Implementation,
   matrixOf,
@@ -12,9 +12,8 @@ import {
   partOf,
   rowOf,
 } from "../formulas/operand.ts";
-import { toLogical } from "../values/coercion.ts";
+import { NOT_AVAILABLE, REFERENCE_ERROR, toLogical, VALUE_ERROR } from "../values/coercion.ts";
 import { compare, type Plain } from "../values/comparison.ts";
-import { NOT_AVAILABLE, REFERENCE_ERROR, VALUE_ERROR } from "../values/errors.ts";
 import type { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
 import { findEqual, findLike, findNearest, findSorted } from "./search.ts";

@@ -1,5 +1,5 @@
 import { errorIn, extentOf, type Implementation, matrixOf, partOf } from "../formulas/operand.ts";
-import { CALC_ERROR } from "../values/errors.ts";
+import { CALC_ERROR } from "../values/coercion.ts";
 import { integersOf } from "./arguments.ts";
 import { libraryFunction } from "./library.ts";
 

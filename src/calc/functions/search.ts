@@ -1,5 +1,5 @@
 import { hasWildcards, wildcardTest } from "../../formula/wildcards.ts";
-import { isError, type Value } from "../../workbook/value.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import { compare, type Plain } from "../values/comparison.ts";
 import type { Matrix } from "../values/matrix.ts";
 

@@ -1,9 +1,8 @@
 import { range } from "es-toolkit";
-import { isError, type Value } from "../../workbook/value.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import { errorIn, firstOf, type Implementation, matrixOf, type Operand } from "../formulas/operand.ts";
-import { toLogical, toNumber } from "../values/coercion.ts";
+import { toLogical, toNumber, VALUE_ERROR } from "../values/coercion.ts";
 import { type SortKey, sortByKeys } from "../values/comparison.ts";
-import { VALUE_ERROR } from "../values/errors.ts";
 import { Matrix } from "../values/matrix.ts";
 
 // The library's SORT refuses several keys, and does not keep "x" and "X" in their order.

@@ -1,9 +1,15 @@
 import type { Area } from "../../formula/address.ts";
-import { findSheet } from "../../workbook/snapshot.ts";
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
-import { errorIn, type Implementation, matrixOf, type Operand, Reference, valuesOf } from "../formulas/operand.ts";
-import { VALUE_ERROR } from "../values/errors.ts";
+import { findSheet, isError, type Value } from "../../workbook/snapshot.ts";
+import {
+  errorIn,
+  type Frame,
+  type Implementation,
+  matrixOf,
+  type Operand,
+  Reference,
+  valuesOf,
+} from "../formulas/operand.ts";
+import { VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
 

@@ -1,6 +1,5 @@
-import type { CellError, Value } from "../../workbook/value.ts";
-import { cancelled, finite } from "../values/coercion.ts";
-import { DIVISION_ERROR } from "../values/errors.ts";
+import type { CellError, Value } from "../../workbook/snapshot.ts";
+import { cancelled, DIVISION_ERROR, finite } from "../values/coercion.ts";
 import type { Matrix } from "../values/matrix.ts";
 
 /** What SUM, COUNT, COUNTA, AVERAGE, MIN and MAX need to know of some values. */

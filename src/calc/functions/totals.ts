@@ -1,7 +1,7 @@
-import { isError, type Value } from "../../workbook/value.ts";
-import type { Frame } from "../formulas/frame.ts";
+import { isError, type Value } from "../../workbook/snapshot.ts";
 import {
   errorIn,
+  type Frame,
   firstOf,
   type Implementation,
   matricesOf,
@@ -9,8 +9,7 @@ import {
   type Operand,
   Reference,
 } from "../formulas/operand.ts";
-import { toNumber } from "../values/coercion.ts";
-import { VALUE_ERROR } from "../values/errors.ts";
+import { toNumber, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix, pairUp, sameSize } from "../values/matrix.ts";
 import { Tally } from "./tally.ts";
 

@@ -1,7 +1,7 @@
 import { dateFromSerial } from "numfmt";
 import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
 import type { Implementation } from "../formulas/operand.ts";
-import { NUMBER_ERROR } from "../values/errors.ts";
+import { NUMBER_ERROR } from "../values/coercion.ts";
 import { integersOf } from "./arguments.ts";
 import { libraryFunction } from "./library.ts";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { gridOf, sizeOf } from "../../formula/rect.ts";
 import { cellAt } from "../../workbook/cells.ts";

@@ -1,7 +1,16 @@
 import { parseDate, parseNumber, parseTime } from "numfmt";
 import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
-import { type CellError, isError, type Value } from "../../workbook/value.ts";
-import { NUMBER_ERROR, VALUE_ERROR } from "./errors.ts";
+import { type CellError, isError, type Value } from "../../workbook/snapshot.ts";
+
+export const DIVISION_ERROR: CellError = { error: "#DIV/0!" };
+export const VALUE_ERROR: CellError = { error: "#VALUE!" };
+export const REFERENCE_ERROR: CellError = { error: "#REF!" };
+export const NAME_ERROR: CellError = { error: "#NAME?" };
+export const NUMBER_ERROR: CellError = { error: "#NUM!" };
+export const NOT_AVAILABLE: CellError = { error: "#N/A" };
+export const NULL_ERROR: CellError = { error: "#NULL!" };
+export const SPILL_ERROR: CellError = { error: "#SPILL!" };
+export const CALC_ERROR: CellError = { error: "#CALC!" };
 
 const SIGNIFICANT_DIGITS = 15;
 const LONGEST_PLAIN_NUMBER = 20;

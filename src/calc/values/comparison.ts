@@ -1,4 +1,4 @@
-import { type CellError, isError, type Value } from "../../workbook/value.ts";
+import { type CellError, isError, type Value } from "../../workbook/snapshot.ts";
 import { significant } from "./coercion.ts";
 
 export type Plain = Exclude<Value, CellError>;

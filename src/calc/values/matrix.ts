@@ -1,5 +1,5 @@
-import type { Value } from "../../workbook/value.ts";
-import { NOT_AVAILABLE } from "./errors.ts";
+import type { Value } from "../../workbook/snapshot.ts";
+import { NOT_AVAILABLE } from "./coercion.ts";
 
 export interface Size {
   readonly height: number;

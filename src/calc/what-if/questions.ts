@@ -1,7 +1,7 @@
 import type { Assignment } from "../../analysis/saved/sensitivities.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import type { Value } from "../../workbook/value.ts";
+import type { Value } from "../../workbook/snapshot.ts";
 
 // What can be asked of the calculation copy, and its answers. Plain data, since they cross to a worker.
 

@@ -5,8 +5,7 @@ import { type Area, type CellAddress, cornerOf, formatArea } from "../../formula
 import { heightOf, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import { type Cell, findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { isError } from "../../workbook/value.ts";
+import { type Cell, findSheet, isError, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { type Claim, claimsIn, isYear } from "./claims.ts";
 import { type Figure, figuresIn } from "./figures.ts";
 

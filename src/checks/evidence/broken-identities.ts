@@ -1,11 +1,11 @@
 import { sum } from "es-toolkit";
 import { passes } from "../../analysis/structure/checks.ts";
-import { isActual } from "../../analysis/structure/items.ts";
+import { isActual } from "../../analysis/structure/lines.ts";
 import type { Formula } from "../../analysis/structure/scan.ts";
 import { isCall } from "../../analysis/structure/term.ts";
 import type { Scenario } from "../../calc/scenario.ts";
 import { areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
-import { closeValue, isError, type Value } from "../../workbook/value.ts";
+import { closeValue, isError, type Value } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { type Equation, gapOf, type Identity, throughLinks } from "./identities.ts";
 import { type Input, isShareOfWhole, type Move } from "./inputs.ts";

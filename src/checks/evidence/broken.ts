@@ -1,8 +1,7 @@
 import type { Unresolved } from "../../analysis/graph/links.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { covers } from "../../formula/rect.ts";
-import { type Fault, filledWith } from "../rule.ts";
-import { listed } from "../wording.ts";
+import { type Fault, filledWith, listed } from "../rule.ts";
 import { outliersOf } from "./outliers.ts";
 
 const NAMES: Partial<Record<Unresolved["kind"], (text: string) => string>> = {

@@ -8,7 +8,7 @@ import { groupBy } from "../../base/lists.ts";
 import { type Area, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
-import type { Value } from "../../workbook/value.ts";
+import type { Value } from "../../workbook/snapshot.ts";
 
 const FUNDING_REACH = 12;
 const DEEPEST = 8;

@@ -1,11 +1,9 @@
 import { partition } from "es-toolkit";
 import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
 import type { Assignment } from "../../analysis/saved/sensitivities.ts";
-import { cellsOf, rowsOf } from "../../analysis/structure/area-set.ts";
-import { isActual, isHeading, isPercentage } from "../../analysis/structure/items.ts";
-import { DIRECTIONS } from "../../analysis/structure/lines.ts";
+import { DIRECTIONS, isActual, isHeading, isPercentage } from "../../analysis/structure/lines.ts";
 import { regionsOf } from "../../analysis/structure/regions.ts";
-import { cached } from "../../analysis/structure/scan.ts";
+import { cached, cellsOf, rowsOf } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";

@@ -1,10 +1,10 @@
-import { sourcesAmong } from "../../analysis/structure/area-set.ts";
+import { sourcesAmong } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { counted } from "../../base/wording.ts";
 import { Budget } from "../../calc/what-if/copy.ts";
 import { assertionsFailedBy, movedIn } from "../../calc/what-if/effect.ts";
 import type { CellAddress } from "../../formula/address.ts";
-import { isError } from "../../workbook/value.ts";
+import { isError } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import type { ChangeContext } from "../rule.ts";
 import { type Break, breaksIn, type Trial } from "./broken-identities.ts";

@@ -4,7 +4,7 @@ import { shownIn } from "../../analysis/structure/key-outputs.ts";
 import type { Copy } from "../../calc/what-if/copy.ts";
 import { type CellAddress, formatArea, formatCell } from "../../formula/address.ts";
 import { valueAt } from "../../workbook/cells.ts";
-import { closeValue, isError } from "../../workbook/value.ts";
+import { closeValue, isError } from "../../workbook/snapshot.ts";
 
 /** Wider than the solvers' own tolerance, so that IRR and loops never outdate a table by themselves. */
 const TOLERANCE = 1e-6;

@@ -2,8 +2,7 @@ import type { Scan } from "../../analysis/structure/scan.ts";
 import { areaOver, isCall, isOneCell, operandsIn } from "../../analysis/structure/term.ts";
 import { type Area, areasOverlap } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";
-import { defineRule } from "../rule.ts";
-import { place } from "../wording.ts";
+import { defineRule, place } from "../rule.ts";
 
 function isBlank(scan: Scan, area: Area): boolean {
   for (const { cell } of scan.cellsIn(area)) if (isFilled(cell)) return false;

@@ -1,7 +1,6 @@
 import { isAside, periodShape, says } from "../../analysis/lexicon/lexicon.ts";
 import { textOf } from "../../analysis/structure/headings.ts";
-import { isAmount, isPercentage } from "../../analysis/structure/items.ts";
-import { ACROSS, cellsAlong, DOWN } from "../../analysis/structure/lines.ts";
+import { ACROSS, cellsAlong, DOWN, isAmount, isPercentage } from "../../analysis/structure/lines.ts";
 import { saysTotal } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";

@@ -1,6 +1,5 @@
 import { brokenIn, fixFromNeighbours } from "../evidence/broken.ts";
-import { defineRule } from "../rule.ts";
-import { listed } from "../wording.ts";
+import { defineRule, listed } from "../rule.ts";
 
 export const brokenReference = defineRule({
   name: "broken-reference",

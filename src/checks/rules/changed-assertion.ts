@@ -1,8 +1,7 @@
 import { copyOf } from "../../calc/what-if/copy.ts";
 import { isAnchor, modelNames } from "../../workbook/parts/anchors.ts";
-import { defineRule } from "../rule.ts";
+import { defineRule, quote } from "../rule.ts";
 import { assertionResults } from "../run-checks.ts";
-import { quote } from "../wording.ts";
 
 /** Saved checks that the change would have failed, had it not also rewritten or removed them. */
 export const changedAssertion = defineRule({

@@ -1,7 +1,6 @@
 import { says } from "../../analysis/lexicon/lexicon.ts";
-import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { areasAt, evaluate } from "../../analysis/structure/evaluate.ts";
-import type { Scan } from "../../analysis/structure/scan.ts";
+import { AreaSet, type Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, type Call, isCall, referencesIn, type Term } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import {
@@ -13,8 +12,7 @@ import {
   cornerOf,
   formatArea,
 } from "../../formula/address.ts";
-import { defineRule, type Fault } from "../rule.ts";
-import { listed } from "../wording.ts";
+import { defineRule, type Fault, listed } from "../rule.ts";
 
 type Cycle = readonly CellAddress[];
 /** `open` while the switch lets the loop run. */

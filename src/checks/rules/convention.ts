@@ -1,12 +1,10 @@
-import { cellsOf } from "../../analysis/structure/area-set.ts";
-import { isHeading } from "../../analysis/structure/items.ts";
-import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { isHeading } from "../../analysis/structure/lines.ts";
+import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { contains, widthOf } from "../../formula/rect.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { defineRule, type Fault } from "../rule.ts";
-import { quote } from "../wording.ts";
+import { defineRule, type Fault, quote } from "../rule.ts";
 
 /** A convention is what at least this many cells, and this share of their kind, agree on. */
 const LEAST = { cells: 8, share: 0.8 };

@@ -1,5 +1,4 @@
 import { sumBy } from "es-toolkit";
-import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import {
   beside,
@@ -11,13 +10,12 @@ import {
   lengthOf,
   moveTo,
 } from "../../analysis/structure/lines.ts";
-import type { Scan } from "../../analysis/structure/scan.ts";
+import { cellsOf, type Scan } from "../../analysis/structure/scan.ts";
 import { isTotal } from "../../analysis/structure/sums.ts";
 import { areaOf, type CellAddress, formatRect } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
-import { closeValue } from "../../workbook/value.ts";
-import { defineRule, type Fault } from "../rule.ts";
-import { figure } from "../wording.ts";
+import { closeValue } from "../../workbook/snapshot.ts";
+import { defineRule, type Fault, figure } from "../rule.ts";
 
 /** The one range of its own line that the cell sums. */
 function summedRange(scan: Scan, cell: CellAddress, direction: Direction) {

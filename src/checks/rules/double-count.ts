@@ -3,8 +3,7 @@ import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal, keyOf, type Member, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
 import { areaOf, coalesceCells, formatPosition, formatRect } from "../../formula/address.ts";
 import { coalesce, sizeOf } from "../../formula/rect.ts";
-import { defineRule, type Fault, filledFrom } from "../rule.ts";
-import { listed, place } from "../wording.ts";
+import { defineRule, type Fault, filledFrom, listed, place } from "../rule.ts";
 
 /** The members that are also inside `subtotal`, with the same sign. */
 function repeatedIn(scan: Scan, members: Members, subtotal: Member): Member[] {

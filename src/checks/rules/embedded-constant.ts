@@ -6,8 +6,7 @@ import { childrenOf, isCall, numberIn, operandsIn, type Term } from "../../analy
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
 import { standsAlone } from "../evidence/series.ts";
-import { defineRule, filledFrom } from "../rule.ts";
-import { listed, place } from "../wording.ts";
+import { defineRule, filledFrom, listed, place } from "../rule.ts";
 
 /** Counts of the calendar and the clock, and halves. Powers of ten are ordinary too. */
 const ORDINARY = new Set([0, 0.5, 2, 3, 4, 6, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 366, 1440, 3600, 8760, 86400]);

@@ -1,15 +1,13 @@
 import { partition } from "es-toolkit";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
-import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { evaluate } from "../../analysis/structure/evaluate.ts";
-import type { Scan } from "../../analysis/structure/scan.ts";
+import { AreaSet, type Scan } from "../../analysis/structure/scan.ts";
 import { areaAt, isCall } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
-import { isError } from "../../workbook/value.ts";
-import { defineRule } from "../rule.ts";
-import { place } from "../wording.ts";
+import { isError } from "../../workbook/snapshot.ts";
+import { defineRule, place } from "../rule.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
   "#DIV/0!": "It divides by zero or by a blank",

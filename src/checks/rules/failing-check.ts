@@ -1,18 +1,16 @@
 import { partition } from "es-toolkit";
-import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { type Check, checksOf, passes } from "../../analysis/structure/checks.ts";
 import { shownIn } from "../../analysis/structure/key-outputs.ts";
-import type { Scan } from "../../analysis/structure/scan.ts";
+import { AreaSet, type Scan } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
-import { isError } from "../../workbook/value.ts";
+import { isError } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import type { Severity } from "../finding.ts";
-import { type CalculationContext, defineRule, type Fault } from "../rule.ts";
+import { type CalculationContext, defineRule, type Fault, named, quote } from "../rule.ts";
 import { assertionResults } from "../run-checks.ts";
-import { named, quote } from "../wording.ts";
 
 /** A check that the work added may have found a fault that the work did not make. */
 function testsOnlyOldWork(change: ChangeSet, { cell }: Check): boolean {

@@ -1,13 +1,11 @@
 import { says } from "../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { DOWN, isInLine } from "../../analysis/structure/lines.ts";
-import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { membersAt } from "../../analysis/structure/sums.ts";
 import { formatPosition } from "../../formula/address.ts";
 import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
-import { defineRule, type Fault, filledFrom } from "../rule.ts";
-import { quote } from "../wording.ts";
+import { defineRule, type Fault, filledFrom, quote } from "../rule.ts";
 
 /**
  * A profit that adds a positive cost, or subtracts a negative one.

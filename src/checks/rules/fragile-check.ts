@@ -4,8 +4,7 @@ import type { ChangeSet } from "../change-set.ts";
 import { type Break, brokeBefore } from "../evidence/broken-identities.ts";
 import { areasOfIdentity } from "../evidence/identities.ts";
 import { movedInputs } from "../evidence/moved-inputs.ts";
-import { defineRule, type Fault } from "../rule.ts";
-import { figure } from "../wording.ts";
+import { defineRule, type Fault, figure } from "../rule.ts";
 
 const MOST_NAMED = 3;
 

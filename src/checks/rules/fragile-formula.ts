@@ -1,8 +1,7 @@
 import type { Formula } from "../../analysis/structure/scan.ts";
 import { areaOf } from "../../formula/address.ts";
 import { movedInputs } from "../evidence/moved-inputs.ts";
-import { defineRule } from "../rule.ts";
-import { named } from "../wording.ts";
+import { defineRule, named } from "../rule.ts";
 
 /** Errors that no value of an input excuses: the formula has a branch that cannot work. */
 const LATENT = ["#REF!", "#NAME?", "#VALUE!"];

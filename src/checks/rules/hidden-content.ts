@@ -3,8 +3,7 @@ import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { isFilled, usedRect } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { defineRule, type Fault } from "../rule.ts";
-import { quote } from "../wording.ts";
+import { defineRule, type Fault, quote } from "../rule.ts";
 
 function concealment(sheet: Sheet, row: number, column: number, cell: Cell): string | undefined {
   if (isHiddenLine(sheet.rowLines.get(row))) return "are in hidden rows";

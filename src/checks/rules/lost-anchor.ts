@@ -5,8 +5,7 @@ import { cornerOf } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";
 import { outlierFault, outliersOf } from "../evidence/outliers.ts";
 import { withReference } from "../rewrite.ts";
-import { defineRule, type Fault, filledFrom } from "../rule.ts";
-import { place } from "../wording.ts";
+import { defineRule, type Fault, filledFrom, place } from "../rule.ts";
 
 const SHORTEST_FILL = 3;
 

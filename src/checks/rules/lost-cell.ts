@@ -1,8 +1,7 @@
 import { describePin, pinsOf } from "../../analysis/saved/pins.ts";
 import { savedSensitivities } from "../../analysis/saved/sensitivities.ts";
 import { findAnchor } from "../../workbook/parts/anchors.ts";
-import { defineRule } from "../rule.ts";
-import { quote } from "../wording.ts";
+import { defineRule, quote } from "../rule.ts";
 
 /** A pin whose cell was deleted, or a sensitivity table whose anchor was. A saved check in that state fails. */
 export const lostCell = defineRule({

@@ -13,8 +13,7 @@ import {
 import type { Area } from "../../formula/address.ts";
 import { sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { brokenIn, fixFromNeighbours } from "../evidence/broken.ts";
-import { defineRule, type Fault } from "../rule.ts";
-import { place, quote } from "../wording.ts";
+import { defineRule, type Fault, place, quote } from "../rule.ts";
 
 /** Why a part of a formula fails whatever the inputs, or fails on a word where a figure is due. */
 function failureOf(

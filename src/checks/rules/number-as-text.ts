@@ -1,16 +1,13 @@
 import { parseNumber } from "numfmt";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
-import { AreaSet } from "../../analysis/structure/area-set.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
-import { isAmount } from "../../analysis/structure/items.ts";
-import { ACROSS, DIRECTIONS, type Direction, DOWN } from "../../analysis/structure/lines.ts";
-import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { ACROSS, DIRECTIONS, type Direction, DOWN, isAmount } from "../../analysis/structure/lines.ts";
+import { AreaSet, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { areaOver, isCall, isOneCell } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import type { ChangeSet } from "../change-set.ts";
-import { defineRule, type Fix } from "../rule.ts";
-import { quote } from "../wording.ts";
+import { defineRule, type Fix, quote } from "../rule.ts";
 
 /** Codes such as 007 or 1.2.3 are text by right. */
 function numberIn(value: unknown): number | undefined {

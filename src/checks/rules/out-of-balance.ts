@@ -1,6 +1,5 @@
 import { areasOfIdentity, type Equation, gapOf, identitiesOf } from "../evidence/identities.ts";
-import { defineRule } from "../rule.ts";
-import { figure, named } from "../wording.ts";
+import { defineRule, figure, named } from "../rule.ts";
 
 /** A balance sheet typed from rounded figures is out by about this share. */
 const ROUNDING = 0.002;

@@ -8,8 +8,7 @@ import { type CellAddress, cornerOf } from "../../formula/address.ts";
 import { widthOf } from "../../formula/rect.ts";
 import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
 import { withReference } from "../rewrite.ts";
-import { defineRule, type Fault, filledFrom } from "../rule.ts";
-import { place, quote } from "../wording.ts";
+import { defineRule, type Fault, filledFrom, place, quote } from "../rule.ts";
 
 /** `FY2025E`, `2025` and `FY25` head the same period. */
 function periodOf(scan: Scan, cell: CellAddress): string {

@@ -1,18 +1,16 @@
 import { maxBy } from "es-toolkit";
 import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { numbersIn } from "../../analysis/structure/evaluate.ts";
 import { isDate, isYear } from "../../analysis/structure/headings.ts";
-import { isHeading } from "../../analysis/structure/items.ts";
-import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { isHeading } from "../../analysis/structure/lines.ts";
+import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, areaAt, areaOver, isOneCell, numberIn } from "../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { type Identity, identitiesOf, isFundingTable, lastOf, plugIn } from "../evidence/identities.ts";
 import { outlierFault, outliersOf } from "../evidence/outliers.ts";
-import { defineRule, type Fault, filledFrom } from "../rule.ts";
-import { figure, named } from "../wording.ts";
+import { defineRule, type Fault, figure, filledFrom, named } from "../rule.ts";
 
 const LAST_NUMBER = /\s*[+-]\s*[\d.]+\s*$/;
 const LAST_REFERENCE = /\s*[+-]\s*(?:'(?:[^']|'')+'|[\w.]+)![$\w]+\s*$/;

@@ -1,10 +1,9 @@
-import { sourcesAmong } from "../../analysis/structure/area-set.ts";
+import { sourcesAmong } from "../../analysis/structure/scan.ts";
 import { groupBy } from "../../base/lists.ts";
 import { coalesceCells, formatCell } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
-import type { Value } from "../../workbook/value.ts";
-import { defineRule } from "../rule.ts";
-import { quote } from "../wording.ts";
+import type { Value } from "../../workbook/snapshot.ts";
+import { defineRule, quote } from "../rule.ts";
 
 /**
  * Saved results that are not what their formulas give, reported where the difference starts.

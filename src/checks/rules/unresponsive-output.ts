@@ -1,7 +1,6 @@
-import { cellsOf } from "../../analysis/structure/area-set.ts";
-import { isAmount } from "../../analysis/structure/items.ts";
 import { namesMeasure } from "../../analysis/structure/key-outputs.ts";
-import { DOWN } from "../../analysis/structure/lines.ts";
+import { DOWN, isAmount } from "../../analysis/structure/lines.ts";
+import { cellsOf } from "../../analysis/structure/scan.ts";
 import { keyOf, saysTotal } from "../../analysis/structure/sums.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { movedInputs } from "../evidence/moved-inputs.ts";

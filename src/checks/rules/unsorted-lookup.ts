@@ -5,8 +5,7 @@ import { type Area, type CellAddress, formatArea, formatPosition } from "../../f
 import { heightOf, widthOf } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import { withLastArgument } from "../rewrite.ts";
-import { defineRule, filledFrom } from "../rule.ts";
-import { place } from "../wording.ts";
+import { defineRule, filledFrom, place } from "../rule.ts";
 
 /** Which argument asks for an exact match, and with what. */
 const EXACT: Readonly<Record<string, readonly [index: number, text: string]>> = {

@@ -1,14 +1,12 @@
 import { says } from "../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../analysis/structure/area-set.ts";
 import { feedsBack, numbersIn } from "../../analysis/structure/evaluate.ts";
-import { isAmount, isPercentage } from "../../analysis/structure/items.ts";
-import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { isAmount, isPercentage } from "../../analysis/structure/lines.ts";
+import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { membersAt } from "../../analysis/structure/sums.ts";
 import type { Reference } from "../../analysis/structure/term.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
-import { defineRule, type Fault, type Fix } from "../rule.ts";
-import { figure, quote } from "../wording.ts";
+import { defineRule, type Fault, type Fix, figure, quote } from "../rule.ts";
 
 const THOUSAND = 1000;
 const MOST_COLUMNS = 24;

@@ -2,8 +2,7 @@ import { isDateFormat } from "numfmt";
 import { formatCell, splitAreas, splitSheet } from "../../formula/address.ts";
 import { cellsIn, findCell } from "../../workbook/cells.ts";
 import { resolveArea } from "../../workbook/resolve.ts";
-import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { isError } from "../../workbook/value.ts";
+import { type Cell, findSheet, isError, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Task } from "./tasks.ts";
 
 const NUMERIC_TEXT = /^\s*[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?\s*$/i;

@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { UsageError } from "../terminal.ts";
 
 const taskSchema = z.object({

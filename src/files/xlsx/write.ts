@@ -1,4 +1,4 @@
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import { emptySheet, emptySnapshot, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { Archive } from "./package/archive.ts";
 import { type Book, openBook, tabsOf } from "./package/book.ts";
@@ -62,9 +62,8 @@ export async function writeWorkbook(
   now: Snapshot,
   shifts: ShiftLog = new Map(),
 ): Promise<Uint8Array> {
-  if (!now.sheets.some(({ visibility }) => visibility === "visible")) {
-    throw new WorkbookError(`Cannot save ${now.name}: a workbook needs a visible sheet. Add or unhide one.`);
-  }
+  if (!now.sheets.some(({ visibility }) => visibility === "visible"))
+    refuse(`Cannot save ${now.name}: a workbook needs a visible sheet. Add or unhide one.`);
   const book = original ? openBook(original) : blankBook(now);
   const opened = original ? saved : emptySnapshot(now.name);
   const isRestructured = restructure(book, opened, now, shifts);

@@ -1,9 +1,8 @@
 import { chunk, sumBy } from "es-toolkit";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
-import { failedWith } from "./failure.ts";
-import type { Link } from "./link.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { failedWith, type Link } from "./link.ts";
 import { pause } from "./waiting.ts";
 
 const RANGES_PER_BATCH = 1000;
@@ -64,9 +63,7 @@ export async function* inChunks<Piece extends Area, Result>(
     } catch (error) {
       if (!isTooLarge(error)) throw error;
       cells = Math.floor(sumBy(batch, sizeOf) / 2);
-      if (cells === 0) {
-        throw new WorkbookError(`${batch.map(formatArea)} holds more than Excel passes at once. Shorten its text.`);
-      }
+      if (cells === 0) refuse(`${batch.map(formatArea)} holds more than Excel passes at once. Shorten its text.`);
       stack.push(...batch.reverse());
     }
     await pause();

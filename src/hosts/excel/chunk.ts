@@ -1,6 +1,5 @@
 import type { Area } from "../../formula/address.ts";
-import type { Cell } from "../../workbook/snapshot.ts";
-import type { Value } from "../../workbook/value.ts";
+import type { Cell, Value } from "../../workbook/snapshot.ts";
 import { inChunks, whole } from "./batches.ts";
 import { CELLS_PER_READ, cellCount } from "./blocks.ts";
 import type { Link } from "./link.ts";

@@ -1,4 +1,4 @@
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse, WorkbookError } from "../../workbook/errors.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
 import { ExcelWorkbook } from "./excel-workbook.ts";
 
@@ -10,7 +10,7 @@ const NOT_LOADED =
 
 /** `Office.onReady` never settles when one of the scripts that it needs is blocked. */
 async function officeReady(): Promise<{ host: Office.HostType | null }> {
-  if (typeof Office === "undefined") throw new WorkbookError(NOT_LOADED);
+  if (typeof Office === "undefined") refuse(NOT_LOADED);
   let timer: ReturnType<typeof setTimeout> | undefined;
   const timeout = new Promise<never>((_, reject) => {
     timer = setTimeout(() => reject(new WorkbookError(NOT_LOADED)), START_TIMEOUT_MS);
@@ -23,16 +23,14 @@ const connected = new WeakMap<Office.Context, Workbook>();
 /** The workbook that the pane is open in: the same one for every caller, since its event handlers last. */
 export async function connectExcel(): Promise<Workbook> {
   const { host } = await officeReady();
-  if (String(host) !== "Excel") {
-    throw new WorkbookError(
+  if (String(host) !== "Excel")
+    refuse(
       "This page works only inside Excel. Open it with the Crossfoot button on the Home tab, or use the workbench.",
     );
-  }
-  if (!Office.context.requirements.isSetSupported("ExcelApi", OLDEST_API)) {
-    throw new WorkbookError(
+  if (!Office.context.requirements.isSetSupported("ExcelApi", OLDEST_API))
+    refuse(
       `This Excel is too old: Crossfoot needs ExcelApi ${OLDEST_API}. Use Excel 2021 or later, Microsoft 365, or Excel on the web.`,
     );
-  }
   const workbook = connected.get(Office.context) ?? new ExcelWorkbook();
   connected.set(Office.context, workbook);
   return workbook;

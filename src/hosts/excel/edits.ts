@@ -7,7 +7,6 @@ import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { findTable } from "../../workbook/tables.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import { forEach, type Job } from "./batches.ts";
-import { failedWith } from "./failure.ts";
 import {
   hiddenAmong,
   lostByCalculation,
@@ -19,7 +18,7 @@ import {
   lostByWriting,
   type Scene,
 } from "./irreversible.ts";
-import type { Link } from "./link.ts";
+import { failedWith, type Link } from "./link.ts";
 import { setComment } from "./objects/comments.ts";
 import { setConditionalFormat } from "./objects/conditional-formats.ts";
 import { setFilter } from "./objects/filters.ts";

@@ -5,8 +5,7 @@ import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Cache, Outdated } from "./cache.ts";
 import { inExcel } from "./edits.ts";
-import { unlessRefused } from "./failure.ts";
-import { type Link, noResult } from "./link.ts";
+import { type Link, noResult, unlessRefused } from "./link.ts";
 import { rectsIn } from "./ranges.ts";
 import { queueSelection } from "./selection.ts";
 

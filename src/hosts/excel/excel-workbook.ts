@@ -8,8 +8,7 @@ import type { Picture, ReadOptions, Workbook, WorkbookEvent } from "../../workbo
 import { Cache } from "./cache.ts";
 import { inExcel, irreversible, refusal, writeEdits } from "./edits.ts";
 import { Events } from "./events.ts";
-import { unlessRefused } from "./failure.ts";
-import { Link } from "./link.ts";
+import { Link, unlessRefused } from "./link.ts";
 import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
 

@@ -2,8 +2,7 @@ import { uniqBy } from "es-toolkit";
 import { type Area, formatRect } from "../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW, overlaps, type Rect, sizeOf } from "../../formula/rect.ts";
 import { forEach } from "./batches.ts";
-import { unlessRefused } from "./failure.ts";
-import type { Link } from "./link.ts";
+import { type Link, unlessRefused } from "./link.ts";
 import { cutInto, queueRects, rangeOf } from "./ranges.ts";
 
 /** Excel misses a merge whose first cell is outside the range asked about. */

@@ -1,12 +1,11 @@
 import { delay } from "es-toolkit";
 import { raceSignal } from "race-signal";
 import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Sheet, Snapshot, Span } from "../../workbook/snapshot.ts";
 import type { ReadOptions } from "../../workbook/workbook.ts";
 import { type Catalogue, queueCatalogue, queueNames } from "./catalogue.ts";
-import { failedWith, unlessRefused } from "./failure.ts";
-import type { Link } from "./link.ts";
+import { failedWith, type Link, unlessRefused } from "./link.ts";
 import { queueParts } from "./parts.ts";
 import { queueRect } from "./ranges.ts";
 
@@ -127,9 +126,8 @@ async function askOutline(link: Link, known: Catalogue | undefined, { fresh, sig
 export async function readOutline(link: Link, known: Outline | undefined, options: ReadOptions): Promise<Outline> {
   let outline = await askOutline(link, known?.catalogue, options);
   for (let waited = 0; outline.catalogue.calculating; waited += CALCULATION_POLL_MS) {
-    if (waited > LONGEST_CALCULATION_MS) {
-      throw new WorkbookError("Excel is still calculating after a minute. Try again when it has finished.");
-    }
+    if (waited > LONGEST_CALCULATION_MS)
+      refuse("Excel is still calculating after a minute. Try again when it has finished.");
     await raceSignal(delay(CALCULATION_POLL_MS), options.signal);
     outline = await askOutline(link, outline.catalogue, options);
   }

@@ -1,6 +1,5 @@
 import { together } from "./batches.ts";
-import { ExcelFailure } from "./failure.ts";
-import type { Link, Queue } from "./link.ts";
+import { ExcelFailure, type Link, type Queue } from "./link.ts";
 import { nextTask } from "./waiting.ts";
 
 const QUESTIONS_PER_BATCH = 200;

@@ -1,9 +1,8 @@
 import { type Area, quoteSheet } from "../../formula/address.ts";
 import { legibleArea } from "../../render/legible.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Picture, WorkbookReader } from "../../workbook/workbook.ts";
-import { unlessRefused } from "./failure.ts";
-import type { Link } from "./link.ts";
+import { type Link, unlessRefused } from "./link.ts";
 import { rangeOf } from "./ranges.ts";
 
 const PNG_START = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
@@ -46,5 +45,5 @@ export async function chartImage(link: Link, sheet: string, name: string, signal
     return () => image.value;
   }, signal);
   if (isWholePng(png)) return png;
-  throw new WorkbookError(`Excel gave no usable picture of the chart ${name}. Look at it on ${quoteSheet(sheet)}.`);
+  refuse(`Excel gave no usable picture of the chart ${name}. Look at it on ${quoteSheet(sheet)}.`);
 }

@@ -1,5 +1,5 @@
 import { type Area, formatArea, parseArea } from "../../formula/address.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Link, Queue } from "./link.ts";
 import { rangeOn } from "./ranges.ts";
 
@@ -15,9 +15,7 @@ export async function select(link: Link, area: Area): Promise<void> {
     const sheet = context.workbook.worksheets.getItem(area.sheet).load("visibility");
     return () => sheet.visibility;
   });
-  if (visibility !== "Visible") {
-    throw new WorkbookError(`${formatArea(area)} is on a hidden sheet. Unhide the sheet to go there.`);
-  }
+  if (visibility !== "Visible") refuse(`${formatArea(area)} is on a hidden sheet. Unhide the sheet to go there.`);
   await link.write(`select ${formatArea(area)}`, ({ worksheets }) => {
     worksheets.getItem(area.sheet).activate();
     rangeOn(worksheets.getItem(area.sheet), area).select();

@@ -1,5 +1,4 @@
-import type { Cell, Row, Sheet } from "../../workbook/snapshot.ts";
-import { sameValue } from "../../workbook/value.ts";
+import { type Cell, type Row, type Sheet, sameValue } from "../../workbook/snapshot.ts";
 import { pause } from "./waiting.ts";
 
 const spelled = (data: unknown) => JSON.stringify(data, (_, item) => (item instanceof Map ? [...item] : item));

@@ -1,8 +1,7 @@
 import type { Area } from "../../formula/address.ts";
 import { contains, intersection, overlaps, positionsIn, type Rect, rectAt } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
-import type { Cell, Sheet } from "../../workbook/snapshot.ts";
-import { isError, sameValue } from "../../workbook/value.ts";
+import { type Cell, isError, type Sheet, sameValue } from "../../workbook/snapshot.ts";
 import { forEach } from "./batches.ts";
 import { type Chunk, cellIn, readChunks } from "./chunk.ts";
 import type { Link } from "./link.ts";

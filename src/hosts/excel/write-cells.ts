@@ -1,11 +1,10 @@
 import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
 import { positionsIn, rectAt } from "../../formula/rect.ts";
 import type { Content, SetCells } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
-import { isError } from "../../workbook/value.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { isError } from "../../workbook/snapshot.ts";
 import { allChunks, inChunks, whole } from "./batches.ts";
-import { unlessRefused } from "./failure.ts";
-import { type Link, noResult } from "./link.ts";
+import { type Link, noResult, unlessRefused } from "./link.ts";
 import { cutRows, gridOf, rangeOf } from "./ranges.ts";
 
 export const CELLS_PER_WRITE = 10_000;
@@ -48,12 +47,11 @@ function queueSurvey(context: Excel.RequestContext, piece: Area & { edit: SetCel
   const range = rangeOf(context, area).load("numberFormat,rowHidden,format/protection/locked");
   const protection = context.workbook.worksheets.getItem(area.sheet).protection.load("protected");
   return () => {
-    if (protection.protected && range.format.protection.locked) {
-      throw new WorkbookError(
+    if (protection.protected && range.format.protection.locked)
+      refuse(
         `${formatArea(area)} is locked, because the sheet ${quoteSheet(area.sheet)} is protected. ` +
           "Unprotect it on Excel's Review tab, then try again.",
       );
-    }
     const formats: string[][] = whole(range.numberFormat);
     const target: Target = {
       ...area,

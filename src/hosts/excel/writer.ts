@@ -1,5 +1,4 @@
-import { unlessRefused } from "./failure.ts";
-import type { Link } from "./link.ts";
+import { type Link, unlessRefused } from "./link.ts";
 import { Queries } from "./queries.ts";
 
 /** Makes one edit on one sheet, in as many steps as it takes. */

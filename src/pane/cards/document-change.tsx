@@ -1,8 +1,8 @@
 import { makeStyles, mergeClasses } from "@fluentui/react-components";
 import type { PreviewDocument } from "../../analysis/preview/preview.ts";
+import { capitalized } from "../../base/wording.ts";
 import { useToneFill } from "../parts/tone.ts";
 import { Verbatim } from "../parts/verbatim.tsx";
-import { capitalized } from "../wording.ts";
 
 const useStyles = makeStyles({ line: { display: "block", minHeight: "1lh", textDecorationLine: "none" } });
 

@@ -1,16 +1,15 @@
 import { makeStyles, mergeClasses, ToggleButton, tokens } from "@fluentui/react-components";
 import { Pin16Filled, Pin16Regular } from "@fluentui/react-icons";
 import type { CardEntry } from "../../agent/entries.ts";
+import { counted } from "../../base/wording.ts";
 import type { OutputChange } from "../../calc/what-if/questions.ts";
 import { formatCell } from "../../formula/address.ts";
-import { usePane } from "../context.ts";
+import { usePane, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Mark } from "../parts/mark.tsx";
 import { CellLink, Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStorePart } from "../use-store.ts";
-import { counted } from "../wording.ts";
 
 const FIRST_FAULTS = 3;
 

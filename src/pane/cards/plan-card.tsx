@@ -1,13 +1,12 @@
 import type { PlanEntry } from "../../agent/entries.ts";
+import { counted } from "../../base/wording.ts";
 import { Subagents } from "../chat/subagents.tsx";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import type { MarkKind } from "../parts/mark.tsx";
 import { Markdown } from "../prose/markdown.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore } from "../use-store.ts";
-import { counted } from "../wording.ts";
 import { CardButton } from "./card-button.tsx";
 import { CardFrame } from "./card-frame.tsx";
 import { ReviewBody } from "./review-body.tsx";

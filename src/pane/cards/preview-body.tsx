@@ -1,6 +1,7 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import type { CardEntry } from "../../agent/entries.ts";
 import type { PreviewAction, PreviewRow } from "../../analysis/preview/preview.ts";
+import { counted, dotted } from "../../base/wording.ts";
 import { BeforeAfter } from "../parts/before-after.tsx";
 import { Callout } from "../parts/callout.tsx";
 import { LongList } from "../parts/long-list.tsx";
@@ -8,7 +9,6 @@ import { Mark } from "../parts/mark.tsx";
 import { CellLink, Linked } from "../prose/cell-link.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { counted, dotted } from "../wording.ts";
 import { DocumentChange } from "./document-change.tsx";
 import { EffectPanel } from "./effect-panel.tsx";
 

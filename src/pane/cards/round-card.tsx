@@ -1,12 +1,12 @@
 import { ProgressBar } from "@fluentui/react-components";
 import type { RoundEntry } from "../../agent/entries.ts";
+import { counted } from "../../base/wording.ts";
 import { STAGE_NAMES } from "../chat/status.ts";
 import { Subagents } from "../chat/subagents.tsx";
 import type { MarkKind } from "../parts/mark.tsx";
 import { Pictures } from "../parts/pictures.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { counted } from "../wording.ts";
 import { CardFrame } from "./card-frame.tsx";
 import { Points } from "./points.tsx";
 

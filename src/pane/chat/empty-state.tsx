@@ -1,10 +1,9 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { BookOpen20Regular, Chat20Regular } from "@fluentui/react-icons";
 import { useCallback } from "react";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { useSharedStyles } from "../styles.ts";
 import { useLoaded } from "../use-loaded.ts";
-import { useStore } from "../use-store.ts";
 import { AuditStarter, Starter } from "./starter.tsx";
 import { startersFor } from "./starters.ts";
 

@@ -2,10 +2,9 @@ import { Button, makeStyles, mergeClasses } from "@fluentui/react-components";
 import { Fragment, memo, useState } from "react";
 import { costOf, describeCost } from "../../agent/cost.ts";
 import { MAIN_THREAD } from "../../agent/entries.ts";
-import { useAssistant } from "../context.ts";
+import { capitalized } from "../../base/wording.ts";
+import { useAssistant, useStore, useStoreList } from "../context.ts";
 import { useSharedStyles } from "../styles.ts";
-import { useStore, useStoreList } from "../use-store.ts";
-import { capitalized } from "../wording.ts";
 import { entriesOfRun, rowsIn } from "./outline.ts";
 import { Row } from "./row.tsx";
 

@@ -1,9 +1,8 @@
 import { useEffect, useState } from "react";
 import type { Activity } from "../../agent/transcript.ts";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Markdown } from "../prose/markdown.tsx";
-import { useStorePart } from "../use-store.ts";
 
 function RetryCountdown({ retry }: { retry: NonNullable<Activity["retry"]> }) {
   const [now, setNow] = useState(Date.now);

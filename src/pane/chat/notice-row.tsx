@@ -1,10 +1,9 @@
 import { Button } from "@fluentui/react-components";
 import type { Entry, NoticeEntry } from "../../agent/entries.ts";
-import { usePane } from "../context.ts";
+import { usePane, useStore, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Markdown } from "../prose/markdown.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore, useStorePart } from "../use-store.ts";
 
 const RESUME_NAMES = { retry: "Retry", continue: "Continue" } as const;
 

@@ -1,14 +1,13 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { useEffect, useRef } from "react";
 import { type Checklist, entriesOf } from "../../agent/entries.ts";
-import { useAssistant } from "../context.ts";
+import { dotted } from "../../base/wording.ts";
+import { useAssistant, useStorePart } from "../context.ts";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { MarkedItem, type MarkKind } from "../parts/mark.tsx";
 import { Scrollable } from "../parts/scrollable.tsx";
 import { Linked } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStorePart } from "../use-store.ts";
-import { dotted } from "../wording.ts";
 
 const STEPS: Readonly<Record<Checklist[number]["status"], { kind: MarkKind; label: string }>> = {
   pending: { kind: "pending", label: "Pending:" },

@@ -1,11 +1,10 @@
 import { Link, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { MAIN_THREAD } from "../../agent/entries.ts";
 import type { Activity } from "../../agent/transcript.ts";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore, useStorePart } from "../context.ts";
 import { revealCard } from "../focus.ts";
 import { Mark } from "../parts/mark.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore, useStorePart } from "../use-store.ts";
 import { awaitedEntry, stageOf } from "./status.ts";
 
 const useStyles = makeStyles({ root: { flexWrap: "nowrap", padding: "0 4px", color: tokens.colorNeutralForeground2 } });

@@ -7,7 +7,7 @@ import {
   type RoundEntry,
   VERDICT_NAMES,
 } from "../../agent/entries.ts";
-import { withAnd } from "../wording.ts";
+import { withAnd } from "../../base/wording.ts";
 import { entriesOfRun, rowsIn } from "./outline.ts";
 
 export const STAGE_NAMES: Readonly<Record<RoundEntry["stage"], string>> = {

@@ -2,11 +2,10 @@ import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-compon
 import { ArrowUp16Filled, Attach16Regular, RecordStop20Regular } from "@fluentui/react-icons";
 import { useId } from "react";
 import type { Mode } from "../../agent/entries.ts";
-import { useAssistant, usePane } from "../context.ts";
+import { useAssistant, usePane, useStore } from "../context.ts";
 import { FileButton } from "../parts/file-button.tsx";
 import { IconButton } from "../parts/icon-button.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore } from "../use-store.ts";
 
 const MODES: readonly { mode: Mode; name: string; meaning: string }[] = [
   { mode: "work", name: "Work", meaning: "Proposes changes for you to approve" },

@@ -3,9 +3,8 @@ import { type ClipboardEvent, type KeyboardEvent, useEffect, useLayoutEffect, us
 import type { Mode } from "../../agent/entries.ts";
 import type { Draft } from "../../assistant/assistant.ts";
 import { parseCommand } from "../../assistant/chat/command-list.ts";
-import { usePane } from "../context.ts";
+import { usePane, useStore, useStorePart } from "../context.ts";
 import { offerFocus } from "../focus.ts";
-import { useStore, useStorePart } from "../use-store.ts";
 import { CommandMenu, useCommandMenu } from "./command-menu.tsx";
 import { ComposerBar } from "./composer-bar.tsx";
 import { Enclosures, useSelection } from "./enclosures.tsx";

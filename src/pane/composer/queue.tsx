@@ -1,11 +1,10 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { Dismiss16Regular, Edit16Regular } from "@fluentui/react-icons";
 import type { Draft } from "../../assistant/assistant.ts";
-import { useAssistant } from "../context.ts";
+import { dotted } from "../../base/wording.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { IconButton } from "../parts/icon-button.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore } from "../use-store.ts";
-import { dotted } from "../wording.ts";
 
 const useStyles = makeStyles({
   item: {

@@ -1,7 +1,7 @@
 import { type DragEvent, useState } from "react";
 import { type Attachment, MOST_ATTACHMENTS } from "../../agent/attachment.ts";
 import type { Assistant } from "../../assistant/assistant.ts";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 
 interface State {
   readonly list: readonly Attachment[];

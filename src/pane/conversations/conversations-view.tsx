@@ -1,14 +1,13 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { HistoryRegular } from "@fluentui/react-icons";
 import type { ConversationSummary } from "../../assistant/assistant.ts";
-import { usePane } from "../context.ts";
+import { dotted } from "../../base/wording.ts";
+import { usePane, useStore, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { DeleteButton } from "../parts/confirm.tsx";
 import { LongList } from "../parts/long-list.tsx";
 import { Placard } from "../parts/placard.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore, useStorePart } from "../use-store.ts";
-import { dotted } from "../wording.ts";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 

@@ -1,15 +1,14 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { type MouseEvent, memo } from "react";
+import { counted } from "../../base/wording.ts";
 import type { Finding, Severity } from "../../checks/finding.ts";
-import { usePane } from "../context.ts";
+import { usePane, useStore, useStorePart } from "../context.ts";
 import { BeforeAfter } from "../parts/before-after.tsx";
 import { Mark, type MarkKind } from "../parts/mark.tsx";
 import { Linked } from "../prose/cell-link.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
 import { useSelect } from "../prose/use-select.ts";
 import { useSharedStyles } from "../styles.ts";
-import { useStore, useStorePart } from "../use-store.ts";
-import { counted } from "../wording.ts";
 
 export const SEVERITY_MARKS: Readonly<Record<Severity, MarkKind>> = {
   error: "error",

@@ -1,6 +1,7 @@
 import { ToggleButton } from "@fluentui/react-components";
 import { ShieldTaskRegular } from "@fluentui/react-icons";
 import { useState } from "react";
+import { counted } from "../../base/wording.ts";
 import { type AuditReport, type Finding, SEVERITIES, type Severity } from "../../checks/finding.ts";
 import { Points } from "../cards/points.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
@@ -8,7 +9,6 @@ import { LongList } from "../parts/long-list.tsx";
 import { Mark } from "../parts/mark.tsx";
 import { Placard } from "../parts/placard.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { counted } from "../wording.ts";
 import { FindingRow, SEVERITY_MARKS } from "./finding-row.tsx";
 
 const FIRST_FINDINGS = 40;

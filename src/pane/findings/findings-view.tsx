@@ -2,12 +2,11 @@ import { Button, mergeClasses, ProgressBar } from "@fluentui/react-components";
 import { ShieldTaskRegular } from "@fluentui/react-icons";
 import { useEffect, useState } from "react";
 import type { Scan } from "../../assistant/assistant.ts";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Placard } from "../parts/placard.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { useStore } from "../use-store.ts";
 import { FindingsReport } from "./findings-report.tsx";
 
 export function FindingsView({ shown }: { shown: boolean }) {

@@ -3,11 +3,11 @@ import { ChevronDown12Regular, ChevronRight12Regular } from "@fluentui/react-ico
 import { UNRESOLVED } from "../../analysis/trace/describe.ts";
 import type { Repeat, TraceNode } from "../../analysis/trace/tree.ts";
 import { groupBy } from "../../base/lists.ts";
+import { dotted } from "../../base/wording.ts";
 import { formatArea } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { CellLinks } from "../prose/cell-links.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { dotted } from "../wording.ts";
 import { displayedValues } from "./displayed-values.ts";
 
 const INDENT = 10;

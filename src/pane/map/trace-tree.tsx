@@ -2,6 +2,7 @@ import { useMemo, useState } from "react";
 import { conclusions } from "../../analysis/trace/describe.ts";
 import { trace } from "../../analysis/trace/trace.ts";
 import type { Direction, TraceNode } from "../../analysis/trace/tree.ts";
+import { capitalized } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Callout } from "../parts/callout.tsx";
@@ -9,7 +10,6 @@ import { LongList } from "../parts/long-list.tsx";
 import { Linked } from "../prose/cell-link.tsx";
 import { CellLinks } from "../prose/cell-links.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { capitalized } from "../wording.ts";
 import { TraceLine } from "./trace-line.tsx";
 
 /** Levels below this start folded. */

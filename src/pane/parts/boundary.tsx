@@ -1,7 +1,7 @@
 import { Button } from "@fluentui/react-components";
 import type { ReactNode } from "react";
 import { ErrorBoundary, type FallbackProps } from "react-error-boundary";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { Callout } from "./callout.tsx";
 
 interface Props {

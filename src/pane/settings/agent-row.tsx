@@ -2,6 +2,7 @@ import { Button, mergeClasses } from "@fluentui/react-components";
 import { ArrowDownload16Regular, Edit16Regular } from "@fluentui/react-icons";
 import { useState } from "react";
 import type { UserAgent } from "../../assistant/assistant.ts";
+import { counted, dotted } from "../../base/wording.ts";
 import { useAssistant } from "../context.ts";
 import { download } from "../download.ts";
 import { Callout } from "../parts/callout.tsx";
@@ -12,7 +13,6 @@ import { Problem } from "../parts/problem.tsx";
 import { Verbatim } from "../parts/verbatim.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { counted, dotted } from "../wording.ts";
 import { AgentEditor } from "./agent-editor.tsx";
 
 const SCOPES: Readonly<Record<UserAgent["scope"], string>> = { profile: "your profile", workbook: "this workbook" };

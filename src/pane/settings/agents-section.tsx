@@ -1,13 +1,12 @@
 import { Button, Field, Select } from "@fluentui/react-components";
 import { useState } from "react";
 import type { UserAgent } from "../../assistant/assistant.ts";
-import { messageOf } from "../../base/errors.ts";
-import { useAssistant } from "../context.ts";
+import { messageOf } from "../../base/wording.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { FileButton } from "../parts/file-button.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { useStore } from "../use-store.ts";
 import { AgentEditor } from "./agent-editor.tsx";
 import { AgentRow } from "./agent-row.tsx";
 

@@ -1,15 +1,14 @@
 import { Button, ProgressBar } from "@fluentui/react-components";
 import { useState } from "react";
+import { counted } from "../../base/wording.ts";
 import type { DiagnosticsReport } from "../../hosts/excel/diagnostics/run.ts";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Confirm } from "../parts/confirm.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { Verbatim } from "../parts/verbatim.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { useStore } from "../use-store.ts";
-import { counted } from "../wording.ts";
 
 export function DiagnosticsSection() {
   const shared = useSharedStyles();

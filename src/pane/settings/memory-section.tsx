@@ -1,11 +1,10 @@
 import { Button } from "@fluentui/react-components";
 import { useState } from "react";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { useStore } from "../use-store.ts";
 import { TextEditor } from "./text-editor.tsx";
 
 export function MemorySection() {

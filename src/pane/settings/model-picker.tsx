@@ -1,11 +1,11 @@
 import { Combobox, Field, makeStyles, Option } from "@fluentui/react-components";
 import { useCallback, useState } from "react";
+import { counted, dotted } from "../../base/wording.ts";
 import { listModels } from "../../model/catalog.ts";
 import type { Endpoint, ModelChoice } from "../../model/choice.ts";
 import type { ModelFacts } from "../../model/model.ts";
 import { useSharedStyles } from "../styles.ts";
 import { useLoaded } from "../use-loaded.ts";
-import { counted, dotted } from "../wording.ts";
 
 const MOST_OPTIONS = 60;
 

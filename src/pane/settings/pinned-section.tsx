@@ -3,13 +3,12 @@ import { PinOff16Regular } from "@fluentui/react-icons";
 import { describePin } from "../../analysis/saved/pins.ts";
 import { formatArea, formatCell } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { IconButton } from "../parts/icon-button.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { CellLink } from "../prose/cell-link.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { useStore } from "../use-store.ts";
 
 export function PinnedSection() {
   const shared = useSharedStyles();

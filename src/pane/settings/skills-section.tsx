@@ -1,4 +1,4 @@
-import { useAssistant } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { DeleteButton } from "../parts/confirm.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { FileButton } from "../parts/file-button.tsx";
@@ -6,7 +6,6 @@ import { Problem } from "../parts/problem.tsx";
 import { Verbatim } from "../parts/verbatim.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
-import { useStore } from "../use-store.ts";
 
 const contentOf = async (file: File) => ({
   path: file.webkitRelativePath || file.name,

@@ -1,6 +1,5 @@
 import type { Settings } from "../../assistant/settings.ts";
-import { useAssistant } from "../context.ts";
-import { useStore } from "../use-store.ts";
+import { useAssistant, useStore } from "../context.ts";
 
 export function useSettings() {
   const { setup } = useAssistant();

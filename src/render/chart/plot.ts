@@ -1,7 +1,7 @@
 import { intersection, positionsIn, sizeOf } from "../../formula/rect.ts";
 import { cellAt, usedRect } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Chart } from "../../workbook/objects.ts";
 import { requireSheet, resolveArea } from "../../workbook/resolve.ts";
 import type { Cell, Snapshot } from "../../workbook/snapshot.ts";
@@ -28,8 +28,7 @@ function plottedCells(snapshot: Snapshot, home: string, reference: string): (Cel
   const used = usedRect(sheet);
   const rect = sizeOf(area) > MOST_POINTS && used ? intersection(area, { ...used, top: 0, left: 0 }) : area;
   if (!rect) return [];
-  if (sizeOf(rect) > MOST_POINTS)
-    throw new WorkbookError(`A series has more than ${MOST_POINTS.toLocaleString("en-US")} points.`);
+  if (sizeOf(rect) > MOST_POINTS) refuse(`A series has more than ${MOST_POINTS.toLocaleString("en-US")} points.`);
   return [...positionsIn(rect)]
     .filter(({ row, column }) => !sheet.rowLines.get(row)?.hidden && !sheet.columnLines.get(column)?.hidden)
     .map(({ row, column }) => cellAt(sheet, row, column));
@@ -47,8 +46,8 @@ function measuresOf(cells: readonly (Cell | undefined)[]): Measures {
 
 /** Throws a WorkbookError that says why, for a chart that cannot be drawn. */
 export function plotOf(snapshot: Snapshot, home: string, { type, series }: Chart): Plot {
-  if (!type) throw new WorkbookError("It is a combination, or of a type that only Excel draws.");
-  if (!series?.length) throw new WorkbookError("It has no series that could be read.");
+  if (!type) refuse("It is a combination, or of a type that only Excel draws.");
+  if (!series?.length) refuse("It has no series that could be read.");
   const cellsOf = (reference: string | undefined) => (reference ? plottedCells(snapshot, home, reference) : []);
   const textsOf = (reference: string | undefined) =>
     cellsOf(reference).map((cell) =>

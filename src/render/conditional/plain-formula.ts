@@ -6,8 +6,7 @@ import { regionAt } from "../../formula/region.ts";
 import { type Expression, functionName, parseFormula } from "../../formula/syntax.ts";
 import { valueAt } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
-import { isError, type Value } from "../../workbook/value.ts";
+import { isError, type Snapshot, type Value } from "../../workbook/snapshot.ts";
 
 /** What a rule's formula gives in a cell. */
 export type Reading = (cell: Position) => Value;

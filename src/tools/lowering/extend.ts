@@ -123,7 +123,7 @@ export function extendRanges(
   const leaving = [...addressesOf(short), ...shortNames.map(({ name }) => `the name ${name}`)];
   const notes = [
     taking.length > 0 && `Extended over the new ${axis}: ${someOf(taking, 2 * MOST_PLACES)}.`,
-    leaving.length > 0 && `NOT extended, so they leave out the new ${axis}: ${someOf(leaving, MOST_PLACES)}.`,
+    leaving.length > 0 && `NOT extended, so they leave out the new ${axis}: ${someOf(leaving)}.`,
   ];
   return { edits, notes: notes.filter((note) => note !== false) };
 }

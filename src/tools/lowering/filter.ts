@@ -10,9 +10,8 @@ import { indexesOf, runsOf } from "../../workbook/lines.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { ColumnFilter } from "../../workbook/rules.ts";
 import { patched } from "../../workbook/same-data.ts";
-import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import { type Cell, isError, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { bodyOf } from "../../workbook/tables.ts";
-import { isError } from "../../workbook/value.ts";
 import { columnIn } from "./sort.ts";
 
 const CONDITION = /^(<>|<=|>=|<|>|=)(.*)$/s;

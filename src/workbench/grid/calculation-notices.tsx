@@ -1,7 +1,7 @@
 import { Button, Link, makeStyles } from "@fluentui/react-components";
 import { useMemo } from "react";
+import { counted } from "../../base/wording.ts";
 import { type Area, type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
-import { counted } from "../../pane/wording.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Notice } from "../notice.tsx";
 import type { GridStore } from "./grid-store.ts";

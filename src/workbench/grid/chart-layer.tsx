@@ -1,6 +1,6 @@
 import { makeStyles } from "@fluentui/react-components";
 import { useEffect, useState } from "react";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { type AnchoredChart, chartsOn } from "../../render/chart/anchored.ts";
 import { drawChart } from "../../render/draw-chart.ts";
 import type { GridStore } from "./grid-store.ts";

@@ -1,5 +1,5 @@
 import { atom } from "nanostores";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { areaOf, formatCell } from "../../formula/address.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { findCell } from "../../workbook/cells.ts";

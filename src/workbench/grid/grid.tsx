@@ -1,6 +1,6 @@
 import { makeStyles, Spinner } from "@fluentui/react-components";
 import { type FocusEvent, type MouseEvent, useEffect, useRef, useState, useSyncExternalStore } from "react";
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { Notice } from "../notice.tsx";
 import { CalculationNotices } from "./calculation-notices.tsx";

@@ -1,9 +1,9 @@
-import { messageOf } from "../../base/errors.ts";
+import { messageOf } from "../../base/wording.ts";
 import { type Area, type CellAddress, coalesceCells, formatCell } from "../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
 import { cellsIn, isFilled, styleAt } from "../../workbook/cells.ts";
 import type { Content, Edit } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { parseEntry, type TypedInput } from "./entry.ts";
@@ -15,15 +15,11 @@ export function mapCells<Item>(
   { sheet, top, left, bottom, right }: Area,
   itemAt: (cell: CellAddress) => Item,
 ): Item[][] {
-  if (bottom > LAST_ROW || right > LAST_COLUMN) {
-    throw new WorkbookError("That would run off the edge of the sheet. Paste further up or to the left.");
-  }
+  if (bottom > LAST_ROW || right > LAST_COLUMN)
+    refuse("That would run off the edge of the sheet. Paste further up or to the left.");
   const [height, width] = [bottom - top + 1, right - left + 1];
-  if (height * width > MOST_CELLS) {
-    throw new WorkbookError(
-      `At most ${MOST_CELLS.toLocaleString("en-US")} cells can be copied or changed at once. Select fewer.`,
-    );
-  }
+  if (height * width > MOST_CELLS)
+    refuse(`At most ${MOST_CELLS.toLocaleString("en-US")} cells can be copied or changed at once. Select fewer.`);
   return Array.from({ length: height }, (_row, down) =>
     Array.from({ length: width }, (_cell, across) => itemAt({ sheet, row: top + down, column: left + across })),
   );
@@ -37,7 +33,7 @@ function entryAt(snapshot: Snapshot, cell: CellAddress, text: string): TypedInpu
   try {
     return parseEntry(text, styleAt(requireSheet(snapshot, cell.sheet), cell.row, cell.column), snapshot.date1904);
   } catch (error) {
-    throw new WorkbookError(`${formatCell(cell)}: ${messageOf(error)}`);
+    refuse(`${formatCell(cell)}: ${messageOf(error)}`);
   }
 }
 

@@ -3,10 +3,9 @@ import { getFormatFromId, getFormatInfo, isValidFormat, parseValue } from "numfm
 import { syntaxProblem } from "../../formula/syntax.ts";
 import { DAYS_FROM_1900_TO_1904, displayText } from "../../workbook/display.ts";
 import type { Content } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
-import type { Cell } from "../../workbook/snapshot.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { type Cell, isError } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
-import { isError } from "../../workbook/value.ts";
 
 export interface TypedInput {
   readonly content: Content;
@@ -31,7 +30,7 @@ function tidied(formula: string): string {
 function formulaEntry(typed: string): TypedInput {
   const formula = tidied(typed);
   const problem = syntaxProblem(formula);
-  if (problem) throw new WorkbookError(`${problem} Correct the formula, or start it with ' to keep it as text.`);
+  if (problem) refuse(`${problem} Correct the formula, or start it with ' to keep it as text.`);
   return { content: { formula } };
 }
 
@@ -47,7 +46,7 @@ function valueEntry(text: string, style: Style | undefined, date1904: boolean): 
 
 /** What Excel, set to US English, makes of this typing in a cell with this format. Throws for a formula it would refuse. */
 export function parseEntry(text: string, style: Style | undefined, date1904: boolean): TypedInput {
-  if (text.length > LONGEST_TEXT) throw new WorkbookError("A cell holds 32,767 characters at most. Shorten the text.");
+  if (text.length > LONGEST_TEXT) refuse("A cell holds 32,767 characters at most. Shorten the text.");
   if (text === "" || text === "'") return { content: { value: null } };
   if (text.startsWith("'")) return { content: { value: text.slice(1) } };
   if (style?.numberFormat === "@" || text === "=") return { content: { value: text } };

@@ -1,6 +1,6 @@
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { differences, type Edit } from "../../workbook/edit.ts";
-import { WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import { invertAll } from "../../workbook/transaction.ts";
 
 interface UndoStep {
@@ -44,8 +44,7 @@ export class TypingHistory {
     if (!step) return [];
     const now = await this.workbook.read();
     const [changed] = step.edits.flatMap((edit) => differences(now, edit));
-    if (changed)
-      throw new WorkbookError(`Your change was not ${verb}, because Crossfoot has since changed ${changed}.`);
+    if (changed) refuse(`Your change was not ${verb}, because Crossfoot has since changed ${changed}.`);
     await this.workbook.enter(step.inverse);
     to.push({ edits: step.inverse, inverse: step.edits });
     return step.inverse;

@@ -14,9 +14,8 @@ import {
 } from "../content.ts";
 import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
-import { findSheet, type Sheet, type Snapshot, type Span } from "../snapshot.ts";
+import { findSheet, LONGEST_TEXT, type Sheet, type Snapshot, type Span } from "../snapshot.ts";
 import { followHeaders, touchesHeader } from "../tables.ts";
-import { LONGEST_TEXT } from "../value.ts";
 import { type EditKind, patching, sheetOrEmpty, shiftPieces, type ValidationContext } from "./kind.ts";
 import { refuseProtected, requireWritableArea, requireWritableSize } from "./limits.ts";
 

@@ -5,8 +5,7 @@ import { type LineAxis, linesRect, stretchOf } from "../../formula/shift.ts";
 import { cellsIn, type PlacedCell, usedRect, valueAt } from "../cells.ts";
 import { type Edit, kindOf, sheetOf } from "../edit.ts";
 import { reachesOf } from "../moves.ts";
-import { findSheet, type Sheet, type Snapshot } from "../snapshot.ts";
-import type { Value } from "../value.ts";
+import { findSheet, type Sheet, type Snapshot, type Value } from "../snapshot.ts";
 
 /** A typed value that shows whether lines were inserted or deleted when no event said so. */
 export interface Landmark extends CellAddress {

@@ -2,7 +2,7 @@ import { type Area, formatArea, formatCell } from "../../../src/formula/address.
 import { contains, covers, enclose, heightOf, overlaps, rectAt, sizeOf, widthOf } from "../../../src/formula/rect.ts";
 import { cellAt, cellsIn, isFilled, spanRect, styleAt } from "../../../src/workbook/cells.ts";
 import { displayText } from "../../../src/workbook/display.ts";
-import { isError } from "../../../src/workbook/value.ts";
+import { isError } from "../../../src/workbook/snapshot.ts";
 import type { Book } from "../book.ts";
 import { checkShape, enter } from "../entry.ts";
 import { refuse } from "../refusal.ts";

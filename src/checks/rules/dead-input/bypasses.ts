@@ -1,17 +1,15 @@
 import { isAside, replaceWords, says, stemsOf } from "../../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../../analysis/structure/area-set.ts";
 import { digitsOf } from "../../../analysis/structure/evaluate.ts";
-import { isActual } from "../../../analysis/structure/items.ts";
-import { ACROSS } from "../../../analysis/structure/lines.ts";
-import type { Formula } from "../../../analysis/structure/scan.ts";
+import { ACROSS, isActual } from "../../../analysis/structure/lines.ts";
+import { cellsOf, type Formula } from "../../../analysis/structure/scan.ts";
 import { linkAt, membersAt } from "../../../analysis/structure/sums.ts";
 import { childrenOf, isCall, numberIn } from "../../../analysis/structure/term.ts";
 import { cornerOf } from "../../../formula/address.ts";
-import { closeValue } from "../../../workbook/value.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { type Input, isRate } from "../../evidence/inputs.ts";
 import { isCalculated, standsAmongFormulas } from "../../evidence/series.ts";
-import { figure } from "../../wording.ts";
+import { figure } from "../../rule.ts";
 
 // Signs that the work went round an unused assumption, and did not merely leave it for later. Each returns its
 // evidence in words.

@@ -1,7 +1,7 @@
 import { says } from "../../../analysis/lexicon/lexicon.ts";
-import { AreaSet, cellsOf } from "../../../analysis/structure/area-set.ts";
 import { isYear, textOf } from "../../../analysis/structure/headings.ts";
 import { DOWN } from "../../../analysis/structure/lines.ts";
+import { AreaSet, cellsOf } from "../../../analysis/structure/scan.ts";
 import { linkAt } from "../../../analysis/structure/sums.ts";
 import { isCall } from "../../../analysis/structure/term.ts";
 import { type Area, type CellAddress, cornerOf } from "../../../formula/address.ts";

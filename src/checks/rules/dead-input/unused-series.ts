@@ -1,14 +1,12 @@
 import { isAside, periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { shortQuote } from "../../../analysis/reading/notation.ts";
-import { isActual, isAmount } from "../../../analysis/structure/items.ts";
-import { DIRECTIONS, type Direction, DOWN } from "../../../analysis/structure/lines.ts";
+import { DIRECTIONS, type Direction, DOWN, isActual, isAmount } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { areaOf, type CellAddress, formatArea } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { writtenInputs } from "../../evidence/inputs.ts";
 import { isCalculated, type Series, seriesIn } from "../../evidence/series.ts";
-import type { Fault } from "../../rule.ts";
-import { LONGEST_LABEL } from "../../wording.ts";
+import { type Fault, LONGEST_LABEL } from "../../rule.ts";
 
 const MOST_LINES = 300;
 

@@ -1,24 +1,24 @@
 import { sum, sumBy } from "es-toolkit";
 import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../../analysis/structure/area-set.ts";
 import { checksOf, saysCheck } from "../../../analysis/structure/checks.ts";
 import { numbersIn } from "../../../analysis/structure/evaluate.ts";
-import { isAmount, isLike } from "../../../analysis/structure/items.ts";
 import {
   ACROSS,
   between,
   cellsAlong,
   type Direction,
+  isAmount,
   isInLine,
+  isLike,
   lengthOf,
   moveTo,
   UP,
 } from "../../../analysis/structure/lines.ts";
-import type { Scan } from "../../../analysis/structure/scan.ts";
+import { cellsOf, type Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { type Area, areaOf, type CellAddress } from "../../../formula/address.ts";
 import { contains, overlaps, sizeOf } from "../../../formula/rect.ts";
-import { closeValue } from "../../../workbook/value.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 
 /** A total and the stretch of its own line that it adds up, which comes before it. */
 export interface Tally {

@@ -1,17 +1,16 @@
 import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
-import { AreaSet } from "../../../analysis/structure/area-set.ts";
 import { areasAt } from "../../../analysis/structure/evaluate.ts";
-import { isAmount } from "../../../analysis/structure/items.ts";
 import {
   ACROSS,
   between,
   type Direction,
   DOWN,
+  isAmount,
   isInLine,
   lengthOf,
   moveTo,
 } from "../../../analysis/structure/lines.ts";
-import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
+import { AreaSet, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, saysTotal } from "../../../analysis/structure/sums.ts";
 import { areaAt, isCall, type Reference } from "../../../analysis/structure/term.ts";
 import { areaOf, areasOverlap, type CellAddress, cornerOf, formatArea, formatRect } from "../../../formula/address.ts";
@@ -19,8 +18,7 @@ import { heightOf, widthOf } from "../../../formula/rect.ts";
 import { regionAt } from "../../../formula/region.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { withReference } from "../../rewrite.ts";
-import { type Fault, filledFrom } from "../../rule.ts";
-import { named, place } from "../../wording.ts";
+import { type Fault, filledFrom, named, place } from "../../rule.ts";
 import { isItem, isNamedApart, isReadAlong } from "./skipped-items.ts";
 
 const SHORTEST_LIST = 8;

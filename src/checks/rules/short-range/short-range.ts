@@ -1,9 +1,9 @@
-import { isAmount } from "../../../analysis/structure/items.ts";
 import {
   beside,
   cellsAlong,
   DIRECTIONS,
   type Direction,
+  isAmount,
   isInLine,
   lengthOf,
   moveTo,
@@ -17,8 +17,7 @@ import { type Area, type CellAddress, formatPosition, formatRect } from "../../.
 import { enclose, type Rect, rectAt, sizeOf } from "../../../formula/rect.ts";
 import { outlierFault, outliersOf } from "../../evidence/outliers.ts";
 import { withReference } from "../../rewrite.ts";
-import { defineRule, type Fault, filledFrom } from "../../rule.ts";
-import { listed, quote } from "../../wording.ts";
+import { defineRule, type Fault, filledFrom, listed, quote } from "../../rule.ts";
 import { isSubtotal, omittedAfter, omittedBefore, summarises, type Tally } from "./omissions.ts";
 import { outgrownList, stopsShort } from "./outgrown-lists.ts";
 import { skippedItem } from "./skipped-items.ts";

@@ -1,6 +1,13 @@
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
-import { isAmount, isLike } from "../../../analysis/structure/items.ts";
-import { cellsAlong, type Direction, DOWN, isInLine, lengthOf } from "../../../analysis/structure/lines.ts";
+import {
+  cellsAlong,
+  type Direction,
+  DOWN,
+  isAmount,
+  isInLine,
+  isLike,
+  lengthOf,
+} from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
 import { membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { type Area, areaOf, areasOverlap, type CellAddress, cornerOf } from "../../../formula/address.ts";

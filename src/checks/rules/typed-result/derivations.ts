@@ -1,10 +1,9 @@
 import { range, sumBy } from "es-toolkit";
 import { digitsOf, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { isAmount } from "../../../analysis/structure/items.ts";
-import type { Direction } from "../../../analysis/structure/lines.ts";
+import { type Direction, isAmount } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { type CellAddress, formatCell, formatPosition } from "../../../formula/address.ts";
-import { closeValue } from "../../../workbook/value.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 
 /** Where an operand stands, for a cell of the typed line. */
 export interface Operand {

@@ -2,16 +2,14 @@ import { sumBy } from "es-toolkit";
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
 import { saysCheck } from "../../../analysis/structure/checks.ts";
 import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { isActual, isHeading, isPercentage } from "../../../analysis/structure/items.ts";
-import { ACROSS, type Direction, DOWN } from "../../../analysis/structure/lines.ts";
+import { ACROSS, type Direction, DOWN, isActual, isHeading, isPercentage } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { groupBy } from "../../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
-import { defineRule, type Fault, filledFrom } from "../../rule.ts";
-import { figure } from "../../wording.ts";
+import { defineRule, type Fault, figure, filledFrom } from "../../rule.ts";
 import { evidenceIn } from "./derivations.ts";
 import { amountsUsed, cellsUsed, formulaFor, type Recipe, recipesFor, resultOf } from "./recipes.ts";
 

@@ -1,12 +1,11 @@
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
-import { AreaSet } from "../../../analysis/structure/area-set.ts";
 import { digitsOf, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { isActual } from "../../../analysis/structure/items.ts";
 import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
-import { ACROSS, DOWN } from "../../../analysis/structure/lines.ts";
+import { ACROSS, DOWN, isActual } from "../../../analysis/structure/lines.ts";
+import { AreaSet } from "../../../analysis/structure/scan.ts";
 import { saysTotal } from "../../../analysis/structure/sums.ts";
 import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../../formula/address.ts";
-import { closeValue } from "../../../workbook/value.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { inputsOf, writtenInputs } from "../../evidence/inputs.ts";
 import { opensTimeline, type Series, seriesIn, standsAlone, standsAmongFormulas } from "../../evidence/series.ts";

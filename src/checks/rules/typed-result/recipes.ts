@@ -1,7 +1,6 @@
 import { range, sum } from "es-toolkit";
 import { isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { isHeading } from "../../../analysis/structure/items.ts";
-import { between, type Direction, moveTo } from "../../../analysis/structure/lines.ts";
+import { between, type Direction, isHeading, moveTo } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt } from "../../../analysis/structure/sums.ts";
 import { type CellAddress, formatPosition, formatRect } from "../../../formula/address.ts";

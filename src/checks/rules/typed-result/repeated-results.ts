@@ -1,11 +1,9 @@
 import { sum } from "es-toolkit";
 import { stemsOf } from "../../../analysis/lexicon/lexicon.ts";
-import { cellsOf, rowsOf } from "../../../analysis/structure/area-set.ts";
 import { isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { isAmount } from "../../../analysis/structure/items.ts";
 import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
-import { ACROSS, DIRECTIONS } from "../../../analysis/structure/lines.ts";
-import type { Scan } from "../../../analysis/structure/scan.ts";
+import { ACROSS, DIRECTIONS, isAmount } from "../../../analysis/structure/lines.ts";
+import { cellsOf, rowsOf, type Scan } from "../../../analysis/structure/scan.ts";
 import { saysTotal } from "../../../analysis/structure/sums.ts";
 import { groupBy } from "../../../base/lists.ts";
 import {

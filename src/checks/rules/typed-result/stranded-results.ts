@@ -1,8 +1,7 @@
 import { says } from "../../../analysis/lexicon/lexicon.ts";
 import { digitsOf } from "../../../analysis/structure/evaluate.ts";
-import { isAmount, isPercentage } from "../../../analysis/structure/items.ts";
 import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
-import { isInLine } from "../../../analysis/structure/lines.ts";
+import { isAmount, isInLine, isPercentage } from "../../../analysis/structure/lines.ts";
 import { saysTotal } from "../../../analysis/structure/sums.ts";
 import { areaOf, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";

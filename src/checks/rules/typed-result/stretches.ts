@@ -18,7 +18,7 @@ import {
 import type { Formula, Scan } from "../../../analysis/structure/scan.ts";
 import type { Area, CellAddress } from "../../../formula/address.ts";
 import { contains, sizeOf } from "../../../formula/rect.ts";
-import { closeValue } from "../../../workbook/value.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 
 /** The typed numbers that follow a run of formulas in its line, with what its formula would give for each. */
 export interface Stretch {

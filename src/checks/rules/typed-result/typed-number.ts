@@ -1,13 +1,15 @@
 import { sum } from "es-toolkit";
 import { areasAt, feedsBack, numbersIn } from "../../../analysis/structure/evaluate.ts";
 import { isDate } from "../../../analysis/structure/headings.ts";
-import { isActual, isHeading, isPercentage } from "../../../analysis/structure/items.ts";
 import {
   ACROSS,
   DIRECTIONS,
   type Direction,
   type FormulaRun,
+  isActual,
+  isHeading,
   isInLine,
+  isPercentage,
   isSeam,
   lengthOf,
   moveTo,
@@ -19,11 +21,10 @@ import { groupBy } from "../../../base/lists.ts";
 import { type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
-import { closeValue } from "../../../workbook/value.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 import { opensTimeline } from "../../evidence/series.ts";
 import { hasItsInputs } from "../../evidence/suspects.ts";
-import { defineRule, type Fault, type Fix, filledWith } from "../../rule.ts";
-import { figure } from "../../wording.ts";
+import { defineRule, type Fault, type Fix, figure, filledWith } from "../../rule.ts";
 import { isInputLine, type Stretch, stretchFrom, type Typed } from "./stretches.ts";
 
 /** After this many lines of a fill with nothing wrong beside them, the other side is a table of data. */

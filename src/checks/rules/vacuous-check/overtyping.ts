@@ -1,7 +1,7 @@
 import { says } from "../../../analysis/lexicon/lexicon.ts";
-import { cellsOf } from "../../../analysis/structure/area-set.ts";
 import { type Check, checksOf, passes, saysCheck, unwrapped } from "../../../analysis/structure/checks.ts";
 import { areasAt } from "../../../analysis/structure/evaluate.ts";
+import { cellsOf } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt } from "../../../analysis/structure/sums.ts";
 import { addendsOf, isCall, type Term } from "../../../analysis/structure/term.ts";
 import { groupBy } from "../../../base/lists.ts";
@@ -9,7 +9,7 @@ import { counted } from "../../../base/wording.ts";
 import { Budget } from "../../../calc/what-if/copy.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf } from "../../../formula/address.ts";
 import { sizeOf } from "../../../formula/rect.ts";
-import type { Value } from "../../../workbook/value.ts";
+import type { Value } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { differenceIn, isFundingTable } from "../../evidence/identities.ts";
 import type { Fault, Log } from "../../rule.ts";

@@ -1,8 +1,7 @@
 import { type CellAddress, formatPosition, parseRect } from "../../../formula/address.ts";
 import { heightOf, type Position, widthOf } from "../../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect, withCells } from "../../../workbook/cells.ts";
-import type { Cell, Line, Sheet } from "../../../workbook/snapshot.ts";
-import type { Value } from "../../../workbook/value.ts";
+import type { Cell, Line, Sheet, Value } from "../../../workbook/snapshot.ts";
 import { cellPosition, rowIndex } from "../addresses.ts";
 import { isoSerial } from "../dates.ts";
 import { sharedFormula } from "../formulas/shared.ts";

@@ -1,4 +1,4 @@
-import { messageOf } from "../../../base/errors.ts";
+import { messageOf } from "../../../base/wording.ts";
 import { coalesceCells } from "../../../formula/address.ts";
 import { cellsIn, withCells } from "../../../workbook/cells.ts";
 import { WorkbookError } from "../../../workbook/errors.ts";

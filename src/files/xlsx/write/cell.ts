@@ -1,9 +1,8 @@
 import { needsArrayEvaluation } from "../../../formula/array-evaluation.ts";
 import { contains, type Position } from "../../../formula/rect.ts";
 import { cellAt, type PlacedCell, spanRect, styleAt } from "../../../workbook/cells.ts";
-import type { Cell, Sheet } from "../../../workbook/snapshot.ts";
+import { type Cell, isError, type Sheet, sameValue } from "../../../workbook/snapshot.ts";
 import { sameStyle } from "../../../workbook/style.ts";
-import { isError, sameValue } from "../../../workbook/value.ts";
 import { storedRange } from "../addresses.ts";
 import { storedFormula } from "../formulas/stored.ts";
 import { ORDER } from "../package/vocabulary.ts";

@@ -2,7 +2,7 @@ import { formatArea, formatRect } from "../../../formula/address.ts";
 import { indexOfFormat, type SetConditionalFormat } from "../../../workbook/edits/rules.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { emptySheet } from "../../../workbook/snapshot.ts";
-import { unlessRefused } from "../failure.ts";
+import { unlessRefused } from "../link.ts";
 import type { Queries } from "../queries.ts";
 import { queueRects } from "../ranges.ts";
 import { asFormula, FORMAT_OPERATORS, fromExcel } from "../vocabulary.ts";

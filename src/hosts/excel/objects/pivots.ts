@@ -1,7 +1,7 @@
 import { rectAt } from "../../../formula/rect.ts";
 import type { SetPivot } from "../../../workbook/edits/objects.ts";
 import type { Pivot, PivotLayout } from "../../../workbook/objects.ts";
-import { unlessRefused } from "../failure.ts";
+import { unlessRefused } from "../link.ts";
 import type { Queries } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
 import { AGGREGATIONS, asFormula, fromExcel } from "../vocabulary.ts";

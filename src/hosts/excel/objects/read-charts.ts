@@ -1,5 +1,5 @@
 import type { Chart, Series } from "../../../workbook/objects.ts";
-import { unlessRefused } from "../failure.ts";
+import { unlessRefused } from "../link.ts";
 import type { Queries } from "../queries.ts";
 import { asFormula, CHART_KINDS, fromExcel } from "../vocabulary.ts";
 

@@ -2,7 +2,7 @@ import { formatRect, sameName } from "../../../formula/address.ts";
 import type { SetTable } from "../../../workbook/edits/tables.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
-import { unlessRefused } from "../failure.ts";
+import { unlessRefused } from "../link.ts";
 import { type Queries, queueItemNames } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
 import { parseSource } from "../vocabulary.ts";

@@ -2,7 +2,7 @@ import { formatArea } from "../../../formula/address.ts";
 import { type Rect, sizeOf, widthOf } from "../../../formula/rect.ts";
 import type { SetValidation } from "../../../workbook/edits/rules.ts";
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
-import { unlessRefused } from "../failure.ts";
+import { unlessRefused } from "../link.ts";
 import type { Queries } from "../queries.ts";
 import { cutColumns, cutInto, queueRects, rangeOn } from "../ranges.ts";
 import { asFormula, fromExcel, parseSource, VALIDATION_OPERATORS } from "../vocabulary.ts";

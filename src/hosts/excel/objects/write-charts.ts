@@ -1,7 +1,7 @@
 import { type Area, parseArea, sameName } from "../../../formula/address.ts";
 import { heightOf, rectAt, widthOf } from "../../../formula/rect.ts";
 import type { SetChart } from "../../../workbook/edits/objects.ts";
-import { WorkbookError } from "../../../workbook/errors.ts";
+import { refuse } from "../../../workbook/errors.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { queueItemNames } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
@@ -20,7 +20,7 @@ export const canPlot = (series: readonly Series[]): boolean =>
 
 function rangeFor({ worksheets }: Excel.Workbook, formula: string): Excel.Range {
   const area = areaIn(formula);
-  if (!area) throw new WorkbookError(`A chart in Excel cannot be given ${formula}. Use the address of one range.`);
+  if (!area) refuse(`A chart in Excel cannot be given ${formula}. Use the address of one range.`);
   return rangeOn(worksheets.getItem(area.sheet), area);
 }
 
