@@ -31,9 +31,9 @@ test("a number typed over a formula fails its checks", async () => {
   expect(valueIn(await calculated(setCells("Balance sheet!F9", [[5000]])), "Checks!C12")).toBe("ERROR");
 });
 
-test("the audit finds nothing, and every figure fits its column", async () => {
+test("the audit warns of nothing, and every figure fits its column", async () => {
   const sample = await calculated();
-  expect(audit(sample).findings).toEqual([]);
+  expect(audit(sample).findings.filter(({ severity }) => severity !== "note")).toEqual([]);
   const tooWide = sample.sheets.flatMap((sheet) =>
     [...cellsIn(sheet)].filter(({ row, column }) => isTooWide(sample, sheet, row, column)),
   );

@@ -1,6 +1,7 @@
+import { isPlainObject } from "es-toolkit";
 import type { Entry } from "../../agent/entries.ts";
 import { newId } from "../../agent/transcript.ts";
-import { isObject, type JsonObject } from "../../base/json.ts";
+import type { JsonObject } from "../../base/json.ts";
 
 // Screenshots and attached files are most of a conversation's size and never change, so each is stored once, by id.
 
@@ -9,8 +10,8 @@ const isMedium = (item: JsonObject): boolean => "png" in item || "bytes" in item
 /** Media stand in lists. An item for which `change` gives undefined is looked into. */
 function mapItems(value: unknown, change: (item: JsonObject) => unknown[] | undefined): unknown {
   if (Array.isArray(value))
-    return value.flatMap((item) => (isObject(item) && change(item)) || [mapItems(item, change)]);
-  if (!isObject(value)) return value;
+    return value.flatMap((item) => (isPlainObject(item) && change(item)) || [mapItems(item, change)]);
+  if (!isPlainObject(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapItems(inner, change)]));
 }
 

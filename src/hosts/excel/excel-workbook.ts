@@ -49,9 +49,11 @@ export class ExcelWorkbook implements Workbook {
   async apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void> {
     if (edits.length === 0) return;
     const { defaultFont } = this.#cache.latest ?? (await this.read({ signal }));
-    await this.#inTurn(() => this.#storeUpgrade(signal), signal);
     const write = () => writeEdits(this.#link, edits, defaultFont, signal).finally(() => this.#outdate(edits));
-    await this.#inTurn(() => this.#events.whileWriting(edits, write), signal);
+    await this.#inTurn(async () => {
+      await this.#storeUpgrade(signal);
+      await this.#events.whileWriting(edits, write);
+    }, signal);
     const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
     this.#events.emit({ kind: "changed", by: "crossfoot", ...(areas.length === edits.length && { areas }) });
   }
