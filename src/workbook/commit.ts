@@ -51,7 +51,9 @@ export async function commit(workbook: Workbook, transaction: Transaction, signa
     if (error !== signal?.reason) await unwind(workbook, before, edits.slice(0, reachedBy(error, edits)), error);
     throw error;
   }
-  return readTargets(workbook, edits.some(movesCells) ? transaction.inverse : edits);
+  // The sheets that were added are there now, so what was written on them can be read.
+  const onSheets = edits.filter(({ kind }) => kind !== "add_sheet");
+  return readTargets(workbook, edits.some(movesCells) ? transaction.inverse : onSheets);
 }
 
 /** Doing it twice is not the same as doing it once, and a read cannot always tell whether it has been done. */
