@@ -25,7 +25,13 @@ export interface TableAttachment {
   readonly notes: readonly string[];
 }
 
-export type Attachment = TableAttachment | { readonly kind: "image"; readonly name: string; readonly image: Image };
+export interface ImageAttachment {
+  readonly kind: "image";
+  readonly name: string;
+  readonly image: Image;
+}
+
+export type Attachment = TableAttachment | ImageAttachment;
 
 const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
 

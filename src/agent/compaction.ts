@@ -62,6 +62,13 @@ function recentStart(entries: readonly Entry[], tokens: number): number {
   return start;
 }
 
+/** What the model has yet to answer stays whole, or it would never see the screenshots that it is asked about. */
+function unreadStart(entries: readonly Entry[]): number {
+  const answered = entries.findLastIndex(({ kind }) => kind === "reply");
+  const start = entries.findIndex(({ kind }, index) => index > answered && (kind === "user" || kind === "briefing"));
+  return start < 0 ? entries.length : start;
+}
+
 /** What must come through word for word: loaded skills, memory, the open plan, and the request being worked on. */
 function keptWhole(thread: readonly Entry[], recent: readonly Entry[]): string[] {
   const older = thread.filter((entry) => !recent.includes(entry));
@@ -71,7 +78,9 @@ function keptWhole(thread: readonly Entry[], recent: readonly Entry[]): string[]
       .map(({ label, outcome }) => [label, outcome?.text ?? ""]),
   );
   const standing = new Map(
-    entriesOf(older, "briefing").flatMap(({ topic, text }) => (topic ? [[topic, text] as const] : [])),
+    entriesOf(older, "briefing").flatMap(({ topic, text }) =>
+      topic && topic !== "cells" ? [[topic, text] as const] : [],
+    ),
   );
   const plan = entriesOf(thread, "plan").findLast(({ status }) => status !== "superseded");
   const checklist = entriesOf(thread, "checklist").at(-1);
@@ -114,7 +123,7 @@ export async function compact(
   const { summary, entries } = sinceCompaction(thread);
   // After an overflow the stated size is wrong or unknown, and what was sent is the only bound there is.
   const context = Math.min(await contextOf(run, agent), overflowed ? tokensUsed(thread, agent) : Infinity);
-  const start = keepRecent ? recentStart(entries, RECENT * context) : entries.length;
+  const start = Math.min(keepRecent ? recentStart(entries, RECENT * context) : entries.length, unreadStart(entries));
   const older = toMessages(entries.slice(0, start));
   if (older.every(({ role }) => role === "user") || (!overflowed && tokensIn(older) < RECENT * context)) {
     return overflowed && keepRecent && compact(run, agent, { keepRecent: false, overflowed });

@@ -1,14 +1,15 @@
-import { readTargets } from "../workbook/commit.ts";
-import type { ReplyEntry, SubagentEntry, Verdict } from "./entries.ts";
+import { entriesOf, type ReplyEntry, type SubagentEntry } from "./entries.ts";
 import { Halt } from "./halt.ts";
 import { noticeOf } from "./interruption.ts";
 import { runLoop } from "./loop.ts";
 import type { Run } from "./run.ts";
+import { checkFigures } from "./verification/figures.ts";
+import { checkOneCell } from "./verification/one-cell.ts";
 import type { Verification } from "./verification/round.ts";
-import { markFalseFigures, summarise } from "./verification/summary.ts";
+import type { Summary } from "./verification/summary.ts";
 import { unverified } from "./verification/verdict.ts";
 import { verify } from "./verification/verify.ts";
-import { isTrivial } from "./verification/work.ts";
+import { isEmpty, isTrivial, netChangeOf } from "./verification/work.ts";
 
 type Closing = ReplyEntry | SubagentEntry;
 
@@ -18,10 +19,11 @@ export type Job = (verification: Verification) => Promise<Closing | undefined>;
 const textOf = (closing: Closing | undefined): string =>
   (closing?.kind === "reply" ? closing.text : closing?.report) ?? "";
 
-async function release(run: Run, closing: Closing): Promise<void> {
-  const text = await markFalseFigures(run, textOf(closing));
-  if (closing.kind === "reply") run.transcript.update(closing, { withheld: false, text });
-  else run.transcript.update(closing, { withheld: false, report: text });
+async function release(run: Run, closing: Closing | undefined, kind: "summary" | "answer"): Promise<void> {
+  if (!closing) return;
+  const { marked } = await checkFigures(run, textOf(closing), kind);
+  if (closing.kind === "reply") run.transcript.update(closing, { withheld: false, text: marked });
+  else run.transcript.update(closing, { withheld: false, report: marked });
 }
 
 export const answerRequest: Job = async ({ run, agent, turnLimit }) => {
@@ -34,25 +36,46 @@ export const answerRequest: Job = async ({ run, agent, turnLimit }) => {
   return end.reply;
 };
 
-async function needsVerifying({ workbook, work }: Run, signal: AbortSignal): Promise<boolean> {
-  if (work.writes === 0) return false;
-  const now = await readTargets(workbook, work.inverse, signal);
-  return !isTrivial(now, work.netChange(now));
+async function extentOf(run: Run): Promise<"nothing" | "one cell" | "more"> {
+  if (run.work.writes === 0) return "nothing";
+  const { now, change } = await netChangeOf(run);
+  return isEmpty(change) ? "nothing" : isTrivial(now, change) ? "one cell" : "more";
 }
 
 /** How long an interrupted run waits for the workbook, which answers nothing while a cell is being edited. */
 const LAST_LOOK_MS = 1_000;
 
-async function recordInterruption(run: Run, error: unknown, verdict: Verdict | undefined): Promise<void> {
-  const notice = noticeOf(error, run.signal);
-  const changed = await needsVerifying(run, AbortSignal.timeout(LAST_LOOK_MS)).catch(() => true);
+async function recordInterruption(run: Run, error: unknown): Promise<void> {
+  const extent = await extentOf({ ...run, signal: AbortSignal.timeout(LAST_LOOK_MS) }).catch(() => "more");
   const ending = run.signal.aborted ? "was stopped" : error instanceof Halt ? "paused" : "failed";
-  if (changed)
+  if (extent === "more")
     run.transcript.add("summary", {
       text: "",
-      verdict: verdict ?? unverified(`The run ${ending} before its changes were verified.`),
+      verdict: unverified(`The run ${ending} before its changes were verified.`),
     });
-  run.transcript.add("notice", notice);
+  run.transcript.add("notice", noticeOf(error, run.signal));
+}
+
+/** What a batch run applied that a person would have been asked about. */
+function withCautions({ id, transcript }: Run, { text, verdict }: Summary): Summary {
+  const cautions = entriesOf(transcript.entries.get(), "card")
+    .filter(({ run, approval }) => run === id && approval?.by === "approve-all")
+    .flatMap((card) => card.cautions ?? [])
+    .map((issue) => ({ cells: [], issue: `Applied with nobody to ask. ${issue}`, needsJudgment: true }));
+  return { text, verdict: { ...verdict, noted: [...cautions, ...(verdict.noted ?? [])] } };
+}
+
+async function close(verification: Verification, closing: Closing | undefined): Promise<void> {
+  const { run, skipped } = verification;
+  const extent = await extentOf(run);
+  const switchedOff = { text: textOf(closing), verdict: unverified("Verification was switched off.") };
+  if (extent === "nothing" || (skipped && extent === "one cell")) return release(run, closing, "answer");
+  const result = skipped
+    ? switchedOff
+    : await (extent === "more" ? verify(verification) : checkOneCell(run, textOf(closing)));
+  if (typeof result !== "string") return void run.transcript.add("summary", withCautions(run, result));
+  await release(run, closing, "summary");
+  run.transcript.add("notice", { tone: "info", text: result });
 }
 
 /**
@@ -60,24 +83,12 @@ async function recordInterruption(run: Run, error: unknown, verdict: Verdict | u
  * ends, so no job can get round verification. False if it was interrupted and can be resumed.
  */
 export async function completeRun(run: Run, prepare: () => Promise<Verification>, job: Job): Promise<boolean> {
-  let verdict: Verdict | undefined;
   try {
     const verification = await prepare();
-    const closing = await job(verification);
-    if (!(await needsVerifying(run, run.signal))) {
-      if (closing?.withheld) await release(run, closing);
-    } else if (verification.skipped) {
-      run.transcript.add("summary", {
-        text: textOf(closing),
-        verdict: unverified("Verification was switched off."),
-      });
-    } else {
-      verdict = await verify(verification);
-      run.transcript.add("summary", await summarise(run, verification.agent, verdict));
-    }
+    await close(verification, await job(verification));
     return true;
   } catch (error) {
-    await recordInterruption(run, error, verdict);
+    await recordInterruption(run, error);
     return false;
   }
 }

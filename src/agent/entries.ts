@@ -32,8 +32,9 @@ export interface BriefingEntry extends Stamp {
   readonly kind: "briefing";
   readonly text: string;
   readonly pictures?: readonly Picture[];
-  /** The newest briefing on each topic holds until it is replaced, so compaction keeps it whole. */
-  readonly topic?: "brief" | "mode" | "workbook" | "memory";
+  readonly attachments?: readonly Attachment[];
+  /** The newest briefing on each topic holds until it is replaced, so compaction keeps it whole, but for `cells`. */
+  readonly topic?: "brief" | "mode" | "workbook" | "cells" | "memory";
 }
 
 export interface ReplyEntry extends Stamp {
@@ -89,6 +90,8 @@ export interface CardEntry extends Stamp {
   readonly notes: readonly string[];
   /** Why the user has to decide even under Approve all. */
   readonly warnings: readonly string[];
+  /** Likewise, but a batch run with nobody to ask goes ahead, and its result names them. */
+  readonly cautions?: readonly string[];
   /** Absent for a card that changes no value. */
   readonly effect?:
     | { readonly state: "working" }
@@ -114,7 +117,7 @@ export interface Review {
   readonly suggestions: readonly string[];
   /** What the Reviewer could not check. */
   readonly notChecked: readonly string[];
-  /** Points that code raised for judgment, by their number in the brief, which the Reviewer found to be mistaken. */
+  /** Points, by their number in the brief, which the Reviewer found to be mistaken. */
   readonly cleared: readonly { readonly point: number; readonly reason: string }[];
 }
 
@@ -127,6 +130,8 @@ export interface RoundEntry extends Stamp {
   readonly examination?: Examination;
   readonly pictures: readonly Picture[];
   readonly review?: Review;
+  /** The user changed the workbook under it, so another round follows. */
+  readonly outdated?: true;
   /** What went back to the agent to be fixed. */
   readonly problems: readonly Concern[];
 }
@@ -140,9 +145,14 @@ export interface Verdict {
   readonly reason?: string;
   readonly problems: readonly Concern[];
   readonly judgments: readonly Concern[];
+  /** What code suspected and nobody took up. It is shown, and does not change the verdict. */
+  readonly noted?: readonly Concern[];
+  /** What the Reviewer found to be mistaken, and why. */
+  readonly cleared?: readonly (Concern & { readonly reason: string })[];
+  readonly suggestions?: readonly string[];
   /** Faults that were there before the work. */
   readonly inherited: readonly Concern[];
-  /** Problems of earlier rounds that did not come back. */
+  /** Points raised earlier in the pass that did not come back. */
   readonly fixed: readonly Concern[];
   readonly checked: readonly string[];
   /** What was not checked or only in part, and why. */
@@ -239,6 +249,10 @@ export type EntryOf<Kind extends Entry["kind"]> = Extract<Entry, { kind: Kind }>
 
 export const entriesOf = <Kind extends Entry["kind"]>(entries: readonly Entry[], kind: Kind): EntryOf<Kind>[] =>
   entries.filter((entry): entry is EntryOf<Kind> => entry.kind === kind);
+
+/** Whether the run has got as far as verification. */
+export const hasRound = (entries: readonly Entry[], run: string): boolean =>
+  entries.some((entry) => entry.kind === "round" && entry.run === run);
 
 export const VERDICT_NAMES: Readonly<Record<VerdictKind, string>> = {
   verified: "Verified",

@@ -26,7 +26,7 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
     run.checkSpending();
     agent.beforeTurn?.(turnsLeft);
     const { text, calls, reasoning, usage, imagesDropped } = await askWithinContext(run, agent);
-    const withheld = isClosing(agent, calls) && (agent.holdsText?.() ?? false);
+    const withheld = (agent.holdsText?.() ?? false) && mayReportResults(agent, text, calls);
     const fields = {
       text,
       withheld,
@@ -46,11 +46,11 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
   return { kind: "out-of-turns" };
 }
 
-/** Text is the last word when no call follows it, or one that ends the run. */
-function isClosing({ tools }: Agent, calls: readonly ToolCall[]): boolean {
-  const endsRun = ({ name }: ToolCall) =>
-    tools.some((tool) => tool.name === name && tool.kind === "control" && tool.endsRun);
-  return calls.length === 0 || calls.some(endsRun);
+/** All but a remark with no figure in it, beside a call that goes on with the work. */
+function mayReportResults({ tools }: Agent, text: string, calls: readonly ToolCall[]): boolean {
+  const called = tools.filter((tool) => calls.some(({ name }) => name === tool.name));
+  const endsRun = called.some((tool) => tool.kind === "control" && tool.endsRun);
+  return endsRun || called.every(({ kind }) => kind === "control") || /(?<![\p{L}\d$])\$?\d/u.test(text);
 }
 
 function haltOnRepeats(failures: Map<string, number>, settled: readonly SettledCall[]): void {

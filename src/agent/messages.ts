@@ -47,7 +47,11 @@ function partOf(attachment: Attachment): string | Image {
   }
 }
 
-function userMessage({ text, selection, attachments = [] }: UserEntry): Message {
+function userMessage({
+  text,
+  selection,
+  attachments = [],
+}: Pick<UserEntry, "text" | "selection" | "attachments">): Message {
   const parts = attachments.map(partOf);
   const [notes, images] = [
     parts.filter((part) => typeof part === "string"),
@@ -107,6 +111,7 @@ export function toMessages(entries: readonly Entry[]): Message[] {
   const messagesFor = (entry: Entry): Message[] => {
     switch (entry.kind) {
       case "briefing":
+        if (entry.attachments?.length) return [userMessage(entry)];
         return [{ role: "user", ...illustrated(entry.text, picturesOf(entry), recent.has(entry)) }];
       case "user":
         return [userMessage(entry)];

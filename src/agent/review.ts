@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Concern, Review } from "./entries.ts";
+import type { Concern, Review, Verdict } from "./entries.ts";
 
 const concern = z.object({
   cells: z.union([z.array(z.string()), z.string().transform((cell) => [cell])]).default([]),
@@ -8,10 +8,15 @@ const concern = z.object({
   needs_judgment: z.boolean().default(false),
 });
 
+const sentences = z
+  .array(z.string())
+  .default([])
+  .transform((list) => list.filter((text) => text.trim() !== ""));
+
 const report = z.object({
-  correct: z.array(z.string()).default([]),
+  correct: sentences,
   concerns: z.array(concern),
-  suggestions: z.array(z.string()).default([]),
+  suggestions: sentences,
   not_checked: z.array(z.string()).catch([]),
   // Anything unclear here clears nothing, and does not spoil the rest of the report.
   cleared: z.array(z.object({ point: z.coerce.number(), reason: z.string().trim().min(1) })).catch([]),
@@ -23,6 +28,8 @@ export const REVIEW_SHAPE =
 function parse(json: string): Review | undefined {
   try {
     const { concerns, not_checked: notChecked, ...rest } = report.parse(JSON.parse(json));
+    // A report that says nothing is no review.
+    if ([concerns, rest.correct, rest.suggestions, rest.cleared].every((list) => list.length === 0)) return undefined;
     return {
       ...rest,
       notChecked,
@@ -43,6 +50,19 @@ export function parseReview(text: string): Review | undefined {
 
 export const describeConcern = ({ cells, issue }: Pick<Concern, "cells" | "issue">): string =>
   cells.length > 0 ? `${cells.join(", ")}: ${issue}` : issue;
+
+/** All in a verdict that needs nothing of the user, by heading. */
+export const otherPoints = (verdict: Verdict): [heading: string, points: string[]][] => [
+  ["Also noticed", (verdict.noted ?? []).map(describeConcern)],
+  ["Not checked", [...verdict.notChecked]],
+  ["There before this work", verdict.inherited.map(describeConcern)],
+  ["The Reviewer suggests", [...(verdict.suggestions ?? [])]],
+  [
+    "Cleared by the Reviewer",
+    (verdict.cleared ?? []).map((point) => `${describeConcern(point)} Reason: ${point.reason}`),
+  ],
+  ["Fixed during verification", verdict.fixed.map(describeConcern)],
+];
 
 /** A heading and its bullets, or nothing when there are none. */
 export const bulleted = (heading: string, items: readonly string[]): string[] =>

@@ -46,7 +46,7 @@ export interface Caller {
 export interface Agent extends Caller {
   readonly model: Model;
   readonly system: string;
-  /** While true, text is not streamed, and closing text is withheld. */
+  /** While true, text is not streamed, and whatever could report a result is withheld. */
   holdsText?(): boolean;
   beforeTurn?(turnsLeft: number): void;
   /** Calls made on the last turn are not run, since nobody would read their results. */

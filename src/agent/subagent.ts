@@ -4,7 +4,9 @@ import { paginate } from "../analysis/reading/pages.ts";
 import { messageOf } from "../base/wording.ts";
 import { describeFindings } from "../checks/describe-findings.ts";
 import type { Model } from "../model/model.ts";
+import type { ImageAttachment } from "./attachment.ts";
 import { entriesOf, type SubagentEnding, type SubagentEntry } from "./entries.ts";
+import { describeIfSmall } from "./excerpts.ts";
 import { runLoop } from "./loop.ts";
 import { describeSheets } from "./orientation.ts";
 import { DEFAULT_TURNS, MOST_TURNS, type Role } from "./role.ts";
@@ -14,6 +16,7 @@ export interface Assignment {
   readonly role: Role;
   readonly model: Model;
   readonly task: string;
+  readonly images?: readonly ImageAttachment[];
   readonly maxTurns?: number;
   readonly name?: string;
   readonly parent?: string;
@@ -52,6 +55,8 @@ async function briefFor(run: Run, { role, task }: Assignment, turns: number): Pr
   const { workbook, examiner, signal } = run;
   const snapshot = await workbook.read({ signal });
   const facts = [describeSheets(snapshot)];
+  const cells = describeIfSmall(snapshot);
+  if (cells) facts.push(cells);
   if (role.getsFindings) {
     const findings = await raceSignal(examiner.audit(snapshot, { host: workbook.host, signal }), signal);
     facts.push(`[Crossfoot] The audit's findings:\n${paginate(describeFindings(findings))}`);
@@ -68,7 +73,11 @@ async function briefFor(run: Run, { role, task }: Assignment, turns: number): Pr
 async function work(run: Run, assignment: Assignment, { id: thread, name, maxTurns }: SubagentEntry): Promise<Report> {
   const { role, model } = assignment;
   const tell = (text: string) => run.transcript.add("briefing", { text: `[Crossfoot] ${text}` }, thread);
-  run.transcript.add("briefing", { text: await briefFor(run, assignment, maxTurns), topic: "brief" }, thread);
+  run.transcript.add(
+    "briefing",
+    { text: await briefFor(run, assignment, maxTurns), topic: "brief", attachments: assignment.images },
+    thread,
+  );
   const agent: Agent = {
     thread,
     name,

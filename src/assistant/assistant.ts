@@ -45,11 +45,15 @@ export interface Chat {
   stop(): void;
   /** Retry or Continue, as the last notice offers. */
   resume(): void;
+  /** Verifies a run's changes as they stand now, where that was interrupted or failed before. */
+  verify(runId: string): void;
   /** Resolves when nothing is running. */
   idle(): Promise<void>;
   commands(): readonly Command[];
   setMode(mode: Mode): void;
   setApproveAll(on: boolean): void;
+  /** For a batch run. The model is told that nobody can answer, and Approve all covers a card's cautions. */
+  setUnattended(): void;
   decide(cardId: string, decision: Decision): void;
   answer(questionId: string, answer: string): void;
   reviewPlan(planId: string): void;

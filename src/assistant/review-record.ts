@@ -1,3 +1,5 @@
+import { attributed } from "../agent/attribution.ts";
+import type { Change } from "../agent/change.ts";
 import { costOf, describeCost } from "../agent/cost.ts";
 import {
   type CardEntry,
@@ -8,7 +10,8 @@ import {
   VERDICT_NAMES,
   type Verdict,
 } from "../agent/entries.ts";
-import { describeConcern } from "../agent/review.ts";
+import { describeConcern, otherPoints } from "../agent/review.ts";
+import { counted } from "../base/wording.ts";
 import { formatArea } from "../formula/address.ts";
 import { type Html, html } from "./html.ts";
 
@@ -27,21 +30,25 @@ const list = (heading: string, items: readonly string[]): Html | false =>
 
 const concerns = (heading: string, items: readonly Concern[]) => list(heading, items.map(describeConcern));
 
-function decision({ status, approval, detail }: CardEntry): string {
+const SINCE = { applied: undefined, undone: "Undone since", lost: "No longer in the workbook" };
+
+function decision({ status, approval, detail }: CardEntry, state: Change["state"] = "applied"): string {
   const by =
     approval &&
     `${approval.by === "user" ? "Approved by the user" : "Approved under Approve all"} at ${moment(approval.at)}`;
-  return [by, status === "applied" ? undefined : `Not applied (${status})`, detail].filter(Boolean).join(". ");
+  return [by, status === "applied" ? undefined : `Not applied (${status})`, detail, SINCE[state]]
+    .filter(Boolean)
+    .join(". ");
 }
 
-function change(card: CardEntry): Html {
+function change(card: CardEntry, state: Change["state"] | undefined): Html {
   const { title, rows, cellsNotShown, actions, replacedFormulas } = card.preview;
   const outputs = card.effect?.state === "ready" ? card.effect.outputs : [];
   const cells = rows.map(
     (row) =>
       html`<tr><td>${row.cells}</td><td>${row.label}</td><td><code>${row.before}</code></td><td><code>${row.after}</code></td></tr>`,
   );
-  return html`<h3>${title}</h3><p class="quiet">Proposed by ${card.proposer}. ${decision(card)}</p>
+  return html`<h3>${title}</h3><p class="quiet">Proposed by ${card.proposer}. ${decision(card, state)}</p>
 ${rows.length > 0 && html`<table><tr><th>Cells</th><th>Label</th><th>Before</th><th>After</th></tr>${cells}</table>`}
 ${cellsNotShown > 0 && html`<p>${cellsNotShown} more cells are not listed.</p>`}
 ${list("Formulas replaced by typed values", replacedFormulas)}
@@ -53,7 +60,7 @@ ${list(
   "Predicted effect",
   outputs.map(({ label, cell, before, after }) => `${label} (${cell}): ${before} → ${after ?? "cannot predict"}`),
 )}
-${list("Notes", [...card.warnings, ...card.notes])}`;
+${list("Notes", [...card.warnings, ...(card.cautions ?? []), ...card.notes])}`;
 }
 
 function round({ round: number, pictures, review, problems }: RoundEntry): Html {
@@ -62,33 +69,44 @@ function round({ round: number, pictures, review, problems }: RoundEntry): Html 
       html`<figure><img alt="${formatArea(area)}" src="data:image/png;base64,${png}"><figcaption>${formatArea(area)}</figcaption></figure>`,
   );
   return html`<h3>Round ${number}</h3>${figures}${concerns("Problems found", problems)}
-${list("The Reviewer found correct", review?.correct ?? [])}${list("The Reviewer suggested", review?.suggestions ?? [])}`;
+${list("The Reviewer found correct", review?.correct ?? [])}`;
 }
 
 function checks(verdict: Verdict): Html {
-  return html`${list("Checked", verdict.checked)}${list("Not checked", verdict.notChecked)}${concerns("Fixed", verdict.fixed)}${concerns("There before this work", verdict.inherited)}`;
+  return html`${otherPoints(verdict).map(([heading, points]) => html`${list(heading, points)}`)}${list("Checked", verdict.checked)}`;
 }
 
 /** One self-contained page on a run, for someone who was not there. It has no script and fetches nothing. */
-export function reviewRecord(entries: readonly Entry[], summaryId: string, workbookName: string): string {
+export function reviewRecord(
+  entries: readonly Entry[],
+  summaryId: string,
+  workbookName: string,
+  journal: readonly Change[],
+): string {
   const summary = entriesOf(entries, "summary").find(({ id }) => id === summaryId);
   if (!summary) throw new Error("That summary is no longer in the conversation.");
   const run = entries.slice(0, entries.indexOf(summary)).filter((entry) => entry.run === summary.run);
   const { verdict } = summary;
+  const stateOf = (card: CardEntry) => journal.find(({ id }) => id === card.change)?.state;
+  const made = entriesOf(run, "card").filter((card) => card.change !== undefined);
+  const gone = made.filter((card) => (stateOf(card) ?? "applied") !== "applied").length;
+  const undone =
+    gone > 0 &&
+    html`<p class="verdict"><strong>Undone.</strong> ${gone} of the ${counted(made.length, "change")} of this run ${gone === 1 ? "is" : "are"} no longer in the workbook, so the verdict below is not about it as it stands.</p>`;
   const models = [...new Set(entriesOf(run, "reply").map(({ model }) => model))];
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <title>Review record: ${workbookName}</title>${STYLE}</head><body>
 <h1>Review record: ${workbookName}</h1><p class="quiet">${moment(summary.at)}. Models: ${models.join(", ")}. Cost: ${describeCost(costOf(run))}.</p>
-<p class="verdict ${verdict.kind}"><strong>${VERDICT_NAMES[verdict.kind]}.</strong> ${verdict.reason} ${verdict.reviewedBy && `Reviewed by ${verdict.reviewedBy}.`}</p>
+${undone}<p class="verdict ${undone ? "" : verdict.kind}"><strong>${VERDICT_NAMES[verdict.kind]}.</strong> ${verdict.reason} ${verdict.reviewedBy && `Reviewed by ${verdict.reviewedBy}.`}</p>
 ${concerns("Problems that remain", verdict.problems)}${concerns("Open judgments", verdict.judgments)}
 <h2>Request</h2>${entriesOf(run, "user").map(({ text }) => html`<p class="text">${text}</p>`)}
 ${list(
   "Questions",
   entriesOf(run, "question").map(({ question, answer }) => `${question} ${answer ?? "(not answered)"}`),
 )}
-${summary.text && html`<h2>The agent's summary</h2><p class="text">${summary.text}</p>`}
-<h2>Changes</h2>${entriesOf(run, "card").map(change)}
+${summary.text && html`<h2>The agent's summary</h2><p class="text">${attributed(summary.text)}</p>`}
+<h2>Changes</h2>${entriesOf(run, "card").map((card) => change(card, stateOf(card)))}
 <h2>Verification</h2>${checks(verdict)}${entriesOf(run, "round").map(round)}
 </body></html>`.markup;
 }

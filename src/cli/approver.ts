@@ -53,6 +53,7 @@ export function answerCards(
   const answered = new Set<string>();
   const asks = canAsk && policy !== "none";
   chat.setApproveAll(policy === "all");
+  if (!canAsk) chat.setUnattended();
   chat.entries.listen(async () => {
     const open = chat.entries
       .get()

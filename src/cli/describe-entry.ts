@@ -1,3 +1,4 @@
+import { attributed } from "../agent/attribution.ts";
 import {
   type CardEntry,
   type Entry,
@@ -7,7 +8,8 @@ import {
   type Verdict,
 } from "../agent/entries.ts";
 import { describePlan } from "../agent/plan.ts";
-import { bulleted, describeConcern } from "../agent/review.ts";
+import { bulleted, describeConcern, otherPoints } from "../agent/review.ts";
+import { oneLine } from "../analysis/reading/notation.ts";
 
 const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
   checking: "checking in code",
@@ -52,26 +54,32 @@ export function describeCard(card: CardEntry): string {
     ...(replacedFormulas.length > 0 ? [`Replaces formulas with typed values: ${replacedFormulas.join(", ")}`] : []),
     ...card.notes,
     ...describeEffect(card),
-    ...card.warnings.map((warning) => `Warning: ${warning}`),
+    ...[...card.warnings, ...(card.cautions ?? [])].map((warning) => `Warning: ${warning}`),
   ];
   return [`${card.proposer} proposes: ${title}`, ...lines.map((line) => `  ${line.replaceAll("\n", "\n    ")}`)].join(
     "\n",
   );
 }
 
-function describeVerdict({ kind, reason, reviewedBy, problems, judgments, notChecked }: Verdict): string {
+function describeVerdict(verdict: Verdict): string {
+  const { kind, reason, reviewedBy, problems, judgments } = verdict;
+  const lists: [string, string[]][] = [
+    ["Problems", problems.map(describeConcern)],
+    ["For your judgment", judgments.map(describeConcern)],
+    ...otherPoints(verdict),
+  ];
+  const reviewer = reviewedBy ? ` (reviewed by ${reviewedBy})` : "";
+  const shown = (point: string) => attributed(oneLine(point));
   return [
-    `Verdict: ${VERDICT_NAMES[kind].toLowerCase()}${reviewedBy ? ` (reviewed by ${reviewedBy})` : ""}${reason ? `. ${reason}` : ""}`,
-    ...bulleted("Problems:", problems.map(describeConcern)),
-    ...bulleted("For your judgment:", judgments.map(describeConcern)),
-    ...bulleted("Not checked:", notChecked),
+    oneLine(`Verdict: ${VERDICT_NAMES[kind].toLowerCase()}${reviewer}${reason ? `. ${reason}` : ""}`),
+    ...lists.flatMap(([heading, points]) => bulleted(`${heading}:`, points.map(shown))),
   ].join("\n");
 }
 
-/** Under --approve all nobody sees the card, and a one-cell change has no verdict to report its harm. */
+/** Under --approve all nobody sees the card. */
 function describeOutcome(card: CardEntry): string {
   const { preview, status, detail } = card;
-  const harm = status === "applied" ? describeHarm(card) : [];
+  const harm = status === "applied" ? [...(card.cautions ?? []), ...describeHarm(card)] : [];
   return [`${preview.title}: ${status}${detail ? ` (${detail})` : ""}`, ...harm].join("\n  ");
 }
 
@@ -103,7 +111,12 @@ export function progressOf(entry: Entry): string | undefined {
 }
 
 /** What an entry adds to the result on standard output. */
-export function resultOf(entry: Entry, all: readonly Entry[]): string | undefined {
+export function resultOf(entry: Entry, all: readonly Entry[]): string {
+  const words = attributed(wordsOf(entry, all) ?? "");
+  return [words, entry.kind === "summary" && describeVerdict(entry.verdict)].filter(Boolean).join("\n\n");
+}
+
+function wordsOf(entry: Entry, all: readonly Entry[]): string | undefined {
   switch (entry.kind) {
     case "reply": {
       const isClosing =
@@ -119,7 +132,7 @@ export function resultOf(entry: Entry, all: readonly Entry[]): string | undefine
     case "plan":
       return describePlan(entry.plan);
     case "summary":
-      return [entry.text, describeVerdict(entry.verdict)].filter(Boolean).join("\n\n");
+      return entry.text;
     case "notice":
       return entry.tone === "info" && !entry.resume ? entry.text : undefined;
     case "user":

@@ -35,12 +35,23 @@ export function eventOf(entry: Entry, all: readonly Entry[]): Event | undefined 
       return { type: "subagent", name, role, task, model, status: ending ?? "started", report, cost };
     }
     case "card": {
-      const { proposer, preview, notes, warnings, effect, status, detail, approval } = entry;
+      const { proposer, preview, notes, warnings, cautions, effect, status, detail, approval } = entry;
       const isOpen =
         status === "queued" || status === "waiting" || status === "applying" || effect?.state === "working";
       return isOpen
         ? undefined
-        : { type: "card", proposer, ...preview, notes, warnings, effect, status, detail, approvedBy: approval?.by };
+        : {
+            type: "card",
+            proposer,
+            ...preview,
+            notes,
+            warnings,
+            cautions,
+            effect,
+            status,
+            detail,
+            approvedBy: approval?.by,
+          };
     }
     case "round": {
       const { round, stage, sections, examination, pictures, review, problems } = entry;

@@ -19,7 +19,7 @@ test("each request of a 20-turn run begins with the bytes of the one before", as
   const app = await harness({ main: Array.from({ length: 19 }, (_, index) => turn(index)) });
   await app.ask("Work.");
   const bodies = app.server.bodies.filter((body) => speakerOf(JSON.parse(body)) !== "reviewer");
-  expect(bodies.length).toBe(22);
+  expect(bodies.length).toBe(21);
   for (const [index, body] of bodies.slice(1).entries())
     expect(body.startsWith(bodies[index].slice(0, -"]}".length))).toBe(true);
 });

@@ -195,7 +195,7 @@ describe("the Subagent model", () => {
     const app = await harness(build, { settings: { subagentModel: { ...other.server.choice, model: "other-lab" } } });
     await app.ask("Build.");
     expect(modelsUsed(other)).toEqual({ builder: "other-lab", reviewer: "other-lab" });
-    expect(Object.keys(modelsUsed(app))).toEqual(["main", "look", "summary"]);
+    expect(Object.keys(modelsUsed(app))).toEqual(["main", "look"]);
     expect(app.verdict().reviewedBy).toBe("other-lab");
   });
 

@@ -30,7 +30,7 @@ describe("a model that declares success early", () => {
     const drafts = [];
     app.chat.activity.listen(() => drafts.push(app.chat.activity.get().main?.draft ?? ""));
     await app.ask("Add a margin.");
-    expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", "look", "reviewer", "summary"]);
+    expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", "look", "reviewer"]);
     expect(imagesIn(app.requestsOf("look")[0])).toHaveLength(1);
     expect(drafts.join("") + shownText(app)).toBe("");
     expect(app.entries("summary")).toMatchObject([
@@ -53,6 +53,7 @@ describe("a model that declares success early", () => {
   test("cannot slip a write in with its summary", async () => {
     const app = await harness({
       main: [addMargin],
+      look: "Margin is 9 (Model!B5).",
       summary: [calls(write("Model!B2", [[0, 0]]), spawn(["builder", "Break it"])), "Summary."],
     });
     await app.ask("Add a margin.");
@@ -106,19 +107,22 @@ describe("the verdict", () => {
     });
   });
 
-  test.each(["Looks fine to me!", "{}", '{"verdict": "approved"}', '{"concerns": "none"}'])(
-    "is not verified when the Reviewer says %s",
-    async (text) => {
-      const app = await harness({ main: [addMargin], reviewer: text });
-      await app.ask("Add a margin.");
-      expect(app.requestsOf("reviewer")).toHaveLength(2);
-      expect(app.verdict()).toMatchObject({
-        kind: "not-verified",
-        reason: "The Reviewer gave no valid report.",
-        reviewedBy: undefined,
-      });
-    },
-  );
+  test.each([
+    "Looks fine to me!",
+    "{}",
+    '{"correct": [" "], "concerns": [], "suggestions": []}',
+    '{"verdict": "approved"}',
+    '{"concerns": "none"}',
+  ])("is not verified when the Reviewer says %s", async (text) => {
+    const app = await harness({ main: [addMargin], reviewer: text });
+    await app.ask("Add a margin.");
+    expect(app.requestsOf("reviewer")).toHaveLength(2);
+    expect(app.verdict()).toMatchObject({
+      kind: "not-verified",
+      reason: "The Reviewer gave no valid report.",
+      reviewedBy: undefined,
+    });
+  });
 
   test("is not verified when the Reviewer's endpoint fails", async () => {
     const app = await harness({ main: [addMargin], reviewer: { status: 500 } });
@@ -185,7 +189,7 @@ describe("the verdict", () => {
     expect((await verdictWith(["warning"], [{ point: 1 }])).kind).toBe("needs-judgment");
     expect(await verdictWith(["warning"], both)).toMatchObject({
       kind: "verified",
-      checked: expect.arrayContaining([expect.stringContaining("Row 1 is a heading.")]),
+      cleared: [{ reason: "Row 1 is a heading." }],
     });
     expect((await verdictWith(["error", "warning"], both)).kind).toBe("problems-remain");
   });
@@ -238,7 +242,10 @@ describe("problems", () => {
 });
 
 test("the Reviewer gets the request, the ranges and its playbook, and none of the agent's reasoning", async () => {
-  const app = await harness({ main: [{ text: "SECRET PLAN", ...addMargin }, "SECRET CLAIM"], look: "SECRET REMARK" });
+  const app = await harness({
+    main: [{ text: "SECRET PLAN", ...addMargin }, "SECRET CLAIM"],
+    look: [{ text: "SECRET REMARK", ...calls(call("get_selection")) }],
+  });
   await app.ask("Add a profit margin row.");
   const heard = app.heardBy("reviewer");
   expect(heard).not.toContain("SECRET");

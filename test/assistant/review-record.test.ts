@@ -16,7 +16,7 @@ test("the review record holds the whole run in one page, with everyone's text as
     model: { ...app.server.choice, apiKey: "sk-secret-key" },
   });
   await app.ask(`Add a margin. ${HOSTILE}`);
-  const page = reviewRecord(app.chat.entries.get(), app.entries("summary")[0].id, HOSTILE);
+  const page = reviewRecord(app.chat.entries.get(), app.entries("summary")[0].id, HOSTILE, []);
   for (const part of [
     "Add a margin.",
     "Approved under Approve all",

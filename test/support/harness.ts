@@ -38,6 +38,7 @@ export async function startHarness(speakers = {}, options = {}) {
     snapshot = smallModel(),
     storage = memoryStorage(),
     approveAll = true,
+    attended = false,
     settings,
     server: serverOptions,
     ...rest
@@ -49,6 +50,7 @@ export async function startHarness(speakers = {}, options = {}) {
   const { chat, setup } = assistant;
   await setup.save({ ...setup.settings.get(), model: server.choice, ...settings });
   chat.setApproveAll(approveAll);
+  if (approveAll && !attended) chat.setUnattended();
   const entries = (kind) => entriesOf(chat.entries.get(), kind);
   const requestsOf = (speaker) => server.requests.filter((request) => speakerOf(request) === speaker);
   return {

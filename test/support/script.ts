@@ -1,7 +1,7 @@
 const STAGES = [
-  ["look", /Do not write the summary yet\.$/],
+  ["look", /Look for what formulas do not show/],
   ["fix", /the work will be checked again\.$/],
-  ["summary", /\[Crossfoot\] Verification is over/],
+  ["summary", /\[Crossfoot\] (Verification is over|These figures in your summary)/],
 ];
 
 const ROLES = ["Explore", "Audit", "Builder", "Reviewer", "Plan", "Oracle", "Test"];
@@ -42,7 +42,6 @@ export const concern = (cell, issue, needsJudgment = false) => ({
 });
 
 const DEFAULTS = {
-  look: "Looks right.",
   fix: "No change.",
   summary: "The work is done.",
   reviewer: review(),
@@ -52,15 +51,18 @@ const DEFAULTS = {
 /**
  * A `respond` for startModelServer, from each speaker's replies in order. A reply is text, a scripted reply, or a
  * function of the request. In place of a list, one reply serves every time. A speaker with nothing left says "Done.",
- * but the Reviewer approves.
+ * but the Reviewer approves, and `look` gives the summary.
  */
 export function script(speakers) {
   const turns = {};
-  return async (request) => {
-    const speaker = speakerOf(request);
+  const nextOf = (speaker) => {
     const replies = speakers[speaker];
     turns[speaker] = (turns[speaker] ?? -1) + 1;
-    const next = (Array.isArray(replies) ? replies[turns[speaker]] : replies) ?? DEFAULTS[speaker] ?? "Done.";
+    return (Array.isArray(replies) ? replies[turns[speaker]] : replies) ?? DEFAULTS[speaker];
+  };
+  return async (request) => {
+    const speaker = speakerOf(request);
+    const next = nextOf(speaker) ?? (speaker === "look" ? nextOf("summary") : "Done.");
     const reply = typeof next === "function" ? await next(request) : next;
     return typeof reply === "string" ? { text: reply } : reply;
   };

@@ -13,11 +13,13 @@ export type Answer =
 /** The user's answers to cards. Only a front end calls `decide`, so nothing that a model writes can approve. */
 export class Approvals {
   readonly approveAll = atom(false);
+  /** A batch run, with nobody to ask. */
+  isUnattended = false;
   private open?: { readonly card: CardEntry; readonly settle: (answer: Answer) => void };
 
   /** Answered already when Approve all covers the card. */
-  covers(card: CardEntry): boolean {
-    return this.approveAll.get() && card.warnings.length === 0;
+  covers({ warnings, cautions = [] }: CardEntry): boolean {
+    return this.approveAll.get() && warnings.length === 0 && (cautions.length === 0 || this.isUnattended);
   }
 
   async ask(card: CardEntry, signal: AbortSignal): Promise<Answer> {

@@ -8,7 +8,7 @@ import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/diff/compare.ts";
 import { valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
-import type { Move } from "../../workbook/moves.ts";
+import { backwards, type Move, movesIn } from "../../workbook/moves.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import { validate } from "../../workbook/validate.ts";
 import type { Workbook } from "../../workbook/workbook.ts";
@@ -16,14 +16,15 @@ import type { Change } from "../change.ts";
 import type { CardEntry, Mode } from "../entries.ts";
 import type { Proposal } from "../tool.ts";
 import type { Transcript } from "../transcript.ts";
+import { UnverifiedWork } from "../verification/work.ts";
 import { type Answer, Approvals } from "./approvals.ts";
 import type { Author, Journal } from "./journal.ts";
 import { stalePlaces } from "./staleness.ts";
-import { warningsFor } from "./warnings.ts";
+import { cautionsFor, warningsFor } from "./warnings.ts";
 import type { Written } from "./written.ts";
 
 export type GateResult =
-  | { readonly status: "applied"; readonly written?: Written }
+  | { readonly status: "applied"; readonly written?: Written; readonly cautions?: readonly string[] }
   | { readonly status: "unchanged" | "read-only" }
   | { readonly status: "denied"; readonly reason?: string }
   | { readonly status: "stale"; readonly places: string };
@@ -94,6 +95,13 @@ export class Gate {
     return this.request({ transaction, notes, preview, perform }, run, proposer);
   }
 
+  /** A run's work, as far as the journal still has it. */
+  workOf(run: string): UnverifiedWork {
+    const [work, inverse] = [new UnverifiedWork(this.moves), this.journal.inverseOf(run)];
+    work.add({ edits: backwards(movesIn(inverse)), inverse });
+    return work;
+  }
+
   /** For the user's own click, which is its approval: undo, redo, or a note saved in the workbook. */
   asUser<Result>(write: (journal: Journal) => Promise<Result>): Promise<Result> {
     return this.writes(() => write(this.journal));
@@ -103,7 +111,14 @@ export class Gate {
     const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
     const warnings = warningsFor(this.workbook, transaction);
-    const card = transcript.add("card", { proposer, preview, notes, warnings, status: "queued" });
+    const card = transcript.add("card", {
+      proposer,
+      preview,
+      notes,
+      warnings,
+      cautions: cautionsFor(transaction),
+      status: "queued",
+    });
     const movesBefore = this.moves.length;
     try {
       const result = await this.cards(() => this.takeTurn(card, request, movesBefore, run));
@@ -114,7 +129,10 @@ export class Gate {
         });
       if (result.status === "denied") transcript.update(card, { status: "denied", detail: result.reason });
       if (result.status === "read-only")
-        transcript.update(card, { status: "denied", detail: "Plan mode makes no changes." });
+        transcript.update(card, {
+          status: "stopped",
+          detail: "The mode is now Plan, which makes no changes. Switch to Work and ask again.",
+        });
       return result;
     } catch (error) {
       transcript.update(
@@ -139,8 +157,19 @@ export class Gate {
     };
     const first = await look();
     if (first.obstacle) return first.obstacle;
-    void this.showEffect(card, first.now, run);
-    const answer = await this.ask(card, async () => (await look()).obstacle !== undefined, run);
+    let shown = first.now;
+    const show = (now: Transaction) => {
+      shown = now;
+      void this.showEffect(card, now, run, () => shown === now);
+    };
+    show(first.now);
+    const isStale = async () => {
+      const { now, obstacle } = await look();
+      // The user has changed other cells, which the effect may rest on.
+      if (!obstacle && now.before !== shown.before) show(now);
+      return obstacle !== undefined;
+    };
+    const answer = await this.ask(card, isStale, run);
     if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
     return this.writes(async () => {
       // Events miss some edits, so the targets are read once more.
@@ -150,7 +179,7 @@ export class Gate {
       const written = await request.perform(now);
       const detail = written?.mismatches.length ? `Read back differently: ${someOf(written.mismatches)}.` : undefined;
       transcript.update(card, { status: "applied", change: written?.change, detail });
-      return { status: "applied", written };
+      return { status: "applied", written, cautions: answer.by === "approve-all" ? card.cautions : undefined };
     });
   }
 
@@ -173,17 +202,14 @@ export class Gate {
     card: CardEntry,
     { before, edits }: Transaction,
     { transcript, signal }: Requester,
+    isLatest: () => boolean,
   ): Promise<void> {
     if (edits.every((edit) => valueEffect(before, edit) === "none")) return;
     transcript.update(card, { effect: { state: "working" } });
-    try {
-      transcript.update(card, {
-        effect: { state: "ready", ...(await this.examiner.effect(before, edits, { signal })) },
-      });
-    } catch (error) {
-      transcript.update(card, {
-        effect: { state: "unavailable", reason: signal.aborted ? "Stopped." : messageOf(error) },
-      });
-    }
+    const effect = await this.examiner.effect(before, edits, { signal }).then(
+      (found) => ({ state: "ready", ...found }) as const,
+      (error) => ({ state: "unavailable", reason: signal.aborted ? "Stopped." : messageOf(error) }) as const,
+    );
+    if (isLatest()) transcript.update(card, { effect });
   }
 }

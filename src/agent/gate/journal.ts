@@ -137,6 +137,14 @@ export class Journal {
     ]);
   }
 
+  /** What would undo a run's standing changes, at today's addresses, whatever has been typed over them since. */
+  inverseOf(run: string): Edit[] {
+    const steps: Reversal[] = [];
+    for (const change of this.changes.get().toReversed())
+      if (change.run === run && change.state === "applied") unlessConflict(() => steps.push(stepFor(change, steps)));
+    return editsOf(steps);
+  }
+
   find(id: string): Change {
     const change = this.changes.get().find((other) => other.id === id);
     return change ?? refuse("That change is no longer in the journal, so it cannot be undone or redone.");

@@ -166,6 +166,7 @@ export function outcomeOf(result: GateResult, { label, edits, notes, isLast }: S
         `Applied: ${label}${extentOf(label, edits)}.`,
         ...fewOf(values),
         ...notes,
+        ...((isLast && result.cautions) || []),
         ...(written && isLast ? consequences(written) : []),
       ];
       return { status: "done", text: lines.join("\n") };

@@ -1,80 +1,47 @@
-import { raceSignal } from "race-signal";
 import lookPrompt from "../../../playbooks/verification/look.md?raw";
+import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { displayedText } from "../../analysis/displayed-text.ts";
-import { messageOf, someOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
-import { legibleTiles } from "../../render/legible.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture } from "../../workbook/workbook.ts";
 import { entriesOf } from "../entries.ts";
 import { runLoop } from "../loop.ts";
 import type { Agent, Run } from "../run.ts";
+import type { Screenshots } from "./screenshots.ts";
 
-const MOST_SCREENSHOTS = 16;
 const TURNS_TO_LOOK = 8;
 
-export interface Screenshots {
-  readonly pictures: readonly Picture[];
-  /** Areas that could not be drawn, which the model gets as text. */
-  readonly undrawn: readonly Area[];
-  readonly notChecked: readonly string[];
+export interface Look {
+  /** False if the model could only be given the screenshots' text. */
+  readonly saw: boolean;
+  /** Its summary of the work, if it found nothing to fix. */
+  readonly draft: string;
 }
 
-/** Every section gets a screenshot before any gets a second. */
-export async function takeScreenshots(
-  { workbook, signal }: Run,
-  now: Snapshot,
-  sections: readonly Area[],
-): Promise<Screenshots> {
-  const tiles = sections.flatMap((section) => legibleTiles(now, section).map((area, rank) => ({ area, rank })));
-  const chosen = new Set(tiles.toSorted((a, b) => a.rank - b.rank).slice(0, MOST_SCREENSHOTS));
-  const left = tiles.filter((tile) => !chosen.has(tile)).map(({ area }) => formatArea(area));
-  const notChecked =
-    left.length > 0 ? [`Not screenshotted, beyond the first ${MOST_SCREENSHOTS}: ${someOf(left, 6)}.`] : [];
-  const pictures: Picture[] = [];
-  const undrawn: Area[] = [];
-  for (const { area } of tiles.filter((tile) => chosen.has(tile))) {
-    try {
-      pictures.push(await raceSignal(workbook.screenshot(area, signal), signal));
-    } catch (error) {
-      signal.throwIfAborted();
-      undrawn.push(area);
-      notChecked.push(
-        `${formatArea(area)} could not be screenshotted, so its displayed text was read instead. ${messageOf(error)}`,
-      );
-    }
-  }
-  return { pictures, undrawn, notChecked };
-}
-
-/** Has the main model read the screenshots, and fix what it sees. False if it could only be given their text. */
+/** Has the main model read the screenshots, and either fix what it sees or draft the summary. */
 export async function look(
   run: Run,
   agent: Agent,
   now: Snapshot,
   { pictures, undrawn }: Screenshots,
   facts: string,
-): Promise<boolean> {
+): Promise<Look> {
   const { transcript } = run;
   const areas = pictures.map(({ area }) => area);
   const asText = (shown: readonly Area[]) => shown.map((area) => displayedText(now, area));
   const ask = async (parts: readonly string[], attached?: readonly Picture[]) => {
-    const briefing = transcript.add("briefing", {
-      text: [...parts, lookPrompt.trim()].join("\n\n"),
-      pictures: attached,
-    });
-    await runLoop(run, agent, TURNS_TO_LOOK);
+    const text = [...parts, lookPrompt.trim(), summaryPrompt.trim()].join("\n\n");
+    const briefing = transcript.add("briefing", { text, pictures: attached });
+    const end = await runLoop(run, agent, TURNS_TO_LOOK);
     const thread = transcript.thread(agent.thread);
-    return entriesOf(thread.slice(thread.indexOf(briefing)), "reply");
+    const replies = entriesOf(thread.slice(thread.indexOf(briefing)), "reply");
+    const saw = attached !== undefined && !replies.some(({ imagesDropped }) => imagesDropped);
+    return { saw, draft: end.kind === "answered" ? end.reply.text : "" };
   };
   const opening = `[Crossfoot] Verification has begun.\n\n${facts}`;
-  if ((await agent.model.facts()).vision === false) {
-    await ask([opening, ...asText([...areas, ...undrawn])]);
-    return false;
-  }
+  if ((await agent.model.facts()).vision === false) return ask([opening, ...asText([...areas, ...undrawn])]);
   const captions = areas.length > 0 ? [`The screenshots show, in order: ${areas.map(formatArea).join(", ")}.`] : [];
-  const replies = await ask([opening, ...captions, ...asText(undrawn)], pictures);
-  if (areas.length === 0 || !replies.some(({ imagesDropped }) => imagesDropped)) return true;
-  await ask(["[Crossfoot] The screenshots could not be sent to you. This is what they show.", ...asText(areas)]);
-  return false;
+  const first = await ask([opening, ...captions, ...asText(undrawn)], pictures);
+  if (first.saw || areas.length === 0) return { ...first, saw: true };
+  return ask(["[Crossfoot] The screenshots could not be sent to you. This is what they show.", ...asText(areas)]);
 }

@@ -2,6 +2,7 @@ import { difference } from "es-toolkit";
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
+import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween, fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { differingCells } from "../../workbook/edits/cells.ts";
@@ -10,6 +11,7 @@ import { backwards, isMove, type Move, movesIn } from "../../workbook/moves.ts";
 import { isBookkeeping } from "../../workbook/parts/anchors.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { joinMoves } from "../../workbook/undo/rebase.ts";
+import type { WorkbookReader } from "../../workbook/workbook.ts";
 
 export interface Batch {
   readonly edits: readonly Edit[];
@@ -32,6 +34,7 @@ export interface NetChange {
 export class UnverifiedWork {
   private known: Batch[] = [];
   private movesSeen: number;
+  hasTakenOver = false;
 
   /**
    * @param moves the gate's list, which grows
@@ -46,7 +49,7 @@ export class UnverifiedWork {
 
   /** Called before the batch's own moves join the gate's list. */
   add(batch: Batch): void {
-    if (batch.edits.every(isBookkeeping)) return;
+    if (batch.inverse.every(isBookkeeping)) return;
     this.takeOverEarlier();
     // Only the first snapshot is needed, and each is a whole workbook.
     const { edits, inverse, mismatches, before } = batch;
@@ -58,6 +61,7 @@ export class UnverifiedWork {
     this.known = [...this.earlier.batches];
     this.movesSeen = this.moves.length;
     this.earlier = undefined;
+    this.hasTakenOver = true;
   }
 
   /** With the moves that others have made since, for the work has to be found where it is now. */
@@ -104,6 +108,22 @@ export class UnverifiedWork {
     };
   }
 }
+
+export async function netChangeOf({
+  workbook,
+  work,
+  signal,
+}: {
+  workbook: WorkbookReader;
+  work: UnverifiedWork;
+  signal: AbortSignal;
+}): Promise<{ now: Snapshot; change: NetChange }> {
+  const now = await readTargets(workbook, work.inverse, signal);
+  return { now, change: work.netChange(now) };
+}
+
+export const isEmpty = ({ written, formatted, structural }: NetChange): boolean =>
+  written.length + formatted.length + structural.length === 0;
 
 /** At most one cell, and no structure. A formula that spills fills more than one. */
 export function isTrivial(now: Snapshot, { written, formatted, structural }: NetChange): boolean {

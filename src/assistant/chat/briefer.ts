@@ -11,6 +11,8 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
 
 const MOST_PLACES = 15;
+const NOBODY_TO_ASK =
+  " This is a batch run, and nobody can answer a question: assume sensibly, and say what you assumed.";
 
 const told = (transcript: Transcript, topic: BriefingEntry["topic"]): string | undefined =>
   entriesOf(transcript.thread(MAIN_THREAD), "briefing").findLast((entry) => entry.topic === topic)?.text;
@@ -35,15 +37,18 @@ export class Briefer {
     this.remarks.push(deed);
   }
 
-  tellWorkbook({ transcript, skills }: Session, snapshot: Snapshot): void {
+  tellWorkbook({ transcript, skills, gate }: Session, snapshot: Snapshot, cells: string | undefined): void {
+    const unattended = gate.approvals.isUnattended ? NOBODY_TO_ASK : "";
     tell(
       transcript,
       "workbook",
       `${describeSheets(snapshot)} Skills: ${skills
         .get()
         .map(({ name }) => name)
-        .join(", ")}.`,
+        .join(", ")}.${unattended}`,
     );
+    // Once only: after that the model knows of changes from its own writes, and from the news.
+    if (cells && entriesOf(transcript.entries.get(), "reply").length === 0) tell(transcript, "cells", cells);
     const memory = describeMemory(snapshot);
     if (memory !== undefined || told(transcript, "memory") !== undefined)
       tell(transcript, "memory", memory ?? "[Crossfoot] The workbook's memory is now empty.");

@@ -114,10 +114,14 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     unqueue: inbox.remove,
     stop: runner.stop,
     resume: runner.resume,
+    verify: runner.verify,
     idle: runner.idle,
     commands: () => listCommands(agents),
     setMode: mode.set,
     setApproveAll: (on) => gate.approvals.setApproveAll(on),
+    setUnattended() {
+      gate.approvals.isUnattended = true;
+    },
     decide: (cardId, decision) => gate.approvals.decide(cardId, decision),
     answer: (questionId, answer) => questions.answer(questionId, answer),
     ...planActions(runner),

@@ -1,6 +1,6 @@
 /** What a run is asked to do, as data, so that asking does not load the code that does it. */
 export type Request =
-  | { readonly kind: "answer" | "init" }
+  | { readonly kind: "answer" | "init" | "verify" }
   | { readonly kind: "plan"; readonly task: string }
   | { readonly kind: "agent"; readonly role: string; readonly task: string };
 

@@ -1,6 +1,6 @@
 import { atom } from "nanostores";
 import { spendingCheck } from "../../agent/cost.ts";
-import { entriesOf } from "../../agent/entries.ts";
+import { entriesOf, hasRound } from "../../agent/entries.ts";
 import { noticeOf } from "../../agent/interruption.ts";
 import type { Run, Session } from "../../agent/run.ts";
 import type { Outcome } from "../../agent/tool.ts";
@@ -55,6 +55,9 @@ export class Runner {
   /** Starts a request that a model works on, and that ends in verification if it changes enough. */
   request(draft: Draft, request: Request = ANSWER, id: string = newId()): void {
     const task = { id, request, work: this.newWork(this.interrupted?.work) };
+    // Work that was stopped in its verification was finished, so it is verified whatever is asked next.
+    if (this.interrupted && hasRound(this.session.transcript.entries.get(), this.interrupted.id))
+      task.work.takeOverEarlier();
     this.launch(task, (run) => {
       enterDraft(run.transcript, draft);
       return this.work(run, task);
@@ -64,6 +67,13 @@ export class Runner {
   resume = (): void => {
     const { interrupted } = this;
     if (interrupted && !this.running.get()) this.launch(interrupted, (run) => this.work(run, interrupted));
+  };
+
+  verify = (id: string): void => {
+    if (this.running.get()) return;
+    const work = this.interrupted?.id === id ? this.interrupted.work : this.session.gate.workOf(id);
+    const task: Task = { id, work, request: { kind: "verify" } };
+    this.launch(task, (run) => this.work(run, task));
   };
 
   /** Starts something that needs no main agent, and is not verified. */
@@ -97,10 +107,8 @@ export class Runner {
     gate.approvals.setApproveAll(false);
     mode.set(stored?.mode ?? "work");
     transcript.entries.set(stored?.entries.map(afterReload) ?? []);
-    const [id, work] = [transcript.latestRun, this.newWork()];
-    for (const { run, state, result, inverse } of gate.changes.get()) {
-      if (run === id && state === "applied") work.add({ edits: result, inverse });
-    }
+    const id = transcript.latestRun;
+    const work = gate.workOf(id);
     if (stored?.running) {
       const verdict = unverified("The pane was reloaded before these changes were verified.");
       if (work.writes > 0) transcript.add("summary", { text: "", verdict });
@@ -135,7 +143,7 @@ export class Runner {
     if (!finished) {
       run.work.takeOverEarlier();
       this.interrupted = task;
-    } else if (task === this.interrupted || run.work.writes > 0) this.interrupted = undefined;
+    } else if (task.id === this.interrupted?.id || run.work.hasTakenOver) this.interrupted = undefined;
     return finished === true;
   }
 }

@@ -4,7 +4,8 @@ import { enterCalls, settleCalls } from "../../agent/calls.ts";
 import { answerRequest, completeRun, type Job } from "../../agent/complete.ts";
 import { controlsFor, MAIN_AGENT_NAME } from "../../agent/controls.ts";
 import type { Roster } from "../../agent/delegation.ts";
-import { MAIN_THREAD, type PlanEntry } from "../../agent/entries.ts";
+import { hasRound, MAIN_THREAD, type PlanEntry } from "../../agent/entries.ts";
+import { describeIfSmall } from "../../agent/excerpts.ts";
 import { messagesOf } from "../../agent/messages.ts";
 import type { Agent, Caller, Run, Session } from "../../agent/run.ts";
 import type { Outcome, WorkbookTool } from "../../agent/tool.ts";
@@ -35,13 +36,12 @@ export interface Services {
   readonly skipsVerification?: boolean;
 }
 
-const isVerifying = ({ id, transcript }: Run): boolean =>
-  transcript.entries.get().some(({ kind, run }) => kind === "round" && run === id);
+const isVerifying = ({ id, transcript }: Run): boolean => hasRound(transcript.entries.get(), id);
 
 /** All that needs a model or a tool. It is loaded with the first request, so that the pane opens without it. */
 export class Engine {
   private readonly models: Models;
-  private readonly roster: Roster;
+  readonly roster: Roster;
 
   constructor(
     { transcript }: Session,
@@ -68,7 +68,7 @@ export class Engine {
   }
 
   private jobFor(run: Run, request: Request): Job {
-    if (isVerifying(run)) return async () => undefined;
+    if (isVerifying(run) || request.kind === "verify") return async () => undefined;
     if (messagesOf(run.transcript.thread(MAIN_THREAD)).at(-1)?.role === "assistant") {
       run.transcript.add("briefing", { text: "[Crossfoot] The user asks you to continue." });
     }
@@ -87,7 +87,8 @@ export class Engine {
   private async prepare(run: Run): Promise<Verification> {
     const { setup, briefer, skipsVerification: skipped } = this.services;
     const agent = this.mainAgent(run);
-    briefer.tellWorkbook(run, await run.workbook.read({ signal: run.signal }));
+    const snapshot = await run.workbook.read({ signal: run.signal });
+    briefer.tellWorkbook(run, snapshot, describeIfSmall(snapshot));
     const reviewer = { role: VERIFYING_REVIEWER, model: await this.roster.modelFor(VERIFYING_REVIEWER) };
     return { run, agent, reviewer, turnLimit: setup.settings.get().turnLimit, skipped };
   }

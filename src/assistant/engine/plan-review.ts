@@ -5,7 +5,7 @@ import { describePlan } from "../../agent/plan.ts";
 import { describeReview, parseReview } from "../../agent/review.ts";
 import type { Run } from "../../agent/run.ts";
 import { hasReported, runSubagent } from "../../agent/subagent.ts";
-import { describeRequest } from "../../agent/verification/briefs.ts";
+import { describeRequest } from "../../agent/verification/request.ts";
 import { REVIEWER } from "../library/roles.ts";
 
 /** Has a Reviewer hold a plan against the real workbook, and puts its report on the plan's card. */

@@ -42,7 +42,7 @@ export const REVIEWER: Role<ReadTool> = {
   checkReport: (report) =>
     parseReview(report)
       ? undefined
-      : `That is not a valid report. Reply with one JSON object and nothing else: ${REVIEW_SHAPE}`,
+      : `That is not a valid report. Reply with one JSON object and nothing else, with what you checked under correct: ${REVIEW_SHAPE}`,
 };
 
 /** Its brief has the findings already, with the new told from the inherited. */

@@ -55,7 +55,7 @@ function DecisionBar({ card }: { card: CardEntry }) {
         </CardButton>
         <CardButton onPress={deny}>Deny</CardButton>
         <span className={shared.grow} />
-        {card.warnings.length === 0 && (
+        {card.warnings.length === 0 && !card.cautions?.length && (
           <CardButton
             appearance="subtle"
             title="Approve this and the later changes in this conversation"

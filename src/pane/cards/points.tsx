@@ -19,7 +19,7 @@ function merged(points: readonly (string | Concern)[]) {
 }
 
 interface Props {
-  title: string;
+  title?: string;
   mark: MarkKind;
   points: readonly (string | Concern)[];
 }
@@ -30,7 +30,7 @@ export function Points({ title, mark, points }: Props) {
   if (points.length === 0) return null;
   return (
     <div className={shared.tight}>
-      <h4 className={shared.caption}>{title}</h4>
+      {title && <h4 className={shared.caption}>{title}</h4>}
       <LongList items={merged(points)} first={FIRST_POINTS} className={mergeClasses(shared.tight, shared.small)}>
         {({ cells, issue }) => (
           <MarkedItem key={issue} kind={mark}>

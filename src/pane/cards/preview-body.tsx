@@ -92,7 +92,7 @@ export function PreviewBody({ card }: { card: CardEntry }) {
           <b>Replaces formulas</b> with typed values or blanks in <CellLinks addresses={replacedFormulas} />
         </Callout>
       )}
-      {[...new Set(card.warnings)].map((warning) => (
+      {[...new Set([...card.warnings, ...(card.cautions ?? [])])].map((warning) => (
         <Callout key={warning} tone="warning">
           <Linked text={warning} />
         </Callout>

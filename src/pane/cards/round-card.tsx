@@ -13,9 +13,10 @@ import { Points } from "./points.tsx";
 const STEPS: readonly RoundEntry["stage"][] = ["checking", "looking", "reviewing"];
 
 /** Only the summary gives a verdict, so a round never shows as passed. */
-function standingOf({ stage, problems }: RoundEntry): { mark: MarkKind; subtitle: string } {
+function standingOf({ stage, problems, outdated }: RoundEntry): { mark: MarkKind; subtitle: string } {
   const step = STEPS.indexOf(stage);
   if (step >= 0) return { mark: "working", subtitle: `Step ${step + 1} of ${STEPS.length}: ${STAGE_NAMES[stage]}` };
+  if (outdated) return { mark: "warning", subtitle: "The workbook changed meanwhile" };
   if (problems.length > 0) return { mark: "warning", subtitle: `Found ${counted(problems.length, "problem")}` };
   return stage === "interrupted"
     ? { mark: "stopped", subtitle: "Interrupted" }

@@ -1,10 +1,11 @@
 import { Button } from "@fluentui/react-components";
 import { ArrowDownload16Regular } from "@fluentui/react-icons";
 import { costOf, describeCost } from "../../agent/cost.ts";
-import { type SummaryEntry, VERDICT_NAMES, type VerdictKind } from "../../agent/entries.ts";
-import { counted, dotted } from "../../base/wording.ts";
+import { entriesOf, type SummaryEntry, VERDICT_NAMES, type VerdictKind } from "../../agent/entries.ts";
+import { otherPoints } from "../../agent/review.ts";
+import { counted } from "../../base/wording.ts";
 import { entriesOfRun } from "../chat/outline.ts";
-import { useAssistant, useStoreList, useStorePart } from "../context.ts";
+import { useAssistant, useStore, useStoreList, useStorePart } from "../context.ts";
 import { download } from "../download.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
@@ -25,7 +26,7 @@ const MARKS: Readonly<Record<VerdictKind, MarkKind>> = {
 };
 
 function ReviewRecord({ summary: { id, verdict } }: { summary: SummaryEntry }) {
-  const { chat, workbook } = useAssistant();
+  const { chat, changes, workbook } = useAssistant();
   const { run, busy, problem } = useAction();
 
   async function exportRecord() {
@@ -33,16 +34,13 @@ function ReviewRecord({ summary: { id, verdict } }: { summary: SummaryEntry }) {
       import("../../assistant/review-record.ts"),
       workbook.read(),
     ]);
-    const page = new Blob([reviewRecord(chat.entries.get(), id, name)], { type: "text/html" });
+    const page = new Blob([reviewRecord(chat.entries.get(), id, name, changes.journal.get())], { type: "text/html" });
     download(`${name.replace(/\.\w+$/, "")} review record.html`, page);
   }
 
   return (
     <>
       <Points title="Checked" mark="done" points={verdict.checked} />
-      <Points title="Fixed during verification" mark="success" points={verdict.fixed} />
-      <Points title="Not checked" mark="stopped" points={verdict.notChecked} />
-      <Points title="There before this work" mark="info" points={verdict.inherited} />
       <div>
         <Button
           size="small"
@@ -68,13 +66,23 @@ export function SummaryCard({ entry }: { entry: SummaryEntry }) {
   );
   const run = useStoreList(chat.entries, entriesOfRun(entry.run));
   const reviewer = verdict.reviewedBy ? `Reviewed by ${verdict.reviewedBy}` : "No model reviewed this";
-  const record = dotted(
-    "Review record",
-    verdict.notChecked.length > 0 && `${verdict.notChecked.length} not checked`,
-    verdict.inherited.length > 0 && counted(verdict.inherited.length, "earlier fault"),
+  const others = otherPoints(verdict).filter(([, points]) => points.length > 0);
+  const isRunning = useStore(chat.running);
+  const stands = entriesOf(run, "summary").at(-1) === entry;
+  const canVerify = useStorePart(
+    changes.journal,
+    (journal) =>
+      stands &&
+      verdict.kind === "not-verified" &&
+      journal.some(({ run, state }) => run === entry.run && state === "applied"),
   );
   return (
-    <CardFrame entryId={entry.id} mark={MARKS[verdict.kind]} title={VERDICT_NAMES[verdict.kind]} subtitle={reviewer}>
+    <CardFrame
+      entryId={entry.id}
+      mark={undone > 0 ? "undone" : MARKS[verdict.kind]}
+      title={VERDICT_NAMES[verdict.kind]}
+      subtitle={reviewer}
+    >
       {undone > 0 && (
         <Callout tone="info">
           {counted(undone, "change of this run is", "changes of this run are")} no longer in the workbook.
@@ -88,7 +96,19 @@ export function SummaryCard({ entry }: { entry: SummaryEntry }) {
       {entry.text && <Markdown text={entry.text} />}
       <Points title="Problems" mark="error" points={verdict.problems} />
       <Points title="For your judgment" mark="judgment" points={verdict.judgments} />
-      <Disclosure summary={record}>
+      {canVerify && !isRunning && (
+        <div>
+          <Button size="small" onClick={() => chat.verify(entry.run)}>
+            Verify now
+          </Button>
+        </div>
+      )}
+      {others.map(([heading, points]) => (
+        <Disclosure key={heading} summary={`${heading} (${points.length})`}>
+          <Points mark="info" points={points} />
+        </Disclosure>
+      ))}
+      <Disclosure summary="Review record">
         <ReviewRecord summary={entry} />
       </Disclosure>
       <p className={shared.muted}>This run: {describeCost(costOf(run))}</p>

@@ -2,6 +2,7 @@ import { Link, makeStyles, mergeClasses, tokens } from "@fluentui/react-componen
 import { memo, type ReactNode } from "react";
 import ReactMarkdown, { type Components, type Options } from "react-markdown";
 import remarkGfm from "remark-gfm";
+import { attributed } from "../../agent/attribution.ts";
 import { Scrollable } from "../parts/scrollable.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { Linked } from "./cell-link.tsx";
@@ -81,7 +82,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className={mergeClasses(useSharedStyles().stack, useStyles().root)}>
       <ReactMarkdown remarkPlugins={REMARK} rehypePlugins={REHYPE} components={COMPONENTS}>
-        {text}
+        {attributed(text)}
       </ReactMarkdown>
     </div>
   );
