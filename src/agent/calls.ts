@@ -47,9 +47,26 @@ export const endedRun = ({ prepared, outcome }: SettledCall): boolean =>
 const batchesOf = (calls: readonly PendingCall[]): PendingCall[][] =>
   splitWhere(calls, (before, next) => !proposes(before) || !proposes(next));
 
-function whyNotRun({ signal }: Run, settled: readonly SettledCall[]): string | undefined {
-  if (signal.aborted) return "Not run: the user stopped the run.";
-  return settled.some(endedRun) ? "Not run: your turn had ended." : undefined;
+const writes = ({ prepared }: PendingCall): boolean =>
+  "tool" in prepared &&
+  (prepared.tool.kind === "propose" || (prepared.tool.kind === "control" && !!prepared.tool.writes));
+
+/** A write may rest on what came before it, as one into a new row does on the row's insertion. */
+export const SKIPPED_WRITE: Outcome = {
+  status: "stopped",
+  text: "Not run, because an earlier call failed or was refused. Put that right, then send this again if it still applies.",
+};
+
+const wentWrong = ({ status }: Outcome): boolean => status === "failed" || status === "refused";
+
+function whyNotRun(
+  { signal }: Run,
+  call: PendingCall | undefined,
+  settled: readonly SettledCall[],
+): Outcome | undefined {
+  if (signal.aborted) return { status: "stopped", text: "Not run: the run was stopped.", interrupted: true };
+  if (settled.some(endedRun)) return { status: "stopped", text: "Not run: your turn had ended." };
+  return call && writes(call) && settled.some(({ outcome }) => wentWrong(outcome)) ? SKIPPED_WRITE : undefined;
 }
 
 /** Runs the calls in order. Whatever happens, each gets its outcome, and this is where it is recorded. */
@@ -58,13 +75,14 @@ export async function settleCalls(
   caller: Caller,
   calls: readonly PendingCall[],
   skipped?: string,
+  earlier: readonly SettledCall[] = [],
 ): Promise<SettledCall[]> {
   const settled: SettledCall[] = [];
   for (const batch of batchesOf(calls)) {
-    const excuse = skipped ?? whyNotRun(run, settled);
-    const outcomes = excuse
-      ? batch.map((): Outcome => ({ status: "stopped", text: excuse }))
-      : await perform(run, caller, batch);
+    const excuse: Outcome | undefined = skipped
+      ? { status: "stopped", text: skipped }
+      : whyNotRun(run, batch[0], [...earlier, ...settled]);
+    const outcomes = excuse ? batch.map(() => excuse) : await perform(run, caller, batch);
     for (const [index, call] of batch.entries()) {
       const outcome = outcomes[index] ?? { status: "stopped", text: INTERRUPTED_CALL };
       run.transcript.update(call.entry, { outcome });
@@ -74,9 +92,21 @@ export async function settleCalls(
   return settled;
 }
 
+/** Does those of a reply's calls that an interruption left undone. A write is not replayed on a workbook that has changed. */
+export async function resumeCalls(run: Run, caller: Caller, entries: readonly CallEntry[]): Promise<SettledCall[]> {
+  const calls = entries.map((entry) => ({ entry, prepared: prepare(caller.tools, entry.call) }));
+  const isDue = (call: PendingCall) => call.entry.outcome?.interrupted && !(run.news && writes(call));
+  const earlier = calls.flatMap((call) =>
+    call.entry.outcome && !isDue(call) ? { ...call, outcome: call.entry.outcome } : [],
+  );
+  const due = calls.filter(isDue);
+  for (const { entry } of due) run.transcript.update(entry, { outcome: undefined });
+  return [...earlier, ...(await settleCalls(run, caller, due, undefined, earlier))];
+}
+
 function failure(error: unknown, { signal }: Run): Outcome {
   if (signal.aborted && error === signal.reason)
-    return { status: "stopped", text: "Stopped by the user before it finished. It changed nothing." };
+    return { status: "stopped", text: "Stopped before it finished. It changed nothing.", interrupted: true };
   return { status: "failed", text: `Error: ${messageOf(error)}` };
 }
 
@@ -129,12 +159,19 @@ async function proposeTogether(run: Run, caller: Caller, batch: readonly Pending
   const accepted = () => attempts.filter((attempt) => "edits" in attempt);
   const allEdits = () => accepted().flatMap(({ edits }) => edits);
   for (const call of batch) {
+    if (attempts.some((attempt) => "status" in attempt)) {
+      attempts.push(whyNotRun(run, undefined, []) ?? SKIPPED_WRITE);
+      continue;
+    }
     const labelled = (proposal: Proposal) => ({ ...proposal, label: call.entry.label });
     attempts.push(await proposeOne(run, call, allEdits()).then(labelled, (error) => failure(error, run)));
   }
   try {
     const notes = accepted().flatMap((proposal) => proposal.notes ?? []);
-    const result = await run.gate.propose({ edits: allEdits(), notes }, run, caller.name);
+    const result = await run.gate.propose({ edits: allEdits(), notes }, run, {
+      name: caller.name,
+      calls: batch.slice(0, accepted().length).map(({ entry }) => entry.id),
+    });
     return attempts.map((attempt): Outcome => {
       if (!("edits" in attempt)) return attempt;
       const { edits, output } = attempt;

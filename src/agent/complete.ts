@@ -1,6 +1,6 @@
 import { entriesOf, type ReplyEntry, type SubagentEntry } from "./entries.ts";
 import { Halt } from "./halt.ts";
-import { noticeOf } from "./interruption.ts";
+import { causeOf, isStop, noticeOf } from "./interruption.ts";
 import { runLoop } from "./loop.ts";
 import type { Run } from "./run.ts";
 import { checkFigures } from "./verification/figures.ts";
@@ -45,10 +45,14 @@ async function extentOf(run: Run): Promise<"nothing" | "one cell" | "more"> {
 /** How long an interrupted run waits for the workbook, which answers nothing while a cell is being edited. */
 const LAST_LOOK_MS = 1_000;
 
+const summariesOf = ({ id, transcript }: Run) =>
+  entriesOf(transcript.entries.get(), "summary").filter(({ run, superseded }) => run === id && !superseded);
+
 async function recordInterruption(run: Run, error: unknown): Promise<void> {
   const extent = await extentOf({ ...run, signal: AbortSignal.timeout(LAST_LOOK_MS) }).catch(() => "more");
-  const ending = run.signal.aborted ? "was stopped" : error instanceof Halt ? "paused" : "failed";
-  if (extent === "more")
+  const cause = causeOf(error, run.signal);
+  const ending = isStop(cause) ? "was stopped" : cause instanceof Halt ? "paused" : "failed";
+  if (extent === "more" && summariesOf(run).length === 0)
     run.transcript.add("summary", {
       text: "",
       verdict: unverified(`The run ${ending} before its changes were verified.`),
@@ -73,7 +77,11 @@ async function close(verification: Verification, closing: Closing | undefined): 
   const result = skipped
     ? switchedOff
     : await (extent === "more" ? verify(verification) : checkOneCell(run, textOf(closing)));
-  if (typeof result !== "string") return void run.transcript.add("summary", withCautions(run, result));
+  if (typeof result !== "string") {
+    run.transcript.add("summary", withCautions(run, result));
+    if ("failure" in result && result.failure) throw result.failure;
+    return;
+  }
   await release(run, closing, "summary");
   run.transcript.add("notice", { tone: "info", text: result });
 }
@@ -83,6 +91,7 @@ async function close(verification: Verification, closing: Closing | undefined): 
  * ends, so no job can get round verification. False if it was interrupted and can be resumed.
  */
 export async function completeRun(run: Run, prepare: () => Promise<Verification>, job: Job): Promise<boolean> {
+  for (const earlier of summariesOf(run)) run.transcript.update(earlier, { superseded: true });
   try {
     const verification = await prepare();
     await close(verification, await job(verification));

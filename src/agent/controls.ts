@@ -16,10 +16,10 @@ export function showPlan({ transcript }: Session, plan: Plan): PlanEntry {
   return transcript.add("plan", { plan, status: "open" });
 }
 
-async function undo(run: Run, changes: readonly Change[]): Promise<Outcome> {
+async function undo(run: Run, changes: readonly Change[], callId: string): Promise<Outcome> {
   if (run.mode.get() === "plan") return { status: "refused", text: READ_ONLY };
   if (changes.length === 0) return { status: "failed", text: "Error: there is no change of Crossfoot's to undo." };
-  const result = await run.gate.proposeUndo(changes, run, MAIN_AGENT_NAME);
+  const result = await run.gate.proposeUndo(changes, run, { name: MAIN_AGENT_NAME, calls: [callId] });
   const label = `Undo of ${changes.map(({ title }) => `"${title}"`).join(", ")}`;
   return outcomeOf(result, { label, edits: [], notes: [], isLast: true });
 }
@@ -28,7 +28,7 @@ async function undo(run: Run, changes: readonly Change[]): Promise<Outcome> {
 export function controlsFor(run: Run, roster: Roster, callId: string): Controls {
   return {
     delegate: (tasks) => delegate(run, roster, tasks, callId),
-    undo: (scope) => undo(run, latestChanges(run.gate.changes.get(), scope)),
+    undo: (scope) => undo(run, latestChanges(run.gate.changes.get(), scope), callId),
     enterPlanMode() {
       run.mode.set("plan");
       return { status: "done", text: planModePrompt.trim() };

@@ -1,5 +1,5 @@
 import type { Entry } from "./entries.ts";
-import { Halt } from "./halt.ts";
+import { Pause } from "./halt.ts";
 import type { Transcript } from "./transcript.ts";
 
 /** A check on what has been spent from now on, by every thread. So each Continue may spend the cap afresh. */
@@ -11,7 +11,7 @@ export function spendingCheck(transcript: Transcript, capOf: () => number | unde
     if (cap === undefined) return;
     const { dollars, unpricedRequests } = costOf(transcript.entries.get().slice(start));
     if (dollars >= cap)
-      throw new Halt(`The run has spent ${formatDollars(dollars)}, which reaches the cap of ${formatDollars(cap)}.`);
+      throw new Pause(`The run has spent ${formatDollars(dollars)}, which reaches the cap of ${formatDollars(cap)}.`);
     if (unpricedRequests === 0 || warned) return;
     warned = true;
     transcript.add("notice", {

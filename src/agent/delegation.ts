@@ -1,5 +1,6 @@
-import type { Model } from "../model/model.ts";
+import { type Model, ModelError } from "../model/model.ts";
 import { entriesOf, type SubagentEnding } from "./entries.ts";
+import { Pause } from "./halt.ts";
 import type { Role } from "./role.ts";
 import type { Run } from "./run.ts";
 import { type Assignment, enterSubagent, hasReported, type Report, runSubagent } from "./subagent.ts";
@@ -23,10 +24,11 @@ const ENDINGS: Readonly<Record<SubagentEnding, string>> = {
 };
 
 /** A report with its ending, and what the gate knows of its cards, since a report can claim more than was done. */
-export function describeReport(run: Run, name: string, since: number, { ending, text }: Report): string {
-  const cards = entriesOf(run.transcript.entries.get().slice(since), "card").filter(
-    ({ proposer }) => proposer === name,
-  );
+export function describeReport(run: Run, name: string, parent: string | undefined, { ending, text }: Report): string {
+  const entries = run.transcript.entries.get();
+  const own = entriesOf(entries, "subagent").findLast((entry) => entry.name === name && entry.parent === parent);
+  const calls = new Set(entriesOf(run.transcript.thread(own?.id ?? ""), "call").map(({ id }) => id));
+  const cards = entriesOf(entries, "card").filter((card) => card.calls?.some((id) => calls.has(id)));
   const record = cards.map(
     ({ preview, status, detail }) => `${preview.title} (${status}${detail ? `: ${detail}` : ""})`,
   );
@@ -39,13 +41,15 @@ export function describeReport(run: Run, name: string, since: number, { ending, 
 
 function notRun(run: Run, assignment: Assignment): Report {
   const text = `One call runs at most ${TASKS_PER_DISPATCH} tasks. Send this one again in another call.`;
-  run.transcript.update(enterSubagent(run, assignment), { ending: "not-run", report: text });
+  const isEntered = entriesOf(run.transcript.entries.get(), "subagent").some(
+    ({ parent, name }) => parent === assignment.parent && name === assignment.name,
+  );
+  if (!isEntered) run.transcript.update(enterSubagent(run, assignment), { ending: "not-run", report: text });
   return { ending: "not-run", text: `${text} The task was: ${assignment.task}` };
 }
 
 /** Runs the first three tasks at once. Only their reports come back. */
 export async function delegate(run: Run, roster: Roster, tasks: readonly Task[], parent: string): Promise<Outcome> {
-  const since = run.transcript.entries.get().length;
   const assignments = await Promise.all(
     tasks.map(async ({ role: wanted, task, maxTurns }, index) => {
       const role = roster.find(wanted);
@@ -68,7 +72,20 @@ export async function delegate(run: Run, roster: Roster, tasks: readonly Task[],
       return { name, report: { ending: "not-run", text } };
     }),
   );
+  // The main agent can work round a reader that failed. In place of a writer it would send another, to write again.
+  const cause = rows.find(
+    ({ report: { error } }, index) =>
+      error instanceof Pause ||
+      (error instanceof ModelError &&
+        error.failure !== "overflow" &&
+        assignments[index]?.role?.tools.some(({ kind }) => kind === "propose")),
+  )?.report.error;
+  if (cause) run.interrupt(cause);
   const anyReported = rows.some(({ report }) => hasReported(report));
   const status = run.signal.aborted ? "stopped" : anyReported ? "done" : "failed";
-  return { status, text: rows.map(({ name, report }) => describeReport(run, name, since, report)).join("\n\n") };
+  return {
+    status,
+    ...(run.signal.aborted && { interrupted: true }),
+    text: rows.map(({ name, report }) => describeReport(run, name, parent, report)).join("\n\n"),
+  };
 }

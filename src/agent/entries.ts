@@ -33,8 +33,10 @@ export interface BriefingEntry extends Stamp {
   readonly text: string;
   readonly pictures?: readonly Picture[];
   readonly attachments?: readonly Attachment[];
+  /** Names a question, so that a resumed run finds its answer and does not ask again. */
+  readonly key?: string;
   /** The newest briefing on each topic holds until it is replaced, so compaction keeps it whole, but for `cells`. */
-  readonly topic?: "brief" | "mode" | "workbook" | "cells" | "memory";
+  readonly topic?: "brief" | "mode" | "workbook" | "cells" | "memory" | "lost";
 }
 
 export interface ReplyEntry extends Stamp {
@@ -42,6 +44,10 @@ export interface ReplyEntry extends Stamp {
   readonly text: string;
   /** Not for the user: closing text that verification held back, or a remark made during it. */
   readonly withheld: boolean;
+  /** All that had streamed when the run was stopped. */
+  readonly partial?: true;
+  /** The request failed, and this only records what it was billed. */
+  readonly failed?: true;
   readonly model: string;
   readonly reasoning?: Reasoning;
   readonly usage?: Usage;
@@ -101,6 +107,10 @@ export interface CardEntry extends Stamp {
   /** The user's reason for denying, what went stale, why it failed, or what read back differently. */
   readonly detail?: string;
   readonly approval?: { readonly by: "user" | "approve-all"; readonly at: number };
+  /** The changes that it takes back. */
+  readonly undoes?: readonly string[];
+  /** The calls that proposed it. */
+  readonly calls?: readonly string[];
   /** Its change in the journal. Absent on a card that undoes or recalculates. */
   readonly change?: string;
 }
@@ -130,6 +140,14 @@ export interface RoundEntry extends Stamp {
   readonly examination?: Examination;
   readonly pictures: readonly Picture[];
   readonly review?: Review;
+  /** Of the workbook that was checked. */
+  readonly fingerprint?: string;
+  /** Code's errors and warnings at any time in the round, with those that the agent fixed on seeing them. */
+  readonly raised?: readonly Concern[];
+  /** An earlier Reviewer's concerns, whose cells nothing has changed since. */
+  readonly carried?: readonly Concern[];
+  /** What Reviewers still hold against the work, each with the fingerprint of its cells. */
+  readonly open?: readonly (Concern & { readonly fingerprint: string })[];
   /** The user changed the workbook under it, so another round follows. */
   readonly outdated?: true;
   /** What went back to the agent to be fixed. */
@@ -166,6 +184,8 @@ export interface SummaryEntry extends Stamp {
   /** Empty when the run ended before the agent could write one. */
   readonly text: string;
   readonly verdict: Verdict;
+  /** The run was taken up again, and has a later summary. */
+  readonly superseded?: true;
 }
 
 export interface Plan {
@@ -253,6 +273,16 @@ export const entriesOf = <Kind extends Entry["kind"]>(entries: readonly Entry[],
 /** Whether the run has got as far as verification. */
 export const hasRound = (entries: readonly Entry[], run: string): boolean =>
   entries.some((entry) => entry.kind === "round" && entry.run === run);
+
+/** The notice whose offer still stands: nothing has been asked or answered since. */
+export function standingNotice(entries: readonly Entry[]): NoticeEntry | undefined {
+  const last = entries.findLast((entry) =>
+    entry.kind === "notice"
+      ? entry.resume || entry.failure
+      : ["user", "reply", "summary", "round"].includes(entry.kind),
+  );
+  return last?.kind === "notice" ? last : undefined;
+}
 
 export const VERDICT_NAMES: Readonly<Record<VerdictKind, string>> = {
   verified: "Verified",

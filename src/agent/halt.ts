@@ -1,4 +1,7 @@
-/** Code ended the run, for a reason that the message gives to the user. Continue takes it up again. */
+/** Code ended an agent's work, for a reason that the message gives to the user. Continue takes it up again. */
 export class Halt extends Error {
   override readonly name = "Halt";
 }
+
+/** A Halt of the whole run, whichever agent met it. */
+export class Pause extends Halt {}

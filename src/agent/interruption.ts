@@ -3,9 +3,14 @@ import { ModelError } from "../model/model.ts";
 import type { NoticeEntry, Stamp } from "./entries.ts";
 import { Halt } from "./halt.ts";
 
+export const causeOf = (thrown: unknown, signal: AbortSignal): unknown => (signal.aborted ? signal.reason : thrown);
+
+export const isStop = (cause: unknown): boolean => cause instanceof DOMException && cause.name === "AbortError";
+
 /** What the user is told of a run that did not finish. */
-export function noticeOf(error: unknown, signal: AbortSignal): Omit<NoticeEntry, keyof Stamp | "kind"> {
-  if (signal.aborted) return { tone: "info", text: "Stopped.", resume: "continue" };
+export function noticeOf(thrown: unknown, signal: AbortSignal): Omit<NoticeEntry, keyof Stamp | "kind"> {
+  const error = causeOf(thrown, signal);
+  if (isStop(error)) return { tone: "info", text: "Stopped.", resume: "continue" };
   if (error instanceof Halt) return { tone: "warning", text: `Paused. ${error.message}`, resume: "continue" };
   const failure = error instanceof ModelError ? error.failure : undefined;
   return { tone: "error", text: messageOf(error), resume: "retry", failure };

@@ -1,9 +1,9 @@
 import { raceSignal } from "race-signal";
 import { ModelError, type Reply, type ToolCall } from "../model/model.ts";
 import { specOf } from "./arguments.ts";
-import { endedRun, enterCalls, type SettledCall, settleCalls } from "./calls.ts";
+import { endedRun, enterCalls, resumeCalls, type SettledCall, settleCalls } from "./calls.ts";
 import { compact, compactIfFull } from "./compaction.ts";
-import type { ReplyEntry } from "./entries.ts";
+import { type Entry, entriesOf, type ReplyEntry } from "./entries.ts";
 import { Halt } from "./halt.ts";
 import { messagesOf } from "./messages.ts";
 import type { Agent, Run } from "./run.ts";
@@ -11,15 +11,38 @@ import type { Activity } from "./transcript.ts";
 
 /** Stop, a ModelError and a Halt are thrown. These are the other ways in which a loop ends. */
 export type LoopEnd =
-  | { readonly kind: "answered"; readonly reply: ReplyEntry; readonly turnsLeft: number }
+  | { readonly kind: "answered"; readonly reply: ReplyEntry }
   | { readonly kind: "handed-over" }
   | { readonly kind: "out-of-turns" };
 
 const SAME_FAILURES_ALLOWED = 3;
 const COMPACTIONS_PER_TURN = 2;
 
+/** Takes up a thread where an interruption left it. Undefined if the model has to be asked, as in any new one. */
+async function resume(run: Run, agent: Agent): Promise<LoopEnd | undefined> {
+  const { transcript, news } = run;
+  const thread = transcript.thread(agent.thread);
+  const callsOf = ({ id }: Entry) => entriesOf(thread, "call").filter(({ reply }) => reply === id);
+  const last = thread.findLast(
+    (entry) =>
+      entry.kind === "user" || (entry.kind === "briefing" && !entry.topic) || (entry.kind === "reply" && !entry.failed),
+  );
+  const tell = (text: string) => transcript.add("briefing", { text: `[Crossfoot] ${text}` }, agent.thread);
+  const isNews = news !== undefined && !entriesOf(thread, "briefing").some(({ text }) => text.endsWith(news));
+  const own = last?.kind === "reply" && last.run === run.id ? last : undefined;
+  const settled = own ? await resumeCalls(run, agent, callsOf(own)) : [];
+  run.signal.throwIfAborted();
+  if (settled.some(endedRun)) return { kind: "handed-over" };
+  if (isNews) tell(news);
+  else if (own?.partial) tell("You were stopped in mid-reply. Go on from there.");
+  else if (own?.text && settled.length === 0) return { kind: "answered", reply: own };
+  return undefined;
+}
+
 /** Ask the model, settle its calls, repeat. */
 export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise<LoopEnd> {
+  const ended = await resume(run, agent);
+  if (ended) return ended;
   const failures = new Map<string, number>();
   for (let turnsLeft = maxTurns - 1; turnsLeft >= 0; turnsLeft--) {
     run.signal.throwIfAborted();
@@ -36,7 +59,7 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
       imagesDropped: imagesDropped || undefined,
     };
     const reply = run.transcript.add("reply", fields, agent.thread);
-    if (calls.length === 0) return { kind: "answered", reply, turnsLeft };
+    if (calls.length === 0) return { kind: "answered", reply };
     const skipped = agent.mustReport && turnsLeft === 0 ? "Not run: no turns were left." : undefined;
     const settled = await settleCalls(run, agent, enterCalls(run, agent, reply.id, calls), skipped);
     run.signal.throwIfAborted();
@@ -77,7 +100,7 @@ async function askWithinContext(run: Run, agent: Agent): Promise<Reply> {
       if (error.usage)
         run.transcript.add(
           "reply",
-          { text: "", withheld: true, model: agent.model.id, usage: error.usage },
+          { text: "", withheld: true, failed: true, model: agent.model.id, usage: error.usage },
           agent.thread,
         );
       if (error.failure !== "overflow" || compactions === COMPACTIONS_PER_TURN) throw error;
@@ -103,6 +126,11 @@ async function ask({ transcript, signal }: Run, agent: Agent): Promise<Reply> {
       onRetry: (retry) => show("", { ...retry, since: Date.now() }),
     });
     return await raceSignal(reply, signal);
+  } catch (error) {
+    const text = transcript.activity.get()[thread]?.draft;
+    if (signal.aborted && text)
+      transcript.add("reply", { text, withheld: false, partial: true, model: model.id }, thread);
+    throw error;
   } finally {
     open = false;
     transcript.setActivity(thread, undefined);

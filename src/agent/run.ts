@@ -18,6 +18,8 @@ export interface Session {
   readonly questions: Questions;
   readonly mode: WritableAtom<Mode>;
   readonly skills: ReadableAtom<readonly Skill[]>;
+  /** Resolves once the transcript so far is stored. */
+  checkpoint(): Promise<void>;
 }
 
 /** One request being worked on. Its `transcript` marks what is added with its id. */
@@ -26,6 +28,10 @@ export interface Run extends Session {
   /** What it has written, as the gate reports it. */
   readonly work: UnverifiedWork;
   readonly signal: AbortSignal;
+  /** For a resumed run: what has become of the workbook since it was interrupted, if anything. */
+  readonly news?: string;
+  /** Ends the run as Stop does, but for this cause. */
+  interrupt(cause: unknown): void;
   /** Called before each model request, a sub-agent's too. Throws a Halt once the spending cap is reached. */
   checkSpending(): void;
 }

@@ -30,6 +30,8 @@ export interface ToolResult {
 /** `refused` is a no from the user or the mode. `failed` is a call that could not work. */
 export interface Outcome extends ToolResult {
   readonly status: "done" | "failed" | "refused" | "stopped";
+  /** It has yet to be done, and a resumed run does it. */
+  readonly interrupted?: true;
 }
 
 /** All that a reading or proposing tool can reach. It reports a mistake by throwing a WorkbookError. */
@@ -95,6 +97,8 @@ export interface ControlTool<Input = unknown> extends Declaration<Input> {
   readonly kind: "control";
   /** The agent stops once this has succeeded. */
   readonly endsRun?: true;
+  /** It changes the workbook, and so is skipped and resumed as a proposal is. */
+  readonly writes?: true;
   control(input: Input, controls: Controls): Promise<Outcome>;
 }
 

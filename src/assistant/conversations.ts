@@ -52,7 +52,11 @@ export class SavedConversations implements Conversations {
   async settle(): Promise<void> {
     this.runner.stop();
     await this.runner.idle();
-    await this.saves(async () => undefined);
+    await this.flush();
+  }
+
+  flush(): Promise<void> {
+    return this.saves(async () => undefined);
   }
 
   private async switchTo(id: string, stored: StoredConversation | undefined): Promise<void> {

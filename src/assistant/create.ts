@@ -69,7 +69,16 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
   ]);
   const [briefer, inbox, addedTools] = [new Briefer(), new Inbox(), atom<readonly WorkbookTool[]>([])];
   const runner = new Runner(
-    { workbook, examiner, gate, mode, transcript: new Transcript(), questions: new Questions(), skills: skills.list },
+    {
+      workbook,
+      examiner,
+      gate,
+      mode,
+      transcript: new Transcript(),
+      questions: new Questions(),
+      skills: skills.list,
+      checkpoint: (): Promise<void> => conversations.flush(),
+    },
     { setup, agents, skills, addedTools, briefer, inbox, connect, skipsVerification },
   );
   const conversations = new SavedConversations(archive, runner, () => persist(journal.changes.get()));

@@ -64,7 +64,7 @@ export class FindingsView implements Findings {
       const { gate, workbook, signal } = run;
       const moved = scanned ? stalePlaces(scanned, await workbook.read({ fresh: true, signal }), edits, []) : [];
       if (moved.length > 0) refuse(`${moved.join(", ")} changed after the scan. Scan again before fixing it.`);
-      const result = await gate.propose({ edits, notes: [message] }, run, "Audit");
+      const result = await gate.propose({ edits, notes: [message] }, run, { name: "Audit" });
       if (result.status === "read-only") refuse("Plan mode makes no changes. Switch to Work to fix a finding.");
       if (result.status === "applied")
         runner.services.briefer.remark(`approved the audit's fix for this finding: ${message}`);

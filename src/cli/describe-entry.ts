@@ -121,7 +121,7 @@ function wordsOf(entry: Entry, all: readonly Entry[]): string | undefined {
     case "reply": {
       const isClosing =
         entry.thread === MAIN_THREAD && !all.some((other) => other.kind === "call" && other.reply === entry.id);
-      return isClosing && !entry.withheld ? entry.text : undefined;
+      return isClosing && !entry.withheld && !entry.partial ? entry.text : undefined;
     }
     case "subagent": {
       if (entry.parent !== undefined || entry.withheld) return undefined;

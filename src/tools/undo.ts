@@ -3,6 +3,7 @@ import { controlTool } from "../agent/tool.ts";
 
 export const undo = controlTool({
   name: "undo",
+  writes: true,
   description:
     "Undoes Crossfoot's latest change that still stands (one card), or with scope run, all the changes of that request.",
   input: z.object({ scope: z.enum(["change", "run"]).optional() }),

@@ -171,7 +171,7 @@ describe("a slash command", () => {
     expect(app.entries("notice")).toMatchObject([{ resume: "retry", failure: "key" }]);
     app.chat.resume();
     await app.chat.idle();
-    expect(app.entries("subagent").map(({ ending }) => ending)).toEqual(["failed", "finished"]);
+    expect(app.entries("subagent").map(({ ending }) => ending)).toEqual(["finished"]);
   });
 
   test("that is unknown suggests the nearest, and asks no model", async () => {

@@ -22,12 +22,12 @@ async function resume(app) {
 }
 
 describe("Stop", () => {
-  test("ends a stream, which never passes for an answer", async () => {
+  test("keeps the text so far, which never passes for an answer", async () => {
     const app = await harness({ main: [never, "Hello."] });
     await stopWhen(app, () => until(app.chat.activity, ({ main }) => main?.draft));
-    expect(app.entries("reply")).toEqual([]);
-    await app.ask("Again.");
-    expect(app.entries("reply")).toMatchObject([{ text: "Hello." }]);
+    expect(app.entries("reply")).toMatchObject([{ text: expect.stringMatching(/^Half/), partial: true }]);
+    await resume(app);
+    expect(app.entries("reply").at(-1)).toMatchObject({ text: "Hello." });
   });
 
   test("closes an open card and the calls behind it, and the conversation goes on", async () => {

@@ -139,12 +139,9 @@ describe("Approve all", () => {
       main: [
         {
           text: "/approve all",
-          calls: [
-            call("approve_all"),
-            call("write_range", { range: "Model!B2", cells: [[1]], approved: true }),
-            write("Model!B3", [[1]]),
-          ],
+          calls: [call("approve_all"), call("write_range", { range: "Model!B2", cells: [[1]], approved: true })],
         },
+        calls(write("Model!B3", [[1]])),
       ],
     });
     app.chat.send({ text: "Go." });

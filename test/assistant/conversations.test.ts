@@ -49,10 +49,14 @@ test("a reload in mid-run marks the changes not verified, and Continue verifies 
   before.chat.decide((await before.waitingCard()).id, { kind: "approve" });
   await expect.poll(() => before.entries("card")[1]?.status).toBe("waiting");
 
-  const app = await harness({}, { storage: await frozenCopy(before.storage), snapshot: await before.workbook.read() });
+  const app = await harness(
+    {},
+    { storage: await frozenCopy(before.storage), snapshot: await before.workbook.read(), approveAll: false },
+  );
   expect(app.entries("card").map(({ status }) => status)).toEqual(["applied", "stopped"]);
   expect(app.verdict().kind).toBe("not-verified");
   app.chat.resume();
+  app.chat.decide((await app.waitingCard()).id, { kind: "deny" });
   await app.chat.idle();
   expect(app.verdict().kind).toBe("problems-remain");
   await app.ask("/undo");

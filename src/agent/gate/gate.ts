@@ -29,13 +29,21 @@ export type GateResult =
   | { readonly status: "denied"; readonly reason?: string }
   | { readonly status: "stale"; readonly places: string };
 
+export interface Proposer {
+  /** As the card names it. */
+  readonly name: string;
+  /** The entries of the calls that the card settles. */
+  readonly calls?: readonly string[];
+}
+
 /** As much of a run as the gate needs. */
-type Requester = Author & { readonly transcript: Transcript };
+type Requester = Author & { readonly transcript: Transcript; checkpoint(): Promise<void> };
 
 interface Request extends Pick<Proposal, "notes"> {
   readonly transaction: Transaction;
   readonly preview: Preview;
-  perform(now: Transaction): Promise<(Written & { readonly change?: string }) | undefined>;
+  readonly undoes?: readonly string[];
+  perform(now: Transaction, card: string): Promise<(Written & { readonly change?: string }) | undefined>;
 }
 
 function changesNothing({ before, edits, after, moves }: Transaction): boolean {
@@ -62,8 +70,7 @@ export class Gate {
     this.moves = journal.moves;
   }
 
-  /** @param proposer as the card names it */
-  async propose({ edits, notes }: Proposal, run: Requester, proposer: string): Promise<GateResult> {
+  async propose({ edits, notes }: Proposal, run: Requester, proposer: Proposer): Promise<GateResult> {
     const { workbook, journal, mode } = this;
     if (mode.get() === "plan") return { status: "read-only" };
     // With every sheet's rules, since any of them may reach the network through the cells that are written.
@@ -73,18 +80,22 @@ export class Gate {
     if (refusal) refuse(refusal);
     if (changesNothing(transaction)) return { status: "unchanged" };
     const preview = previewEdits(transaction);
-    const perform = (now: Transaction) => journal.apply(now, preview.title, run);
+    const perform = (now: Transaction, card: string) => journal.apply(now, preview.title, run, card);
     return this.request({ transaction, notes, preview, perform }, run, proposer);
   }
 
-  async proposeUndo(changes: readonly Change[], run: Requester, proposer: string): Promise<GateResult> {
+  async proposeUndo(changes: readonly Change[], run: Requester, proposer: Proposer): Promise<GateResult> {
     const { transaction } = await this.writes(() => this.journal.planUndo(changes, run.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
     const preview = { ...previewEdits(transaction), title };
-    return this.request({ transaction, preview, perform: () => this.journal.undo(changes, run) }, run, proposer);
+    return this.request(
+      { transaction, preview, undoes: changes.map(({ id }) => id), perform: () => this.journal.undo(changes, run) },
+      run,
+      proposer,
+    );
   }
 
-  async proposeCalculation(run: Requester, proposer: string): Promise<GateResult> {
+  async proposeCalculation(run: Requester, proposer: Proposer): Promise<GateResult> {
     const { workbook } = this;
     const transaction = new Transaction(await workbook.read({ signal: run.signal }), []);
     const preview = { ...previewEdits(transaction), title: "Recalculate now" };
@@ -93,6 +104,11 @@ export class Gate {
     ];
     const perform = () => workbook.calculate(run.signal).then(() => undefined);
     return this.request({ transaction, notes, preview, perform }, run, proposer);
+  }
+
+  /** The changes of a run that the workbook no longer has. */
+  missingOf(run: string, signal: AbortSignal): Promise<Change[]> {
+    return this.writes(() => this.journal.missingOf(run, signal));
   }
 
   /** A run's work, as far as the journal still has it. */
@@ -107,12 +123,14 @@ export class Gate {
     return this.writes(() => write(this.journal));
   }
 
-  private async request(request: Request, run: Requester, proposer: string): Promise<GateResult> {
+  private async request(request: Request, run: Requester, proposer: Proposer): Promise<GateResult> {
     const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
     const warnings = warningsFor(this.workbook, transaction);
     const card = transcript.add("card", {
-      proposer,
+      proposer: proposer.name,
+      calls: proposer.calls,
+      undoes: request.undoes,
       preview,
       notes,
       warnings,
@@ -176,7 +194,9 @@ export class Gate {
       const { now, obstacle } = await look();
       if (obstacle || answer.kind === "stale") return obstacle ?? { status: "stale", places: "Its cells" };
       transcript.update(card, { status: "applying", approval: { by: answer.by, at: Date.now() } });
-      const written = await request.perform(now);
+      // Stored first, so that after a reload the run knows of this write and does not make it again.
+      await run.checkpoint();
+      const written = await request.perform(now, card.id);
       const detail = written?.mismatches.length ? `Read back differently: ${someOf(written.mismatches)}.` : undefined;
       transcript.update(card, { status: "applied", change: written?.change, detail });
       return { status: "applied", written, cautions: answer.by === "approve-all" ? card.cautions : undefined };

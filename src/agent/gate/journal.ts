@@ -66,10 +66,10 @@ export class Journal {
     this.userMoved(this.sheetNames.update(now));
   }
 
-  async apply(transaction: Transaction, title: string, run?: Author) {
+  async apply(transaction: Transaction, title: string, run?: Author, id = newId()) {
     const { before, edits } = transaction;
     this.see(before);
-    const change: Change = { id: newId(), run: run?.id ?? "", title, at: Date.now(), ...recordOf(transaction, edits) };
+    const change: Change = { id, run: run?.id ?? "", title, at: Date.now(), ...recordOf(transaction, edits) };
     // Stored first, so that a reload in mid-write still finds the inverse.
     await this.persist([...this.after(edits), change]);
     try {
@@ -116,10 +116,28 @@ export class Journal {
 
   /** Takes up a stored journal. The file may since have been closed without saving, so each change is looked for. */
   async restore(stored: readonly Change[]): Promise<void> {
-    const standing = stored.filter(({ state }) => state !== "undone").reverse();
+    const found = await this.foundAmong(stored);
+    const stateNow = ({ id, state }: Change) => (state === "undone" ? "undone" : found.has(id) ? "applied" : "lost");
+    this.changes.set([
+      ...stored.map((change): Change => ({ ...change, state: stateNow(change) })),
+      ...this.changes.get(),
+    ]);
+  }
+
+  async missingOf(run: string, signal: AbortSignal): Promise<Change[]> {
+    this.see(await this.workbook.read({ signal }));
+    const changes = this.changes.get();
+    const first = changes.findIndex((change) => change.run === run);
+    const found = await this.foundAmong(first < 0 ? [] : changes.slice(first), signal);
+    return changes.filter((change) => change.run === run && !found.has(change.id));
+  }
+
+  /** The ids of those that could be undone now, newest first. */
+  private async foundAmong(changes: readonly Change[], signal?: AbortSignal): Promise<Set<string>> {
+    const standing = changes.filter(({ state }) => state !== "undone").reverse();
     const reachable: Reversal[] = [];
     for (const change of standing) unlessConflict(() => reachable.push(stepFor(change, reachable)));
-    let snapshot = await readTargets(this.workbook, editsOf(reachable));
+    let snapshot = await readTargets(this.workbook, editsOf(reachable), signal);
     this.see(snapshot);
     const found: Reversal[] = [];
     for (const change of standing) {
@@ -129,12 +147,7 @@ export class Journal {
         found.push(step);
       });
     }
-    const stateNow = ({ id, state }: Change) =>
-      state === "undone" ? "undone" : found.some(({ change }) => change.id === id) ? "applied" : "lost";
-    this.changes.set([
-      ...stored.map((change): Change => ({ ...change, state: stateNow(change) })),
-      ...this.changes.get(),
-    ]);
+    return new Set(found.map(({ change }) => change.id));
   }
 
   /** What would undo a run's standing changes, at today's addresses, whatever has been typed over them since. */

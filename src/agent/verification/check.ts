@@ -1,8 +1,9 @@
 import { raceSignal } from "race-signal";
+import { digest } from "../../base/hash.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import type { Area } from "../../formula/address.ts";
-import { changesBetween } from "../../workbook/diff/compare.ts";
-import { isAnchor } from "../../workbook/parts/anchors.ts";
+import { cellsIn, isFilled } from "../../workbook/cells.ts";
+import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Run } from "../run.ts";
 import { sectionsOf } from "./sections.ts";
@@ -14,6 +15,7 @@ export interface Checked {
   readonly change: NetChange;
   readonly sections: readonly Area[];
   readonly examination: Examination;
+  readonly fingerprint: string;
 }
 
 export async function checkInCode(run: Run): Promise<Checked> {
@@ -23,20 +25,27 @@ export async function checkInCode(run: Run): Promise<Checked> {
   const now = await workbook.read({ formats: sections, signal });
   const { before, mismatches } = work;
   const changed = { after: now, before, inverse: change.inverse, written: change.written, sections, mismatches };
-  return { now, change, sections, examination: await raceSignal(examiner.examine(changed, { signal }), signal) };
+  return {
+    now,
+    change,
+    sections,
+    fingerprint: digest(contentsOf(now, change)),
+    examination: await raceSignal(examiner.examine(changed, { signal }), signal),
+  };
 }
 
-/** Whether anyone has since changed what the workbook calculates, or undone some of the work. */
-export async function isOutdated(run: Run, { now: then, change: checked }: Checked): Promise<boolean> {
+function* contentsOf({ sheets, names }: Snapshot, { written, formatted, structural }: NetChange): Generator<string> {
+  yield JSON.stringify([written, formatted, structural.length, modelNames(names)]);
+  for (const sheet of sheets) {
+    yield sheet.name;
+    for (const { row, column, cell } of cellsIn(sheet))
+      if (isFilled(cell) && !cell.spilled) yield `${row} ${column} ${cell.formula ?? JSON.stringify(cell.value)}`;
+  }
+}
+
+/** It differs once anyone has changed what the workbook calculates, or undone some of the work. */
+export async function fingerprintNow(run: Run): Promise<string> {
   await run.workbook.read({ fresh: true, signal: run.signal });
   const { now, change } = await netChangeOf(run);
-  const tabs = ({ sheets }: Snapshot) => sheets.map(({ name }) => name).join("/");
-  return (
-    placesOf(change) !== placesOf(checked) ||
-    tabs(now) !== tabs(then) ||
-    changesBetween(then, now).some((edit) => edit.kind === "set_cells" || (edit.kind === "set_name" && !isAnchor(edit)))
-  );
+  return digest(contentsOf(now, change));
 }
-
-const placesOf = ({ written, formatted, structural }: NetChange): string =>
-  JSON.stringify([written, formatted, structural.length]);

@@ -4,8 +4,7 @@ import { displayedText } from "../../analysis/displayed-text.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture } from "../../workbook/workbook.ts";
-import { entriesOf } from "../entries.ts";
-import { runLoop } from "../loop.ts";
+import { askOnce } from "../ask-once.ts";
 import type { Agent, Run } from "../run.ts";
 import type { Screenshots } from "./screenshots.ts";
 
@@ -25,18 +24,15 @@ export async function look(
   now: Snapshot,
   { pictures, undrawn }: Screenshots,
   facts: string,
+  key: string,
 ): Promise<Look> {
-  const { transcript } = run;
   const areas = pictures.map(({ area }) => area);
   const asText = (shown: readonly Area[]) => shown.map((area) => displayedText(now, area));
   const ask = async (parts: readonly string[], attached?: readonly Picture[]) => {
     const text = [...parts, lookPrompt.trim(), summaryPrompt.trim()].join("\n\n");
-    const briefing = transcript.add("briefing", { text, pictures: attached });
-    const end = await runLoop(run, agent, TURNS_TO_LOOK);
-    const thread = transcript.thread(agent.thread);
-    const replies = entriesOf(thread.slice(thread.indexOf(briefing)), "reply");
-    const saw = attached !== undefined && !replies.some(({ imagesDropped }) => imagesDropped);
-    return { saw, draft: end.kind === "answered" ? end.reply.text : "" };
+    const briefing = { key: `${key} ${attached ? "pictures" : "text"}`, text, pictures: attached };
+    const { text: draft, replies } = await askOnce(run, agent, briefing, TURNS_TO_LOOK);
+    return { draft, saw: attached !== undefined && !replies.some(({ imagesDropped }) => imagesDropped) };
   };
   const opening = `[Crossfoot] Verification has begun.\n\n${facts}`;
   if ((await agent.model.facts()).vision === false) return ask([opening, ...asText([...areas, ...undrawn])]);

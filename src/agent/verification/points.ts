@@ -1,11 +1,12 @@
 import { partition } from "es-toolkit";
+import { digest } from "../../base/hash.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import type { ChangeFinding, Severity } from "../../checks/finding.ts";
-import { type Area, parseArea } from "../../formula/address.ts";
+import { parseArea } from "../../formula/address.ts";
 import { cellsIn } from "../../workbook/cells.ts";
 import { sameData } from "../../workbook/same-data.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import type { Concern, Review } from "../entries.ts";
+import type { Concern, Review, RoundEntry } from "../entries.ts";
 
 /** Whatever was raised in a round, by code or by a Reviewer. */
 export interface Raised {
@@ -74,19 +75,22 @@ export function settle(raised: Raised) {
   };
 }
 
-function contentsOf(snapshot: Snapshot, area: Area) {
-  const sheet = findSheet(snapshot, area.sheet);
-  return sheet && { cells: [...cellsIn(sheet, area)], width: sheet.columnLines.get(area.left)?.size };
+function fingerprintOf(snapshot: Snapshot, { cells }: Concern): string {
+  const areas = cells.flatMap((address) => parseArea(address) ?? []);
+  const contents = areas.map((area) => {
+    const sheet = findSheet(snapshot, area.sheet);
+    return JSON.stringify(sheet && [[...cellsIn(sheet, area)], sheet.columnLines.get(area.left)?.size]);
+  });
+  return areas.length > 0 ? digest(contents) : "";
 }
 
+export const openConcerns = (round: Raised, now: Snapshot): RoundEntry["open"] =>
+  settle(round).byReviewers.map((concern) => ({ ...concern, fingerprint: fingerprintOf(now, concern) }));
+
 /** The next Reviewer's silence does not show that a concern was met. A change in its cells does. */
-export function untouchedSince(
-  round: Raised & { readonly state: { readonly now: Snapshot } },
-  now: Snapshot,
-): Concern[] {
-  return settle(round).byReviewers.filter(({ cells, needsJudgment }) => {
-    const areas = cells.flatMap((address) => parseArea(address) ?? []);
-    if (areas.length === 0) return needsJudgment;
-    return areas.every((area) => sameData(contentsOf(round.state.now, area), contentsOf(now, area)));
-  });
-}
+export const untouchedSince = (previous: RoundEntry | undefined, now: Snapshot): Concern[] =>
+  (previous?.open ?? [])
+    .filter((concern) =>
+      concern.fingerprint === "" ? concern.needsJudgment : concern.fingerprint === fingerprintOf(now, concern),
+    )
+    .map(plain);

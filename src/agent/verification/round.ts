@@ -1,10 +1,12 @@
+import { uniqBy } from "es-toolkit";
+import { digest } from "../../base/hash.ts";
 import { counted } from "../../base/wording.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import { formatArea } from "../../formula/address.ts";
 import type { Model } from "../../model/model.ts";
-import type { Concern, RoundEntry } from "../entries.ts";
-import { Halt } from "../halt.ts";
-import { parseReview } from "../review.ts";
+import type { RoundEntry } from "../entries.ts";
+import { Pause } from "../halt.ts";
+import { describeConcern, parseReview } from "../review.ts";
 import type { Role } from "../role.ts";
 import type { Agent, Run } from "../run.ts";
 import { runSubagent } from "../subagent.ts";
@@ -12,7 +14,7 @@ import { describeExamination } from "./briefs.ts";
 import { type Checked, checkInCode } from "./check.ts";
 import type { FigureCheck } from "./figures.ts";
 import { look } from "./look.ts";
-import { codeConcerns, untouchedSince } from "./points.ts";
+import { codeConcerns, openConcerns, untouchedSince } from "./points.ts";
 import { reviewerBrief } from "./reviewer-brief.ts";
 import { takeScreenshots } from "./screenshots.ts";
 import { corrected } from "./summary.ts";
@@ -37,12 +39,13 @@ export interface Round extends RoundRecord {
   readonly examination: Examination;
   /** Absent if the agent wrote none for this state of the workbook. */
   readonly draft?: FigureCheck;
+  readonly failure?: unknown;
 }
 
 async function calculateIfManual(run: Run): Promise<string | undefined> {
   const { workbook, gate, signal } = run;
   if ((await workbook.read({ fresh: true, signal })).calculation.mode !== "manual") return undefined;
-  const { status } = await gate.proposeCalculation(run, "Verification");
+  const { status } = await gate.proposeCalculation(run, { name: "Verification" });
   return status === "applied"
     ? undefined
     : "Calculation is manual and the workbook was not recalculated, so its values may be out of date.";
@@ -51,7 +54,7 @@ async function calculateIfManual(run: Run): Promise<string | undefined> {
 /** Checks in code and by eye until the agent stops changing things. What is returned is always of the final state. */
 async function checkAndLook(run: Run, agent: Agent, entry: RoundEntry): Promise<Round> {
   const { transcript, work } = run;
-  const raised: Concern[] = [];
+  const raised = [...(entry.raised ?? [])];
   for (let looks = 0; ; looks++) {
     transcript.update(entry, { stage: "checking" });
     const stale = await calculateIfManual(run);
@@ -60,19 +63,19 @@ async function checkAndLook(run: Run, agent: Agent, entry: RoundEntry): Promise<
     transcript.update(entry, { sections: state.sections.map(formatArea), examination });
     const screenshots = await takeScreenshots(run, state.now, state.sections, state.change);
     const { pictures, notChecked } = screenshots;
-    transcript.update(entry, { pictures });
     raised.push(...codeConcerns(examination));
+    transcript.update(entry, { pictures, raised: uniqBy(raised, describeConcern), fingerprint: state.fingerprint });
     const round = { state, examination, raised, checked: [], notChecked };
     if (looks === LOOKS)
       return {
         ...round,
         notChecked: [...notChecked, "The last fixes were screenshotted, but no model looked at them."],
       };
-    const writes = work.writes;
+    const [writes, key] = [work.writes, `${entry.id} ${state.fingerprint} ${digest(pictures.map(({ png }) => png))}`];
     transcript.update(entry, { stage: "looking" });
-    const { saw, draft: text } = await look(run, agent, state.now, screenshots, describeExamination(round));
+    const { saw, draft: text } = await look(run, agent, state.now, screenshots, describeExamination(round), key);
     if (work.writes > writes) continue;
-    const draft = text.trim() ? await corrected(run, agent, text) : undefined;
+    const draft = text.trim() ? await corrected(run, agent, key, text) : undefined;
     const { id } = agent.model;
     const blind = `${id} has no vision, so it read the displayed text in place of the screenshots.`;
     if (!saw) return { ...round, draft, notChecked: [...notChecked, blind] };
@@ -85,19 +88,24 @@ async function checkAndLook(run: Run, agent: Agent, entry: RoundEntry): Promise<
 export async function runRound(
   { run, agent, reviewer }: Verification,
   entry: RoundEntry,
-  previous: Round | undefined,
+  previous: RoundEntry | undefined,
 ): Promise<Round> {
   const looked = await checkAndLook(run, agent, entry);
-  const round = { ...looked, carried: previous ? untouchedSince(previous, looked.state.now) : [] };
-  run.transcript.update(entry, { stage: "reviewing" });
+  const round = { ...looked, carried: untouchedSince(previous, looked.state.now) };
+  run.transcript.update(entry, {
+    stage: "reviewing",
+    carried: round.carried,
+    open: openConcerns(round, round.state.now),
+  });
   const brief = await reviewerBrief(run, round);
   const report = await runSubagent(run, { ...reviewer, ...brief, maxTurns: REVIEWER_TURNS, parent: entry.id });
   run.signal.throwIfAborted();
-  if (report.error instanceof Halt) run.checkSpending();
-  if (report.ending === "failed") return { ...round, doubt: `The Reviewer failed. ${report.text}` };
+  if (report.error instanceof Pause) throw report.error;
+  if (report.ending === "failed")
+    return { ...round, doubt: `The Reviewer failed. ${report.text}`, failure: report.error };
   const review = parseReview(report.text);
   if (!review) return { ...round, doubt: "The Reviewer gave no valid report." };
-  run.transcript.update(entry, { review });
+  run.transcript.update(entry, { review, open: openConcerns({ ...round, review }, round.state.now) });
   const rushed =
     report.ending === "out-of-turns"
       ? [`The Reviewer ran out of turns, so its review may be incomplete. ${review.suggestions.join(" ")}`.trim()]

@@ -1,28 +1,30 @@
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { counted } from "../../base/wording.ts";
+import { askOnce } from "../ask-once.ts";
 import type { SummaryEntry, Verdict } from "../entries.ts";
-import { runLoop } from "../loop.ts";
 import { bulleted } from "../review.ts";
 import type { Agent, Run } from "../run.ts";
 import { outcomeBrief } from "./briefs.ts";
 import { checkFigures, type FigureCheck } from "./figures.ts";
 
-export type Summary = Pick<SummaryEntry, "text" | "verdict">;
+export interface Summary extends Pick<SummaryEntry, "text" | "verdict"> {
+  /** Why the Reviewer gave no report, if a retry could help. */
+  readonly failure?: unknown;
+}
 
 const TURNS_TO_SUMMARISE = 3;
 const CLOSED = "Not applied: a change now would go unchecked. Write the summary, and say what you would still do.";
 
-async function askForText(run: Run, agent: Agent, briefing: readonly string[]): Promise<string> {
-  run.transcript.add("briefing", { text: briefing.join("\n\n") });
-  const end = await runLoop(run, { ...agent, closed: CLOSED }, TURNS_TO_SUMMARISE);
-  return end.kind === "answered" ? end.reply.text : "";
+async function askForText(run: Run, agent: Agent, key: string, parts: readonly string[]): Promise<string> {
+  const briefing = { key, text: parts.join("\n\n") };
+  return (await askOnce(run, { ...agent, closed: CLOSED }, briefing, TURNS_TO_SUMMARISE)).text;
 }
 
 /** The agent may correct its figures once. It cannot change the workbook here. */
-export async function corrected(run: Run, agent: Agent, draft: string): Promise<FigureCheck> {
+export async function corrected(run: Run, agent: Agent, key: string, draft: string): Promise<FigureCheck> {
   const first = await checkFigures(run, draft, "summary");
   if (first.wrong.length === 0) return first;
-  const text = await askForText(run, agent, [
+  const text = await askForText(run, agent, `${key} figures`, [
     ...bulleted(
       "[Crossfoot] These figures in your summary do not match the workbook:",
       first.wrong.map(({ issue }) => issue),
@@ -33,8 +35,8 @@ export async function corrected(run: Run, agent: Agent, draft: string): Promise<
 }
 
 /** For when the review has left the draft out of date. */
-export async function redrafted(run: Run, agent: Agent, verdict: Verdict): Promise<FigureCheck> {
-  return corrected(run, agent, await askForText(run, agent, [outcomeBrief(verdict), summaryPrompt.trim()]));
+export async function redrafted(run: Run, agent: Agent, key: string, verdict: Verdict): Promise<FigureCheck> {
+  return corrected(run, agent, key, await askForText(run, agent, key, [outcomeBrief(verdict), summaryPrompt.trim()]));
 }
 
 /** A text can make its verdict worse, and never better. */

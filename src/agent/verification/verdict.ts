@@ -21,7 +21,10 @@ function kindOf(problems: readonly Concern[], reason: string | undefined, judgme
 }
 
 /** Every point of every round ends as fixed, cleared or shown. */
-export function verdictOf(last: RoundRecord, earlier: readonly RoundRecord[] = []): Verdict {
+export function verdictOf(
+  last: RoundRecord,
+  earlier: readonly Pick<RoundRecord, keyof Raised | "raised">[] = [],
+): Verdict {
   const { examination, review, reviewedBy } = last;
   const rounds = [...earlier, last];
   const { problems, judgments, noted } = settle(last);

@@ -1,7 +1,9 @@
+import { askOnce } from "../ask-once.ts";
 import { entriesOf, type RoundEntry } from "../entries.ts";
 import { runLoop } from "../loop.ts";
+import type { Run } from "../run.ts";
 import { fixBrief } from "./briefs.ts";
-import { isOutdated } from "./check.ts";
+import { fingerprintNow } from "./check.ts";
 import { settle } from "./points.ts";
 import { type Round, runRound, type Verification } from "./round.ts";
 import { redrafted, type Summary, summaryOf } from "./summary.ts";
@@ -12,54 +14,72 @@ const MOST_ROUNDS = 3;
 /** Rounds that are made again because the user changed the workbook under them. */
 const MOST_REPEATS = 2;
 
+const roundsOf = ({ id, transcript }: Run): RoundEntry[] =>
+  entriesOf(transcript.entries.get(), "round").filter(({ run }) => run === id);
+
 /** The summary, or why another round is needed. */
 async function conclude(
   { run, agent, turnLimit }: Verification,
   entry: RoundEntry,
   round: Round,
-  earlier: readonly Round[],
-  mayFix: boolean,
+  earlier: readonly RoundEntry[],
 ): Promise<Summary | "fixed" | "outdated"> {
   const { transcript, work } = run;
-  if (await isOutdated(run, round.state)) return "outdated";
+  const isOutdated = async () => (await fingerprintNow(run)) !== round.state.fingerprint;
+  if (await isOutdated()) return "outdated";
   const { problems } = settle(round);
   const verdict = verdictOf(round, earlier);
-  if (problems.length === 0 && round.draft) return summaryOf(verdict, round.draft);
+  if (round.draft && (problems.length === 0 || round.failure))
+    return { ...summaryOf(verdict, round.draft), failure: round.failure };
   transcript.update(entry, { problems });
-  if (problems.length > 0 && mayFix) {
+  if (problems.length > 0 && earlier.filter((other) => other.problems.length > 0).length + 1 < MOST_ROUNDS) {
     const writes = work.writes;
     transcript.update(entry, { stage: "fixing" });
-    transcript.add("briefing", { text: fixBrief(problems) });
-    await runLoop(run, agent, turnLimit);
+    await askOnce(run, agent, { key: `${entry.id} fix`, text: fixBrief(problems) }, turnLimit);
     if (work.writes > writes) return "fixed";
   }
-  const text = await redrafted(run, agent, verdict);
-  return (await isOutdated(run, round.state)) ? "outdated" : summaryOf(verdict, text);
+  const text = await redrafted(run, agent, `${entry.id} summary`, verdict);
+  return (await isOutdated()) ? "outdated" : { ...summaryOf(verdict, text), failure: round.failure };
+}
+
+/** The round that was interrupted, if what was said in it still holds. The agent first finishes what it was doing. */
+async function resumedRound({ run, agent, turnLimit }: Verification): Promise<RoundEntry | undefined> {
+  const { transcript } = run;
+  const entry = roundsOf(run).at(-1);
+  if (entry?.stage !== "interrupted") return undefined;
+  const thread = transcript.thread(agent.thread);
+  const since = thread.slice(thread.indexOf(entry));
+  const wasAsked = entriesOf(since, "briefing").some(({ key }) => key);
+  if (wasAsked && entriesOf(since, "user").length === 0) await runLoop(run, agent, turnLimit);
+  const wasReviewed = entriesOf(transcript.entries.get(), "subagent").some(({ parent }) => parent === entry.id);
+  if (!wasReviewed || entry.fingerprint === (await fingerprintNow(run))) return entry;
+  transcript.update(entry, { stage: "done", outdated: entry.problems.length === 0 || undefined });
+  return undefined;
 }
 
 /** Checks, reviews and has problems fixed, until none is left, the agent changes nothing, or the rounds run out. */
 export async function verify(verification: Verification): Promise<Summary> {
   const { run } = verification;
   const { transcript } = run;
-  const earlier: Round[] = [];
-  const endings = { fixed: 0, outdated: 0 };
-  while (endings.outdated <= MOST_REPEATS) {
-    const number = entriesOf(transcript.entries.get(), "round").filter((entry) => entry.run === run.id).length + 1;
-    const entry = transcript.add("round", {
-      round: number,
-      stage: "checking",
-      sections: [],
-      pictures: [],
-      problems: [],
-    });
+  let resumed = await resumedRound(verification);
+  for (let repeats = 0; repeats <= MOST_REPEATS; resumed = undefined) {
+    const earlier = roundsOf(run).filter(({ id }) => id !== resumed?.id);
+    const entry =
+      resumed ??
+      transcript.add("round", {
+        round: earlier.length + 1,
+        stage: "checking",
+        sections: [],
+        pictures: [],
+        problems: [],
+      });
     try {
-      const round = await runRound(verification, entry, earlier.at(-1));
-      const end = await conclude(verification, entry, round, earlier, endings.fixed + 1 < MOST_ROUNDS);
-      transcript.update(entry, { stage: "done", outdated: end === "outdated" || undefined });
+      const end = await conclude(verification, entry, await runRound(verification, entry, earlier.at(-1)), earlier);
+      const stage = typeof end !== "string" && end.failure ? "interrupted" : "done";
+      transcript.update(entry, { stage, outdated: end === "outdated" || undefined });
       if (typeof end !== "string") return end;
-      endings[end]++;
-      earlier.push(round);
-      if (end === "outdated" && isEmpty((await netChangeOf(run)).change))
+      if (end === "outdated") repeats++;
+      if (isEmpty((await netChangeOf(run)).change))
         return { text: "", verdict: unverified("The changes were undone while they were being verified.") };
     } catch (error) {
       transcript.update(entry, { stage: "interrupted" });

@@ -1,5 +1,6 @@
 import planModePrompt from "../../../playbooks/modes/plan.md?raw";
 import workModePrompt from "../../../playbooks/modes/work.md?raw";
+import type { Change } from "../../agent/change.ts";
 import { type BriefingEntry, entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
 import { describeMemory, describeSheets } from "../../agent/orientation.ts";
 import type { Session } from "../../agent/run.ts";
@@ -20,6 +21,11 @@ const told = (transcript: Transcript, topic: BriefingEntry["topic"]): string | u
 function tell(transcript: Transcript, topic: BriefingEntry["topic"], text: string): void {
   if (told(transcript, topic) !== text) transcript.add("briefing", { text, topic });
 }
+
+const describeMissing = (changes: readonly Change[]): string =>
+  oneLine(
+    `The workbook no longer has these changes as they were made: ${changes.map(({ title }) => `"${title}"`).join(", ")}. Read those cells before you rely on them.`,
+  );
 
 /** Tells the main agent what changed around it. It is all said in messages, so that the system prompt never changes. */
 export class Briefer {
@@ -54,19 +60,29 @@ export class Briefer {
       tell(transcript, "memory", memory ?? "[Crossfoot] The workbook's memory is now empty.");
   }
 
-  tellNews({ transcript, mode }: Session): void {
+  tellNews({ transcript, mode, gate }: Session): void {
     if (mode.get() === "plan") tell(transcript, "mode", planModePrompt.trim());
     else if (told(transcript, "mode") !== undefined || entriesOf(transcript.entries.get(), "plan").length > 0)
       tell(transcript, "mode", workModePrompt.trim());
-    const deeds = [
-      ...this.remarks.splice(0),
-      ...(this.edited.size > 0 ? [`edited ${someOf([...this.edited], MOST_PLACES)}`] : []),
-    ];
-    this.edited.clear();
+    const deeds = this.takeDeeds();
     const hasSpoken = entriesOf(transcript.thread(MAIN_THREAD), "reply").length > 0;
-    if (deeds.length > 0 && hasSpoken)
-      transcript.add("briefing", {
-        text: oneLine(`[Crossfoot] Since your last turn, the user ${deeds.join(", and ")}.`),
-      });
+    if (deeds && hasSpoken) transcript.add("briefing", { text: `[Crossfoot] Since your last turn, ${deeds}` });
+    const made = new Set(entriesOf(transcript.entries.get(), "card").map(({ change }) => change));
+    const lost = gate.changes.get().filter(({ id, state }) => state === "lost" && made.has(id));
+    if (lost.length > 0) tell(transcript, "lost", `[Crossfoot] ${describeMissing(lost)}`);
+  }
+
+  /** For every agent of a resumed run. `missing` are the run's changes that the workbook no longer has. */
+  takeNews(missing: readonly Change[]): string | undefined {
+    const deeds = this.takeDeeds();
+    const news = [deeds && `While you were stopped, ${deeds}`, missing.length > 0 && describeMissing(missing)];
+    return news.filter(Boolean).join(" ") || undefined;
+  }
+
+  private takeDeeds(): string | undefined {
+    const edits = this.edited.size > 0 ? [`edited ${someOf([...this.edited], MOST_PLACES)}`] : [];
+    const deeds = [...this.remarks.splice(0), ...edits];
+    this.edited.clear();
+    return deeds.length > 0 ? oneLine(`the user ${deeds.join(", and ")}.`) : undefined;
   }
 }

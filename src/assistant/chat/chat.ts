@@ -55,14 +55,14 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
   const say = (text: string, tone: NoticeEntry["tone"] = "info", log = transcript) =>
     void log.add("notice", { tone, text });
   const { agents, inbox } = runner.services;
-  const taskOf = ({ selection }: Draft, task: string) => (selection ? `${task}\n[Selected: ${selection}]` : task);
+  const start = (draft: Draft) => runner.whenFree(draft, () => runner.request(draft));
 
   function sendAgent(draft: Draft, name: string, task: string): void {
     const names = listCommands(agents).map((command) => command.name);
     if (!names.includes(name))
       say(`There is no command or agent /${name}. Did you mean /${closest(name, names)}? /help lists them.`, "error");
     else if (task === "") say(`/${name} needs a task after it.`, "error");
-    else runner.whenFree(draft, () => runner.request(draft, { kind: "agent", role: name, task: taskOf(draft, task) }));
+    else start(draft);
   }
 
   async function undoLatest(run: Run): Promise<void> {
@@ -72,16 +72,13 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
   }
 
   const handlers: Record<CommandName, (draft: Draft, argument: string) => void> = {
-    plan: (draft, task) =>
-      task
-        ? runner.whenFree(draft, () => runner.request(draft, { kind: "plan", task: taskOf(draft, task) }))
-        : mode.set("plan"),
+    plan: (draft, task) => (task ? start(draft) : mode.set("plan")),
     work(draft, text) {
       mode.set("work");
       if (text) send({ ...draft, text });
     },
     audit: (draft, task) => task && sendAgent(draft, "audit", task),
-    init: (draft) => runner.whenFree(draft, () => runner.request(draft, { kind: "init" })),
+    init: start,
     undo: (draft) => runner.whenFree(draft, () => runner.perform(undoLatest)),
     cost: () => say(costReport(transcript.entries.get())),
     clear: () => conversations.startNew().catch((error) => say(messageOf(error), "error")),
@@ -95,8 +92,10 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
 
   function send(draft: Draft): "findings" | undefined {
     const command = parseCommand(draft.text);
-    if (!command && (draft.text.trim() || draft.attachments?.length))
-      runner.whenFree(draft, () => runner.request(draft));
+    const question = entriesOf(transcript.entries.get(), "question").findLast(({ status }) => status === "waiting");
+    if (!command && question && draft.text.trim() && !draft.attachments?.length)
+      questions.answer(question.id, draft.text);
+    else if (!command && (draft.text.trim() || draft.attachments?.length)) start(draft);
     if (!command) return undefined;
     if (isCommandName(command.name)) handlers[command.name](draft, command.argument);
     else sendAgent(draft, command.name, command.argument);

@@ -2,7 +2,6 @@ import { entriesOf, type PlanEntry } from "../../agent/entries.ts";
 import { describePlan } from "../../agent/plan.ts";
 import { newId } from "../../agent/transcript.ts";
 import type { Chat } from "../assistant.ts";
-import { ANSWER } from "./request.ts";
 import type { Runner } from "./runner.ts";
 
 /** The buttons of a plan card. */
@@ -13,7 +12,7 @@ export function planActions(runner: Runner): Pick<Chat, "reviewPlan" | "revisePl
     if (entry?.status === "open" && !runner.running.get()) act(entry);
   };
   return {
-    reviewPlan: onOpenPlan((entry) => runner.perform(async (run) => (await runner.engine()).reviewPlan(run, entry))),
+    reviewPlan: onOpenPlan((entry) => runner.start({ kind: "review-plan", plan: entry.id })),
     revisePlan: onOpenPlan(() => {
       mode.set("plan");
       runner.request({ text: "Revise the plan in the light of its review, and submit it again." });
@@ -22,7 +21,7 @@ export function planActions(runner: Runner): Pick<Chat, "reviewPlan" | "revisePl
       const run = newId();
       mode.set("work");
       transcript.update(entry, { status: "promoted", promotedIn: run });
-      runner.request({ text: "Carry out the plan." }, ANSWER, run);
+      runner.request({ text: "Carry out the plan." }, run);
       transcript.add("checklist", { checklist: entry.plan.steps.map((text) => ({ text, status: "pending" })) });
       transcript.add("briefing", {
         text: `[Crossfoot] The user promoted this plan. Its steps are now the checklist: keep it current with update_checklist.\n${describePlan(entry.plan)}`,

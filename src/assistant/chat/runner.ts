@@ -1,6 +1,6 @@
 import { atom } from "nanostores";
 import { spendingCheck } from "../../agent/cost.ts";
-import { entriesOf, hasRound } from "../../agent/entries.ts";
+import { entriesOf, hasRound, standingNotice } from "../../agent/entries.ts";
 import { noticeOf } from "../../agent/interruption.ts";
 import type { Run, Session } from "../../agent/run.ts";
 import type { Outcome } from "../../agent/tool.ts";
@@ -13,7 +13,7 @@ import type { Engine, Services } from "../engine/engine.ts";
 import type { StoredConversation } from "../storage/archive.ts";
 import { afterReload } from "../storage/interrupted.ts";
 import { enterDraft } from "./inbox.ts";
-import { ANSWER, type Request } from "./request.ts";
+import { type Request, requestFor, requestOf } from "./request.ts";
 
 /** All that it takes to start a request, or to take it up again. */
 interface Task extends Pick<Run, "id" | "work"> {
@@ -53,27 +53,33 @@ export class Runner {
   }
 
   /** Starts a request that a model works on, and that ends in verification if it changes enough. */
-  request(draft: Draft, request: Request = ANSWER, id: string = newId()): void {
-    const task = { id, request, work: this.newWork(this.interrupted?.work) };
+  request(draft: Draft, id: string = newId()): void {
+    const { interrupted } = this;
+    const task = { id, request: requestFor(draft), work: this.newWork(interrupted?.work) };
     // Work that was stopped in its verification was finished, so it is verified whatever is asked next.
-    if (this.interrupted && hasRound(this.session.transcript.entries.get(), this.interrupted.id))
-      task.work.takeOverEarlier();
+    if (interrupted && hasRound(this.session.transcript.entries.get(), interrupted.id)) task.work.takeOverEarlier();
     this.launch(task, (run) => {
       enterDraft(run.transcript, draft);
       return this.work(run, task);
     });
   }
 
+  /** Starts a request that comes from a click, and has no message. */
+  start(request: Request, id: string = newId()): void {
+    if (this.running.get()) return;
+    const task = {
+      id,
+      request,
+      work: this.interrupted?.id === id ? this.interrupted.work : this.session.gate.workOf(id),
+    };
+    this.launch(task, (run) => this.work(run, task));
+  }
+
+  verify = (id: string): void => this.start({ kind: "verify" }, id);
+
   resume = (): void => {
     const { interrupted } = this;
-    if (interrupted && !this.running.get()) this.launch(interrupted, (run) => this.work(run, interrupted));
-  };
-
-  verify = (id: string): void => {
-    if (this.running.get()) return;
-    const work = this.interrupted?.id === id ? this.interrupted.work : this.session.gate.workOf(id);
-    const task: Task = { id, work, request: { kind: "verify" } };
-    this.launch(task, (run) => this.work(run, task));
+    if (interrupted && !this.running.get()) this.launch(interrupted, (run) => this.work(run, interrupted, true));
   };
 
   /** Starts something that needs no main agent, and is not verified. */
@@ -106,16 +112,21 @@ export class Runner {
     const { transcript, mode, gate } = this.session;
     gate.approvals.setApproveAll(false);
     mode.set(stored?.mode ?? "work");
-    transcript.entries.set(stored?.entries.map(afterReload) ?? []);
-    const id = transcript.latestRun;
-    const work = gate.workOf(id);
-    if (stored?.running) {
-      const verdict = unverified("The pane was reloaded before these changes were verified.");
-      if (work.writes > 0) transcript.add("summary", { text: "", verdict });
-      transcript.add("notice", { tone: "warning", text: "The pane was reloaded in mid-run.", resume: "continue" });
-    }
-    const isResumable = entriesOf(transcript.entries.get().slice(-1), "notice").some(({ resume }) => resume);
-    this.interrupted = isResumable ? { id, request: ANSWER, work } : undefined;
+    transcript.entries.set(afterReload(stored?.entries ?? [], gate.changes.get()));
+    const id = stored?.running ? transcript.latestRun : standingNotice(transcript.entries.get())?.run;
+    const request = id === undefined ? undefined : requestOf(transcript.entries.get(), id);
+    this.interrupted = id !== undefined && request ? { id, request, work: gate.workOf(id) } : undefined;
+    if (!stored?.running) return;
+    const verdict = unverified("The pane was reloaded before these changes were verified.");
+    const hasSummary = entriesOf(transcript.entries.get(), "summary").some(
+      ({ run, superseded }) => run === id && !superseded,
+    );
+    if (this.interrupted?.work.writes && !hasSummary) transcript.add("summary", { text: "", verdict });
+    transcript.add("notice", {
+      tone: "warning",
+      text: "The pane was reloaded in mid-run.",
+      resume: request && "continue",
+    });
   }
 
   private newWork(earlier?: UnverifiedWork): UnverifiedWork {
@@ -126,18 +137,27 @@ export class Runner {
     const { setup, inbox } = this.services;
     const transcript = this.session.transcript.forRun(id);
     const checkSpending = spendingCheck(transcript, () => setup.settings.get().spendingCap);
-    this.stopper = new AbortController();
+    const stopper = new AbortController();
+    this.stopper = stopper;
     this.running.set(true);
-    const run = { ...this.session, id, work, transcript, checkSpending, signal: this.stopper.signal };
+    const run = {
+      ...this.session,
+      id,
+      work,
+      transcript,
+      checkSpending,
+      signal: stopper.signal,
+      interrupt: (cause: unknown) => stopper.abort(cause),
+    };
     this.current = body(run).then((finished) => {
       this.running.set(false);
       if (finished) inbox.startNext();
     });
   }
 
-  private async work(run: Run, task: Task): Promise<boolean> {
+  private async work(run: Run, task: Task, isResumed = false): Promise<boolean> {
     const finished = await this.engine().then(
-      (engine) => engine.work(run, task.request),
+      (engine) => engine.work(run, task.request, isResumed),
       (error) => void run.transcript.add("notice", noticeOf(error, run.signal)),
     );
     if (!finished) {

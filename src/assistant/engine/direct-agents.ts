@@ -2,12 +2,12 @@ import initPrompt from "../../../playbooks/init.md?raw";
 import type { Job } from "../../agent/complete.ts";
 import { MAIN_AGENT_NAME, showPlan } from "../../agent/controls.ts";
 import { describeReport, type Roster } from "../../agent/delegation.ts";
-import { entriesOf } from "../../agent/entries.ts";
+import { entriesOf, MAIN_THREAD } from "../../agent/entries.ts";
 import { outcomeOf } from "../../agent/gate/read-back.ts";
 import { planFromReport } from "../../agent/parse-plan.ts";
 import type { Role } from "../../agent/role.ts";
 import type { Run } from "../../agent/run.ts";
-import { hasReported, type Report, runSubagent } from "../../agent/subagent.ts";
+import { hasReported, NO_REPORT, type Report, runSubagent } from "../../agent/subagent.ts";
 import { rememberEdit } from "../../workbook/parts/merge-memory.ts";
 import { EXPLORE, PLANNER } from "../library/roles.ts";
 
@@ -19,13 +19,13 @@ async function dispatch(
   task: string,
   holdsReport?: () => boolean,
 ): Promise<Report> {
-  const since = run.transcript.entries.get().length;
   const report = await runSubagent(run, { role, task, holdsReport, model: await roster.modelFor(role) });
   const seen = holdsReport?.() ? "" : ", and the user has seen its report";
-  const text = `[Crossfoot] That command ran a sub-agent${seen}.\n${describeReport(run, role.title, since, report)}`;
-  run.transcript.add("briefing", { text });
+  const text = `[Crossfoot] That command ran a sub-agent${seen}.\n${describeReport(run, role.title, undefined, report)}`;
+  if (entriesOf(run.transcript.thread(MAIN_THREAD), "briefing").findLast(({ topic }) => !topic)?.text !== text)
+    run.transcript.add("briefing", { text });
   run.signal.throwIfAborted();
-  if (report.ending === "failed") throw report.error;
+  if (report.error) throw report.error;
   return report;
 }
 
@@ -40,12 +40,15 @@ export const agentJob =
     const role = roster.find(name);
     if (!role) throw new Error(`The agent ${name} is no longer there, or has been turned off.`);
     await dispatch(run, roster, role, task, () => run.work.writes > 0);
-    return entriesOf(run.transcript.entries.get(), "subagent").at(-1);
+    return entriesOf(run.transcript.entries.get(), "subagent").findLast(
+      (entry) => entry.run === run.id && entry.parent === undefined,
+    );
   };
 
 export const planJob =
   (roster: Roster, task: string): Job =>
   async ({ run }) => {
+    if (entriesOf(run.transcript.entries.get(), "plan").some((plan) => plan.run === run.id)) return undefined;
     const report = await dispatch(run, roster, PLANNER, task);
     if (hasReported(report)) shownOnCard(run, showPlan(run, planFromReport(report.text, task)).id);
     return undefined;
@@ -56,9 +59,10 @@ export const initJob =
   async ({ run }) => {
     const { workbook, gate, transcript, signal } = run;
     const report = await dispatch(run, roster, EXPLORE, initPrompt.trim());
-    if (!hasReported(report)) return undefined;
+    if (report.text === NO_REPORT)
+      throw new Error("Explore used all its turns and gave no report, so there is nothing to save.");
     const edits = [rememberEdit(await workbook.read({ signal }), report.text)];
-    const result = await gate.propose({ edits }, run, MAIN_AGENT_NAME);
+    const result = await gate.propose({ edits }, run, { name: MAIN_AGENT_NAME });
     if (result.status === "unchanged")
       transcript.add("notice", { tone: "info", text: "The workbook's memory already says all of that." });
     if (result.status === "read-only")

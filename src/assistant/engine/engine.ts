@@ -1,12 +1,12 @@
 import type { ReadableAtom } from "nanostores";
 import mainPrompt from "../../../playbooks/main.md?raw";
 import { enterCalls, settleCalls } from "../../agent/calls.ts";
+import type { Change } from "../../agent/change.ts";
 import { answerRequest, completeRun, type Job } from "../../agent/complete.ts";
 import { controlsFor, MAIN_AGENT_NAME } from "../../agent/controls.ts";
 import type { Roster } from "../../agent/delegation.ts";
-import { hasRound, MAIN_THREAD, type PlanEntry } from "../../agent/entries.ts";
+import { entriesOf, hasRound, MAIN_THREAD } from "../../agent/entries.ts";
 import { describeIfSmall } from "../../agent/excerpts.ts";
-import { messagesOf } from "../../agent/messages.ts";
 import type { Agent, Caller, Run, Session } from "../../agent/run.ts";
 import type { Outcome, WorkbookTool } from "../../agent/tool.ts";
 import { newId } from "../../agent/transcript.ts";
@@ -38,6 +38,14 @@ export interface Services {
 
 const isVerifying = ({ id, transcript }: Run): boolean => hasRound(transcript.entries.get(), id);
 
+/** Those that the agent undid itself are no news to it. */
+async function missingOf({ id, gate, transcript, signal }: Run): Promise<Change[]> {
+  const undone = entriesOf(transcript.entries.get(), "card").flatMap(
+    ({ undoes, status }) => (status === "applied" && undoes) || [],
+  );
+  return (await gate.missingOf(id, signal)).filter((change) => !undone.includes(change.id));
+}
+
 /** All that needs a model or a tool. It is loaded with the first request, so that the pane opens without it. */
 export class Engine {
   private readonly models: Models;
@@ -53,12 +61,16 @@ export class Engine {
   }
 
   /** Starts a request, or takes up one that was interrupted. False if it is interrupted now. */
-  work(run: Run, request: Request): Promise<boolean> {
-    return completeRun(run, () => this.prepare(run), this.jobFor(run, request));
-  }
-
-  reviewPlan(run: Run, entry: PlanEntry): Promise<void> {
-    return reviewPlan(run, this.roster, entry);
+  async work(run: Run, request: Request, isResumed: boolean): Promise<boolean> {
+    // A read that fails here fails again in the run, which reports it.
+    const missing = isResumed ? await missingOf(run).catch(() => []) : [];
+    const informed = { ...run, news: isResumed ? this.services.briefer.takeNews(missing) : undefined };
+    const isFinished = isVerifying(run) && missing.length === 0;
+    return completeRun(
+      informed,
+      () => this.prepare(informed),
+      isFinished ? async () => undefined : this.jobFor(request),
+    );
   }
 
   async callTool(run: Run, call: Omit<ToolCall, "id">): Promise<Outcome[]> {
@@ -67,12 +79,12 @@ export class Engine {
     return settled.map(({ outcome }) => outcome);
   }
 
-  private jobFor(run: Run, request: Request): Job {
-    if (isVerifying(run) || request.kind === "verify") return async () => undefined;
-    if (messagesOf(run.transcript.thread(MAIN_THREAD)).at(-1)?.role === "assistant") {
-      run.transcript.add("briefing", { text: "[Crossfoot] The user asks you to continue." });
-    }
+  private jobFor(request: Request): Job {
     switch (request.kind) {
+      case "review-plan":
+        return ({ run }) => reviewPlan(run, this.roster, request.plan);
+      case "verify":
+        return async () => undefined;
       case "answer":
         return answerRequest;
       case "init":

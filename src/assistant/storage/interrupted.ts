@@ -1,24 +1,50 @@
-import type { Entry } from "../../agent/entries.ts";
+import type { Change } from "../../agent/change.ts";
+import { type CallEntry, type CardEntry, type Entry, entriesOf } from "../../agent/entries.ts";
 import { INTERRUPTED_CALL } from "../../agent/messages.ts";
+import type { Outcome } from "../../agent/tool.ts";
 
-/** An entry as it stands after a reload: whatever was under way has stopped. */
-export function afterReload(entry: Entry): Entry {
+/** A call whose card was approved is never made again, since its write may have landed. */
+function outcomeOf({ id }: CallEntry, cards: readonly CardEntry[]): Outcome {
+  const card = cards.findLast(({ calls, approval }) => approval && calls?.includes(id));
+  if (!card) return { status: "stopped", text: INTERRUPTED_CALL, interrupted: true };
+  return card.status === "applied"
+    ? {
+        status: "done",
+        text: `Applied, as part of "${card.preview.title}". The pane was reloaded before it was read back.`,
+      }
+    : { status: "stopped", text: INTERRUPTED_CALL, ...(card.status === "stopped" && { interrupted: true }) };
+}
+
+/** The journal takes a change, under its card's id, just before the write, and has since looked for it in the workbook. */
+function afterWrite(card: CardEntry, journal: readonly Change[]): Partial<CardEntry> {
+  const state = journal.find(({ id }) => id === card.id)?.state;
+  if (state === "applied") return { status: "applied", change: card.id };
+  if (!state && !card.undoes) return { status: "stopped" };
+  const undone = card.undoes?.map((id) => journal.find((change) => change.id === id)?.state);
+  if (undone?.every((other) => other === "applied")) return { status: "stopped" };
+  if (undone) return { status: "applied" };
+  const detail = "The pane was reloaded in mid-write. Check these cells.";
+  return { status: "failed", detail, change: state && card.id };
+}
+
+/** The transcript as it stands after a reload: whatever was under way has stopped. */
+export function afterReload(entries: readonly Entry[], journal: readonly Change[]): Entry[] {
+  const settled = entries.map((entry) => stopped(entry, journal));
+  const cards = entriesOf(settled, "card");
+  return settled.map((entry) =>
+    entry.kind === "call" && !entry.outcome ? { ...entry, outcome: outcomeOf(entry, cards) } : entry,
+  );
+}
+
+function stopped(entry: Entry, journal: readonly Change[]): Entry {
   switch (entry.kind) {
-    case "call":
-      return entry.outcome ? entry : { ...entry, outcome: { status: "stopped", text: INTERRUPTED_CALL } };
     case "subagent":
       return entry.ending
         ? entry
         : { ...entry, ending: "stopped", report: "The pane was reloaded before it reported." };
     case "card": {
       const effect = entry.effect?.state === "working" ? undefined : entry.effect;
-      if (entry.status === "applying")
-        return {
-          ...entry,
-          effect,
-          status: "failed",
-          detail: "The pane was reloaded in mid-write. Check these cells. If they changed, /undo restores them.",
-        };
+      if (entry.status === "applying") return { ...entry, effect, ...afterWrite(entry, journal) };
       return {
         ...entry,
         effect,
@@ -31,6 +57,7 @@ export function afterReload(entry: Entry): Entry {
       return entry.status === "waiting" ? { ...entry, status: "stopped" } : entry;
     case "plan":
       return entry.status === "reviewing" ? { ...entry, status: "open" } : entry;
+    case "call":
     case "user":
     case "briefing":
     case "reply":

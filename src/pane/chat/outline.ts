@@ -12,6 +12,7 @@ interface Outline {
 
 function isDrawn(entry: Entry): boolean {
   if (entry.kind === "reply") return !entry.withheld && entry.text.trim() !== "";
+  if (entry.kind === "summary") return !entry.superseded;
   return entry.kind !== "briefing" && entry.kind !== "checklist";
 }
 
