@@ -11,7 +11,7 @@ async function summarised(summary) {
 test("a true summary is asked for once", async () => {
   const { run, text, verdict } = await summarised("Profit is 50 (Model!B4).");
   expect([text, verdict.kind]).toEqual(["Profit is 50 (Model!B4).", "verified"]);
-  expect(verdict.checked).toContain("1 figure in the summary, against the cells cited.");
+  expect(verdict.checked).toContain("1 figure in the summary, against the workbook.");
   expect(run.requestsOf("summary")).toHaveLength(1);
 });
 
@@ -29,4 +29,17 @@ test.each([
   const { text, verdict } = await summarised(summary);
   expect(text).toBe("Profit is 55 [Crossfoot: Model!B4 shows 50] (Model!B4).");
   expect(verdict).toMatchObject({ kind: "needs-judgment", judgments: [{ cells: ["Model!B4"] }] });
+});
+
+test("an uncited figure from before the work is not passed off as the present one", async () => {
+  const { text, verdict } = await summarised("Profit is now 40.");
+  expect([text, verdict.kind]).toEqual(["Profit is now 40 [Crossfoot: Model!B4 shows 50].", "needs-judgment"]);
+});
+
+test("in an answer only cited figures are checked", async () => {
+  const run = await harness({ main: ["Profit is 45 (Model!B4). A rival made 7,315."] });
+  await run.ask("What is profit?");
+  expect(run.entries("reply").at(-1).text).toBe(
+    "Profit is 45 [Crossfoot: Model!B4 shows 40] (Model!B4). A rival made 7,315.",
+  );
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { mismatchesIn, withMarks } from "../../src/checks/claims/mismatches.ts";
+import { calculated } from "../support/calculated.ts";
 import { snapshotOf } from "../support/workbooks.ts";
 
 const formatted = (value, numberFormat) => ({ value, style: { numberFormat } });
@@ -18,10 +19,14 @@ const book = snapshotOf({
     ],
     B11: [89.35, 92.9, 103.92],
   },
+  Deal: { A1: ["NPV after tax", 1234.5], A2: ["Volume", 12_345_678] },
+  Group: { A1: "$ in millions", B2: 1_671_030 },
+  Werk: { A1: "in Tsd. €", B2: 950 },
   Team: { A1: ["Agents", 27], A2: ["Saving", 5400] },
   "Cash flow": { A1: "USD thousands", B2: 12_657 },
 });
-const falseIn = (text, whatIfs?) => mismatchesIn(book, text, whatIfs).mismatches.map(({ figure }) => figure.text);
+const falseIn = (text, whatIfs?) =>
+  mismatchesIn({ now: book, whatIfs }, text, "cited").mismatches.map(({ figure }) => figure.text);
 
 // Each is written with the right figure, and again with a wrong one.
 test.each([
@@ -57,7 +62,17 @@ test.each([
   ["| Returns!B3 | Multiple | @ |", "1.5x", "1.6x"],
   ["IRR is 8.79% (Returns!B1) and the multiple @ (Returns!B3).", "1.49x", "2.49x"],
   ["Returns!B1 is 8.79% and Returns!B3 is @.", "1.49x", "2.49x"],
-  ["- Net income peaks at @ (Returns!B11:D11)", "103.9", "113.9"],
+  ["IRR is @ (Returns!B1), and I can add more if you like.", "8.79%", "25%"],
+  ["NPV after tax is @ (Deal!B1).", "1,234.5", "-1,234.5"],
+  ["Der Wert ist @ (Deal!B1).", "1.235", "1.245"],
+  ["Der Wert ist @ (Deal!B1).", "1.234,50 €", "1.243,50 €"],
+  ["La valeur est de @ (Deal!B1).", "1 235", "1 253"],
+  ["Wert: @ (Deal!B1)", "CHF 1'235", "CHF 1'325"],
+  ["Volume is @ (Deal!B2).", "1,23,45,678", "1,23,54,678"],
+  ["Volume is @ (Deal!B2).", "1.23 crore", "1.23 lakh"],
+  ["数量は@（Deal!B2）です。", "1,234万5,678", "1,243万5,678"],
+  ["Assets are @ (Group!B2).", "$1,671bn", "$1,671m"],
+  ["Es bleiben @ (Werk!B2).", "0,95 Mio", "950 Mio"],
 ])("%s", (pattern, right, wrong) => {
   expect(falseIn(pattern.replace("@", () => right))).toEqual([]);
   expect(falseIn(pattern.replace("@", () => wrong))).toEqual([wrong]);
@@ -105,7 +120,87 @@ test("a what-if result may be cited for another case, but not as today's", () =>
 
 test("marks follow the false figures", () => {
   const text = "IRR is 9.79% (Returns!B1) on 1.49x (Returns!B3) over 7 years (Returns!B5).";
-  expect(withMarks(text.replace("over", "in"), mismatchesIn(book, text.replace("over", "in")).mismatches)).toBe(
+  expect(
+    withMarks(text.replace("over", "in"), mismatchesIn({ now: book }, text.replace("over", "in")).mismatches),
+  ).toBe(
     "IRR is 9.79% [Crossfoot: Returns!B1 shows 8.79%] (Returns!B1) on 1.49x (Returns!B3) in 7 [Crossfoot: Returns!B5 shows 5] years (Returns!B5).",
   );
+});
+
+const shop = (sales, wages) =>
+  calculated({
+    Shop: {
+      A1: [
+        ["Sales", sales],
+        ["Wages", wages],
+        ["Rent", 9130],
+        ["Profit", "=B1-B2-B3"],
+        ["Varasto", 20_417],
+      ],
+    },
+  });
+const work = { before: shop(48_200, 21_340), now: shop(53_650, 22_910), messages: "The bank quoted 7,345." };
+const checked = (text, more = {}) => mismatchesIn({ ...work, ...more }, text);
+const wrongIn = (text, more = {}) => checked(text, more).mismatches.map(({ figure }) => figure.text);
+
+test.each([
+  ["Profit is @.", "21,610", "21,160"],
+  ["Profit is @.", "21,610", "-21,610"],
+  ["Profit is now @.", "21,610", "17,730"],
+  ["Profit is @.", "21,610", "20,417"],
+  ["Varasto on nyt @.", "20 417", "22 910"],
+  ["You keep @ in the end.", "$21.6k", "$26.1k"],
+  ["The offer was for @.", "7,345", "7,435"],
+  ["Profit rose by @, from 17,730 to 21,610.", "3,880", "4,000"],
+  ["Profit went from 17,730 to 21,610, up @.", "21.9%", "25%"],
+  ["Profit went from @ to 21,610 (Shop!B4).", "17,730", "17,370"],
+  ["Wages and rent take @ together.", "32,040", "32,940"],
+  ["| Line | Was | Now |\n|---|---|---|\n| Wages | 21,340 | @ |", "22,910", "22,190"],
+  ["- Sales: 53,650\n- Rent: @", "9,130", "9,310"],
+])("uncited: %j", (pattern, right, wrong) => {
+  expect(checked(pattern.replace("@", () => right))).toMatchObject({ mismatches: [], unknown: [] });
+  expect(wrongIn(pattern.replace("@", () => wrong))).toContain(wrong);
+});
+
+test("a figure given for a range has to be in it", () => {
+  const wrong = (figure) => mismatchesIn({ now: book }, `- Net income peaks at ${figure} (Returns!B11:D11)`).mismatches;
+  expect([wrong("103.9").length, wrong("113.9").length]).toEqual([0, 1]);
+});
+
+test.each([
+  "Profit went from 17,730 to 21,610: sales +5,450, wages @.",
+  "- Start: 17,730\n- Sales: +5,450\n- Wages: @\n- End: 21,610",
+  "| Vaihe | € |\n|---|---|\n| Alku | 17,730 |\n| Myynti | +5,450 |\n| Palkat | @ |\n| Loppu | 21,610 |",
+])("a bridge has to add up: %j", (pattern) => {
+  expect(wrongIn(pattern.replace("@", "−1,570"))).toEqual([]);
+  expect(wrongIn(pattern.replace("@", "−1,000"))).toHaveLength(1);
+});
+
+test("a step with the wrong sign breaks a bridge", () => {
+  expect(checked("Profit went from 17,730 to 21,610: volume +5,450, mix +1,570.").mismatches).toMatchObject([
+    { truth: "the steps do not lead from 17,730 to 21,610" },
+  ]);
+});
+
+test("a stale figure is marked with the present one", () => {
+  expect(checked("Profit is 17,730.").mismatches).toMatchObject([{ truth: "Shop!B4 shows 21,610" }]);
+  expect(wrongIn("Profit was 17,730.")).toEqual([]);
+});
+
+test("dates, times, ordinals and list numbers are no figures", () => {
+  expect(checked("1. On 14.03.2027, 3 May or 2027-04-01 at 09:30, in week 12 of 2027, the 2nd order.")).toEqual({
+    compared: 0,
+    mismatches: [],
+    unknown: [],
+  });
+});
+
+test("a vague figure, or one that may be from a picture, is left unchecked", () => {
+  expect(checked("Shops like this hold 17 days of cover.")).toMatchObject({
+    mismatches: [],
+    unknown: [{ text: "17" }],
+  });
+  expect(wrongIn("The invoice says 6,283.17.")).toEqual(["6,283.17"]);
+  expect(wrongIn("The invoice says 6,283.17.", { hasPictures: true })).toEqual([]);
+  expect(wrongIn("The invoice says 6,283.17.", { attachments: [snapshotOf({ A: { A1: 6283.17 } })] })).toEqual([]);
 });

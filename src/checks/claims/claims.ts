@@ -1,20 +1,7 @@
-import { says } from "../../analysis/lexicon/lexicon.ts";
+import { CLAUSE_BREAK, unitsIn } from "../../analysis/lexicon/figure-words.ts";
 import { type Area, parseArea } from "../../formula/address.ts";
 import { referenceFinder } from "../../formula/prose-references.ts";
-import { type Figure, figuresIn } from "./figures.ts";
-
-/** A text's statement that a cell holds a figure. */
-export interface Claim {
-  readonly area: Area;
-  readonly figure: Figure;
-  /** The other figures in the clause. Where the tie is loose, the cell may be meant for one of those. */
-  readonly others: readonly Figure[];
-  /** The words leave no doubt which figure the cell is cited for. */
-  readonly isTight: boolean;
-  /** The words give the figure as a change, which only a cell that holds a change can contradict. */
-  readonly isChange?: boolean;
-  readonly sentence: string;
-}
+import { blank, type Figure, figuresIn } from "./figures.ts";
 
 interface Citation {
   readonly start: number;
@@ -22,117 +9,126 @@ interface Citation {
   readonly area: Area;
 }
 
-const SENTENCE = /(?:[^\n.!?;]|[.!?;](?!\s|$))+/g;
-const LONGEST_GAP = 45;
-
-const blank = (text: string) => " ".repeat(text.length);
-
-function claimOf(
-  { area }: Citation,
-  figure: Figure,
-  figures: readonly Figure[],
-  isTight: boolean,
-  sentence: string,
-): Claim {
-  return { area, figure, others: figures.filter((other) => other !== figure), isTight, sentence };
+/** A figure with what surrounds it. In these texts a cell reference reads §§§. */
+export interface Claim {
+  readonly figure: Figure;
+  /** Where its sentence, or its row of a table, starts. */
+  readonly sentenceStart: number;
+  readonly sentence: string;
+  /** The sentence up to the figure. */
+  readonly opening: string;
+  /** The words of its clause since the last figure. In a table, the row's first cell. */
+  readonly lead: string;
+  /** The words of its clause up to the next figure. In a table, the column's heading. */
+  readonly trail: string;
+  /** Shared by the figures of a table's column, of a list with the line that leads into it, or of a sentence. */
+  readonly series: string;
+  /** The references in its sentence. */
+  readonly citations: readonly Citation[];
 }
 
-/** The figure is stated after the cell, as in "Returns!C20 is 8.79%", or "went from 8.79% to 10.40%". */
-function statedAfter(text: string, citation: Citation, figures: readonly Figure[]): Figure | undefined {
-  const gap = (figure: Figure) => text.slice(citation.end, figure.start).replace(/ {2,}/g, " ");
-  const [first, second] = figures;
-  if (first && second && says("movedAfter", gap(second)) && says("fromTo", text.slice(first.end, second.start)))
-    return second;
-  const isInBrackets = first?.sign === "either" && gap(first).trim() === "";
-  const isReported =
-    first && says("reportedAfter", gap(first)) && /^\s*(?:[.,;]|$)/m.test(text.slice(first.end, first.end + 3));
-  return first &&
-    (isInBrackets || isReported || says("statedAfter", gap(first)) || (!second && says("movedAfter", gap(first))))
-    ? first
-    : undefined;
-}
+const SENTENCE = /(?:[^\n.!?;。；！？]|[.!?;](?!\s|$)|\.(?= +[\p{Ll}\p{Sc}(§]))+/gu;
+const CODE = /```[\s\S]*?```|`=[^`\n]*`|(?<=\s)=[\w'($]\S*[-+*/(]\S*|\w+:\/\/\S+|\*+|`/g;
+const LIST_ITEM = /^\s*(?:[-*+•]|\d+[.)]) /;
 
-function claimsInSentence(
-  text: string,
-  sentence: string,
-  citations: readonly Citation[],
-  figures: readonly Figure[],
-): Claim[] {
-  const isValue = (figure: Figure) =>
-    !says("notTheValue", text.slice(Math.max(0, figure.start - 30), figure.start)) &&
-    !(says("past", text.slice(Math.max(0, figure.start - 30), figure.start)) && says("contrast", sentence)) &&
-    !says("changeAfter", text.slice(figure.end, figure.end + 30));
-  const gapBefore = (citation: Citation, figure: Figure) =>
-    text.slice(figure.end, citation.start).replace(/ {2,}/g, " ");
-  const taken = new Set<Figure>();
-  return citations.flatMap((citation, index) => {
-    const [previous, next] = [citations[index - 1], citations[index + 1]];
-    const before = figures.filter(
-      (figure) => figure.end <= citation.start && figure.start >= (previous?.end ?? 0) && !taken.has(figure),
-    );
-    const after = figures.filter((figure) => figure.start >= citation.end && figure.end <= (next?.start ?? Infinity));
-    const nearest = before.at(-1);
-    // In "10 and 12 (B2, C2)" the order says which is whose, and any of them will do.
-    const isListed = next !== undefined && says("listJoint", text.slice(citation.end, next.start));
-    if (nearest && !isYear(nearest) && isValue(nearest) && says("citedAfter", gapBefore(citation, nearest)))
-      return [claimOf(citation, nearest, before, !isListed, sentence)];
-    const isChange =
-      nearest &&
-      !isYear(nearest) &&
-      says("changeBefore", text.slice(Math.max(0, nearest.start - 30), nearest.start)) &&
-      /^\s*\($/.test(gapBefore(citation, nearest));
-    if (isChange) return [{ ...claimOf(citation, nearest, before, !isListed, sentence), isChange }];
-    const stated = statedAfter(text, citation, after);
-    const belongsToNext = stated && next && stated === after.at(-1) && /^\s*\($/.test(gapBefore(next, stated));
-    if (stated && !belongsToNext) {
-      for (const figure of after.slice(0, after.indexOf(stated) + 1)) taken.add(figure);
-      return isValue(stated) ? [claimOf(citation, stated, after, true, sentence)] : [];
-    }
-    const loose = before.findLast((figure) => !isYear(figure) && isValue(figure));
-    const isNear =
-      loose && gapBefore(citation, loose).length <= LONGEST_GAP && says("looselyCited", gapBefore(citation, loose));
-    return loose && isNear ? [claimOf(citation, loose, figures, false, sentence)] : [];
-  });
-}
+export const wordsOf = (text: string): string[] =>
+  text
+    .toLowerCase()
+    .match(
+      /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\d])+/gu,
+    ) ?? [];
 
-export const isYear = ({ kind, digits }: Figure): boolean => kind === "whole" && digits >= 1900 && digits <= 2200;
-
-/** A row that cites one cell, in a column of its own or beside the label, states its value in another column. */
-function claimsInRow(text: string, row: string, citations: readonly Citation[], figures: readonly Figure[]): Claim[] {
-  const [citation] = citations;
-  const isAlone = ({ start, end }: Figure) =>
-    /[|→]\s*$/.test(text.slice(0, start)) && /^\s*(?:\w+\s*)?(?:\||$)/m.test(text.slice(end));
-  const values = figures.filter((figure) => isAlone(figure) && !isYear(figure));
-  const last = values.at(-1);
-  return citation && last && citations.length === 1 ? [claimOf(citation, last, values, values.length === 1, row)] : [];
-}
-
-/** Every figure that a Markdown text ties to a cell. */
+/** Every figure of a Markdown text. */
 export function claimsIn(markdown: string, sheets: readonly string[]): Claim[] {
   // Blanks keep every offset as it is in the original.
-  const plain = markdown.replace(/```[\s\S]*?```|`=[^`\n]*`|(?<=\s)=[\w'($]\S*[-+*/(]\S*|\*+|`/g, blank);
-  const citations = referenceFinder(sheets)(plain).flatMap(({ start, text, address }) => {
+  let text = markdown.replace(CODE, blank).replace(/[（）]/g, (bracket) => (bracket === "（" ? "(" : ")"));
+  const citations = referenceFinder(sheets)(text).flatMap(({ start, text: found, address }) => {
     const area = address === undefined ? undefined : parseArea(address);
-    return area ? [{ start, end: start + text.length, area }] : [];
+    return area ? [{ start, end: start + found.length, area }] : [];
   });
-  const text = citations.reduce(
-    (masked, { start, end }) => masked.slice(0, start) + "§".repeat(end - start) + masked.slice(end),
-    plain,
-  );
-  const figures = figuresIn(text);
-  const within = <Item extends { start: number }>(items: readonly Item[], start: number, length: number) =>
-    items.filter((item) => item.start >= start && item.start < start + length);
-  return [...text.matchAll(/.+/g)].flatMap(({ 0: line, index: lineStart }) => {
-    const stated = [...line.matchAll(SENTENCE)].flatMap(({ 0: sentence, index }) => {
-      const start = lineStart + index;
-      return claimsInSentence(
-        text,
-        sentence,
-        within(citations, start, sentence.length),
-        within(figures, start, sentence.length),
-      );
-    });
-    if (stated.length > 0 || !line.includes("|")) return stated;
-    return claimsInRow(text, line, within(citations, lineStart, line.length), within(figures, lineStart, line.length));
+  for (const { start, end } of citations) text = text.slice(0, start) + "§".repeat(end - start) + text.slice(end);
+  // A reference with no sheet could be read as an amount in dollars.
+  const figures = figuresIn(text.replace(/\$?[A-Z]{1,3}\$\d+:|\$[A-Z]{1,3}\$\d+/g, blank));
+  const claims: Claim[] = [];
+  let block = { start: 0, heading: "", caption: "" };
+  let previous = "";
+  for (const { 0: line, index: lineStart } of text.matchAll(/.+/g)) {
+    const isRow = /\|.*\||\S \| \S/.test(line);
+    const isItem = LIST_ITEM.test(markdown.slice(lineStart, lineStart + line.length));
+    if (isRow ? !previous.includes("|") : !isItem) block = { start: lineStart, heading: line, caption: previous };
+    previous = line;
+    for (const { 0: sentence, index } of line.matchAll(isRow ? /.+/g : SENTENCE)) {
+      const sentenceStart = lineStart + index;
+      const isWithin = ({ start }: { start: number }) =>
+        start >= sentenceStart && start < sentenceStart + sentence.length;
+      const own = figures.filter(isWithin);
+      const shared = { sentenceStart, sentence, citations: citations.filter(isWithin) };
+      const declared = unitsIn(isRow || isItem ? `${block.caption} ${block.heading} ${sentence}` : sentence);
+      for (const [place, figure] of own.entries()) {
+        const opening = text.slice(sentenceStart, figure.start);
+        const column = opening.split("|").length - 1;
+        const next = own[place + 1];
+        const lead = text.slice(own[place - 1]?.end ?? sentenceStart, figure.start);
+        const trail = text.slice(figure.end, next?.start ?? sentenceStart + sentence.length);
+        // "From 2.3 to 3.4m" and a heading "€ thousands" lend their scale to a figure that has none.
+        const lent =
+          figure.scales[0] === 1 ? [...declared, ...(wordsOf(trail).length < 2 ? (next?.scales ?? []) : [])] : [];
+        const isInTable = isRow && column > 1;
+        claims.push({
+          ...shared,
+          figure: { ...figure, scales: [...new Set([...figure.scales, ...lent])] },
+          opening,
+          lead:
+            (isInTable ? line.split("|").find((cell) => /\p{L}/u.test(cell)) : lead.split(CLAUSE_BREAK).at(-1)) ?? "",
+          trail: (isInTable ? block.heading.split("|")[column] : trail.split(CLAUSE_BREAK)[0]) ?? "",
+          series: isRow
+            ? `${block.start}|${column}`
+            : String(isItem || /:\s*$/.test(sentence) ? block.start : sentenceStart),
+        });
+      }
+    }
+  }
+  return claims;
+}
+
+/** The figures that a reference may be given for, the likeliest first. */
+export interface Tie {
+  readonly area: Area;
+  readonly claims: readonly [Claim, ...Claim[]];
+  /** The layout leaves no doubt that it is the first. */
+  readonly isTight: boolean;
+}
+
+/** Ties each reference in a sentence to its figures, by where they stand. */
+export function tiesIn(sentence: readonly Claim[]): Tie[] {
+  const [{ citations = [], sentence: text = "", sentenceStart = 0 } = {}] = sentence;
+  const between = (from: number, to: number) => text.slice(from - sentenceStart, to - sentenceStart);
+  const isBeside = ({ figure }: Claim, { start }: Citation) =>
+    /^[^,:|]*(?:[([—–]|\s-)\s*$|^\s*$/.test(between(figure.end, start)) &&
+    wordsOf(between(figure.end, start)).length < 2;
+  return citations.flatMap((citation, index): Tie | [] => {
+    const [previous, next] = [citations[index - 1], citations[index + 1]];
+    const before = sentence
+      .filter(({ figure }) => figure.end <= citation.start && figure.start >= (previous?.end ?? 0))
+      .reverse();
+    const after = sentence.filter(
+      ({ figure }) => figure.start >= citation.end && figure.end <= (next?.start ?? Infinity),
+    );
+    const { area } = citation;
+    const [nearest] = before;
+    // In "10 and 12 (B2, C2)" only the order says which is whose.
+    const isListed = (a?: Citation, b?: Citation) => a && b && /^[\s,/]*\p{L}{0,3}\s*$/u.test(between(a.end, b.start));
+    if (isListed(previous, citation) || isListed(citation, next)) return [];
+    if (nearest && nearest.figure.kind !== "year" && isBeside(nearest, citation))
+      return { area, claims: [nearest, ...before.slice(1), ...after], isTight: true };
+    const isAside = /[([]\s*$/.test(between(sentenceStart, citation.start));
+    const free = after.filter((claim) => !next || !isBeside(claim, next));
+    const stated = before.filter(({ figure }) => figure.kind !== "year");
+    const [first, ...others] = previous && !isAside ? [...free, ...stated] : [...stated, ...free];
+    if (!first) return [];
+    const gap = between(citation.end, first.figure.start);
+    const isStated = first === free[0] && wordsOf(gap).length < 3 && !/[,(]/.test(gap);
+    const isTight = others.length === 0 && (isStated || text.includes("|"));
+    return { area, claims: [first, ...others], isTight };
   });
 }
