@@ -8,11 +8,11 @@ async function summarised(summary) {
   return { ...run.entries("summary").at(-1), run };
 }
 
-test("a true summary is asked for once", async () => {
+test("a true summary is not asked for again", async () => {
   const { run, text, verdict } = await summarised("Profit is 50 (Model!B4).");
   expect([text, verdict.kind]).toEqual(["Profit is 50 (Model!B4).", "verified"]);
   expect(verdict.checked).toContain("1 figure in the summary, against the workbook.");
-  expect(run.requestsOf("summary")).toHaveLength(1);
+  expect(run.requestsOf("summary")).toHaveLength(0);
 });
 
 test("a false figure that the agent corrects never reaches the user", async () => {

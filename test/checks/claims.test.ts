@@ -71,7 +71,7 @@ test.each([
   ["Volume is @ (Deal!B2).", "1,23,45,678", "1,23,54,678"],
   ["Volume is @ (Deal!B2).", "1.23 crore", "1.23 lakh"],
   ["数量は@（Deal!B2）です。", "1,234万5,678", "1,243万5,678"],
-  ["Assets are @ (Group!B2).", "$1,671bn", "$1,671m"],
+  ["Assets are @ (Group!B2).", "$1,671bn", "$167.1bn"],
   ["Es bleiben @ (Werk!B2).", "0,95 Mio", "950 Mio"],
 ])("%s", (pattern, right, wrong) => {
   expect(falseIn(pattern.replace("@", () => right))).toEqual([]);
@@ -154,6 +154,7 @@ test.each([
   ["Profit rose by @, from 17,730 to 21,610.", "3,880", "4,000"],
   ["Profit went from 17,730 to 21,610, up @.", "21.9%", "25%"],
   ["Profit went from @ to 21,610 (Shop!B4).", "17,730", "17,370"],
+  ["Sales went from @ to 53,650.", "48,200", "41,000"],
   ["Wages and rent take @ together.", "32,040", "32,940"],
   ["| Line | Was | Now |\n|---|---|---|\n| Wages | 21,340 | @ |", "22,910", "22,190"],
   ["- Sales: 53,650\n- Rent: @", "9,130", "9,310"],
@@ -204,3 +205,29 @@ test("a vague figure, or one that may be from a picture, is left unchecked", () 
   expect(wrongIn("The invoice says 6,283.17.", { hasPictures: true })).toEqual([]);
   expect(wrongIn("The invoice says 6,283.17.", { attachments: [snapshotOf({ A: { A1: 6283.17 } })] })).toEqual([]);
 });
+
+test.each([
+  "After rent you are left with 21,610.",
+  "Wages rose 1,570 and sales 5,450.",
+  "Wages are 43% of sales, and rent 17%.",
+  "Rent is 109,560 a year, or about 300 a day.",
+  "Sales 53,650 (+5,450), wages 22,910 (+1,570), profit 21,610 (+3,880).",
+  "Profit is 21,610 (Shop!B4), 3,880 more than before.",
+  "Profit is 3,880 higher (Shop!B4).",
+  "Profit is up 22% (Shop!B4).",
+  "The margin is 40.3% of sales (Shop!B1).",
+  "Costs are 32,040 in all (Shop!B2:B3).",
+  "It leaves 21,610 after wages (Shop!B2) and rent (Shop!B3).",
+  "You keep 21,610 after rent (Shop!B3).",
+  "Profit is 21,610 once the higher wages are paid (Shop!B2).",
+  "I changed 2 inputs (Shop!B1:B2), and 1 formula moved (Shop!B4).",
+  "Shop!B2 was 21,340 and is now 22,910.",
+  "Shop!B1 feeds the 21,610 of profit.",
+  "Profit rose by 3,880 (+21.9%) to 21,610.",
+  "Voitto nousi 17 730 eurosta 21 610 euroon (Shop!B4).",
+  "Kâr 3.880 TL artarak 21.610 TL oldu (Shop!B4).",
+  "Der Gewinn steigt um 3.880 € auf 21,6 Tsd. € (Shop!B4), Stand 3. Mai 2027.",
+  "| Line | Before | After | Change |\n|---|---|---|---|\n| Sales | 48,200 | 53,650 | +11.3% |\n| Wages | 21,340 | 22,910 | +7.4% |\n| Profit (Shop!B4) | 17,730 | 21,610 | +21.9% |",
+  "| Line | $k |\n|---|---|\n| Sales | 53.7 |\n| Wages | -22.9 |\n| Rent | (9.1) |\n| Profit | 21.6 |",
+  "- Sales: 53,650\n- Wages: +1,570\n- Profit: +3,880\n- Rent: 9,130",
+])("no alarm for the true summary %j", (text) => expect(wrongIn(text)).toEqual([]));

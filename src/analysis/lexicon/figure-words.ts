@@ -84,8 +84,13 @@ const ROLES = {
   past: anywhere(`was were had held showed from before previous* earlier old former* original* instead replac* remov*
     delet* war waren vorher bisher* zuvor statt alte* était avant auparavant ancien* era antes anterior prima eerder
     było wcześniej tidigare был* 原 之前 以前 から`),
+  /** Puts a figure in a time that no snapshot may reach. "Before tax" does not. */
+  history: new RegExp(
+    `${anywhere("previously originally formerly vorher zuvor auparavant").source}|${EDGE}before\\W*$`,
+    "iu",
+  ),
   /** Before the size of a change. */
-  by: atEnd("by up down um"),
+  by: atEnd("by up down um met med"),
   saving: anywhere("save* saving* cheaper spar* erspar* économi* ahorr* risparm* poupa* bespa* oszczęd* 节省 節約"),
   /** All that stands between the two ends of a change. */
   to: new RegExp(`^\\s*${anyOf("to → -> auf à a naar do till til para до 到 至 から")}\\s*$`, "iu"),

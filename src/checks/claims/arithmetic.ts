@@ -22,11 +22,15 @@ export function followsFromPair({ kind }: Figure, passes: Test, a: number, b: nu
   );
 }
 
+/** Whether a value passes when it is taken over a longer or a shorter period. */
+export const followsByPeriod = (passes: Test, value: number): boolean =>
+  PERIODS.some((count) => passes(value * count) || passes(value / count));
+
 /** Whether the figure follows from the true figures around it. */
 export function followsFrom(figure: Figure, passes: Test, near: readonly number[]): boolean {
   const sums = near.slice(0, MOST_TERMS).reduce((all, value) => all.flatMap((total) => [total, total + value]), [0]);
   const alone = (a: number) =>
-    (figure.kind === "percent" ? [a, 1 - a] : [a]).some(passes) || PERIODS.some((n) => passes(a * n) || passes(a / n));
+    (figure.kind === "percent" ? [a, 1 - a] : [a]).some(passes) || followsByPeriod(passes, a);
   const paired = (a: number, b: number) => followsFromPair(figure, passes, a, b) || passes(a * b);
   return sums.some(passes) || near.some((a, index) => alone(a) || near.slice(index + 1).some((b) => paired(a, b)));
 }
@@ -152,6 +156,7 @@ export function statedChangeIn(sentence: readonly Claim[], valueFor: (claim: Cla
     /\p{L}/u.test(step.trail.replace(/\p{L}+/u, ""))
   )
     return [];
+  if (isStep(from) || (from.figure.kind === "percent") !== (to.figure.kind === "percent")) return [];
   const [a = sizeOfFigure(from.figure), b = sizeOfFigure(to.figure)] = [valueFor(from), valueFor(to)];
   const signed = (sign: Figure["sign"]) => [{ ...step, figure: { ...step.figure, sign } }];
   const isRight =

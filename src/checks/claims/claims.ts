@@ -1,4 +1,4 @@
-import { CLAUSE_BREAK, unitsIn } from "../../analysis/lexicon/figure-words.ts";
+import { CLAUSE_BREAK, reads, unitsIn } from "../../analysis/lexicon/figure-words.ts";
 import { type Area, parseArea } from "../../formula/address.ts";
 import { referenceFinder } from "../../formula/prose-references.ts";
 import { blank, type Figure, figuresIn } from "./figures.ts";
@@ -105,7 +105,7 @@ export function tiesIn(sentence: readonly Claim[]): Tie[] {
   const between = (from: number, to: number) => text.slice(from - sentenceStart, to - sentenceStart);
   const isBeside = ({ figure }: Claim, { start }: Citation) =>
     /^[^,:|]*(?:[([—–]|\s-)\s*$|^\s*$/.test(between(figure.end, start)) &&
-    wordsOf(between(figure.end, start)).length < 2;
+    wordsOf(between(figure.end, start)).length < 3;
   return citations.flatMap((citation, index): Tie | [] => {
     const [previous, next] = [citations[index - 1], citations[index + 1]];
     const before = sentence
@@ -123,12 +123,15 @@ export function tiesIn(sentence: readonly Claim[]): Tie[] {
       return { area, claims: [nearest, ...before.slice(1), ...after], isTight: true };
     const isAside = /[([]\s*$/.test(between(sentenceStart, citation.start));
     const free = after.filter((claim) => !next || !isBeside(claim, next));
+    // In "B1 went from 7 to 9" and "| B1 | 7 | 9 |" the cell holds the later one.
+    const isMove = free.length === 2 && reads("to", free[1]?.lead ?? "");
+    if (isMove || text.includes("|")) free.reverse();
     const stated = before.filter(({ figure }) => figure.kind !== "year");
     const [first, ...others] = previous && !isAside ? [...free, ...stated] : [...stated, ...free];
     if (!first) return [];
     const gap = between(citation.end, first.figure.start);
-    const isStated = first === free[0] && wordsOf(gap).length < 3 && !/[,(]/.test(gap);
-    const isTight = others.length === 0 && (isStated || text.includes("|"));
+    const isStated = first === free[0] && wordsOf(gap).length < 3 && !/.[,(]/.test(gap);
+    const isTight = others.length === 0 ? isStated || text.includes("|") : isMove && stated.length === 0;
     return { area, claims: [first, ...others], isTight };
   });
 }

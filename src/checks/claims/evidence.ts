@@ -2,7 +2,7 @@ import { memoize, once } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, sameName } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import { followsAlong, followsFromPair, totalsOf } from "./arithmetic.ts";
+import { followsAlong, followsByPeriod, followsFromPair, totalsOf } from "./arithmetic.ts";
 import { type Claim, wordsOf } from "./claims.ts";
 import { type Fact, factsOf, inTermsOf, labelReader, numbersWrittenIn, sizeTest, stemsIn } from "./facts.ts";
 import { type Figure, figuresIn, roundsTo, sizesOf } from "./figures.ts";
@@ -126,6 +126,7 @@ export class Evidence {
         figure.kind === "percent" ? rounds : (value: number) => inTermsOf(figure, fact, value).some(rounds);
       return (
         [this.rowThrough(fact), this.columnThrough(fact)].some((line) => followsAlong(figure, passes, fact, line)) ||
+        followsByPeriod(passes, fact.value) ||
         near.some((value) => followsFromPair(figure, rounds, fact.value, value))
       );
     });

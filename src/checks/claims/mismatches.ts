@@ -1,10 +1,13 @@
 import { sortBy } from "es-toolkit";
+import { reads } from "../../analysis/lexicon/figure-words.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Bridge, bridgesIn, statedChangeIn } from "./arithmetic.ts";
+import { judgeTie } from "./cited.ts";
 import { type Claim, claimsIn, tiesIn } from "./claims.ts";
 import { Evidence, type Sources } from "./evidence.ts";
 import type { Figure } from "./figures.ts";
-import { confirmed, deriveFigure, findFigure, judgeTie, type Ruling } from "./judge.ts";
+import { confirmed, type Ruling } from "./ruling.ts";
+import { deriveFigure, falseStart, findFigure } from "./uncited.ts";
 
 /** A figure that is not what the workbook holds. */
 export interface Mismatch {
@@ -50,6 +53,10 @@ export function mismatchesIn(sources: Sources, text: string, scope: "all" | "cit
     const ruling = rulings.get(claim);
     return ruling?.is === "true" ? ruling.value : undefined;
   };
+  const factFor = (claim: Claim) => {
+    const ruling = rulings.get(claim);
+    return ruling?.is === "true" ? ruling.fact : undefined;
+  };
   const open = () => stated.filter((claim) => (rulings.get(claim)?.is ?? "unknown") === "unknown");
   const derive = (claim: Claim) => {
     const others = sortBy(stated, [({ figure }) => Math.abs(figure.start - claim.figure.start)]);
@@ -70,9 +77,22 @@ export function mismatchesIn(sources: Sources, text: string, scope: "all" | "cit
     if (ruling.is === "true") rule(claim, ruling);
   }
   for (const claim of open()) rule(claim, derive(claim));
+  for (const claim of open()) {
+    const next = claims[claims.indexOf(claim) + 1];
+    const fact = next?.sentenceStart === claim.sentenceStart && reads("to", next.lead) && factFor(next);
+    if (fact) rule(claim, falseStart(evidence, claim, fact));
+  }
   for (const bridge of bridges) {
     const isMarked = [bridge.from, bridge.to, ...bridge.steps].some((claim) => rulings.get(claim)?.is === "false");
-    if (!bridge.addsUp && !isMarked) rule(...brokenBridge(bridge));
+    // Signed figures between two unrelated lines are only a list.
+    const [from, to] = [bridge.from, bridge.to].map(factFor);
+    const isList =
+      from &&
+      to &&
+      from.cells !== to.cells &&
+      bridge.from.sentenceStart !== bridge.to.sentenceStart &&
+      !evidence.mentionsIn(from.label)(to);
+    if (!bridge.addsUp && !isMarked && !isList) rule(...brokenBridge(bridge));
   }
 
   const mismatches = claims.flatMap((claim) => {

@@ -1,0 +1,95 @@
+import { reads } from "../../analysis/lexicon/figure-words.ts";
+import { shownIn } from "../../analysis/structure/key-outputs.ts";
+import { formatCell } from "../../formula/address.ts";
+import { followsFrom } from "./arithmetic.ts";
+import type { Claim } from "./claims.ts";
+import type { Evidence } from "./evidence.ts";
+import { type Fact, hasSignOf, sizeTest } from "./facts.ts";
+import { roundsTo } from "./figures.ts";
+import {
+  confirmed,
+  heldBefore,
+  isComparable,
+  isCount,
+  isSpecific,
+  isStale,
+  isSupposed,
+  type Ruling,
+  refuted,
+} from "./ruling.ts";
+
+/** In a workbook with no more numbers than this, the work is about all of them. */
+const SMALL_WORKBOOK = 200;
+
+/** Looks for the figure itself. One that has a row for its subject is held to that row. */
+export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim[]): Ruling | undefined {
+  const { figure, lead, trail, sentence } = claim;
+  const fits = sizeTest(figure);
+  const subject = evidence.subjectOf(claim);
+  const own = subject.filter((fact) => fits(fact));
+  const signed = own.find((fact) => hasSignOf(claim, fact));
+  if (signed) return confirmed(figure, signed);
+  if (own.length > 0)
+    return claim.series.includes("|") && figure.sign !== "none" ? confirmed(figure) : refuted(evidence, figure, own);
+  const holders = evidence.facts.filter((fact) => fits(fact));
+  const mentions = evidence.mentionsIn(`${lead} ${trail}`);
+  const named = holders.find(mentions);
+  if (named) return confirmed(figure, named);
+  const old = heldBefore(evidence, figure, holders.length > 0 ? subject : evidence.touched());
+  const stale = old.filter((fact) => mentions(fact) && isStale(evidence, claim, fact, all));
+  if (
+    stale.length > 0 &&
+    stale.length === old.length &&
+    !isSupposed(claim) &&
+    !isCount(figure) &&
+    !evidence.isChangeIn(figure, evidence.touched())
+  )
+    return refuted(evidence, figure, stale);
+  if (old[0]) return confirmed(figure, old[0], evidence.was(old[0]));
+  if (evidence.isTold(figure) || evidence.isTried(figure)) return confirmed(figure);
+  if (subject.some((fact) => isComparable(figure, fact)) && !isCount(figure)) return undefined;
+  const holder =
+    holders.find(evidence.mentionsIn(sentence)) ?? holders[0] ?? evidence.earlier.find((fact) => fits(fact));
+  return holder || evidence.isWritten(figure) ? confirmed(figure, holder) : undefined;
+}
+
+/** For a figure that stands in no cell. `near` holds the true figures around it, the nearest first. */
+export function deriveFigure(evidence: Evidence, claim: Claim, near: readonly number[]): Ruling {
+  const { figure, sentence, citations, lead, trail } = claim;
+  const fits = sizeTest(figure);
+  const subject = evidence.subjectOf(claim).filter((fact) => isComparable(figure, fact));
+  const isHeld = subject.length > 0 && !isCount(figure);
+  const named = [...evidence.namedIn(sentence), ...citations.flatMap(({ area }) => evidence.within(area))];
+  const worked = evidence.facts.length <= SMALL_WORKBOOK ? evidence.facts : evidence.touched();
+  const mentions = evidence.mentionsIn(sentence);
+  const about = isHeld ? named : [...named, ...worked, ...evidence.facts.filter(mentions)];
+  // Words after it, as in "Rent is 40 a day", may give it in other terms than its row does.
+  const isPlain = claim.series.includes("|") || !/\p{L}/u.test(trail);
+  const isRowValue =
+    isHeld && isPlain && figure.kind !== "percent" && !reads("by", lead) && !claim.series.includes("|");
+  const isTrue =
+    (!isRowValue && followsFrom(figure, roundsTo(figure), near)) ||
+    evidence.isChangeIn(figure, about) ||
+    evidence.isTotalOf(figure, about) ||
+    evidence.isComparisonOf(figure, isHeld ? subject : named, isHeld ? [] : near) ||
+    (isHeld && evidence.earlier.some((fact) => fits(fact) && mentions(fact)));
+  if (isTrue) return confirmed(figure);
+  if (isSupposed(claim) || (reads("past", lead) && !evidence.sources.before)) return { is: "unknown" };
+  if (isHeld && (isSpecific(figure) || isPlain)) return refuted(evidence, figure, subject) ?? { is: "unknown" };
+  // Among so many pairs one may fit by chance, so this proves nothing either way.
+  if (!isSpecific(figure) || evidence.sources.hasPictures || evidence.isComparisonOf(figure, about))
+    return { is: "unknown" };
+  const likely = evidence.namedIn(lead).filter((fact) => isComparable(figure, fact));
+  // A saving may be against a case that no cell holds.
+  if (likely.length === 0 && reads("saving", `${lead} ${trail}`)) return { is: "unknown" };
+  return refuted(evidence, figure, likely) ?? { is: "false", cells: [], truth: "no cell holds this figure" };
+}
+
+/** For a figure with no source that is said to have become a cell's value. */
+export function falseStart(evidence: Evidence, claim: Claim, fact: Fact): Ruling | undefined {
+  const was = evidence.was(fact);
+  if (was === undefined || was === fact.value || isSupposed(claim) || !isComparable(claim.figure, fact))
+    return undefined;
+  const cell = formatCell(fact);
+  return { is: "false", cells: [cell], truth: `${cell} showed ${shownIn(evidence.sources.now, fact, was)} before` };
+}
