@@ -4,21 +4,22 @@ import { cellsIn } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { quote } from "./reading/notation.ts";
+import { headingsAbove } from "./reading/area.ts";
+import { labelNote, quote } from "./reading/notation.ts";
+import { rowLabel } from "./structure/labels.ts";
 import { isTooWide } from "./text-width.ts";
 
 /** What a screenshot would show, as text, for a model that cannot see. */
 export function displayedText(snapshot: Snapshot, area: Area): string {
   const sheet = requireSheet(snapshot, area.sheet);
   const filled = [...cellsIn(sheet, area)].filter(({ cell }) => cell.value !== null);
-  const rows = [...groupBy(filled, ({ row }) => row).values()].map((cells) =>
-    cells
-      .map(({ row, column, cell }) => {
-        const shown = displayText(cell.value, cell.style?.numberFormat, snapshot.date1904).trim();
-        const hashed = typeof cell.value === "number" && isTooWide(snapshot, sheet, row, column);
-        return `${formatPosition({ row, column })} ${hashed ? "####" : quote(shown)}`;
-      })
-      .join(" "),
-  );
-  return [`${formatArea(area)} as displayed:`, ...rows].join("\n");
+  const rows = [...groupBy(filled, ({ row }) => row)].map(([row, cells]) => {
+    const texts = cells.map(({ column, cell }) => {
+      const shown = displayText(cell.value, cell.style?.numberFormat, snapshot.date1904).trim();
+      const hashed = typeof cell.value === "number" && isTooWide(snapshot, sheet, row, column);
+      return `${formatPosition({ row, column })} ${hashed ? "####" : quote(shown)}`;
+    });
+    return [labelNote(rowLabel(sheet, row, area.left, snapshot.date1904)), ...texts].join(" ").trimStart();
+  });
+  return [`${formatArea(area)} as displayed:`, ...headingsAbove(sheet, area, snapshot.date1904), ...rows].join("\n");
 }

@@ -1,6 +1,6 @@
 import type { Area } from "../formula/address.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import type { Picture } from "../workbook/workbook.ts";
+import type { Picture, Titles } from "../workbook/workbook.ts";
 import { paintChart } from "./chart/paint-chart.ts";
 import { frameOf } from "./frame.ts";
 import { legibleArea } from "./legible.ts";
@@ -14,9 +14,9 @@ import { layOutTexts } from "./text-layout.ts";
 const DOUBLED_UP_TO = 1000;
 
 /** Draws the area as Excel shows it, with headings. Of one too large to be legible, it draws the first used part. */
-export async function drawRange(snapshot: Snapshot, asked: Area): Promise<Picture> {
+export async function drawRange(snapshot: Snapshot, asked: Area, titles?: Titles): Promise<Picture> {
   const area = legibleArea(snapshot, asked);
-  const frame = frameOf(snapshot, area);
+  const frame = frameOf(snapshot, area, titles);
   const texts = layOutTexts(frame);
   const clips = texts.map(({ clip }) => clip);
   const { body } = frame;
@@ -41,5 +41,10 @@ export async function drawRange(snapshot: Snapshot, asked: Area): Promise<Pictur
     const box = frame.boxOf(chart.rect);
     if (box.width > 0 && box.height > 0) omitted.push(await paintChart(surface, { ...frame, chart }, box));
   }
-  return { png: await surface.png(), area, drawnBy: "crossfoot", ...(omitted.length > 0 && { omitted }) };
+  return {
+    png: await surface.png(),
+    area,
+    drawnBy: "crossfoot",
+    ...(omitted.length > 0 && { omitted: [...new Set(omitted)] }),
+  };
 }

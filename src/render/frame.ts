@@ -5,6 +5,7 @@ import { enclose, intersection, overlaps, type Position, type Rect, rectAt, WHOL
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import { POINTS_PER_PIXEL } from "../workbook/style.ts";
+import type { Titles } from "../workbook/workbook.ts";
 import { type AnchoredChart, chartsOn } from "./chart/anchored.ts";
 import { type Looks, looksOf } from "./conditional/looks.ts";
 import { rowHeight } from "./row-height.ts";
@@ -55,15 +56,21 @@ function shownLines(first: number, last: number, edgeOf: (index: number) => numb
   return range(first, last + 1).filter((index) => edgeOf(index + 1) > edgeOf(index));
 }
 
-export function frameOf(snapshot: Snapshot, area: Area): Frame {
+/** What lies between the titles and the area takes no room, as if it were hidden. */
+export function frameOf(snapshot: Snapshot, area: Area, titles: Titles = { rows: [], columns: [] }): Frame {
   const sheet = requireSheet(snapshot, area.sheet);
-  const { top, left, bottom, right } = area;
+  const { bottom, right } = area;
+  const [top, left] = [Math.min(area.top, ...titles.rows), Math.min(area.left, ...titles.columns)];
+  const widthAt = (column: number) =>
+    column >= left && column < area.left && !titles.columns.includes(column) ? 0 : columnWidth(sheet, column);
+  const heightAt = (row: number) =>
+    row >= top && row < area.top && !titles.rows.includes(row) ? 0 : rowHeight(snapshot, sheet, row);
   const widened = { top: top - REACH, left: left - REACH, bottom: bottom + REACH, right: right + REACH };
   const charts = chartsOn(sheet).filter(({ rect }) => overlaps(rect, area));
   const surroundings = intersection(charts.map(({ rect }) => rect).reduce(enclose, widened), WHOLE_SHEET) ?? area;
   const headingWidth = Math.max(26, 12 + 7 * String(bottom + 1).length);
-  const x = axis(surroundings.left, surroundings.right, left, headingWidth, (column) => columnWidth(sheet, column));
-  const y = axis(surroundings.top, surroundings.bottom, top, HEADING_HEIGHT, (row) => rowHeight(snapshot, sheet, row));
+  const x = axis(surroundings.left, surroundings.right, left, headingWidth, widthAt);
+  const y = axis(surroundings.top, surroundings.bottom, top, HEADING_HEIGHT, heightAt);
   const boxOf = (place: Rect | Position): Box => {
     const rect = "row" in place ? rectAt(place) : place;
     const corner = { x: x(rect.left), y: y(rect.top) };
@@ -78,7 +85,7 @@ export function frameOf(snapshot: Snapshot, area: Area): Frame {
     columns: shownLines(left, right, x),
     merges: sheet.merges.filter((merge) => overlaps(merge, { ...surroundings, top, bottom })),
     charts,
-    body: boxOf(area),
+    body: boxOf({ top, left, bottom, right }),
     boxOf,
   };
 }

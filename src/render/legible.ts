@@ -1,6 +1,6 @@
 import { columnWidth, displayedWidth, mergeAt } from "../analysis/text-width.ts";
 import type { Area } from "../formula/address.ts";
-import { intersection, type Rect, rectAt } from "../formula/rect.ts";
+import { intersection, type Position, type Rect, rectAt } from "../formula/rect.ts";
 import { cellsIn, isFilled, type PlacedCell } from "../workbook/cells.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
@@ -10,6 +10,8 @@ import { rowHeight } from "./row-height.ts";
 /** In points. Models shrink a larger picture until its digits cannot be told apart. */
 const WIDEST = 1140;
 const TALLEST = 900;
+/** In points: the room for the labels of a tile that lies far from them. */
+export const TITLES = { width: 300, height: 120 };
 /** A tile keeps a blank margin of up to this many rows or columns before its first cell, so a sheet starts at A1. */
 const MARGIN = 3;
 
@@ -23,8 +25,11 @@ function lastFitting(first: number, last: number, sizeOf: (index: number) => num
   return last;
 }
 
+export const fitsAcross = (sheet: Sheet, { left, right }: Rect): boolean =>
+  lastFitting(left, right, (column) => columnWidth(sheet, column), WIDEST) === right;
+
 /** The cell with the columns that it is merged with, or that its text runs into. */
-function reachOf(snapshot: Snapshot, sheet: Sheet, { row, column, cell }: PlacedCell): Rect {
+export function reachOf(snapshot: Snapshot, sheet: Sheet, { row, column, cell }: PlacedCell): Rect {
   const own = rectAt({ row, column });
   if (typeof cell.value !== "string") return own;
   const merge = mergeAt(sheet, row, column);
@@ -67,10 +72,22 @@ function* shownCells(sheet: Sheet, area: Rect): Generator<PlacedCell> {
   yield* corners;
 }
 
-function* tilesOf(snapshot: Snapshot, area: Area): Generator<Area> {
+function* tilesOf(snapshot: Snapshot, area: Area, labels?: Position): Generator<Area> {
   const sheet = requireSheet(snapshot, area.sheet);
-  const fitRows = (top: number) => lastFitting(top, area.bottom, (row) => rowHeight(snapshot, sheet, row), TALLEST);
-  const fitColumns = (left: number) => lastFitting(left, area.right, (column) => columnWidth(sheet, column), WIDEST);
+  const fitRows = (top: number) =>
+    lastFitting(
+      top,
+      area.bottom,
+      (row) => rowHeight(snapshot, sheet, row),
+      TALLEST - (labels && top > labels.row + MARGIN ? TITLES.height : 0),
+    );
+  const fitColumns = (left: number) =>
+    lastFitting(
+      left,
+      area.right,
+      (column) => columnWidth(sheet, column),
+      WIDEST - (labels && left > labels.column + MARGIN ? TITLES.width : 0),
+    );
   const corner = { ...area, bottom: fitRows(area.top), right: fitColumns(area.left) };
   const fitsWhole = corner.bottom === area.bottom && corner.right === area.right;
   if (fitsWhole || shownCells(sheet, area).next().done) return yield corner;
@@ -89,8 +106,13 @@ function* tilesOf(snapshot: Snapshot, area: Area): Generator<Area> {
   }
 }
 
-/** Legible parts that between them show every filled, visible cell of the area, in reading order. At least one. */
-export const legibleTiles = (snapshot: Snapshot, area: Area): Area[] => [...tilesOf(snapshot, area)];
+/**
+ * Legible parts that between them show every filled, visible cell of the area, in reading order. At least one.
+ * @param labels the corner where the labels are. Tiles away from it leave room for them
+ */
+export const legibleTiles = (snapshot: Snapshot, area: Area, labels?: Position): Area[] => [
+  ...tilesOf(snapshot, area, labels),
+];
 
 /** The area itself if it fits one picture, or else the first legible part of what is used in it. */
 export function legibleArea(snapshot: Snapshot, area: Area): Area {

@@ -138,7 +138,8 @@ function areasOf(snapshot: Snapshot, range: string): Area[] {
 
 export const formatRange = proposeTool({
   name: "format_range",
-  description: "Formats cells. What you leave out stays as it is.",
+  description:
+    "Formats cells. What you leave out stays as it is. One call for each look: list all its ranges, and set all its formats.",
   input,
   label: ({ range }) => `Format ${range}`,
   async propose(given, { workbook, examiner, signal }) {

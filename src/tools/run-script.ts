@@ -21,6 +21,7 @@ export const runScript = proposeTool({
   description: [
     "Runs JavaScript for what formulas do badly: dedupe, reshape, match, split. Its writes go on a card.",
     'read(rangeOrSheet, {as: "values"|"formulas"|"text", attachment}) gives rows as they were at the start: null for a blank, a serial number for a date; a sheet starts at A1.',
+    'As "formulas", a formula comes as {formula: "=A1"}, which write takes unchanged. An error is {error: "#N/A"}.',
     'write(topLeftCell, rows): strings stay text, formula("=A1") is a formula, null empties, formats stay.',
     "clear(range). log(value). No network, no async.",
   ].join(" "),

@@ -44,6 +44,22 @@ function fromRows(range: Area, rows: readonly (readonly Given[])[]): SetCells {
   return edit;
 }
 
+/** The rows, each with its last formula filled across the rest of the range. */
+function filledRight(range: Area, rows: readonly (readonly Given[])[]): Given[][] {
+  if (widthOf(range) === 1)
+    refuse(`fill_right needs the whole range, as in B4:M20, and ${formatArea(range)} is one column.`);
+  requireWritableSize(rows.length * widthOf(range), formatArea(range));
+  return rows.map((given, down) => {
+    const last = given.at(-1);
+    const [row, column] = [range.top + down, range.left + given.length - 1];
+    const pattern = typeof last === "string" && last.startsWith("=") ? toPattern(last, { row, column }) : undefined;
+    const rest = Array.from({ length: Math.max(range.right - column, 0) }, (_, across) =>
+      pattern === undefined ? null : fromPattern(pattern, { row, column: column + 1 + across }),
+    );
+    return [...given, ...rest];
+  });
+}
+
 function fromFill(area: Area, fill: Given): SetCells {
   requireWritableSize(sizeOf(area), formatArea(area));
   const first = contentFrom(fill);
@@ -69,13 +85,22 @@ function textNotes(edit: SetCells): string[] {
 export const writeRange = proposeTool({
   name: "write_range",
   description:
-    'Writes values and formulas, keeping formats. Give cells, fill or sensitivity. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it.',
+    'Writes values and formulas, keeping formats. Give cells, fill or sensitivity. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it. Write a whole block in one call, with labels, inputs and formulas mixed in its rows.',
   input: z.object({
     range: z.string().describe("As in Model!B4:F9. With cells, the top-left cell is enough"),
-    cells: z.array(z.array(value)).optional().describe("Rows of values. A short row leaves its other cells alone"),
+    cells: z
+      .array(z.array(value))
+      .optional()
+      .describe(
+        'Rows, as in [["Sales",100,"=B4*1.1"],[],["Tax","=B4*$B$1"]]. A short row leaves its other cells alone',
+      ),
     fill: value
       .optional()
       .describe("The top-left cell's formula, filled over the range as Excel would, or one value for all"),
+    fill_right: z
+      .boolean()
+      .optional()
+      .describe("With cells: a row that ends in a formula has it filled to the range's last column"),
     sensitivity: sensitivityInput
       .optional()
       .describe(
@@ -83,13 +108,14 @@ export const writeRange = proposeTool({
       ),
   }),
   label: ({ range }) => `Write ${range}`,
-  async propose({ range, cells, fill, sensitivity }, context) {
+  async propose({ range, cells, fill, fill_right: fillsRight, sensitivity }, context) {
     const area = resolveArea(await context.workbook.read({ signal: context.signal }), range);
     // Strict schemas make a model send null for what it leaves out.
     if ([cells, fill ?? undefined, sensitivity].filter((given) => given !== undefined).length !== 1)
       refuse("Give exactly one of cells (rows of values), fill (the top-left cell's formula) and sensitivity.");
+    if (fillsRight && !cells) refuse("fill_right goes with cells. Leave it out, or give cells.");
     if (sensitivity) return proposeSensitivity(area, sensitivity, context);
-    const edit = cells ? fromRows(area, cells) : fromFill(area, fill ?? null);
+    const edit = cells ? fromRows(area, fillsRight ? filledRight(area, cells) : cells) : fromFill(area, fill ?? null);
     return { edits: [edit], notes: textNotes(edit) };
   },
 });

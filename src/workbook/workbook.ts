@@ -11,7 +11,7 @@ export function readerOf(workbook: Workbook): WorkbookReader {
     read: (options) => workbook.read(options),
     selection: (signal) => workbook.selection(signal),
     select: (area) => workbook.select(area),
-    screenshot: (area, signal) => workbook.screenshot(area, signal),
+    screenshot: (area, signal, titles) => workbook.screenshot(area, signal, titles),
     drawChart: workbook.drawChart?.bind(workbook),
     location: () => workbook.location(),
     subscribe: (listener) => workbook.subscribe(listener),
@@ -29,6 +29,12 @@ export interface ReadOptions {
    */
   readonly details?: boolean;
   readonly signal?: AbortSignal;
+}
+
+/** Rows above an area and columns left of it that hold its labels, to be shown beside it as frozen panes would be. */
+export interface Titles {
+  readonly rows: readonly number[];
+  readonly columns: readonly number[];
 }
 
 export interface Picture {
@@ -61,7 +67,7 @@ export interface WorkbookReader {
   read(options?: ReadOptions): Promise<Snapshot>;
   selection(signal?: AbortSignal): Promise<readonly Area[]>;
   select(area: Area): Promise<void>;
-  screenshot(area: Area, signal?: AbortSignal): Promise<Picture>;
+  screenshot(area: Area, signal?: AbortSignal, titles?: Titles): Promise<Picture>;
   /** A PNG of one chart, in base64. Absent on a host that cannot draw charts. */
   readonly drawChart?: (sheet: string, name: string, signal?: AbortSignal) => Promise<string>;
   /** Where the file is now, asked afresh each time. Undefined until it has been saved. */

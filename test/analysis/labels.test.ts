@@ -5,6 +5,12 @@ import { cornerOf, formatRect } from "../../src/formula/address.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 
 const date = (value) => ({ value, style: { numberFormat: "mmm-yy" } });
+const statement = {
+  C1: ["Units", "Y1", "Y2", "Y3"],
+  A3: ["Sales", null, null, 5, 6, 8],
+  A90: ["Share price", null, 117],
+  A91: ["Capex", null, null, null, 40],
+};
 
 test.each([
   ["years", { B1: [2024, 2025], A3: ["  Revenue", 5, 6] }, "C3", "Revenue, 2025"],
@@ -56,6 +62,33 @@ test.each([
     "D4",
     "Yield",
   ],
+  [
+    "a text among a record's fields",
+    {
+      A1: [
+        ["Buyer", "Units", "Item", "Price"],
+        ["Ann", 5, "camera", 90],
+      ],
+    },
+    "D2",
+    "Ann, Price",
+  ],
+  [
+    "blocks under one header",
+    {
+      A1: [
+        ["Assets", "Sum", "Debts", "Sum"],
+        ["Cash", 5, "Loan", 90],
+      ],
+    },
+    "D2",
+    "Loan, Sum",
+  ],
+  ["a label far off, past a gap", { A2: ["Sales", 5, 6], BZ2: 7 }, "BZ2", undefined],
+  ["a label far off, along its figures", { A2: ["Sales", ...Array(77).fill(5)] }, "BZ2", "Sales"],
+  ["a label far off, and a heading", { BZ1: "Total", A2: ["Sales", 5, 6], BZ2: 7 }, "BZ2", "Sales, Total"],
+  ["a column of units far above", statement, "C90", "Share price"],
+  ["a period far above", statement, "E91", "Capex, Y2"],
   ["nothing", { A1: [4, 9] }, "B1", undefined],
 ])("labels a cell given %s", (_, cells, address, label) => {
   expect(labelOf(snapshotOf({ S: cells }), cornerOf(area(`S!${address}`)))).toBe(label);

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { describeArea } from "../../src/analysis/reading/area.ts";
+import { withoutSheet } from "../../src/analysis/reading/notation.ts";
 import { paginate } from "../../src/analysis/reading/pages.ts";
 import { search } from "../../src/analysis/reading/search.ts";
 import { describeWorkbook } from "../../src/analysis/reading/workbook.ts";
@@ -129,6 +130,77 @@ describe("an area", () => {
     expect(text).toContain('"Ely" ×199 from A2, "Rye" at A92');
     expect(text).toContain('199 numbers, min 0 at B2, max 39601 at B201, sum 2644200, "12" at B52');
     expect(text).not.toContain("10000");
+  });
+
+  test("reads 5,000 like rows in under 4,000 characters, and says what it leaves out", () => {
+    const row = (index) => [
+      `INV-${10_000 + index}`,
+      formatted(45_000 + (index % 700), "d/m/yy"),
+      `Customer number ${index % 90}`,
+      index === 4000 ? "Nrth" : ["North", "South"][index % 2],
+      index === 3000 ? "12" : (index * 37) % 101,
+      result(`=E${index + 2}*2`, index),
+      result(`=A${index + 2}&"x"`, `INV-${index}x`),
+    ];
+    const text = read({ A1: [["Invoice", "Date", "Customer", "Region", "Units", "Due", "Key"], ...times(5000, row)] });
+    expect(text.length).toBeLessThan(4000);
+    for (const part of ['"Nrth" at D4002', '"12" at E3002', "more distinct texts (search finds any)", "=E2*2"])
+      expect(text).toContain(part);
+  });
+
+  test("gives a list of words, a table's sparse column and empty texts a line or two each", () => {
+    const cells = {
+      A1: [["Id", "Amount", "Note"], ...times(400, (index) => [index, index ** 2, index % 9 ? null : `n${index}`])],
+      F1: times(145, (index) => [`Town ${index}`]),
+      A500: times(134, () => [{ value: "" }]),
+    };
+    const text = read(cells);
+    expect(text.split("\n").length).toBeLessThan(30);
+    expect(text).toContain('"" (empty text) in 134 cells: A500:A633');
+    expect(missingFacts(snapshotOf({ S: cells }).sheets[0], text)).toEqual([]);
+  });
+
+  test("gives a statement's row numbers once, and says in the key what it leaves out", () => {
+    const across = (formulaAt, valueAt) => times(4, (at) => result(formulaAt(columnName(at + 2)), valueAt(at)));
+    const line = (index) => [
+      `Line ${index}`,
+      index + 0.5,
+      ...across(
+        (at) => `=S!${at}$40*${index}`,
+        (at) => at + 1 / 3,
+      ),
+    ];
+    const cells = {
+      A1: times(24, line),
+      A25: [
+        "Again",
+        null,
+        ...across(
+          (at) => `=${at}1`,
+          (at) => at + 1 / 3,
+        ),
+      ],
+      A26: [
+        "Stale",
+        null,
+        ...across(
+          (at) => `=${at}1`,
+          () => 129.99,
+        ),
+      ],
+    };
+    const [key, ...lines] = read(cells).split("\n");
+    expect(lines[2]).toBe('3 "Line 2" B 2.5 C:F=C$40*2→0.333…3.33');
+    expect(lines.slice(-2)).toEqual(['25 "Again" C:F=C1', '26 "Stale" C:F=C1→129.99']);
+    expect(key).toMatch(/labels are in A\. This sheet's name is left out.* Links to another row omit results/);
+    expect(missingFacts(snapshotOf({ S: cells }).sheets[0], read(cells))).toEqual([]);
+    expect(read(cells, { values: true })).toContain('A3 "Line 2" B3 2.5 C3:F3=S!C$40*2→0.333333333333333');
+  });
+
+  test("leaves out the sheet's own name only where that changes nothing", () => {
+    expect(withoutSheet(`=S!A1+OS!A1+[1]S!A1+SUM(R:S!A1)+'a S!b'!A1&"S!A1"`, "S")).toBe(
+      `=A1+OS!A1+[1]S!A1+SUM(R:S!A1)+'a S!b'!A1&"S!A1"`,
+    );
   });
 
   test("gives every value on request", () => {

@@ -1,4 +1,4 @@
-import { formatPosition, parseRect } from "../../src/formula/address.ts";
+import { formatPosition, parseRect, quoteSheet } from "../../src/formula/address.ts";
 import { toPattern } from "../../src/formula/pattern.ts";
 import { contains, positionsIn } from "../../src/formula/rect.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
@@ -22,10 +22,18 @@ function numberIn(word, date1904) {
   return serial < 61 ? serial - 1 : serial;
 }
 
+/** Puts a line's row number back into the addresses that give only columns. */
+const withRows = (text) =>
+  text.replace(/^(\d+) (.*)$/gm, (_, row, line) =>
+    line.replace(new RegExp(`${TEXT}|(?<=^| )([A-Z]{1,3})(?::([A-Z]{1,3}))?(?= )`, "g"), (all, left, right) =>
+      left ? `${left}${row}:${right ?? left}${row}` : all,
+    ),
+  );
+
 /** Reads the typed numbers back out of the notation, by cell, as a model has to. */
 function typedNumbers(text, date1904) {
   const numbers = new Map();
-  for (const [, address, all, list, step] of text.matchAll(TYPED)) {
+  for (const [, address, all, list, step] of withRows(text).matchAll(TYPED)) {
     const words = list.match(new RegExp(VALUE, "g"));
     for (const [index, position] of [...positionsIn(parseRect(address))].entries()) {
       const word = (all || step ? words[0] : words[index]) ?? "none";
@@ -51,13 +59,17 @@ export function missingFacts(sheet, text, date1904 = false) {
     parseRect(at),
   );
   const squeezed = visible(text);
+  const ownName = `${quoteSheet(sheet.name)}!`;
+  const dropsOwnName = text.includes("This sheet's name is left out of formulas.");
   const patterns = new Map();
   const missing = [];
   for (const { row, column, cell } of cellsIn(sheet)) {
     const at = formatPosition({ row, column });
     if (cell.formula !== undefined) {
       const pattern = toPattern(cell.formula, { row, column });
-      if (patterns.get(pattern) !== true) patterns.set(pattern, squeezed.includes(visible(cell.formula)) || at);
+      const spellings = [cell.formula, ...(dropsOwnName ? [cell.formula.replaceAll(ownName, "")] : [])];
+      if (patterns.get(pattern) !== true)
+        patterns.set(pattern, spellings.some((formula) => squeezed.includes(visible(formula))) || at);
     } else if (cell.spilled) continue;
     else if (typeof cell.value === "string") {
       if (!text.includes(JSON.stringify(cell.value)) && !squeezed.includes(visible(cell.value))) missing.push(at);

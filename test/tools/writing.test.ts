@@ -73,7 +73,33 @@ describe("write_range", () => {
       /E1:E79: all ""\nE80.*: "hit"\nE81:E90: all ""/,
     );
     expect((await app.tool("write_range", { range: "Model!B2", cells: [[1]] })).text).toContain(
-      "1 other cell changed value: Model!B4.",
+      '1 other cell changed value: Model!B4 ("Profit, Year 1") 40 → -59.',
+    );
+  });
+
+  test("says whether formulas came out as the typed values that they replaced", async () => {
+    const app = await harness();
+    expect((await app.tool("write_range", { range: "Model!C2", cells: [["=B2*1.2"]] })).text).toContain(
+      "Formulas replaced 1 typed value, and came out the same.",
+    );
+    expect((await app.tool("write_range", { range: "Model!B3:C3", fill: "=B2*0.6" })).text).toContain(
+      'Formulas replaced 2 typed values, and 1 came out differently: Model!C3 ("Costs, Year 2") 70 → 72.',
+    );
+  });
+
+  test("puts no neighbouring text before a text result", async () => {
+    const app = await harness();
+    expect((await app.tool("write_range", { range: "Model!D2", cells: [['="film"']] })).text).toContain('\nD2: "film"');
+  });
+
+  test("fills each row's last formula to the right", async () => {
+    const app = await harness();
+    const cells = [["Units", 10, "=B6*2"], [], ["Rate", 3], ["Due", "=B6*$B$8"]];
+    await app.tool("write_range", { range: "Model!A6:E9", cells, fill_right: true });
+    expect(await app.cell("Model!E9")).toMatchObject({ formula: "=E6*$B$8", value: 240 });
+    expect(await app.value("Model!C8")).toBe(null);
+    expect((await app.tool("write_range", { range: "Model!A6", cells, fill_right: true })).text).toContain(
+      "needs the whole range",
     );
   });
 

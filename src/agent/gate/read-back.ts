@@ -1,22 +1,19 @@
-import { changedValues, newErrors } from "../../analysis/changed-values.ts";
-import { RectIndex } from "../../analysis/graph/rect-index.ts";
 import { quote, valueText } from "../../analysis/reading/notation.ts";
 import { rowLabel } from "../../analysis/structure/labels.ts";
 import { splitWhere } from "../../base/lists.ts";
-import { counted, someOf } from "../../base/wording.ts";
-import { type Area, areasOverlap, coalesceCells, formatArea, formatRect } from "../../formula/address.ts";
-import { rectAt, sizeOf } from "../../formula/rect.ts";
-import { cellsIn, isFilled, type PlacedCell, spanRect } from "../../workbook/cells.ts";
+import { type Area, formatRect } from "../../formula/address.ts";
+import { sizeOf } from "../../formula/rect.ts";
+import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
 import { followArea, withLaterMoves } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Outcome } from "../tool.ts";
+import { consequences } from "./consequences.ts";
 import type { GateResult } from "./gate.ts";
 import type { Written } from "./written.ts";
 
 const MOST_ROWS = 60;
 const MOST_VALUES_IN_ROW = 12;
-const MOST_PLACES = 8;
 const DIGITS = 9;
 
 export const READ_ONLY =
@@ -53,7 +50,8 @@ function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
   return splitWhere(stretches, (above, next) => !isRepeat(above, next)).flatMap(([stretch = [], ...repeats]) =>
     stretch.slice(0, 1).map((first) => () => {
       const { row, column } = first;
-      const label = repeats.length === 0 && rowLabel(sheet, row, column);
+      // A text before a text would read as the old value and the new.
+      const label = repeats.length === 0 && typeof first.cell.value !== "string" && rowLabel(sheet, row, column);
       const place = formatRect({
         top: row,
         bottom: row + repeats.length,
@@ -91,39 +89,6 @@ function resultsOf(own: readonly Edit[], { after, edits }: Written): (() => stri
       ? results(after, { ...edit, area })
       : [];
   });
-}
-
-/** Only Excel may grow a table by itself. */
-function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
-  return after.sheets.flatMap((sheet) =>
-    sheet.tables.flatMap(({ name, rect, hasTotals }) => {
-      const below = { ...rect, sheet: sheet.name, top: rect.bottom + 1, bottom: rect.bottom + 1 };
-      const isWritten = !hasTotals && areas.some((area) => areasOverlap(area, below));
-      return isWritten && [...cellsIn(sheet, below)].some(({ cell }) => isFilled(cell))
-        ? `The table ${name} still ends at row ${rect.bottom + 1}. To take in the rows under it, redefine the table over them.`
-        : [];
-    }),
-  );
-}
-
-/** What a batch did beyond its own cells. */
-function consequences({ aligned, after, edits, mismatches }: Written): string[] {
-  const areas = [...writtenAreas(edits).values()];
-  const index = new RectIndex(areas, (area) => area);
-  const changes = [...changedValues(aligned, after)];
-  const moved = changes.filter((cell) => !index.search(rectAt(cell)).some(({ sheet }) => sheet === cell.sheet));
-  const errors = newErrors(changes).map(({ area, error }) => `${error} in ${formatArea(area)}`);
-  return [
-    moved.length > 0 &&
-      `${counted(moved.length, "other cell")} changed value: ${someOf(coalesceCells(moved).map(formatArea), MOST_PLACES)}.`,
-    errors.length > 0 && `NEW ERROR VALUES: ${someOf(errors, MOST_PLACES)}.`,
-    ...tablesLeftShort(after, areas),
-    mismatches.length > 0 &&
-      `WARNING: ${someOf(mismatches, MOST_PLACES)} read back differently from what was sent. Inspect before going on.`,
-    areas.length > 0 &&
-      after.calculation.mode === "manual" &&
-      "Calculation is manual, so dependent cells may be out of date.",
-  ].filter((line) => line !== false);
 }
 
 /** One call's share of a card: its own edits, and for the card's last call what the whole batch did. */
@@ -167,7 +132,7 @@ export function outcomeOf(result: GateResult, { label, edits, notes, isLast }: S
         ...fewOf(values),
         ...notes,
         ...((isLast && result.cautions) || []),
-        ...(written && isLast ? consequences(written) : []),
+        ...(written && isLast ? consequences(written, [...writtenAreas(written.edits).values()]) : []),
       ];
       return { status: "done", text: lines.join("\n") };
     }

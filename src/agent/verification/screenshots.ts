@@ -1,10 +1,14 @@
+import { uniqBy } from "es-toolkit";
 import { raceSignal } from "race-signal";
 import { messageOf, someOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
-import { legibleTiles } from "../../render/legible.ts";
+import { titlesOf } from "../../render/titles.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture } from "../../workbook/workbook.ts";
 import type { Run } from "../run.ts";
+import { outputViews } from "./moved-outputs.ts";
+import { touchedBy } from "./sections.ts";
+import { viewsOf } from "./views.ts";
 import type { NetChange } from "./work.ts";
 
 const MOST_SCREENSHOTS = 16;
@@ -16,14 +20,18 @@ export interface Screenshots {
   readonly notChecked: readonly string[];
 }
 
-/** Every section gets a screenshot before any gets a second. */
+/** What changed and the key outputs that it moved, with their labels. Every section gets one before any gets a second. */
 export async function takeScreenshots(
-  { workbook, signal }: Run,
+  { workbook, work, signal }: Run,
   now: Snapshot,
   sections: readonly Area[],
-  _change: NetChange,
+  change: NetChange,
 ): Promise<Screenshots> {
-  const tiles = sections.flatMap((section) => legibleTiles(now, section).map((area, rank) => ({ area, rank })));
+  const touched = touchedBy(now, change);
+  const changed = sections.flatMap((section) => viewsOf(now, section, touched).map((area, rank) => ({ area, rank })));
+  const shown = changed.filter(({ rank }) => rank < MOST_SCREENSHOTS).map(({ area }) => area);
+  const outputs = outputViews(now, work.before, change, shown).map((area) => ({ area, rank: 1 }));
+  const tiles = uniqBy([...changed, ...outputs], ({ area }) => formatArea(area));
   const chosen = new Set(tiles.toSorted((a, b) => a.rank - b.rank).slice(0, MOST_SCREENSHOTS));
   const left = tiles.filter((tile) => !chosen.has(tile)).map(({ area }) => formatArea(area));
   const notChecked =
@@ -32,7 +40,7 @@ export async function takeScreenshots(
   const undrawn: Area[] = [];
   for (const { area } of tiles.filter((tile) => chosen.has(tile))) {
     try {
-      pictures.push(await raceSignal(workbook.screenshot(area, signal), signal));
+      pictures.push(await raceSignal(workbook.screenshot(area, signal, titlesOf(now, area)), signal));
     } catch (error) {
       signal.throwIfAborted();
       undrawn.push(area);

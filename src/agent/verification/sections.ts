@@ -71,8 +71,8 @@ function shownOf(sheet: Sheet, area: Area): Rect | undefined {
   return widthOf(area) > LAST_COLUMN ? used && intersection({ ...area, bottom }, used) : { ...area, bottom };
 }
 
-/** The blocks to screenshot and review. */
-export function sectionsOf(now: Snapshot, { written, formatted, structural }: NetChange): Area[] {
+/** The cells in which a change shows. */
+export function touchedBy(now: Snapshot, { written, formatted, structural }: NetChange): Area[] {
   const touched = [...written.map((area) => withSpill(now, area)), ...formatted];
   const reshaped = withLaterMoves(structural).flatMap(([edit, later]) => placesOf(edit, later));
   return now.sheets.flatMap((sheet) => {
@@ -82,6 +82,15 @@ export function sectionsOf(now: Snapshot, { written, formatted, structural }: Ne
       (area) => area.sheet === sheet.name && (own.length === 0 || heightOf(area) <= LAST_ROW),
     );
     const rects = [...own, ...others.flatMap((area) => shownOf(sheet, area) ?? [])];
-    return joinNeighbours(rects.map((rect) => inContext(sheet, rect))).map((rect) => ({ ...rect, sheet: sheet.name }));
+    return rects.map((rect) => ({ ...rect, sheet: sheet.name }));
+  });
+}
+
+/** The blocks to screenshot and review. */
+export function sectionsOf(now: Snapshot, change: NetChange): Area[] {
+  const touched = touchedBy(now, change);
+  return now.sheets.flatMap((sheet) => {
+    const blocks = touched.filter((area) => area.sheet === sheet.name).map((area) => inContext(sheet, area));
+    return joinNeighbours(blocks).map((rect) => ({ ...rect, sheet: sheet.name }));
   });
 }

@@ -1,20 +1,22 @@
-import { range } from "es-toolkit";
+import { compact, partition, range } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
+import { counted, someOf } from "../../base/wording.ts";
 import { type Area, columnName, formatRect } from "../../formula/address.ts";
-import { contains, inReadingOrder, intersection, type Rect } from "../../formula/rect.ts";
-import { cellsIn, isFilled, usedRect } from "../../workbook/cells.ts";
+import { coalesce, contains, inReadingOrder, intersection, type Rect } from "../../formula/rect.ts";
+import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { columnLabel, rowLabel } from "../structure/labels.ts";
 import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";
 import { describeFormats, formatsRect } from "./formats.ts";
-import { foldedFormulas, formulasWithEveryValue } from "./formulas.ts";
-import { EXACT, labelNote, quote, remark, sheetText, wrap } from "./notation.ts";
+import { foldedFormulas, formulasWithEveryValue, isLink } from "./formulas.ts";
+import { linesOf } from "./lines.ts";
+import { EXACT, labelNote, quote, remark, sheetText, withoutSheet, wrap } from "./notation.ts";
 import { describeObjects } from "./objects.ts";
 import { profileTable } from "./profile.ts";
-import { foldRuns } from "./runs.ts";
-import { type Fragment, isTyped, layOutTyped } from "./typed.ts";
+import { foldRuns, formulaOf } from "./runs.ts";
+import { isTyped, layOutTyped } from "./typed.ts";
 
 export interface AreaOptions {
   /** Adds colours, number formats and emphasis. */
@@ -27,10 +29,14 @@ export interface AreaOptions {
 const SMALL_AREA = 60;
 const FOLDED_DIGITS = 5;
 const SMALL_AREA_DIGITS = 10;
+const MOST_EMPTY_PLACES = 12;
 const MOST_HIDDEN_STRETCHES = 40;
 
-const KEY = 'Key: "text", typed number, =formula→result. A range is filled from its first cell';
-const FOLDED_KEY = `${KEY}→first…last, rounded; values: true gives all in full.`;
+const KEY = 'Key: "text", typed number, =formula→result. A range is filled from its first cell.';
+const FOLDED_KEY =
+  'Key: "text", typed number, =formula filled from its first cell→first…last result (one if all equal), rounded; values: true gives all.';
+const LINKS_KEY = "Links to another row omit results.";
+const OWN_NAME_KEY = "This sheet's name is left out of formulas.";
 
 function holdsAtMost(sheet: Sheet, rect: Rect, most: number): boolean {
   let count = 0;
@@ -39,7 +45,7 @@ function holdsAtMost(sheet: Sheet, rect: Rect, most: number): boolean {
 }
 
 /** The headings above the area, which a reader of the area alone would miss. */
-function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
+export function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
   const headings = range(rect.left, rect.right + 1).flatMap((column) => {
     const label = columnLabel(sheet, rect.top, column, date1904);
     return label === undefined ? [] : `${columnName(column)} ${quote(label)}`;
@@ -47,39 +53,46 @@ function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
   return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
 }
 
-function rowLines(
-  sheet: Sheet,
-  rect: Rect,
-  fragments: Fragment[],
-  date1904: boolean,
-): [row: number, lines: string[]][] {
-  fragments.sort(inReadingOrder);
-  return [...groupBy(fragments, ({ row }) => row)].map(([row, inRow]) => {
-    const label = rowLabel(sheet, row, rect.left, date1904);
-    const texts = inRow.map(({ text }) => text);
-    return [row, wrap(label === undefined ? texts : [labelNote(label).trimStart(), ...texts])];
-  });
+/** Cells that hold an empty text, as pasted formulas leave behind. They look blank, but count as filled. */
+function emptyTexts(cells: readonly PlacedCell[]): string[] {
+  const places = someOf(coalesce(cells).map(formatRect), MOST_EMPTY_PLACES);
+  return cells.length > 0 ? [`"" (empty text) in ${counted(cells.length, "cell")}: ${places}`] : [];
 }
 
-function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boolean): string[] {
+function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boolean) {
   const precision = { digits, date1904 };
   const folds = digits === FOLDED_DIGITS;
   const cells = [...cellsIn(sheet, rect)];
   const tables = folds ? findDataTables(sheet, rect, cells) : [];
-  const typedByTable = groupBy(
+  const [empty, filled] = partition(
     cells.filter(({ cell }) => isTyped(cell)),
-    ({ row, column }) => tables.find((table) => contains(table, row, column)),
+    ({ cell }) => folds && cell.value === "",
   );
+  const typedByTable = groupBy(filled, ({ row, column }) => tables.find((table) => contains(table, row, column)));
   const profiles = tables.map((table) => profileTable(sheet, table, typedByTable.get(table) ?? [], date1904));
   const untabled = typedByTable.get(undefined) ?? [];
   const typed = [...untabled, ...profiles.flatMap(({ shown }) => shown)].sort(inReadingOrder);
   const runs = foldRuns(sheet, cells);
   const formulas = folds
-    ? foldedFormulas(sheet, runs, tables, precision)
+    ? foldedFormulas(sheet, runs, tables, precision, rect)
     : formulasWithEveryValue(sheet, runs, precision);
-  const rows = rowLines(sheet, rect, formulas.concat(layOutTyped(sheet, typed, date1904)), date1904);
+  const noteOn = (row: number) => {
+    const label = rowLabel(sheet, row, rect.left, date1904);
+    return label === undefined ? [] : [labelNote(label).trimStart()];
+  };
+  const { rows, key } = linesOf(formulas.concat(layOutTyped(sheet, typed, date1904)), noteOn, folds);
   const inOrder = [...profiles.map(({ top, lines }) => [top, lines] as const), ...rows].sort(([a], [b]) => a - b);
-  return [...inOrder.flatMap(([, lines]) => lines), ...profiles.flatMap(({ appendix }) => appendix)];
+  const namesItself = (formula: string) => withoutSheet(formula, sheet.name) !== formula;
+  const hasLinks = folds && runs.some((run) => isLink(sheet, run, rect));
+  const isShortened = folds && runs.some((run) => namesItself(formulaOf(sheet, run)));
+  return {
+    key: compact([folds ? FOLDED_KEY : KEY, key, isShortened && OWN_NAME_KEY, hasLinks && LINKS_KEY]).join(" "),
+    lines: [
+      ...inOrder.flatMap(([, lines]) => lines),
+      ...emptyTexts(empty),
+      ...profiles.flatMap(({ appendix }) => appendix),
+    ],
+  };
 }
 
 /** All that an area holds, folded. The first line is the title. */
@@ -105,13 +118,14 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
   }
   const hidden = hiddenLines(sheet, MOST_HIDDEN_STRETCHES, rect).map(remark).join("");
   const digits = options.values ? EXACT : holdsAtMost(sheet, rect, SMALL_AREA) ? SMALL_AREA_DIGITS : FOLDED_DIGITS;
+  const { key, lines } = describeCells(sheet, rect, digits, date1904);
   return [
-    `${name}!${formatRect(rect)}${visibilityRemark(sheet)}${hidden}. ${digits === FOLDED_DIGITS ? FOLDED_KEY : `${KEY}.`}`,
+    `${name}!${formatRect(rect)}${visibilityRemark(sheet)}${hidden}. ${key}`,
     ...unread,
     ...staleLines(snapshot),
     ...describeObjects(sheet, area),
     ...headingsAbove(sheet, rect, date1904),
-    ...describeCells(sheet, rect, digits, date1904),
+    ...lines,
     ...formats,
   ];
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "es-toolkit";
 import { quoteSheet } from "../../formula/address.ts";
 import { displayText } from "../../workbook/display.ts";
 import { type Cell, isError } from "../../workbook/snapshot.ts";
@@ -6,6 +7,8 @@ import { isDate } from "../structure/headings.ts";
 
 /** All the significant digits that Excel keeps. */
 export const EXACT = 15;
+
+const FEWEST_DIGITS = 3;
 
 export interface Precision {
   /** Significant digits. Those before the decimal point are always kept. */
@@ -28,6 +31,18 @@ export const sheetText = (name: string): string => oneLine(quoteSheet(name));
 /** A line break between a formula's terms becomes a space, so that the formula can still be copied. */
 export function formulaText(formula: string): string {
   return oneLine(formula.replace(/("[^"]*"|'[^']*')|[\r\n]\s*/g, (_, quoted?: string) => quoted ?? " "));
+}
+
+/** The formula without the name of the sheet that it is on, which changes nothing that it reads. */
+export function withoutSheet(formula: string, sheet: string): string {
+  const own = `${quoteSheet(sheet)}!`;
+  if (!formula.includes(own)) return formula;
+  // Texts, other quoted names and table columns are passed over. After ] or : the name is another workbook's, or ends a span.
+  const parts = new RegExp(
+    String.raw`(?<![\p{L}\p{N}_.\]:])${escapeRegExp(own)}|("[^"]*"|'(?:[^']|'')*'|\[[^\]]*\])`,
+    "gu",
+  );
+  return formula.replace(parts, (_, kept?: string) => kept ?? "");
 }
 
 export function numberText(number: number, digits: number): string {
@@ -57,7 +72,7 @@ export function valueText(cell: Cell, { digits, date1904 }: Precision): string {
   if (isError(value)) return oneLine(value.error);
   if (value > 0 && value <= LAST_DATE && isDate(cell)) return dateText(value, date1904);
   return isPercent(cell.style?.numberFormat)
-    ? `${numberText(value * 100, digits === EXACT ? digits : digits - 1)}%`
+    ? `${numberText(value * 100, digits === EXACT ? digits : Math.max(digits - 1, FEWEST_DIGITS))}%`
     : numberText(value, digits);
 }
 

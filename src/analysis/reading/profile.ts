@@ -1,20 +1,24 @@
-import { sumBy } from "es-toolkit";
+import { sumBy, takeWhile } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { formatRect } from "../../formula/address.ts";
-import { heightOf, type Rect } from "../../formula/rect.ts";
+import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
 import { columnLabel } from "../structure/labels.ts";
+import { addressed, fragmentOver } from "./lines.ts";
 import { labelNote, numberText, wrap } from "./notation.ts";
-import { extremesOf, figuresIn, tally, valueAtText } from "./results.ts";
-import { exactText, fragmentOver, regularValues, typedFragments } from "./typed.ts";
+import { extremesOf, FEWEST_RECORDS, figuresIn, tally, valueAtText } from "./results.ts";
+import { exactText, LONGEST_LIST, regularValues, typedFragments } from "./typed.ts";
 
 const DIGITS = 7;
 /** More distinct texts than this go to the end of the result, so that they do not bury the sheet's structure. */
 const MOST_TEXTS_IN_PLACE = 100;
+/** In characters: for the texts of all the columns of a table of records, and for a few of one column. */
+const ROOM_FOR_TEXTS = 2400;
+const ROOM_FOR_EXAMPLES = 100;
 
 export interface Profile {
   readonly top: number;
@@ -41,17 +45,34 @@ function describeFigures(cells: readonly PlacedCell[], date1904: boolean): strin
   return [`${counted(figures.length, "number")}, min ${min}, max ${max}, sum ${numberText(sum, DIGITS)}`];
 }
 
+/** As many of the texts as fit, and how many there are. */
+function firstTexts(distinct: readonly string[], room: number): string[] {
+  let used = 0;
+  const fitting = takeWhile(distinct, (text) => {
+    used += text.length + 2;
+    return used <= room;
+  });
+  const rest = distinct.length - fitting.length;
+  return rest === 0 ? fitting : [...fitting, `${counted(rest, "more distinct text")} (search finds any)`];
+}
+
 function describeColumn(sheet: Sheet, table: Rect, cells: readonly PlacedCell[], date1904: boolean) {
   const [first, last] = [cells[0], cells.at(-1)];
   const rect = { ...table, left: first?.column ?? 0 };
-  const title = fragmentOver(cells, headingNote(sheet, rect, date1904)).text;
+  const title = addressed(fragmentOver(cells, headingNote(sheet, rect, date1904)));
   const isSolid = first && last && last.row - first.row + 1 === cells.length;
   const regular = isSolid && regularValues(cells, date1904);
   if (regular) return { lines: [`${title} ${regular}`], appendix: [], exact: true };
   const words = cells.filter(({ cell }) => typeof cell.value !== "number");
   const distinct = tally(words, (word) => exactText(sheet, word, date1904));
+  if (heightOf(table) >= FEWEST_RECORDS) {
+    // Where nearly every text is another, as with names and numbers of invoices, a few more would tell nothing.
+    const room = distinct.length > MOST_TEXTS_IN_PLACE ? ROOM_FOR_EXAMPLES : ROOM_FOR_TEXTS / widthOf(table);
+    const parts = [...describeFigures(cells, date1904), ...firstTexts(distinct, Math.max(room, ROOM_FOR_EXAMPLES))];
+    return { lines: wrap([title, ...wrap(parts, ", ")]), appendix: [], exact: false };
+  }
   const repeats = distinct.length * 4 <= words.length || words.length * 2 < cells.length;
-  const texts = repeats ? distinct : typedFragments(sheet, words, date1904).map(({ text }) => text);
+  const texts = repeats ? distinct : typedFragments(sheet, words, date1904).map(addressed);
   const postponed = distinct.length > MOST_TEXTS_IN_PLACE;
   const parts = postponed ? [`${distinct.length} distinct texts, listed at the end`] : texts;
   return {
@@ -61,12 +82,14 @@ function describeColumn(sheet: Sheet, table: Rect, cells: readonly PlacedCell[],
   };
 }
 
-/** A line for each typed column of a long table: every distinct text, and the spread of its numbers. */
+/** A line for each typed column of a long table: its distinct texts, and the spread of its numbers. */
 export function profileTable(sheet: Sheet, table: Rect, typed: readonly PlacedCell[], date1904: boolean): Profile {
   const byColumn = [...groupBy(typed, ({ column }) => column)].sort(([a], [b]) => a - b);
   const columns = byColumn.map(([, cells]) => {
     // A few typed cells in a column of formulas or blanks are what a reader is looking for.
-    if (cells.length * 5 < heightOf(table) && cells.length <= MOST_TEXTS_IN_PLACE) return { shown: cells };
+    if (cells.length * 5 < heightOf(table) && cells.length <= LONGEST_LIST) return { shown: cells };
+    if (cells.length * 5 < heightOf(table) && cells.length <= MOST_TEXTS_IN_PLACE)
+      return { lines: wrap(typedFragments(sheet, cells, date1904).map(addressed)), shown: [] };
     const { lines, appendix, exact } = describeColumn(sheet, table, cells, date1904);
     const inSample = (row: number) => !exact && (row <= table.top + 1 || row === table.bottom);
     const shown = cells.filter(({ row, cell }) => inSample(row) || invisibleFormat(cell) !== undefined);

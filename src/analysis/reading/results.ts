@@ -3,13 +3,16 @@ import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
 import { formatPosition } from "../../formula/address.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
-import { isError } from "../../workbook/snapshot.ts";
+import { closeValue, isError } from "../../workbook/snapshot.ts";
 import { type Precision, valueText } from "./notation.ts";
 
 /** A peak or trough is worth showing when it passes both ends by this multiple of their size. */
 const NOTABLE = 1;
 const NOISE = 1e-7;
 const MOST_TEXTS = 40;
+/** This many rows are records. Their texts are data, and no statement's labels. */
+export const FEWEST_RECORDS = 1000;
+const MOST_TEXTS_OF_RECORDS = 6;
 const SHORT_ROW = 8;
 const MOST_PLACES = 3;
 
@@ -69,14 +72,15 @@ function listsWell(cells: readonly PlacedCell[]): boolean {
   return cells.length <= 2 || new Set(cells.filter(isWord).map(({ cell }) => cell.value)).size * 3 >= cells.length;
 }
 
-/** The telling values of a run: both ends, any surprise between them, every error, and its texts. */
-export function tellingValues(cells: readonly PlacedCell[], precision: Precision): string {
+/** The telling values of a run: both ends, any surprise between them, every error, and its texts. `all` precedes one that they share. */
+export function tellingValues(cells: readonly PlacedCell[], precision: Precision, all = "all "): string {
   const show = ({ cell }: PlacedCell) => valueText(cell, precision);
   const [first, last] = [cells[0], cells.at(-1)];
   if (!first || !last) return "blank";
   const firstText = show(first);
   if (cells.length === 1) return firstText;
-  if (cells.every((one) => one.cell.value === first.cell.value || show(one) === firstText)) return `all ${firstText}`;
+  // Figures that only round to the same are not called equal.
+  if (cells.every(({ cell }) => closeValue(cell.value, first.cell.value))) return all + firstText;
   // A short row with zeros at both ends, as under a timing flag, has all its meaning in the middle.
   const hidesItsMiddle = cells.length <= SHORT_ROW && first.row === last.row && firstText === "0" && show(last) === "0";
   if (hidesItsMiddle || listsWell(cells)) return cells.map(show).join(" ");
@@ -86,7 +90,10 @@ export function tellingValues(cells: readonly PlacedCell[], precision: Precision
   if (firstIdle) return `${tellingValues(cells.slice(0, idle), precision)}, "" from ${formatPosition(firstIdle)}`;
   const inner = cells.slice(1, -1).some(({ cell }) => typeof cell.value !== "number") ? cells : [];
   const errors = tally(inner.filter(holdsError), show);
-  const words = someOf(tally(inner.filter(isWord), show), MOST_TEXTS);
+  const words = someOf(
+    tally(inner.filter(isWord), show),
+    cells.length < FEWEST_RECORDS ? MOST_TEXTS : MOST_TEXTS_OF_RECORDS,
+  );
   const details = [...errors, ...surprises(cells, precision), words].filter((text) => text !== "").join(", ");
   return `${firstText}…${show(last)}${details && ` (${details})`}`;
 }

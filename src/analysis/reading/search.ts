@@ -1,8 +1,8 @@
-import { sumBy } from "es-toolkit";
+import { chunk, sumBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
-import { coalesce, enclose, inReadingOrder, LAST_COLUMN, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
+import { coalesce, enclose, inReadingOrder, LAST_COLUMN, type Rect, rectAt, WHOLE_SHEET } from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -12,17 +12,19 @@ import { textOf } from "../structure/headings.ts";
 import { labelOf, rowLabel } from "../structure/labels.ts";
 import { unreadLines, visibilityRemark } from "./caveats.ts";
 import { foldedFormulas } from "./formulas.ts";
+import { addressed, type Fragment } from "./lines.ts";
 import { nameText } from "./names.ts";
 import { labelNote, oneLine, quote, sheetText, wrap } from "./notation.ts";
 import { parseQuery, type Query } from "./query.ts";
 import { foldRuns } from "./runs.ts";
-import { exactText, type Fragment, isTyped, typedFragments } from "./typed.ts";
+import { exactText, isTyped, typedFragments } from "./typed.ts";
 
 const DIGITS = 7;
 /** With more equal values on a sheet than this, their addresses are listed without labels. */
 const MOST_LABELLED = 8;
 /** With more distinct values on a sheet than this, they are listed by column without labels. */
 const MOST_DISTINCT = 300;
+const MOST_PLACES = 150;
 const MOST_FRAGMENTS_BESIDE = 4;
 
 const isLabelLike = (placed: PlacedCell | undefined) =>
@@ -44,7 +46,7 @@ function beside(sheet: Sheet, { row, column, cell }: PlacedCell, date1904: boole
   ].sort((a, b) => a.column - b.column);
   if (fragments.length === 0) return "";
   const next = fragments[MOST_FRAGMENTS_BESIDE];
-  const shown = fragments.slice(0, MOST_FRAGMENTS_BESIDE).map(({ text }) => text);
+  const shown = fragments.slice(0, MOST_FRAGMENTS_BESIDE).map(addressed);
   return ` labels ${shown.join(" ")}${next ? ` and more from ${formatPosition(next)}` : ""}`;
 }
 
@@ -59,15 +61,12 @@ function typedHits(snapshot: Snapshot, sheet: Sheet, hits: readonly PlacedCell[]
   }
   return groups.flatMap(([value, group]): Fragment[] => {
     if (group.length > MOST_LABELLED) {
-      return wrap(coalesce(group).map(formatRect), ",").map((places) => ({
-        ...group[0],
-        text: `${places} all ${value}`,
-      }));
+      return chunk(coalesce(group), MOST_PLACES).map((rects) => ({ ...group[0], rects, text: ` all ${value}` }));
     }
     return group.map((hit) => {
       const labelled = beside(sheet, hit, date1904);
       const label = labelled === "" ? labelNote(labelOf(snapshot, { sheet: sheet.name, ...hit })) : "";
-      return { ...hit, text: `${formatPosition(hit)}${label} ${value}${labelled}` };
+      return { ...hit, rects: [rectAt(hit)], text: `${label} ${value}${labelled}` };
     });
   });
 }
@@ -93,7 +92,7 @@ function searchSheet(snapshot: Snapshot, sheet: Sheet, query: Query, area: Area 
   const typed = typedHits(snapshot, sheet, hits);
   const fragments = typed.concat(calculatedHits(sheet, hits, snapshot.date1904)).sort(inReadingOrder);
   const name = sheetText(sheet.name);
-  const lines = fragments.map(({ text }) => `${name}!${text}${visibilityRemark(sheet)}`);
+  const lines = fragments.map((fragment) => `${name}!${addressed(fragment)}${visibilityRemark(sheet)}`);
   const unseen = hits.filter(
     ({ row, column }) => isHiddenLine(sheet.rowLines.get(row)) || isHiddenLine(sheet.columnLines.get(column)),
   );

@@ -1,19 +1,14 @@
 import { chunk } from "es-toolkit";
 import { groupBy, splitWhere } from "../../base/lists.ts";
-import { formatRect } from "../../formula/address.ts";
-import { enclose, type Position, rectAt } from "../../formula/rect.ts";
-import { cellAt, type PlacedCell } from "../../workbook/cells.ts";
+import { LAST_COLUMN, type Position } from "../../formula/rect.ts";
+import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 import { invisibleFormat, isHiddenLine } from "../invisible.ts";
 import { isDate } from "../structure/headings.ts";
 import { rowLabel } from "../structure/labels.ts";
+import { type Fragment, fragmentOver } from "./lines.ts";
 import { EXACT, remark, valueText } from "./notation.ts";
 import { breaksRun, isCalculated } from "./runs.ts";
-
-/** Part of a line, placed by its first cell. */
-export interface Fragment extends Position {
-  readonly text: string;
-}
 
 /** A longer list starts again with a new address, so that nobody has to count far to find a value's cell. */
 export const LONGEST_LIST = 12;
@@ -39,13 +34,6 @@ function invisibleRemark(sheet: Sheet, { row, column, cell }: PlacedCell): strin
 /** A typed cell's value in full, and why it may not be seen. */
 export const exactText = (sheet: Sheet, placed: PlacedCell, date1904: boolean): string =>
   valueText(placed.cell, { digits: EXACT, date1904 }) + invisibleRemark(sheet, placed);
-
-/** `text` after the address of neighbouring cells. */
-export function fragmentOver(cells: readonly Position[], text: string): Fragment {
-  const first = cells[0] ?? { row: 0, column: 0 };
-  const rect = enclose(rectAt(first), rectAt(cells.at(-1) ?? first));
-  return { row: first.row, column: first.column, text: formatRect(rect) + text };
-}
 
 /** Says exactly what the cells hold in a few words, if they are all equal or count in even steps. */
 export function regularValues(cells: readonly PlacedCell[], date1904: boolean): string | undefined {
@@ -110,9 +98,22 @@ function columnLists(sheet: Sheet, cells: readonly PlacedCell[]): PlacedCell[][]
     .filter((list) => list.length > SHORTEST_FOLD);
 }
 
+/** Long stretches of words down a column, with nothing to their right for them to name. */
+function wordLists(sheet: Sheet, cells: readonly PlacedCell[]): PlacedCell[][] {
+  const namesNothing = ({ row, column, cell }: PlacedCell) =>
+    typeof cell.value === "string" &&
+    !isTyped(cellAt(sheet, row, column - 1) ?? { value: null }) &&
+    ![...cellsIn(sheet, { top: row, bottom: row, left: column + 1, right: LAST_COLUMN })].some((placed) =>
+      isFilled(placed.cell),
+    );
+  return [...groupBy(cells.filter(namesNothing), ({ column }) => column).values()]
+    .flatMap((column) => splitWhere(column, (before, next) => !follows(before, next)))
+    .filter((list) => list.length > LONGEST_LIST);
+}
+
 /** Typed cells in reading order, laid out row by row but for the lists that run down a column. */
 export function layOutTyped(sheet: Sheet, cells: readonly PlacedCell[], date1904: boolean): Fragment[] {
-  const lists = columnLists(sheet, cells);
+  const lists = [...columnLists(sheet, cells), ...wordLists(sheet, cells)];
   const listed = new Set(lists.flat());
   const unlisted = cells.filter((placed) => !listed.has(placed));
   const rows = splitWhere(unlisted, (before, next) => before.row !== next.row);

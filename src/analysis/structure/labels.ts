@@ -1,18 +1,14 @@
 import type { CellAddress } from "../../formula/address.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
-import { cellsIn } from "../../workbook/cells.ts";
+import { cellAt, cellsIn } from "../../workbook/cells.ts";
 import { type Cell, findSheet, type Row, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { replaceWords } from "../lexicon/lexicon.ts";
-import { headingRuns, headingText, isDate, isPlaceholder, isYear, textOf } from "./headings.ts";
+import { headingText, isDate, isPlaceholder, isYear, textOf } from "./headings.ts";
+import { nearestStack, stackOver, stackText } from "./stacks.ts";
 
-/** A header may take this many rows. A taller stack of words is a column of data under a one-row header. */
-const TALLEST_HEADER = 3;
-/** A narrow header reaches this far down, and then to the first two empty cells. A timeline, or a wide header, goes on. */
-const HEADER_REACH = 3;
-const WIDE_HEADER = 4;
-/** A timeline may have rows for the period's number, start, end, year and more. */
-const TALLEST_TIMELINE = 8;
+/** A label this many columns off is out of sight, and needs more than its row to tie it to a cell. */
+const FAR = 20;
 const ROWS_SAMPLED = 1000;
 
 /** A unit, a placeholder or an item number: a label only where there is no better. */
@@ -63,84 +59,67 @@ function unitColumns(sheet: Sheet): Set<number> {
   return columns;
 }
 
-/** The words to the left of a cell that name its row, or failing those the row's date or year. */
-export function rowLabel(sheet: Sheet, row: number, column: number, date1904 = false): string | undefined {
+/** The texts left of a cell that could name it, from left to right. */
+function labelsLeftOf(sheet: Sheet, row: number, column: number): RowLabel[] {
   const cells = sheet.rows.get(row);
-  if (!cells) return undefined;
+  if (!cells) return [];
   const labels = rowLabels.get(cells) ?? labelsInRow(cells);
   rowLabels.set(cells, labels);
-  const label = labels.findLast(
-    (candidate, index) => candidate.column < column && (index === 0 || !unitColumns(sheet).has(candidate.column)),
+  return labels.filter(
+    (label, index) => label.column < column && (index === 0 || !unitColumns(sheet).has(label.column)),
   );
+}
+
+/**
+ * A text in the midst of a record, under a header that names each field. Blocks side by side repeat their headings:
+ *
+ *     Buyer  Units  Item    Price        Assets  Amount  Debts  Amount
+ *     Ann    5      camera  90           Cash    5       Loan   90
+ */
+function isField(sheet: Sheet, row: number, column: number): boolean {
+  if ((cellAt(sheet, row, column - 1)?.value ?? null) === null) return false;
+  const [before, own, after] = [-1, 0, 1].map((across) => stackOver(sheet, row, column + across));
+  if (!own?.isWide || before?.run !== own.run) return false;
+  return after?.run !== own.run || after.cells[0]?.value !== before.cells[0]?.value;
+}
+
+const runStarts = new WeakMap<Row, number[]>();
+
+/** Where the unbroken stretch of cells that leads up to a column begins. */
+function startOfRun(cells: Row, column: number): number {
+  const holds = (at: number) => (cells.get(at)?.value ?? null) !== null;
+  if (!holds(column - 1)) return column;
+  const starts = runStarts.get(cells) ?? [...cells.keys()].filter((at) => holds(at) && !holds(at - 1));
+  runStarts.set(cells, starts);
+  return starts.findLast((start) => start < column) ?? column;
+}
+
+/** The cell that names a cell's row. A far one does so only along a row of figures, or under a header of periods. */
+export function rowLabelCell(sheet: Sheet, row: number, column: number): RowLabel | undefined {
+  const label = labelsLeftOf(sheet, row, column).findLast(
+    (candidate, index) => index === 0 || !isField(sheet, row, candidate.column),
+  );
+  const cells = sheet.rows.get(row);
+  if (!label || !cells || column - label.column <= FAR || stackOver(sheet, row, column)) return label;
+  return startOfRun(cells, column) - label.column <= FAR ? label : undefined;
+}
+
+/** The words to the left of a cell that name its row, or failing those the row's date or year. */
+export function rowLabel(sheet: Sheet, row: number, column: number, date1904 = false): string | undefined {
+  const label = rowLabelCell(sheet, row, column);
   return label && headingText(label.cell, date1904);
 }
 
-/** Headings directly above one another in a column. */
-interface Stack {
-  readonly top: number;
-  bottom: number;
-  /** The first few. */
-  readonly cells: Cell[];
-  /** The last row that it heads. */
-  reach: number;
-}
-
-const stacksBySheet = new WeakMap<Sheet["rows"], Map<number, Stack[]>>();
-
-function findStacks(sheet: Sheet): Map<number, Stack[]> {
-  const stacks = new Map<number, Stack[]>();
-  for (const [row, cells] of sheet.rows) {
-    for (const run of headingRuns(cells)) {
-      const wide = run.timeline || run.cells.length >= WIDE_HEADER;
-      for (const [column, cell] of run.cells) {
-        if (invisibleFormat(cell)) continue;
-        // A word in the midst of figures is one of the values.
-        if (!wide && typeof sheet.rows.get(row - 1)?.get(column)?.value === "number") continue;
-        const inColumn = stacks.get(column) ?? [];
-        stacks.set(column, inColumn);
-        const above = inColumn.at(-1);
-        const stack = above?.bottom === row - 1 ? above : { top: row, bottom: row, cells: [], reach: row };
-        if (stack !== above) inColumn.push(stack);
-        if (stack.cells.length < TALLEST_TIMELINE) stack.cells.push(cell);
-        stack.bottom = row;
-        stack.reach = wide ? Infinity : Math.max(stack.reach, row + HEADER_REACH);
-      }
-    }
-    for (const [column, cell] of cells) {
-      const stack = cell.value === null ? undefined : stacks.get(column)?.at(-1);
-      if (stack && stack.reach >= row) stack.reach = Math.max(stack.reach, row + 2);
-    }
-  }
-  return stacks;
-}
-
-function countAbove(stacks: readonly Stack[], row: number): number {
-  let [low, high] = [0, stacks.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((stacks[middle]?.top ?? row) < row) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** Of the rows of a timeline, the one that best names the period: its end date, or else its year. */
-const periodIn = (cells: readonly Cell[]) => cells.findLast(isDate) ?? cells.find(({ value }) => isYear(value));
-
 /** The heading above a cell: words, a date, a year or a period number. */
 export function columnLabel(sheet: Sheet, row: number, column: number, date1904 = false): string | undefined {
-  const byColumn = stacksBySheet.get(sheet.rows) ?? findStacks(sheet);
-  stacksBySheet.set(sheet.rows, byColumn);
-  const stacks = byColumn.get(column) ?? [];
-  const count = countAbove(stacks, row);
-  const stack = stacks.slice(Math.max(0, count - 20), count).findLast(({ reach }) => reach >= row);
-  if (!stack) return undefined;
-  const isAbove = stack.bottom < row && stack.bottom - stack.top < TALLEST_TIMELINE;
-  const period = isAbove && stack.cells.every(({ value }) => typeof value === "number") && periodIn(stack.cells);
-  if (period) return headingText(period, date1904);
-  const isData = stack.bottom >= row || stack.bottom - stack.top >= TALLEST_HEADER;
-  const texts = stack.cells.slice(0, isData ? 1 : undefined).map((cell) => headingText(cell, date1904));
-  return [...new Set(texts)].join(" ");
+  const stack = stackOver(sheet, row, column);
+  return stack && stackText(stack, row, date1904);
+}
+
+/** The nearest words left of a cell and above it, whether or not they name it. They tell whether it has moved. */
+export function landmarksOf(sheet: Sheet, row: number, column: number): (string | undefined)[] {
+  const [label, stack] = [labelsLeftOf(sheet, row, column).at(-1), nearestStack(sheet, row, column)];
+  return [label && headingText(label.cell, false), stack && stackText(stack, row, false)];
 }
 
 /** What a person would call the cell, as in `Revenue, 2025`. */

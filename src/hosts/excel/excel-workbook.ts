@@ -4,7 +4,7 @@ import { type Area, sameName } from "../../formula/address.ts";
 import { type Edit, kindOf, sheetOf, targetOf } from "../../workbook/edit.ts";
 import { setsAnchor } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Picture, ReadOptions, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
+import type { Picture, ReadOptions, Titles, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import { Cache } from "./cache.ts";
 import { inExcel, irreversible, refusal, writeEdits } from "./edits.ts";
 import { Events } from "./events.ts";
@@ -94,8 +94,8 @@ export class ExcelWorkbook implements Workbook {
     return select(this.#link, area);
   }
 
-  screenshot(area: Area, signal?: AbortSignal): Promise<Picture> {
-    return screenshot(this.#link, this, area, signal);
+  screenshot(area: Area, signal?: AbortSignal, titles?: Titles): Promise<Picture> {
+    return screenshot(this.#link, this, area, signal, titles);
   }
 
   readonly drawChart = (sheet: string, name: string, signal?: AbortSignal): Promise<string> =>

@@ -1,7 +1,7 @@
 import { type Area, quoteSheet } from "../../formula/address.ts";
 import { legibleArea } from "../../render/legible.ts";
 import { refuse } from "../../workbook/errors.ts";
-import type { Picture, WorkbookReader } from "../../workbook/workbook.ts";
+import type { Picture, Titles, WorkbookReader } from "../../workbook/workbook.ts";
 import { type Link, unlessRefused } from "./link.ts";
 import { rangeOf } from "./ranges.ts";
 
@@ -17,25 +17,43 @@ function isWholePng(base64: string): boolean {
   }
 }
 
-/** Excel's own picture, or our drawing when Excel gives none or one that is no PNG, as some Mac versions do. */
+function excelImage(link: Link, area: Area, signal?: AbortSignal): Promise<string | undefined> {
+  const question = link.batch((context) => {
+    const image = rangeOf(context, area).getImage();
+    return () => image.value;
+  }, signal);
+  return unlessRefused(question);
+}
+
+/** The cells of the titles: beside the area, above it, and in the corner between. */
+function titleAreas(area: Area, { rows, columns }: Titles): Area[] {
+  const down = [area, ...rows.map((row) => ({ top: row, bottom: row }))];
+  const across = [area, ...columns.map((column) => ({ left: column, right: column }))];
+  return down
+    .flatMap(({ top, bottom }) => across.map(({ left, right }) => ({ ...area, top, bottom, left, right })))
+    .slice(1);
+}
+
+/**
+ * Excel's own picture, or our drawing when Excel gives none or one that is no PNG, as some Mac versions do. Excel
+ * pictures one rectangle only, so an area with titles is always our drawing.
+ */
 export async function screenshot(
   link: Link,
   workbook: Pick<WorkbookReader, "read">,
   asked: Area,
   signal?: AbortSignal,
+  titles?: Titles,
 ): Promise<Picture> {
   // How much is legible depends on sizes, which are worth reading only for about as much as will be shown.
   const estimate = legibleArea(await workbook.read({ signal }), asked);
-  const snapshot = await workbook.read({ formats: [estimate], signal });
+  const beside = titles ? titleAreas(estimate, titles) : [];
+  const snapshot = await workbook.read({ formats: [estimate, ...beside], details: beside.length > 0, signal });
   const area = legibleArea(snapshot, estimate);
-  const question = link.batch((context) => {
-    const image = rangeOf(context, area).getImage();
-    return () => image.value;
-  }, signal);
-  const png = await unlessRefused(question);
+  const png = beside.length === 0 && (await excelImage(link, area, signal));
   if (png && isWholePng(png)) return { png, area, drawnBy: "excel" };
   const { drawRange } = await import("../../render/draw-range.ts");
-  return drawRange(snapshot, area);
+  return drawRange(snapshot, area, titles);
 }
 
 export async function chartImage(link: Link, sheet: string, name: string, signal?: AbortSignal): Promise<string> {

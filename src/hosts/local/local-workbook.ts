@@ -15,7 +15,7 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { touchesHeader } from "../../workbook/tables.ts";
 import { Transaction } from "../../workbook/transaction.ts";
-import type { Picture, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
+import type { Picture, Titles, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import { fileRefusal, requireSavable } from "./refusals.ts";
 
 /** A workbook held in memory, which calculates, draws and saves without Excel. */
@@ -107,8 +107,8 @@ export class LocalWorkbook implements Workbook {
     this.#emit({ kind: "selected", areas: [this.#selected] });
   }
 
-  screenshot(area: Area): Promise<Picture> {
-    return drawRange(this.#calculator.snapshot, area);
+  screenshot(area: Area, _signal?: AbortSignal, titles?: Titles): Promise<Picture> {
+    return drawRange(this.#calculator.snapshot, area, titles);
   }
 
   drawChart(sheet: string, name: string): Promise<string> {

@@ -24,9 +24,9 @@ const useStyles = makeStyles({
   image: {
     display: "block",
     width: "100%",
-    height: "56px",
-    objectFit: "cover",
-    objectPosition: "left top",
+    height: "88px",
+    // The written cells can be anywhere in the picture, so none of it is cropped.
+    objectFit: "contain",
     backgroundColor: "white",
   },
   caption: { display: "block", padding: "2px 6px", textAlign: "start" },

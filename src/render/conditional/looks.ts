@@ -1,4 +1,5 @@
-import { memoize } from "es-toolkit";
+import { memoize, partition, uniq } from "es-toolkit";
+import { someOf } from "../../base/wording.ts";
 import { formatRect } from "../../formula/address.ts";
 import { contains, overlaps, type Position, type Rect } from "../../formula/rect.ts";
 import { cellAt, styleAt } from "../../workbook/cells.ts";
@@ -14,9 +15,11 @@ export interface ShownCell extends Cell {
 /** How a sheet's cells look once its conditional formats have had their say. */
 export interface Looks {
   at(position: Position): ShownCell;
-  /** A sentence for each rule in the rectangle that is left out, or not followed in full. */
+  /** A sentence for the rules in the rectangle that are left out, and one for those not followed in full. */
   omittedIn(rect: Rect): string[];
 }
+
+const MOST_NAMED = 4;
 
 const KINDS = {
   formula: "a formula",
@@ -26,11 +29,13 @@ const KINDS = {
   other: "another kind",
 };
 
-function omission(rule: ConditionalFormat, isDrawn: boolean): string[] {
-  if (isDrawn && !rule.partial) return [];
-  const what = rule.label ?? (rule.formulas.join(" and ") || KINDS[rule.type]);
-  const where = rule.rects.map(formatRect).join(", ");
-  return [`The conditional format on ${where} (${what}) is ${isDrawn ? "drawn only roughly" : "not drawn"}.`];
+/** One sentence for all the rules, since copying cells leaves many that differ only in their range. */
+function omission(rules: readonly ConditionalFormat[], outcome: string): string[] {
+  if (rules.length === 0) return [];
+  const what = uniq(rules.map((rule) => rule.label ?? (rule.formulas.join(" and ") || KINDS[rule.type])));
+  const where = uniq(rules.flatMap(({ rects }) => rects.map(formatRect)));
+  const [noun, verb] = what.length > 1 ? ["formats", "are"] : ["format", "is"];
+  return [`The conditional ${noun} on ${someOf(where, MOST_NAMED)} (${someOf(what, MOST_NAMED)}) ${verb} ${outcome}.`];
 }
 
 export function looksOf(snapshot: Snapshot, sheet: Sheet): Looks {
@@ -51,10 +56,12 @@ export function looksOf(snapshot: Snapshot, sheet: Sheet): Looks {
     return style ? { ...own, style: { ...own.style, ...style }, bar } : own;
   }
 
-  const omittedIn = (area: Rect) =>
-    sheet.conditionalFormats
-      .filter(({ rects }) => rects.some((rect) => overlaps(rect, area)))
-      .flatMap((rule) => omission(rule, effectAt(rule) !== undefined));
+  function omittedIn(area: Rect): string[] {
+    const rules = sheet.conditionalFormats.filter(({ rects }) => rects.some((rect) => overlaps(rect, area)));
+    const [drawn, undrawn] = partition(rules, (rule) => effectAt(rule) !== undefined);
+    const rough = drawn.filter(({ partial }) => partial);
+    return [...omission(undrawn, "not drawn"), ...omission(rough, "drawn only roughly")];
+  }
 
   return { at, omittedIn };
 }

@@ -77,3 +77,13 @@ test.each([
   expect(picture).toMatchObject({ drawnBy, png: expect.stringMatching(/^iVBOR/) });
   expect(picture.area.bottom).toBeLessThan(100);
 });
+
+test("an area with titles is drawn with them, which Excel cannot do", async () => {
+  const { workbook } = await startExcel(blank());
+  const width = async (titles) => {
+    const { png, drawnBy } = await workbook.screenshot(area("S!BX50:BY55"), undefined, titles);
+    return drawnBy === "crossfoot" && Buffer.from(png, "base64").readUInt32BE(16);
+  };
+  expect(await width({ rows: [], columns: [] })).toBe(false);
+  expect(await width({ rows: [0], columns: [0, 1] })).toBeGreaterThan(1.5 * (await width({ rows: [0], columns: [] })));
+});
