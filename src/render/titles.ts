@@ -28,7 +28,11 @@ export function titlesOf(snapshot: Snapshot, area: Area): Titles {
   const rows = cells.flatMap(({ row, column }) => headingRows(sheet, row, column)).filter((row) => row < area.top);
   const columns = [...groupBy(cells, ({ row }) => row)].flatMap(([row, [first]]) => {
     const label = rowLabelCell(sheet, row, first.column);
-    return label ? range(label.column, Math.min(reachOf(snapshot, sheet, { ...label, row }).right + 1, area.left)) : [];
+    // The first period of a timeline does not name the others.
+    const isHeader = headingRows(sheet, row + 1, first.column).includes(row);
+    return label && !isHeader
+      ? range(label.column, Math.min(reachOf(snapshot, sheet, { ...label, row }).right + 1, area.left))
+      : [];
   });
   return {
     rows: mostWanted(rows, (row) => rowHeight(snapshot, sheet, row), TITLES.height),

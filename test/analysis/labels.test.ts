@@ -5,6 +5,13 @@ import { cornerOf, formatRect } from "../../src/formula/address.ts";
 import { area, snapshotOf } from "../support/workbooks.ts";
 
 const date = (value) => ({ value, style: { numberFormat: "mmm-yy" } });
+const valuation = {
+  B1: Array.from({ length: 80 }, (_, index) => 2000 + index),
+  A20: "Cash",
+  BY20: ["NPV", 900],
+  A21: ["Debtors", 5, 6],
+  BZ21: 12.5,
+};
 const statement = {
   C1: ["Units", "Y1", "Y2", "Y3"],
   A3: ["Sales", null, null, 5, 6, 8],
@@ -89,6 +96,8 @@ test.each([
   ["a label far off, and a heading", { BZ1: "Total", A2: ["Sales", 5, 6], BZ2: 7 }, "BZ2", "Sales, Total"],
   ["a column of units far above", statement, "C90", "Share price"],
   ["a period far above", statement, "E91", "Capex, Y2"],
+  ["a block set down under a timeline", valuation, "BZ20", "NPV"],
+  ["no label in such a block", valuation, "BZ21", undefined],
   ["nothing", { A1: [4, 9] }, "B1", undefined],
 ])("labels a cell given %s", (_, cells, address, label) => {
   expect(labelOf(snapshotOf({ S: cells }), cornerOf(area(`S!${address}`)))).toBe(label);

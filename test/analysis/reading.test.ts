@@ -210,7 +210,7 @@ describe("an area", () => {
   });
 
   test("does not sample a list of named inputs", () => {
-    expect(read({ A1: times(45, (index) => [`Input ${index}`, index * index]) })).toContain('A21 "Input 20" B21 400');
+    expect(read({ A1: times(45, (index) => [`Input ${index}`, index * index]) })).toContain('21 "Input 20" B 400');
   });
 
   test("folds formats, and counts the formulas in an input's colour", () => {

@@ -42,7 +42,7 @@ export async function run(dataFolder) {
       );
     }
   }
-  printFigure("Median, against the cheaper peer", median(ratios), { atLeast: 7, unit: "times fewer" });
+  printFigure("Median, against the cheaper peer", median(ratios), { atLeast: 10, unit: "times fewer" });
   printFigure("Texts, inputs and formulas missing, on all sheets", missing.length, { atMost: 0 });
   for (const place of missing.slice(0, 20)) console.log(`  missing: ${place}`);
   printFigure("Overview, median", median(overviews), { unit: "tokens" });

@@ -70,6 +70,15 @@ test("a colour scale runs through the median, and skips text", () => {
   expect(fills).toEqual(["#FF0000", "#FF8080", "#FFFFFF", "#8080FF", "#0000FF", undefined]);
 });
 
+test("copies of a rule that is not drawn are named once", () => {
+  const rule = (at) => ({ type: "other", label: "icon set", formulas: [], rects: [area(at)] });
+  const snapshot = snapshotOf({ S: { A1: 1 } });
+  const sheet = { ...snapshot.sheets[0], conditionalFormats: ["S!A1", "S!A2"].map(rule) };
+  expect(looksOf(snapshot, sheet).omittedIn(area("S!A1:B9"))).toEqual([
+    "The conditional format on A1, A2 (icon set) is not drawn.",
+  ]);
+});
+
 test("data bars grow both ways from zero", () => {
   const { cells } = column([-10, 10, 30], { type: "dataBar", colors: ["#638EC6"] });
   expect(cells.map(({ bar }) => [bar.from, bar.to])).toEqual([

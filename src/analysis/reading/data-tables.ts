@@ -1,5 +1,5 @@
 import { enclose, heightOf, overlaps, type Rect } from "../../formula/rect.ts";
-import { cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
+import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 import { textOf } from "../structure/headings.ts";
 import { isCalculated } from "./runs.ts";
@@ -50,14 +50,17 @@ const columnOf = (sheet: Sheet, rect: Rect, column: number) => [
   ...cellsIn(sheet, { ...rect, left: column, right: column }),
 ];
 
-/** Takes in the columns on either side that are filled in most of its rows. */
+/** Takes in the columns on either side that are filled in most of its rows, or that hold notes under its header. */
 function widen(sheet: Sheet, strip: Rect, within: Rect): Rect {
   const sample = { ...strip, bottom: Math.min(strip.bottom, strip.top + ROWS_SAMPLED) };
   const isFull = (column: number) =>
     columnOf(sheet, sample, column).filter(({ cell }) => isFilled(cell)).length * 2 > heightOf(sample);
+  const holdsNotes = (column: number) =>
+    textOf(cellAt(sheet, strip.top - 1, column)) !== undefined &&
+    columnOf(sheet, sample, column).every(({ cell }) => !isFilled(cell) || (isTyped(cell) && textOf(cell)));
   let { left, right } = strip;
   while (left > within.left && isFull(left - 1)) left--;
-  while (right < within.right && isFull(right + 1)) right++;
+  while (right < within.right && (isFull(right + 1) || holdsNotes(right + 1))) right++;
   return { ...strip, left, right };
 }
 

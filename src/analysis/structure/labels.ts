@@ -9,6 +9,7 @@ import { nearestStack, stackOver, stackText } from "./stacks.ts";
 
 /** A label this many columns off is out of sight, and needs more than its row to tie it to a cell. */
 const FAR = 20;
+const UNLABELLED_ROWS = 4;
 const ROWS_SAMPLED = 1000;
 
 /** A unit, a placeholder or an item number: a label only where there is no better. */
@@ -94,14 +95,39 @@ function startOfRun(cells: Row, column: number): number {
   return starts.findLast((start) => start < column) ?? column;
 }
 
+/**
+ * Whether a cell is in a block with labels of its own, set down in the free columns of a timeline:
+ *
+ *              2030  2031  2032
+ *     Cash     40    NPV   900
+ *     Debtors              12.5
+ */
+function isInSideBlock(sheet: Sheet, row: number, column: number): boolean {
+  const stack = nearestStack(sheet, row, column);
+  if (!stack?.run.timeline || stack.reach >= row) return false;
+  const isPeriod = (at: number) => {
+    const over = nearestStack(sheet, row, at);
+    return over?.run === stack.run && typeof over.cells[0]?.value === "number";
+  };
+  const isFigure = (down: number, across: number) => typeof cellAt(sheet, down, across)?.value === "number";
+  for (let at = row; at > row - UNLABELLED_ROWS && isFigure(at, column); at--) {
+    if (isFigure(at, column - 1) || isFigure(at, column + 1)) return false;
+    if (labelsLeftOf(sheet, at, column).at(-1)?.column === column - 1) return isPeriod(column - 1);
+  }
+  return false;
+}
+
 /** The cell that names a cell's row. A far one does so only along a row of figures, or under a header of periods. */
 export function rowLabelCell(sheet: Sheet, row: number, column: number): RowLabel | undefined {
   const label = labelsLeftOf(sheet, row, column).findLast(
     (candidate, index) => index === 0 || !isField(sheet, row, candidate.column),
   );
   const cells = sheet.rows.get(row);
-  if (!label || !cells || column - label.column <= FAR || stackOver(sheet, row, column)) return label;
-  return startOfRun(cells, column) - label.column <= FAR ? label : undefined;
+  if (!label || !cells || column - label.column <= FAR) return label;
+  const isTied = stackOver(sheet, row, column)
+    ? !isInSideBlock(sheet, row, column)
+    : startOfRun(cells, column) - label.column <= FAR;
+  return isTied ? label : undefined;
 }
 
 /** The words to the left of a cell that name its row, or failing those the row's date or year. */
@@ -113,7 +139,7 @@ export function rowLabel(sheet: Sheet, row: number, column: number, date1904 = f
 /** The heading above a cell: words, a date, a year or a period number. */
 export function columnLabel(sheet: Sheet, row: number, column: number, date1904 = false): string | undefined {
   const stack = stackOver(sheet, row, column);
-  return stack && stackText(stack, row, date1904);
+  return stack && !isInSideBlock(sheet, row, column) ? stackText(stack, row, date1904) : undefined;
 }
 
 /** The nearest words left of a cell and above it, whether or not they name it. They tell whether it has moved. */
