@@ -4,9 +4,8 @@ import { cellsIn } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { headingsAbove } from "./reading/area.ts";
-import { labelNote, quote } from "./reading/notation.ts";
-import { rowLabel } from "./structure/labels.ts";
+import { headingsAbove, labelBeside } from "./reading/area.ts";
+import { quote } from "./reading/notation.ts";
 import { isTooWide } from "./text-width.ts";
 
 /** What a screenshot would show, as text, for a model that cannot see. */
@@ -19,7 +18,7 @@ export function displayedText(snapshot: Snapshot, area: Area): string {
       const hashed = typeof cell.value === "number" && isTooWide(snapshot, sheet, row, column);
       return `${formatPosition({ row, column })} ${hashed ? "####" : quote(shown)}`;
     });
-    return [labelNote(rowLabel(sheet, row, area.left, snapshot.date1904)), ...texts].join(" ").trimStart();
+    return [...labelBeside(sheet, area, row, snapshot.date1904), ...texts].join(" ");
   });
   return [`${formatArea(area)} as displayed:`, ...headingsAbove(sheet, area, snapshot.date1904), ...rows].join("\n");
 }

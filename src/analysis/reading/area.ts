@@ -6,7 +6,8 @@ import { coalesce, contains, inReadingOrder, intersection, type Rect } from "../
 import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { columnLabel, rowLabel } from "../structure/labels.ts";
+import { headingText } from "../structure/headings.ts";
+import { columnLabel, rowLabelCell } from "../structure/labels.ts";
 import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";
 import { describeFormats, formatsRect } from "./formats.ts";
@@ -53,6 +54,15 @@ export function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): stri
   return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
 }
 
+/** The label of a row's first figure, if it lies left of the area. */
+export function labelBeside(sheet: Sheet, rect: Rect, row: number, date1904: boolean): string[] {
+  const figure = [...cellsIn(sheet, { ...rect, top: row, bottom: row })].find(
+    ({ cell }) => typeof cell.value === "number",
+  );
+  const label = rowLabelCell(sheet, row, figure?.column ?? rect.left);
+  return label && label.column < rect.left ? [labelNote(headingText(label.cell, date1904)).trimStart()] : [];
+}
+
 /** Cells that hold an empty text, as pasted formulas leave behind. They look blank, but count as filled. */
 function emptyTexts(cells: readonly PlacedCell[]): string[] {
   const places = someOf(coalesce(cells).map(formatRect), MOST_EMPTY_PLACES);
@@ -76,10 +86,7 @@ function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boole
   const formulas = folds
     ? foldedFormulas(sheet, runs, tables, precision, rect)
     : formulasWithEveryValue(sheet, runs, precision);
-  const noteOn = (row: number) => {
-    const label = rowLabel(sheet, row, rect.left, date1904);
-    return label === undefined ? [] : [labelNote(label).trimStart()];
-  };
+  const noteOn = (row: number) => labelBeside(sheet, rect, row, date1904);
   const { rows, key } = linesOf(formulas.concat(layOutTyped(sheet, typed, date1904)), noteOn, folds);
   const inOrder = [...profiles.map(({ top, lines }) => [top, lines] as const), ...rows].sort(([a], [b]) => a - b);
   const namesItself = (formula: string) => withoutSheet(formula, sheet.name) !== formula;
