@@ -8,10 +8,10 @@ import { memoryStorage } from "../assistant/storage/storage.ts";
 import { messageOf } from "../base/wording.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
 import { type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
-import type { ModelChoice } from "../model/choice.ts";
+import { type ModelChoice, sameHost } from "../model/choice.ts";
 import { PROVIDERS, providerFor } from "../model/providers.ts";
 import { report, UsageError } from "./terminal.ts";
-import { openWith, writeFile } from "./workbook-file.ts";
+import { openWith } from "./workbook-file.ts";
 
 export interface ModelOptions {
   readonly baseUrl?: string;
@@ -28,7 +28,13 @@ export function chosenModels(options: ModelOptions): { model: ModelChoice; subag
   const baseUrl = options.baseUrl || OPENAI_BASE_URL || PROVIDERS.openai.baseUrl;
   if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
     throw new UsageError("The base URL must be an address such as http://localhost:11434/v1.");
-  const model = { provider: providerFor(baseUrl), baseUrl, apiKey: OPENAI_API_KEY, model: id, effort: options.effort };
+  const apiKey = sameHost(baseUrl, OPENAI_BASE_URL || baseUrl) ? OPENAI_API_KEY : "";
+  if (apiKey !== OPENAI_API_KEY)
+    report(
+      "Warning: OPENAI_API_KEY belongs to the host in OPENAI_BASE_URL, so it is not sent to --base-url. To send it, change or unset OPENAI_BASE_URL.",
+      "yellow",
+    );
+  const model = { provider: providerFor(baseUrl), baseUrl, apiKey, model: id, effort: options.effort };
   const inherits = !options.subagentModel || options.subagentModel === "inherit";
   return { model, subagentModel: inherits ? undefined : { ...model, model: options.subagentModel } };
 }
@@ -77,9 +83,18 @@ export async function openAssistantOn(
   return { assistant, workbook };
 }
 
-export async function saveChanges(workbook: LocalWorkbook, out: string | undefined): Promise<void> {
-  if (out) await writeFile(out, await workbook.save());
-  else if (workbook.hasUnsavedChanges) report("The changes were not saved, since there is no --out FILE.", "yellow");
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Until `work` has saved, a signal only stops it, however often it comes: npm and a shell may each send one. */
+export async function stoppingOnSignals<Result>(stop: () => void, work: () => Promise<Result>): Promise<Result> {
+  for (const signal of SIGNALS) process.on(signal, stop);
+  try {
+    return await work();
+  } finally {
+    for (const signal of SIGNALS) process.off(signal, stop);
+    // A question that was open at the terminal would keep the process alive.
+    if (process.stdin.isTTY) process.stdin.pause();
+  }
 }
 
 export async function readAttachments(paths: readonly string[] = []): Promise<Attachment[]> {

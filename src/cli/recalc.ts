@@ -3,8 +3,9 @@ import { writeWorkbook } from "../files/xlsx/write.ts";
 import { type CellAddress, coalesceCells, formatArea } from "../formula/address.ts";
 import { cellAt, cellsIn } from "../workbook/cells.ts";
 import { closeValue, isError, type Snapshot } from "../workbook/snapshot.ts";
+import { Destination } from "./destination.ts";
 import { print } from "./terminal.ts";
-import { openFile, requireSavable, writeFile } from "./workbook-file.ts";
+import { openFile } from "./workbook-file.ts";
 
 const AREAS_LISTED = 8;
 /** Excel solves IRR and its kin less closely than it stores them. */
@@ -12,15 +13,16 @@ const TOLERANCE = 1e-6;
 
 /** `crossfoot recalc`: calculates every formula afresh, and says what changed and what could not be calculated. */
 export async function recalc(file: string, options: { readonly out: string }): Promise<number> {
-  await requireSavable(options.out, file);
+  const destination = await Destination.check(file, options.out);
   const { bytes, snapshot } = await openFile(file);
   const calculated = recalculate(snapshot);
-  await writeFile(options.out, await writeWorkbook(bytes, snapshot, calculated));
+  const { saved, failed } = await destination.save(() => writeWorkbook(bytes, snapshot, calculated));
+  if (saved === null) return 1;
   const { formulas, notes } = survey(snapshot, calculated);
-  print(`Recalculated ${count(formulas, "formula")} into ${options.out}.`);
+  print(`Recalculated ${count(formulas, "formula")} into ${saved}.`);
   for (const [note, cells] of notes) print(`${note}: ${describe(cells)}`);
   for (const { area, reason } of snapshot.unread) print(`Not read (${reason}): ${formatArea(area)}`);
-  return 0;
+  return failed ? 1 : 0;
 }
 
 function survey(saved: Snapshot, calculated: Snapshot): { formulas: number; notes: Map<string, CellAddress[]> } {

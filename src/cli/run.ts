@@ -3,10 +3,16 @@ import { type Entry, entriesOf, MAIN_THREAD, type VerdictKind } from "../agent/e
 import type { Chat } from "../assistant/assistant.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
+import { Destination, NOT_SAVED } from "./destination.ts";
 import { costFields, eventOf } from "./events.ts";
-import { type ModelOptions, openAssistantOn, readAttachments, requireModels, saveChanges } from "./open-assistant.ts";
+import {
+  type ModelOptions,
+  openAssistantOn,
+  readAttachments,
+  requireModels,
+  stoppingOnSignals,
+} from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
-import { requireSavable } from "./workbook-file.ts";
 
 export interface RunOptions extends ModelOptions {
   readonly plan?: boolean;
@@ -66,7 +72,7 @@ function exitStatus(entries: readonly Entry[], verdict: VerdictKind | null): num
 export async function run(file: string, prompt: string, options: RunOptions): Promise<number> {
   if (prompt.trim() === "") throw new UsageError("The prompt is empty. Say what to do.");
   const models = requireModels(options);
-  if (options.out) await requireSavable(options.out, file);
+  const destination = await Destination.check(file, options.out);
   const attachments = await readAttachments(options.attach);
   const { assistant, workbook } = await openAssistantOn(file);
   const { chat, setup } = assistant;
@@ -83,18 +89,25 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
   reportRetries(chat);
   if (options.json) follow(chat, (entry, all) => JSON.stringify(eventOf(entry, all)), print);
 
-  process.once("SIGINT", chat.stop);
-  if (chat.send({ text: prompt, attachments }) === "findings")
-    throw new UsageError("/audit needs a task here. For the findings alone, use: crossfoot audit FILE");
-  await chat.idle();
-  await assistant.close();
+  return stoppingOnSignals(chat.stop, async () => {
+    if (chat.send({ text: prompt, attachments }) === "findings")
+      throw new UsageError("/audit needs a task here. For the findings alone, use: crossfoot audit FILE");
+    await chat.idle();
+    await assistant.close();
 
-  const entries = chat.entries.get();
-  const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
-  const status = exitStatus(entries, verdict);
-  if (options.json) print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries) }));
-  else for (const text of entries.flatMap((entry) => resultOf(entry, entries) || [])) print(text);
-  report(`Cost: ${describeCost(costOf(entries))}.`);
-  await saveChanges(workbook, options.out);
-  return status;
+    const entries = chat.entries.get();
+    const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
+    const endedWell = exitStatus(entries, verdict) === 0;
+    const isChanged = workbook.hasUnsavedChanges;
+    const { saved, original, failed } =
+      options.out || isChanged
+        ? await destination.save(() => workbook.save(), { isDoubtful: isChanged && !endedWell })
+        : NOT_SAVED;
+    const status = endedWell && !failed ? 0 : 1;
+    if (options.json)
+      print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries), saved, original }));
+    else for (const text of entries.flatMap((entry) => resultOf(entry, entries) || [])) print(text);
+    report(`Cost: ${describeCost(costOf(entries))}.`);
+    return status;
+  });
 }

@@ -19,6 +19,9 @@ function writer(stream: NodeJS.WriteStream) {
   };
 }
 
+// Progress that nobody reads any more must not end a run that has yet to save.
+process.stderr.on("error", () => {});
+
 /** A line of the result, on standard output. */
 export const print = writer(process.stdout);
 

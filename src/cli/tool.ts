@@ -1,8 +1,8 @@
 import { chunk } from "es-toolkit";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
-import { chosenModels, openAssistantOn, readAttachments, saveChanges } from "./open-assistant.ts";
-import { print, UsageError } from "./terminal.ts";
-import { requireSavable } from "./workbook-file.ts";
+import { Destination } from "./destination.ts";
+import { chosenModels, openAssistantOn, readAttachments, stoppingOnSignals } from "./open-assistant.ts";
+import { print, report, UsageError } from "./terminal.ts";
 
 /** Runs every call, whatever became of the one before, and prints what a model would receive. */
 export async function tool(
@@ -12,21 +12,38 @@ export async function tool(
 ): Promise<number> {
   if (words.length % 2 !== 0)
     throw new UsageError(`Each tool name needs its JSON arguments after it, as in: ${words.at(-1)} '{}'`);
-  if (out) await requireSavable(out, file);
+  const destination = await Destination.check(file, out);
   const attachments = await readAttachments(attach);
   const { assistant, workbook } = await openAssistantOn(file);
   const { chat, setup } = assistant;
   await setup.save({ ...setup.settings.get(), ...chosenModels({}) });
   answerCards(chat, approve);
   let status = 0;
-  for (const [name = "", json = ""] of chunk(words, 2)) {
-    const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0));
-    print(outcome.text);
-    for (const { png } of outcome.pictures ?? [])
-      print(process.stdout.isTTY ? "(A PNG follows when the output is piped.)" : `data:image/png;base64,${png}`);
-    if (outcome.status !== "done") status = 1;
+  let isStopped = false;
+  function stop(): void {
+    isStopped = true;
+    chat.stop();
   }
-  await assistant.close();
-  await saveChanges(workbook, out);
-  return status;
+  return stoppingOnSignals(stop, async () => {
+    for (const [name = "", json = ""] of chunk(words, 2)) {
+      if (isStopped) {
+        report(`Stopped before ${name}.`, "yellow");
+        status = 1;
+        break;
+      }
+      const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0));
+      print(outcome.text);
+      for (const { png } of outcome.pictures ?? [])
+        print(process.stdout.isTTY ? "(A PNG follows when the output is piped.)" : `data:image/png;base64,${png}`);
+      if (outcome.status !== "done") status = 1;
+    }
+    await assistant.close();
+    const isChanged = workbook.hasUnsavedChanges;
+    if (!out) {
+      if (isChanged) report("The changes were not saved, since there is no --out FILE.", "yellow");
+      return status;
+    }
+    const { failed } = await destination.save(() => workbook.save(), { isDoubtful: isChanged && status !== 0 });
+    return failed ? 1 : status;
+  });
 }

@@ -1,4 +1,5 @@
-import { chmod, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
+import { randomUUID } from "node:crypto";
+import { access, chmod, constants, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../base/wording.ts";
 import { readWorkbook } from "../files/xlsx/read.ts";
@@ -12,10 +13,13 @@ const CAUSES: Readonly<Record<string, string>> = {
   EACCES: "permission was denied.",
   EPERM: "permission was denied. Close it if it is open in Excel.",
   EBUSY: "another program has it open. Close it there first.",
+  EROFS: "its disk is read-only.",
+  ENAMETOOLONG: "its name is too long.",
   ENOSPC: "the disk is full.",
 };
 
-const causeOf = (error: unknown): string => CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+export const causeOf = (error: unknown): string =>
+  CAUSES[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
 
 /** Reads a file and hands it to `open`. Whatever is wrong with it becomes a UsageError. */
 export async function openWith<Opened>(
@@ -33,20 +37,27 @@ export function openFile(path: string): Promise<{ bytes: Uint8Array; snapshot: S
   return openWith(path, async (bytes, name) => ({ bytes, snapshot: await readWorkbook(bytes, name) }));
 }
 
+const draftBeside = (target: string): string => join(dirname(target), `.crossfoot-${randomUUID()}.tmp`);
+
 /** Fails before the work rather than after it. */
 export async function requireWritable(path: string): Promise<void> {
-  const [folder, file] = await Promise.all([dirname(path), path].map((place) => stat(place).catch(() => undefined)));
-  if (!folder?.isDirectory()) throw new UsageError(`Cannot write ${path}: its folder does not exist.`);
-  if (file?.isDirectory()) throw new UsageError(`Cannot write ${path}: ${CAUSES.EISDIR}`);
-}
-
-/** Excel refuses a file whose ending does not match what is in it. */
-export async function requireSavable(path: string, input: string): Promise<void> {
-  await requireWritable(path);
-  const ending = /\.(xlsm|xltx|xltm)$/i.exec(input)?.[0].toLowerCase() ?? ".xlsx";
-  const given = /\.(csv|tsv|ods|xl[a-z]{1,2})$/i.exec(path)?.[0].toLowerCase() ?? ending;
-  if (given !== ending)
-    throw new UsageError(`Cannot write ${path}: ${basename(input)} is saved as ${ending}. Use that ending.`);
+  try {
+    const folder = await stat(dirname(path)).catch(() => undefined);
+    if (!folder?.isDirectory()) throw new Error("its folder does not exist.");
+    const file = await stat(path).catch((error) => {
+      if (error.code !== "ENOENT") throw error;
+    });
+    if (file?.isDirectory()) throw new Error(CAUSES.EISDIR);
+    // Renaming over a file needs no leave to write it, and an administrator always has that leave.
+    if (file && (file.mode & 0o222) === 0) throw new Error("it is read-only. Name another file, or allow writing.");
+    if (file) await access(path, constants.W_OK);
+    if (file && !file.isFile()) return;
+    const draft = draftBeside(file ? await realpath(path) : path);
+    await write(draft, "");
+    await rm(draft);
+  } catch (error) {
+    throw new UsageError(`Cannot write ${path}: ${causeOf(error)}`);
+  }
 }
 
 /**
@@ -56,7 +67,7 @@ export async function requireSavable(path: string, input: string): Promise<void>
 export async function writeFile(path: string, bytes: Uint8Array): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);
-  const draft = join(dirname(target), `.${basename(target)}.${process.pid}.tmp`);
+  const draft = draftBeside(target);
   try {
     // A device or a pipe cannot be replaced, only written to.
     if (existing && !existing.isFile()) return await write(target, bytes);

@@ -31,3 +31,9 @@ export const modelChoiceSchema = endpointSchema.extend({
   effort: z.enum(EFFORTS).optional(),
 });
 export type ModelChoice = z.infer<typeof modelChoiceSchema>;
+
+/** Scheme, name and port. A key belongs to one, and an address that cannot be read is no host at all. */
+export function sameHost(one: string, other: string): boolean {
+  const origin = URL.parse(one)?.origin ?? "null";
+  return origin !== "null" && origin === URL.parse(other)?.origin;
+}

@@ -1,0 +1,105 @@
+import { open, readFile, realpath, rm, stat } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, parse } from "node:path";
+import { messageOf } from "../base/wording.ts";
+import { report, UsageError } from "./terminal.ts";
+import { causeOf, requireWritable, writeFile } from "./workbook-file.ts";
+
+export interface Saved {
+  /** Null if nothing was saved. */
+  readonly saved: string | null;
+  /** The copy of the input that was kept before it was replaced. */
+  readonly original: string | null;
+  /** The workbook is not where the command was told to put it. */
+  readonly failed: boolean;
+}
+
+export const NOT_SAVED: Saved = { saved: null, original: null, failed: false };
+
+/** Excel refuses a file whose ending does not match what is in it. */
+const endingFor = (input: string): string => /\.(xlsm|xltx|xltm)$/i.exec(input)?.[0].toLowerCase() ?? ".xlsx";
+
+/** Undefined where there is no file to lose: nothing, a device or a pipe. */
+async function contentOf(path: string): Promise<Buffer | undefined> {
+  return (await stat(path).catch(() => undefined))?.isFile() ? readFile(path) : undefined;
+}
+
+/** Writes under the first name that is free. Creating is exclusive, so two commands cannot choose the same one. */
+async function writeNew(stem: string, ending: string, bytes: Uint8Array, mode: number): Promise<string> {
+  for (let number = 1; ; number++) {
+    const path = `${stem}${number > 1 ? `-${number}` : ""}${ending}`;
+    const file = await open(path, "wx", mode).catch((error) => {
+      if (error.code !== "EEXIST") throw error;
+    });
+    if (!file) continue;
+    try {
+      await file.writeFile(bytes);
+      await file.sync().finally(() => file.close());
+      return path;
+    } catch (error) {
+      await file.close();
+      await rm(path, { force: true });
+      throw error;
+    }
+  }
+}
+
+/** Where a command's workbook goes. It loses neither the work nor a file that is there already. */
+export class Destination {
+  private constructor(
+    private readonly input: string,
+    private readonly out: string | undefined,
+    private readonly atStart: Buffer | undefined,
+  ) {}
+
+  /** Fails before the work rather than after it. Call it before reading the input, so that no save goes unnoticed. */
+  static async check(input: string, out: string | undefined): Promise<Destination> {
+    if (!out) return new Destination(input, undefined, undefined);
+    await requireWritable(out);
+    const ending = endingFor(input);
+    if ((/\.(csv|tsv|ods|xl[a-z]{1,2})$/i.exec(out)?.[0].toLowerCase() ?? ending) !== ending)
+      throw new UsageError(`Cannot write ${out}: ${basename(input)} is saved as ${ending}. Use that ending.`);
+    return new Destination(input, out, await contentOf(out));
+  }
+
+  /** Saves to --out, or else beside the input, and reports anything but a plain save to --out. Never throws. */
+  async save(write: () => Promise<Uint8Array>, { isDoubtful = false } = {}): Promise<Saved> {
+    try {
+      const bytes = await write();
+      const replaced = await this.replaceOut(bytes, isDoubtful).catch((error) => report(messageOf(error), "red"));
+      if (replaced) return replaced;
+      const saved = await this.writeBeside("crossfoot", bytes);
+      report(`Saved as ${saved}${this.out ? " instead" : ""}.`, "yellow");
+      return { saved, original: null, failed: this.out !== undefined };
+    } catch (error) {
+      report(`The workbook could not be saved: ${causeOf(error)}`, "red");
+      return { ...NOT_SAVED, failed: true };
+    }
+  }
+
+  private async replaceOut(bytes: Uint8Array, isDoubtful: boolean): Promise<Saved | undefined> {
+    const { input, out, atStart } = this;
+    if (!out) return undefined;
+    await requireWritable(out);
+    const now = await contentOf(out);
+    if (now && !atStart?.equals(now))
+      throw new Error(`${out} was saved by something else meanwhile, so it is left alone.`);
+    const [from, to] = await Promise.all([input, out].map((path) => realpath(path).catch(() => path)));
+    const original = now && isDoubtful && from === to ? await this.writeBeside("original", now) : null;
+    if (original) report(`The work did not end well, so the original is kept as ${original}.`, "yellow");
+    await writeFile(out, bytes);
+    return { saved: out, original, failed: false };
+  }
+
+  /** If the input's folder takes no file, the current folder, then the temporary one. */
+  private async writeBeside(label: string, bytes: Uint8Array): Promise<string> {
+    const source = await stat(this.input).catch(() => undefined);
+    // A copy is as private as its source.
+    const mode = ((source?.mode ?? 0) & 0o666) | 0o600;
+    const writeIn = (folder: string) =>
+      writeNew(join(folder, `${parse(this.input).name}.${label}`), endingFor(this.input), bytes, mode);
+    return writeIn(source?.isFile() === false ? "." : dirname(this.input))
+      .catch(() => writeIn("."))
+      .catch(() => writeIn(tmpdir()));
+  }
+}
