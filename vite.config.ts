@@ -1,10 +1,13 @@
+import type { AddressInfo } from "node:net";
+import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { addInToken, Launch } from "./src/cli/server/launch.ts";
 import { routes } from "./src/cli/server/routes.ts";
 import { upstreamFrom } from "./src/cli/server/upstream.ts";
-import { INCLUDED_MODEL_PATH, RELAY_PATH } from "./src/model/included.ts";
+import { INCLUDED_MODEL_PATH, RELAY_PATH, TOKEN_PARAMETER } from "./src/model/included.ts";
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -14,9 +17,17 @@ const isOurs = (path: string) => path === "/" || path === INCLUDED_MODEL_PATH ||
 const devPlugin = (): Plugin => ({
   name: "crossfoot-dev",
   apply: "serve",
-  configureServer({ middlewares, config }) {
+  async configureServer({ middlewares, config, httpServer }) {
     const scheme = config.server.https ? "https" : "http";
-    const answer = routes({ folder: config.publicDir, scheme, upstream: upstreamFrom(process.env) });
+    const upstream = upstreamFrom(process.env);
+    const launch = new Launch(config.mode === "excel" ? await addInToken(homedir()) : undefined);
+    const answer = routes({ folder: config.publicDir, scheme, upstream, launch });
+    httpServer?.once("listening", () => {
+      const { port } = httpServer.address() as AddressInfo;
+      const address = `${scheme}://localhost:${port}/?${TOKEN_PARAMETER}=${launch.token}`;
+      // After Vite's own lines, which clear the screen.
+      if (upstream) setTimeout(() => config.logger.info(`  For the included model, open ${address}`), 100);
+    });
     middlewares.use((request, response, next) => {
       if (!isOurs((request.url ?? "").replace(/\?.*/, ""))) return next();
       // With a certificate Vite speaks HTTP/2, which names the host differently.

@@ -1,10 +1,29 @@
 import { storagePartition } from "../hosts/excel/connect.ts";
-import { findIncludedModel } from "../model/included.ts";
+import { findIncludedModel, TOKEN_PARAMETER } from "../model/included.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
 import { createAssistant } from "./create.ts";
 import { browserStorage } from "./storage/storage.ts";
 import { workerExaminer } from "./worker/worker-examiner.ts";
+
+const TOKEN_KEY = "crossfoot-launch-token";
+
+/** Excel hands over the token at every start. A browser gets it once, and keeps it for this origin's other tabs. */
+function launchToken({ host }: Workbook): () => string {
+  const address = new URL(location.href);
+  const given = address.searchParams.get(TOKEN_PARAMETER) ?? "";
+  if (host === "excel") return () => given;
+  try {
+    if (given) localStorage.setItem(TOKEN_KEY, given);
+    const stored = localStorage;
+    address.searchParams.delete(TOKEN_PARAMETER);
+    if (given) history.replaceState(history.state, "", address);
+    return () => stored.getItem(TOKEN_KEY) ?? "";
+  } catch {
+    // With storage blocked, the token stays in the address.
+    return () => given;
+  }
+}
 
 /** The assistant as a browser runs it. */
 export async function openAssistant(workbook: Workbook): Promise<Assistant> {
@@ -14,6 +33,6 @@ export async function openAssistant(workbook: Workbook): Promise<Assistant> {
     examiner: workerExaminer(
       () => new Worker(new URL("./worker/examiner.worker.ts", import.meta.url), { type: "module" }),
     ),
-    includedModel: await findIncludedModel(location.origin),
+    includedModel: await findIncludedModel(location.origin, launchToken(workbook)),
   });
 }

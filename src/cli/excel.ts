@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import { messageOf } from "../base/wording.ts";
 import { manifestFor } from "./manifest.ts";
+import { addInToken } from "./server/launch.ts";
 import { isPortBusy, type RunningServer, startServer } from "./server/server.ts";
 import { builtSite } from "./server/site.ts";
 import { sideload } from "./sideload.ts";
@@ -23,8 +24,8 @@ export async function excel({ port = 3000 }: { port?: number }): Promise<number>
   try {
     if (!Number.isInteger(port) || port < 0 || port > 65_535) throw new Error("--port takes a number up to 65535.");
     const siteFolder = builtSite();
-    server = await startServer({ port, siteFolder, tls: await localCertificate() });
-    const steps = await sideload(manifestFor(server.url), process.platform, homedir());
+    server = await startServer({ port, siteFolder, tls: await localCertificate(), token: await addInToken(homedir()) });
+    const steps = await sideload(manifestFor(server.url, server.token), process.platform, homedir());
     const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
     console.log(`The add-in is at ${server.url}/ for as long as this runs (Ctrl+C stops it).\n\n${steps}`);
     await interrupted;

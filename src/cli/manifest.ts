@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { writeFile } from "node:fs/promises";
 import template from "../../manifest.xml?raw";
 import { messageOf } from "../base/wording.ts";
+import { TOKEN_PARAMETER } from "../model/included.ts";
 
 const TEMPLATE_SITE = "https://localhost:3000";
 
@@ -23,10 +24,12 @@ function idFor(site: string): string {
   return digits.replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, "$1-$2-8$3-8$4-$5");
 }
 
-export function manifestFor(address: string): string {
+/** With a token, Excel opens the pane at an address that holds it. */
+export function manifestFor(address: string, token?: string): string {
   const site = siteAt(address);
-  if (site === TEMPLATE_SITE) return template;
-  return template
+  const text = token ? template.replaceAll("/pane/index.html", `$&?${TOKEN_PARAMETER}=${token}`) : template;
+  if (site === TEMPLATE_SITE) return text;
+  return text
     .replaceAll(TEMPLATE_SITE, () => site.replaceAll("&", "&amp;"))
     .replace(/<Id>[^<]*<\/Id>/, `<Id>${idFor(site)}</Id>`);
 }

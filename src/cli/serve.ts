@@ -15,9 +15,9 @@ export async function serve({ port, open }: { port?: number; open?: boolean }): 
     return 2;
   }
   const interrupted = new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  console.log(`Crossfoot is at ${server.url}/ (Ctrl+C stops it)`);
+  console.log(`Crossfoot is at ${server.launchUrl} (Ctrl+C stops it)`);
   if (server.includedModel) console.log(`Included model: ${server.includedModel}`);
-  if (open) await openBrowser(server.url);
+  if (open) await openBrowser(server);
   await interrupted;
   await server.close();
   return 0;
@@ -42,11 +42,11 @@ async function listen(siteFolder: string, first: number, count: number): Promise
   throw new Error(`Port ${first} is in use. Stop the program that has it, or choose another with --port.`);
 }
 
-async function openBrowser(url: string): Promise<void> {
-  const failed = () => console.error(`No browser could be opened. Go to ${url}/ yourself.`);
+async function openBrowser(server: RunningServer): Promise<void> {
+  const failed = () => console.error(`No browser could be opened. Go to ${server.launchUrl} yourself.`);
   try {
     const { default: open } = await import("open");
-    (await open(url)).on("error", failed);
+    (await open(server.ticketUrl())).on("error", failed);
   } catch {
     failed();
   }

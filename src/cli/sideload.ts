@@ -1,6 +1,7 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { messageOf } from "../base/wording.ts";
+import { addInFolder } from "./server/launch.ts";
 
 const FILE_NAME = "crossfoot-manifest.xml";
 const MAC_FOLDER = "Library/Containers/com.microsoft.Excel/Data/Documents/wef";
@@ -25,7 +26,9 @@ const onWindows = (file: string) =>
 
 async function save(folder: string, manifest: string): Promise<string> {
   await mkdir(folder, { recursive: true });
-  await writeFile(join(folder, FILE_NAME), manifest);
+  // It holds the launch token, and a file that is only rewritten keeps its old permissions.
+  await rm(join(folder, FILE_NAME), { force: true });
+  await writeFile(join(folder, FILE_NAME), manifest, { mode: 0o600 });
   return join(folder, FILE_NAME);
 }
 
@@ -43,7 +46,7 @@ async function onMac(home: string, manifest: string, file: string): Promise<stri
 
 /** Puts the manifest where Excel finds it, as far as copying a file can. Gives the steps that are left. */
 export async function sideload(manifest: string, platform: NodeJS.Platform, home: string): Promise<string> {
-  const file = await save(join(home, ".crossfoot", "add-in"), manifest);
+  const file = await save(addInFolder(home), manifest);
   if (platform === "darwin") return `${await onMac(home, manifest, file)}\n\n${onTheWeb(file)}`;
   return platform === "win32" ? `${onWindows(file)}\n\n${onTheWeb(file)}` : onTheWeb(file);
 }

@@ -7,16 +7,28 @@ export const RELAY_PATH = "/included/v1";
 /** The error code with which the relay says that it could not get an answer from its upstream. */
 export const UPSTREAM_UNREACHABLE = "upstream_unreachable";
 
+/** The query parameter in which a launched page is handed the relay's token. */
+export const TOKEN_PARAMETER = "token";
+
 const descriptionSchema = modelChoiceSchema.pick({ provider: true, model: true });
 
-/** The model that the server at `origin` relays, if it has one. A static host has none. */
-export async function findIncludedModel(origin: string): Promise<ModelChoice | undefined> {
+/**
+ * The model that the server at `origin` relays, if it has one. A static host has none. Its key is the launch token,
+ * which is read at each use, so that a page with unsaved work outlives a restart of the server.
+ */
+export async function findIncludedModel(origin: string, token: () => string): Promise<ModelChoice | undefined> {
   try {
     const response = await fetch(origin + INCLUDED_MODEL_PATH, {
       redirect: "error",
       signal: AbortSignal.timeout(5000),
     });
-    return { ...descriptionSchema.parse(await response.json()), baseUrl: origin + RELAY_PATH, apiKey: "" };
+    return {
+      ...descriptionSchema.parse(await response.json()),
+      baseUrl: origin + RELAY_PATH,
+      get apiKey() {
+        return token();
+      },
+    };
   } catch {
     return undefined;
   }

@@ -46,12 +46,14 @@ async function endpoint(respond, options?) {
 }
 
 /** Asks from a page at `origin`. Without a choice, it asks the included model. */
-async function ask(choice, origin = site.url) {
-  await page.goto(`${origin}/page.html`);
+async function ask(choice, origin = site.url, token = "") {
+  await page.goto(`${origin}/page.html#${token}`);
   return page.evaluate(async (given) => {
     const waits = [];
     const outcome = await window
-      .connect(given ?? (await window.findIncludedModel(location.origin)), { backoffMs: 1 })
+      .connect(given ?? (await window.findIncludedModel(location.origin, () => location.hash.slice(1))), {
+        backoffMs: 1,
+      })
       .ask({
         system: "System",
         messages: [{ role: "user", text: "Go" }],
@@ -137,7 +139,7 @@ test("the included model reaches a server without CORS, for Crossfoot's own page
   const environment = { CROSSFOOT_MODEL: "house", OPENAI_BASE_URL: upstream.baseUrl, OPENAI_API_KEY: KEY };
   const relay = await startServer({ port: 0, siteFolder, environment });
   onTestFinished(relay.close);
-  expect((await ask(undefined, relay.url)).text).toBe("Hello");
+  expect((await ask(undefined, relay.url, relay.token)).text).toBe("Hello");
 
   await page.goto(`${site.url}/page.html`);
   const route = `${relay.url.replace("localhost", "127.0.0.1")}/included/v1/chat/completions`;

@@ -23,8 +23,9 @@ async function serving(environment = {}) {
   const server = await startServer({ port: 0, siteFolder, environment });
   onTestFinished(server.close);
   const { port } = new URL(server.url);
-  /** Unlike fetch, this sends the path and the headers as they are given. */
-  async function send(path, headers = {}, method = "GET") {
+  /** Unlike fetch, this sends the path and the headers as they are given, with the token unless they replace it. */
+  async function send(path, given = {}, method = "GET") {
+    const headers = { authorization: `Bearer ${server.token}`, ...given };
     const [response] = await once(
       request({ host: "127.0.0.1", port, path, method, headers }).end(method === "POST" ? "{}" : ""),
       "response",
@@ -37,7 +38,7 @@ async function serving(environment = {}) {
 /** The pane's view of an included model whose upstream is at `baseUrl`. */
 async function included(baseUrl, policy = {}) {
   const server = await serving({ CROSSFOOT_MODEL: "house", OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: KEY });
-  return { server, ...(await modelOn([], { ...(await findIncludedModel(server.url)), policy })) };
+  return { server, ...(await modelOn([], { ...(await findIncludedModel(server.url, () => server.token)), policy })) };
 }
 
 const CHAT = "/included/v1/chat/completions";
@@ -68,7 +69,7 @@ describe("the site", () => {
   test("has no included model without CROSSFOOT_MODEL", async () => {
     const upstream = await modelOn([{ text: "Hello" }]);
     const { url, send } = await serving({ OPENAI_BASE_URL: upstream.baseUrl, OPENAI_API_KEY: KEY });
-    expect(await findIncludedModel(url)).toBeUndefined();
+    expect(await findIncludedModel(url, () => "")).toBeUndefined();
     expect((await send(CHAT, {}, "POST")).status).toBe(404);
     expect(upstream.received).toEqual([]);
   });
@@ -78,10 +79,15 @@ describe("the included model", () => {
   test("needs no set-up, and gets the server's key and none of the browser's headers", async () => {
     const upstream = await modelOn([{ text: "Hé ✓" }], { routes: { "/v1/models": { data: [{ id: "house" }] } } });
     const { server, choice, ask } = await included(upstream.baseUrl);
-    expect(choice).toEqual({ provider: "custom", model: "house", baseUrl: `${server.url}/included/v1`, apiKey: "" });
+    expect(choice).toEqual({
+      provider: "custom",
+      model: "house",
+      baseUrl: `${server.url}/included/v1`,
+      apiKey: server.token,
+    });
     expect((await ask()).text).toBe("Hé ✓");
     expect(await listModels(choice)).toEqual([{ id: "house" }]);
-    await server.send("/included/v1/responses?to=elsewhere", { authorization: "Bearer mine", cookie: "a=1" }, "POST");
+    await server.send("/included/v1/responses?to=elsewhere", { cookie: "a=1" }, "POST");
     expect(upstream.received.at(-1)).toMatchObject({
       path: "/v1/responses",
       headers: { authorization: `Bearer ${KEY}` },
@@ -96,6 +102,9 @@ describe("the included model", () => {
     [CHAT, { origin: "http://127.0.0.1:1" }, "POST", 403],
     [CHAT, { origin: "null" }, "POST", 403],
     ["/included/v1/models", { "sec-fetch-site": "cross-site" }, "GET", 403],
+    [CHAT, { authorization: "" }, "POST", 403],
+    [CHAT, { authorization: "Bearer of-another-launch" }, "POST", 403],
+    ["/included/v1/models", { authorization: "" }, "GET", 403],
     ["/included/v1/files", {}, "GET", 404],
     ["/included/v1/models/../files", {}, "GET", 404],
     ["/included/v1/models", {}, "DELETE", 404],
@@ -117,6 +126,25 @@ describe("the included model", () => {
     const answer = await server.send(CHAT, {}, "POST");
     expect(answer).toMatchObject({ status, body: "data: [key]\n\n" });
     expect(JSON.stringify([answer, await server.send("/included/model")])).not.toContain("sk-test");
+  });
+
+  test("gives its token for a ticket, once, and for nothing else", async () => {
+    const { server } = await included((await modelOn([])).baseUrl);
+    const { search } = new URL(server.ticketUrl());
+    for (const path of ["/", "/?ticket=", "/?ticket=wrong", "/included/model", "/pane/index.html", CHAT])
+      expect(JSON.stringify(await server.send(path, { authorization: "" }))).not.toContain(server.token);
+    expect((await server.send(`/${search}`)).headers.location).toBe(`/workbench/?token=${server.token}`);
+    expect((await server.send(`/${search}`)).status).toBe(403);
+    expect((await serving()).token).not.toBe(server.token);
+  });
+
+  test("tells a page with no token what to do, and takes the token that it gets later", async () => {
+    const { server } = await included((await modelOn([])).baseUrl);
+    let token = "";
+    const choice = await findIncludedModel(server.url, () => token);
+    expect((await (await modelOn([], choice)).failure()).message).toContain("Open the address that the server printed");
+    token = server.token;
+    expect(choice.apiKey).toBe(server.token);
   });
 
   test("follows no redirect, and hands none on", async () => {

@@ -1,7 +1,8 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import sirv from "sirv";
 import type { ModelChoice } from "../../model/choice.ts";
-import { INCLUDED_MODEL_PATH, RELAY_PATH } from "../../model/included.ts";
+import { INCLUDED_MODEL_PATH, RELAY_PATH, TOKEN_PARAMETER } from "../../model/included.ts";
+import type { Launch } from "./launch.ts";
 import { relay } from "./relay.ts";
 import { sendError, sendJson } from "./respond.ts";
 
@@ -9,13 +10,17 @@ import { sendError, sendJson } from "./respond.ts";
 const OWN_HOST = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/i;
 const ICON = /\.(png|svg|ico)$/;
 
+const NOT_LAUNCHED =
+  "This page lacks the launch token of Crossfoot's server. Open the address that the server printed. In Excel, load the manifest that `npm run excel` wrote.";
+
 interface Site {
   readonly folder: string;
   readonly scheme: "http" | "https";
   readonly upstream: ModelChoice | undefined;
+  readonly launch: Launch;
 }
 
-export function routes({ folder, scheme, upstream }: Site): RequestListener {
+export function routes({ folder, scheme, upstream, launch }: Site): RequestListener {
   // `dev` looks for each file afresh, so a rebuild needs no restart.
   const files = sirv(folder, { dev: true, etag: true, setHeaders: allowCaching });
 
@@ -25,13 +30,23 @@ export function routes({ folder, scheme, upstream }: Site): RequestListener {
     const refusal = refusalOf(request, scheme, isRelayed);
     response.setHeader("x-content-type-options", "nosniff");
     if (refusal) return sendError(response, 403, refusal);
-    if (isRelayed && upstream) return relay(request, response, upstream);
+    if (isRelayed && upstream) {
+      const isLaunched = launch.admits(request.headers.authorization);
+      return isLaunched ? relay(request, response, upstream) : sendError(response, 403, NOT_LAUNCHED);
+    }
     if (isRelayed) return sendError(response, 404, "Start Crossfoot with CROSSFOOT_MODEL set, to have it relay.");
     if (request.method !== "GET" && request.method !== "HEAD") return sendError(response, 405, "Files are read-only.");
     if (path === INCLUDED_MODEL_PATH) {
       return sendJson(response, 200, upstream ? { provider: upstream.provider, model: upstream.model } : null);
     }
-    if (path === "/") response.writeHead(302, { location: `/workbench/${query}` }).end();
+    const ticket = path === "/" ? new URLSearchParams(query).get("ticket") : null;
+    if (ticket !== null) {
+      const token = launch.redeem(ticket);
+      if (!token) return sendError(response, 403, "This address works once. Open the one that the server printed.");
+      response
+        .writeHead(302, { location: `/workbench/?${TOKEN_PARAMETER}=${token}`, "cache-control": "no-store" })
+        .end();
+    } else if (path === "/") response.writeHead(302, { location: `/workbench/${query}` }).end();
     else files(request, response);
   }
 

@@ -3,7 +3,9 @@ import { createServer, type Server } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
 import type { SecureContextOptions } from "node:tls";
+import { TOKEN_PARAMETER } from "../../model/included.ts";
 import { textAt } from "../../model/json.ts";
+import { Launch } from "./launch.ts";
 import { routes } from "./routes.ts";
 import { upstreamFrom } from "./upstream.ts";
 
@@ -14,12 +16,19 @@ export interface ServerOptions {
   readonly tls?: SecureContextOptions;
   /** Where the included model is read from: the process's own by default. */
   readonly environment?: NodeJS.ProcessEnv;
+  /** The launch token: a new one by default. */
+  readonly token?: string;
 }
 
 export interface RunningServer {
   /** The origin, without a trailing slash. */
   readonly url: string;
   readonly includedModel: string | undefined;
+  readonly token: string;
+  /** The address for the user to open. It holds the token if there is a relay to use it on. */
+  readonly launchUrl: string;
+  /** An address that leads there once. */
+  ticketUrl(): string;
   close(): Promise<void>;
 }
 
@@ -33,10 +42,12 @@ export async function startServer({
   siteFolder,
   tls,
   environment = process.env,
+  token,
 }: ServerOptions): Promise<RunningServer> {
   const scheme = tls ? "https" : "http";
   const upstream = upstreamFrom(environment);
-  const listener = routes({ folder: siteFolder, scheme, upstream });
+  const launch = new Launch(token);
+  const listener = routes({ folder: siteFolder, scheme, upstream, launch });
   const create = () => (tls ? createSecureServer(tls, listener) : createServer(listener));
   const [version4, version6] = [create(), create()];
   const close = async () => {
@@ -54,7 +65,15 @@ export async function startServer({
       throw error;
     }
   }
-  return { url: `${scheme}://localhost:${taken}`, includedModel: upstream?.model, close };
+  const url = `${scheme}://localhost:${taken}`;
+  return {
+    url,
+    includedModel: upstream?.model,
+    token: launch.token,
+    launchUrl: upstream ? `${url}/?${TOKEN_PARAMETER}=${launch.token}` : `${url}/`,
+    ticketUrl: () => (upstream ? `${url}/?ticket=${launch.newTicket()}` : `${url}/`),
+    close,
+  };
 }
 
 function stop(server: Server): Promise<unknown> {

@@ -1,10 +1,11 @@
-import { mkdtemp, readFile, rm } from "node:fs/promises";
+import { mkdtemp, readFile, rm, stat } from "node:fs/promises";
 import { get } from "node:https";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { generateCertificates, getHttpsServerOptions } from "office-addin-dev-certs";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { excel } from "../../../src/cli/excel.ts";
+import { addInToken } from "../../../src/cli/server/launch.ts";
 
 // The real function would install its certificate in this computer's trust store.
 vi.mock("office-addin-dev-certs", async (original) => ({ ...(await original()), getHttpsServerOptions: vi.fn() }));
@@ -31,7 +32,12 @@ test("serves over HTTPS with a manifest for its port, until interrupted", async 
   const running = excel({ port: 0 });
   await expect.poll(() => said.mock.lastCall?.[0]).toMatch(/The add-in is at/);
   const [, site, port] = /(https:\/\/localhost:(\d+))/.exec(said.mock.lastCall[0]);
-  expect(await readFile(join(home, ".crossfoot/add-in/crossfoot-manifest.xml"), "utf8")).toContain(`${site}/pane/`);
+  const manifest = join(home, ".crossfoot/add-in/crossfoot-manifest.xml");
+  // The next launch has the same token, so Excel's copy of the manifest goes on working.
+  const pane = `${site}/pane/index.html?token=${await addInToken(home)}"`;
+  expect((await readFile(manifest, "utf8")).split(pane)).toHaveLength(3);
+  for (const file of process.platform === "win32" ? [] : [manifest, join(home, ".crossfoot/add-in-token")])
+    expect((await stat(file)).mode & 0o777).toBe(0o600);
   const response = await new Promise((resolve, reject) =>
     get(`${site}/help.html`, { ca: certificates.ca }, resolve).on("error", reject),
   );
