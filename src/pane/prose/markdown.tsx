@@ -6,6 +6,7 @@ import { attributed } from "../../agent/attribution.ts";
 import { Scrollable } from "../parts/scrollable.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { Linked } from "./cell-link.tsx";
+import { maskFormulas } from "./formulas.ts";
 import { prepareText } from "./prepare-text.ts";
 
 const RULE = `1px solid ${tokens.colorNeutralStroke2}`;
@@ -23,7 +24,7 @@ const useStyles = makeStyles({
       borderRadius: tokens.borderRadiusMedium,
       backgroundColor: tokens.colorNeutralBackground3,
     },
-    "& :not(pre) > code": { padding: "1px 3px" },
+    "& :not(pre) > code": { padding: "1px 3px", whiteSpace: "pre-wrap" },
     "& pre": { padding: "6px 8px", whiteSpace: "pre-wrap" },
     "& blockquote": { paddingLeft: "10px", borderLeft: RULE, color: tokens.colorNeutralForeground2 },
     "& hr": { border: "none", borderTop: RULE },
@@ -60,7 +61,11 @@ function WebLink({ href = "", children }: { href?: string; children?: ReactNode 
 const heading = ({ children }: { children?: ReactNode }) => <h3>{children}</h3>;
 
 const COMPONENTS: Components = {
-  span: ({ children }) => <Linked text={String(children)} />,
+  span({ children }) {
+    const linked = <Linked text={String(children)} />;
+    // Two spaces in a formula's string are not one.
+    return / {2}/.test(String(children)) ? <span style={{ whiteSpace: "pre-wrap" }}>{linked}</span> : linked;
+  },
   a: WebLink,
   // Fetching an image would send its address, and whatever a model put in it, to a stranger.
   img: ({ alt }) => <em>[image not shown{alt && `: ${alt}`}]</em>,
@@ -82,7 +87,7 @@ export const Markdown = memo(function Markdown({ text }: { text: string }) {
   return (
     <div className={mergeClasses(useSharedStyles().stack, useStyles().root)}>
       <ReactMarkdown remarkPlugins={REMARK} rehypePlugins={REHYPE} components={COMPONENTS}>
-        {attributed(text)}
+        {maskFormulas(attributed(text))}
       </ReactMarkdown>
     </div>
   );
