@@ -7,7 +7,7 @@ import type { Skill, WorkbookTool } from "../agent/tool.ts";
 import type { Activity } from "../agent/transcript.ts";
 import type { Pin } from "../analysis/saved/pins.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
-import type { ModelChoice } from "../model/choice.ts";
+import type { Endpoint, ModelChoice } from "../model/choice.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Settings } from "./settings.ts";
 
@@ -100,7 +100,7 @@ export interface UserAgent {
 
 export interface Agents {
   readonly list: ReadableAtom<readonly UserAgent[]>;
-  /** Imports a file, or saves an edit of `replacing`. Workbook scope changes the workbook, undoably. */
+  /** Imports a file, or saves an edit of `replacing`, which stays off if it was. Workbook scope changes the workbook, undoably. */
   save(file: { name: string; text: string }, scope: UserAgent["scope"], replacing?: UserAgent): Promise<void>;
   setEnabled(agent: UserAgent, enabled: boolean): Promise<void>;
   delete(agent: UserAgent): Promise<void>;
@@ -110,8 +110,13 @@ export interface Skills {
   /** Empty until `load` has run, which its first reader causes. The pane opens without the bundled skills. */
   readonly list: ReadableAtom<readonly Skill[]>;
   load(): Promise<void>;
-  /** The files of a picked folder, a lone SKILL.md, or a .zip. */
-  import(files: readonly { path: string; bytes: Uint8Array }[]): Promise<void>;
+  /**
+   * The files of a picked folder, a lone Markdown file, or a .zip. If that would replace skills that `replacing` does
+   * not name, nothing is imported, and the result names all that it would replace.
+   */
+  import(files: readonly { path: string; bytes: Uint8Array }[], replacing?: readonly string[]): Promise<string[]>;
+  /** A zip that `import` takes. */
+  export(skill: Skill): Promise<Uint8Array<ArrayBuffer>>;
   delete(name: string): Promise<void>;
 }
 
@@ -144,7 +149,8 @@ export interface Findings {
 
 export interface Setup {
   readonly settings: ReadableAtom<Settings>;
-  save(settings: Settings): Promise<void>;
+  /** A stored key that appears at another host is cleared, unless the user has just `entered` it for that host. */
+  save(settings: Settings, entered?: Endpoint): Promise<void>;
   /** The deployment's own model. On it, every role runs that model. */
   readonly includedModel?: ModelChoice;
   /** The model in use, absent before set-up. */

@@ -10,6 +10,8 @@ export const settingsSchema = z.object({
   preferOwnModel: z.boolean().default(false),
   /** Absent to run sub-agents on the primary model. */
   subagentModel: modelChoiceSchema.optional(),
+  /** The Subagent model that was last set aside for the primary one. Nothing is sent to it. */
+  rememberedSubagentModel: modelChoiceSchema.optional(),
   /** US dollars after which a run pauses, its sub-agents included. */
   spendingCap: z.number().positive().optional(),
   /** The main agent's turns after which a run pauses. */

@@ -65,6 +65,71 @@ describe("an agent file", () => {
     expect(toolsOf("description: All")).toEqual(names(WORKBOOK_TOOLS));
   });
 
+  const READERS = names(WORKBOOK_TOOLS.filter(({ kind }) => kind !== "propose"));
+
+  test.each([
+    'tools: "*"',
+    "tools: *",
+    "tools:\n  - *",
+    "disallowedTools: Bash(git push:*), mcp__x",
+    "permissionMode: default",
+  ])("has every tool with %j", (header) => {
+    const { role, warnings } = parseAgentFile(file(header));
+    expect([names(role.tools), warnings]).toEqual([names(WORKBOOK_TOOLS), []]);
+  });
+
+  test.each([
+    ["disallowedTools: Write, Edit", 0],
+    ['tools: "*"\ndisallowed-tools: [Edit(docs/*)]', 0],
+    ["permissionMode: plan", 0],
+    ["description: <example>never closed\npermissionMode: plan", 0],
+    ["permissionMode: careful", 1],
+    ["disallowedTools: wirte_range", 1],
+    ["disallowedTools: { write: true }", 1],
+    ["permission:\n  edit: deny", 1],
+  ])("cannot write with %j", (header, warned) => {
+    const { role, warnings } = parseAgentFile(file(header));
+    expect([names(role.tools), warnings.length]).toEqual([READERS, warned]);
+  });
+
+  test("loses what it denies, even if it lists it", () => {
+    expect(toolsOf("tools: Grep, Edit\ndisallowedTools: format_range, trace_*")).toEqual([
+      "inspect_workbook",
+      "write_range",
+    ]);
+    expect(toolsOf('tools: "*"\nreadonly: true')).toEqual(names(READ_SET));
+    expect(toolsOf("readOnly: always")).toEqual(names(READ_SET));
+    expect(toolsOf('disallowedTools: "*"')).toEqual([]);
+  });
+
+  const EXAMPLE =
+    '<example>\nContext: The debt changed.\nuser: "Check it"\nassistant: "I will: now"\nnote: #1\n</example>';
+
+  test.each([
+    "Checks #REF errors",
+    '"Quoted" at first: then not',
+    "[beta] Checks it",
+    `Use it for debt.\n\nExamples:\n${Array(8).fill(EXAMPLE).join("\n\n")}`,
+    'Use it.\nContext: a loan\nuser: "Check"',
+  ])("has its whole description: %#", (description) => {
+    const { role, warnings } = parseAgentFile(file(`description: ${description}\ncolor: red\ntools: Glob`));
+    expect([role.description, names(role.tools), warnings]).toEqual([
+      description.replace(/\s+/g, " "),
+      ["inspect_workbook"],
+      [],
+    ]);
+  });
+
+  test.each(['"A: b" # why', "'A: b'", ">-\n  A:\n  b", "\n  A: b", "A: b\n# why"])(
+    "reads the description %j as YAML does",
+    (given) => {
+      expect(parseAgentFile(file(`description: ${given}\nmodel: big`)).role).toMatchObject({
+        description: "A: b",
+        model: "big",
+      });
+    },
+  );
+
   test("never gets a way to delegate, whatever it asks for", () => {
     const { role, warnings } = parseAgentFile(file("tools: spawn_subagent, Task, Bash, Glob"));
     expect(names(role.tools)).toEqual(["inspect_workbook"]);
@@ -133,4 +198,18 @@ test("an agent can be moved into the workbook, edited and deleted", async () => 
   expect(Object.keys((await app.workbook.read()).parts)).toEqual(["agents/renamed.md"]);
   await agents.delete(agents.list.get()[0]);
   expect([agents.list.get(), (await app.workbook.read()).parts]).toEqual([[], {}]);
+});
+
+test("an agent that is off stays off when it is edited, and its command says so", async () => {
+  const parts = { "agents/checker.md": "Theirs.", "agents/other.md": "---\nname: second\n---\nTheirs too." };
+  const app = await harness({}, { snapshot: { ...smallModel(), parts } });
+  const { agents } = app.assistant;
+  await agents.save(file("description: Edited"), "workbook", agents.list.get()[0]);
+  expect(agents.list.get().find(({ name }) => name === "checker")).toMatchObject({
+    description: "Edited",
+    state: "off",
+  });
+  await app.ask("/checker go");
+  expect(app.entries("notice").at(-1).text).toMatch(/is off.*Settings/);
+  await expect(agents.save(file("name: other"), "workbook")).rejects.toThrow("keeps the agent second as other.md");
 });

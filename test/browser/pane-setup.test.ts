@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, inject, onTestFinished, test } from "vitest";
+import { startServer } from "../../src/cli/server/server.ts";
 import { inheritedModel } from "../support/inherited-model.ts";
 import { button } from "../support/pane-page.ts";
 import { HOSTS, paneTests } from "../support/pane-tests.ts";
@@ -94,8 +95,77 @@ test("Advanced sets the Subagent model and the turn limit, and refuses a limit t
   expect(scripted.requests.map(({ model }) => model)).toEqual(["second-opinion", "scripted", "scripted"]);
 });
 
+async function relayTo({ baseUrl }) {
+  const environment = { CROSSFOOT_MODEL: "house-model", OPENAI_BASE_URL: baseUrl };
+  const relay = await startServer({ port: 0, siteFolder: inject("site"), environment });
+  onTestFinished(relay.close);
+  return relay;
+}
+
+test("the workbench reaches the included model once it has been launched, and not before", async () => {
+  const { page, pane, scripted } = await start({ host: "workbench", model: "none" });
+  const relay = await relayTo(scripted);
+  await page.goto(relay.url);
+  await pane.send("Hello");
+  await pane.log.getByText("Open the address that the server printed").waitFor();
+  expect(scripted.received).toEqual([]);
+  await page.goto(relay.ticketUrl());
+  await pane.message.waitFor();
+  expect(page.url()).toBe(`${relay.url}/workbench/`);
+  await page.reload();
+  await pane.send("Hello again");
+  await pane.log.getByText("Done.").waitFor();
+});
+
+test("a key is cleared with its host in both forms, and the second endpoint is remembered", async () => {
+  const { pane, scripted } = await start({ speakers: { explore: { status: 401 } } });
+  const settings = await pane.settings("Advanced");
+  const which = settings.getByRole("combobox", { name: "Subagent model" });
+  await which.selectOption("separate");
+  const forms = ["Model", "Subagent model"].map((name) => settings.getByRole("form", { name, exact: true }));
+  for (const form of forms) {
+    const key = form.getByLabel("API key");
+    await key.fill("first-key");
+    await form.getByLabel("Endpoint").fill("https://other.invalid/v1");
+    expect(await key.inputValue()).toBe("");
+    await form.getByText("Cleared, since").waitFor();
+    await form.getByLabel("Endpoint").fill(scripted.baseUrl);
+    expect(await key.inputValue()).toBe("first-key");
+  }
+  await pane.fillModel(forms[1], { ...scripted.choice, apiKey: "second-key", model: "second-opinion" });
+  await button(forms[1], "Save").click();
+  await which.selectOption("inherit");
+  await button(settings, "Forget second-opinion and its key").waitFor();
+  await which.selectOption("separate");
+  expect(await forms[1].getByLabel("API key").inputValue()).toBe("second-key");
+
+  await button(settings.getByRole("heading"), "Advanced").click();
+  await pane.show("Chat");
+  await pane.send("/explore look");
+  await button(pane.log, "Open settings").click();
+  await forms[1].waitFor();
+  expect(await forms[0].isVisible()).toBe(false);
+});
+
+test.each([
+  ["Workbook memory", "Workbook memory"],
+  ["Agents", "Agent file"],
+])("what is typed under %s survives collapsing it", async (section, name) => {
+  const { pane } = await start({ model: "none" });
+  const settings = await pane.settings(section);
+  if (section === "Agents") await button(settings, "Write one").click();
+  const editor = settings.getByRole("textbox", { name });
+  await editor.fill("Half typed");
+  await button(settings.getByRole("heading"), section).click();
+  await editor.waitFor({ state: "hidden" });
+  await pane.settings(section);
+  expect(await editor.inputValue()).toBe("Half typed");
+});
+
 test("an included model needs no set-up, and disables the Subagent model with the reason", async () => {
-  const { pane, scripted } = await start({ model: "included" });
+  const { page, pane, scripted } = await start({ model: "none" });
+  const relay = await relayTo(scripted);
+  await page.goto(`${relay.url}/pane/index.html?token=${relay.token}`);
   await pane.send("Hello");
   await pane.log.getByText("Done.").waitFor();
   expect(scripted.requests[0].model).toBe("house-model");
@@ -104,13 +174,20 @@ test("an included model needs no set-up, and disables the Subagent model with th
   await settings.getByText("every role runs that model").waitFor();
 });
 
-test("a skill is imported and deleted", async () => {
-  const { pane } = await start({ model: "none" });
+test("a skill is imported, exported, replaced on request and deleted", async () => {
+  const { page, pane } = await start({ model: "none" });
   const settings = await pane.settings("Skills");
   const skill = "---\nname: house-style\ndescription: Our colours.\n---\nInputs are blue.\n";
   await pane.pickFile(button(settings, "Import .md or .zip"), "SKILL.md", skill);
   await button(settings, "house-style · imported").click();
   await settings.getByText("Inputs are blue.").waitFor();
+  const [download] = await Promise.all([page.waitForEvent("download"), button(settings, "Export house-style").click()]);
+  expect(download.suggestedFilename()).toBe("house-style.zip");
+  await pane.pickFile(button(settings, "Import .md or .zip"), "SKILL (1).md", skill.replace("blue", "green"));
+  await settings.getByText("You already have house-style").waitFor();
+  await settings.getByText("Inputs are blue.").waitFor();
+  await button(settings, "Replace").click();
+  await settings.getByText("Inputs are green.").waitFor();
   await button(settings, "Delete house-style").click();
   await pane.confirm("Delete");
   await settings.getByText("house-style").waitFor({ state: "detached" });

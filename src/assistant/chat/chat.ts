@@ -59,7 +59,11 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
 
   function sendAgent(draft: Draft, name: string, task: string): void {
     const names = listCommands(agents).map((command) => command.name);
-    if (!names.includes(name))
+    const idle = names.includes(name) ? undefined : agents.list.get().find((agent) => agent.name === name);
+    if (idle?.state === "skipped") say(`/${name} cannot run. ${idle.warnings.join(" ")}`, "error");
+    else if (idle)
+      say(`/${name} came with this workbook, and is off. Read and enable it in Settings → Agents.`, "error");
+    else if (!names.includes(name))
       say(`There is no command or agent /${name}. Did you mean /${closest(name, names)}? /help lists them.`, "error");
     else if (task === "") say(`/${name} needs a task after it.`, "error");
     else start(draft);

@@ -1,10 +1,9 @@
-import type { Role } from "../../agent/role.ts";
-import type { WorkbookTool } from "../../agent/tool.ts";
+import { DEFAULT_TURNS, type Role } from "../../agent/role.ts";
 import { messageOf } from "../../base/wording.ts";
 import { EFFORTS } from "../../model/choice.ts";
-import { READ_SET, WORKBOOK_TOOLS } from "../../tools/registry.ts";
 import { isCommandName } from "../chat/command-list.ts";
-import { type MarkdownFile, readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
+import { toolsOf } from "./agent-tools.ts";
+import { type MarkdownFile, nameFromFile, readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
 import { ROLE_ALIASES, ROLE_LIST } from "./role-list.ts";
 
 export interface AgentFile {
@@ -19,36 +18,11 @@ export interface ParsedAgent {
   readonly warnings: readonly string[];
 }
 
-const LONGEST_DESCRIPTION = 400;
-
-/** The coding agents' tools that have a counterpart here. */
-const COUNTERPARTS: ReadonlyMap<string, readonly string[]> = new Map([
-  ["read", ["inspect_workbook", "get_selection", "screenshot", "read_workbook_memory"]],
-  ["grep", ["inspect_workbook", "trace_dependencies"]],
-  ["glob", ["inspect_workbook"]],
-  ["write", ["write_range", "create_sheet"]],
-  ["edit", ["write_range", "format_range"]],
-]);
+/** Every request of the main agent carries it. Room for several examples. */
+const LONGEST_DESCRIPTION = 8000;
 
 const isTaken = (name: string): boolean =>
   name === "archivist" || isCommandName(name) || ROLE_ALIASES.has(name) || Object.hasOwn(ROLE_LIST, name);
-
-function toolsOf({ fields }: MarkdownFile, warnings: string[]): readonly WorkbookTool[] {
-  if (fields.tools === undefined || fields.tools === null)
-    return /^(true|yes)$/i.test(String(fields.readonly)) ? READ_SET : WORKBOOK_TOOLS;
-  const asked = [fields.tools]
-    .flat()
-    .flatMap((item) => String(item).split(","))
-    .map((item) => item.trim())
-    .filter(Boolean);
-  const held = new Set<string>();
-  for (const item of asked) {
-    const names = COUNTERPARTS.get(item.toLowerCase()) ?? [item.toLowerCase()];
-    if (WORKBOOK_TOOLS.some(({ name }) => names.includes(name))) for (const name of names) held.add(name);
-    else warnings.push(`The tool ${item} is not available to a sub-agent here, so it was left out.`);
-  }
-  return WORKBOOK_TOOLS.filter(({ name }) => held.has(name));
-}
 
 function modelOf(file: MarkdownFile, warnings: string[]): Pick<Role, "model" | "effort"> {
   const [, id = "", options = ""] = /^([^[]*)(?:\[(.*)\])?/.exec(textField(file, "model") ?? "") ?? [];
@@ -68,11 +42,7 @@ function problemWith(name: string, { body }: MarkdownFile): string | undefined {
 
 /** Reads an agent in the format of Claude Code and Cursor. Never throws. */
 export function parseAgentFile({ name: fileName, text }: AgentFile): ParsedAgent {
-  const stem = fileName
-    .replace(/^.*[\\/]|\.(md|markdown|mdc|txt)$/gi, "")
-    .trim()
-    .toLowerCase()
-    .replace(/[\s_]+/g, "-");
+  const stem = nameFromFile(fileName);
   const skipped = (name: string, cause: string) => ({ name, warnings: [`${fileName} was skipped: ${cause}`] });
   let file: MarkdownFile;
   try {
@@ -91,6 +61,10 @@ export function parseAgentFile({ name: fileName, text }: AgentFile): ParsedAgent
   const description = whole.length > LONGEST_DESCRIPTION ? `${whole.slice(0, LONGEST_DESCRIPTION)}…` : whole;
   if (description !== whole)
     warnings.push(`The main agent sees only the first ${LONGEST_DESCRIPTION} characters of the description.`);
+  if (file.fields.maxTurns !== undefined)
+    warnings.push(
+      `maxTurns is not read here. A sub-agent has ${DEFAULT_TURNS} turns, unless the main agent gives it more.`,
+    );
   return {
     name,
     warnings,
@@ -99,7 +73,7 @@ export function parseAgentFile({ name: fileName, text }: AgentFile): ParsedAgent
       title: name,
       description,
       prompt: file.body,
-      tools: toolsOf(file, warnings),
+      tools: toolsOf(file, (warning) => warnings.push(warning)),
       ...modelOf(file, warnings),
     },
   };

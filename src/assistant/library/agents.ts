@@ -67,14 +67,19 @@ export class AgentLibrary implements Agents {
     const clash = this.list.get().find((other) => other.scope === scope && other.name === name && other !== old);
     if (clash) throw new Error(`There is already an agent named ${name} there. Edit that one, or rename this one.`);
     const saved = { name: `${name}.md`, text: given.text };
+    const holder = this.list.get().find((other) => other.scope === "workbook" && other.file.name === saved.name);
+    if (scope === "workbook" && holder && holder !== old)
+      throw new Error(`The workbook keeps the agent ${holder.name} as ${saved.name}. Rename one of the two.`);
     const removal = old?.scope === "workbook" ? [partFor(old.file.name, null)] : [];
     const edits = [...removal, ...(scope === "workbook" ? [partFor(saved.name, saved.text)] : [])];
     if (edits.length > 0) await this.parts.save(`Save the agent ${name}`, () => edits);
     const profile = this.stored.profile.filter((other) => other !== old?.file);
-    // The user has just written or chosen it, so it needs no enabling.
-    await this.store(
-      scope === "profile" ? { profile: [...profile, saved] } : { profile, enabled: [...this.stored.enabled, saved] },
-    );
+    // What the user has just written or chosen needs no enabling, but to edit a stranger's agent is not to enable it.
+    const staysOff = old?.scope === "workbook" && !this.stored.enabled.some((other) => sameFile(other, old.file));
+    const enabled = staysOff
+      ? this.stored.enabled.filter((other) => !sameFile(other, saved))
+      : [...this.stored.enabled, saved];
+    await this.store(scope === "profile" ? { profile: [...profile, saved] } : { profile, enabled });
   };
 
   setEnabled = async (agent: UserAgent, enabled: boolean): Promise<void> => {

@@ -1,19 +1,20 @@
 import type { Skill } from "../../agent/tool.ts";
 import { messageOf } from "../../base/wording.ts";
 import type { Skills } from "../assistant.ts";
-import { readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
+import { nameFromFile, readMarkdownFile, textField, VALID_NAME } from "./frontmatter.ts";
 
 const LARGEST_IMPORT_BYTES = 2_000_000;
 const LONGEST_BODY = 40_000;
-const SKILL_FILE = /(^|\/)SKILL\.md$/i;
+const SKILL_FILE = /(^|\/)SKILL( ?\(\d+\))?\.md$/i;
 const TEXT_FILE = /\.(md|markdown|txt|csv|tsv|json|ya?ml)$/i;
 
 type Files = Readonly<Record<string, string>>;
 
-function readSkill(files: Files, path: string, source: Skill["source"]): Skill {
-  const folder = path.slice(0, -"SKILL.md".length);
+function readSkill(files: Files, path: string, source: Skill["source"], skillPaths: readonly string[]): Skill {
+  const folder = path.slice(0, path.lastIndexOf("/") + 1);
   const file = readMarkdownFile(files[path] ?? "");
-  const name = textField(file, "name") ?? folder.split("/").at(-2) ?? "";
+  const name =
+    textField(file, "name") ?? (SKILL_FILE.test(path) ? (folder.split("/").at(-2) ?? "") : nameFromFile(path));
   const description = textField(file, "description");
   if (!VALID_NAME.test(name))
     throw new Error("it needs a `name` of lowercase letters, digits and - in its frontmatter");
@@ -21,21 +22,27 @@ function readSkill(files: Files, path: string, source: Skill["source"]): Skill {
     throw new Error("it needs a `description` in its frontmatter, which tells the agent when to load it");
   if (file.body.length > LONGEST_BODY)
     throw new Error(`it is longer than ${LONGEST_BODY} characters. Move some into references/`);
-  const beside = Object.entries(files).filter(([other]) => other.startsWith(folder) && !SKILL_FILE.test(other));
+  const beside = Object.entries(files).filter(([other]) => other.startsWith(folder) && !skillPaths.includes(other));
   const resources = Object.fromEntries(beside.map(([other, text]) => [other.slice(folder.length), text]));
   return { name, description: description.replace(/\s+/g, " "), body: file.body, resources, source };
 }
 
+/** Each SKILL.md. Where there is none, each loose Markdown file that has frontmatter, whatever it is called. */
+function skillPathsIn(files: Files): string[] {
+  const paths = Object.keys(files);
+  const named = paths.filter((path) => SKILL_FILE.test(path));
+  const isLoose = (path: string) => /^[^/]+\.(md|markdown)$/i.test(path) && files[path]?.trimStart().startsWith("---");
+  return named.length > 0 ? named : paths.filter(isLoose);
+}
+
 function readSkills(files: Files, source: Skill["source"]): Skill[] {
-  return Object.keys(files)
-    .filter((path) => SKILL_FILE.test(path))
-    .map((path) => {
-      try {
-        return readSkill(files, path, source);
-      } catch (error) {
-        throw new Error(`${path} was not imported: ${messageOf(error).split("\n", 1).join()}.`);
-      }
-    });
+  return skillPathsIn(files).map((path, _, paths) => {
+    try {
+      return readSkill(files, path, source, paths);
+    } catch (error) {
+      throw new Error(`${path} was not imported: ${messageOf(error).split("\n", 1).join()}.`);
+    }
+  });
 }
 
 export const BUNDLED_SKILLS = readSkills(
@@ -50,15 +57,20 @@ async function textFiles(picked: Parameters<Skills["import"]>[0]): Promise<Files
   const isWanted = (path: string, size: number) => {
     if (!TEXT_FILE.test(path) || path.includes("__MACOSX/")) return false;
     total += size;
-    if (total > LARGEST_IMPORT_BYTES)
-      throw new Error(`Skills are limited to ${LARGEST_IMPORT_BYTES / 1e6} MB of text an import.`);
-    return true;
+    return total <= LARGEST_IMPORT_BYTES;
   };
   const entries = picked.flatMap(({ path, bytes }): [string, Uint8Array][] => {
-    if (/\.(zip|skill)$/i.test(path))
+    if (!/\.(zip|skill)$/i.test(path)) return isWanted(path, bytes.length) ? [[path, bytes]] : [];
+    try {
       return Object.entries(unzipSync(bytes, { filter: (entry) => isWanted(entry.name, entry.originalSize) }));
-    return isWanted(path, bytes.length) ? [[path, bytes]] : [];
+    } catch {
+      throw new Error(
+        `${path} is damaged, or is not a zip. Zip the skill's folder again, or import the folder itself.`,
+      );
+    }
   });
+  if (total > LARGEST_IMPORT_BYTES)
+    throw new Error(`Skills are limited to ${LARGEST_IMPORT_BYTES / 1e6} MB of text an import.`);
   return Object.fromEntries(
     entries.map(([path, bytes]) => [path.replaceAll("\\", "/"), new TextDecoder().decode(bytes)]),
   );
@@ -71,5 +83,14 @@ export async function readPickedSkills(picked: Parameters<Skills["import"]>[0]):
   const { name } = skills.find((skill) => BUNDLED_SKILLS.some((bundled) => bundled.name === skill.name)) ?? {};
   if (name)
     throw new Error(`The name "${name}" is taken by a bundled skill. Rename yours, for example to "my-${name}".`);
+  const twin = skills.find((skill) => skills.some((other) => other !== skill && other.name === skill.name));
+  if (twin) throw new Error(`Two of these skills are named "${twin.name}". Import one, or rename the other.`);
   return skills;
+}
+
+export async function zipOf({ name, description, body, resources }: Skill): Promise<Uint8Array<ArrayBuffer>> {
+  const { strToU8, zipSync } = await import("fflate");
+  const main = `---\nname: ${JSON.stringify(name)}\ndescription: ${JSON.stringify(description)}\n---\n${body}\n`;
+  const files = Object.entries({ ...resources, "SKILL.md": main });
+  return new Uint8Array(zipSync(Object.fromEntries(files.map(([path, text]) => [`${name}/${path}`, strToU8(text)]))));
 }

@@ -38,13 +38,16 @@ export function skillLibrary(records: Records): Skills {
   return {
     load,
     list,
-    async import(picked) {
+    async import(picked, replacing = []) {
       const skills = await (await import("./skill-files.ts")).readPickedSkills(picked);
-      await replace(
-        skills.map(({ name }) => name),
-        skills,
-      );
+      await load();
+      const names = skills.map(({ name }) => name);
+      const taken = names.filter((name) => list.get().some((other) => other.name === name));
+      if (taken.some((name) => !replacing.includes(name))) return taken;
+      await replace(names, skills);
+      return [];
     },
+    export: async (skill) => (await import("./skill-files.ts")).zipOf(skill),
     delete: (name) => replace([name], []),
   };
 }

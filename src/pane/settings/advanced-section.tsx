@@ -1,4 +1,4 @@
-import { Field, Input, makeStyles, Select, tokens } from "@fluentui/react-components";
+import { Button, Field, Input, makeStyles, Select, tokens } from "@fluentui/react-components";
 import { useState } from "react";
 import { DEFAULT_TURN_LIMIT } from "../../assistant/settings.ts";
 import { usePane } from "../context.ts";
@@ -55,13 +55,18 @@ function SubagentModel() {
   const { settings, usesIncluded, change } = useSettings();
   const [isChoosing, setChoosing] = useState(false);
   const isSeparate = !usesIncluded && (isChoosing || settings.subagentModel !== undefined);
+  const remembered = settings.rememberedSubagentModel;
   const hint = usesIncluded
     ? "On the included model, every role runs that model. Choose your own model to set this."
     : "A model from another lab does not share the reasoning behind an error, so it makes a better Reviewer.";
 
   function choose(separate: boolean) {
     setChoosing(separate);
-    if (!separate) change({ subagentModel: undefined }).catch(report);
+    const second = settings.subagentModel ?? remembered;
+    change({
+      subagentModel: separate ? second : undefined,
+      rememberedSubagentModel: separate ? undefined : second,
+    }).catch(report);
   }
 
   return (
@@ -76,6 +81,11 @@ function SubagentModel() {
           <option value="separate">Another model</option>
         </Select>
       </Field>
+      {remembered && (
+        <Button size="small" onClick={() => change({ rememberedSubagentModel: undefined }).catch(report)}>
+          Forget {remembered.model} and its key
+        </Button>
+      )}
       {isSeparate && (
         <div className={styles.nested}>
           <ModelForm
@@ -83,7 +93,7 @@ function SubagentModel() {
             saveLabel="Save"
             saved={settings.subagentModel}
             suggested={settings.model && { ...settings.model, model: "" }}
-            onSave={(subagentModel) => change({ subagentModel })}
+            onSave={(subagentModel, entered) => change({ subagentModel }, entered)}
           />
         </div>
       )}

@@ -15,6 +15,9 @@ import { useSharedStyles } from "../styles.ts";
 import { useAction } from "../use-action.ts";
 import { AgentEditor } from "./agent-editor.tsx";
 
+/** The whole description is in the file, under Read. */
+const LONGEST_SHOWN = 240;
+
 const SCOPES: Readonly<Record<UserAgent["scope"], string>> = { profile: "your profile", workbook: "this workbook" };
 
 const STATES: Readonly<Record<UserAgent["state"], string>> = {
@@ -29,7 +32,7 @@ export function AgentRow({ agent }: { agent: UserAgent }) {
   const { agents } = useAssistant();
   const [isEditing, setEditing] = useState(false);
   const { run, problem } = useAction();
-  const { name, scope, state, text, tools } = agent;
+  const { name, description, scope, state, text, tools } = agent;
   const fileName = `${name}.md`;
   const isOff = state === "off";
 
@@ -37,7 +40,7 @@ export function AgentRow({ agent }: { agent: UserAgent }) {
     <li className={mergeClasses(shared.tight, shared.ruled)}>
       <div className={shared.row}>
         <h3 className={mergeClasses(shared.strong, shared.grow)}>/{name}</h3>
-        <IconButton label={`Edit ${name}`} icon={<Edit16Regular />} onClick={() => setEditing(!isEditing)} />
+        <IconButton label={`Edit ${name}`} icon={<Edit16Regular />} onClick={() => setEditing(true)} />
         <IconButton
           label={`Export ${name}`}
           icon={<ArrowDownload16Regular />}
@@ -47,7 +50,9 @@ export function AgentRow({ agent }: { agent: UserAgent }) {
           The agent will be removed from {SCOPES[scope]}.
         </DeleteButton>
       </div>
-      <span className={shared.small}>{agent.description}</span>
+      <span className={shared.small}>
+        {description.length > LONGEST_SHOWN ? `${description.slice(0, LONGEST_SHOWN)}…` : description}
+      </span>
       <p className={shared.muted}>{dotted(STATES[state], `in ${SCOPES[scope]}`)}</p>
       {agent.warnings.map((warning) => (
         <Callout key={warning} tone="warning">

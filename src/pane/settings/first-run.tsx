@@ -19,7 +19,11 @@ export function FirstRun() {
           What the agent reads goes to this endpoint alone. The key is kept on this computer.
         </p>
       </div>
-      <ModelForm name="Model" saveLabel="Start" onSave={(model) => change({ model, preferOwnModel: true })} />
+      <ModelForm
+        name="Model"
+        saveLabel="Start"
+        onSave={(model, entered) => change({ model, preferOwnModel: true }, entered)}
+      />
     </div>
   );
 }

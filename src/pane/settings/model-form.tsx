@@ -1,6 +1,13 @@
 import { Button, Field, Input, Select } from "@fluentui/react-components";
 import { lazy, type SubmitEvent, Suspense, useState } from "react";
-import { EFFORTS, type ModelChoice, PROVIDER_IDS, type ProviderId } from "../../model/choice.ts";
+import {
+  EFFORTS,
+  type Endpoint,
+  type ModelChoice,
+  PROVIDER_IDS,
+  type ProviderId,
+  sameHost,
+} from "../../model/choice.ts";
 import { PROVIDERS } from "../../model/providers.ts";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
@@ -37,14 +44,26 @@ function faultsOf({ provider, baseUrl, apiKey, model }: ModelChoice) {
 /** A model choice as it is being edited. `start` is what the form opens on. */
 function useModelDraft(start: ModelChoice | undefined, saved: ModelChoice | undefined) {
   const [edited, setEdited] = useState<ModelChoice>();
+  const [entered, setEntered] = useState<Endpoint>();
   const draft = edited ?? start ?? presetFor("openrouter");
   const choice = trimmed(draft);
+  const keyed = [entered, start].filter((endpoint) => endpoint !== undefined);
+  const keyFor = (baseUrl: string) => keyed.find((endpoint) => sameHost(endpoint.baseUrl, baseUrl))?.apiKey ?? "";
   return {
+    entered,
+    isKeyCleared:
+      draft.apiKey === "" && keyed.some(({ apiKey, baseUrl }) => apiKey && !sameHost(baseUrl, draft.baseUrl)),
+    enterKey(apiKey: string) {
+      setEntered({ ...draft, apiKey });
+      setEdited({ ...draft, apiKey });
+    },
+    // Only a key that was entered for the new host is in the form, so neither the list nor the test can send another.
+    moveTo: (baseUrl: string) => setEdited({ ...draft, baseUrl, apiKey: keyFor(baseUrl) }),
     draft,
     choice,
     faults: faultsOf(choice),
     isSaved: saved !== undefined && JSON.stringify(trimmed(saved)) === JSON.stringify(choice),
-    edit: (changed: Partial<ModelChoice>) => setEdited({ ...draft, ...changed }),
+    edit: (changed: Partial<Pick<ModelChoice, "model" | "effort">>) => setEdited({ ...draft, ...changed }),
     // One provider's key must never be sent to another.
     switchTo: (provider: ProviderId) => setEdited(provider === start?.provider ? start : presetFor(provider)),
   };
@@ -56,12 +75,15 @@ interface Props {
   saved?: ModelChoice;
   /** What to open on when nothing is saved. */
   suggested?: ModelChoice;
-  onSave: (choice: ModelChoice) => Promise<void>;
+  onSave: (choice: ModelChoice, entered?: Endpoint) => Promise<void>;
 }
 
 export function ModelForm({ name, saveLabel, saved, suggested, onSave }: Props) {
   const shared = useSharedStyles();
-  const { draft, choice, faults, isSaved, edit, switchTo } = useModelDraft(saved ?? suggested, saved);
+  const { draft, choice, faults, isSaved, entered, isKeyCleared, edit, enterKey, moveTo, switchTo } = useModelDraft(
+    saved ?? suggested,
+    saved,
+  );
   const { run, problem } = useAction();
   const [showsFaults, setShowsFaults] = useState(false);
   const [test, setTest] = useState<ModelChoice>();
@@ -76,7 +98,7 @@ export function ModelForm({ name, saveLabel, saved, suggested, onSave }: Props) 
 
   function save(event: SubmitEvent) {
     event.preventDefault();
-    if (validate()) run(() => onSave(choice));
+    if (validate()) run(() => onSave(choice, entered));
   }
 
   return (
@@ -94,20 +116,15 @@ export function ModelForm({ name, saveLabel, saved, suggested, onSave }: Props) 
         </Select>
       </Field>
       <Field label="Endpoint" size="small" validationMessage={shownFaults?.baseUrl}>
-        <Input
-          type="url"
-          spellCheck={false}
-          value={draft.baseUrl}
-          onChange={(_, { value }) => edit({ baseUrl: value })}
-        />
+        <Input type="url" spellCheck={false} value={draft.baseUrl} onChange={(_, { value }) => moveTo(value)} />
       </Field>
-      <Field label={needsKey ? "API key" : "API key (optional)"} size="small" validationMessage={shownFaults?.apiKey}>
-        <Input
-          type="password"
-          autoComplete="off"
-          value={draft.apiKey}
-          onChange={(_, { value }) => edit({ apiKey: value })}
-        />
+      <Field
+        label={needsKey ? "API key" : "API key (optional)"}
+        size="small"
+        hint={isKeyCleared ? "Cleared, since a key belongs to the host it was entered for." : undefined}
+        validationMessage={shownFaults?.apiKey}
+      >
+        <Input type="password" autoComplete="off" value={draft.apiKey} onChange={(_, { value }) => enterKey(value)} />
       </Field>
       <ModelPicker
         draft={draft}

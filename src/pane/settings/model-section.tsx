@@ -32,7 +32,7 @@ export function ModelSection() {
           name="Model"
           saveLabel="Save"
           saved={settings.model}
-          onSave={(model) => change({ model, preferOwnModel: true })}
+          onSave={(model, entered) => change({ model, preferOwnModel: true }, entered)}
         />
       )}
     </>

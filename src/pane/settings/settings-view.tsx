@@ -2,12 +2,13 @@ import {
   Accordion,
   AccordionHeader,
   AccordionItem,
-  AccordionPanel,
   makeStyles,
   mergeClasses,
   tokens,
 } from "@fluentui/react-components";
-import { useAssistant } from "../context.ts";
+import { type ReactNode, useEffect, useState } from "react";
+import { type Entry, MAIN_THREAD } from "../../agent/entries.ts";
+import { useAssistant, useStorePart } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { AdvancedSection } from "./advanced-section.tsx";
@@ -35,22 +36,51 @@ const useStyles = makeStyles({
   panel: { margin: "0 12px 14px" },
 });
 
+/** Fluent's panel unmounts when it closes, and what was typed in it would go. */
+function KeptPanel({ isOpen, children }: { isOpen: boolean; children: ReactNode }) {
+  const className = mergeClasses(useSharedStyles().stack, useStyles().panel);
+  const [hasOpened, setOpened] = useState(isOpen);
+  if (isOpen && !hasOpened) setOpened(true);
+  return <div hidden={!isOpen}>{hasOpened && <div className={className}>{children}</div>}</div>;
+}
+
+/** The id of the sub-agent whose failure is the last that was heard from a model. */
+function failedSubagent(entries: readonly Entry[]): string | undefined {
+  const last = entries.findLast(
+    ({ kind, thread }) => kind === "subagent" || (thread === MAIN_THREAD && (kind === "reply" || kind === "user")),
+  );
+  return last?.kind === "subagent" && last.ending === "failed" ? last.id : undefined;
+}
+
 export function SettingsView() {
   const styles = useStyles();
   const shared = useSharedStyles();
-  const { workbook } = useAssistant();
+  const { workbook, chat, setup } = useAssistant();
+  const [open, setOpen] = useState(["Model"]);
+  const failed = useStorePart(chat.entries, failedSubagent);
+  // The form to mend is then the Subagent model's.
+  useEffect(() => {
+    const isSeparate = setup.settings.get().subagentModel && setup.model.get() !== setup.includedModel;
+    if (failed && isSeparate) setOpen(["Advanced"]);
+  }, [failed, setup]);
   return (
-    <Accordion className={mergeClasses(shared.page, styles.root)} multiple collapsible defaultOpenItems={["Model"]}>
+    <Accordion
+      className={mergeClasses(shared.page, styles.root)}
+      multiple
+      collapsible
+      openItems={open}
+      onToggle={(_, { openItems }) => setOpen(openItems.map(String))}
+    >
       {SECTIONS.filter(({ host = workbook.host }) => host === workbook.host).map(({ name, Section }) => (
         <AccordionItem key={name} className={styles.item} value={name}>
           <AccordionHeader as="h2" expandIconPosition="end" button={{ className: styles.header }}>
             {name}
           </AccordionHeader>
-          <AccordionPanel className={mergeClasses(shared.stack, styles.panel)}>
+          <KeptPanel isOpen={open.includes(name)}>
             <Boundary name={name}>
               <Section />
             </Boundary>
-          </AccordionPanel>
+          </KeptPanel>
         </AccordionItem>
       ))}
     </Accordion>

@@ -1,7 +1,14 @@
+import { Button } from "@fluentui/react-components";
+import { ArrowDownload16Regular } from "@fluentui/react-icons";
+import { useState } from "react";
+import type { Skill } from "../../agent/tool.ts";
 import { useAssistant, useStore } from "../context.ts";
+import { download } from "../download.ts";
+import { Callout } from "../parts/callout.tsx";
 import { DeleteButton } from "../parts/confirm.tsx";
 import { Disclosure } from "../parts/disclosure.tsx";
 import { FileButton } from "../parts/file-button.tsx";
+import { IconButton } from "../parts/icon-button.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { Verbatim } from "../parts/verbatim.tsx";
 import { useSharedStyles } from "../styles.ts";
@@ -17,7 +24,15 @@ export function SkillsSection() {
   const { skills } = useAssistant();
   const list = useStore(skills.list);
   const { run, problem } = useAction();
-  const importFiles = (files: File[]) => run(async () => skills.import(await Promise.all(files.map(contentOf))));
+  const [clash, setClash] = useState<{ files: File[]; names: string[] }>();
+  const importFiles = (files: File[], replacing?: string[]) =>
+    run(async () => {
+      setClash(undefined);
+      const names = await skills.import(await Promise.all(files.map(contentOf)), replacing);
+      if (names.length > 0) setClash({ files, names });
+    });
+  const exportSkill = (skill: Skill) =>
+    run(async () => download(`${skill.name}.zip`, new Blob([await skills.export(skill)], { type: "application/zip" })));
 
   return (
     <>
@@ -30,11 +45,18 @@ export function SkillsSection() {
             <Disclosure
               summary={source === "imported" ? `${name} · imported` : name}
               beside={
-                source === "imported" && (
-                  <DeleteButton name={name} onDelete={() => run(() => skills.delete(name))}>
-                    The skill will be removed from your profile.
-                  </DeleteButton>
-                )
+                <>
+                  <IconButton
+                    label={`Export ${name}`}
+                    icon={<ArrowDownload16Regular />}
+                    onClick={() => exportSkill({ name, description, body, resources, source })}
+                  />
+                  {source === "imported" && (
+                    <DeleteButton name={name} onDelete={() => run(() => skills.delete(name))}>
+                      The skill will be removed from your profile.
+                    </DeleteButton>
+                  )}
+                </>
               }
             >
               <p className={shared.muted}>{description}</p>
@@ -51,6 +73,22 @@ export function SkillsSection() {
         <FileButton label="Import a folder" accept="folder" onPick={importFiles} />
         <FileButton label="Import .md or .zip" accept=".md,.zip" onPick={importFiles} />
       </div>
+      {clash && (
+        <Callout tone="warning">
+          <div className={shared.stack} role="alert">
+            You already have {clash.names.join(", ")}. Replacing a skill removes all its files, so export it first if
+            you may want it back.
+            <div className={shared.row}>
+              <Button size="small" onClick={() => setClash(undefined)}>
+                Cancel
+              </Button>
+              <Button size="small" appearance="primary" onClick={() => importFiles(clash.files, clash.names)}>
+                Replace
+              </Button>
+            </div>
+          </div>
+        </Callout>
+      )}
       <Problem text={problem} />
     </>
   );

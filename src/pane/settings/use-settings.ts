@@ -1,4 +1,5 @@
 import type { Settings } from "../../assistant/settings.ts";
+import type { Endpoint } from "../../model/choice.ts";
 import { useAssistant, useStore } from "../context.ts";
 
 export function useSettings() {
@@ -8,6 +9,7 @@ export function useSettings() {
     settings,
     includedModel: setup.includedModel,
     usesIncluded: setup.includedModel !== undefined && !(settings.preferOwnModel && settings.model),
-    change: (changed: Partial<Settings>) => setup.save({ ...setup.settings.get(), ...changed }),
+    change: (changed: Partial<Settings>, entered?: Endpoint) =>
+      setup.save({ ...setup.settings.get(), ...changed }, entered),
   };
 }
