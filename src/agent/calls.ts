@@ -47,7 +47,7 @@ export const endedRun = ({ prepared, outcome }: SettledCall): boolean =>
 const batchesOf = (calls: readonly PendingCall[]): PendingCall[][] =>
   splitWhere(calls, (before, next) => !proposes(before) || !proposes(next));
 
-const writes = ({ prepared }: PendingCall): boolean =>
+export const writes = ({ prepared }: PendingCall): boolean =>
   "tool" in prepared &&
   (prepared.tool.kind === "propose" || (prepared.tool.kind === "control" && !!prepared.tool.writes));
 

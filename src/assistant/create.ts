@@ -42,8 +42,8 @@ export interface AssistantOptions {
 }
 
 export interface ScriptableAssistant extends Assistant {
-  /** Makes one call as the main agent would, with no model and no verification. */
-  callTool(call: Omit<ToolCall, "id">, attachments?: readonly Attachment[]): Promise<Outcome>;
+  /** Makes one call as the main agent would, with no model and no verification. A write that follows a failure is skipped. */
+  callTool(call: Omit<ToolCall, "id">, attachments?: readonly Attachment[], followsFailure?: boolean): Promise<Outcome>;
 }
 
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
@@ -111,7 +111,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       addedTools.set([...addedTools.get(), tool]);
       return () => addedTools.set(addedTools.get().filter((other) => other !== tool));
     },
-    callTool: (call, attachments) => runner.callTool(call, attachments),
+    callTool: (...given) => runner.callTool(...given),
     async close() {
       unsubscribe();
       findings.cancel();

@@ -4,7 +4,7 @@ import { Destination } from "./destination.ts";
 import { chosenModels, openAssistantOn, readAttachments, stoppingOnSignals } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
 
-/** Runs every call, whatever became of the one before, and prints what a model would receive. */
+/** Runs the calls as one message of a model's, and prints what a model would receive. */
 export async function tool(
   file: string,
   words: readonly string[],
@@ -31,7 +31,7 @@ export async function tool(
         status = 1;
         break;
       }
-      const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0));
+      const outcome = await assistant.callTool({ name, arguments: json }, attachments.splice(0), status !== 0);
       print(outcome.text);
       for (const { png } of outcome.pictures ?? [])
         print(process.stdout.isTTY ? "(A PNG follows when the output is piped.)" : `data:image/png;base64,${png}`);

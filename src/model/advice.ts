@@ -54,8 +54,16 @@ function adviceFor({ name, address, model, hasKey, provider, place }: Setting): 
       "The key holds a space, a line break or a character that keys do not have",
       `Copy it afresh and put it ${place.key}.`,
     ],
-    key: ["key", hasKey ? `${name} refused the key` : `${name} needs a key`, `Put a valid key ${place.key}.`],
-    forbidden: ["key", `${name} denied access`, `Check that the key may use this model, or ${otherModel}`],
+    key: [
+      "key",
+      hasKey ? `${name} at ${address} refused the key` : `${name} at ${address} needs a key`,
+      `Put a valid key ${place.key}.`,
+    ],
+    forbidden: [
+      "key",
+      `${name} at ${address} denied access`,
+      `Check that the key may use this model, or ${otherModel}`,
+    ],
     credit: [
       "credit",
       `${name} reports too little credit`,

@@ -93,7 +93,12 @@ test.each([
     "src/agent/attachment.ts",
     "Attachment",
     '{ readonly kind: "dummy"; readonly name: string }',
-    ["agent/messages.ts", "pane/chat/sent-attachment.tsx", "pane/composer/enclosures.tsx"],
+    [
+      "agent/messages.ts",
+      "agent/verification/reviewer-brief.ts",
+      "pane/chat/sent-attachment.tsx",
+      "pane/composer/enclosures.tsx",
+    ],
   ],
 ])("a new kind in %s does not compile until it is whole", async (file, union, variant, homes) => {
   const errors = await errorsWithVariant(file, union, variant);

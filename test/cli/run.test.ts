@@ -55,7 +55,7 @@ describe("crossfoot run", () => {
   test("reports the error that a one-cell change makes, whatever the model says", async () => {
     const { shell } = await withModel({ main: [calls(write("Model!B2", [["=1/0"]])), "", "All fine."] });
     const { status, progress } = await shell.run("run", "in.xlsx", "Change it", "--approve", "all");
-    expect(status).toBe(0);
+    expect(status).toBe(1);
     expect(progress).toContain("New error: #DIV/0! in Model!B2");
     expect(progress).toContain("The reply was empty. Trying again now.");
   });

@@ -49,7 +49,7 @@ interface Options {
   speakers?: object;
   routes?: Record<string, unknown>;
   /** `own` goes through the first run's form, and `none` stops before it. */
-  model?: "own" | "included" | "none";
+  model?: "own" | "none";
   excel?: ExcelOptions;
   context?: BrowserContextOptions;
   /** Runs in the page before the pane does. */
@@ -94,9 +94,7 @@ export function paneTests() {
     ...options
   }: Options = {}) => {
     const scripted = await startModelServer(script(speakers), { routes: options.routes });
-    const environment =
-      model === "included" ? { CROSSFOOT_MODEL: "house-model", OPENAI_BASE_URL: scripted.baseUrl } : {};
-    const server = await startServer({ port: 0, siteFolder: inject("site"), environment });
+    const server = await startServer({ port: 0, siteFolder: inject("site"), environment: {} });
     const page = await browser.newPage({ ...(host === "excel" && { viewport: NARROW }), ...options.context });
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.stack));

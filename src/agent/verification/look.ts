@@ -1,3 +1,4 @@
+import { uniq } from "es-toolkit";
 import lookPrompt from "../../../playbooks/verification/look.md?raw";
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { displayedText } from "../../analysis/displayed-text.ts";
@@ -37,7 +38,8 @@ export async function look(
   const opening = `[Crossfoot] Verification has begun.\n\n${facts}`;
   if ((await agent.model.facts()).vision === false) return ask([opening, ...asText([...areas, ...undrawn])]);
   const captions = areas.length > 0 ? [`The screenshots show, in order: ${areas.map(formatArea).join(", ")}.`] : [];
-  const first = await ask([opening, ...captions, ...asText(undrawn)], pictures);
+  const omitted = uniq(pictures.flatMap((picture) => picture.omitted ?? []));
+  const first = await ask([opening, ...captions, ...omitted, ...asText(undrawn)], pictures);
   if (first.saw || areas.length === 0) return { ...first, saw: true };
   return ask(["[Crossfoot] The screenshots could not be sent to you. This is what they show.", ...asText(areas)]);
 }

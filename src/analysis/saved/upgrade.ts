@@ -6,7 +6,7 @@ import type { Edit } from "../../workbook/edit.ts";
 import { ANCHOR_PREFIX, setAnchor } from "../../workbook/parts/anchors.ts";
 import { storedList } from "../../workbook/parts/stored-list.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { columnLabel, rowLabel } from "../structure/labels.ts";
+import { landmarksOf } from "../structure/labels.ts";
 import { isRange, mapTokens, savedAssertions } from "./assertions.ts";
 import { savedPins } from "./pins.ts";
 import { savedSensitivities } from "./sensitivities.ts";
@@ -33,7 +33,7 @@ function isInPlace(snapshot: Snapshot, saved: Labelled): boolean {
   const area = parseArea(saved.cell);
   const sheet = area && findSheet(snapshot, area.sheet);
   if (!area || !sheet) return false;
-  const [row, column] = [rowLabel, columnLabel].map((label) => label(sheet, area.top, area.left));
+  const [row, column] = landmarksOf(sheet, area.top, area.left);
   return (saved.row ?? row) === row && (saved.column ?? column) === column;
 }
 

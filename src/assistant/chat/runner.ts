@@ -96,12 +96,16 @@ export class Runner {
   }
 
   /** Calls made one after another share a run, as a model's do. */
-  async callTool(call: Omit<ToolCall, "id">, attachments: Draft["attachments"] = []): Promise<Outcome> {
+  async callTool(
+    call: Omit<ToolCall, "id">,
+    attachments: Draft["attachments"] = [],
+    followsFailure = false,
+  ): Promise<Outcome> {
     const engine = await this.engine();
     const outcomes: Outcome[] = [];
     this.perform(async (run) => {
       if (attachments.length > 0) enterDraft(run.transcript, { text: "", attachments });
-      outcomes.push(...(await engine.callTool(run, call)));
+      outcomes.push(...(await engine.callTool(run, call, followsFailure)));
     }, this.session.transcript.latestRun || newId());
     await this.idle();
     return outcomes[0] ?? { status: "failed", text: `Error: ${call.name} did not run.` };

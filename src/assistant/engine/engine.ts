@@ -1,6 +1,6 @@
 import type { ReadableAtom } from "nanostores";
 import mainPrompt from "../../../playbooks/main.md?raw";
-import { enterCalls, settleCalls } from "../../agent/calls.ts";
+import { enterCalls, SKIPPED_WRITE, settleCalls, writes } from "../../agent/calls.ts";
 import type { Change } from "../../agent/change.ts";
 import { answerRequest, completeRun, type Job } from "../../agent/complete.ts";
 import { controlsFor, MAIN_AGENT_NAME } from "../../agent/controls.ts";
@@ -73,9 +73,11 @@ export class Engine {
     );
   }
 
-  async callTool(run: Run, call: Omit<ToolCall, "id">): Promise<Outcome[]> {
+  async callTool(run: Run, call: Omit<ToolCall, "id">, followsFailure: boolean): Promise<Outcome[]> {
     const caller = this.mainCaller(run);
-    const settled = await settleCalls(run, caller, enterCalls(run, caller, "", [{ ...call, id: newId() }]));
+    const pending = enterCalls(run, caller, "", [{ ...call, id: newId() }]);
+    const skipped = followsFailure && pending.some(writes) ? SKIPPED_WRITE.text : undefined;
+    const settled = await settleCalls(run, caller, pending, skipped);
     return settled.map(({ outcome }) => outcome);
   }
 
