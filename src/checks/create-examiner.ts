@@ -8,6 +8,7 @@ import { findSheet, type Snapshot, withSheet } from "../workbook/snapshot.ts";
 import { audit } from "./audit.ts";
 import { examine } from "./examine.ts";
 import type { Examiner } from "./examiner.ts";
+import { createProver } from "./review/create-prover.ts";
 import { runChecks } from "./run-checks.ts";
 
 function withMissingValues(snapshot: Snapshot, area: Area, calculated: Snapshot): Snapshot {
@@ -20,6 +21,7 @@ function withMissingValues(snapshot: Snapshot, area: Area, calculated: Snapshot)
 /** Works on the caller's own thread. */
 export function createExaminer(): Examiner {
   return {
+    ...createProver(),
     audit: async (snapshot, options) => audit(snapshot, options),
     effect: async (snapshot, edits) => effectOf(copyOf(snapshot), edits),
     withMissingValues: async (snapshot, areas) =>

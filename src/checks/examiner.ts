@@ -6,6 +6,7 @@ import type { Edit } from "../workbook/edit.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { AuditReport, ChangeFinding } from "./finding.ts";
+import type { Prover } from "./review/prover.ts";
 
 export interface AuditOptions extends JobOptions {
   /** Excel's values are the truth, so they are recalculated only under manual calculation. */
@@ -53,7 +54,7 @@ export interface CheckRun {
 }
 
 /** Scans and what-ifs on a copy of the workbook. Asynchronous, since the pane runs them in a worker. */
-export interface Examiner {
+export interface Examiner extends Prover {
   /** Without the findings that the user has dismissed, which `dismissed` holds. */
   audit(
     snapshot: Snapshot,

@@ -1,0 +1,3 @@
+import type { Prover } from "./prover.ts";
+
+export const createProver = (): Prover => ({});
