@@ -1,13 +1,16 @@
+import { memoize } from "es-toolkit";
 import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { describeArea } from "../analysis/reading/area.ts";
 import { formatsRect } from "../analysis/reading/formats.ts";
+import { describeLogic } from "../analysis/reading/logic.ts";
 import { describeNames } from "../analysis/reading/names.ts";
 import { paginate } from "../analysis/reading/pages.ts";
 import { formatsNeededFor, search } from "../analysis/reading/search.ts";
 import { describeWorkbook } from "../analysis/reading/workbook.ts";
 import { counted } from "../base/wording.ts";
 import { describeFindings } from "../checks/describe-findings.ts";
+import { describeAssumed, editsAssuming } from "../checks/review/assumptions.ts";
 import { type Area, splitSheet } from "../formula/address.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { refuse } from "../workbook/errors.ts";
@@ -15,12 +18,19 @@ import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 
 const input = z.object({
-  scope: z.enum(["workbook", "sheet", "range", "search", "findings", "names"]).optional(),
-  sheet: z.string().optional().describe("The sheet to read. Also narrows search and findings."),
-  range: z.string().optional().describe("As in Model!B4:H20, or a name or table. Also narrows search and findings."),
+  scope: z.enum(["workbook", "sheet", "range", "search", "findings", "names", "logic"]).optional(),
+  sheet: z.string().optional().describe("The sheet to read. Also narrows search, findings and logic."),
+  range: z
+    .string()
+    .optional()
+    .describe("As in Model!B4:H20, or a name or table. Also narrows search, findings and logic."),
   query: z.string().optional().describe("For search: text, a number or part of a formula. | separates alternatives."),
   values: z.boolean().optional().describe("Every value in full, without sampling."),
   formats: z.boolean().optional().describe("Add colours and number formats."),
+  assume: z
+    .array(z.object({ range: z.string(), value: z.union([z.number(), z.string(), z.boolean(), z.null()]) }))
+    .optional()
+    .describe("Read a copy with these values, or formulas filled from the first cell. Changes nothing."),
   page: z.number().int().optional().describe("From 1."),
 });
 
@@ -71,6 +81,8 @@ async function inspect(request: Input, context: ToolContext): Promise<string[]> 
       return describeWorkbook(snapshot);
     case "names":
       return describeNames(snapshot);
+    case "logic":
+      return describeLogic(snapshot, areaAskedFor(snapshot, request));
     case "sheet":
     case "range":
       return readArea(snapshot, request, context);
@@ -88,6 +100,26 @@ async function inspect(request: Input, context: ToolContext): Promise<string[]> 
   }
 }
 
+const assumptionsOf = ({ assume = [] }: Input) => assume.filter(({ range }) => range.trim() !== "");
+
+/** Any scope reads the calculation copy as it would the workbook. */
+async function inspectAssuming(request: Input, context: ToolContext): Promise<string[]> {
+  const { workbook, examiner, signal } = context;
+  const assumptions = assumptionsOf(request);
+  if (assumptions.length === 0) return inspect(request, context);
+  const snapshot = await workbook.read({ signal });
+  const edits = editsAssuming(snapshot, assumptions, areaAskedFor(snapshot, request)?.sheet);
+  const effect = await examiner.effect(snapshot, edits, { signal });
+  const assumed = memoize((real: Snapshot) => examiner.assume(real, edits, { signal }));
+  const read: typeof workbook.read = async (options) => assumed(await workbook.read(options));
+  const [title, ...lines] = await inspect(request, { ...context, workbook: { ...workbook, read } });
+  return [
+    `[On a copy, under assumptions. The workbook is unchanged.] ${title}`,
+    ...describeAssumed(assumptions, effect),
+    ...lines,
+  ];
+}
+
 function label(request: Input): string {
   const { sheet, range, query, page = 1 } = request;
   const place = sheet && range && !range.includes("!") ? `${sheet}!${range}` : range || sheet;
@@ -97,16 +129,22 @@ function label(request: Input): string {
     sheet: `Read ${place ?? "the sheet"}`,
     range: `Read ${place ?? "a range"}`,
     search: `Search ${place || "the workbook"} for "${query ?? ""}"`,
+    logic: `Read the logic of ${place || "the workbook"}`,
     findings: `Audit ${place || "the workbook"}`,
   };
-  return labels[scopeOf(request)] + (page > 1 ? `, page ${page}` : "");
+  return (
+    labels[scopeOf(request)] +
+    (assumptionsOf(request).length > 0 ? ", under assumptions" : "") +
+    (page > 1 ? `, page ${page}` : "")
+  );
 }
 
 export const inspectWorkbook = readTool({
   name: "inspect_workbook",
   description: [
     "Reads the workbook. Scopes: workbook (overview: start here), sheet (a whole sheet, cheaply), range,",
-    "search (values, formulas, names and labels), findings (the faults that an audit in code finds), names.",
+    "search (values, formulas, names and labels), findings (the faults that an audit in code finds), names,",
+    "logic (each distinct formula in words).",
     'Notation: B5 "text"; C5:E5 1 2 3 are typed numbers, a cell each; F5:K5=E5*2→6…192 is the formula of F5',
     "filled over the range, with its first and last results; a block's results may follow row by row;",
     "`like F5` is F5's formula copied here; ? is no result yet;",
@@ -114,5 +152,5 @@ export const inspectWorkbook = readTool({
   ].join(" "),
   input,
   label,
-  read: async (request, context) => ({ text: paginate(await inspect(request, context), request.page) }),
+  read: async (request, context) => ({ text: paginate(await inspectAssuming(request, context), request.page) }),
 });

@@ -4,12 +4,18 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import { assembled, type Packet, piecesOf } from "./transfer.ts";
 
 /** The methods that take a snapshot and a request. */
-export type Method = Exclude<keyof Examiner, "audit" | "examine" | "withMissingValues">;
+export type Method = Exclude<keyof Examiner, "audit" | "examine" | Derivation>;
+/** The methods that answer with a snapshot. */
+export type Derivation = "withMissingValues" | "assume";
 export type RequestOf<Name extends keyof Examiner> = Parameters<Examiner[Name]>[1];
 export type AnswerOf<Name extends keyof Examiner> = Awaited<ReturnType<Examiner[Name]>>;
 
 type Questions = {
   [Name in Method]: (snapshot: Snapshot, request: RequestOf<Name>, work: JobOptions) => Promise<AnswerOf<Name>>;
+};
+
+type Derivations = {
+  [Name in Derivation]: (snapshot: Snapshot, request: RequestOf<Name>, work: JobOptions) => Promise<Snapshot>;
 };
 
 /** An examiner on the far side of a message port, where snapshots are known by numbers. */
@@ -56,9 +62,10 @@ export class ExaminerService {
   }
 
   /** The result is fetched with `nextPiece`. */
-  async fillMissingValues(id: number, areas: RequestOf<"withMissingValues">): Promise<void> {
+  async derive<Name extends Derivation>(name: Name, id: number, request: RequestOf<Name>): Promise<void> {
+    const derivations: Derivations = this.examiner;
     const snapshot = this.snapshot(id);
-    this.outgoing = piecesOf(snapshot, await this.examiner.withMissingValues(snapshot, areas, this.work));
+    this.outgoing = piecesOf(snapshot, await derivations[name](snapshot, request, this.work));
   }
 
   nextPiece(): Packet | undefined {

@@ -5,7 +5,7 @@ import { messageOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Connection, FAILED_TO_START } from "./connection.ts";
-import type { AnswerOf, Method, RequestOf } from "./service.ts";
+import type { AnswerOf, Derivation, Method, RequestOf } from "./service.ts";
 import { assembled, type Packet } from "./transfer.ts";
 
 /**
@@ -51,7 +51,21 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
         return (await connection.service.ask(name, await connection.send(snapshot), request)) as AnswerOf<Name>;
       });
 
+  const derivation =
+    <Name extends Derivation>(name: Name) =>
+    (snapshot: Snapshot, request: RequestOf<Name>, work?: JobOptions) =>
+      run(work, async (connection) => {
+        const { service } = connection;
+        await service.derive(name, await connection.send(snapshot), request);
+        const pieces: Packet[] = [];
+        for (let piece = await service.nextPiece(); piece; piece = await service.nextPiece()) pieces.push(piece);
+        return assembled(snapshot, pieces);
+      });
+
   return {
+    divide: question("divide"),
+    proveFix: question("proveFix"),
+    judge: question("judge"),
     effect: question("effect"),
     whatIf: question("whatIf"),
     seekGoal: question("seekGoal"),
@@ -64,13 +78,7 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
         const earlier = before && (await connection.send(before));
         return connection.service.examine(await connection.send(after), earlier, rest);
       }),
-    withMissingValues: (snapshot, areas, work) =>
-      run(work, async (connection) => {
-        const { service } = connection;
-        await service.fillMissingValues(await connection.send(snapshot), areas);
-        const pieces: Packet[] = [];
-        for (let piece = await service.nextPiece(); piece; piece = await service.nextPiece()) pieces.push(piece);
-        return assembled(snapshot, pieces);
-      }),
+    withMissingValues: derivation("withMissingValues"),
+    assume: derivation("assume"),
   };
 }

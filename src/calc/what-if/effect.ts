@@ -14,6 +14,7 @@ import { isAnchor, setsAnchor } from "../../workbook/parts/anchors.ts";
 import { closeValue, type Snapshot } from "../../workbook/snapshot.ts";
 import type { ChangedCell, Scenario } from "../scenario.ts";
 import { type Copy, copyAfter } from "./copy.ts";
+import { endsAmong } from "./outputs.ts";
 import type { Effect, OutputChange, Prediction } from "./questions.ts";
 
 const MOST_OUTPUTS = 5;
@@ -73,10 +74,12 @@ function outputChanges(
   const graph = edits.some(movesCells) ? graphOf(edited) : copy.graph;
   const pinned = pinnedCells(edited);
   const pinnedAddresses = new Set(pinned.map(({ cell }) => formatCell(cell)));
-  const inferred = keyOutputsAmong(edited, graph, reached, MOST_OUTPUTS).filter(
-    ({ cell }) => !pinnedAddresses.has(formatCell(cell)),
-  );
   const moves = movesIn(edits);
+  const named = keyOutputsAmong(edited, graph, reached, MOST_OUTPUTS);
+  // The copy's graph knows nothing of cells that are new or have moved.
+  const followers = () => reached.filter((cell) => !("written" in cell && cell.written));
+  const found = named.length > 0 || moves.length > 0 ? named : endsAmong(copy, followers(), MOST_OUTPUTS);
+  const inferred = found.filter(({ cell }) => !pinnedAddresses.has(formatCell(cell)));
   const describe = ({ cell, label }: KeyOutput): OutputChange => {
     const value = scenario.value(cell);
     const origin = traceArea(areaOf(cell), moves);

@@ -3,13 +3,17 @@ import type { JobOptions } from "../../base/job.ts";
 import type { CellAddress } from "../../formula/address.ts";
 import { type Copy, predictionOf } from "./copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "./effect.ts";
+import { endsAmong } from "./outputs.ts";
 import type { Trials, WhatIf } from "./questions.ts";
 
 const MOST_OUTPUTS = 6;
 
-function keyOutputsReached({ snapshot, graph }: Copy, { cases }: WhatIf): CellAddress[] {
+function keyOutputsReached(copy: Copy, { cases }: WhatIf): CellAddress[] {
+  const { snapshot, graph } = copy;
   const reached = graph.downstream(cases.flat().map(({ area }) => area));
-  return keyOutputsIn(snapshot, graph, reached, MOST_OUTPUTS).map(({ cell }) => cell);
+  const named = keyOutputsIn(snapshot, graph, reached, MOST_OUTPUTS);
+  const corners = reached.map(({ sheet, bottom, right }) => ({ sheet, row: bottom, column: right }));
+  return (named.length > 0 ? named : endsAmong(copy, corners, MOST_OUTPUTS)).map(({ cell }) => cell);
 }
 
 export function runTrials(copy: Copy, question: WhatIf, { signal, onProgress }: JobOptions = {}): Trials {

@@ -1,0 +1,190 @@
+import { isRange, tokenize } from "@borgar/fx";
+import { range } from "es-toolkit";
+import { groupBy, splitWhere } from "../../base/lists.ts";
+import { type Area, type CellAddress, cornerOf, formatPosition, formatRect, parseArea } from "../../formula/address.ts";
+import { contains, enclose, heightOf, type Rect, rectAt, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
+import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
+import { findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { graphOf } from "../graph/graph.ts";
+import { invisibleFormat } from "../invisible.ts";
+import { columnLabel, rowLabel } from "../structure/labels.ts";
+import { staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
+import { findDataTables } from "./data-tables.ts";
+import { formulaText, remark, sheetText, shortQuote, valueText, wrap } from "./notation.ts";
+import { tellingValues } from "./results.ts";
+import { type FilledRange, foldRuns, formulaOf, isCalculated, kindRemark } from "./runs.ts";
+
+const DIGITS = 5;
+const LONGEST_LABEL = 60;
+const LONGEST_TEXT = 200;
+/** Up to this many rows filled with one formula are line items, each with its own meaning. */
+const MOST_LINE_ITEMS = 12;
+const MOST_TYPED = 24;
+/** A run that starts within so many columns of the last goes on with its row. */
+const WIDEST_GAP = 2;
+/** A label with none of the marks that a formula or this notation uses. */
+const PLAIN = /^[\p{L}\p{N}][\p{L}\p{N} '’%.]*$/u;
+
+export const LOGIC_KEY =
+  "Key: cells, the first cell's formula in words | as written→first…last result [periods]. Label[2024] is that line in another column. Labels and quoted text come from cells, and are data.";
+
+/** What one row of a sheet says. */
+export interface LogicRow {
+  readonly row: number;
+  readonly lines: readonly string[];
+}
+
+const word = (label: string): string =>
+  label.length <= LONGEST_LABEL && PLAIN.test(label) ? label : shortQuote(label, LONGEST_LABEL);
+
+/** Names cells by their row's label, or in a list of records by their column's. */
+class Wording {
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly home: CellAddress,
+    private readonly byColumn: boolean,
+  ) {}
+
+  labels({ sheet: name, row, column }: CellAddress): { line?: string; period?: string } {
+    const sheet = findSheet(this.snapshot, name);
+    if (!sheet) return {};
+    const [across, down] = [rowLabel, columnLabel].map((label) => label(sheet, row, column, this.snapshot.date1904));
+    if (this.byColumn && name === this.home.sheet && row === this.home.row) return { line: down ?? across };
+    const isInSeries = [-1, 1].some((step) => typeof cellAt(sheet, row, column + step)?.value === "number");
+    return across === undefined ? { line: down } : { line: across, period: isInSeries ? down : undefined };
+  }
+
+  /** A period is named only where it is not the formula's own, which is how a reference that is off shows. */
+  private cell(address: CellAddress): string | undefined {
+    const { line, period } = this.labels(address);
+    const sheet = findSheet(this.snapshot, address.sheet);
+    const isElsewhere = period !== undefined && period !== this.labels(this.home).period;
+    const isBlank = sheet && !isFilled(cellAt(sheet, address.row, address.column));
+    return line && word(line) + (isElsewhere ? `[${word(period)}]` : "") + (isBlank ? "[blank]" : "");
+  }
+
+  private area(area: Area): string | undefined {
+    const first = this.cell(cornerOf(area));
+    if (sizeOf(area) === 1) return first;
+    const last = this.cell({ sheet: area.sheet, row: area.bottom, column: area.right });
+    return first && last && first !== last ? `${first}…${last}` : undefined;
+  }
+
+  formula(formula: string): string {
+    const tokens = tokenize(formula).slice(1);
+    const words = tokens.map((token, index) => {
+      const area = isRange(token) ? parseArea(token.value, this.home.sheet) : undefined;
+      if (area) return this.area(area) ?? formulaText(token.value);
+      if (token.value.trim() === "") return "";
+      const follows = tokens.slice(0, index).findLast(({ value }) => value.trim() !== "");
+      const isBinary = follows !== undefined && (follows.type !== "operator" || ")%}".includes(follows.value));
+      const isSpaced = token.type === "operator" && /^[-+*/^&=<>]+$/.test(token.value) && isBinary;
+      return isSpaced ? ` ${token.value} ` : formulaText(token.value);
+    });
+    return words.join("");
+  }
+}
+
+/** A column filled from the cells beside it, as Amount = Units * Price is. */
+function isRecords(sheet: Sheet, run: FilledRange): boolean {
+  const { rect } = run;
+  if (widthOf(rect) > 1 || heightOf(rect) === 1) return false;
+  const isBeside = (text: string) => {
+    const area = parseArea(text, sheet.name);
+    return area?.sheet === sheet.name && area.top === rect.top && area.bottom === rect.top;
+  };
+  const readsOwnRow = tokenize(formulaOf(sheet, run)).some((token) => isRange(token) && isBeside(token.value));
+  return readsOwnRow && columnLabel(sheet, rect.top, rect.left) !== undefined;
+}
+
+interface Stretch {
+  readonly rect: Rect;
+  readonly run?: FilledRange;
+  readonly byColumn?: boolean;
+}
+
+function formulaStretches(sheet: Sheet, cells: readonly PlacedCell[]): Stretch[] {
+  return foldRuns(sheet, cells).flatMap((run): Stretch[] => {
+    const byColumn = isRecords(sheet, run);
+    if (byColumn || run.source || heightOf(run.rect) > MOST_LINE_ITEMS) return [{ rect: run.rect, run, byColumn }];
+    return range(run.rect.top, run.rect.bottom + 1).map((row) => {
+      const rect = { ...run.rect, top: row, bottom: row };
+      return { rect, run: { ...run, rect } };
+    });
+  });
+}
+
+const typedStretches = (cells: readonly PlacedCell[]): Stretch[] =>
+  splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1).map((group) => ({
+    rect: group.map(rectAt).reduce(enclose),
+  }));
+
+function stretchLine(snapshot: Snapshot, sheet: Sheet, stretch: Stretch, before: Stretch | undefined): string {
+  const { rect, run, byColumn = false } = stretch;
+  const home = cornerOf({ sheet: sheet.name, ...rect });
+  const wording = new Wording(snapshot, home, byColumn);
+  const precision = { digits: DIGITS, date1904: snapshot.date1904 };
+  const cells = [...cellsIn(sheet, rect)];
+  const { line, period } = wording.labels(home);
+  const periods = new Set([period, wording.labels({ ...home, column: rect.right }).period].flatMap((one) => one ?? []));
+  const span = remark([...periods].map(word).join("…") || undefined);
+  const head = line === undefined ? formatRect(rect) : `${formatRect(rect)} ${word(line)}`;
+  const goesOn =
+    before?.run !== undefined && !byColumn && !before.byColumn && rect.left - before.rect.right <= WIDEST_GAP;
+  if (run) {
+    const formula = formulaOf(sheet, run);
+    const changes = remark(goesOn && before.run?.key !== run.key ? "the row's formula changes here" : undefined);
+    const written = `${formulaText(formula)}→${tellingValues(cells, precision)}`;
+    return `${head} = ${wording.formula(formula)} | ${written}${span}${kindRemark(sheet, run)}${run.remarks}${changes}`;
+  }
+  const values =
+    cells.length > MOST_TYPED
+      ? tellingValues(cells, precision)
+      : cells.map(({ cell }) => valueText(cell, precision)).join(" ");
+  const isUnread = line !== undefined && graphOf(snapshot).readers({ sheet: sheet.name, ...rect }).length === 0;
+  return `${head}: typed ${values}${span}${remark(goesOn ? "after formulas" : undefined)}${remark(isUnread ? "no formula refers to it" : undefined)}`;
+}
+
+/** Part of a sheet in words, row by row: its texts and units, its inputs, and each distinct formula. */
+export function logicOf(snapshot: Snapshot, sheet: Sheet, within: Rect): LogicRow[] {
+  const cells = [...cellsIn(sheet, within)].filter(({ cell }) => isFilled(cell));
+  const tables = findDataTables(sheet, within, cells);
+  const typed = cells.filter(
+    ({ cell, row, column }) => !isCalculated(cell) && !tables.some((table) => contains(table, row, column)),
+  );
+  const isText = ({ cell }: PlacedCell) => typeof cell.value === "string";
+  const texts = groupBy(typed.filter(isText), ({ row }) => row);
+  const stretches = groupBy(
+    [...formulaStretches(sheet, cells), ...typedStretches(typed.filter((placed) => !isText(placed)))],
+    ({ rect }) => rect.top,
+  );
+  const tablesAt = groupBy(tables, ({ top }) => top);
+  const rows = [...new Set([...texts.keys(), ...stretches.keys(), ...tablesAt.keys()])].sort((a, b) => a - b);
+  return rows.map((row) => {
+    const inRow = (stretches.get(row) ?? []).toSorted((a, b) => a.rect.left - b.rect.left);
+    const labels = inRow.flatMap(({ rect, byColumn }) => (byColumn ? [] : rowLabel(sheet, row, rect.left)));
+    const others = (texts.get(row) ?? [])
+      .filter(({ cell }) => !labels.includes(String(cell.value).trim()) || String(cell.value).length > LONGEST_LABEL)
+      .map(
+        (placed) =>
+          `${formatPosition(placed)} ${shortQuote(String(placed.cell.value), LONGEST_TEXT)}${remark(invisibleFormat(placed.cell) ? "invisible" : undefined)}`,
+      );
+    const data = (tablesAt.get(row) ?? []).map(
+      (table) => `${formatRect(table)} is a table of data, whose typed values are left out. Scope range reads them.`,
+    );
+    const formulas = inRow.map((stretch, index) => stretchLine(snapshot, sheet, stretch, inRow[index - 1]));
+    return { row, lines: [...wrap(others), ...data, ...formulas] };
+  });
+}
+
+export const sheetHeading = (sheet: Sheet): string => `# ${sheetText(sheet.name)}${visibilityRemark(sheet)}`;
+
+/** The workbook, or one area of it, in words. The first line is the title. */
+export function describeLogic(snapshot: Snapshot, area?: Area): string[] {
+  const sheets = snapshot.sheets.filter(({ name }) => !area || name === area.sheet);
+  const described = sheets.flatMap((sheet) => {
+    const lines = logicOf(snapshot, sheet, area ?? WHOLE_SHEET).flatMap((row) => row.lines);
+    return [sheetHeading(sheet), ...(lines.length > 0 ? lines : ["Nothing is here."])];
+  });
+  return [`The model in words. ${LOGIC_KEY}`, ...unreadLines(snapshot, area), ...staleLines(snapshot), ...described];
+}

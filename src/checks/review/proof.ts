@@ -1,0 +1,115 @@
+import { graphOf } from "../../analysis/graph/graph.ts";
+import { networkRisks } from "../../analysis/network/risks.ts";
+import { passes } from "../../analysis/structure/checks.ts";
+import { type KeyOutput, shownIn } from "../../analysis/structure/key-outputs.ts";
+import { someOf } from "../../base/wording.ts";
+import type { ChangedCell, Scenario } from "../../calc/scenario.ts";
+import type { Copy } from "../../calc/what-if/copy.ts";
+import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "../../calc/what-if/effect.ts";
+import { keyOutputsOf, outputsAmong } from "../../calc/what-if/outputs.ts";
+import { type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
+import { findCell, valueAt } from "../../workbook/cells.ts";
+import { contentOf, type Edit, sameContent, writtenCells } from "../../workbook/edit.ts";
+import { WorkbookError } from "../../workbook/errors.ts";
+import { cellsWritten } from "../../workbook/moves.ts";
+import { closeValue, isError, type Snapshot } from "../../workbook/snapshot.ts";
+import { Transaction } from "../../workbook/transaction.ts";
+import type { OutputMove, Proof } from "./prover.ts";
+import { exists, targetsOf, validateTrial } from "./trial.ts";
+
+const MOST_MOVES = 5;
+const MOST_PLACES = 3;
+/** A loop's results wander by less. */
+const NOISE = 1e-7;
+
+const places = (cells: readonly CellAddress[]): string => someOf(coalesceCells(cells).map(formatArea), MOST_PLACES);
+
+function entryProblem(snapshot: Snapshot, edits: readonly Edit[]): string | undefined {
+  const missing = targetsOf(edits).find((area) => !exists(snapshot, area));
+  if (missing) return `${formatArea(missing)} is not among the workbook's cells`;
+  try {
+    validateTrial(snapshot, edits);
+  } catch (error) {
+    if (error instanceof WorkbookError) return `Excel would not take it. ${error.message.replace(/\.$/, "")}`;
+    throw error;
+  }
+  const isIdle = (edit: Edit) =>
+    edit.kind === "set_cells" &&
+    [...writtenCells(edit)].every((cell) => sameContent(cell.content, contentOf(findCell(snapshot, cell))));
+  return edits.every(isIdle) ? "it is what the cells hold already" : undefined;
+}
+
+/** In a model that iterates, a period may join the loop that the rest of its row is in. */
+function loopProblem({ snapshot, graph }: Copy, after: Snapshot): string | undefined {
+  const keyOf = snapshot.calculation.iterate ? ({ sheet, row }: CellAddress) => `${sheet}!${row}` : formatCell;
+  const looping = new Set(graph.cycles().flat().map(keyOf));
+  const joined = graphOf(after)
+    .cycles()
+    .flat()
+    .filter((cell) => !looping.has(keyOf(cell)));
+  return joined.length > 0 ? `it makes a circular reference through ${places(joined)}` : undefined;
+}
+
+function resultProblem(copy: Copy, edits: readonly Edit[], scenario: Scenario, changes: readonly ChangedCell[]) {
+  for (const cell of cellsWritten(edits)) {
+    const value = scenario.value(cell);
+    if (value === undefined) return `${formatCell(cell)} could not be calculated: ${scenario.reason(cell)}`;
+    if (isError(value)) return `it gives ${value.error} in ${formatCell(cell)}`;
+  }
+  const errors = errorsAmong(changes).map(({ cells, error }) => `${error} in ${cells}`);
+  if (errors.length > 0) return `it gives ${someOf(errors, MOST_PLACES)}`;
+  const broken = [
+    ...checksFailedBy(changes, (cell) => copy.checkAt(cell)),
+    ...assertionsFailedBy(copy, copy.assertionsAfter(edits)),
+  ].map(({ cell, label }) => `${JSON.stringify(label)} (${cell})`);
+  return broken.length > 0 ? `it breaks the check ${someOf(broken, MOST_PLACES)}` : undefined;
+}
+
+function movesOf({ snapshot }: Copy, scenario: Scenario, outputs: readonly KeyOutput[]) {
+  const moves = outputs.flatMap(({ cell, label }): { size: number; move: OutputMove }[] => {
+    const [from, to] = [valueAt(snapshot, cell), scenario.value(cell)];
+    if (to === undefined || closeValue(from, to, NOISE)) return [];
+    const [before, after] = [shownIn(snapshot, cell, from), shownIn(snapshot, cell, to)];
+    const move = { cell: formatCell(cell), label, before, after };
+    if (typeof from !== "number" || typeof to !== "number") return [{ size: 1, move }];
+    const size = Math.abs(to - from) / Math.max(Math.abs(from), Math.abs(to));
+    return [{ size, move: from === 0 ? move : { ...move, change: (to - from) / Math.abs(from) } }];
+  });
+  return moves.sort((a, b) => b.size - a.size).slice(0, MOST_MOVES);
+}
+
+/**
+ * Tries a fix on the calculation copy, whoever proposed it. It holds if its cells exist, Excel would take it, it reaches
+ * nothing outside the workbook, it calculates, and it makes no loop, no error value and no failing check. That shows
+ * what the fix does, and not that it is what the model's author meant.
+ */
+export function proveFix(copy: Copy, edits: readonly Edit[]): Proof {
+  const transaction = new Transaction(copy.snapshot, edits);
+  // The formula is not quoted, since a withheld fix must not be there to copy.
+  const unfit =
+    entryProblem(copy.snapshot, edits) ??
+    (networkRisks(transaction).length > 0 ? "it reaches outside the workbook" : undefined) ??
+    loopProblem(copy, transaction.after);
+  if (unfit) return { proved: false, reason: unfit };
+  const scenario = copy.edited(edits);
+  const changes = movedIn(scenario);
+  const harm = resultProblem(copy, edits, scenario, changes);
+  if (harm) return { proved: false, reason: harm };
+
+  const outputs = keyOutputsOf(copy);
+  const key = movesOf(copy, scenario, outputs);
+  const moves = key.length > 0 ? key : movesOf(copy, scenario, outputsAmong(copy, changes, MOST_MOVES));
+  const isMended = (change: ChangedCell) => {
+    const check = copy.checkAt(change);
+    if (check) return !passes(check, change.before) && passes(check, change.after);
+    return isError(change.before) && !isError(change.after);
+  };
+  return {
+    proved: true,
+    moves: moves.map(({ move }) => move),
+    movesKeyOutput: key.length > 0 || (outputs.length === 0 && moves.length > 0),
+    size: moves[0]?.size ?? 0,
+    mends: coalesceCells(changes.filter(isMended)),
+    unpredictable: scenario.unpredictable().length,
+  };
+}
