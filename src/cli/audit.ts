@@ -26,14 +26,15 @@ export async function auditFiles(files: readonly string[], { json }: { json?: bo
   return status;
 }
 
-const withoutEdits = ({ edits: _edits, ...finding }: Finding) => finding;
+export const withoutEdits = <Found extends Pick<Finding, "edits">>({ edits: _edits, ...finding }: Found) => finding;
 
 /** A line break in a cell must not pass for a line of the report. */
-const printLine = (text: string, colour?: Parameters<typeof print>[1]): void =>
+export const printLine = (text: string, colour?: Parameters<typeof print>[1]): void =>
   print(text.replace(/[\r\n]+/g, " "), colour);
 
-function printFinding({ severity, rule, cells, label, message, found, fix, dependents }: Finding): void {
-  printLine(`${severity}  ${rule}  ${listed(cells) || "workbook"}${label ? `  (${label})` : ""}`, COLOURS[severity]);
+export function printFinding(finding: Omit<Finding, "rule">, source: string): void {
+  const { severity, cells, label, message, found, fix, dependents } = finding;
+  printLine(`${severity}  ${source}  ${listed(cells) || "workbook"}${label ? `  (${label})` : ""}`, COLOURS[severity]);
   printLine(`  ${message}`);
   if (found !== undefined && (fix !== undefined || severity !== "note")) printLine(`  found     ${found}`);
   if (fix !== undefined) printLine(`  expected  ${fix}`);
@@ -44,7 +45,7 @@ function printFinding({ severity, rule, cells, label, message, found, fix, depen
 function printReport(file: string, { findings, dismissed, coverage }: ReturnType<typeof audit>): void {
   printLine(file, "bold");
   print("");
-  for (const finding of findings) printFinding(finding);
+  for (const finding of findings) printFinding(finding, finding.rule);
   const tally = SEVERITIES.map((name) => counted(findings.filter(({ severity }) => severity === name).length, name));
   print(
     `${tally.join(", ")} in ${counted(coverage.formulas, "formula")} on ${counted(coverage.sheets, "sheet")}.`,

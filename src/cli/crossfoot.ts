@@ -25,6 +25,11 @@ const attach = () =>
 const out = () =>
   new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
 
+const spendingCap = () =>
+  new Option("--spending-cap <dollars>", "stop once the run has cost this much").argParser(
+    numberFrom(0.0001, 1e6, false),
+  );
+
 const withModelOptions = (command: Command): Command =>
   command
     .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL); the key is OPENAI_API_KEY")
@@ -70,7 +75,7 @@ withModelOptions(
   .addOption(attach())
   .addOption(out())
   .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
-  .option("--spending-cap <dollars>", "stop once the run has cost this much", numberFrom(0.0001, 1e6, false))
+  .addOption(spendingCap())
   .option("--json", "print one event a line")
   .action(async (file, prompt, options) => exitWith(await (await import("./run.ts")).run(file, prompt, options)));
 
@@ -88,6 +93,14 @@ program
   .description("find faults in workbooks, with no model")
   .option("--json", "print one line of JSON a file")
   .action(async (files, options) => exitWith(await (await import("./audit.ts")).auditFiles(files, options)));
+
+withModelOptions(
+  program.command("review <file>").description("have models read a workbook for faults, and prove and price each fix"),
+)
+  .addOption(spendingCap())
+  .option("--json", "print one line of JSON")
+  .option("--report <file>", "also write the review as one HTML page")
+  .action(async (file, options) => exitWith(await (await import("./review.ts")).reviewFile(file, options)));
 
 program
   .command("recalc <file>")

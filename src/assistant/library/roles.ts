@@ -21,7 +21,7 @@ export const EXPLORE: Role<ReadTool> = {
   tools: READ_SET,
 };
 
-const AUDIT: Role<ReadTool> = {
+export const AUDIT: Role<ReadTool> = {
   ...about("audit"),
   prompt: audit,
   tools: READ_SET,

@@ -1,7 +1,8 @@
 import { Button, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { type MouseEvent, memo } from "react";
+import { type MouseEvent, memo, type ReactNode } from "react";
 import { counted } from "../../base/wording.ts";
 import type { Finding, Severity } from "../../checks/finding.ts";
+import type { ReviewFinding } from "../../checks/review/prover.ts";
 import { usePane, useStore, useStorePart } from "../context.ts";
 import { BeforeAfter } from "../parts/before-after.tsx";
 import { Mark, type MarkKind } from "../parts/mark.tsx";
@@ -27,29 +28,33 @@ const useStyles = makeStyles({
 });
 
 interface Props {
-  finding: Finding;
+  finding: Finding | ReviewFinding;
+  /** In place of its message. */
+  words?: string;
   dismissed: boolean;
   /** The finding is from the last scan, and may not survive this one. */
-  scanning: boolean;
+  scanning?: boolean;
+  /** The control that leads to its fix. */
+  fixer?: ReactNode;
+  children?: ReactNode;
 }
 
-export const FindingRow = memo(function FindingRow({ finding, dismissed, scanning }: Props) {
+export function FindingRow({ finding, words, dismissed, scanning, fixer, children }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
   const { assistant, show, report } = usePane();
   const { findings, setup } = assistant;
   const select = useSelect();
-  const running = useStore(assistant.chat.running);
   const hasModel = useStorePart(setup.model, (model) => model !== undefined);
-  const { severity, cells, label, message, found, fix, edits, dependents } = finding;
+  const { severity, cells, label, message, found, fix, dependents } = finding;
 
   function selectCells({ target }: MouseEvent) {
-    if (cells[0] && target instanceof Element && !target.closest("button")) select(cells[0]);
+    if (cells[0] && target instanceof Element && !target.closest("button, input, label")) select(cells[0]);
   }
 
-  function inChat(action: "fix" | "ask") {
-    if (action === "ask" && !hasModel) return show("settings");
-    findings[action](finding);
+  function ask() {
+    if (!hasModel) return show("settings");
+    findings.ask(finding);
     show("chat");
   }
 
@@ -73,22 +78,15 @@ export const FindingRow = memo(function FindingRow({ finding, dismissed, scannin
           </h3>
         )}
         <div className={shared.small}>
-          <Linked text={message} />{" "}
+          <Linked text={words ?? message} />{" "}
           {dependents > 0 && <span className={shared.muted}>Feeds {counted(dependents, "formula")}.</span>}
         </div>
         {fix !== undefined && fix !== found && <BeforeAfter before={found ?? ""} after={fix} />}
+        {children}
         <div className={shared.row}>
-          {edits && !dismissed && (
-            <Button {...button} disabledFocusable={scanning || running} onClick={() => inChat("fix")}>
-              Fix
-            </Button>
-          )}
+          {!dismissed && fixer}
           {!dismissed && (
-            <Button
-              {...button}
-              title={hasModel ? undefined : "Needs a model: opens Settings"}
-              onClick={() => inChat("ask")}
-            >
+            <Button {...button} title={hasModel ? undefined : "Needs a model: opens Settings"} onClick={ask}>
               Ask the agent
             </Button>
           )}
@@ -99,4 +97,24 @@ export const FindingRow = memo(function FindingRow({ finding, dismissed, scannin
       </div>
     </li>
   );
+}
+
+/** A finding of the scan, whose fix goes straight to a card. */
+export const ScanRow = memo(function ScanRow(props: Props & { finding: Finding }) {
+  const shared = useSharedStyles();
+  const { assistant, show } = usePane();
+  const running = useStore(assistant.chat.running);
+  const { finding, scanning } = props;
+
+  function fix() {
+    assistant.findings.fix(finding);
+    show("chat");
+  }
+
+  const fixer = (finding.edits ?? []).length > 0 && (
+    <Button className={shared.compact} size="small" disabledFocusable={scanning || running} onClick={fix}>
+      Fix
+    </Button>
+  );
+  return <FindingRow {...props} fixer={fixer} />;
 });

@@ -9,7 +9,7 @@ import { LongList } from "../parts/long-list.tsx";
 import { Mark } from "../parts/mark.tsx";
 import { Placard } from "../parts/placard.tsx";
 import { useSharedStyles } from "../styles.ts";
-import { FindingRow, SEVERITY_MARKS } from "./finding-row.tsx";
+import { ScanRow, SEVERITY_MARKS } from "./finding-row.tsx";
 
 const FIRST_FINDINGS = 40;
 
@@ -28,7 +28,7 @@ export function FindingsReport({ report: { findings, dismissed, coverage }, scan
   const listed = groups.find(({ severity }) => severity === chosen)?.members ?? findings;
   const list = (items: readonly Finding[], areDismissed: boolean) => (
     <LongList items={items} first={FIRST_FINDINGS}>
-      {(finding) => <FindingRow key={finding.id} finding={finding} dismissed={areDismissed} scanning={scanning} />}
+      {(finding) => <ScanRow key={finding.id} finding={finding} dismissed={areDismissed} scanning={scanning} />}
     </LongList>
   );
 
@@ -60,9 +60,13 @@ export function FindingsReport({ report: { findings, dismissed, coverage }, scan
       {findings.length > 0 ? (
         list(listed, false)
       ) : (
-        <Placard icon={<ShieldTaskRegular />} title="Nothing found">
+        <Placard
+          icon={<ShieldTaskRegular />}
+          title={dismissed.length > 0 ? `${dismissed.length} dismissed` : "Nothing found"}
+        >
           <p>
-            No rule found a fault. Rules cannot tell whether the logic is what you meant: a Reviewer can help with that.
+            {dismissed.length > 0 ? "The rules found nothing else." : "No rule found a fault."} Rules cannot tell
+            whether the logic is what you meant: Review has a model read it.
           </p>
         </Placard>
       )}
