@@ -77,7 +77,7 @@ export function MapPicture({ sheet, axes, faults, selected }: Props) {
   const select = useSelect();
   const { rows, columns } = axes;
   const bars = useMemo(() => barsOf(sheet, axes), [sheet, axes]);
-  const cursor = useRef<SVGRectElement>(null);
+  const scroller = useRef<HTMLDivElement>(null);
   const share = (places: number) => `${(100 * places) / columns.length}%`;
   const columnsPerLabel = Math.ceil(columns.length / MOST_COLUMN_LABELS);
 
@@ -113,11 +113,17 @@ export function MapPicture({ sheet, axes, faults, selected }: Props) {
     else selectAt(down + move[0], across + move[1]);
   }
 
-  useEffect(() => {
-    if (selected && cursor.current?.closest(":focus")) cursor.current.scrollIntoView({ block: "nearest" });
-  }, [selected]);
-
   const selectedBox = selected && box(selected);
+  const selectedTop = selectedBox ? selectedBox.y : undefined;
+
+  // Only the map's own box scrolls, since the selection also moves while the user reads the trace below it.
+  useEffect(() => {
+    const box = scroller.current;
+    if (!box || selectedTop === undefined) return;
+    const isInView = selectedTop >= box.scrollTop && selectedTop + 3 * ROW_HEIGHT <= box.scrollTop + box.clientHeight;
+    if (!isInView) box.scrollTop = selectedTop - box.clientHeight / 2;
+  }, [selectedTop]);
+
   const widget = {
     role: "application",
     "aria-label": `Map of ${sheet.name}. Arrow keys select cells.`,
@@ -126,7 +132,7 @@ export function MapPicture({ sheet, axes, faults, selected }: Props) {
     onKeyDown,
   };
   return (
-    <div className={mergeClasses(shared.focusable, styles.root)} {...widget}>
+    <div ref={scroller} className={mergeClasses(shared.focusable, styles.root)} {...widget}>
       <svg
         className={styles.picture}
         height={rows.length * ROW_HEIGHT}
@@ -168,7 +174,7 @@ export function MapPicture({ sheet, axes, faults, selected }: Props) {
         <g className={styles.finding} data-findings>
           {faults.map(box).map((place, index) => place && <rect key={index} {...place} />)}
         </g>
-        {selectedBox && <rect ref={cursor} className={styles.selected} {...selectedBox} />}
+        {selectedBox && <rect data-selection className={styles.selected} {...selectedBox} />}
       </svg>
     </div>
   );

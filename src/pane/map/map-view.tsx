@@ -5,6 +5,7 @@ import type { Direction } from "../../analysis/trace/tree.ts";
 import type { Finding } from "../../checks/finding.ts";
 import { type Area, areasOverlap, cornerOf, formatArea, parseArea, sameName } from "../../formula/address.ts";
 import { findCell } from "../../workbook/cells.ts";
+import { followArea } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { useAssistant, usePane, useStore } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
@@ -75,19 +76,30 @@ export function MapView({ shown }: { shown: boolean }) {
   const shared = useSharedStyles();
   const { assistant, report } = usePane();
   const { workbook } = assistant;
-  const [snapshot, setSnapshot] = useState<Snapshot>();
+  const { moves } = assistant.findings;
+  // Addresses are kept with the number of moves that they have been through.
+  const [read, setRead] = useState<{ snapshot: Snapshot; moved: number }>();
   const [selected] = useSelectedAreas();
   const [chosen, setChosen] = useState<{ sheet: string; whileAt?: Area }>();
   // The trace stays on its cell, so that clicking through it does not replace it.
-  const [traced, setTraced] = useState<{ area: Area; direction: Direction }>();
+  const [traced, setTraced] = useState<{ area: Area; direction: Direction; moved: number }>();
   const { faults, doubt } = useFaults(shown);
 
   useEffect(() => {
     if (!shown) return;
-    return watchWorkbook(workbook, { onRead: setSnapshot, onFailure: report });
-  }, [shown, workbook, report]);
+    return watchWorkbook(workbook, {
+      onRead: (snapshot) => setRead({ snapshot, moved: moves.length }),
+      onFailure: report,
+    });
+  }, [shown, workbook, moves, report]);
 
-  if (!snapshot) return <Waiting label="Reading the workbook" />;
+  const tracedArea = useMemo(
+    () => traced && followArea(traced.area, moves.slice(traced.moved, read?.moved)),
+    [traced, moves, read?.moved],
+  );
+
+  if (!read) return <Waiting label="Reading the workbook" />;
+  const { snapshot } = read;
   const wanted = chosen && chosen.whileAt === selected ? chosen.sheet : selected?.sheet;
   const sheet = findSheet(snapshot, wanted ?? "") ?? snapshot.sheets[0];
   if (!sheet) return null;
@@ -129,16 +141,26 @@ export function MapView({ shown }: { shown: boolean }) {
           <SelectedCell snapshot={snapshot} area={selected} findings={faults} />
           <div className={shared.row}>
             {DIRECTIONS.map((direction) => (
-              <Button key={direction} size="small" onClick={() => setTraced({ area: selected, direction })}>
+              <Button
+                key={direction}
+                size="small"
+                onClick={() => setTraced({ area: selected, direction, moved: moves.length })}
+              >
                 Trace {direction}
               </Button>
             ))}
           </div>
         </div>
       )}
-      {traced && findSheet(snapshot, traced.area.sheet) && (
+      {traced && !tracedArea && <p className={shared.muted}>The traced cells have been deleted.</p>}
+      {traced && tracedArea && findSheet(snapshot, tracedArea.sheet) && (
         <Boundary name="The trace" source={traced}>
-          <TraceTree key={`${traced.direction} ${formatArea(traced.area)}`} snapshot={snapshot} {...traced} />
+          <TraceTree
+            key={`${traced.direction} ${formatArea(traced.area)}`}
+            snapshot={snapshot}
+            area={tracedArea}
+            direction={traced.direction}
+          />
         </Boundary>
       )}
     </div>

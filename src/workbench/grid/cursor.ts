@@ -2,6 +2,7 @@ import { type Area, areaOf, type CellAddress } from "../../formula/address.ts";
 import { type Position, rectAt } from "../../formula/rect.ts";
 import { emptySheet, findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { WorkbookEvent, WorkbookReader } from "../../workbook/workbook.ts";
+import { unhiddenAt } from "./hidden-lines.ts";
 import type { Selection, SheetView } from "./sheet-view.ts";
 
 interface Place {
@@ -17,6 +18,8 @@ const selectionOf = (area: Area): Selection => ({ rects: [area], active: { row: 
 export class Cursor {
   place: Place;
   private readonly selections = new Map<string, Selection>();
+  /** Hidden cells that were gone to. They are drawn until the user goes elsewhere, and stay hidden in the workbook. */
+  private unhidden?: Area;
   /** How many of our own `select` calls are under way, whose events are only an echo. */
   private reporting = 0;
 
@@ -41,6 +44,15 @@ export class Cursor {
   /** The selected area that holds the active cell. */
   get area(): Area {
     return this.areas.at(-1) ?? areaOf(this.activeCell);
+  }
+
+  get showsHiddenLines(): boolean {
+    return this.drawn(this.place.sheet) !== this.place.sheet;
+  }
+
+  hideAgain(): void {
+    this.unhidden = undefined;
+    this.refresh();
   }
 
   async follow(event: WorkbookEvent): Promise<void> {
@@ -87,6 +99,7 @@ export class Cursor {
     if (!sheet) return;
     const selection = selectionOf(area);
     this.selections.set(sheet.id, selection);
+    this.unhidden = unhiddenAt(sheet, area) === sheet ? undefined : { ...area, sheet: sheet.name };
     this.show({ ...this.place, sheet, selection });
     this.view.reveal(selection.active);
   }
@@ -102,9 +115,13 @@ export class Cursor {
     return { snapshot, sheet, selection: this.selections.get(sheet.id) ?? { rects: [rectAt(CORNER)], active: CORNER } };
   }
 
+  private drawn(sheet: Sheet): Sheet {
+    return this.unhidden?.sheet === sheet.name ? unhiddenAt(sheet, this.unhidden) : sheet;
+  }
+
   private show(place: Place): void {
     this.place = place;
-    this.view.show(place.snapshot, place.sheet, place.selection);
+    this.view.show(place.snapshot, this.drawn(place.sheet), place.selection);
     this.onChange();
   }
 

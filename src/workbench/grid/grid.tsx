@@ -1,4 +1,4 @@
-import { makeStyles, Spinner } from "@fluentui/react-components";
+import { Button, makeStyles, Spinner } from "@fluentui/react-components";
 import { type FocusEvent, type MouseEvent, useEffect, useRef, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../../base/wording.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
@@ -85,6 +85,18 @@ export default function Grid({ workbook }: { readonly workbook: LocalWorkbook })
           !failure && <Spinner className={styles.layer} label="Loading the grid" />
         )}
       </div>
+      {store?.cursor.showsHiddenLines && (
+        <Notice
+          intent="info"
+          action={
+            <Button size="small" onClick={() => store.cursor.hideAgain()}>
+              Hide again
+            </Button>
+          }
+        >
+          Hidden rows or columns are shown here. They stay hidden in the workbook.
+        </Notice>
+      )}
       {problem && <Notice intent="error">{problem}</Notice>}
       {store && <SheetTabs store={store} openTab={openTab} onChosen={focusCells} />}
     </section>

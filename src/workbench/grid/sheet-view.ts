@@ -68,6 +68,7 @@ export class SheetView {
   private readonly book: Workbook;
   private readonly pages = new Map<string, Page>();
   private pagesMade = 0;
+  private reveals = 0;
   private shown?: { snapshot: Snapshot; sheet: Sheet; looks: Looks; page: Page };
   /** While we move Univer's selection ourselves, which is no news to the listener. */
   private isQuiet = false;
@@ -141,8 +142,15 @@ export class SheetView {
     this.repaint();
   }
 
+  /** Univer learns how far a new page can scroll only when it next draws, so the scroll is made again after that. */
   reveal(position: Position): void {
-    if (this.shown) this.runNow(ScrollToCellCommand.id, { range: toRange(rectAt(position), this.shown.page.layout) });
+    const scroll = () =>
+      this.shown && this.runNow(ScrollToCellCommand.id, { range: toRange(rectAt(position), this.shown.page.layout) });
+    const [asked, pageId] = [++this.reveals, this.shown?.page.id];
+    scroll();
+    requestAnimationFrame(() =>
+      requestAnimationFrame(() => asked === this.reveals && pageId === this.shown?.page.id && scroll()),
+    );
   }
 
   /** Runs one of Univer's commands for moving the selection. */
