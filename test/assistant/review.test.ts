@@ -105,7 +105,7 @@ describe.each(Object.keys(HOSTS))("on the %s host", (host) => {
       /Part2.*not valid JSON.*\nPart3.*out of turns.*\nPart4.*failed/,
     );
     expect(app.server.requests.filter((request) => sectionOf(request) === "Part3")).toHaveLength(6);
-    expect(reviewPage(report)).toMatch(/A model read only \d of \d sections in full/);
+    expect(reviewPage(report)).toMatch(/A language model read only \d of \d sections in full/);
   });
 });
 

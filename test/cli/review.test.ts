@@ -21,7 +21,7 @@ test("prints the estimate, then the audit's shape of JSON, and writes the page",
 });
 
 test.each([
-  ["no error", reported(), 0, "A model read every section"],
+  ["no error", reported(), 0, "A language model read every section"],
   ["a report that is not JSON", "Fine.", 0, "Not read: Inputs, Model was not read by a model"],
   ["a failed request", { status: 401, body: {} }, 1, "a request failed"],
 ])("with %s, code's findings stand", async (_, reply, expected, words) => {

@@ -7,6 +7,7 @@ import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells
 import { findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import { invisibleFormat } from "../invisible.ts";
+import { periodShape } from "../lexicon/lexicon.ts";
 import { columnLabel, rowLabel } from "../structure/labels.ts";
 import { staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";
@@ -129,8 +130,11 @@ function stretchLine(snapshot: Snapshot, sheet: Sheet, stretch: Stretch, before:
   const periods = new Set([period, wording.labels({ ...home, column: rect.right }).period].flatMap((one) => one ?? []));
   const span = remark([...periods].map(word).join("…") || undefined);
   const head = line === undefined ? formatRect(rect) : `${formatRect(rect)} ${word(line)}`;
+  // Under headings of another kind, such as Amount and Share, another formula is no news.
+  const shapeAt = (column: number) => periodShape(columnLabel(sheet, rect.top, column, snapshot.date1904) ?? "");
+  const follows = before?.run !== undefined && !byColumn && !before.byColumn;
   const goesOn =
-    before?.run !== undefined && !byColumn && !before.byColumn && rect.left - before.rect.right <= WIDEST_GAP;
+    follows && rect.left - before.rect.right <= WIDEST_GAP && shapeAt(before.rect.right) === shapeAt(rect.left);
   if (run) {
     const formula = formulaOf(sheet, run);
     const changes = remark(goesOn && before.run?.key !== run.key ? "the row's formula changes here" : undefined);

@@ -51,5 +51,5 @@ export function summaryOf({ findings, sections, coverage }: ReviewReport): strin
   const read = sections.filter(({ ending }) => ending === "read").length;
   const extent =
     read === sections.length ? "every section" : `only ${read} of ${counted(sections.length, "section")} in full`;
-  return `${tally.join(", ")} in ${counted(coverage.formulas, "formula")} on ${counted(coverage.sheets, "sheet")}. A model read ${extent}.`;
+  return `${tally.join(", ")} in ${counted(coverage.formulas, "formula")} on ${counted(coverage.sheets, "sheet")}. A language model read ${extent}.`;
 }

@@ -36,4 +36,4 @@ export const withoutProof = ({ foundBy }: Pick<ReviewFinding, "foundBy">): strin
   foundBy.includes("code") ? undefined : "Unproved: no fix was proposed, so there was nothing to try.";
 
 export const describeFinders = ({ foundBy }: ReviewFinding): string =>
-  `Found by ${withAnd(foundBy.map((finder) => (finder === "code" ? "code" : "a model")))}`;
+  `Found by ${withAnd(foundBy.map((finder) => (finder === "code" ? "code" : "a language model")))}`;

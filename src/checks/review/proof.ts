@@ -1,5 +1,6 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { networkRisks } from "../../analysis/network/risks.ts";
+import { valueText } from "../../analysis/reading/notation.ts";
 import { passes } from "../../analysis/structure/checks.ts";
 import { type KeyOutput, shownIn } from "../../analysis/structure/key-outputs.ts";
 import { someOf } from "../../base/wording.ts";
@@ -12,7 +13,7 @@ import { findCell, valueAt } from "../../workbook/cells.ts";
 import { contentOf, type Edit, sameContent, writtenCells } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { cellsWritten } from "../../workbook/moves.ts";
-import { closeValue, isError, type Snapshot } from "../../workbook/snapshot.ts";
+import { closeValue, isError, type Snapshot, type Value } from "../../workbook/snapshot.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import type { OutputMove, Proof } from "./prover.ts";
 import { exists, targetsOf, validateTrial } from "./trial.ts";
@@ -21,6 +22,7 @@ const MOST_MOVES = 5;
 const MOST_PLACES = 3;
 /** A loop's results wander by less. */
 const NOISE = 1e-7;
+const FULL_DIGITS = 9;
 
 const places = (cells: readonly CellAddress[]): string => someOf(coalesceCells(cells).map(formatArea), MOST_PLACES);
 
@@ -69,7 +71,11 @@ function movesOf({ snapshot }: Copy, scenario: Scenario, outputs: readonly KeyOu
   const moves = outputs.flatMap(({ cell, label }): { size: number; move: OutputMove }[] => {
     const [from, to] = [valueAt(snapshot, cell), scenario.value(cell)];
     if (to === undefined || closeValue(from, to, NOISE)) return [];
-    const [before, after] = [shownIn(snapshot, cell, from), shownIn(snapshot, cell, to)];
+    const [was, is] = [shownIn(snapshot, cell, from), shownIn(snapshot, cell, to)];
+    // The cell's format may round the move away.
+    const inFull = (value: Value) =>
+      valueText({ ...findCell(snapshot, cell), value }, { digits: FULL_DIGITS, date1904: snapshot.date1904 });
+    const [before, after] = was === is ? [inFull(from), inFull(to)] : [was, is];
     const move = { cell: formatCell(cell), label, before, after };
     if (typeof from !== "number" || typeof to !== "number") return [{ size: 1, move }];
     const size = Math.abs(to - from) / Math.max(Math.abs(from), Math.abs(to));

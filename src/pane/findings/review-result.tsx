@@ -1,4 +1,4 @@
-import { Button, Checkbox } from "@fluentui/react-components";
+import { Button, Checkbox, makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { useState } from "react";
 import { describeCost } from "../../agent/cost.ts";
 import { reviewPage } from "../../assistant/review/page.ts";
@@ -19,7 +19,21 @@ import { ProofPanel } from "./proof-panel.tsx";
 
 const FIRST_FINDINGS = 40;
 
+const useStyles = makeStyles({
+  // In view wherever in a long list a fix is ticked.
+  actions: {
+    position: "sticky",
+    top: 0,
+    zIndex: 1,
+    margin: "-4px -12px",
+    padding: "4px 12px",
+    backgroundColor: tokens.colorNeutralBackground1,
+  },
+  choice: { margin: "-4px 0 -4px -8px" },
+});
+
 export function ReviewResultView({ report, outdated }: ReviewResult) {
+  const styles = useStyles();
   const shared = useSharedStyles();
   const { assistant, show } = usePane();
   const running = useStore(assistant.chat.running);
@@ -43,6 +57,7 @@ export function ReviewResultView({ report, outdated }: ReviewResult) {
     const cause = causedBy && findings.find((other) => other.id === causedBy);
     const choice = edits && (
       <Checkbox
+        className={styles.choice}
         label="Fix"
         aria-label={`Fix ${cells.join(", ")}`}
         checked={ticked.includes(id)}
@@ -80,7 +95,7 @@ export function ReviewResultView({ report, outdated }: ReviewResult) {
           <ProofPanel proof={joint.proof} />
         </div>
       )}
-      <div className={shared.row}>
+      <div className={mergeClasses(shared.row, styles.actions)}>
         {fixable > 0 && (
           <Button
             size="small"

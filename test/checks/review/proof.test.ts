@@ -92,3 +92,8 @@ test("sections cover a long sheet once, and are cut between its blocks", () => {
   expect(areas.filter(({ top }) => top % 3 !== 0)).toEqual([]);
   expect(sections.flatMap(({ logic }) => logic.match(/Twice \d+ =/g))).toHaveLength(12);
 });
+
+test("a move that the cell's format rounds away is shown in full", () => {
+  const { moves } = prove(book([[100.001], ["=A1"], ["=A2*2"]]), "S!A2", "=A1+0.001");
+  expect(moves).toMatchObject([{ before: "200.002", after: "200.004" }]);
+});
