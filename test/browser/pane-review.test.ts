@@ -17,6 +17,11 @@ test("a review is estimated, read, exported and fixed through one card", async (
     speakers: { audit: [calls(trial), reported(TAX_ADDED, loop)] },
   });
   const view = await pane.show("Findings");
+  await button(view, "Dismiss").click();
+  await view.getByText("1 dismissed").waitFor();
+  await button(view, "Dismissed (1)").click();
+  await button(view, "Restore").click();
+  await button(view, "Fix").waitFor();
   await button(view, /^Review$/).click();
   await view.getByText(/will read 1 section/).waitFor();
   await button(view, "Start review").click();

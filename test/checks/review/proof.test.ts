@@ -13,7 +13,7 @@ const book = (rows, rest) => recalculate(snapshotOf({ S: { A1: rows } }, rest));
 const judged = (snapshot, claims, findings = audit(snapshot).findings) =>
   judge(copyOf(snapshot), { findings, claims: claims.map((one) => ({ ...one, section: { name: "S", areas: [] } })) });
 
-test("a result with no label is priced, in a proof as on a card", () => {
+test("a result with no label is priced", () => {
   expect(prove(book([[10], [4], ["=A1+A2"], ["=A3*3"]]), "S!A3", "=A1-A2")).toMatchObject({
     movesKeyOutput: true,
     moves: [{ cell: "S!A4", before: "42", after: "18" }],
