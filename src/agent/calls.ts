@@ -12,7 +12,7 @@ import { type CallEntry, entriesOf } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
 import { INTERRUPTED_CALL } from "./messages.ts";
 import type { Caller, Run } from "./run.ts";
-import type { Outcome, Proposal, ToolContext } from "./tool.ts";
+import type { Outcome, Proposal, ReadTool, ToolContext } from "./tool.ts";
 
 export interface PendingCall {
   readonly entry: CallEntry;
@@ -23,16 +23,19 @@ export interface SettledCall extends PendingCall {
   readonly outcome: Outcome;
 }
 
-const NO_TRAITS = { lasting: undefined, hypothetical: undefined };
+const traitsOf = (tool: ReadTool, input: unknown): Pick<CallEntry, "lasting" | "hypothetical"> => ({
+  lasting: tool.lasting,
+  hypothetical: tool.isHypothetical?.(input) || undefined,
+});
 
 export function enterCalls(run: Run, caller: Caller, reply: string, calls: readonly ToolCall[]): PendingCall[] {
   return calls.map((call) => {
     const prepared = prepare(caller.tools, call);
     const label = "tool" in prepared ? prepared.tool.label(prepared.input) : call.name;
-    const { lasting, hypothetical } = "tool" in prepared && prepared.tool.kind === "read" ? prepared.tool : NO_TRAITS;
+    const traits = "tool" in prepared && prepared.tool.kind === "read" && traitsOf(prepared.tool, prepared.input);
     return {
       prepared,
-      entry: run.transcript.add("call", { reply, call, label, lasting, hypothetical }, caller.thread),
+      entry: run.transcript.add("call", { reply, call, label, ...traits }, caller.thread),
     };
   });
 }

@@ -84,7 +84,7 @@ export interface ReadTool<Input = unknown> extends Declaration<Input> {
   /** Its result is kept whole when the conversation is compacted. */
   readonly lasting?: true;
   /** Its figures are of a copy, so a summary may quote them though no cell holds them. */
-  readonly hypothetical?: true;
+  isHypothetical?(input: Input): boolean;
   read(input: Input, context: ToolContext): Promise<ToolResult>;
 }
 

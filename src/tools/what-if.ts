@@ -151,7 +151,7 @@ function answer(snapshot: Snapshot, request: Input, context: ToolContext): Promi
 
 export const whatIf = readTool({
   name: "what_if",
-  hypothetical: true,
+  isHypothetical: () => true,
   description:
     "Tries inputs on a copy, changing nothing, and reports outputs, errors and failing checks. Give scenarios, goal or sensitivity.",
   input,

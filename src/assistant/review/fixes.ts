@@ -34,7 +34,7 @@ export async function proposeFixes(run: Run, { findings, source, notes, baseline
   const proof = await examiner.proveFix(now, edits, { signal });
   const subject = findings.length === 1 ? "The fix is withheld" : "Together these fixes are withheld";
   if (!proof.proved) refuse(`${subject}, since ${proof.reason}.`);
-  const { status } = await gate.propose({ edits, notes }, run, source === "scan" ? "Audit" : "Review");
+  const { status } = await gate.propose({ edits, notes }, run, { name: source === "scan" ? "Audit" : "Review" });
   if (status === "read-only") refuse("Plan mode makes no changes. Switch to Work to fix a finding.");
   if (status === "unchanged") refuse("There is nothing to fix: the workbook already has this.");
   return status === "applied";

@@ -60,7 +60,7 @@ export const unread = (section: Section, ending: SectionEnding, why: string): Re
 });
 
 export function readingOf(section: Section, { ending, text, error }: Report): Reading {
-  if (ending === "stopped") return unread(section, "stopped", "the review was stopped.");
+  if (ending === "stopped") return unread(section, "stopped", error ? text : "the review was stopped.");
   if (ending === "failed") return unread(section, "failed", error instanceof Halt ? text : `a request failed. ${text}`);
   const parsed = parseReport(text);
   const isCutShort = ending === "out-of-turns";
