@@ -88,7 +88,7 @@ function findingsOf(faults: readonly RuleFault[], inherited: boolean): ChangeFin
   return uniqBy(findings, ({ place }) => place).map(({ finding }) => finding);
 }
 
-/** Results that the host could not calculate. The work's own make it unverifiable. */
+/** Results that the host could not calculate. Those that the work wrote or feeds make it unverifiable. */
 function uncalculatedResults(change: ChangeSet): { notChecked: string[]; unverifiable?: string } {
   const marked = change.scan
     .cellsWhere(({ uncalculated }) => uncalculated !== undefined)
@@ -101,8 +101,8 @@ function uncalculatedResults(change: ChangeSet): { notChecked: string[]; unverif
       MOST_PLACES,
       "; ",
     );
-  const own = marked.filter((cell) => change.written.has(cell));
-  const others = marked.filter((cell) => !change.written.has(cell));
+  const reached = new AreaSet([...change.written.areas, ...change.scan.graph.downstream(change.written.areas)]);
+  const [own, others] = partition(marked, (cell) => reached.has(cell));
   const unread = change.copy.snapshot.unread.filter(({ area }) => change.affected.overlaps(area));
   return {
     notChecked: [

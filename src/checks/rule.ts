@@ -1,5 +1,5 @@
 import { shortQuote } from "../analysis/reading/notation.ts";
-import type { Scan } from "../analysis/structure/scan.ts";
+import type { Fill, Scan } from "../analysis/structure/scan.ts";
 import type { JobOptions } from "../base/job.ts";
 import { someOf } from "../base/wording.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
@@ -104,3 +104,10 @@ export const filledWith =
 
 /** Fills the formula that belongs in `first` over the other cells. */
 export const filledFrom = (formula: string, first: CellAddress): Fix => filledWith(toPattern(formula, first));
+
+/** A warning on each fill that has a problem. */
+export const warnings = (fills: readonly Fill[], problemOf: (fill: Fill) => string | undefined): Fault[] =>
+  fills.flatMap((fill) => {
+    const message = problemOf(fill);
+    return message ? { severity: "warning", areas: [fill.block], message } : [];
+  });

@@ -11,22 +11,34 @@ import { embeddedConstant } from "./rules/embedded-constant.ts";
 import { errorValue } from "./rules/error-value.ts";
 import { externalLink } from "./rules/external-link.ts";
 import { failingCheck } from "./rules/failing-check.ts";
+import { flippedCheck } from "./rules/flipped-check.ts";
 import { flippedSign } from "./rules/flipped-sign.ts";
 import { fragileCheck } from "./rules/fragile-check.ts";
 import { fragileFormula } from "./rules/fragile-formula.ts";
+import { ignoredLine } from "./rules/growth/ignored-line.ts";
+import { repeatedPeriod } from "./rules/growth/repeated-period.ts";
 import { hiddenContent } from "./rules/hidden-content.ts";
 import { inconsistentFormula } from "./rules/inconsistent-formula.ts";
 import { lostAnchor } from "./rules/lost-anchor.ts";
 import { lostCell } from "./rules/lost-cell.ts";
+import { lostFormula } from "./rules/lost-formula.ts";
 import { manualCalculation } from "./rules/manual-calculation.ts";
 import { maskedError } from "./rules/masked-error.ts";
+import { misalignedRange } from "./rules/matching/misaligned-range.ts";
+import { missedLookup } from "./rules/matching/missed-lookup.ts";
+import { partialBreakdown } from "./rules/matching/partial-breakdown.ts";
+import { wrongSource } from "./rules/matching/wrong-source.ts";
+import { misappliedRate } from "./rules/misapplied-rate.ts";
 import { numberAsText } from "./rules/number-as-text.ts";
 import { outOfBalance } from "./rules/out-of-balance.ts";
 import { outdatedSnapshot } from "./rules/outdated-snapshot.ts";
 import { periodOffset } from "./rules/period-offset.ts";
 import { plug } from "./rules/plug.ts";
 import { readBack } from "./rules/read-back.ts";
+import { damagedRecords } from "./rules/records/damaged-records.ts";
+import { oddEntry } from "./rules/records/odd-entry.ts";
 import { shortRange } from "./rules/short-range/short-range.ts";
+import { slippedArithmetic } from "./rules/slipped-arithmetic.ts";
 import { staleResult } from "./rules/stale-result.ts";
 import { tooWide } from "./rules/too-wide.ts";
 import { pastedTotal } from "./rules/typed-result/pasted-total.ts";
@@ -34,6 +46,7 @@ import { pastedValue } from "./rules/typed-result/pasted-value.ts";
 import { typedNumber } from "./rules/typed-result/typed-number.ts";
 import { unresponsiveOutput } from "./rules/unresponsive-output.ts";
 import { unsortedLookup } from "./rules/unsorted-lookup.ts";
+import { unsoundTotal } from "./rules/unsound-total.ts";
 import { vacuousCheck } from "./rules/vacuous-check/vacuous-check.ts";
 import { volatileFunction } from "./rules/volatile-function.ts";
 import { wrongScale } from "./rules/wrong-scale.ts";
@@ -75,10 +88,23 @@ export const RULES = [
   blankTotal,
   tooWide,
   pastedValue,
+  lostFormula,
   deadInput,
   fragileCheck,
   fragileFormula,
   unresponsiveOutput,
+  misalignedRange,
+  wrongSource,
+  missedLookup,
+  partialBreakdown,
+  unsoundTotal,
+  misappliedRate,
+  slippedArithmetic,
+  ignoredLine,
+  repeatedPeriod,
+  damagedRecords,
+  oddEntry,
+  flippedCheck,
 ] as const;
 
 export type RuleName = (typeof RULES)[number]["name"];

@@ -1,5 +1,7 @@
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { partition } from "es-toolkit";
+import { workInNonsense } from "../support/wrong-builds/nonsense.ts";
 import { INNOCENTS, MODELS } from "../support/wrong-builds.ts";
 import { printFigure } from "./figure.ts";
 import { withSource } from "./with-source.ts";
@@ -11,17 +13,35 @@ export async function run() {
   );
 }
 
-/** Prints totals only, so that the rules cannot be fitted to single builds. */
-async function measureSet({ runRecordedBuild }, path) {
-  const outcomes = [];
-  for (const build of JSON.parse(readFileSync(path, "utf8"))) {
-    const verdict = await runRecordedBuild(build);
-    outcomes.push({ wrong: build.wrong, stopped: verdict !== undefined && verdict.kind !== "verified" });
+/** Prints totals only, so that the rules cannot be fitted to single builds. LIST=1 names them, which spends the set. */
+async function measureSet({ objectionsOf, runRecordedBuild }, path) {
+  const { LIST, NONSENSE } = process.env;
+  const builds = JSON.parse(readFileSync(path, "utf8"));
+  const passes = [["As written"], ...(NONSENSE === "0" ? [] : [["With every label in nonsense", workInNonsense]])];
+  for (const [title, disguise] of passes) {
+    const outcomes = [];
+    for (const build of builds) {
+      const verdict = await runRecordedBuild(build, disguise);
+      outcomes.push({ ...build, verdict, stopped: verdict !== undefined && verdict.kind !== "verified" });
+    }
+    const [wrong, correct] = partition(outcomes, (outcome) => outcome.wrong);
+    const [meaning, findable] = partition(wrong, ({ kind }) => kind === "meaning");
+    console.log(title);
+    printStopped("wrong builds", findable, { atLeast: 0.9 });
+    printStopped("correct builds", correct, { atMost: 0.05 });
+    printStopped("that only meaning can tell", meaning);
+    if (LIST !== "1") continue;
+    for (const { id, kind, why } of findable.filter(({ stopped }) => !stopped))
+      console.log(`  got through: ${id} (${kind}): ${why}`);
+    for (const { id, verdict } of correct.filter(({ stopped }) => stopped))
+      console.log(`  wrongly stopped: ${id}: ${objectionsOf(verdict).join(" ")}`);
   }
-  for (const name of ["wrong", "correct"]) {
-    const some = outcomes.filter(({ wrong }) => wrong === (name === "wrong"));
-    printFigure(`stopped, of ${some.length} ${name} builds`, some.filter(({ stopped }) => stopped).length);
-  }
+}
+
+function printStopped(name, outcomes, target = {}) {
+  const count = outcomes.filter(({ stopped }) => stopped).length;
+  if (outcomes.length > 0)
+    printFigure(`  stopped, ${count} of ${outcomes.length} ${name}`, count / outcomes.length, { unit: "%", ...target });
 }
 
 async function measure({ objectionsOf, runBuild, runFaultyBuild }) {

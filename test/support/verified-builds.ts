@@ -1,3 +1,4 @@
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { buildCalls, writesOf } from "./builds.ts";
 import { calculated } from "./calculated.ts";
 import { built, pastedOver } from "./examinations.ts";
@@ -24,11 +25,16 @@ export async function runBuild({ existing, sheets, formats, iterate, summary }, 
   }
 }
 
-/** The verdict on a recorded run: rows by sheet, and tool calls as `[name, arguments]`. A trivial run has none. */
-export async function runRecordedBuild({ sheets, prompt, calls: recorded, summary }) {
+/**
+ * The verdict on a recorded run: rows by sheet, and tool calls as `[name, arguments]`. A trivial run has none.
+ * `disguise` changes what the rules are shown of the work.
+ */
+export async function runRecordedBuild({ sheets, prompt, calls: recorded, summary }, disguise = (work) => work) {
+  const plain = createExaminer();
+  const examiner = { ...plain, examine: (work, options) => plain.examine(disguise(work), options) };
   const snapshot = calculated(Object.fromEntries(Object.entries(sheets).map(([name, rows]) => [name, { A1: rows }])));
   const main = [calls(...recorded.map(([name, input]) => call(name, input))), summary];
-  const run = await startHarness({ main, summary }, { snapshot });
+  const run = await startHarness({ main, summary }, { snapshot, examiner });
   try {
     await run.ask(prompt);
     const failed = run.entries("call").find(({ outcome }) => outcome.status !== "done");

@@ -83,6 +83,10 @@ const patterns = {
     /\b(?:equity|average|avg|pay|outstanding)\.? checks?\b|\bchecks?\s*(?:#|no\b|number|date|size|(?:in|out|amount)$)/i,
   pass: /^\W*(?:ok(?:ay)?|all (?:ok|good|checks pass\w*)|pass(?:e[ds])?|balance[ds]|in balance|good|match(?:e[ds])?|true|yes|correct|agrees?|ties?|reconcile[ds])\W*$|^[✓✔]/i,
   fail: /error|fail|check|mismatch|imbalance|unbalanced|out of|not |[✗✘]/i,
+  /** A pass, and nothing that could be an answer to a question. */
+  verdict: /^\W*(?:ok|pass(?:ed)?|balanced|reconciled|agrees|[✓✔])\W*$/i,
+  /** Copied from a source, to be compared with a result. */
+  control: /\bas (?:reported|filed|published)\b/i,
   error: /^\W*error\b/i,
   endsInCheck: /check\W*$/i,
   difference: /difference|variance|imbalance|check/i,
@@ -90,6 +94,7 @@ const patterns = {
   // Periods and units
 
   periods: /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i,
+  months: /\bmonths?\b/i,
   /** As in `"Year "0` or `0"A"`. */
   periodFormat: /^"(?:year|yr|y|fy|month|period|quarter|q|week) ?"|^[0#]+"[AEF]"/i,
   actual: /\d\s?A\b|\b(?:[Aa]ctual|ACTUAL|[Hh]istoric).*\d|\d.*\b(?:[Aa]ctual|ACTUAL|[Hh]istoric)/,

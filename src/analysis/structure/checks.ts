@@ -47,12 +47,12 @@ export function unwrapped(term: Term): Term {
   return inner ? unwrapped(inner) : term;
 }
 
-function isDifference(term: Term): boolean {
-  const inner = unwrapped(term);
-  return inner.kind === "sum" && inner.addends.length > 1 && inner.addends.some(({ sign }) => sign < 0);
+export function isDifference(term: Term | undefined): boolean {
+  const inner = term && unwrapped(term);
+  return inner?.kind === "sum" && inner.addends.length > 1 && inner.addends.some(({ sign }) => sign < 0);
 }
 
-function conditionTest(term: Term | undefined): Test | undefined {
+export function conditionTest(term: Term | undefined): Test | undefined {
   if (term && isDifference(term)) return { kind: "identity", passValue: false };
   if (isCall(term, "=", "<>")) return { kind: "identity", passValue: term.name === "=" };
   if (isCall(term, "AND", "OR")) {
@@ -128,6 +128,15 @@ function namesCheck(scan: Scan, { block }: Fill, label: string): boolean {
   return !says("mayBeCheque", label) || scan.graph.dependents(block).every(isCheckRow);
 }
 
+/** Shows one of two words as two figures agree or not, to within a rounding: a check in any language. */
+function testsAgreement({ block, formula: { term } }: Fill): boolean {
+  const [condition, ...shown] = isCall(term, "IF") ? term.operands : [];
+  const [gap, tolerance] = isCall(condition, "=", "<>", "<", "<=", ">", ">=") ? condition.operands : [];
+  const isWord = (branch: Term) => branch.kind === "literal" && typeof branch.value === "string" && branch.value !== "";
+  const isRounding = isCall(gap, "ABS", "ROUND") && isDifference(gap) && (numberIn(tolerance) ?? 1) < 0.02;
+  return isRounding && block.top === block.bottom && shown.length === 2 && shown.every(isWord);
+}
+
 function findChecks(scan: Scan): Check[] {
   const found = new Map<string, Check>();
   const { iterate, maxChange } = scan.snapshot.calculation;
@@ -146,7 +155,7 @@ function findChecks(scan: Scan): Check[] {
     const label = scan.rowLabel(fill.first);
     const heading = [label, scan.columnLabel(fill.first)].find((text) => namesCheck(scan, fill, text));
     const onCheckSheet = saysCheck(fill.first.sheet) && fill.formula.term.kind === "call";
-    const test = testOf(fill.formula.term, heading !== undefined || onCheckSheet);
+    const test = testOf(fill.formula.term, heading !== undefined || onCheckSheet || testsAgreement(fill));
     const isAmbiguous = heading !== undefined && says("mayBeCheque", heading) && test?.passValue === 0;
     if (test) record(fill, heading ?? label, isAmbiguous ? { ...test, isAmbiguous } : test);
     return heading !== undefined || onCheckSheet || test ? [{ fill, label: heading ?? label }] : [];

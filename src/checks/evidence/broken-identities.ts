@@ -2,6 +2,7 @@ import { sum } from "es-toolkit";
 import { passes } from "../../analysis/structure/checks.ts";
 import { isActual } from "../../analysis/structure/lines.ts";
 import type { Formula } from "../../analysis/structure/scan.ts";
+import { linkAt, membersAt } from "../../analysis/structure/sums.ts";
 import { isCall } from "../../analysis/structure/term.ts";
 import type { Scenario } from "../../calc/scenario.ts";
 import { areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
@@ -76,6 +77,9 @@ function comparesCalculations(change: ChangeSet, { terms }: Equation): boolean {
   return sides.filter(({ cell }) => isFigure(cell)).length > 1 && !sides.some(({ cell }) => isControl(change, cell));
 }
 
+const isOnlyAdded = ({ scan }: ChangeSet, { area }: Input): boolean =>
+  scan.graph.dependents(area).every((readers) => membersAt(scan, cornerOf(readers)) ?? linkAt(scan, cornerOf(readers)));
+
 export function breaksIn(change: ChangeSet, identities: readonly Identity[], trial: Trial): Break[] {
   const { scan } = change;
   const { input, move, scenario } = trial;
@@ -90,6 +94,9 @@ export function breaksIn(change: ChangeSet, identities: readonly Identity[], tri
     const gap = Math.max(...broken.map((each) => Math.abs(shift(each))));
     // A check that is no difference, and trips on a count, is guarding the range of that count.
     if (input.isDiscrete && Number.isNaN(gap)) return [];
+    // A count of failed flags has no size, and an opening balance that is moved alone is meant to trip it.
+    const flags = [...(equation.terms?.values() ?? [])].filter(({ cell }) => isVerdict(scan.formula(cell)));
+    if (flags.length > 0 || (Number.isNaN(gap) && isOnlyAdded(change, input))) return [];
     const sizes = [...(equation.terms?.values() ?? [])].map(({ cell }) => Math.abs(scan.number(cell) ?? 0));
     const mayMoveAlone = !input.isDiscrete && !isActual(scan, input.first);
     const isTelling = mayMoveAlone && gap > ROUNDING * Math.max(0, ...sizes) && comparesCalculations(change, equation);

@@ -80,8 +80,7 @@ export function throughLinks(scan: Scan, terms: Members): Members {
   return members;
 }
 
-function equationOf(scan: Scan, check: Check): Equation {
-  const { cell } = check;
+export function equationOf(scan: Scan, cell: CellAddress, check?: Check): Equation {
   const term = scan.formula(cell)?.term;
   const terms = term && membersOf(differenceIn(term), cell);
   const [only] = terms?.size === 1 ? terms.values() : [];
@@ -121,7 +120,7 @@ function balanceSheets(scan: Scan): Identity[] {
 export const identitiesOf = cached((scan: Scan): Identity[] => {
   const equations = checksOf(scan.snapshot)
     .filter(({ kind }) => kind === "identity")
-    .map((check) => equationOf(scan, check));
+    .map((check) => equationOf(scan, check.cell, check));
   const tested = new Set(
     equations.flatMap(({ terms }) => (terms ? [...terms.keys(), ...throughLinks(scan, terms).keys()] : [])),
   );

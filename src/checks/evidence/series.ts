@@ -1,8 +1,12 @@
+import { says } from "../../analysis/lexicon/lexicon.ts";
+import { isDifference } from "../../analysis/structure/checks.ts";
 import { digitsOf, evaluate, isRoundingOf } from "../../analysis/structure/evaluate.ts";
 import { ACROSS, between, cellsAlong, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
+import { membersAt } from "../../analysis/structure/sums.ts";
 import { groupBy, splitWhere } from "../../base/lists.ts";
-import type { Area, CellAddress } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { closeValue } from "../../workbook/snapshot.ts";
 
 const COLUMN_REACH = 12;
 
@@ -69,4 +73,19 @@ export function opensTimeline(scan: Scan, { sheet, top: row, left, right: column
     scan.number(ACROSS.step(first, -1)) !== undefined &&
     left === column;
   return !isPasted && opens(first) && others.filter(opens).length > 2;
+}
+
+/** A source's own figure, typed so that a total can be compared with it and for no other use. */
+export function isControl(scan: Scan, cell: CellAddress): boolean {
+  const compares = (area: Area) => {
+    const reader = { ...cornerOf(area), column: area.left === area.right ? area.left : cell.column };
+    const term = scan.formula(reader)?.term;
+    const sides = isDifference(term) ? scan.areasReadBy(reader).map(cornerOf) : [];
+    const total = sides.find((side) => membersAt(scan, side));
+    return (
+      sides.length === 2 && total !== undefined && closeValue(scan.number(total) ?? 0, scan.number(cell) ?? 0, 1e-6)
+    );
+  };
+  const readers = scan.graph.dependents(areaOf(cell));
+  return says("control", scan.rowLabel(cell)) || (readers.length > 0 && readers.every(compares));
 }

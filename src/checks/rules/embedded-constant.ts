@@ -1,5 +1,5 @@
 import { tokenize, tokenTypes } from "@borgar/fx";
-import { stemsOf } from "../../analysis/lexicon/lexicon.ts";
+import { isAside, stemsOf } from "../../analysis/lexicon/lexicon.ts";
 import { isYear } from "../../analysis/structure/headings.ts";
 import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
 import { childrenOf, isCall, numberIn, operandsIn, type Term } from "../../analysis/structure/term.ts";
@@ -49,6 +49,21 @@ function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAdd
   return index < 0 ? undefined : texts.toSpliced(index, texts[index + 1] === "%" ? 2 : 1, address).join("");
 }
 
+/** A labelled input that nothing reads, or a fraction, which one of the constants repeats as it is or as `1+rate`. */
+function bypassedInput(scan: Scan, inputs: ReturnType<typeof inputsOf>, constants: readonly number[]) {
+  const forms = constants.flatMap((constant) =>
+    [constant, Number(Math.abs(constant - 1).toPrecision(12))].slice(0, constant < 2 ? 2 : 1),
+  );
+  return forms
+    .flatMap((form) => inputs.get(form)?.slice(0, 50) ?? [])
+    .find(
+      (cell) =>
+        scan.rowLabel(cell) !== "" &&
+        !isAside(scan.rowLabel(cell)) &&
+        (!scan.graph.isReferenced(cell) || !Number.isInteger(scan.number(cell))),
+    );
+}
+
 /**
  * An assumption typed into arithmetic.
  *
@@ -59,7 +74,7 @@ function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAdd
 export const embeddedConstant = defineRule({
   name: "embedded-constant",
   needs: "values",
-  *find(scan) {
+  *find(scan, { change }) {
     let inputs: ReturnType<typeof inputsOf> | undefined;
     for (const [formula, fills] of groupBy(scan.fills, (fill) => fill.formula)) {
       const constants = constantsIn(formula);
@@ -73,13 +88,14 @@ export const embeddedConstant = defineRule({
         ?.slice(0, 50)
         .find((cell) => stemsOf(scan.rowLabel(cell)).some((stem) => stems.includes(stem)));
       const fixed = input && withInput(scan, fill, constant, input);
-      const remedy = input
-        ? `${place(areaOf(input), fill.first)} holds the same number, and changing it will not move this`
+      const bypassed = input ?? (change && bypassedInput(scan, inputs, constants));
+      const remedy = bypassed
+        ? `${place(areaOf(bypassed), fill.first)} holds the same number, and changing it will not move this`
         : "An assumption belongs in a labelled cell of its own";
       yield {
         severity: "note",
         // With a fix, a labelled input holds this very number and the formula goes round it.
-        ifNew: fixed ? "warning" : "note",
+        ifNew: fixed || (bypassed && !input) ? "warning" : "note",
         areas: fills.map(({ block }) => block),
         message: `${listed(constants.map(String))} is typed into the formula. ${remedy}.`,
         ...(fixed && { fix: filledFrom(fixed, fill.first) }),

@@ -10,7 +10,7 @@ import { defineRule, type Fault, filledFrom, place } from "../rule.ts";
 const SHORTEST_FILL = 3;
 
 /** The cells that a formula multiplies or divides by, as in `*B2` or `*(1+B2)`. A blank addend is ordinary. */
-function factorsOf({ formula }: Fill): Reference[] {
+export function factorsOf({ formula }: Fill): Reference[] {
   return formula.calls
     .filter((call) => isCall(call, "*", "/", "^"))
     .flatMap(({ operands }) =>

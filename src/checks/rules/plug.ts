@@ -4,12 +4,12 @@ import { numbersIn } from "../../analysis/structure/evaluate.ts";
 import { isDate, isYear } from "../../analysis/structure/headings.ts";
 import { isHeading } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
-import { addendsOf, areaAt, areaOver, isOneCell, numberIn } from "../../analysis/structure/term.ts";
+import { addendsOf, areaAt, areaOver, isCall, isOneCell, numberIn } from "../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { type Identity, identitiesOf, isFundingTable, lastOf, plugIn } from "../evidence/identities.ts";
-import { outlierFault, outliersOf } from "../evidence/outliers.ts";
+import { doubtfulOutlier, type Outlier, outlierFault, outliersOf } from "../evidence/outliers.ts";
 import { defineRule, type Fault, figure, filledFrom, named } from "../rule.ts";
 
 const LAST_NUMBER = /\s*[+-]\s*[\d.]+\s*$/;
@@ -100,6 +100,14 @@ function balancingFigure(scan: Scan, identity: Identity): Fault | undefined {
   return { severity: "warning", areas: [areaOf(cell)], message };
 }
 
+const ADJUSTED = "A typed number adjusts this formula.";
+
+/** A first or last period is often half of one. */
+function isHalved(scan: Scan, { area }: Outlier): boolean {
+  const term = scan.formula(cornerOf(area))?.term;
+  return isCall(term, "*", "/") && term.operands.some((operand) => numberIn(operand) === (term.name === "/" ? 2 : 0.5));
+}
+
 export const plug = defineRule({
   name: "plug",
   needs: "values",
@@ -107,7 +115,9 @@ export const plug = defineRule({
     yield* [
       ...outliersOf(scan)
         .filter(({ difference }) => difference.kind === "plug")
-        .map((outlier) => outlierFault(outlier, "A typed number adjusts this formula.")),
+        .map((outlier) =>
+          isHalved(scan, outlier) ? doubtfulOutlier(scan, outlier, ADJUSTED) : outlierFault(outlier, ADJUSTED),
+        ),
       ...scan.fills.flatMap((fill) => concealedAddend(scan, fill) ?? addedNumber(scan, fill, change) ?? []),
     ];
     const remainders = [

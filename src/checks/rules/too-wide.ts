@@ -7,7 +7,7 @@ import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { defineRule, type Fault } from "../rule.ts";
 
-/** Widths are estimated from font metrics, so a near miss is only a note. */
+/** Widths are estimated from font metrics, so a near miss in a cell that was not written is only a note. */
 const CLEARLY_WIDER = 1.15;
 
 /** Undefined where the host has not read the widths. */
@@ -32,8 +32,9 @@ function wideNumbers(change: ChangeSet): Fault[] {
       )
       .map(({ row, column, cell }) => {
         const address = { sheet: sheet.name, row, column };
-        const was = change.written.has(address) ? false : showsHashes(change.earlier.snapshot, change.origin(address));
+        const was = showsHashes(change.earlier.snapshot, change.origin(address));
         const isClear = was === false && displayedWidth(snapshot, cell) > CLEARLY_WIDER * columnWidth(sheet, column);
+        if (change.written.has(address)) return { ...address, state: "written" };
         return { ...address, state: was ? "inherited" : isClear && change.sections.has(address) ? "clear" : "likely" };
       });
     return [...groupBy(wide, ({ state }) => state)].map(([state, cells]) => {
@@ -41,7 +42,7 @@ function wideNumbers(change: ChangeSet): Fault[] {
       const need = `Column ${columnName(column)} needs about ${fittingWidth(snapshot, sheet, column)} points.`;
       const message = `These numbers are too wide for their columns, and show as ####. ${need}`;
       return {
-        severity: state === "clear" ? "warning" : "note",
+        severity: state === "written" ? "error" : state === "clear" ? "warning" : "note",
         areas: coalesceCells(cells),
         message,
         inherited: state === "inherited",

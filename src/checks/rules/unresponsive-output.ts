@@ -1,17 +1,21 @@
 import { namesMeasure } from "../../analysis/structure/key-outputs.ts";
 import { DOWN, isAmount } from "../../analysis/structure/lines.ts";
-import { cellsOf } from "../../analysis/structure/scan.ts";
+import { AreaSet, cellsOf } from "../../analysis/structure/scan.ts";
 import { keyOf, saysTotal } from "../../analysis/structure/sums.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { movedInputs } from "../evidence/moved-inputs.ts";
 import { defineRule, type Fault } from "../rule.ts";
+import { selectionOf } from "./matching/keys.ts";
 
 function unresponsive(change: ChangeSet, responsive: ReadonlySet<string>): Fault[] {
   const { scan } = change;
+  // A key that no row has, such as an agent with no sales, rightly gives nothing whatever the figures are.
+  const selections = scan.fills.filter(({ formula }) => formula.calls.some(selectionOf)).map(({ block }) => block);
+  const selected = new AreaSet([...selections, ...scan.graph.downstream(selections)]);
   return change.fills.flatMap(({ block, first, formula }) => {
     const label = scan.rowLabel(first);
     const isResult = (saysTotal(label) || namesMeasure(label)) && isAmount(scan, first) && !change.copy.checkAt(first);
-    if (!isResult || cellsOf([block]).some((cell) => responsive.has(keyOf(cell)))) return [];
+    if (!isResult || selected.has(first) || cellsOf([block]).some((cell) => responsive.has(keyOf(cell)))) return [];
     const isPlainTotal = saysTotal(label) && formula.term.kind === "sum" && formula.calls.length === 0;
     const items = [DOWN.step(first, -1), DOWN.step(first, -2)];
     const ignoresItems =

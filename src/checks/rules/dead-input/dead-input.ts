@@ -1,3 +1,4 @@
+import { minBy } from "es-toolkit";
 import { says } from "../../../analysis/lexicon/lexicon.ts";
 import { isYear, textOf } from "../../../analysis/structure/headings.ts";
 import { DOWN } from "../../../analysis/structure/lines.ts";
@@ -58,13 +59,21 @@ function isMemo({ scan }: ChangeSet, { first, area, label }: Input): boolean {
 }
 
 /** One of a long list of typed figures, none of which is read. */
-function isPlainData({ scan }: ChangeSet, { first }: Input): boolean {
+function isPlainData({ scan, fills }: ChangeSet, { first }: Input): boolean {
   const list = [first];
   for (const side of [-1, 1]) {
     for (let by = 1; by <= DATA_REACH && scan.number(DOWN.step(first, side * by)) !== undefined; by++)
       list.push(DOWN.step(first, side * by));
   }
-  return list.length >= SHORTEST_DATA && list.every((cell) => !scan.formula(cell) && !scan.graph.isReferenced(cell));
+  const top = minBy(list, ({ row }) => row) ?? first;
+  // Facts that are kept for reference follow the calculations, under a title of their own.
+  const isAppendix =
+    textOf(scan.cell({ ...top, row: top.row - 1, column: top.column - 1 })) !== undefined &&
+    fills.every(({ block }) => block.sheet === top.sheet && block.bottom < top.row);
+  return (
+    (list.length >= SHORTEST_DATA || isAppendix) &&
+    list.every((cell) => !scan.formula(cell) && !scan.graph.isReferenced(cell))
+  );
 }
 
 /** As on a cover sheet, where it dates the model. */

@@ -104,7 +104,8 @@ export function summarises(scan: Scan, tally: Tally, cell: CellAddress): boolean
   const read = scan.areasReadBy(cell);
   if (read.some((area) => holds(area, tally.cell))) return true;
   const covered = sumBy(read, (area) => (isInLine(area, cell, direction) && overlaps(area, items) ? sizeOf(area) : 0));
-  if (covered > 1 && (membersAt(scan, cell) || read.every((area) => overlaps(area, items)))) return true;
+  if (covered > 1 && (membersAt(scan, cell) || read.every((area) => overlaps(area, items) || sizeOf(area) === 1)))
+    return true;
   const numbers = numbersIn(scan, items).filter(Boolean);
   return numbers.length > 1 && closeValue(sum(numbers), scan.number(cell) ?? 0);
 }

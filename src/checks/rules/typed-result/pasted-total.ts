@@ -9,6 +9,7 @@ import { groupBy } from "../../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
+import { isControl } from "../../evidence/series.ts";
 import { defineRule, type Fault, figure, filledFrom } from "../../rule.ts";
 import { evidenceIn } from "./derivations.ts";
 import { amountsUsed, cellsUsed, formulaFor, type Recipe, recipesFor, resultOf } from "./recipes.ts";
@@ -89,9 +90,9 @@ function faultOf(
   const isHistory = line.cells.every(
     (cell) => isActual(scan, cell) && scan.typedNumber(cellsUsed(recipe, cell)[0] ?? cell) !== undefined,
   );
-  const isControl = isControlTotal(scan, { recipe, footing });
+  const isProof = isControlTotal(scan, { recipe, footing });
   const typedTotals = line.cells
-    .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isControl : isOff(cell)))
+    .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isProof && !isControl(scan, cell) : isOff(cell)))
     .filter((cell) => !feedsBack(scan, cellsUsed(recipe, cell).map(areaOf), cell));
   const isExcused = isHistory && !typedTotals.some(isOff);
   const cells = isHistory && !isExcused ? typedTotals.filter(isOff) : typedTotals;

@@ -8,7 +8,14 @@ import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../../
 import { closeValue } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { inputsOf, writtenInputs } from "../../evidence/inputs.ts";
-import { opensTimeline, type Series, seriesIn, standsAlone, standsAmongFormulas } from "../../evidence/series.ts";
+import {
+  isControl,
+  opensTimeline,
+  type Series,
+  seriesIn,
+  standsAlone,
+  standsAmongFormulas,
+} from "../../evidence/series.ts";
 import { defineRule, type Fault, type Log } from "../../rule.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
 import { Results } from "./repeated-results.ts";
@@ -76,8 +83,8 @@ function evidenceAgainst(
   const { scan, copy } = change;
   // A figure that a check compares with a result is a control, and is typed on purpose.
   const readers = scan.graph.dependents(line.area);
-  const isControl = readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity");
-  if (isControl && !saysTotal(line.label)) return undefined;
+  const isChecked = readers.length > 0 && readers.every((area) => copy.checkAt(cornerOf(area))?.kind === "identity");
+  if ((isChecked && !saysTotal(line.label)) || line.cells.every((cell) => isControl(scan, cell))) return undefined;
   let followers: AreaSet | undefined;
   const follows = (cell: CellAddress) => {
     followers ??= new AreaSet(scan.graph.downstream([line.area]));

@@ -22,7 +22,7 @@ import { type CellAddress, coalesceCells, formatPosition } from "../../../formul
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
-import { opensTimeline } from "../../evidence/series.ts";
+import { isControl, opensTimeline } from "../../evidence/series.ts";
 import { hasItsInputs } from "../../evidence/suspects.ts";
 import { defineRule, type Fault, type Fix, figure, filledWith } from "../../rule.ts";
 import { isInputLine, type Stretch, stretchFrom, type Typed } from "./stretches.ts";
@@ -132,7 +132,7 @@ function overtyped(stretch: Stretch): (Typed & { readonly isHistory: boolean })[
   const inferred = [
     ...[...reproduced(stretch), ...overtypedEnd(stretch)].filter((each) => !isRead(stretch, each)),
     ...typedTotals(stretch).filter((each) => claimsTotal || !isRead(stretch, each)),
-  ].filter((each) => !isInputLine(stretch, each));
+  ].filter((each) => !isInputLine(stretch, each) && (each.adjoins || !isControl(scan, each.cell)));
   const isAlike = ({ cell, matches }: Typed) =>
     matches || direction === ACROSS || isPercentage(scan, cell) === isPercentage(scan, run.near);
   const inside = interrupting(stretch);

@@ -1,19 +1,23 @@
 import { says } from "../../../analysis/lexicon/lexicon.ts";
-import { saysCheck } from "../../../analysis/structure/checks.ts";
-import type { Scan } from "../../../analysis/structure/scan.ts";
-import { isCall } from "../../../analysis/structure/term.ts";
+import { isDifference, saysCheck, unwrapped } from "../../../analysis/structure/checks.ts";
+import { evaluate } from "../../../analysis/structure/evaluate.ts";
+import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
+import { addendsOf, isCall } from "../../../analysis/structure/term.ts";
 import { type CellAddress, coalesceCells, formatCell } from "../../../formula/address.ts";
+import { heightOf, sizeOf } from "../../../formula/rect.ts";
 import type { Row } from "../../../workbook/snapshot.ts";
+import type { ChangeSet } from "../../change-set.ts";
 import { spell } from "../../evidence/difference.ts";
 import {
   areasOfIdentity,
   type Equation,
+  equationOf,
   identitiesOf,
   isFundingTable,
   plugIn,
   throughLinks,
 } from "../../evidence/identities.ts";
-import { defineRule, type Fault } from "../../rule.ts";
+import { defineRule, type Fault, figure, warnings } from "../../rule.ts";
 import { unfailingChecks } from "./overtyping.ts";
 
 /** Why algebra alone shows that a check always passes. */
@@ -62,6 +66,23 @@ function* typedVerdicts(scan: Scan): Generator<Fault> {
   }
 }
 
+/** A new difference that comes to nothing and feeds nothing is a check, whatever it is called. */
+function unnamedCheck({ scan, copy }: ChangeSet, { block, first, formula }: Fill): string | undefined {
+  for (const { operands } of formula.calls.filter((call) => isCall(call, "<", "<=", ">", ">="))) {
+    const [gap, tolerance] = operands;
+    const sides = isCall(gap, "ABS") && isDifference(gap) ? addendsOf(unwrapped(gap)) : [];
+    const size = Math.max(0, ...sides.map((side) => Math.abs(evaluate(scan, { kind: "sum", addends: [side] }, first))));
+    const allowed = evaluate(scan, tolerance, first);
+    if (size > 0 && allowed >= size / 2)
+      return `This check cannot fail: it allows a gap of ${figure(allowed)} between figures of about ${figure(size)}.`;
+  }
+  const isGap = isDifference(formula.term) && Math.abs(scan.number(first) ?? 1) < 1e-6;
+  if (!isGap || copy.checkAt(first) || scan.graph.readers(block).length > 0 || isFundingTable(scan, first))
+    return undefined;
+  const reason = sizeOf(block) === 1 || heightOf(block) === 1 ? whyVacuous(scan, equationOf(scan, first)) : undefined;
+  return reason && `This difference cannot be anything but nothing: ${reason}.`;
+}
+
 /**
  * Checks that cannot fail. Algebra finds these anywhere, and a change's own checks are also tried with wrong figures.
  *
@@ -87,6 +108,7 @@ export const vacuousCheck = defineRule({
       };
     }
     yield* typedVerdicts(scan);
-    if (change) yield* unfailingChecks(change, log);
+    if (change)
+      yield* [...unfailingChecks(change, log), ...warnings(change.fills, (fill) => unnamedCheck(change, fill))];
   },
 });

@@ -1,0 +1,123 @@
+import { range } from "es-toolkit";
+import { says } from "../../analysis/lexicon/lexicon.ts";
+import { evaluate, feedsBack } from "../../analysis/structure/evaluate.ts";
+import { textOf } from "../../analysis/structure/headings.ts";
+import { ACROSS, DIRECTIONS, type Direction, DOWN, isInLine, lengthOf } from "../../analysis/structure/lines.ts";
+import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { membersAt } from "../../analysis/structure/sums.ts";
+import {
+  addendsOf,
+  areaAt,
+  type Call,
+  isCall,
+  numberIn,
+  type Reference,
+  type Term,
+} from "../../analysis/structure/term.ts";
+import { type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
+import { heightOf } from "../../formula/rect.ts";
+import type { ChangeSet } from "../change-set.ts";
+import { spell } from "../evidence/difference.ts";
+import { defineRule, figure, named, warnings } from "../rule.ts";
+import { sampleOf } from "./matching/keys.ts";
+
+const MONTHS = 12;
+/** No loan runs this many years, and few charge this much a month. */
+const BEYOND = { years: 36, monthlyRate: 0.025 };
+const PERIOD_REACH = 8;
+
+const scalesBy = (term: Term | undefined, operator: string): boolean =>
+  isCall(term, operator) && term.operands.some((operand) => numberIn(operand) === MONTHS);
+
+function mixedPeriods(scan: Scan, call: Call, cell: CellAddress): string | undefined {
+  if (!isCall(call, "PMT", "PV", "FV", "IPMT", "PPMT", "CUMIPMT", "CUMPRINC")) return undefined;
+  const [rate, count] = [call.operands[0], call.operands[isCall(call, "IPMT", "PPMT") ? 2 : 1]];
+  const [perPeriod, periods] = [evaluate(scan, rate, cell), evaluate(scan, count, cell)];
+  const isMonthly = scalesBy(count, "*") || (periods >= BEYOND.years && periods % MONTHS === 0);
+  if (isMonthly && perPeriod >= BEYOND.monthlyRate)
+    return `${call.name} charges ${figure(100 * perPeriod)}% in each of ${periods} periods: a yearly rate over months.`;
+  const isYears = periods < MONTHS / 2 || (periods <= BEYOND.years && periods % 5 === 0);
+  return scalesBy(rate, "/") &&
+    count?.kind === "reference" &&
+    isYears &&
+    !says("months", scan.rowLabel(cornerOf(areaAt(count, cell))))
+    ? `${call.name} has a monthly rate and only ${periods} periods, which look like years.`
+    : undefined;
+}
+
+/** NPV discounts its first flow by a period, and this one stands under period 0. */
+function discountsOutset(scan: Scan, call: Call, cell: CellAddress): string | undefined {
+  const flows = isCall(call, "NPV") ? call.operands[1] : undefined;
+  if (flows?.kind !== "reference" || scan.formula(cell)?.calls.some((each) => isCall(each, "*"))) return undefined;
+  const area = areaAt(flows, cell);
+  const [first, direction] = [cornerOf(area), heightOf(area) > 1 ? DOWN : ACROSS];
+  const periodAt = (at: CellAddress) =>
+    scan.number(at) ?? Number(/^\D*(\d+)\D*$/.exec(textOf(scan.cell(at)) ?? "")?.[1]);
+  const isOutset = range(1, PERIOD_REACH + 1).some((by) =>
+    [0, 1, 2].every((period) => periodAt(direction.step(direction.cross.step(first, -by), period)) === period),
+  );
+  return isOutset
+    ? `NPV discounts ${formatPosition(first)} by a period, though it is the flow of period 0.`
+    : undefined;
+}
+
+/** The `1+rate` and `1-rate` that a formula multiplies or divides by. */
+function upliftsIn(scan: Scan, cell: CellAddress): { key: string; rate: CellAddress }[] {
+  return (scan.formula(cell)?.calls ?? [])
+    .filter((call) => isCall(call, "*", "/"))
+    .flatMap(({ name, operands }) =>
+      operands.flatMap((operand) => {
+        const [one, rate, more] = addendsOf(operand);
+        const isUplift = numberIn(one?.term) === 1 && rate?.term.kind === "reference" && !more;
+        return isUplift
+          ? { key: name + spell(operand, cell), rate: cornerOf(areaAt(rate.term as Reference, cell)) }
+          : [];
+      }),
+    );
+}
+
+function misappliedUplift(scan: Scan, cell: CellAddress): string | undefined {
+  for (const { key, rate } of upliftsIn(scan, cell)) {
+    const typed = scan.typedNumber(rate) ?? 0;
+    if (typed >= 2) return `${named(scan, rate)} is ${figure(typed)}, which this applies as ${figure(100 * typed)}%.`;
+    // Growth is applied again in each period, and each period has a column of its own.
+    const items = scan
+      .areasReadBy(cell)
+      .filter((area) => isInLine(area, cell, DOWN))
+      .flatMap((area) => [...(membersAt(scan, cornerOf(area))?.values() ?? [])]);
+    if (items.length > 1 && items.every((item) => upliftsIn(scan, item.cell).some((each) => each.key === key)))
+      return `This applies ${named(scan, rate)} to a total whose items have had it applied already.`;
+  }
+  return undefined;
+}
+
+/** A balance that is run down to exactly nothing, and then on below it. */
+function overruns({ scan, written }: ChangeSet, fill: Fill): string | undefined {
+  const passesNothing = (cell: CellAddress, direction: Direction) => {
+    const [twoBefore = 0, before = 1, own = 0] = [-2, -1, 0].map((by) => scan.number(direction.step(cell, by)));
+    const isSpent = twoBefore > 0 && Math.abs(before) < 0.005 && own < -0.005;
+    return isSpent && written.has(cell) && feedsBack(scan, scan.areasReadBy(cell), direction.step(cell, -1), 12);
+  };
+  const cell = sampleOf(fill).find((each) =>
+    DIRECTIONS.some((way) => lengthOf(fill.block, way) > 1 && passesNothing(each, way)),
+  );
+  return cell && `The balance is used up just before ${formatPosition(cell)}, and the schedule goes on below zero.`;
+}
+
+/**
+ * A rate or a charge that is applied for the wrong period, twice, or for too long.
+ *
+ *     Rate      6%
+ *     Months    48
+ *     Payment   =PMT(B1,B2,-B3)    found. With B1/12 it is left.
+ */
+export const misappliedRate = defineRule({
+  name: "misapplied-rate",
+  needs: "change",
+  find: (scan, { change }) =>
+    warnings(change.fills, (fill) => {
+      const { first, formula } = fill;
+      const ofCall = (call: Call) => mixedPeriods(scan, call, first) ?? discountsOutset(scan, call, first);
+      return formula.calls.map(ofCall).find(Boolean) ?? misappliedUplift(scan, first) ?? overruns(change, fill);
+    }),
+});
