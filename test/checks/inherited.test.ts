@@ -94,7 +94,7 @@ test("a line added above a total that does not take it in is the work's fault", 
 test.each([
   ["an identity that the work breaks", books(), "S!B2", [[9]], { severity: "error", inherited: false }],
   ["one that failed already", books(8), "S!B2", [[9]], { inherited: true }],
-  ["a limit", books(), "S!B1", [[4], [4]], { severity: "note", inherited: false }],
+  ["a limit", books(), "S!B1", [[4], [4]], { rule: "flipped-check", severity: "warning", inherited: false }],
   [
     "a new check of old figures",
     built({

@@ -81,7 +81,7 @@ export function isControl(scan: Scan, cell: CellAddress): boolean {
     const reader = { ...cornerOf(area), column: area.left === area.right ? area.left : cell.column };
     const term = scan.formula(reader)?.term;
     const sides = isDifference(term) ? scan.areasReadBy(reader).map(cornerOf) : [];
-    const total = sides.find((side) => membersAt(scan, side));
+    const total = sides.find((side) => Math.abs(side.row - cell.row) === 1 && membersAt(scan, side));
     return (
       sides.length === 2 && total !== undefined && closeValue(scan.number(total) ?? 0, scan.number(cell) ?? 0, 1e-6)
     );

@@ -96,8 +96,7 @@ function* partedTotals(change: ChangeSet): Generator<Fault> {
 export const flippedCheck = defineRule({
   name: "flipped-check",
   needs: "change",
-  *find(scan, { change, log }) {
-    log.checked.push("Comparisons and equal totals, for outcomes that the work turned.");
+  *find(scan, { change }) {
     for (const fill of scan.fills)
       if (sizeOf(fill.block) <= LARGEST_FILL && change.affected.overlaps(fill.block))
         yield* compact([flipped(change, fill)]);

@@ -4,7 +4,7 @@ import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { ACROSS, DIRECTIONS, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { keyOf, linkAt, membersAt } from "../../analysis/structure/sums.ts";
-import { areaAt, isCall, numberIn, referencesIn, type Term } from "../../analysis/structure/term.ts";
+import { areaAt, childrenOf, isCall, numberIn, referencesIn, type Term } from "../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatPosition } from "../../formula/address.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/snapshot.ts";

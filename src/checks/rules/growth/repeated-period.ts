@@ -51,6 +51,7 @@ export const repeatedPeriod = defineRule({
       const shown = shownIn(scan.snapshot, cell, scan.cell(cell)?.value ?? null).replace(/^(\d),(\d{3})$/, "$1$2");
       yield {
         severity: "warning",
+        sharesCells: true,
         areas: [areaOf(cell)],
         message: `The period ${quote(shown)} appears twice in this timeline.`,
       };

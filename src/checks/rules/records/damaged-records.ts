@@ -20,9 +20,10 @@ function torn(change: ChangeSet, { columns }: List): Fault | undefined {
   const now = (cell: CellAddress) => entryOf(change.scan.cell(cell));
   const was = (cell: CellAddress) => entryOf(change.earlierCell(cell));
   const kept = columns.filter((cells) => sorted(cells.map(now)) === sorted(cells.map(was)));
-  // Two entries may be swapped on purpose, without the rest of their column being written.
+  // Two entries may be swapped on purpose, unless that is what sorting their column does.
+  const isAscending = (cells: readonly CellAddress[]) => JSON.stringify(cells.map(now)) === sorted(cells.map(now));
   const isReordered = (cells: readonly CellAddress[]) =>
-    cells.filter((cell) => now(cell) !== was(cell)).length > (cells.every((cell) => change.written.has(cell)) ? 0 : 2);
+    cells.filter((cell) => now(cell) !== was(cell)).length > (isAscending(cells) ? 0 : 2);
   const moved = kept.find(isReordered);
   if (!moved) return undefined;
   const pairs = (cells: readonly CellAddress[], read: typeof now) =>
