@@ -149,8 +149,8 @@ test("nonsense keeps keys matching, and no word", () => {
 test("typing over the sample's formulas names them, and the checks that fail", () => {
   const { objections } = examinedEdits(sampleWorkbook(), editsOf({ Income: { D7: [1, 2, 3, 4, 5] } }));
   expect(objections).toContainEqual(expect.objectContaining({ rule: "lost-formula", cells: ["Income!D7:H7"] }));
-  const checks = objections.filter(({ rule }) => rule === "failing-check" || rule === "flipped-check");
-  expect(checks.map(({ message }) => message).join()).toMatch(/check/i);
+  const turned = objections.filter(({ rule }) => rule === "flipped-check");
+  expect(turned.flatMap(({ cells }) => cells)).toEqual(["Checks!D7:H7", "Checks!C12"]);
 });
 
 test("an inserted and copied period is ignored by the next, and appears twice", async () => {
