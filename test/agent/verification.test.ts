@@ -53,7 +53,7 @@ describe("a model that declares success early", () => {
   test("cannot slip a write in with its summary", async () => {
     const app = await harness({
       main: [addMargin],
-      look: "Margin is 9 (Model!B5).",
+      look: "Margin is 0.9 (Model!B5).",
       summary: [calls(write("Model!B2", [[0, 0]]), spawn(["builder", "Break it"])), "Summary."],
     });
     await app.ask("Add a margin.");

@@ -17,7 +17,7 @@ function* patternsIn(node, isPattern = false) {
 
 /** Names of functions and errors are in capitals, and flags such as "giu" stand alone. */
 const hasWord = (pattern) =>
-  !/^[gimsu]+$/.test(pattern) && /[a-z]{3}/.test(pattern.replace(/\\p\{\w+\}|\\.|\(\?<\w+>|\[[^\]]*\]/g, " "));
+  !/^[gimsu]+$/.test(pattern) && /[a-z]{3}/.test(pattern.replace(/\\p\{[\w=]+\}|\\.|\(\?<\w+>|\[[^\]]*\]/g, " "));
 const wordPatterns = (code) => [...patternsIn(parseAst(code, { lang: "ts" }))].filter(hasWord);
 
 test("a pattern of words is told from one of symbols", () => {
