@@ -1,16 +1,16 @@
 import { raceSignal } from "race-signal";
 import archivistPrompt from "../../playbooks/roles/archivist.md?raw";
-import type { Message, Usage } from "../model/model.ts";
+import { type Message, ModelError } from "../model/model.ts";
+import { CHARACTERS_PER_TOKEN, promptTokens, tokensIn } from "../model/tokens.ts";
 import { addUsage } from "../model/usage.ts";
 import { specOf } from "./arguments.ts";
+import { type Bill, enterBill } from "./cost.ts";
 import { type Entry, entriesOf } from "./entries.ts";
 import { messagesOf, sinceCompaction, toMessages } from "./messages.ts";
 import { describeChecklist, describePlan } from "./plan.ts";
 import type { Agent, Run } from "./run.ts";
 
 const ASSUMED_CONTEXT_TOKENS = 128_000;
-const CHARACTERS_PER_TOKEN = 3;
-const TOKENS_PER_IMAGE = 1_500;
 // Shares of the context: when to compact, how much recent work stays whole, and how much the archivist reads at once.
 const FULL = 0.8;
 const RECENT = 0.2;
@@ -24,14 +24,6 @@ function asText(message: Message): string {
   return `[${message.role}] ${message.text}${calls.join("")}`;
 }
 
-function tokensIn(messages: readonly Message[]): number {
-  const images = messages.flatMap((message) => ("images" in message ? (message.images ?? []) : [])).length;
-  return (
-    messages.reduce((sum, message) => sum + asText(message).length, 0) / CHARACTERS_PER_TOKEN +
-    images * TOKENS_PER_IMAGE
-  );
-}
-
 const contextOf = async ({ signal }: Run, { model }: Agent): Promise<number> =>
   (await raceSignal(model.facts(), signal)).contextTokens ?? ASSUMED_CONTEXT_TOKENS;
 
@@ -40,10 +32,7 @@ function tokensUsed(thread: readonly Entry[], agent: Agent): number {
   const index = thread.findLastIndex(({ kind }) => kind === "reply" || kind === "compaction");
   const last = thread[index];
   if (last?.kind === "reply" && last.usage) return last.usage.inputTokens + tokensIn(toMessages(thread.slice(index)));
-  return (
-    (agent.system.length + JSON.stringify(agent.tools.map(specOf)).length) / CHARACTERS_PER_TOKEN +
-    tokensIn(messagesOf(thread))
-  );
+  return promptTokens({ system: agent.system, tools: agent.tools.map(specOf), messages: messagesOf(thread) });
 }
 
 export async function compactIfFull(run: Run, agent: Agent): Promise<void> {
@@ -98,19 +87,28 @@ function keptWhole(thread: readonly Entry[], recent: readonly Entry[]): string[]
 async function summarise(run: Run, agent: Agent, text: string, pieceTokens: number) {
   const size = Math.ceil(pieceTokens * CHARACTERS_PER_TOKEN);
   let notes = "";
-  let usage: Usage | undefined;
-  for (let start = 0; start < text.length; start += size) {
-    const piece = `${notes && `Your notes so far:\n${notes}\n\n`}The conversation:\n${text.slice(start, start + size)}`;
-    const reply = await agent.model.ask({
-      system: archivistPrompt,
-      messages: [{ role: "user", text: piece }],
-      tools: [],
-      signal: run.signal,
-    });
-    notes = reply.text.trim() || `${notes}\n${NO_NOTES}`.trim();
-    usage = start === 0 ? reply.usage : addUsage(usage, reply.usage);
+  let bill: Bill = {};
+  const pay = ({ usage, estimate }: Bill) => {
+    bill = { usage: addUsage(bill.usage, usage), estimate: addUsage(bill.estimate, estimate) };
+  };
+  try {
+    for (let start = 0; start < text.length; start += size) {
+      const piece = `${notes && `Your notes so far:\n${notes}\n\n`}The conversation:\n${text.slice(start, start + size)}`;
+      const reply = await agent.model.ask({
+        system: archivistPrompt,
+        messages: [{ role: "user", text: piece }],
+        tools: [],
+        signal: run.signal,
+      });
+      notes = reply.text.trim() || `${notes}\n${NO_NOTES}`.trim();
+      pay(reply);
+    }
+  } catch (error) {
+    if (error instanceof ModelError) pay(error);
+    enterBill(run, agent, bill);
+    throw error;
   }
-  return { notes, usage };
+  return { notes, ...bill };
 }
 
 /** Replaces the older part of a thread with the archivist's notes. False when there is too little to gain. */
@@ -130,7 +128,7 @@ export async function compact(
   }
   run.transcript.setActivity(agent.thread, { doing: "compacting", draft: "" });
   try {
-    const { notes, usage } = await summarise(
+    const { notes, ...bill } = await summarise(
       run,
       agent,
       [summary ?? "", ...older.map(asText)].join("\n\n"),
@@ -140,9 +138,15 @@ export async function compact(
       `[Crossfoot] Notes that stand for the earlier part of this conversation:\n${notes}`,
       ...keptWhole(thread, entries.slice(start)),
     ];
-    run.transcript.add("compaction", { text: text.join("\n\n"), keepFrom: entries[start]?.id, usage }, agent.thread);
-    return true;
+    run.transcript.add(
+      "compaction",
+      { text: text.join("\n\n"), keepFrom: entries[start]?.id, model: agent.model.id, ...bill },
+      agent.thread,
+    );
   } finally {
     run.transcript.setActivity(agent.thread, undefined);
   }
+  // Not between the pieces: notes that were broken off would be paid for again after each Continue.
+  await run.checkSpending(agent.model, run.signal);
+  return true;
 }

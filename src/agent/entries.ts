@@ -51,6 +51,8 @@ export interface ReplyEntry extends Stamp {
   readonly model: string;
   readonly reasoning?: Reasoning;
   readonly usage?: Usage;
+  /** What a cap counts where the endpoint reported no usage. */
+  readonly estimate?: Usage;
   readonly imagesDropped?: true;
 }
 
@@ -238,10 +240,12 @@ export interface NoticeEntry extends Stamp {
   readonly resume?: "retry" | "continue";
   /** Set when the model's endpoint is the cause, so that Settings can be offered. */
   readonly failure?: ModelFailure;
+  /** The model that the spending cap has no price for, so that one can be asked for. */
+  readonly unpriced?: { readonly id: string; readonly key: string };
 }
 
 /** From here on the model gets `text` in place of the thread's entries before `keepFrom`. */
-export interface CompactionEntry extends Stamp {
+export interface CompactionEntry extends Stamp, Partial<Pick<ReplyEntry, "model" | "estimate">> {
   readonly kind: "compaction";
   readonly text: string;
   /** Absent when nothing earlier is kept. */

@@ -5,3 +5,13 @@ export class Halt extends Error {
 
 /** A Halt of the whole run, whichever agent met it. */
 export class Pause extends Halt {}
+
+/** The spending cap cannot count a model's requests. */
+export class Unpriced extends Pause {
+  constructor(
+    message: string,
+    readonly model: { readonly id: string; readonly key: string },
+  ) {
+    super(message);
+  }
+}

@@ -1,7 +1,7 @@
 import { messageOf } from "../base/wording.ts";
 import { ModelError } from "../model/model.ts";
 import type { NoticeEntry, Stamp } from "./entries.ts";
-import { Halt } from "./halt.ts";
+import { Halt, Unpriced } from "./halt.ts";
 
 export const causeOf = (thrown: unknown, signal: AbortSignal): unknown => (signal.aborted ? signal.reason : thrown);
 
@@ -11,7 +11,8 @@ export const isStop = (cause: unknown): boolean => cause instanceof DOMException
 export function noticeOf(thrown: unknown, signal: AbortSignal): Omit<NoticeEntry, keyof Stamp | "kind"> {
   const error = causeOf(thrown, signal);
   if (isStop(error)) return { tone: "info", text: "Stopped.", resume: "continue" };
-  if (error instanceof Halt) return { tone: "warning", text: `Paused. ${error.message}`, resume: "continue" };
+  const unpriced = error instanceof Unpriced ? error.model : undefined;
+  if (error instanceof Halt) return { tone: "warning", text: `Paused. ${error.message}`, resume: "continue", unpriced };
   const failure = error instanceof ModelError ? error.failure : undefined;
   return { tone: "error", text: messageOf(error), resume: "retry", failure };
 }

@@ -3,6 +3,7 @@ import { ModelError, type Reply, type ToolCall } from "../model/model.ts";
 import { specOf } from "./arguments.ts";
 import { endedRun, enterCalls, resumeCalls, type SettledCall, settleCalls } from "./calls.ts";
 import { compact, compactIfFull } from "./compaction.ts";
+import { enterBill } from "./cost.ts";
 import { type Entry, entriesOf, type ReplyEntry } from "./entries.ts";
 import { Halt } from "./halt.ts";
 import { messagesOf } from "./messages.ts";
@@ -46,9 +47,9 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
   const failures = new Map<string, number>();
   for (let turnsLeft = maxTurns - 1; turnsLeft >= 0; turnsLeft--) {
     run.signal.throwIfAborted();
-    run.checkSpending();
+    await run.checkSpending(agent.model, run.signal);
     agent.beforeTurn?.(turnsLeft);
-    const { text, calls, reasoning, usage, imagesDropped } = await askWithinContext(run, agent);
+    const { text, calls, reasoning, usage, estimate, imagesDropped } = await askWithinContext(run, agent);
     const withheld = (agent.holdsText?.() ?? false) && mayReportResults(agent, text, calls);
     const fields = {
       text,
@@ -56,6 +57,7 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
       model: agent.model.id,
       reasoning,
       usage,
+      estimate,
       imagesDropped: imagesDropped || undefined,
     };
     const reply = run.transcript.add("reply", fields, agent.thread);
@@ -96,13 +98,7 @@ async function askWithinContext(run: Run, agent: Agent): Promise<Reply> {
       return await ask(run, agent);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      // A failed request can still have been billed.
-      if (error.usage)
-        run.transcript.add(
-          "reply",
-          { text: "", withheld: true, failed: true, model: agent.model.id, usage: error.usage },
-          agent.thread,
-        );
+      enterBill(run, agent, error);
       if (error.failure !== "overflow" || compactions === COMPACTIONS_PER_TURN) throw error;
       if (!(await compact(run, agent, { keepRecent: compactions === 0, overflowed: true }))) throw error;
     }

@@ -32,8 +32,8 @@ export interface Run extends Session {
   readonly news?: string;
   /** Ends the run as Stop does, but for this cause. */
   interrupt(cause: unknown): void;
-  /** Called before each model request, a sub-agent's too. Throws a Halt once the spending cap is reached. */
-  checkSpending(): void;
+  /** Called before each model request, a sub-agent's too. Rejects with a Pause once a cap is reached, or cannot count. */
+  checkSpending(model: Model, signal: AbortSignal): Promise<void>;
 }
 
 /** Who makes tool calls: a model, or the command line. */

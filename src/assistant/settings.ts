@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { modelChoiceSchema } from "../model/choice.ts";
+import { modelChoiceSchema, statedFactsSchema } from "../model/choice.ts";
 
 export const DEFAULT_TURN_LIMIT = 40;
 
@@ -14,6 +14,10 @@ export const settingsSchema = z.object({
   rememberedSubagentModel: modelChoiceSchema.optional(),
   /** US dollars after which a run pauses, its sub-agents included. */
   spendingCap: z.number().positive().optional(),
+  /** Likewise in tokens, sent and received. It needs no price. */
+  tokenCap: z.number().int().positive().optional(),
+  /** By `modelKey`, so that it also serves the included model and those that agent files name. */
+  stated: z.record(z.string(), statedFactsSchema).optional(),
   /** The main agent's turns after which a run pauses. */
   turnLimit: z.number().int().positive().default(DEFAULT_TURN_LIMIT),
 });

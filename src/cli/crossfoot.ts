@@ -2,7 +2,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
 import { messageOf } from "../base/wording.ts";
-import { EFFORTS } from "../model/choice.ts";
+import { EFFORTS, type Price } from "../model/choice.ts";
 import { report, UsageError } from "./terminal.ts";
 
 function numberFrom(least: number, most: number, whole: boolean) {
@@ -25,17 +25,27 @@ const attach = () =>
 const out = () =>
   new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
 
-const spendingCap = () =>
-  new Option("--spending-cap <dollars>", "stop once the run has cost this much").argParser(
-    numberFrom(0.0001, 1e6, false),
+function priceFrom(text: string): Price {
+  const [input, output, cachedInput, ...more] = text.split(",").map(numberFrom(0, 1e6, false));
+  if (input !== undefined && output !== undefined && more.length === 0) return { input, output, cachedInput };
+  throw new InvalidArgumentError(
+    "Give US dollars per million tokens in and out, as in 3,15, or with cached ones, 3,15,0.30.",
   );
+}
+
+const withCaps = (command: Command): Command =>
+  command
+    .option("--spending-cap <dollars>", "stop once the run has cost this much", numberFrom(0.0001, 1e6, false))
+    .option("--token-cap <tokens>", "stop once the run has sent and received this many", numberFrom(1, 1e12, true));
 
 const withModelOptions = (command: Command): Command =>
   command
     .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL); the key is OPENAI_API_KEY")
     .option("--model <id>", "the model (default: CROSSFOOT_MODEL)")
     .option("--subagent-model <id>", "the model for sub-agents and the Reviewer (default: inherit)")
-    .addOption(new Option("--effort <level>", "reasoning effort").choices(EFFORTS));
+    .addOption(new Option("--effort <level>", "reasoning effort").choices(EFFORTS))
+    .option("--price <in,out[,cached]>", "the model's price, in US dollars per million tokens", priceFrom)
+    .option("--subagent-price <in,out[,cached]>", "the same for --subagent-model", priceFrom);
 
 const exitWith = (status: number): void => {
   process.exitCode = status;
@@ -68,14 +78,15 @@ program
   .action(async (address, options) => exitWith(await (await import("./manifest.ts")).manifest(address, options)));
 
 withModelOptions(
-  program.command("run <file> <prompt>").description("have the agent work on a workbook, and verify its work"),
+  withCaps(
+    program.command("run <file> <prompt>").description("have the agent work on a workbook, and verify its work"),
+  ),
 )
   .option("--plan", "read-only: the agent answers or submits a plan")
   .addOption(approve())
   .addOption(attach())
   .addOption(out())
   .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
-  .addOption(spendingCap())
   .option("--json", "print one event a line")
   .action(async (file, prompt, options) => exitWith(await (await import("./run.ts")).run(file, prompt, options)));
 
@@ -95,9 +106,12 @@ program
   .action(async (files, options) => exitWith(await (await import("./audit.ts")).auditFiles(files, options)));
 
 withModelOptions(
-  program.command("review <file>").description("have models read a workbook for faults, and prove and price each fix"),
+  withCaps(
+    program
+      .command("review <file>")
+      .description("have models read a workbook for faults, and prove and price each fix"),
+  ),
 )
-  .addOption(spendingCap())
   .option("--json", "print one line of JSON")
   .option("--report <file>", "also write the review as one HTML page")
   .action(async (file, options) => exitWith(await (await import("./review.ts")).reviewFile(file, options)));

@@ -2,26 +2,30 @@ import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.ts";
+import type { Caps } from "../agent/cost.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
 import type { AgentFile } from "../assistant/library/agent-file.ts";
+import type { Settings } from "../assistant/settings.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
 import { messageOf } from "../base/wording.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
 import { type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
-import { type ModelChoice, sameHost } from "../model/choice.ts";
+import { type ModelChoice, modelKey, type Price, sameHost } from "../model/choice.ts";
 import { PROVIDERS, providerFor } from "../model/providers.ts";
 import { report, UsageError } from "./terminal.ts";
 import { openWith } from "./workbook-file.ts";
 
-export interface ModelOptions {
+export interface ModelOptions extends Caps {
   readonly baseUrl?: string;
   readonly model?: string;
   readonly subagentModel?: string;
   readonly effort?: ModelChoice["effort"];
+  readonly price?: Price;
+  readonly subagentPrice?: Price;
 }
 
 /** From the options, then the environment. Undefined if neither names a model. */
-export function chosenModels(options: ModelOptions): { model: ModelChoice; subagentModel?: ModelChoice } | undefined {
+export function chosenModels(options: ModelOptions): (Partial<Settings> & { model: ModelChoice }) | undefined {
   const { OPENAI_BASE_URL, OPENAI_API_KEY = "", CROSSFOOT_MODEL } = process.env;
   const id = options.model || CROSSFOOT_MODEL;
   if (!id) return undefined;
@@ -36,7 +40,14 @@ export function chosenModels(options: ModelOptions): { model: ModelChoice; subag
     );
   const model = { provider: providerFor(baseUrl), baseUrl, apiKey, model: id, effort: options.effort };
   const inherits = !options.subagentModel || options.subagentModel === "inherit";
-  return { model, subagentModel: inherits ? undefined : { ...model, model: options.subagentModel } };
+  const subagentModel = inherits ? undefined : { ...model, model: options.subagentModel };
+  const { price, subagentPrice, spendingCap, tokenCap } = options;
+  if (subagentPrice && !subagentModel) throw new UsageError("--subagent-price needs --subagent-model.");
+  const stated = {
+    ...(subagentModel && { [modelKey(subagentModel)]: { price: subagentPrice } }),
+    [modelKey(model)]: { price },
+  };
+  return { model, subagentModel, stated, spendingCap, tokenCap };
 }
 
 export function requireModels(options: ModelOptions): NonNullable<ReturnType<typeof chosenModels>> {

@@ -14,7 +14,6 @@ import { requireWritable, writeFile } from "./workbook-file.ts";
 export interface ReviewOptions extends ModelOptions {
   readonly json?: boolean;
   readonly report?: string;
-  readonly spendingCap?: number;
 }
 
 function printReview(file: string, result: ReviewReport): void {
@@ -41,7 +40,7 @@ export async function reviewFile(file: string, options: ReviewOptions): Promise<
   const { assistant } = await openAssistantOn(file);
   const { chat, setup } = assistant;
   const { review } = assistant.findings;
-  await setup.save({ ...setup.settings.get(), ...models, spendingCap: options.spendingCap });
+  await setup.save({ ...setup.settings.get(), ...models });
 
   review.progress.listen((now) => {
     if (now.stage === "estimating") report(`Auditing ${file}`, "dim");

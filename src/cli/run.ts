@@ -21,7 +21,6 @@ export interface RunOptions extends ModelOptions {
   readonly out?: string;
   readonly json?: boolean;
   readonly maxTurns?: number;
-  readonly spendingCap?: number;
 }
 
 /** Writes an entry's line whenever it has a new one. */
@@ -81,7 +80,6 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
     ...settings,
     ...models,
     turnLimit: options.maxTurns ?? settings.turnLimit,
-    spendingCap: options.spendingCap,
   });
   if (options.plan) chat.setMode("plan");
   answerCards(chat, options.approve);

@@ -10,8 +10,8 @@ import type { ModelFacts } from "./model.ts";
 import { exchange } from "./transport.ts";
 
 const LIST_MS = 15_000;
-/** Short, because a model's first request waits for its facts. */
-const FACTS_MS = 5000;
+
+const hasNoList = (error: unknown) => error instanceof Fault && ["not-an-api", "unknown-model"].includes(error.kind);
 
 /** The models that an endpoint offers, by id. Empty if it has no list. Rejects with a ModelError. */
 export async function listModels(endpoint: Endpoint, signal = new AbortController().signal): Promise<ModelFacts[]> {
@@ -21,16 +21,22 @@ export async function listModels(endpoint: Endpoint, signal = new AbortControlle
     signal.throwIfAborted();
     return detailed.sort((first, second) => first.id.localeCompare(second.id));
   } catch (error) {
-    if (error instanceof Fault && ["not-an-api", "unknown-model"].includes(error.kind)) return [];
+    if (hasNoList(error)) return [];
     throw explain(error, endpoint);
   }
 }
 
-/** Whatever the endpoint will say of one model. Never fails. */
-export async function factsOf(choice: ModelChoice): Promise<ModelFacts> {
-  const signal = AbortSignal.timeout(FACTS_MS);
-  const models = await fetchModels(choice, signal).catch(() => []);
-  return detailsFrom(choice, signal)(models.find(({ id }) => id === choice.model) ?? { id: choice.model });
+/** Whatever the endpoint will say of one model. Never fails, but says when it is worth asking again. */
+export async function factsOf(
+  choice: ModelChoice,
+  signal: AbortSignal,
+): Promise<{ facts: ModelFacts; isComplete: boolean }> {
+  const models = await fetchModels(choice, signal).catch((error) => (hasNoList(error) ? [] : undefined));
+  const facts = await detailsFrom(
+    choice,
+    signal,
+  )(models?.find(({ id }) => id === choice.model) ?? { id: choice.model });
+  return { facts, isComplete: models !== undefined && !signal.aborted };
 }
 
 async function fetchJson(endpoint: Endpoint, route: string, signal: AbortSignal, body?: JsonObject): Promise<unknown> {

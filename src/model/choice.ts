@@ -32,6 +32,20 @@ export const modelChoiceSchema = endpointSchema.extend({
 });
 export type ModelChoice = z.infer<typeof modelChoiceSchema>;
 
+const dollars = z.number().nonnegative();
+
+/** US dollars per million tokens. */
+const priceSchema = z.object({ input: dollars, output: dollars, cachedInput: dollars.optional() });
+export type Price = z.infer<typeof priceSchema>;
+
+/** What the user says of a model, since few endpoints do. */
+export const statedFactsSchema = z.object({ price: priceSchema.optional() });
+export type StatedFacts = z.infer<typeof statedFactsSchema>;
+
+/** Names one model at one address. The same id elsewhere may be another model, at another price. */
+export const modelKey = ({ model, baseUrl }: ModelChoice): string =>
+  `${model} at ${baseUrl.replace(/\/*(\?.*)?$/, "")}`;
+
 /** Scheme, name and port. A key belongs to one, and an address that cannot be read is no host at all. */
 export function sameHost(one: string, other: string): boolean {
   const origin = URL.parse(one)?.origin ?? "null";

@@ -33,7 +33,7 @@ export async function testConnection(
     signal,
   });
   // Looked up afresh, since a local server knows its real context only once the model is loaded.
-  const facts = await factsOf(choice);
+  const { facts } = await factsOf(choice, signal);
   const callsTools = reply.calls.some(({ name }) => name === CONFIRM.name);
   const outcome = callsTools
     ? `Connected. ${model.id} can call tools.`

@@ -1,4 +1,4 @@
-import type { Effort, ModelChoice, ProviderId } from "./choice.ts";
+import { type Effort, type ModelChoice, modelKey, type ProviderId } from "./choice.ts";
 import type { ModelFacts } from "./model.ts";
 
 /** How to reach an endpoint, whatever the model. */
@@ -11,13 +11,15 @@ interface Access {
   readonly idPrefix?: string;
   /** Longer where a model can think, or read its prompt, without sending a byte. */
   readonly idleMs?: number;
+  /** A reply may say what it cost, even where no price is listed. */
+  readonly mayBill?: true;
 }
 
 /** Node's fetch gives up by itself after five silent minutes. */
 const PATIENT_MS = 290_000;
 
 export const ACCESS: Readonly<Partial<Record<ProviderId, Access>>> = {
-  openrouter: { headers: { "x-openrouter-title": "Crossfoot" } },
+  openrouter: { headers: { "x-openrouter-title": "Crossfoot" }, mayBill: true },
   openai: { idleMs: PATIENT_MS },
   azure: { idleMs: PATIENT_MS },
   anthropic: {
@@ -29,6 +31,7 @@ export const ACCESS: Readonly<Partial<Record<ProviderId, Access>>> = {
   gemini: { idPrefix: "models/", idleMs: PATIENT_MS },
   ollama: { idleMs: PATIENT_MS },
   lmstudio: { idleMs: PATIENT_MS },
+  custom: { mayBill: true },
 };
 
 /** How to word a request for one model. It starts from the tables below, and adaptations.ts corrects it. */
@@ -90,7 +93,7 @@ export function dialectFor(choice: ModelChoice, facts: ModelFacts): Dialect {
   const plain: Dialect = {
     api: "chat",
     model: choice.model,
-    maker: `${choice.model} at ${choice.baseUrl.replace(/\/*(\?.*)?$/, "")}`,
+    maker: modelKey(choice),
     effort: choice.effort,
     effortField: "reasoning_effort",
     // The cap counts against the context, so it must leave most of that to the prompt.

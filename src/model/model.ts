@@ -1,3 +1,5 @@
+import type { Price } from "./choice.ts";
+
 export interface ToolCall {
   readonly id: string;
   readonly name: string;
@@ -68,6 +70,8 @@ export interface Reply {
   readonly reasoning?: Reasoning;
   /** Absent when the endpoint reports none. */
   readonly usage?: Usage;
+  /** Our own count, in place of a usage that is absent. */
+  readonly estimate?: Usage;
   /** The request had images, and this model was sent the text alone. */
   readonly imagesDropped: boolean;
 }
@@ -78,14 +82,17 @@ export interface ModelFacts {
   readonly vision?: boolean;
   readonly contextTokens?: number;
   readonly maxOutputTokens?: number;
-  /** US dollars per million tokens. */
-  readonly price?: { readonly input: number; readonly output: number; readonly cachedInput?: number };
+  readonly price?: Price;
 }
 
 export interface Model {
   readonly id: string;
+  /** Its `modelKey`. */
+  readonly key: string;
   /** Never fails. `vision` turns false once the model has refused an image. */
   facts(): Promise<ModelFacts>;
+  /** False if the next request's cost would be unknown. It first asks again for a list that did not come. */
+  isPriced(signal: AbortSignal): Promise<boolean>;
   /** Retries what is worth retrying. Rejects with a ModelError, or with the signal's reason when stopped. */
   ask(request: ModelRequest): Promise<Reply>;
 }

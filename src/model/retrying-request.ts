@@ -13,6 +13,7 @@ import { readResponses } from "./responses/reply.ts";
 import { responsesRequest } from "./responses/request.ts";
 import { type RetryPolicy, waitBeforeRetry } from "./retry.ts";
 import { portableSchema } from "./schema.ts";
+import { estimateUsage } from "./tokens.ts";
 import { exchange } from "./transport.ts";
 import { addUsage, readUsage } from "./usage.ts";
 
@@ -54,7 +55,7 @@ export class RetryingRequest {
       } else {
         return {
           ...result,
-          ...(this.usage && { usage: this.usage }),
+          ...(this.usage ? { usage: this.usage } : { estimate: estimateUsage(this.request, result) }),
           imagesDropped: this.hasImages && !dialect.images,
         };
       }

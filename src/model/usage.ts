@@ -1,8 +1,9 @@
+import type { Price } from "./choice.ts";
 import { amountAt, at } from "./json.ts";
-import type { ModelFacts, Usage } from "./model.ts";
+import type { Usage } from "./model.ts";
 
 /** Reads the `usage` object of either API. The endpoint's own figure for the cost outranks the listed price. */
-export function readUsage(usage: unknown, price: ModelFacts["price"]): Usage | undefined {
+export function readUsage(usage: unknown, price: Price | undefined): Usage | undefined {
   const inputTokens = amountAt(usage, "prompt_tokens", "input_tokens");
   const written = amountAt(usage, "completion_tokens", "output_tokens");
   if (inputTokens === undefined || written === undefined) return undefined;
@@ -27,7 +28,7 @@ function billedCost(usage: unknown): number | undefined {
   return cost === undefined || upstream === undefined ? undefined : cost + upstream;
 }
 
-function listedCost(tokens: Usage, { input, output, cachedInput = input }: NonNullable<ModelFacts["price"]>): number {
+export function listedCost(tokens: Usage, { input, output, cachedInput = input }: Price): number {
   const fresh = tokens.inputTokens - tokens.cachedTokens;
   return (fresh * input + tokens.cachedTokens * cachedInput + tokens.outputTokens * output) / 1e6;
 }

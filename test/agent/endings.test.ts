@@ -109,12 +109,6 @@ test("an unknown price is shown as unknown", async () => {
   expect(app.entries("notice")[0].text).toContain("price unknown");
 });
 
-test("a cap that cannot be counted says so", async () => {
-  const app = await harness({ main: [read, read] }, { settings: { spendingCap: 1 } });
-  await app.ask("Go.");
-  expect(app.entries("notice")).toMatchObject([{ tone: "warning", text: expect.stringContaining("cannot count") }]);
-});
-
 test("Retry after a failure loses nothing and repeats nothing", async () => {
   const app = await harness({ main: [addMargin, { status: 402 }] });
   await app.ask("Add a margin.");

@@ -12,6 +12,27 @@ async function withModel(speakers) {
   return { shell, server: await shell.useModel(speakers) };
 }
 
+describe("caps", () => {
+  const read = { ...calls(call("get_selection")), usage: { inputTokens: 100_000, outputTokens: 0 } };
+
+  test.each([
+    [["--spending-cap", "0.5"], 1, /no price for scripted.*--price.*--token-cap/],
+    [["--spending-cap", "0.5", "--price", "3,15"], 2, /spent \$0\.60/],
+    [["--token-cap", "250000"], 3, /used 300,000 tokens/],
+  ])("%j pauses after %i", async (options, requests, message) => {
+    const { shell, server } = await withModel({ main: read });
+    const { status, progress } = await shell.run("run", "in.xlsx", "Go", ...options);
+    expect([status, server.requests.length]).toEqual([1, requests]);
+    expect(progress).toMatch(message);
+  });
+
+  test.each(["3", "3,", "3,15,1,1", "$3,$15"])("--price %s is a wrong call", async (price) => {
+    const { shell, server } = await withModel({});
+    expect((await shell.run("run", "in.xlsx", "Go", "--price", price)).status).toBe(2);
+    expect(server.received).toEqual([]);
+  });
+});
+
 describe("crossfoot run", () => {
   test("prints the summary and verdict, saves to --out, and leaves the input alone", async () => {
     const { shell } = await withModel({ main: [addMargin, "HELD BACK"], summary: "Added a margin.\u001b[2J" });

@@ -143,7 +143,7 @@ describe("the watchdog", () => {
       response.end(`data: ${JSON.stringify(chunk({ content: "Late" }, "stop"))}\n\n`);
     });
     const { ask } = await modelOn([], { baseUrl, policy: { idleMs: 1000, retries: 0 } });
-    expect(await ask()).toEqual({ text: "Late", calls: [], imagesDropped: false });
+    expect(await ask()).toMatchObject({ text: "Late", calls: [] });
   });
 
   test.each([

@@ -140,7 +140,7 @@ export class Runner {
   private launch({ id, work }: Pick<Run, "id" | "work">, body: (run: Run) => Promise<boolean>): void {
     const { setup, inbox } = this.services;
     const transcript = this.session.transcript.forRun(id);
-    const checkSpending = spendingCheck(transcript, () => setup.settings.get().spendingCap);
+    const checkSpending = spendingCheck(transcript, () => setup.settings.get());
     const stopper = new AbortController();
     this.stopper = stopper;
     this.running.set(true);

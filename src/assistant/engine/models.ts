@@ -1,7 +1,7 @@
 import type { Roster } from "../../agent/delegation.ts";
 import type { Role } from "../../agent/role.ts";
 import { listModels } from "../../model/catalog.ts";
-import type { ModelChoice } from "../../model/choice.ts";
+import { type ModelChoice, modelKey, type StatedFacts } from "../../model/choice.ts";
 import { connect as connectOverHttp } from "../../model/connect.ts";
 import { type Model, ModelError } from "../../model/model.ts";
 import type { Setup } from "../assistant.ts";
@@ -21,7 +21,7 @@ export function rosterOf(agents: AgentLibrary, models: Models): Roster {
   };
 }
 
-export type Connect = (choice: ModelChoice) => Model;
+export type Connect = (choice: ModelChoice & StatedFacts) => Model;
 
 /** Other agents' shorthand for a family of models, which no endpoint takes as an id. */
 const SHORTHAND = /^(sonnet|opus|haiku|fast)$/i;
@@ -64,8 +64,9 @@ export class Models {
   }
 
   private modelOf(choice: ModelChoice): Model {
-    const key = JSON.stringify([choice.provider, choice.baseUrl, choice.apiKey, choice.model, choice.effort]);
-    const model = this.connected.get(key) ?? this.connect(choice);
+    const stated = this.setup.settings.get().stated?.[modelKey(choice)];
+    const key = JSON.stringify([choice.provider, choice.baseUrl, choice.apiKey, choice.model, choice.effort, stated]);
+    const model = this.connected.get(key) ?? this.connect({ ...choice, ...stated });
     this.connected.set(key, model);
     return model;
   }

@@ -96,9 +96,9 @@ export function readSections(run: Run, { tasks, model }: ReviewPlan, onRead: (re
     if (run.signal.aborted) return unread(section, "stopped", "the review was stopped.");
     if (fatal !== undefined) return unread(section, "failed", `an earlier request failed. ${fatal}`);
     try {
-      run.checkSpending();
+      await run.checkSpending(model, run.signal);
     } catch (error) {
-      return unread(section, "stopped", messageOf(error));
+      return unread(section, "stopped", run.signal.aborted ? "the review was stopped." : messageOf(error));
     }
     const report = await runSubagent(run, { role: READER, model, task, name: `${READER.title} ${index + 1}` });
     if (report.error instanceof ModelError && FATAL.includes(report.error.failure)) fatal = report.text;

@@ -3,6 +3,7 @@ import { type NoticeEntry, standingNotice } from "../../agent/entries.ts";
 import { usePane, useStore, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Markdown } from "../prose/markdown.tsx";
+import { CapOffer } from "../settings/stated-facts.tsx";
 import { useSharedStyles } from "../styles.ts";
 
 const RESUME_NAMES = { retry: "Retry", continue: "Continue" } as const;
@@ -17,6 +18,7 @@ export function NoticeRow({ entry }: { entry: NoticeEntry }) {
     <Callout tone={entry.tone}>
       <div className={shared.stack}>
         <Markdown text={entry.text} />
+        {stands && entry.unpriced && <CapOffer model={entry.unpriced} />}
         {stands && (
           <div className={shared.row}>
             {entry.resume && (

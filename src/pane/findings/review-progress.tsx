@@ -1,14 +1,24 @@
 import { Button, makeStyles, mergeClasses, ProgressBar } from "@fluentui/react-components";
-import { formatDollars } from "../../agent/cost.ts";
-import { describeEstimate } from "../../assistant/review/report.ts";
+import { compact } from "es-toolkit";
+import { type Caps, formatCount, formatDollars } from "../../agent/cost.ts";
+import { describeEstimate, type Estimate } from "../../assistant/review/report.ts";
 import { counted } from "../../base/wording.ts";
-import { useAssistant, useStore, useStorePart } from "../context.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
 
 const useStyles = makeStyles({ root: { padding: "8px" } });
 
 const WORDS = { estimating: "Dividing the workbook into sections", proving: "Trying each fix on a copy" };
+
+function describeCaps({ spendingCap, tokenCap }: Caps, { dollars }: Estimate): string {
+  const caps = compact([
+    spendingCap && dollars !== undefined && formatDollars(spendingCap),
+    tokenCap && `${formatCount(tokenCap)} tokens`,
+  ]);
+  if (caps.length > 0) return `It stops at your cap of ${caps.join(" or ")}. `;
+  return spendingCap ? "Your spending cap stops it early, unless you enter a price or a token cap in Settings. " : "";
+}
 
 /** A review before it has a result: its estimate, which the user accepts or not, and then how far it has got. */
 export function ReviewProgress() {
@@ -18,7 +28,7 @@ export function ReviewProgress() {
   const { review } = findings;
   const now = useStore(review.progress);
   const running = useStore(chat.running);
-  const cap = useStorePart(setup.settings, ({ spendingCap }) => spendingCap);
+  const settings = useStore(setup.settings);
   if (now.stage === "idle") return null;
   if (now.stage === "failed") return <Problem text={now.reason} />;
 
@@ -34,10 +44,7 @@ export function ReviewProgress() {
       <div role="status">
         {now.stage === "ready" ? (
           <>
-            {describeEstimate(now.estimate)}{" "}
-            {cap !== undefined &&
-              now.estimate.dollars !== undefined &&
-              `It stops at your cap of ${formatDollars(cap)}. `}
+            {describeEstimate(now.estimate)} {describeCaps(settings, now.estimate)}
             Code then tries each fix on a copy. Nothing is changed.
           </>
         ) : now.stage === "reading" ? (

@@ -1,56 +1,20 @@
-import { Button, Field, Input, makeStyles, Select, tokens } from "@fluentui/react-components";
+import { Button, Field, makeStyles, mergeClasses, Select, tokens } from "@fluentui/react-components";
 import { useState } from "react";
 import { DEFAULT_TURN_LIMIT } from "../../assistant/settings.ts";
 import { usePane } from "../context.ts";
-import { useAction } from "../use-action.ts";
+import { useSharedStyles } from "../styles.ts";
 import { ModelForm } from "./model-form.tsx";
+import { NumberSetting } from "./number-setting.tsx";
+import { StatedFactsSettings, TokenCapSetting } from "./stated-facts.tsx";
 import { useSettings } from "./use-settings.ts";
 
 const useStyles = makeStyles({
   nested: { paddingLeft: "10px", borderLeft: `2px solid ${tokens.colorNeutralStroke2}` },
 });
 
-interface NumberProps {
-  label: string;
-  hint: string;
-  /** What an empty field means. */
-  placeholder: string;
-  whole?: boolean;
-  value: number | undefined;
-  onChange: (value: number | undefined) => Promise<void>;
-}
-
-/** A number above zero, saved on Enter or on leaving the field. */
-function NumberSetting({ label, hint, placeholder, whole, value, onChange }: NumberProps) {
-  const [typed, setTyped] = useState<string>();
-  const { run, problem } = useAction();
-
-  async function save() {
-    if (typed === undefined) return;
-    const text = typed.trim();
-    const isNumber = (whole ? /^\d{1,6}$/ : /^\d{0,6}\.?\d{1,4}$/).test(text) && Number(text) > 0;
-    if (text !== "" && !isNumber)
-      throw new Error(`Not saved. Enter a ${whole ? "whole number above zero" : "number above zero, as in 2.50"}.`);
-    await onChange(text === "" ? undefined : Number(text));
-    setTyped(undefined);
-  }
-
-  return (
-    <Field label={label} size="small" hint={hint} validationMessage={problem}>
-      <Input
-        inputMode={whole ? "numeric" : "decimal"}
-        placeholder={placeholder}
-        value={typed ?? String(value ?? "")}
-        onChange={(_, data) => setTyped(data.value)}
-        onBlur={() => run(save)}
-        onKeyDown={({ key }) => key === "Enter" && run(save)}
-      />
-    </Field>
-  );
-}
-
 function SubagentModel() {
   const styles = useStyles();
+  const shared = useSharedStyles();
   const { report } = usePane();
   const { settings, usesIncluded, change } = useSettings();
   const [isChoosing, setChoosing] = useState(false);
@@ -87,7 +51,7 @@ function SubagentModel() {
         </Button>
       )}
       {isSeparate && (
-        <div className={styles.nested}>
+        <div className={mergeClasses(shared.stack, styles.nested)}>
           <ModelForm
             name="Subagent model"
             saveLabel="Save"
@@ -95,6 +59,7 @@ function SubagentModel() {
             suggested={settings.model && { ...settings.model, model: "" }}
             onSave={(subagentModel, entered) => change({ subagentModel }, entered)}
           />
+          {settings.subagentModel && <StatedFactsSettings choice={settings.subagentModel} />}
         </div>
       )}
     </>
@@ -108,16 +73,18 @@ export function AdvancedSection() {
       <SubagentModel />
       <NumberSetting
         label="Spending cap per run (US$)"
-        hint="A run pauses here, sub-agents included. It needs an endpoint that gives prices."
+        hint="A run pauses here, sub-agents included. It needs the model's price."
         placeholder="No cap"
+        kind="amount"
         value={settings.spendingCap}
         onChange={(spendingCap) => change({ spendingCap })}
       />
+      <TokenCapSetting />
       <NumberSetting
         label="Turn limit"
         hint="A run pauses after this many requests by the main agent."
         placeholder={String(DEFAULT_TURN_LIMIT)}
-        whole
+        kind="whole"
         value={settings.turnLimit}
         onChange={(turnLimit = DEFAULT_TURN_LIMIT) => change({ turnLimit })}
       />

@@ -2,6 +2,7 @@ import { Radio, RadioGroup } from "@fluentui/react-components";
 import { useState } from "react";
 import { usePane } from "../context.ts";
 import { ModelForm } from "./model-form.tsx";
+import { StatedFactsSettings } from "./stated-facts.tsx";
 import { useSettings } from "./use-settings.ts";
 
 export function ModelSection() {
@@ -9,6 +10,7 @@ export function ModelSection() {
   const { settings, includedModel, usesIncluded, change } = useSettings();
   const [isChoosingOwn, setChoosingOwn] = useState(false);
   const showsOwn = isChoosingOwn || !usesIncluded;
+  const shown = showsOwn ? settings.model : includedModel;
 
   function choose(own: boolean) {
     setChoosingOwn(own);
@@ -35,6 +37,7 @@ export function ModelSection() {
           onSave={(model, entered) => change({ model, preferOwnModel: true }, entered)}
         />
       )}
+      {shown && <StatedFactsSettings choice={shown} />}
     </>
   );
 }
