@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { partition } from "es-toolkit";
 import { audit } from "../../src/checks/audit.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
 import { areasOverlap, parseArea } from "../../src/formula/address.ts";
@@ -14,27 +15,52 @@ const overlap = (a, b) => areasOf(a).some((one) => areasOf(b).some((other) => ar
 const finds = (finding, fault) =>
   areasOf(finding).reduce((size, area) => size + sizeOf(area), 0) <= MOST_CELLS && overlap(finding, fault);
 
-/** Prints totals only, so that the rules cannot be fitted to single faults. */
-export async function run(dataFolder) {
-  const models = Object.entries(JSON.parse(readFileSync(join(dataFolder, "faults.json"), "utf8")));
-  const [known, raised] = [[], []];
-  for (const [file, { faults, sound }] of models.filter(([, model]) => model.read_in_full)) {
-    const report = audit(await readWorkbook(readFileSync(join(dataFolder, file)), file));
-    const findings = report.findings.filter(({ severity }) => severity !== "note");
-    for (const fault of faults) known.push({ ...fault, isFound: findings.some((finding) => finds(finding, fault)) });
-    for (const finding of findings) {
-      const isHarmful =
-        finding.fix !== undefined && sound.some((cells) => cells.harmful_fix && overlap(finding, cells));
-      raised.push({ isRight: faults.some((fault) => finds(finding, fault)), isHarmful });
-    }
-  }
-  const printShare = (name, items, key) => {
+/** Editions of one model, known by their names. */
+const NEAR_COPIES = [/^course_retirement_/, /^packt_(?:3stmt|wazobia|workings)_/];
+
+/** By file name, even places are for study and odd ones are held out. Near-copies follow the first of them. */
+export function halvesOf(files) {
+  const names = files.map((file) => basename(file)).sort();
+  const isStudied = (file) => {
+    const copies = NEAR_COPIES.find((pattern) => pattern.test(basename(file)));
+    return names.findIndex((name) => (copies ? copies.test(name) : name === basename(file))) % 2 === 0;
+  };
+  const [study, heldOut] = partition(files, isStudied);
+  return { study, "held-out": heldOut };
+}
+
+async function score(dataFolder, file, { faults, sound }) {
+  const report = audit(await readWorkbook(readFileSync(join(dataFolder, file)), file));
+  const findings = report.findings.filter(({ severity }) => severity !== "note");
+  return {
+    known: faults.map((fault) => ({ ...fault, isFound: findings.some((finding) => finds(finding, fault)) })),
+    raised: findings.map((finding) => ({
+      isRight: faults.some((fault) => finds(finding, fault)),
+      isHarmful: finding.fix !== undefined && sound.some((cells) => cells.harmful_fix && overlap(finding, cells)),
+    })),
+  };
+}
+
+function printTotals(half, scores) {
+  const [known, raised] = ["known", "raised"].map((key) => scores.flatMap((each) => each[key]));
+  const printShare = (name, items, key, atLeast) => {
     const count = items.filter((item) => item[key]).length;
-    printFigure(`${name}, ${count} of ${items.length}`, count / items.length, { unit: "%" });
+    printFigure(`${half}: ${name}, ${count} of ${items.length}`, count / items.length, { atLeast, unit: "%" });
   };
   const material = known.filter((fault) => fault.material);
-  printShare("Faults found", known, "isFound");
-  printShare("Material faults found", material, "isFound");
-  printShare("Errors and warnings that are on a fault", raised, "isRight");
-  printFigure("Harmful fixes", raised.filter(({ isHarmful }) => isHarmful).length);
+  printShare("faults found", known, "isFound", 0.4);
+  printShare("material faults found", material, "isFound");
+  printShare("errors and warnings on a fault", raised, "isRight", 0.7);
+  printFigure(`${half}: harmful fixes`, raised.filter(({ isHarmful }) => isHarmful).length, { atMost: 0 });
+}
+
+/** Prints totals only, so that no rule can be fitted to the held-out half. `HALF=study` leaves that half unopened. */
+export async function run(dataFolder) {
+  const models = JSON.parse(readFileSync(join(dataFolder, "faults.json"), "utf8"));
+  for (const [half, files] of Object.entries(halvesOf(Object.keys(models)))) {
+    if ((process.env.HALF ?? half) !== half) continue;
+    const scores = [];
+    for (const file of files) if (models[file].read_in_full) scores.push(await score(dataFolder, file, models[file]));
+    printTotals(half, scores);
+  }
 }
