@@ -98,12 +98,12 @@ class ShapeInference {
     const name = functionName(call);
     if (name === undefined || this.definitionsOf(name).length > 0) return ANY;
     const shapes = call.arguments.map((child, index) =>
-      this.shapeOf(child, intersectsInside(name, index, intersecting, true)),
+      this.shapeOf(child, intersectsInside(call, index, intersecting, true)),
     );
     const lifted = shapes.map((shape, index) => {
       const parameter = parameterOf(name, index);
       if (parameter === "value" || (parameter === "branch" && name !== "XLOOKUP")) {
-        return this.asValues([shape], intersectsInside(name, index, intersecting, true) && parameter === "value");
+        return this.asValues([shape], intersectsInside(call, index, intersecting, true) && parameter === "value");
       }
       return SINGLE;
     });

@@ -1,6 +1,6 @@
 import { parseStructRef, stringifyStructRef, tokenize, tokenTypes } from "@borgar/fx";
 import { sameName } from "./address.ts";
-import { hidePaths } from "./paths.ts";
+import { escapeColumns, hidePaths } from "./paths.ts";
 
 export interface TableReference {
   /** Absent in a formula inside the table that does not name it. */
@@ -21,7 +21,8 @@ export function mapTableReferences(
   change: (reference: TableReference) => TableReference | string | undefined,
 ): string {
   if (!(isInside && formula.includes("[")) && !formula.toLowerCase().includes(table.toLowerCase())) return formula;
-  const { text, restore } = hidePaths(formula);
+  const readable = escapeColumns(formula);
+  const { text, restore } = hidePaths(readable);
   const texts = tokenize(text).map(({ type, value }) => {
     const isBare = type === tokenTypes.REF_NAMED && sameName(value, table);
     const parsed = isBare ? { table: value } : type === tokenTypes.REF_STRUCT ? parseStructRef(value) : undefined;
@@ -31,5 +32,6 @@ export function mapTableReferences(
     if (isBare) return changed.table;
     return stringifyStructRef({ ...changed, columns: [...changed.columns], sections: [...changed.sections] });
   });
-  return restore(texts.join(""));
+  const rewritten = restore(texts.join(""));
+  return rewritten === readable ? formula : rewritten;
 }

@@ -1,4 +1,5 @@
 import { fixTokenRanges, isWhitespace, type Token, tokenize } from "@borgar/fx";
+import { escapeColumns } from "./paths.ts";
 
 function spell({ type, value }: Token): string {
   if (type === "string") return value;
@@ -6,7 +7,7 @@ function spell({ type, value }: Token): string {
 }
 
 const normalForm = (formula: string): string[] =>
-  fixTokenRanges(tokenize(formula, { negativeNumbers: false }))
+  fixTokenRanges(tokenize(escapeColumns(formula), { negativeNumbers: false }))
     .filter((token) => !isWhitespace(token))
     .map(spell);
 

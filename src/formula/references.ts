@@ -164,7 +164,7 @@ function argumentPlace(call: CallExpression, index: number, outer: Place, origin
   const name = functionName(call) ?? "";
   const { ordinary, variables } = outer;
   // A LAMBDA that is called on the spot takes its arguments whole.
-  const intersecting = name !== "" && intersectsInside(name, index, outer.intersecting, ordinary);
+  const intersecting = name !== "" && intersectsInside(call, index, outer.intersecting, ordinary);
   const place = (use: Use): Place => ({ use, intersecting, ordinary, variables });
   const sizing = call.arguments[SIZING_ARGUMENTS[name] ?? -1];
   if (name === "ANCHORARRAY") return place("spill");

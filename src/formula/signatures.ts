@@ -1,3 +1,6 @@
+import type { CallExpression } from "@borgar/fx";
+import { functionName } from "./syntax.ts";
+
 /**
  * What a function does with an argument.
  * - `value`: one value is due. An ordinary saved formula intersects a range there; any other repeats the call for each item.
@@ -60,13 +63,26 @@ export function parameterOf(name: string, index: number): Parameter {
   return PARAMETERS[fixed[index] ?? repeated.charAt((index - fixed.length) % repeated.length)] ?? "value";
 }
 
+/** Their first argument is one value even within an array, which is why SUMPRODUCT(IF(...)) needed Ctrl+Shift+Enter. */
+const CHOOSERS = new Set(["IF", "IFERROR", "IFNA", "CHOOSE"]);
+/** They take a reference or an array, and so do not turn a function that makes a reference into one that makes many. */
+const TAKE_EITHER = new Set(["INDEX", "LOOKUP", "IRR", "MIRR"]);
+export const MAKE_REFERENCES: ReadonlySet<string> = new Set(["INDIRECT", "OFFSET"]);
+
 /**
  * Whether ranges are intersected inside an argument.
  * @param intersecting whether they are around the call
  * @param ordinary whether the formula was saved as an ordinary one
  */
-export function intersectsInside(name: string, index: number, intersecting: boolean, ordinary: boolean): boolean {
-  // This is why SUMPRODUCT(IF(...)) needed Ctrl+Shift+Enter.
-  if (name === "IF" && index === 0) return ordinary;
-  return intersecting && parameterOf(name, index) !== "array";
+export function intersectsInside(
+  call: CallExpression,
+  index: number,
+  intersecting: boolean,
+  ordinary: boolean,
+): boolean {
+  const [name, argument] = [functionName(call) ?? "", call.arguments[index]];
+  if (index === 0 && CHOOSERS.has(name)) return ordinary;
+  if (!intersecting || parameterOf(name, index) !== "array") return intersecting;
+  const inner = argument?.type === "CallExpression" ? functionName(argument) : undefined;
+  return TAKE_EITHER.has(name) && MAKE_REFERENCES.has(inner ?? "");
 }

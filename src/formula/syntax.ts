@@ -10,7 +10,7 @@ import {
   tokenTypes,
 } from "@borgar/fx";
 import { arityProblem } from "./arity.ts";
-import { hidePaths } from "./paths.ts";
+import { escapeColumns, hidePaths } from "./paths.ts";
 
 /** A node of fx's syntax tree. An argument that was left out, as in `IF(A1,,2)`, is null. */
 export type Expression = AstExpression;
@@ -113,7 +113,7 @@ function missingOperator(tokens: readonly Token[]): string | undefined {
 function tokensOf(formula: string): Token[] {
   const tokens: Token[] = [];
   const calls: string[] = [];
-  const { text, restore } = hidePaths(formula);
+  const { text, restore } = hidePaths(escapeColumns(formula));
   const source = tokenize(text).map((token) => (text === formula ? token : { ...token, value: restore(token.value) }));
   for (const [index, token] of source.entries()) {
     const previous = tokens.at(-1);

@@ -1,9 +1,9 @@
 import { isReference, tokenize } from "@borgar/fx";
-import { quoteSheet, splitSheet } from "../formula/address.ts";
-import { entryProblem } from "../formula/syntax.ts";
+import { quoteSheet, sameName, splitSheet } from "../formula/address.ts";
+import { targetOf } from "../formula/references.ts";
+import { nodesOf, refusalOf } from "../formula/refusals.ts";
+import { type Expression, entryProblem, parseFormula } from "../formula/syntax.ts";
 import { findSheet, type Snapshot } from "./snapshot.ts";
-
-const LONGEST_FORMULA = 8_192;
 
 /** The sheets of this workbook that a formula names. A 3D reference names its two ends. */
 function sheetsNamedIn(formula: string): string[] {
@@ -23,12 +23,29 @@ function lacksQuotes(formula: string, sheet: string): boolean {
   return tokenize(formula).some((token) => isReference(token) && token.value.toLowerCase().startsWith(prefix));
 }
 
+/** A missing name gives #NAME?, but a missing table or column is refused. */
+function tableProblem({ sheets }: Snapshot, tree: Expression): string | undefined {
+  const tables = sheets.flatMap((sheet) => sheet.tables);
+  for (const [node] of nodesOf(tree)) {
+    if (node.type !== "ReferenceIdentifier" || node.kind !== "table") continue;
+    const target = targetOf(node, { row: 0, column: 0 });
+    if (target.kind !== "table" || !target.table) continue;
+    const table = tables.find(({ name }) => sameName(name, target.table));
+    if (!table) return `${node.value} refers to the table ${target.table}, which does not exist. Create it first.`;
+    const missing = target.columns.find((name) => !table.columns.some((other) => sameName(other.trim(), name.trim())));
+    if (missing !== undefined)
+      return `The table ${table.name} has no column "${missing}". Use one of: ${table.columns.join(", ")}.`;
+  }
+  return undefined;
+}
+
 /** Why Excel would not take the formula, with the remedy. */
 export function formulaProblem(snapshot: Snapshot, formula: string): string | undefined {
-  if (formula.length > LONGEST_FORMULA)
-    return `a formula has at most ${LONGEST_FORMULA} characters. Split it into steps.`;
   const syntax = entryProblem(formula);
-  if (syntax) return syntax;
+  const tree = syntax ? undefined : parseFormula(formula);
+  if (!tree) return syntax;
+  const refusal = refusalOf(tree) ?? tableProblem(snapshot, tree);
+  if (refusal) return refusal;
   const bare = snapshot.sheets.find(({ name }) => lacksQuotes(formula, name));
   if (bare) return `${formula} needs quotes around the sheet's name. Write ${quoteSheet(bare.name)}!.`;
   const missing = sheetsNamedIn(formula).find((name) => !findSheet(snapshot, name));

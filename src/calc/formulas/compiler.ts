@@ -157,7 +157,7 @@ function compileCall(node: CallExpression, context: Context): Evaluate {
   if (name === "SINGLE" || name === "ANCHORARRAY")
     return compileUnary({ ...node, operator: name === "SINGLE" ? "@" : "#" }, context);
   const parts = node.arguments.map((child, index) => {
-    const inner = { ...context, intersecting: intersectsInside(name, index, context.intersecting, context.ordinary) };
+    const inner = { ...context, intersecting: intersectsInside(node, index, context.intersecting, context.ordinary) };
     return parameterOf(name, index) === "value" ? compileValues(child, inner) : compile(child, inner);
   });
   const branching = BRANCHING.get(name);

@@ -1,8 +1,7 @@
-import { parameterOf } from "../../formula/signatures.ts";
+import { MAKE_REFERENCES, parameterOf } from "../../formula/signatures.ts";
 import { itemOf, Matrix, pairUp } from "../values/matrix.ts";
 import { type Frame, firstOf, type Implementation, type Operand, ReferenceMatrix } from "./operand.ts";
 
-const MAKE_REFERENCES = new Set(["INDIRECT", "OFFSET"]);
 const TAKE_REFERENCES = /^(N|T|SUBTOTAL|COUNTBLANK|(SUM|COUNT|AVERAGE|MIN|MAX)IFS?)$/;
 
 /** The function, called once for each item wherever an array is given for a single value. */

@@ -1,4 +1,5 @@
 import { parseStructRef, stringifyStructRef, type Token, tokenTypes } from "@borgar/fx";
+import { escapeColumns } from "../../../formula/paths.ts";
 import { type Group, isGroup, isOperator, spellGroup, type Term, termsOf } from "./terms.ts";
 
 const HAS_STORED_SPELLING = /_xl|\[#This Row\]|\[\]/i;
@@ -28,5 +29,5 @@ const show = (terms: readonly Term[]): string =>
 /** The formula bar's text for a formula as a file stores it. */
 export function shownFormula(stored: string): string {
   const formula = stored.startsWith("=") ? stored : `=${stored}`;
-  return HAS_STORED_SPELLING.test(formula) ? `=${show(termsOf(formula))}` : formula;
+  return HAS_STORED_SPELLING.test(formula) ? `=${show(termsOf(formula))}` : escapeColumns(formula);
 }

@@ -1,4 +1,5 @@
 import { type Token, tokenize, tokenTypes } from "@borgar/fx";
+import { escapeColumns } from "../../../formula/paths.ts";
 
 /** A call, or with an empty name a bracket or an array constant. */
 export interface Group {
@@ -19,14 +20,14 @@ export const isOperator = (term: Term | undefined, ...operators: string[]): bool
 /** The tokeniser splits `Data!#REF!` in three, and it has to stay one operand of `#` or `@`. */
 function tokensOf(formula: string): Token[] {
   const tokens: Token[] = [];
-  for (const token of tokenize(formula)) {
+  for (const token of tokenize(escapeColumns(formula))) {
     const prefix = token.type === tokenTypes.ERROR && tokens.at(-1)?.value === "!" ? tokens.splice(-2) : [];
     tokens.push(prefix.length > 0 ? { ...token, value: [...prefix, token].map(({ value }) => value).join("") } : token);
   }
   return tokens;
 }
 
-/** The formula's tokens nested by bracket and comma. Unlike a syntax tree, this keeps every character and never fails. */
+/** The formula's tokens nested by bracket and comma. Unlike a syntax tree, this drops no character and never fails. */
 export function termsOf(formula: string): Term[] {
   const top: Term[] = [];
   const open: Group[] = [];
