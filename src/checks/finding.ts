@@ -1,4 +1,5 @@
 import type { Edit } from "../workbook/edit.ts";
+import type { Proof } from "./review/prover.ts";
 import type { RuleName } from "./rules.ts";
 
 /** An error is certain. A warning is true or probable, and may be intended. A note never blocks anything. */
@@ -20,6 +21,10 @@ export interface Finding {
   readonly label?: string;
   /** What is wrong, with the evidence. */
   readonly message: string;
+  /** The rule's own words, where `message` adds what the proof showed. */
+  readonly issue?: string;
+  /** Absent where the rule proposed no fix. `fix` and `edits` are present only where it held. */
+  readonly proof?: Proof;
   /** The first cell's present formula or value. */
   readonly found?: string;
   /** The formula or value expected in the first cell, where it can be inferred. */

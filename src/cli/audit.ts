@@ -15,7 +15,7 @@ export async function auditFiles(files: readonly string[], { json }: { json?: bo
     report(`Auditing ${file}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}`, "dim");
     try {
       const result = audit(upgraded((await openFile(file)).snapshot));
-      if (json) print(JSON.stringify({ file, findings: result.findings.map(withoutEdits), coverage: result.coverage }));
+      if (json) print(JSON.stringify({ file, findings: result.findings.map(fieldsOf), coverage: result.coverage }));
       else printReport(file, result);
       if (result.findings.some(({ severity }) => severity === "error")) status = Math.max(status, 1);
     } catch (error) {
@@ -27,6 +27,11 @@ export async function auditFiles(files: readonly string[], { json }: { json?: bo
 }
 
 export const withoutEdits = <Found extends Pick<Finding, "edits">>({ edits: _edits, ...finding }: Found) => finding;
+
+/** A finding as JSON has it. */
+export function fieldsOf({ issue: _issue, proof, ...finding }: Omit<Finding, "rule">) {
+  return { ...withoutEdits(finding), proved: proof?.proved, moves: proof?.proved ? proof.moves : undefined };
+}
 
 /** A line break in a cell must not pass for a line of the report. */
 export const printLine = (text: string, colour?: Parameters<typeof print>[1]): void =>

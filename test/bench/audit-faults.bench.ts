@@ -23,7 +23,7 @@ export function halvesOf(files) {
   const names = files.map((file) => basename(file)).sort();
   const isStudied = (file) => {
     const copies = NEAR_COPIES.find((pattern) => pattern.test(basename(file)));
-    return names.findIndex((name) => (copies ? copies.test(name) : name === basename(file))) % 2 === 0;
+    return names.indexOf(names.find((name) => copies?.test(name)) ?? basename(file)) % 2 === 0;
   };
   const [study, heldOut] = partition(files, isStudied);
   return { study, "held-out": heldOut };

@@ -91,9 +91,9 @@ test("an inherited model's findings say what their fixes move, the furthest firs
   const { findings } = await examiner.audit(inheritedModel(), { host: "local" });
   const fixable = findings.filter(({ edits }) => edits?.length);
   expect(fixable.length).toBeGreaterThanOrEqual(FAULTS.length - 1);
-  for (const { message } of fixable) expect(message).toMatch(/The fix moves (.* from .* to |no key output)/);
+  for (const { message } of fixable) expect(message).toMatch(/The fix moves .* from .* to |It moves no (key )?output/);
   expect(fixable.find(({ severity }) => severity === "warning").rule).toBe("wrong-scale");
-  expect(fixable.find(({ rule }) => rule === "embedded-constant").message).toContain("moves no key output");
+  expect(fixable.find(({ rule }) => rule === "embedded-constant").message).toMatch(/moves no (key )?output/);
 });
 
 test("dismissed findings are set apart", async () => {

@@ -1,13 +1,19 @@
+import { mapValues, pick } from "es-toolkit";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { recalculate } from "../../src/calc/recalculate.ts";
+import { copyOf } from "../../src/calc/what-if/copy.ts";
 import { audit } from "../../src/checks/audit.ts";
+import { Proofs } from "../../src/checks/review/proof-budget.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
+import { apply, applyAll } from "../../src/workbook/apply.ts";
+import { dismissedFindings } from "../../src/workbook/parts/stored-list.ts";
 import { withSheet } from "../../src/workbook/snapshot.ts";
 import { flaggedCells } from "../support/audits.ts";
 import { calculated } from "../support/calculated.ts";
 import { filled } from "../support/inherited-model.ts";
 import { seed } from "../support/seed.ts";
-import { area, snapshotOf } from "../support/workbooks.ts";
+import { area, setCells, snapshotOf } from "../support/workbooks.ts";
 
 test("ranks by severity, then by how much depends on the cells, where no fix moves an output", () => {
   const S = { A1: [0, "=1/A1"], A3: [0, "=2/A3", "=B3+1"], A5: [9, "=A5*1.37"], A7: [9, "=A7*2.61", "=B7+1"] };
@@ -27,6 +33,58 @@ test("an id survives inserted rows and changed inputs, and another fault has ano
   expect(idsWith(5, 40, { A1: ["Margin", 7, 0, "=B1/C1"] })).toEqual(
     expect.arrayContaining([id, expect.not.stringMatching(id)]),
   );
+});
+
+const dismissing = (snapshot, cells) => {
+  const { id } = audit(snapshot).findings.find((finding) => finding.cells[0] === cells);
+  return apply(snapshot, dismissedFindings.write(snapshot, [id]));
+};
+const placesIn = (snapshot) =>
+  mapValues(pick(audit(snapshot), ["findings", "dismissed"]), (list) =>
+    list.map(({ rule, cells }) => `${rule} ${cells}`),
+  );
+
+test.each([
+  ["S!D1", "S!D3"],
+  ["S!D3", "S!D1"],
+])("a dismissal of %s stays with it when its twin is fixed", (dismissed, twin) => {
+  const row = (at) => ["Unit cost", 40, 0, `=B${at}/C${at}`];
+  const snapshot = dismissing(calculated({ S: { A1: row(1), A3: row(3) } }), dismissed);
+  const fixing = (cell) => recalculate(apply(snapshot, setCells(cell, [["=1"]])));
+  expect(placesIn(fixing(twin))).toEqual({ findings: [], dismissed: [`error-value ${dismissed}`] });
+  expect(placesIn(fixing(dismissed))).toEqual({ findings: [`error-value ${twin}`], dismissed: [] });
+});
+
+test("a dismissal stays with a typed total that another rule finds once the total above it is fixed", () => {
+  const rows = [
+    ["Rent", 4017, 4263, 4391],
+    ["Staff", 9052, 9518, 9877],
+    ["Total", 13069, 13781, 14268],
+    [],
+    ["Cash", 1213, 1377, 1495],
+    ["Stock", 2841, 2966, 3172],
+    ["Total", 4054, 4343, 4667],
+  ];
+  const snapshot = dismissing(calculated({ S: { A1: rows, F9: "=B3+B7" } }), "S!B7:D7");
+  expect(placesIn(snapshot).dismissed).toEqual(["pasted-total S!B7:D7"]);
+  const fixed = recalculate(applyAll(snapshot, audit(snapshot).findings[0].edits));
+  expect(placesIn(fixed)).toEqual({ findings: [], dismissed: ["typed-number S!B7:D7"] });
+});
+
+test("a fix that fails its proof is withheld, and its finding stays", () => {
+  const S = { A1: ["Units", 10, 12, 0, 15, 18], A2: "Per unit", ...filled("B2:F2", "=470/B1*B1"), D2: 12 };
+  const finding = audit(calculated({ S })).findings.find(({ rule }) => rule === "typed-number");
+  expect(finding.message).toContain("withheld, since it gives #DIV/0! in S!D2");
+  expect(Object.keys(finding)).not.toContain("fix");
+  expect(Object.keys(finding)).not.toContain("edits");
+});
+
+test("a fix that the budget leaves untried is withheld, and counted", () => {
+  const copy = copyOf(calculated({ S: { A1: [1, "=A1*2"] } }));
+  const proofs = new Proofs(copy, 30, {});
+  const proved = [2, 3].map((value) => proofs.of([setCells("S!A1", [[value]])], 1).proved);
+  expect(proved).toEqual([true, false]);
+  expect(proofs.gaps()).toEqual([expect.stringMatching(/withheld, past the budget of 30 cell evaluations: 1/)]);
 });
 
 test("says what was not scanned", () => {

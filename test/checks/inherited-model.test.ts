@@ -21,8 +21,12 @@ test.each(FAULTS)("$rule is found in $cells, among the other faults and alone", 
       rule: fault.rule,
       label: expect.any(String),
       found: expect.any(String),
-      fix: expect.any(String),
     });
+    // Among the others, this fix would carry another fault's #N/A into one more period.
+    const waits = report === findings && fault.rule === "period-offset";
+    expect(finding).toMatchObject(
+      waits ? { proof: { reason: "it gives #N/A in Model!H17" } } : { fix: expect.any(String) },
+    );
     expect(finding.dependents).toBeGreaterThan(0);
   }
 });
@@ -36,12 +40,15 @@ test.each(Object.entries(DECOYS))("%s is no fault", (_, decoy) => {
 });
 
 test("approving the fixes gives the clean model's outputs, and leaves nothing to fix", () => {
-  const mended = recalculate(
-    applyAll(
-      faulty,
-      findings.flatMap(({ edits }) => edits ?? []),
-    ),
-  );
+  const mend = (snapshot) =>
+    recalculate(
+      applyAll(
+        snapshot,
+        audit(snapshot).findings.flatMap(({ edits }) => edits ?? []),
+      ),
+    );
+  // The second scan offers the fix that had to wait for another.
+  const mended = mend(mend(faulty));
   for (const output of OUTPUTS) {
     expect(valueIn(faulty, output)).not.toBeCloseTo(valueIn(clean, output), 1);
     expect(valueIn(mended, output)).toBeCloseTo(valueIn(clean, output), 6);

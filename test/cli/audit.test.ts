@@ -29,7 +29,8 @@ test("prints a line of JSON a file, with each fix's effect, and exits 1 on an er
     severity: "warning",
     cells: ["Model!G8"],
     fix: "=G6-G7",
-    message: expect.stringContaining("The fix moves"),
+    message: expect.stringContaining("The fix calculates"),
+    proved: true,
   });
   expect(shell.bytes("faulty.xlsx")).toEqual(input);
 });

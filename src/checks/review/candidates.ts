@@ -24,19 +24,8 @@ export interface Candidate extends Omit<ReviewFinding, "message"> {
   readonly areas: readonly Area[];
 }
 
-/** The audit ends a message with its own estimate of the effect, which the proof replaces. */
-const AUDIT_EFFECT = / The fix(?: moves |'s effect ).*$/s;
-
-export function fromFinding({ message, ...finding }: Finding): Candidate {
-  const areas = finding.cells.flatMap((text) => parseArea(text) ?? []);
-  const isUntried = finding.fix !== undefined && !finding.edits?.length;
-  return {
-    ...finding,
-    areas,
-    foundBy: ["code"],
-    issue: finding.edits ? message.replace(AUDIT_EFFECT, "") : message,
-    ...(isUntried && { proof: { proved: false, reason: "it could not be tried on these cells" } }),
-  };
+export function fromFinding({ message, issue = message, ...finding }: Finding): Candidate {
+  return { ...finding, areas: finding.cells.flatMap((text) => parseArea(text) ?? []), foundBy: ["code"], issue };
 }
 
 function areasOf(snapshot: Snapshot, { cells, section }: Claim): Area[] {

@@ -1,6 +1,6 @@
 import { partition, sumBy } from "es-toolkit";
 import type { JobOptions } from "../../base/job.ts";
-import { Budget, type Copy } from "../../calc/what-if/copy.ts";
+import type { Copy } from "../../calc/what-if/copy.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
 import { toPattern } from "../../formula/pattern.ts";
 import { intersection, sizeOf } from "../../formula/rect.ts";
@@ -11,13 +11,12 @@ import { worstFirst } from "../finding.ts";
 import { type Candidate, fromClaim, fromFinding } from "./candidates.ts";
 import { describeProof, withoutProof } from "./describe.ts";
 import { proveFix } from "./proof.ts";
+import { Proofs } from "./proof-budget.ts";
 import type { Evidence, Judgment, Proved, ReviewFinding } from "./prover.ts";
 import { anyOverlap, targetsOf } from "./trial.ts";
 
 /** In cell evaluations, for the proofs of one review. */
 const EVALUATIONS = 3_000_000;
-/** Looking for a loop costs about one evaluation for each of so many formulas. */
-const FORMULAS_PER_EVALUATION = 10;
 /** Symptoms are looked for downstream of this many findings, from the top. */
 const MOST_CAUSES = 50;
 
@@ -32,19 +31,12 @@ function liesIn(inner: readonly Area[], outer: readonly Area[]): boolean {
   return inner.length > 0 && inner.every((area) => sumBy(outer, (other) => shared(area, other)) >= sizeOf(area));
 }
 
-/** The worst first, so that a budget that runs out leaves the least. */
-function proveAll(copy: Copy, candidates: readonly Candidate[], { signal, onProgress }: JobOptions): Candidate[] {
-  const budget = new Budget(EVALUATIONS);
-  const overhead = sumBy(copy.graph.blocks(), sizeOf) / FORMULAS_PER_EVALUATION;
-  const reason = `the review's ${EVALUATIONS.toLocaleString("en-US")} cell evaluations were spent before it was tried`;
-  let isSpent = false;
-  return candidates.toSorted(worstFirst).map((candidate, index) => {
-    const { edits } = candidate;
-    if (!edits?.length) return candidate;
-    signal?.throwIfAborted();
-    onProgress?.(index / candidates.length);
-    isSpent ||= !budget.spend(overhead + copy.costOf(targetsOf(edits)));
-    return { ...candidate, proof: isSpent ? { proved: false, reason } : proveFix(copy, edits) };
+/** The worst first, so that a budget that runs out leaves the least. The audit has proved its own. */
+function proveAll(copy: Copy, candidates: readonly Candidate[], work: JobOptions): Candidate[] {
+  const proofs = new Proofs(copy, EVALUATIONS, work);
+  return candidates.toSorted(worstFirst).map((candidate) => {
+    const { edits, proof, dependents } = candidate;
+    return edits && !proof ? { ...candidate, proof: proofs.of(edits, dependents) } : candidate;
   });
 }
 

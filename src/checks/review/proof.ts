@@ -1,19 +1,21 @@
-import { graphOf } from "../../analysis/graph/graph.ts";
+import { graphOf, type Precedent } from "../../analysis/graph/graph.ts";
 import { networkRisks } from "../../analysis/network/risks.ts";
 import { valueText } from "../../analysis/reading/notation.ts";
 import { passes } from "../../analysis/structure/checks.ts";
 import { type KeyOutput, shownIn } from "../../analysis/structure/key-outputs.ts";
+import { AreaSet } from "../../analysis/structure/scan.ts";
 import { someOf } from "../../base/wording.ts";
 import type { ChangedCell, Scenario } from "../../calc/scenario.ts";
 import type { Copy } from "../../calc/what-if/copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "../../calc/what-if/effect.ts";
 import { keyOutputsOf, outputsAmong } from "../../calc/what-if/outputs.ts";
-import { type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
-import { findCell, valueAt } from "../../workbook/cells.ts";
+import { type Area, type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
+import { cellsIn, findCell, valueAt } from "../../workbook/cells.ts";
 import { contentOf, type Edit, sameContent, writtenCells } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { cellsWritten } from "../../workbook/moves.ts";
-import { closeValue, isError, type Snapshot, type Value } from "../../workbook/snapshot.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
+import { closeValue, isError, type Snapshot, sameValue, type Value } from "../../workbook/snapshot.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import type { OutputMove, Proof } from "./prover.ts";
 import { exists, targetsOf, validateTrial } from "./trial.ts";
@@ -42,7 +44,15 @@ function entryProblem(snapshot: Snapshot, edits: readonly Edit[]): string | unde
 }
 
 /** In a model that iterates, a period may join the loop that the rest of its row is in. */
-function loopProblem({ snapshot, graph }: Copy, after: Snapshot): string | undefined {
+function loopProblem({ snapshot, graph }: Copy, after: Snapshot, targets: readonly Area[]): string | undefined {
+  // A new loop passes through the fix, and tracing that is far quicker than finding every loop.
+  const written = new AreaSet(targets);
+  let leadsBack = false;
+  graphOf(after).walk(targets, (formulas) => {
+    leadsBack ||= written.overlaps(formulas);
+    return [];
+  });
+  if (!leadsBack) return undefined;
   const keyOf = snapshot.calculation.iterate ? ({ sheet, row }: CellAddress) => `${sheet}!${row}` : formatCell;
   const looping = new Set(graph.cycles().flat().map(keyOf));
   const joined = graphOf(after)
@@ -52,11 +62,19 @@ function loopProblem({ snapshot, graph }: Copy, after: Snapshot): string | undef
   return joined.length > 0 ? `it makes a circular reference through ${places(joined)}` : undefined;
 }
 
-function resultProblem(copy: Copy, edits: readonly Edit[], scenario: Scenario, changes: readonly ChangedCell[]) {
+/** The cell had this error before, and still reads a cell that has it. That is another fault's doing. */
+function passesOn({ before, after }: Transaction, cell: CellAddress, error: Value): boolean {
+  const hasIt = ({ area }: Precedent) =>
+    [...cellsIn(requireSheet(before, area.sheet), area)].some((read) => sameValue(read.cell.value, error));
+  return sameValue(valueAt(before, cell), error) && graphOf(after).precedents(cell).some(hasIt);
+}
+
+function resultProblem(copy: Copy, transaction: Transaction, scenario: Scenario, changes: readonly ChangedCell[]) {
+  const { edits } = transaction;
   for (const cell of cellsWritten(edits)) {
     const value = scenario.value(cell);
     if (value === undefined) return `${formatCell(cell)} could not be calculated: ${scenario.reason(cell)}`;
-    if (isError(value)) return `it gives ${value.error} in ${formatCell(cell)}`;
+    if (isError(value) && !passesOn(transaction, cell, value)) return `it gives ${value.error} in ${formatCell(cell)}`;
   }
   const errors = errorsAmong(changes).map(({ cells, error }) => `${error} in ${cells}`);
   if (errors.length > 0) return `it gives ${someOf(errors, MOST_PLACES)}`;
@@ -95,11 +113,11 @@ export function proveFix(copy: Copy, edits: readonly Edit[]): Proof {
   const unfit =
     entryProblem(copy.snapshot, edits) ??
     (networkRisks(transaction).length > 0 ? "it reaches outside the workbook" : undefined) ??
-    loopProblem(copy, transaction.after);
+    loopProblem(copy, transaction.after, targetsOf(edits));
   if (unfit) return { proved: false, reason: unfit };
   const scenario = copy.edited(edits);
   const changes = movedIn(scenario);
-  const harm = resultProblem(copy, edits, scenario, changes);
+  const harm = resultProblem(copy, transaction, scenario, changes);
   if (harm) return { proved: false, reason: harm };
 
   const outputs = keyOutputsOf(copy);

@@ -58,8 +58,6 @@ export interface ReviewFinding extends Omit<Finding, "rule"> {
   readonly foundBy: readonly ("code" | "model")[];
   /** The finder's own words. `message` adds what the proof showed. */
   readonly issue: string;
-  /** Absent where no fix was proposed. */
-  readonly proof?: Proof;
   /** The id of the finding whose fix clears this one too. */
   readonly causedBy?: string;
 }

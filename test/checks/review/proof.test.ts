@@ -42,7 +42,7 @@ test("with iteration on, a period may join its row's loop, and no other loop may
 test("a rule's fix is withheld like a model's, with the audit's price for it", () => {
   const snapshot = misreadModel();
   const [finding] = audit(snapshot).findings;
-  const harmful = { ...finding, fix: "=D4", edits: [setCells("Model!D3", [["=D4"]])] };
+  const harmful = { ...finding, proof: undefined, fix: "=D4", edits: [setCells("Model!D3", [["=D4"]])] };
   const [withheld] = judged(snapshot, [], [harmful]).findings;
   expect(withheld).toMatchObject({ foundBy: ["code"], proof: { proved: false } });
   expect([withheld.fix, withheld.edits]).toEqual([undefined, undefined]);

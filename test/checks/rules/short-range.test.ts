@@ -137,7 +137,9 @@ test("finds a last record that skips a field with a dash in it", () => {
     ],
     ...filled("D1:D3", "=B1+C1"),
   };
-  expect(found(budget)).toEqual(["warning short-range S!D4 → =B4+C4"]);
+  // Adding the dash would give #VALUE!, so the fix is withheld.
+  expect(found(budget)).toEqual(["warning short-range S!D4"]);
+  expect(found({ ...budget, C4: 0 })).toEqual(["warning short-range S!D4 → =B4+C4"]);
 });
 
 test.each([0, null])("passes a first period that has no opening balance to add, shown as %s", (opening) => {
