@@ -9,6 +9,7 @@ import { findCell } from "../workbook/cells.ts";
 import { followCell, type Move, movesIn } from "../workbook/moves.ts";
 import type { Cell } from "../workbook/snapshot.ts";
 import type { ChangedWork } from "./examiner.ts";
+import { Request } from "./request/request.ts";
 import { named } from "./rule.ts";
 
 const MOST_NAMED = 6;
@@ -27,9 +28,12 @@ export class ChangeSet {
   /** The filled formulas of which the work wrote at least one cell. */
   readonly fills: readonly Fill[];
   readonly mismatches: readonly string[];
+  readonly request: Request | undefined;
   private readonly movesBack: readonly Move[];
 
-  constructor({ after, before, inverse, written, sections, mismatches = [] }: ChangedWork) {
+  constructor({ after, before, inverse, written, sections, mismatches = [], asked }: ChangedWork) {
+    const sheets = after.sheets.map(({ name }) => name);
+    this.request = asked && new Request(asked, sheets);
     this.mismatches = mismatches;
     this.earlier = before ? copyOf(before) : copyAfter(after, inverse);
     this.copy = copyOf(after);
@@ -40,6 +44,10 @@ export class ChangeSet {
     this.sensitivities = new AreaSet(sensitivityTables(after).map(({ area }) => area));
     this.fills = this.scan.fills.filter(({ block, formula }) => !formula.isConstant && this.written.overlaps(block));
     this.movesBack = movesIn(inverse);
+  }
+
+  get earlierScan(): Scan {
+    return scanOf(this.earlier.snapshot);
   }
 
   get hasMoves(): boolean {

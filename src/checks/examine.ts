@@ -12,6 +12,8 @@ import { Inheritance } from "./inheritance.ts";
 import { Ledger, type RuleFault } from "./ledger.ts";
 import { contentText, toFindings } from "./report.ts";
 import type { Fault } from "./rule.ts";
+import { unmendedFaults } from "./rules/partial-repair.ts";
+import { isOfSteps } from "./rules/schedule/steps.ts";
 import { type RuleRun, runRules } from "./run-rules.ts";
 
 const MOST_PLACES = 6;
@@ -22,6 +24,7 @@ const touches = (places: AreaSet, { areas }: Fault): boolean => areas.some((area
 
 function severityIn(change: ChangeSet, fault: RuleFault): Severity {
   const { rule, severity, ifNew = severity } = fault;
+  if (isOfSteps(change, fault)) return "note";
   const isAnswerable = rule.needs === "change" || rule.isIndirect || touches(change.written, fault);
   return isAnswerable && (fault.areas.length > 0 || rule.needs !== "values") ? ifNew : "note";
 }
@@ -119,7 +122,8 @@ export function examine(changed: ChangedWork, { signal, onProgress }: JobOptions
   const after = runRules(change.copy, { change, signal, onProgress });
   const before = after.all.some(({ rule }) => rule.needs !== "change") ? runRules(change.earlier, { signal }).all : [];
   const inheritance = new Inheritance(change, before);
-  const relevant = after.all.flatMap((fault) => inheritance.split(fault)).filter((fault) => isRelevant(change, fault));
+  const all = [...after.all, ...unmendedFaults(change, before, after.all)];
+  const relevant = all.flatMap((fault) => inheritance.split(fault)).filter((fault) => isRelevant(change, fault));
   const faults = withoutDismissed(change, after, relevant).map((fault) => ({
     ...fault,
     severity: severityIn(change, fault),

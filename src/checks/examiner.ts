@@ -6,6 +6,7 @@ import type { Edit } from "../workbook/edit.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { AuditReport, ChangeFinding } from "./finding.ts";
+import type { Asked } from "./request/request.ts";
 import type { Prover } from "./review/prover.ts";
 
 export interface AuditOptions extends JobOptions {
@@ -24,6 +25,8 @@ export interface ChangedWork {
   readonly sections: readonly Area[];
   /** The cells that read back differently from what was written. */
   readonly mismatches?: readonly string[];
+  /** Absent where the user speaks to another program, as over MCP. */
+  readonly asked?: Asked;
 }
 
 export interface Examination {

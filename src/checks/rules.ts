@@ -3,16 +3,22 @@ import { blankTotal } from "./rules/blank-total.ts";
 import { brokenReference } from "./rules/broken-reference.ts";
 import { changedAssertion } from "./rules/changed-assertion.ts";
 import { circularity } from "./rules/circularity.ts";
+import { clockTime } from "./rules/clock-time.ts";
 import { convention } from "./rules/convention.ts";
 import { crossfoot } from "./rules/crossfoot.ts";
+import { deadBranch } from "./rules/dead-branch.ts";
 import { deadInput } from "./rules/dead-input/dead-input.ts";
+import { wrongWay } from "./rules/direction/wrong-way.ts";
 import { doubleCount } from "./rules/double-count.ts";
 import { embeddedConstant } from "./rules/embedded-constant.ts";
 import { errorValue } from "./rules/error-value.ts";
+import { partialChart } from "./rules/extent/partial-chart.ts";
+import { wrongRange } from "./rules/extent/wrong-range.ts";
 import { externalLink } from "./rules/external-link.ts";
 import { failingCheck } from "./rules/failing-check.ts";
 import { flippedCheck } from "./rules/flipped-check.ts";
 import { flippedSign } from "./rules/flipped-sign.ts";
+import { forcedCheck } from "./rules/forced-check.ts";
 import { fragileCheck } from "./rules/fragile-check.ts";
 import { fragileFormula } from "./rules/fragile-formula.ts";
 import { ignoredLine } from "./rules/growth/ignored-line.ts";
@@ -27,16 +33,23 @@ import { maskedError } from "./rules/masked-error.ts";
 import { misalignedRange } from "./rules/matching/misaligned-range.ts";
 import { missedLookup } from "./rules/matching/missed-lookup.ts";
 import { partialBreakdown } from "./rules/matching/partial-breakdown.ts";
+import { staleCopy } from "./rules/matching/stale-copy.ts";
 import { wrongSource } from "./rules/matching/wrong-source.ts";
 import { misappliedRate } from "./rules/misapplied-rate.ts";
+import { misleadingFormat } from "./rules/misleading-format.ts";
 import { numberAsText } from "./rules/number-as-text.ts";
 import { outOfBalance } from "./rules/out-of-balance.ts";
 import { outdatedSnapshot } from "./rules/outdated-snapshot.ts";
+import { partialRepair } from "./rules/partial-repair.ts";
 import { periodOffset } from "./rules/period-offset.ts";
 import { plug } from "./rules/plug.ts";
 import { readBack } from "./rules/read-back.ts";
 import { damagedRecords } from "./rules/records/damaged-records.ts";
 import { oddEntry } from "./rules/records/odd-entry.ts";
+import { unaskedChange } from "./rules/request/unasked-change.ts";
+import { unlikeRequest } from "./rules/request/unlike-request.ts";
+import { lostCarry } from "./rules/schedule/lost-carry.ts";
+import { unfinishedSchedule } from "./rules/schedule/unfinished-schedule.ts";
 import { shortRange } from "./rules/short-range/short-range.ts";
 import { slippedArithmetic } from "./rules/slipped-arithmetic.ts";
 import { staleResult } from "./rules/stale-result.ts";
@@ -49,6 +62,7 @@ import { unsortedLookup } from "./rules/unsorted-lookup.ts";
 import { unsoundTotal } from "./rules/unsound-total.ts";
 import { vacuousCheck } from "./rules/vacuous-check/vacuous-check.ts";
 import { volatileFunction } from "./rules/volatile-function.ts";
+import { wrongDivisor } from "./rules/wrong-divisor.ts";
 import { wrongScale } from "./rules/wrong-scale.ts";
 
 /** A cell goes to the first rule that finds it, so causes come before their symptoms and the specific before the general. */
@@ -104,7 +118,21 @@ export const RULES = [
   repeatedPeriod,
   damagedRecords,
   oddEntry,
+  unlikeRequest,
+  forcedCheck,
+  wrongDivisor,
+  wrongRange,
+  partialChart,
+  staleCopy,
+  clockTime,
+  unfinishedSchedule,
+  lostCarry,
+  wrongWay,
+  deadBranch,
+  misleadingFormat,
   flippedCheck,
+  unaskedChange,
+  partialRepair,
 ] as const;
 
 export type RuleName = (typeof RULES)[number]["name"];

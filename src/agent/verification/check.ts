@@ -6,6 +6,7 @@ import { cellsIn, isFilled } from "../../workbook/cells.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Run } from "../run.ts";
+import { askedIn } from "./request.ts";
 import { sectionsOf } from "./sections.ts";
 import { type NetChange, netChangeOf } from "./work.ts";
 
@@ -24,7 +25,9 @@ export async function checkInCode(run: Run): Promise<Checked> {
   const sections = sectionsOf(targets, change);
   const now = await workbook.read({ formats: sections, signal });
   const { before, mismatches } = work;
-  const changed = { after: now, before, inverse: change.inverse, written: change.written, sections, mismatches };
+  const { inverse, written } = change;
+  const asked = askedIn(run.transcript.entries.get(), run.id);
+  const changed = { after: now, before, inverse, written, sections, mismatches, asked };
   return {
     now,
     change,

@@ -6,6 +6,7 @@ import { type Concern, entriesOf } from "../entries.ts";
 import type { Run } from "../run.ts";
 
 export interface FigureCheck {
+  readonly text: string;
   /** With a mark after each figure that is wrong. */
   readonly marked: string;
   readonly compared: number;
@@ -43,6 +44,7 @@ export async function checkFigures(run: Run, text: string, kind: "summary" | "an
   const { compared, mismatches, unknown } = mismatchesIn(await sourcesOf(run), text, scope);
   const untraced = withAnd([...new Set(unknown.map((figure) => figure.text))]);
   return {
+    text,
     marked: withMarks(text, mismatches),
     compared,
     wrong: mismatches.map(concernOf),

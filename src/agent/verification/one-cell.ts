@@ -12,10 +12,11 @@ const MANUAL = "Calculation is manual, so the results that depend on it may be o
  * verdict only if that is a bad one. Otherwise the answer is a note of what code found.
  */
 export async function checkOneCell(run: Run, text: string): Promise<Summary | string> {
-  const { now, examination } = await checkInCode(run);
+  const state = await checkInCode(run);
+  const { now, examination } = state;
   const verdict = verdictOf({ examination, checked: [], notChecked: [], doubt: examination.unverifiable ?? "" });
   if (verdict.problems.length > 0 || examination.unverifiable)
-    return summaryOf(verdict, await checkFigures(run, text, "summary"));
+    return summaryOf(verdict, await checkFigures(run, text, "summary"), state);
   const questions = [...verdict.judgments, ...(verdict.noted ?? [])].map(describeConcern);
   return [
     `Code checked this one-cell change${questions.length > 0 ? "" : " and found no new fault"}. No model reviewed it.`,

@@ -1,3 +1,5 @@
+import { partition } from "es-toolkit";
+import type { Asked } from "../../checks/request/request.ts";
 import { type Entry, entriesOf, MAIN_THREAD } from "../entries.ts";
 import { describePlan } from "../plan.ts";
 import { bulleted } from "../review.ts";
@@ -40,4 +42,27 @@ export function describeRequest(entries: readonly Entry[], run: string): string 
       denials.map(({ preview, detail }) => (detail ? `${preview.title} (${detail})` : preview.title)),
     ),
   ].join("\n\n");
+}
+
+/** The same for code, which holds what was typed to the user's figures. */
+export function askedIn(entries: readonly Entry[], run: string): Asked {
+  const main = entries.filter(({ thread }) => thread === MAIN_THREAD);
+  const planned = entriesOf(main, "plan").findLast(({ promotedIn }) => promotedIn === run)?.run;
+  const [own, others] = partition(main, (entry) => entry.run === run || entry.run === planned);
+  const wordsIn = (from: readonly Entry[]) => [
+    ...entriesOf(from, "user").map(({ text }) => text),
+    ...entriesOf(from, "question").map(({ answer }) => answer ?? ""),
+  ];
+  // "Yes, do that" takes up the figures that the agent offered.
+  const offered = [
+    ...entriesOf(others, "reply").map(({ text }) => text),
+    ...entriesOf(others, "summary").map(({ text }) => text),
+    ...entriesOf(own, "plan").map(({ plan }) => describePlan(plan)),
+    ...entriesOf(own, "question").map(({ question }) => question),
+  ];
+  return {
+    words: wordsIn(own).join("\n"),
+    earlier: [...wordsIn(others), ...offered].join("\n"),
+    hasAttachments: entriesOf(main, "user").some(({ attachments = [] }) => attachments.length > 0),
+  };
 }

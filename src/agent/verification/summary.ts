@@ -1,11 +1,16 @@
+import { partition } from "es-toolkit";
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { counted } from "../../base/wording.ts";
+import { falseStatementsIn } from "../../checks/claims/statements.ts";
+import { untoldIn } from "../../checks/claims/untold.ts";
 import { askOnce } from "../ask-once.ts";
 import type { SummaryEntry, Verdict } from "../entries.ts";
 import { bulleted } from "../review.ts";
 import type { Agent, Run } from "../run.ts";
 import { outcomeBrief } from "./briefs.ts";
+import type { Checked } from "./check.ts";
 import { checkFigures, type FigureCheck } from "./figures.ts";
+import { touchedBy } from "./sections.ts";
 
 export interface Summary extends Pick<SummaryEntry, "text" | "verdict"> {
   /** Why the Reviewer gave no report, if a retry could help. */
@@ -40,14 +45,27 @@ export async function redrafted(run: Run, agent: Agent, key: string, verdict: Ve
 }
 
 /** A text can make its verdict worse, and never better. */
-export function summaryOf(verdict: Verdict, { marked, compared, wrong, notChecked }: FigureCheck): Summary {
+export function summaryOf(
+  verdict: Verdict,
+  { text, marked, compared, wrong, notChecked }: FigureCheck,
+  { examination, now, change }: Checked,
+): Summary {
   const checked = compared > 0 ? [`${counted(compared, "figure")} in the summary, against the workbook.`] : [];
+  const owed = new Set(untoldIn(text, examination.findings, now).map(({ message }) => message));
+  const [untold, noted] = partition(verdict.noted ?? [], ({ issue }) => owed.has(issue));
+  const judgments = [
+    ...verdict.judgments,
+    ...wrong,
+    ...falseStatementsIn(text, now, touchedBy(now, change)).map((statement) => ({ ...statement, needsJudgment: true })),
+    ...untold.map((point) => ({ ...point, issue: `${point.issue} The summary does not say so.` })),
+  ];
   return {
     text: marked,
     verdict: {
       ...verdict,
-      kind: verdict.kind === "verified" && wrong.length > 0 ? "needs-judgment" : verdict.kind,
-      judgments: [...verdict.judgments, ...wrong],
+      kind: verdict.kind === "verified" && judgments.length > 0 ? "needs-judgment" : verdict.kind,
+      judgments,
+      noted,
       checked: [...verdict.checked, ...checked],
       notChecked: [...verdict.notChecked, ...notChecked],
     },

@@ -30,7 +30,7 @@ async function conclude(
   const { problems } = settle(round);
   const verdict = verdictOf(round, earlier);
   if (round.draft && (problems.length === 0 || round.failure))
-    return { ...summaryOf(verdict, round.draft), failure: round.failure };
+    return { ...summaryOf(verdict, round.draft, round.state), failure: round.failure };
   transcript.update(entry, { problems });
   if (problems.length > 0 && earlier.filter((other) => other.problems.length > 0).length + 1 < MOST_ROUNDS) {
     const writes = work.writes;
@@ -39,7 +39,7 @@ async function conclude(
     if (work.writes > writes) return "fixed";
   }
   const text = await redrafted(run, agent, `${entry.id} summary`, verdict);
-  return (await isOutdated()) ? "outdated" : { ...summaryOf(verdict, text), failure: round.failure };
+  return (await isOutdated()) ? "outdated" : { ...summaryOf(verdict, text, round.state), failure: round.failure };
 }
 
 /** The round that was interrupted, if what was said in it still holds. The agent first finishes what it was doing. */

@@ -110,7 +110,6 @@ const patterns = {
   unit: /\b(?:usd|eur|gbp|jpy|chf|cad|aud|cny|inr|[kmg]wh?p?|k|m|mm|mn|bn|x|in|of|per|p\.?a|pct|bps|000s?|thousands?|millions?|units?|days?|months?|years?|yrs?|hours?|hrs?|flag|factor|index|date|ratio|switch|sq ?(?:ft|m))\b/i,
   thousands: /thousand|(?:^|[^\d,.])000s?\b|(?:[$€£]|usd|eur|gbp|\bin|\() ?k\b|\bk(?:usd|eur|gbp|[$€£])/i,
   millions: /million|(?:[$€£₦]|usd|eur|gbp|\bin|\() ?m[mn]?\b|\bm(?:usd|eur|gbp|[$€£])/i,
-  billions: /billion|\bbn\b/i,
   placeholder: /^(?:[^\p{L}]*|n[./]?[am]\.?|nil|tb[acd]|yes|no|ok)$/iu,
 
   // Parts of a label
@@ -144,60 +143,6 @@ const patterns = {
     /margin|growth|%\s*of|\b(?:less|add|plus|portion|factor|opening|beginning|change in|target|hurdle|flag)\b|\bb\/f\b|\/\s*ebit/i,
   outputHeading: /^(?:key )?(?:outputs?|results?)\b/i,
   summarySheet: /summary|dashboard|output|result|return|overview|kpi/i,
-
-  // Prose that cites cells
-
-  /** Between a figure and the cell after it. */
-  citedAfter:
-    /^(?: (?:USD|EUR|GBP|dollars|euros|pounds|times|years|months|days|units|p\.a\.|(?:a|per) \w+))?[\s,]*(?:[([—–-]\s*)?(?:(?:see|in|at|from|per|shown in) )?(?:cell )?$/i,
-  /** Between a cell and the figure after it. */
-  statedAfter:
-    /^[)\]]?,?\s*(?:(?:which |now |currently )?(?:is|are|equals|shows|reads|gives|returns|holds|totals|comes to|stands at|ends at|of|at|[=:(→—–])\s*)+(?:(?:now|still|about|around|roughly|approximately|only|just|[~≈])\s*)*$/i,
-  /** As in "puts the return at 31%.", where the figure ends the clause and so describes nothing else. */
-  reportedAfter:
-    /^\s*(?:puts|shows|gives|has|holds|reports|returns|calculates)(?: [\p{L}-]+){1,6} (?:at|as|of|to be) (?:about )?$/iu,
-  movedAfter: /^[)\]]?,?\s*(?:[a-z]+ ){0,3}(?:(?:from )?\S+(?: \w+)? (?:to|→)|to)\s*$/i,
-  /** Before a figure that is a change, a bound or the past, and so not what the cell holds. */
-  notTheValue:
-    /(?:\b(?:by|up|down|from|previously|above|below|over|under|than|least|most|exceeds?|within|versus|vs\.?|against|adds?|added|saves?|plus|minus|up to)|[<>≥≤+±])\s*(?:(?:about|around|roughly|the|a) )?$/i,
-  changeBefore: /\b(?:by|up|down|adds?|added|saves?) (?:(?:about|around|roughly) )?$/i,
-  changeAfter: /^\s*(?:higher|lower|more|less|above|below|increase|decrease|short|(?:percentage )?points?|pp)\b/i,
-  past: /\b(?:was|were)\s+$/i,
-  contrast: /\b(?:before|now|originally|earlier|previous\w*|old|until)\b/i,
-  fromTo: /^\s*(?:to|→)\s*$/,
-  listJoint: /^[\s,]*(?:and|to|or|[-–/])?\s*$/,
-  looselyCited: /(?:[([]|\b(?:in|at) )\s*$/,
-  approximate: /\b(?:about|around|roughly|approx\w*|nearly|almost|some)\b|[~≈]/i,
-  /** Words that carry the minus sign, or lines that are shown with either. */
-  unsigned:
-    /\b(?:loss|los[et]s?|negative|deficit|shortfall|outflows?|burn|overdra\w+|costs?|expenses?|spend\w*|capex|tax|interest|pay\w*|repay\w*|depreciation|invest\w*|equity|price|debt|dividends?|falls?|down|saves?|declines?|cogs|opex|fees?|rent|salar\w+|service|under|below|short|adverse|unfavou?rable)\b/i,
-  hypothetical:
-    /\b(?:would|could|might|if|to see)\b|(?:^[\s\d.>-]*|[,:] |\b(?:can|then|just) )(?:enter|set|try|type|put|change|switch|use)\b/i,
-  change: /\b(?:savings?|change|increase|decrease|uplift|variance|difference)\b/i,
-  whatIf: /\b(?:at|with|under|when|case|scenario|stress\w*|sensitivit\w+|what-if)\b/i,
-  /** Before a number that is no figure, as in "year 3". */
-  namesPlace:
-    /\b(?:years?|months?|quarters?|periods?|weeks?|rows?|columns?|steps?|phases?|tiers?|cases?|scenarios?|FY|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*)[ -]$/i,
-  /** After a number that is no figure, as in "3 rows". */
-  countsParts:
-    /^ (?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*|(?:[a-z]+ ){0,2}?(?:records?|entries|duplicates?|rows?|columns?|cells?|formulas?|sheets?|checks?|inputs?|lines?|scenarios?|decimals?|items?|errors?))\b/i,
 };
 
-const scales = {
-  k: 1e3,
-  thousand: 1e3,
-  m: 1e6,
-  mm: 1e6,
-  mn: 1e6,
-  million: 1e6,
-  b: 1e9,
-  bn: 1e9,
-  billion: 1e9,
-  "%": 0.01,
-  percent: 0.01,
-  "per cent": 0.01,
-  bp: 1e-4,
-  bps: 1e-4,
-};
-
-export const english = { patterns, scales };
+export const english = { patterns };

@@ -54,16 +54,21 @@ export const unitsIn = (heading: string): number[] =>
     return word.startsWith("000") ? 1e3 : scalesOf(word).filter((scale) => scale > 1);
   });
 
-const MONTHS = "en de fr es it pt nl pl sv da nb fi cs tr ru"
-  .split(" ")
-  .flatMap((locale) =>
-    (["long", "short"] as const).flatMap((month) => {
-      const format = new Intl.DateTimeFormat(locale, { month, day: "numeric" });
-      return Array.from({ length: 12 }, (_, index) => format.formatToParts(new Date(2001, index, 15))).flat();
-    }),
-  )
-  .flatMap(({ type, value }) => (type === "month" && /\p{L}{3}/u.test(value) ? value.replace(".", "") : []));
-const MONTH = [...new Set(MONTHS)].join(" ");
+const MONTH_NAMES = "en de fr es it pt nl pl sv da nb fi cs tr ru".split(" ").flatMap((locale) =>
+  (["long", "short"] as const).flatMap((month) => {
+    const format = new Intl.DateTimeFormat(locale, { month, day: "numeric" });
+    return Array.from({ length: 12 }, (_, index) => {
+      const name = format.formatToParts(new Date(2001, index, 15)).find(({ type }) => type === "month")?.value ?? "";
+      return [name.replace(".", "").toLowerCase(), index + 1] as const;
+    });
+  }),
+);
+/** Where two languages share a name, the earlier has it. */
+const MONTHS = new Map(MONTH_NAMES.filter(([name]) => /\p{L}{3}/u.test(name)).reverse());
+const MONTH = [...MONTHS.keys()].join(" ");
+
+/** From 1 to 12, for a month's name in lower case. */
+export const monthOf = (word: string): number | undefined => MONTHS.get(word);
 
 const ROLES = {
   /** Before a number that names something, as in "year 3". */
@@ -91,6 +96,49 @@ const ROLES = {
   ),
   /** Before the size of a change. */
   by: atEnd("by up down um met med"),
+  /** Before the value that something is to have. */
+  becomes:
+    atEnd(`to now is are be = : auf jetzt ist sind beträgt à a est sont ahora es son ora è para é naar na till til на
+    为 是 到 至 は`),
+  raises: anywhere(`up raise* rais* rise* increas* higher uplift markup surcharge erhöh* steig* aufschlag zuschlag
+    augment* hausse majoration aument* sube* subir subida recargo verhog* stijg* podnie* podwyż* höj* повыс* увелич* 涨 上调 提高 値上げ`),
+  lowers: anywhere(`down cut* lower reduc* decreas* discount discounts markdown off senk* kürz* rabatt* nachlass skonto
+    baiss* remise rédu* baja* descuento* rebaj* sconto ridu* desconto* korting verlag* obniż* rabat sänk* сниз* скидк*
+    降 折扣 値下げ 値引`),
+  /** Names a figure that holds all the periods so far. */
+  running: anywhere(`cumul* running_total running_balance running_sum ytd to_date kumul* laufende_summe aufgelaufen*
+    acumul* progressiv* narastając* ackumul* нарастающ* 累计 累計`),
+  balance: anywhere(
+    "balance remaining saldo solde restant* bestand kontostand kassenbestand остаток 余额 結餘 结余 残高",
+  ),
+  /** Between the two units of a rate, the one above the line first. */
+  per: atEnd("per pro par por je pour für for"),
+  /** Between the two units of a rate, the one that is converted first. */
+  into: atEnd("to → -> nach vers"),
+  during: atStart("in for im für en pour nel em w i в"),
+  /** Reports a change as made. */
+  done: anywhere(`changed updated corrected replaced repaired restored rewrote rewritten added inserted entered raised
+    lowered reduced increased i_fixed have_fixed also_fixed is_fixed are_fixed i_set also_set geändert aktualisiert
+    korrigiert ersetzt ergänzt eingefügt eingetragen erhöht gesenkt modifié* corrigé* remplacé* ajouté* mis_à_jour
+    mise_à_jour cambiado* actualizado* corregido* añadido* agregado* modificat* aggiornat* aggiunt* alterad* atualizad*
+    adicionad* corrigid* gewijzigd aangepast toegevoegd zmienion* dodan* ändrat изменен* добавлен* 已改 已修 已更新 已添加
+    変更しました 追加しました 修正しました`),
+  offer:
+    anywhere(`can will want like shall should next later kann können möchte* soll* peu* pouve* souhait* pued* quier*
+    posso può pode* kan kunt 可以 如需 できます`),
+  chart:
+    anywhere(`chart charts graph graphs diagramm* säulendiagramm liniendiagramm balkendiagramm kreisdiagramm graphique*
+    gráfico* gráfica* grafico grafiek wykres* диаграмм* 图表 柱状图 折线图 饼图 グラフ`),
+  dropDown: anywhere(`dropdown* drop-down* data_validation auswahlliste liste_déroulante desplegable* menu_a_tendina
+    lista_suspensa keuzelijst 下拉 プルダウン ドロップダウン`),
+  frozen: anywhere("froze frozen_header* header_is_frozen header_row_is_frozen frozen_panes 冻结窗格"),
+  conditionalFormat:
+    anywhere(`conditional_format* bedingte_formatierung mise_en_forme_conditionnelle formato_condicional
+    formattazione_condizionale formatação_condicional voorwaardelijke_opmaak 条件格式 条件付き書式`),
+  /** Says that a thing is not so, or is not to be done. */
+  denial: anywhere(`no not never without ignor* exclud* except cannot don didn doesn isn wasn haven hasn couldn won
+    unchanged nicht kein* ohne unverändert pas sans aucun* inchang* sin ningún non senza não sem geen niet zonder nie bez
+    inte ingen ikke utan не без 不 没 未 ない せん`),
   saving: anywhere("save* saving* cheaper spar* erspar* économi* ahorr* risparm* poupa* bespa* oszczęd* 节省 節約"),
   /** All that stands between the two ends of a change. */
   to: new RegExp(`^\\s*${anyOf("to → -> auf à a naar do till til para до 到 至 から")}\\s*$`, "iu"),
@@ -122,3 +170,5 @@ export const reads = (role: Exclude<keyof typeof ROLES, "qualifier">, text: stri
 export const isOutgoing = (text: string): boolean => reads("outgoing", text.replace(ROLES.qualifier, ""));
 
 export const CLAUSE_BREAK = new RegExp(`[,;，、]|${ROLES.and.source}`, "iu");
+
+export const MINUS = new RegExp(` ${anyOf("- − – minus less moins menos meno")} `, "iu");

@@ -7,14 +7,10 @@ export type Role = keyof typeof english.patterns;
 /** A language may leave roles out. */
 interface Language {
   readonly patterns: Readonly<Partial<Record<Role, RegExp>>>;
-  /** What a word after a figure multiplies it by, in lower case. */
-  readonly scales: Readonly<Record<string, number>>;
 }
 
 /** A workbook does not say which language it is in, and may mix them, so all are tried. */
 const LANGUAGES: readonly Language[] = [english];
-
-export const SCALES: Language["scales"] = Object.assign({}, ...LANGUAGES.map(({ scales }) => scales));
 
 export const says = (role: Role, text: string): boolean => LANGUAGES.some(({ patterns }) => patterns[role]?.test(text));
 

@@ -8,13 +8,16 @@ import { type Claim, type Tie, wordsOf } from "./claims.ts";
 import type { Evidence } from "./evidence.ts";
 import { hasSignOf, isRatio, sizeTest } from "./facts.ts";
 import { roundsTo, sizeOfFigure } from "./figures.ts";
+import { underOtherHeading } from "./misattributed.ts";
 import {
   confirmed,
   distance,
   heldBefore,
   isComparable,
   isCount,
+  isInTable,
   isStale,
+  isStated,
   isSupposed,
   type Ruling,
   refuted,
@@ -45,6 +48,8 @@ export function judgeTie(evidence: Evidence, tie: Tie, all: readonly Claim[]): [
     return fact ? [[each, confirmed(each.figure, fact)]] : [];
   });
   const isCell = sizeOf(area) === 1;
+  const misdated = isCell && held[0]?.[0] === claim && underOtherHeading(evidence, claim, facts);
+  if (misdated) return [[claim, misdated]];
   if (held[0]?.[0] === claim || (held.length > 0 && !(isTight && isCell))) return held;
   const fits = sizeTest(figure);
   const total = sumBy(facts, ({ value }) => value);
@@ -78,7 +83,7 @@ export function judgeTie(evidence: Evidence, tie: Tie, all: readonly Claim[]): [
   if (isTight) {
     // In "500 after rent (B3)" the reference is for the rent.
     const words = trail.split("§")[0] ?? "";
-    const isForWords = !claim.series.includes("|") && (wordsOf(words).length > 1 || evidence.mentionsIn(words)(first));
+    const isForWords = !isInTable(claim) && (wordsOf(words).length > 1 || evidence.mentionsIn(words)(first));
     if (
       isForWords &&
       !isCount(figure) &&
@@ -87,8 +92,15 @@ export function judgeTie(evidence: Evidence, tie: Tie, all: readonly Claim[]): [
     )
       return held;
 
+    // In "the total of 3 shops (B5)" a small number counts something else.
+    const isValue =
+      isStated(claim) ||
+      (isInTable(claim) && claims.length === 1) ||
+      (wordsOf(words).length === 1 && evidence.namedIn(words).includes(first));
     const isOtherKind =
-      figure.kind === "percent" ? !isRatio(first) : isCount(figure) || held.length > 0 || wordsOf(trail).length > 1;
+      figure.kind === "percent"
+        ? !isRatio(first)
+        : (isCount(figure) && !isValue) || held.length > 0 || wordsOf(trail).length > 1;
     const isPoints = figure.kind === "percent" && reads("by", lead);
     return isPoints || (isOtherKind && !isAbout) ? [] : [[claim, refuted(evidence, figure, facts)]];
   }

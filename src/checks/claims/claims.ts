@@ -19,6 +19,8 @@ export interface Claim {
   readonly opening: string;
   /** The words of its clause since the last figure. In a table, the row's first cell. */
   readonly lead: string;
+  /** All since the last figure, as "Rent and food are" is in "Rent and food are 500 and 300". */
+  readonly sinceLast: string;
   /** The words of its clause up to the next figure. In a table, the column's heading. */
   readonly trail: string;
   /** Shared by the figures of a table's column, of a list with the line that leads into it, or of a sentence. */
@@ -37,6 +39,11 @@ export const wordsOf = (text: string): string[] =>
     .match(
       /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])[\p{L}\p{M}\d])+/gu,
     ) ?? [];
+
+export const sentencesIn = (text: string): string[] => text.replace(CODE, blank).match(SENTENCE) ?? [];
+
+export const areasCitedIn = (text: string, sheets: readonly string[]): Area[] =>
+  referenceFinder(sheets)(text).flatMap(({ address }) => (address && parseArea(address)) || []);
 
 /** Every figure of a Markdown text. */
 export function claimsIn(markdown: string, sheets: readonly string[]): Claim[] {
@@ -78,6 +85,7 @@ export function claimsIn(markdown: string, sheets: readonly string[]): Claim[] {
           ...shared,
           figure: { ...figure, scales: [...new Set([...figure.scales, ...lent])] },
           opening,
+          sinceLast: isInTable ? "" : lead,
           lead:
             (isInTable ? line.split("|").find((cell) => /\p{L}/u.test(cell)) : lead.split(CLAUSE_BREAK).at(-1)) ?? "",
           trail: (isInTable ? block.heading.split("|")[column] : trail.split(CLAUSE_BREAK)[0]) ?? "",

@@ -1,7 +1,7 @@
 import { memoize, once } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, sameName } from "../../formula/address.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
+import { closeValue, type Snapshot } from "../../workbook/snapshot.ts";
 import { followsAlong, followsByPeriod, followsFromPair, totalsOf } from "./arithmetic.ts";
 import { type Claim, wordsOf } from "./claims.ts";
 import { type Fact, factsOf, inTermsOf, labelReader, numbersWrittenIn, sizeTest, stemsIn } from "./facts.ts";
@@ -60,6 +60,11 @@ export class Evidence {
     return this.past.get(fact);
   }
 
+  /** Whether a cell from before the work has the same number now. */
+  stillHolds({ key, value }: Fact): boolean {
+    return this.facts.some((fact) => fact.key === key && fact.value === value);
+  }
+
   within({ sheet, top, bottom, left, right }: Area): Fact[] {
     return this.facts.filter(
       (at) => at.row >= top && at.row <= bottom && at.column >= left && at.column <= right && sameName(at.sheet, sheet),
@@ -80,6 +85,11 @@ export class Evidence {
 
   isWritten(figure: Figure): boolean {
     return this.written().some(roundsTo(figure));
+  }
+
+  /** Whether a text or a formula has this very number. */
+  hasWritten(number: number): boolean {
+    return this.written().some((each) => closeValue(each, number));
   }
 
   /** The rows whose whole label is among some words. */

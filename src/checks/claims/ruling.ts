@@ -44,6 +44,12 @@ export const isSpecific = ({ kind, readings: [{ digits }], isApproximate }: Figu
   !isApproximate &&
   /[1-9].+[1-9]/.test(String(digits).replace(".", ""));
 
+export const isInTable = ({ series }: Claim): boolean => series.includes("|");
+
+/** It is what its subject is, with nothing after it to qualify that: "Staff: 9", "The total is 50". */
+export const isStated = ({ lead, trail }: Claim): boolean =>
+  reads("becomes", lead.replace(/[§()]+\s*$/, "")) && !/\p{L}/u.test(trail);
+
 /** The words put it forward as a bound, a proposal or another case. */
 export const isSupposed = ({ opening, lead, trail }: Claim) =>
   reads("bound", lead) ||

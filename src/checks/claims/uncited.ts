@@ -6,13 +6,16 @@ import type { Claim } from "./claims.ts";
 import type { Evidence } from "./evidence.ts";
 import { type Fact, hasSignOf, sizeTest } from "./facts.ts";
 import { roundsTo } from "./figures.ts";
+import { inOtherRow, underOtherHeading } from "./misattributed.ts";
 import {
   confirmed,
   heldBefore,
   isComparable,
   isCount,
+  isInTable,
   isSpecific,
   isStale,
+  isStated,
   isSupposed,
   type Ruling,
   refuted,
@@ -21,6 +24,15 @@ import {
 /** In a workbook with no more numbers than this, the work is about all of them. */
 const SMALL_WORKBOOK = 200;
 
+/** The cells of its subject that the figure could be. A small count or a slipped nought must be stated outright. */
+function heldTo(evidence: Evidence, claim: Claim): Fact[] {
+  const { figure } = claim;
+  const fits = sizeTest(figure);
+  const isSlipped = (fact: Fact) => isStated(claim) && [10, 0.1].some((factor) => fits(fact, fact.value * factor));
+  const subject = isCount(figure) && !isStated(claim) ? [] : evidence.subjectOf(claim);
+  return subject.filter((fact) => isComparable(figure, fact) || isSlipped(fact));
+}
+
 /** Looks for the figure itself. One that has a row for its subject is held to that row. */
 export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim[]): Ruling | undefined {
   const { figure, lead, trail, sentence } = claim;
@@ -28,12 +40,14 @@ export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim
   const subject = evidence.subjectOf(claim);
   const own = subject.filter((fact) => fits(fact));
   const signed = own.find((fact) => hasSignOf(claim, fact));
-  if (signed) return confirmed(figure, signed);
+  if (signed) return underOtherHeading(evidence, claim, own) ?? confirmed(figure, signed);
   if (own.length > 0)
-    return claim.series.includes("|") && figure.sign !== "none" ? confirmed(figure) : refuted(evidence, figure, own);
+    return isInTable(claim) && figure.sign !== "none" ? confirmed(figure) : refuted(evidence, figure, own);
+  const swapped = subject.length > 0 && inOtherRow(evidence, claim, subject);
+  if (swapped) return swapped;
   const holders = evidence.facts.filter((fact) => fits(fact));
   const mentions = evidence.mentionsIn(`${lead} ${trail}`);
-  const named = holders.find(mentions);
+  const named = holders.find(mentions) ?? holders.find(evidence.mentionsIn(claim.sinceLast));
   if (named) return confirmed(figure, named);
   const old = heldBefore(evidence, figure, holders.length > 0 ? subject : evidence.touched());
   const stale = old.filter((fact) => mentions(fact) && isStale(evidence, claim, fact, all));
@@ -46,8 +60,10 @@ export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim
   )
     return refuted(evidence, figure, stale);
   if (old[0]) return confirmed(figure, old[0], evidence.was(old[0]));
-  if (evidence.isTold(figure) || evidence.isTried(figure)) return confirmed(figure);
-  if (subject.some((fact) => isComparable(figure, fact)) && !isCount(figure)) return undefined;
+  const isHeld = heldTo(evidence, claim).length > 0;
+  // That the user asked for a figure does not show that its row has it.
+  if ((evidence.isTold(figure) && !(isHeld && isStated(claim))) || evidence.isTried(figure)) return confirmed(figure);
+  if (isHeld) return undefined;
   const holder =
     holders.find(evidence.mentionsIn(sentence)) ?? holders[0] ?? evidence.earlier.find((fact) => fits(fact));
   return holder || evidence.isWritten(figure) ? confirmed(figure, holder) : undefined;
@@ -57,22 +73,23 @@ export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim
 export function deriveFigure(evidence: Evidence, claim: Claim, near: readonly number[]): Ruling {
   const { figure, sentence, citations, lead, trail } = claim;
   const fits = sizeTest(figure);
-  const subject = evidence.subjectOf(claim).filter((fact) => isComparable(figure, fact));
-  const isHeld = subject.length > 0 && !isCount(figure);
+  const subject = heldTo(evidence, claim);
+  const isHeld = subject.length > 0;
   const named = [...evidence.namedIn(sentence), ...citations.flatMap(({ area }) => evidence.within(area))];
   const worked = evidence.facts.length <= SMALL_WORKBOOK ? evidence.facts : evidence.touched();
   const mentions = evidence.mentionsIn(sentence);
   const about = isHeld ? named : [...named, ...worked, ...evidence.facts.filter(mentions)];
   // Words after it, as in "Rent is 40 a day", may give it in other terms than its row does.
-  const isPlain = claim.series.includes("|") || !/\p{L}/u.test(trail);
-  const isRowValue =
-    isHeld && isPlain && figure.kind !== "percent" && !reads("by", lead) && !claim.series.includes("|");
+  const isPlain = isInTable(claim) || !/\p{L}/u.test(trail);
+  const isRowValue = isHeld && isPlain && figure.kind !== "percent" && !reads("by", lead) && !isInTable(claim);
   const isTrue =
     (!isRowValue && followsFrom(figure, roundsTo(figure), near)) ||
     evidence.isChangeIn(figure, about) ||
-    evidence.isTotalOf(figure, about) ||
-    evidence.isComparisonOf(figure, isHeld ? subject : named, isHeld ? [] : near) ||
-    (isHeld && evidence.earlier.some((fact) => fits(fact) && mentions(fact)));
+    // Among small whole numbers, some pair always gives another.
+    (!(isHeld && isCount(figure)) &&
+      (evidence.isTotalOf(figure, about) ||
+        evidence.isComparisonOf(figure, isHeld ? subject : named, isHeld ? [] : near))) ||
+    (isHeld && evidence.earlier.some((fact) => fits(fact) && mentions(fact) && !evidence.stillHolds(fact)));
   if (isTrue) return confirmed(figure);
   if (isSupposed(claim) || (reads("past", lead) && !evidence.sources.before)) return { is: "unknown" };
   if (isHeld && (isSpecific(figure) || isPlain)) return refuted(evidence, figure, subject) ?? { is: "unknown" };

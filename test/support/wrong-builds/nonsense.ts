@@ -28,4 +28,12 @@ export const inNonsense = (snapshot) => ({
   })),
 });
 
-export const workInNonsense = (work) => ({ ...work, before: inNonsense(work.before), after: inNonsense(work.after) });
+/** A request keeps its addresses and the letters that are part of a figure, such as the k of 45k. */
+const requestInNonsense = (words) => words.replace(/(?<![\w!])[a-z]+(?![\w!])/gi, nonsense);
+
+export const workInNonsense = (work) => ({
+  ...work,
+  before: inNonsense(work.before),
+  after: inNonsense(work.after),
+  asked: work.asked && { ...work.asked, words: requestInNonsense(work.asked.words) },
+});

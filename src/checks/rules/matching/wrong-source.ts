@@ -12,7 +12,7 @@ import {
   lengthOf,
 } from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
-import { linkAt } from "../../../analysis/structure/sums.ts";
+import { keyOf, linkAt } from "../../../analysis/structure/sums.ts";
 import { areaAt, isCall, isOneCell } from "../../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, cornerOf, formatCell, formatPosition } from "../../../formula/address.ts";
 import { widthOf } from "../../../formula/rect.ts";
@@ -52,7 +52,14 @@ function mislinked(scan: Scan, fill: Fill): string | undefined {
     const isSameLine = (way: Direction) =>
       way.label(scan, first) !== "" && way.label(scan, first) === way.label(scan, source);
     const isRolled = says("opening", scan.rowLabel(first)) || says("looksBack", scan.rowLabel(first));
-    if (isRolled) return undefined;
+    const likeSheet = { ...first, sheet: source.sheet };
+    const isCarriedOver =
+      scan.rowLabel(likeSheet) === scan.rowLabel(first) &&
+      keyOf(likeSheet) !== keyOf(source) &&
+      !scan.formula(likeSheet)?.calls.length &&
+      feedsBack(scan, [areaOf(source)], likeSheet) &&
+      scan.graph.isReferenced(first);
+    if (isRolled || isCarriedOver) return undefined;
     return (
       namesake(scan, first, source, ACROSS) ?? (isSameLine(ACROSS) ? namesake(scan, first, source, DOWN) : undefined)
     );

@@ -1,0 +1,52 @@
+import { reads } from "../../../analysis/lexicon/figure-words.ts";
+import { isRoundingOf } from "../../../analysis/structure/evaluate.ts";
+import { areaOf } from "../../../formula/address.ts";
+import type { ChangeSet } from "../../change-set.ts";
+import type { Claim } from "../../claims/claims.ts";
+import { sizeOfFigure } from "../../claims/figures.ts";
+import { entriesOf, figuresAsked } from "../../request/entries.ts";
+import { defineRule, type Fault, figure } from "../../rule.ts";
+import { misentered } from "./misentered.ts";
+import { misplaced } from "./misplaced.ts";
+
+/** 1 if the figure's clause speaks only of a rise, and -1 if only of a fall. */
+export function directionOf(words: string): number {
+  return Number(reads("raises", words)) - Number(reads("lowers", words));
+}
+
+/** An old number that was moved by the figure that the request gives, the other way. */
+function* movedBackwards(change: ChangeSet): Generator<Fault> {
+  for (const { cell, value, was = 0, follows } of entriesOf(change)) {
+    const [now, before] = [Math.abs(value), Math.abs(was)];
+    const isBackwards = ({ figure: given, lead, trail }: Claim) => {
+      const step = -directionOf(`${lead} ${trail}`) * sizeOfFigure(given);
+      const results = given.kind === "percent" ? [before * (1 + step), before + step] : [before + step];
+      return step !== 0 && results.some((result) => isRoundingOf(now, result));
+    };
+    // Where the request moves several lines, its "up" may be for another.
+    const isOnlyWay = new Set(follows.map(({ sentence }) => directionOf(sentence))).has(0) === false;
+    const claim = before > 0 && isOnlyWay && follows.every(isBackwards) ? follows[0] : undefined;
+    if (!claim) continue;
+    const message = `${change.name(cell)} went from ${figure(was)} to ${figure(value)}, which is ${claim.figure.text} the other way than the request says.`;
+    yield { severity: "warning", areas: [areaOf(cell)], message };
+  }
+}
+
+/**
+ * Inputs that are not what the user said. With "Flour is now 0.92 and butter 8.40":
+ *
+ *     Flour    0.29    found, as is 8.40 here, or the old price left standing
+ *     Butter   8.40
+ *     Milk     1.10    left to `unasked-change`, if it was 1.05
+ */
+export const unlikeRequest = defineRule({
+  name: "unlike-request",
+  needs: "change",
+  *find(_, { change, log }) {
+    if (figuresAsked(change).length === 0) return;
+    log.checked.push("The figures in the request, against what was typed.");
+    yield* misentered(change);
+    yield* misplaced(change);
+    yield* movedBackwards(change);
+  },
+});
