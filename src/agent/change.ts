@@ -3,6 +3,7 @@ import type { Edit } from "../workbook/edit.ts";
 import type { Move } from "../workbook/moves.ts";
 import type { Value } from "../workbook/snapshot.ts";
 import type { Landmark } from "../workbook/undo/landmarks.ts";
+import type { Bearing } from "./gate/bearings.ts";
 
 /** One applied card in the journal, as plain data. Its addresses are those of when it was last applied or undone. */
 export interface Change {
@@ -16,7 +17,7 @@ export interface Change {
   readonly result: readonly Edit[];
   /** How cells have moved since, by the user's hand or by other changes. */
   readonly since: readonly Move[];
-  readonly landmarks: readonly Landmark[];
+  readonly landmarks: readonly (Landmark | Bearing)[];
   /** A value from each stretch of lines that it deleted. If one is back in its place, so are the lines. */
   readonly deleted: readonly (CellAddress & { readonly value: Value })[];
   /** `lost`: a journal from storage says applied, but the cells do not, as after closing without saving. */

@@ -6,6 +6,7 @@ import type { Area } from "../formula/address.ts";
 import { cellAt, cellsIn, withCells } from "../workbook/cells.ts";
 import { findSheet, type Snapshot, withSheet } from "../workbook/snapshot.ts";
 import { audit } from "./audit.ts";
+import { displacedResults } from "./displaced.ts";
 import { examine } from "./examine.ts";
 import type { Examiner } from "./examiner.ts";
 import { createProver } from "./review/create-prover.ts";
@@ -24,6 +25,7 @@ export function createExaminer(): Examiner {
     ...createProver(),
     audit: async (snapshot, options) => audit(snapshot, options),
     effect: async (snapshot, edits) => effectOf(copyOf(snapshot), edits),
+    displaced: async (snapshot, edits) => displacedResults(snapshot, edits),
     withMissingValues: async (snapshot, areas) =>
       areas.reduce((filled, area) => withMissingValues(filled, area, copyOf(snapshot).snapshot), snapshot),
     whatIf: async (snapshot, question, work) => runTrials(copyAfter(snapshot, question.first ?? []), question, work),

@@ -5,6 +5,7 @@ import type { Area } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { DisplacedResult } from "./displaced.ts";
 import type { AuditReport, ChangeFinding } from "./finding.ts";
 import type { Asked } from "./request/request.ts";
 import type { Prover } from "./review/prover.ts";
@@ -64,6 +65,7 @@ export interface Examiner extends Prover {
     options: AuditOptions,
   ): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
   effect(snapshot: Snapshot, edits: readonly Edit[], work?: JobOptions): Promise<Effect>;
+  displaced(snapshot: Snapshot, edits: readonly Edit[], work?: JobOptions): Promise<DisplacedResult[]>;
   /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
   withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: JobOptions): Promise<Snapshot>;
   examine(changed: ChangedWork, work?: JobOptions): Promise<Examination>;

@@ -126,6 +126,13 @@ export interface Calculation {
   readonly maxChange: number;
 }
 
+export interface Unread {
+  readonly area: Area;
+  readonly reason: string;
+  /** What of the area is missing, such as "formats". Absent when it is the cells themselves, with their formulas. */
+  readonly what?: string;
+}
+
 /** A workbook at one moment, as plain data that can be sent to a worker. Never changed in place. */
 export interface Snapshot {
   readonly name: string;
@@ -137,7 +144,7 @@ export interface Snapshot {
   /** Crossfoot's own documents in the file (memory, agents, dismissed findings), by name. */
   readonly parts: Readonly<Record<string, string>>;
   /** What the host left out, for every reader to pass on. */
-  readonly unread: readonly { readonly area: Area; readonly reason: string }[];
+  readonly unread: readonly Unread[];
 }
 
 export function emptySheet(name: string, id: string): Sheet {

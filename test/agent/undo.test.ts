@@ -183,6 +183,47 @@ describe("a conflict, which changes nothing,", () => {
   });
 });
 
+describe("where nothing shows that a cleared cell is still in its place", () => {
+  const cleared = async (sheets, address) => {
+    const app = await journalOn(snapshotOf(sheets));
+    const id = await app.change(setCells(address, [[null]]));
+    app.close();
+    return { app, id };
+  };
+  const formulasOnly = { S: { A1: "=1", A4: "=2", A8: "=3" } };
+  const emptied = { In: { B4: 7 }, Out: { A1: "=In!B4" } };
+  const labelled = { S: { A4: ["Rate", 7], A8: "End" } };
+
+  test.each([
+    ["a sheet of formulas", formulasOnly, "S!A4", [inserting("S!2:2")]],
+    ["a sheet of formulas, by columns", { S: { A1: "=1", D1: "=2", H1: "=3" } }, "S!D1", [deleting("S!B:B")]],
+    ["a sheet left empty", emptied, "In!B4", [inserting("In!1:1")]],
+    [
+      "labels that were edited too",
+      labelled,
+      "S!B4",
+      [setCells("S!A4", [["Tax"]]), setCells("S!A8", [["Last"]]), inserting("S!2:2")],
+    ],
+  ])("an unreported move is a conflict on %s", async (_, sheets, address, unseen) => {
+    const { app, id } = await cleared(sheets, address);
+    await app.user(...unseen);
+    const before = await app.workbook.read();
+    await expect(app.undo(id)).rejects.toThrow(/may have moved while Crossfoot was not looking/);
+    expect(await app.workbook.read()).toBe(before);
+  });
+
+  test.each([
+    [formulasOnly, "S!A4", "=2"],
+    [emptied, "In!B4", 7],
+    [labelled, "S!B4", 7],
+  ])("undo still works after a reload when nothing has moved", async (sheets, address, entry) => {
+    const { app, id } = await cleared(sheets, address);
+    await app.reload();
+    await app.undo(id);
+    expect(await app.entered(address)).toEqual([entry]);
+  });
+});
+
 test("editing a label, or adding rows at the bottom, is no conflict", async () => {
   const app = await journalOn();
   const id = await app.change(setCells("Model!B3", [[1]]));

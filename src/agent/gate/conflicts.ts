@@ -1,3 +1,4 @@
+import { partition } from "es-toolkit";
 import { someOf } from "../../base/wording.ts";
 import { formatCell, quoteSheet } from "../../formula/address.ts";
 import { breaks } from "../../formula/follow.ts";
@@ -19,6 +20,7 @@ import { Transaction } from "../../workbook/transaction.ts";
 import { hasMoved, type Landmark } from "../../workbook/undo/landmarks.ts";
 import { joinMoves, rebase } from "../../workbook/undo/rebase.ts";
 import type { Change } from "../change.ts";
+import { isBearing, isDoubtful } from "./bearings.ts";
 
 /** What undoes a change, or redoes one that is undone, at the addresses that the steps before it leave. */
 export interface Reversal {
@@ -62,10 +64,16 @@ export function movedSheets(now: Snapshot, landmarks: readonly Landmark[]): stri
 function requireUnchanged(now: Snapshot, change: Change): void {
   const unmoved = applyFitting(now, backwards(change.since));
   const returned = change.deleted.filter((cell) => valueAt(unmoved, cell) === cell.value);
-  const moved = [...movedSheets(unmoved, change.landmarks), ...returned.map(formatCell)];
+  const [bearings, landmarks] = partition(change.landmarks, isBearing);
+  const moved = [...movedSheets(unmoved, landmarks), ...returned.map(formatCell)];
   if (moved.length > 0)
     refuse(`${someOf(moved)} moved while Crossfoot was not looking, so it could hit the wrong cells`);
   const places = someOf(lostInRoundTrip(unmoved, ...roundTrip(change)));
+  const doubtful = bearings.find((bearing) => isDoubtful(unmoved, bearing, landmarks));
+  if (places === "" && doubtful)
+    refuse(
+      `the ${doubtful.axis} of ${quoteSheet(doubtful.sheet)} may have moved while Crossfoot was not looking, and nothing there shows where its cells are now`,
+    );
   if (places === "") return;
   const addresses = change.since.length > 0 ? " (as the addresses were then)" : "";
   if (change.state === "undone") refuse(`${places}${addresses} changed since it was undone`);

@@ -29,7 +29,7 @@ function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
 }
 
 /** As in `Model!B4 ("Profit") 40 → 45`. */
-function changeText(snapshot: Snapshot, change: ChangedValue): string {
+export function changeText(snapshot: Snapshot, change: ChangedValue): string {
   const cell = findCell(snapshot, change);
   const [from, to] = [change.before, change.after].map((value) =>
     valueText({ style: cell?.style, value }, { digits: DIGITS, date1904: snapshot.date1904 }),

@@ -1,5 +1,7 @@
+import { union } from "es-toolkit";
 import type { ReadableAtom } from "nanostores";
 import pLimit from "p-limit";
+import { networkRisks } from "../../analysis/network/risks.ts";
 import type { Preview } from "../../analysis/preview/preview.ts";
 import { previewEdits } from "../../analysis/preview/preview-edits.ts";
 import { messageOf, someOf } from "../../base/wording.ts";
@@ -18,9 +20,10 @@ import type { Proposal } from "../tool.ts";
 import type { Transcript } from "../transcript.ts";
 import { UnverifiedWork } from "../verification/work.ts";
 import { type Answer, Approvals } from "./approvals.ts";
+import { cautionsFor } from "./cautions.ts";
 import type { Author, Journal } from "./journal.ts";
 import { stalePlaces } from "./staleness.ts";
-import { cautionsFor, warningsFor } from "./warnings.ts";
+import { warningsFor } from "./warnings.ts";
 import type { Written } from "./written.ts";
 
 export type GateResult =
@@ -134,7 +137,6 @@ export class Gate {
       preview,
       notes,
       warnings,
-      cautions: cautionsFor(transaction),
       status: "queued",
     });
     const movesBefore = this.moves.length;
@@ -175,6 +177,11 @@ export class Gate {
     };
     const first = await look();
     if (first.obstacle) return first.obstacle;
+    // Judged on the workbook as the cards before this one have left it.
+    const cautions = await cautionsFor(first.now, this.examiner, signal);
+    const later = first.now === request.transaction ? [] : networkRisks(first.now);
+    const reasons = { cautions, warnings: union(card.warnings, later) };
+    transcript.update(card, reasons);
     let shown = first.now;
     const show = (now: Transaction) => {
       shown = now;
@@ -187,7 +194,7 @@ export class Gate {
       if (!obstacle && now.before !== shown.before) show(now);
       return obstacle !== undefined;
     };
-    const answer = await this.ask(card, isStale, run);
+    const answer = await this.ask({ ...card, ...reasons }, isStale, run);
     if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
     return this.writes(async () => {
       // Events miss some edits, so the targets are read once more.
@@ -199,7 +206,7 @@ export class Gate {
       const written = await request.perform(now, card.id);
       const detail = written?.mismatches.length ? `Read back differently: ${someOf(written.mismatches)}.` : undefined;
       transcript.update(card, { status: "applied", change: written?.change, detail });
-      return { status: "applied", written, cautions: answer.by === "approve-all" ? card.cautions : undefined };
+      return { status: "applied", written, cautions: answer.by === "approve-all" ? cautions : undefined };
     });
   }
 

@@ -9,6 +9,7 @@ import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { landmarksFor } from "../../workbook/undo/landmarks.ts";
 import type { Change } from "../change.ts";
+import { bearingsFor } from "./bearings.ts";
 
 /** One batch as it reached the workbook. */
 export interface Written {
@@ -86,7 +87,7 @@ export function recordOf({ before, after, edits, inverse }: Batch, redo: readonl
     inverse,
     result: withUnread(redo, edits),
     since: [],
-    landmarks: landmarksFor(after, inverse),
+    landmarks: [...landmarksFor(after, inverse), ...bearingsFor(after, inverse)],
     deleted: deletedValues(before, edits, after),
     state: "applied",
   } satisfies Partial<Change>;

@@ -49,10 +49,18 @@ const REACHES: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[Kind],
 const reachOf = <Kind extends keyof EditsByKind>(kind: Kind, edit: EditsByKind[Kind], before: Snapshot) =>
   REACHES[kind](edit, before);
 
-/** Everything that follows from the areas, with INDIRECT and OFFSET taken to read any cell, and spills to grow. */
+export const changesValues = (before: Snapshot, edits: readonly Edit[]): boolean =>
+  edits.some((edit) => {
+    const reach = reachOf(edit.kind, edit, before);
+    return reach === "everywhere" || reach.length > 0;
+  });
+
+/** Everything that follows from the areas, with INDIRECT, OFFSET and what cannot be parsed taken to read any cell, and spills to grow. */
 function affected(snapshot: Snapshot, areas: readonly Area[]): Area[] {
   const graph = graphOf(snapshot);
-  const blind = graph.blocks().filter(({ refers }) => refers.unresolved.some(({ kind }) => kind === "computed"));
+  const blind = graph
+    .blocks()
+    .filter(({ refers }) => refers.unresolved.some(({ kind }) => kind === "computed" || kind === "unreadable"));
   const reached: Area[] = [...areas, ...blind];
   graph.walk([...reached], (formulas, block) => {
     const grown = block.fills ? [spillRoom(block.fills)] : [];

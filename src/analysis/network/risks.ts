@@ -10,7 +10,7 @@ import { type Edit, sheetOf, targetOf, writtenCells } from "../../workbook/edit.
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { revealCharacters } from "../invisible.ts";
-import { fedBy } from "./feeding.ts";
+import { changesValues, fedBy } from "./feeding.ts";
 import { outletFinder, type StandingOutlet, standingOutlets } from "./outlets.ts";
 
 const MOST_WARNINGS = 20;
@@ -78,6 +78,19 @@ function warn(
   });
 }
 
+/** A formula that was not read could be anything, and read any cell. */
+function unreadRisks(before: Snapshot, edits: readonly Edit[]): string[] {
+  const unseen = before.unread.filter(({ what }) => what === undefined);
+  if (unseen.length === 0 || !changesValues(before, edits)) return [];
+  return [...groupBy(unseen, ({ reason }) => reason)].map(
+    ([reason, entries]) =>
+      `Crossfoot cannot tell whether a formula in ${someOf(
+        entries.map(({ area }) => formatArea(area)),
+        4,
+      )} would send this change out of the workbook: ${reason}.`,
+  );
+}
+
 /** How the edits could make the workbook send something out. Excel fetches as it calculates, so this comes before any write. */
 export function networkRisks({ before, edits, after }: Transaction): string[] {
   const standing = standingOutlets(before);
@@ -95,6 +108,7 @@ export function networkRisks({ before, edits, after }: Transaction): string[] {
   const senders = standing.filter(({ outlets }) => outlets.some(({ kind }) => kind !== "file"));
   const fed = fedBy(before, edits, senders);
   const warnings = [
+    ...unreadRisks(before, edits),
     ...warn(after, written, (place, does) => `${place} ${does}`),
     ...warn(after, fed, (place, does) => `This can change what is sent by ${place}, which ${does}`),
   ];

@@ -67,6 +67,7 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
     proveFix: question("proveFix"),
     judge: question("judge"),
     effect: question("effect"),
+    displaced: question("displaced"),
     whatIf: question("whatIf"),
     seekGoal: question("seekGoal"),
     runChecks: question("runChecks"),

@@ -88,7 +88,7 @@ function UndoBar({ change }: { change: Change }) {
     <>
       {runSize > 1 && button(`Undo run (${runSize})`, () => changes.undoRun(change.run))}
       {change.state === "applied" && button("Undo", () => changes.undo(change.id))}
-      {change.state === "undone" && button("Redo", () => changes.redo(change.id))}
+      {change.state !== "applied" && button("Redo", () => changes.redo(change.id))}
       {problem && (
         <div className={styles.problem}>
           <Problem text={problem} />

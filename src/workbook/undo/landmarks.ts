@@ -17,12 +17,12 @@ export interface Landmark extends CellAddress {
   readonly edge?: number;
 }
 
-const AXES = ["rows", "columns"] as const;
+export const AXES = ["rows", "columns"] as const;
 const MOST_TARGETS = 6;
 const MOST_CANDIDATES = 12;
 const LONGEST_TEXT = 200;
 
-const lineOf = ({ row, column }: Position, axis: LineAxis): number => (axis === "rows" ? row : column);
+export const lineOf = ({ row, column }: Position, axis: LineAxis): number => (axis === "rows" ? row : column);
 
 function isTyped({ cell: { value, formula, spilled } }: PlacedCell): boolean {
   const isShort = typeof value === "number" || (typeof value === "string" && value.length <= LONGEST_TEXT);

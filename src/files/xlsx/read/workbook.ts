@@ -120,7 +120,7 @@ export function readBook(book: Book, name: string): OpenedFile {
       date1904,
       defaultFont: context.styles.defaultFont,
       parts: findStoredParts(book)?.stored ?? {},
-      unread: coalesceCells(context.richCells).map((area) => ({ area, reason: RICH_VALUE })),
+      unread: coalesceCells(context.richCells).map((area) => ({ area, reason: RICH_VALUE, what: "values" })),
     },
     format: "xlsx",
     notes: otherTabs.map((tab) => `"${tab}" is a chart or macro sheet, so it is not shown. Saving keeps it.`),
