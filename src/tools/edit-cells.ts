@@ -42,11 +42,13 @@ async function readFully({ workbook, examiner, signal, card }: ToolContext, area
   return card?.edits.length ? examiner.withMissingValues(snapshot, areas, { signal }) : snapshot;
 }
 
+/** As in Excel, a table's rows are sorted whole, whichever of its columns are named. */
 function recordsOf(snapshot: Snapshot, area: Area, header = true): Area {
-  const table = requireSheet(snapshot, area.sheet).tables.find(
-    (one) => covers(one.rect, area) && covers(area, bodyOf(one)),
-  );
-  return table ? { ...area, ...bodyOf(table) } : { ...area, top: area.top + Number(header) };
+  const table = requireSheet(snapshot, area.sheet).tables.find((one) => covers(one.rect, area));
+  if (!table) return { ...area, top: area.top + Number(header) };
+  const body = { ...area, ...bodyOf(table) };
+  if (area.top <= body.top) return { ...body, bottom: Math.min(area.bottom, body.bottom) };
+  return { ...body, top: area.top + Number(header), bottom: Math.min(area.bottom, body.bottom) };
 }
 
 async function propose(given: Input, context: ToolContext): Promise<Proposal> {
@@ -63,15 +65,17 @@ async function propose(given: Input, context: ToolContext): Promise<Proposal> {
     if (sizeOf(to) > sizeOf(area)) refuse("A move cannot fill a larger range. Give its top-left cell, or copy.");
     return { edits: moveEdits(snapshot, area, to) };
   }
+  if (action === "sort") {
+    needed(by[0], "by", action);
+    const records = recordsOf(outline, area, given.header);
+    return proposeSort(await readFully(context, [{ ...records, top: area.top }]), records, by);
+  }
   const snapshot = await readFully(context, [action === "clear" ? whole : area]);
   switch (action) {
     case "clear":
       return { edits: clearEdits(snapshot, whole, part ?? "values") };
     case "dates":
       return { edits: dateEdits(snapshot, area, values, given.step) };
-    case "sort":
-      needed(by[0], "by", action);
-      return proposeSort(snapshot, recordsOf(snapshot, area, given.header), by);
     case "filter":
       if (by.length > 1) refuse("Filter by one column a call. The filters add up.");
       return { edits: filterEdits(snapshot, area, by[0], values) };

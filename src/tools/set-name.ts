@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
 import { someOf } from "../base/wording.ts";
-import { type Area, formatCell, sameName, splitSheet } from "../formula/address.ts";
+import { type Area, formatArea, formatCell, sameName, splitSheet } from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
-import { rectOf, widthOf } from "../formula/rect.ts";
+import { rectOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
 import { diffContents } from "../workbook/diff/diff.ts";
 import { type Edit, setCellsOf } from "../workbook/edit.ts";
+import { requireWritableSize } from "../workbook/edits/limits.ts";
 import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
 import { mapFormulas } from "../workbook/formulas.ts";
@@ -15,7 +16,10 @@ import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { DefinedName, Snapshot, Table } from "../workbook/snapshot.ts";
 import { findTable, headerText, unusedColumnName } from "../workbook/tables.ts";
+import { Transaction } from "../workbook/transaction.ts";
+import { validate } from "../workbook/validate.ts";
 import { anchoredFormula, isAddress, needed } from "./arguments.ts";
+import { appendedRowEdits } from "./lowering/table-rows.ts";
 
 const input = z.object({
   name: z.string(),
@@ -44,7 +48,11 @@ function tableOver(snapshot: Snapshot, area: Area, base: Omit<Table, "rect" | "c
   return { table, writes: headers.cells.flat().some(Boolean) ? [headers] : [] };
 }
 
-function tableEdits(snapshot: Snapshot, { name, refers_to: range, rename = name, remove }: Input): Edit[] {
+async function tableEdits(
+  snapshot: Snapshot,
+  { name, refers_to: range, rename = name, remove }: Input,
+  readFormats: (area: Area) => Promise<Snapshot>,
+): Promise<Edit[]> {
   const home = snapshot.sheets.find((sheet) => findTable(sheet, name));
   const old = home && findTable(home, name);
   if (old && range === undefined)
@@ -55,7 +63,13 @@ function tableEdits(snapshot: Snapshot, { name, refers_to: range, rename = name,
       `The table ${name} can be resized only on its own sheet, with headers and no totals row. Insert or delete lines in it.`,
     );
   const { table, writes } = tableOver(snapshot, area, { hasHeader: true, hasTotals: false, ...old, name: rename });
-  return [...writes, { kind: "set_table", sheet: area.sheet, name: old?.name ?? rename, table }];
+  const edits: Edit[] = [...writes, { kind: "set_table", sheet: area.sheet, name: old?.name ?? rename, table }];
+  if (!old || table.rect.bottom <= old.rect.bottom) return edits;
+  const rows = { ...area, top: old.rect.bottom };
+  requireWritableSize(sizeOf(rows), formatArea(rows));
+  const resized = new Transaction(await readFormats(rows), edits);
+  validate(resized);
+  return [...edits, ...appendedRowEdits(resized.after, area.sheet, old, table)];
 }
 
 /** A name is written in formulas just as a whole table is. */
@@ -116,6 +130,7 @@ export const setName = proposeTool({
     if ([given.name, given.rename].some((name) => name && isAnchor({ name: splitSheet(name).rest })))
       refuse(`Names that start with ${ANCHOR_PREFIX} are Crossfoot's own. Choose another.`);
     const isTable = given.table || snapshot.sheets.some((sheet) => findTable(sheet, given.name));
-    return isTable ? { edits: tableEdits(snapshot, given) } : proposeName(snapshot, given);
+    const readFormats = (area: Area) => workbook.read({ formats: [area], details: true, signal });
+    return isTable ? { edits: await tableEdits(snapshot, given, readFormats) } : proposeName(snapshot, given);
   },
 });

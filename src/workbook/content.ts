@@ -6,7 +6,7 @@ import type { Style } from "./style.ts";
 
 /** What is entered in a cell. A string value is text whatever it looks like, and a null value empties the cell. */
 export type Content =
-  | { readonly value: Value }
+  | { readonly value: Value; readonly rich?: string }
   /** `mode` and `span` let an inverse restore a formula just as it was. */
   | { readonly formula: string; readonly mode?: FormulaMode; readonly span?: Span };
 
@@ -22,6 +22,7 @@ export interface SetCells {
 
 /** What would have to be entered to get this cell. A spilled value belongs to its anchor, so that cell is empty. */
 export function contentOf(cell: Cell | undefined): Content {
+  if (cell?.rich !== undefined && cell.formula === undefined) return { value: cell.value, rich: cell.rich };
   if (cell?.formula === undefined) return { value: cell && !cell.spilled ? cell.value : null };
   const keepsSpan = cell.span && (cell.mode === "array" || cell.mode === "data-table");
   return { formula: cell.formula, ...(cell.mode && { mode: cell.mode }), ...(keepsSpan && { span: cell.span }) };
@@ -30,6 +31,7 @@ export function contentOf(cell: Cell | undefined): Content {
 /** The cell as it is once the content is entered, before any calculation. */
 export const cellOf = (content: Content, style?: Style): Cell => ({ value: null, ...content, ...(style && { style }) });
 
+/** Rich text does not count, since a host reads it only where it reads formats. */
 export function sameContent(a: Content, b: Content): boolean {
   if ("formula" in a) return "formula" in b && sameFormula(a.formula, b.formula);
   return "value" in b && sameValue(a.value, b.value);

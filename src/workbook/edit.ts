@@ -1,5 +1,7 @@
 import type { Area } from "../formula/address.ts";
 import type { SetCells } from "./content.ts";
+import { CARRY, type Carry } from "./edits/carry.ts";
+import { SET_LINKS, SET_SPARKLINES, type SetLinks, type SetSparklines } from "./edits/cell-bound.ts";
 import { SET_CELLS } from "./edits/cells.ts";
 import { FORMAT, type Format } from "./edits/format.ts";
 import { DELETE_LINES, type DeleteLines, INSERT_LINES, type InsertLines } from "./edits/insert-delete.ts";
@@ -66,6 +68,9 @@ export type Edit =
   | SetValidation
   | SetConditionalFormat
   | SetComment
+  | SetLinks
+  | SetSparklines
+  | Carry
   | SetChart
   | SetPivot;
 
@@ -93,6 +98,9 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: EditKind<EditsByKind[Kind]>
   set_validation: SET_VALIDATION,
   set_conditional_format: SET_CONDITIONAL_FORMAT,
   set_comment: SET_COMMENT,
+  set_links: SET_LINKS,
+  set_sparklines: SET_SPARKLINES,
+  carry: CARRY,
   set_chart: SET_CHART,
   set_pivot: SET_PIVOT,
 };

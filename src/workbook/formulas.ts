@@ -1,6 +1,6 @@
 import type { Position } from "../formula/rect.ts";
 import { type PlacedCell, withCells } from "./cells.ts";
-import type { Chart, Pivot } from "./objects.ts";
+import type { Chart, Link, Pivot, Sparkline } from "./objects.ts";
 import { mapShared, patched } from "./same-data.ts";
 import type { Sheet, Snapshot } from "./snapshot.ts";
 
@@ -30,6 +30,13 @@ export function mapPivot<Shown extends Pick<Pivot, "layout">>(pivot: Shown, rewr
   return layout === pivot.layout ? pivot : { ...pivot, layout };
 }
 
+export function mapLink(link: Link, rewrite: (formula: string) => string): Link {
+  return link.address || !link.location ? link : patched(link, { location: rewrite(`=${link.location}`).slice(1) });
+}
+
+export const mapSparkline = (sparkline: Sparkline, rewrite: (formula: string) => string): Sparkline =>
+  patched(sparkline, { formula: sparkline.formula && rewrite(sparkline.formula) });
+
 function mapCells(sheet: Sheet, rewrite: Rewrite): Sheet {
   const changed: PlacedCell[] = [];
   for (const [row, cells] of sheet.rows) {
@@ -47,6 +54,8 @@ function mapSheet(sheet: Sheet, rewrite: Rewrite): Sheet {
   return patched(mapCells(sheet, rewrite), {
     conditionalFormats: mapShared(sheet.conditionalFormats, (format) => mapRule(format, here)),
     validations: mapShared(sheet.validations, (one) => patched(one, { rule: mapRule(one.rule, here) })),
+    links: mapShared(sheet.links, (link) => mapLink(link, here)),
+    sparklines: mapShared(sheet.sparklines, (sparkline) => mapSparkline(sparkline, here)),
     objects: mapShared(sheet.objects, (one) => (one.kind === "chart" ? mapChart(one, here) : mapPivot(one, here))),
   });
 }

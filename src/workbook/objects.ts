@@ -6,6 +6,24 @@ export interface Comment extends Position, PartlyModelled {
   readonly text: string;
 }
 
+/** A hyperlink on cells, as opposed to the HYPERLINK function. */
+export interface Link extends PartlyModelled {
+  readonly rect: Rect;
+  /** A web page, an email address or a file. */
+  readonly address?: string;
+  /** A place at `address`. Without one, a reference or a name in this workbook, with no `=`. */
+  readonly location?: string;
+  readonly tip?: string;
+  /** What a file says that the cell shows. The cell's own value decides. */
+  readonly display?: string;
+}
+
+/** How it looks is in its `source`. Office.js cannot read one. */
+export interface Sparkline extends PartlyModelled {
+  readonly rect: Rect;
+  readonly formula?: string;
+}
+
 export const CHART_TYPES = [
   "column",
   "stackedColumn",

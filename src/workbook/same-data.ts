@@ -1,10 +1,25 @@
 const isRecord = (value: unknown): value is Record<string, unknown> => typeof value === "object" && value !== null;
 
-/** For plain data without maps. The order of keys does not count, nor what `PartlyModelled` adds. */
-export function sameData(a: unknown, b: unknown): boolean {
+function sameBut(ignored: readonly string[], a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (!isRecord(a) || !isRecord(b)) return false;
-  return Object.keys({ ...a, ...b }).every((key) => key === "source" || key === "partial" || sameData(a[key], b[key]));
+  return Object.keys({ ...a, ...b }).every((key) => ignored.includes(key) || sameBut(ignored, a[key], b[key]));
+}
+
+const UNMODELLED = ["source", "partial"];
+const MARKS = ["partial"];
+
+/** For plain data without maps. The order of keys does not count, nor what `PartlyModelled` adds. */
+export const sameData = (a: unknown, b: unknown): boolean => sameBut(UNMODELLED, a, b);
+
+/** Also tells apart twins that differ only in what we do not model, such as a rule's title or a note's author. */
+export const sameRecord = (a: unknown, b: unknown): boolean => sameBut(MARKS, a, b);
+
+/** Equal where `sameData` holds, for lists too long to compare in pairs. */
+export function dataKey(data: unknown): string {
+  if (!isRecord(data)) return JSON.stringify(data);
+  const keys = Object.keys(data).filter((key) => data[key] !== undefined && !UNMODELLED.includes(key));
+  return `{${keys.sort().map((key) => `${key}:${dataKey(data[key])}`)}}`;
 }
 
 /** The very same list when no item changes, since caches and comparisons go by identity. */

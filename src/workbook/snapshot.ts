@@ -1,6 +1,6 @@
 import { type Area, sameName } from "../formula/address.ts";
 import type { Rect } from "../formula/rect.ts";
-import type { Comment, SheetObject } from "./objects.ts";
+import type { Comment, Link, SheetObject, Sparkline } from "./objects.ts";
 import type { ColumnFilter, ConditionalFormat, Filter, PartlyModelled, Validation } from "./rules.ts";
 import type { Style } from "./style.ts";
 
@@ -51,6 +51,8 @@ export interface Cell {
   readonly spilled?: true;
   /** Why the local host could not calculate this result. The value is the saved one, if any, and may be outdated. */
   readonly uncalculated?: string;
+  /** The host's own record of a typed text whose parts are formatted differently. */
+  readonly rich?: string;
   readonly style?: Style;
 }
 
@@ -100,6 +102,9 @@ export interface Sheet {
   readonly conditionalFormats: readonly ConditionalFormat[];
   readonly validations: readonly Validation[];
   readonly comments: readonly Comment[];
+  /** Read where formats are. */
+  readonly links: readonly Link[];
+  readonly sparklines: readonly Sparkline[];
   readonly filter?: Filter;
   /** Office.js can group lines but cannot read their levels, so no line has one. */
   readonly levelsUnread?: true;
@@ -165,6 +170,8 @@ export function emptySheet(name: string, id: string): Sheet {
     conditionalFormats: [],
     validations: [],
     comments: [],
+    links: [],
+    sparklines: [],
   };
 }
 

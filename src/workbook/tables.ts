@@ -41,7 +41,9 @@ export function headerCells(sheet: Sheet, table: Table, isWanted: (offset: numbe
   return table.columns.flatMap((value, offset) => {
     const [row, column] = [table.rect.top, table.rect.left + offset];
     const style = styleAt(sheet, row, column);
-    return table.hasHeader && isWanted(offset) ? { row, column, cell: { value, ...(style && { style }) } } : [];
+    const old = cellAt(sheet, row, column);
+    const cell = old?.rich && old.value === value ? old : { value, ...(style && { style }) };
+    return table.hasHeader && isWanted(offset) ? { row, column, cell } : [];
   });
 }
 

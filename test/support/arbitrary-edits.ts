@@ -203,7 +203,7 @@ const keyOf = (item) =>
 
 /** With the lists whose order means nothing sorted, for comparing. */
 export function inOrder(snapshot) {
-  const lists = ["merges", "tables", "objects", "validations", "comments"];
+  const lists = ["merges", "tables", "objects", "validations", "comments", "links", "sparklines"];
   const sheets = snapshot.sheets.map((sheet) => ({
     ...sheet,
     ...Object.fromEntries(lists.map((list) => [list, sorted(sheet[list])])),

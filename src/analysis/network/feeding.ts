@@ -43,6 +43,9 @@ const REACHES: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[Kind],
   set_validation: nothing,
   set_conditional_format: nothing,
   set_comment: nothing,
+  set_links: nothing,
+  set_sparklines: nothing,
+  carry: nothing,
   set_chart: nothing,
 };
 

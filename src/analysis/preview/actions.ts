@@ -125,6 +125,10 @@ const DESCRIPTIONS: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[K
     return `Conditional format${old ? `, until now on ${old.rects.map(formatRect).join(", ")}` : ""}: ${describeFormat(format)}`;
   },
   set_comment: ({ comment }) => (comment ? `Comment: "${comment.text}"` : "Delete the comment"),
+  set_links: ({ links }) => (links.length > 0 ? `Place ${counted(links.length, "link")}` : "Remove the links"),
+  set_sparklines: ({ sparklines: { length } }) =>
+    length > 0 ? `Place ${counted(length, "sparkline")}` : "Remove the sparklines",
+  carry: () => undefined,
   set_chart: ({ name, chart }) => (chart ? `Chart "${name}": ${describeChart(chart)}` : `Delete the chart "${name}"`),
   set_pivot: ({ name, pivot }) =>
     pivot

@@ -8,6 +8,7 @@ import { readBook } from "./read/workbook.ts";
 import { restructure } from "./restructure/restructure.ts";
 import type { ShiftLog } from "./shift-log.ts";
 import { writeCalculation } from "./write/calculation.ts";
+import { removeOldComments } from "./write/comments.ts";
 import { writeStoredParts } from "./write/custom-xml.ts";
 import { writeNames } from "./write/names.ts";
 import type { Saving } from "./write/saving.ts";
@@ -77,6 +78,6 @@ export async function writeWorkbook(
     contentsChanged: isRestructured,
     formulasRemoved: isRestructured,
   };
-  for (const write of [writeSheets, writeNames, writeCalculation, writeStoredParts]) write(saving);
+  for (const write of [removeOldComments, writeSheets, writeNames, writeCalculation, writeStoredParts]) write(saving);
   return book.parts.toBytes();
 }

@@ -135,6 +135,10 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
       !findComment(sheet, cell) &&
       `Undo would put back the comment on ${formatCell(cell)} in your name, and without any replies.`,
   },
+  set_links: { writeRun: async () => {}, losses: none, refusal: () => "Links cannot be moved in Excel yet." },
+  // Office.js reads no sparkline, so no Snapshot of this host has one to move.
+  set_sparklines: { writeRun: async () => {}, losses: none, outdates: "nothing" },
+  carry: { writeRun: async () => {}, losses: none, outdates: "nothing" },
   set_table: {
     write: setTable,
     echoesFormats: true,

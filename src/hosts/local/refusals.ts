@@ -78,6 +78,9 @@ const REFUSALS: { readonly [Kind in keyof EditsByKind]: Refusal<EditsByKind[Kind
   set_validation: saved,
   set_conditional_format: saved,
   set_comment: saved,
+  set_links: saved,
+  set_sparklines: saved,
+  carry: saved,
 };
 
 const refusalOf = <Kind extends keyof EditsByKind>(kind: Kind): Refusal<EditsByKind[Kind]> => REFUSALS[kind];

@@ -1,8 +1,19 @@
-import type { Area } from "../../formula/address.ts";
-import { around, contains, covers, intersection, overlaps, type Rect, rectOf } from "../../formula/rect.ts";
+import { type Area, formatPosition } from "../../formula/address.ts";
+import {
+  around,
+  contains,
+  covers,
+  intersection,
+  overlaps,
+  type Position,
+  type Rect,
+  rectOf,
+} from "../../formula/rect.ts";
+import { boundOutside } from "../../workbook/edits/cell-bound.ts";
 import { setValidation } from "../../workbook/edits/rules.ts";
+import { mapSparkline } from "../../workbook/formulas.ts";
 import type { ConditionalFormat } from "../../workbook/rules.ts";
-import { patternKey, reanchored } from "../../workbook/shift/rules.ts";
+import { patternKey, reanchored, topLeft } from "../../workbook/shift/rules.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
 
 export interface Offset {
@@ -36,13 +47,15 @@ export const formatsOutside = ({ conditionalFormats }: Sheet, hole: Rect): Condi
       : format,
   );
 
-/** The sheet without the merges, validation, conditional formats and comments of an area. */
+/** The sheet without the merges, validation, conditional formats, comments, links and sparklines of an area. */
 export function withoutCellObjects(sheet: Sheet, area: Area): Sheet {
   return {
     ...setValidation(sheet, { kind: "set_validation", area, rule: null }),
     merges: sheet.merges.filter((merge) => !overlaps(merge, area)),
     conditionalFormats: formatsOutside(sheet, area),
     comments: sheet.comments.filter(({ row, column }) => !contains(area, row, column)),
+    links: boundOutside(sheet.links, area),
+    sparklines: boundOutside(sheet.sparklines, area),
   };
 }
 
@@ -72,4 +85,57 @@ export function withCellObjects(target: Sheet, source: Sheet, from: Area, offset
       sheet = withFormat(sheet, format, placed(shared), source.id === target.id);
   }
   return sheet;
+}
+
+/** The sheet with the validation and conditional formats of one row over other rows too. Their own validation stays. */
+export function withRulesOver(start: Sheet, model: number, rows: Area): Sheet {
+  const from = { ...rows, top: model, bottom: model };
+  const under = (rect: Rect): Rect[] => {
+    const shared = intersection(rect, from);
+    return shared ? [{ ...shared, top: rows.top, bottom: rows.bottom }] : [];
+  };
+  let sheet = start;
+  for (const { rect, rule } of start.validations) {
+    const free = start.validations.reduce((left, own) => left.flatMap((piece) => around(piece, own.rect)), under(rect));
+    for (const area of free.map((piece) => ({ ...piece, sheet: start.name })))
+      sheet = setValidation(sheet, { kind: "set_validation", area, rule: reanchored(rule, rect, area) });
+  }
+  for (const format of start.conditionalFormats)
+    for (const rect of format.rects.flatMap(under)) sheet = withFormat(sheet, format, rect, true);
+  return sheet;
+}
+
+/**
+ * The target with the comments, links and sparklines that the source has in `from`, at each of the offsets. They
+ * replace the links and sparklines of `to`, whose comments stay unless another lands on them.
+ * `copied` gives a sparkline's data from its new place.
+ */
+export function withRecordObjects(
+  target: Sheet,
+  source: Sheet,
+  [from, to]: readonly [Area, Area],
+  offsets: readonly Offset[],
+  copied: (formula: string, from: Position, to: Position) => string = (formula) => formula,
+): Sheet {
+  const placed = <Item extends { readonly rect: Rect }>(items: readonly Item[]) =>
+    items.flatMap((item) => {
+      const shared = intersection(item.rect, from);
+      return shared ? offsets.map((offset) => [item, offsetRect(shared, offset)] as const) : [];
+    });
+  const comments = source.comments
+    .filter(({ row, column }) => contains(from, row, column))
+    .flatMap((one) =>
+      offsets.map(({ down, across }) => ({ ...one, row: one.row + down, column: one.column + across })),
+    );
+  const sparklines = placed(source.sparklines).map(([one, rect]) => ({
+    ...mapSparkline(one, (formula) => copied(formula, topLeft(one.rect), topLeft(rect))),
+    rect,
+  }));
+  const noted = new Set(comments.map(formatPosition));
+  return {
+    ...target,
+    comments: [...target.comments.filter((comment) => !noted.has(formatPosition(comment))), ...comments],
+    links: [...boundOutside(target.links, to), ...placed(source.links).map(([link, rect]) => ({ ...link, rect }))],
+    sparklines: [...boundOutside(target.sparklines, to), ...sparklines],
+  };
 }

@@ -1,3 +1,4 @@
+import { range } from "es-toolkit";
 import { type Area, formatArea, formatCell } from "../../formula/address.ts";
 import { copyFormula } from "../../formula/follow.ts";
 import { covers, heightOf, type Position, positionsIn, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
@@ -9,7 +10,7 @@ import { requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
-import { withCellObjects, withoutCellObjects } from "./cell-objects.ts";
+import { withCellObjects, withoutCellObjects, withRecordObjects } from "./cell-objects.ts";
 
 export type PasteType = "all" | "formulas" | "values" | "formats";
 
@@ -51,15 +52,16 @@ export function copyEdits(snapshot: Snapshot, from: Area, to: Area, part: PasteT
       cell: cellOf(content, hasFormats ? styleAt(source, row, column) : styleAt(target, at.row, at.column)),
     };
   });
+  const offsets = range(to.top, to.bottom + 1, heightOf(from)).flatMap((top) =>
+    range(to.left, to.right + 1, widthOf(from)).map((left) => ({ down: top - from.top, across: left - from.left })),
+  );
   let sheet = withCells(target, cells);
-  for (let top = to.top; hasFormats && top <= to.bottom; top += heightOf(from)) {
-    for (let left = to.left; left <= to.right; left += widthOf(from))
-      sheet = withCellObjects(sheet, source, from, { down: top - from.top, across: left - from.left });
-  }
+  for (const offset of hasFormats ? offsets : []) sheet = withCellObjects(sheet, source, from, offset);
+  if (part === "all") sheet = withRecordObjects(sheet, source, [from, to], offsets, copyFormula);
   return diffContents(snapshot, withSheet(snapshot, sheet));
 }
 
-/** `values` and `formulas` both mean the contents. `all` takes merges, rules and comments too. */
+/** `values` and `formulas` both mean the contents. `all` takes merges, rules, comments and links too. */
 export function clearEdits(snapshot: Snapshot, area: Area, part: PasteType): Edit[] {
   const sheet = requireSheet(snapshot, area.sheet);
   const cells = [...cellsIn(sheet, area)].map(({ cell, ...at }) => ({

@@ -50,12 +50,16 @@ class Insertion {
     const other = across(this.lines.axis);
     const [[start, end], own] = [ENDS[other], cell[KEYS[other]]];
     return rangesIn(findCell(this.snapshot, cell)?.formula ?? "").filter(
-      (one) => this.endsBefore(one, cell.sheet) && (one.range[start] ?? 0) <= own && own <= (one.range[end] ?? own),
+      (one) =>
+        this.endsBefore(one, cell.sheet) &&
+        (!one.isSpan || this.runsAlong(one)) &&
+        (one.range[start] ?? 0) <= own &&
+        own <= (one.range[end] ?? own),
     );
   }
 
   isTotal(cell: CellAddress): boolean {
-    return this.reaching(cell).some(({ isSpan }) => isSpan) && !this.isFilledAlong(cell);
+    return this.reaching(cell).some((one) => this.runsAlong(one)) && !this.isFilledAlong(cell);
   }
 
   /** A running total or a moving average ends where it does on purpose, and its neighbours show it. */
@@ -69,10 +73,17 @@ class Insertion {
     );
   }
 
+  /** `C:C` and `C2:C9` are lists of rows, and have nothing to do with a column that comes after them. */
+  runsAlong({ isSpan, range }: RangeReference): boolean {
+    const isOneLine = (axis: LineAxis) =>
+      range[ENDS[axis][0]] !== null && range[ENDS[axis][0]] === range[ENDS[axis][1]];
+    return isSpan && (!isOneLine(this.lines.axis) || isOneLine(across(this.lines.axis)));
+  }
+
   /** Whether the range means all of the list, wherever that ends. */
   meansAll(reference: RangeReference, home: string | undefined, at: Position | undefined): boolean {
     const { axis, sheet, first } = this.lines;
-    if (!reference.isSpan || !this.endsBefore(reference, home)) return false;
+    if (!this.runsAlong(reference) || !this.endsBefore(reference, home)) return false;
     if (reference.range[ENDS[axis][3]]) return true;
     if (home === undefined || !at) return false;
     const isItsOwnEnd = sameName(home, sheet) && at[KEYS[axis]] === first - 1;

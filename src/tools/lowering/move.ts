@@ -5,11 +5,12 @@ import { cellAt, cellsIn, spanRect, styleAt, withCells, withoutCells } from "../
 import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf, type Edit } from "../../workbook/edit.ts";
+import { carried } from "../../workbook/edits/carry.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { mapFormulas } from "../../workbook/formulas.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
-import { type Offset, offsetRect, withCellObjects, withoutCellObjects } from "./cell-objects.ts";
+import { type Offset, offsetRect, withCellObjects, withoutCellObjects, withRecordObjects } from "./cell-objects.ts";
 
 function referencedRect({ range: { top, left, bottom, right } }: RangeReference): Rect {
   return { top: top ?? 0, left: left ?? 0, bottom: bottom ?? top ?? LAST_ROW, right: right ?? left ?? LAST_COLUMN };
@@ -65,10 +66,8 @@ export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
     cell: cellOf(contentOf(cellAt(source, row, column)), styleAt(source, row, column)),
   }));
   const target = withoutCellObjects(withCells(requireSheet(left, to.sheet), cells), to);
-  const comments = source.comments
-    .filter(({ row, column }) => contains(from, row, column))
-    .map((comment) => ({ ...comment, row: comment.row + offset.down, column: comment.column + offset.across }));
   // Rules are taken as they were, since placing them moves their relative references.
   const withObjects = withCellObjects(target, requireSheet(snapshot, from.sheet), from, offset);
-  return diffContents(snapshot, withSheet(left, { ...withObjects, comments: [...target.comments, ...comments] }));
+  const moved = withSheet(left, withRecordObjects(withObjects, source, [from, to], [offset]));
+  return carried(diffContents(snapshot, moved), { from, to });
 }

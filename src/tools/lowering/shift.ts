@@ -1,41 +1,19 @@
-import { range } from "es-toolkit";
 import type { Proposal } from "../../agent/tool.ts";
 import { someOf } from "../../base/wording.ts";
 import { coalesceCells, formatArea, sameName } from "../../formula/address.ts";
-import { copyFormula, ENDS, type RangeReference, rangesIn } from "../../formula/follow.ts";
-import { toPattern } from "../../formula/pattern.ts";
-import { cellAt, formulasWhere } from "../../workbook/cells.ts";
-import { type Edit, setCellsOf } from "../../workbook/edit.ts";
+import { ENDS, type RangeReference, rangesIn } from "../../formula/follow.ts";
+import { applyAll } from "../../workbook/apply.ts";
+import { formulasWhere } from "../../workbook/cells.ts";
 import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delete.ts";
 import type { Lines } from "../../workbook/lines.ts";
-import { requireSheet } from "../../workbook/resolve.ts";
-import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { bodyOf } from "../../workbook/tables.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import { validate } from "../../workbook/validate.ts";
 import { extendRanges } from "./extend.ts";
+import { insertedRowEdits } from "./table-rows.ts";
 
 const MOST_PLACES = 4;
 const THREE_D = /[^\s!(),:]:[^!(),:]+!|'[^']*:[^']*'!/;
-
-/** As in Excel, a table's new rows get the formula that all of a column holds. */
-function calculatedColumns(sheet: Sheet, { axis, first, last }: Lines): Edit[] {
-  const bodies = sheet.tables
-    .map(bodyOf)
-    .filter(({ top, bottom }) => axis === "rows" && top <= first && last <= bottom);
-  return bodies.flatMap((body) =>
-    range(body.left, body.right + 1).flatMap((column) => {
-      const ends = [body.top, first - 1, last + 1, body.bottom];
-      const rows = ends.filter((row) => row >= body.top && row <= body.bottom && (row < first || row > last));
-      const patterns = rows.map((row) => toPattern(cellAt(sheet, row, column)?.formula ?? "", { row, column }));
-      const from = { row: rows[0] ?? first, column };
-      const formula = cellAt(sheet, from.row, column)?.formula;
-      if (formula === undefined || new Set(patterns).size > 1) return [];
-      const area = { sheet: sheet.name, top: first, bottom: last, left: column, right: column };
-      return setCellsOf(area, (row) => ({ formula: copyFormula(formula, from, { row, column }) }));
-    }),
-  );
-}
 
 /** A reference across several sheets cannot follow a shift on only one of them. */
 function threeDimensionalNotes(snapshot: Snapshot, { sheet: name, axis, first }: Lines): string[] {
@@ -64,6 +42,6 @@ export function proposeShift(snapshot: Snapshot, edit: InsertLines | DeleteLines
   const notes = threeDimensionalNotes(shifted, edit);
   if (edit.kind === "delete_lines") return { edits: [edit], notes };
   const extension = extendRanges(snapshot, shifted, edit, extend);
-  const filled = calculatedColumns(requireSheet(shifted, edit.sheet), edit);
-  return { edits: [edit, ...filled, ...extension.edits], notes: [...extension.notes, ...notes] };
+  const filled = insertedRowEdits(applyAll(shifted, extension.edits), edit);
+  return { edits: [edit, ...extension.edits, ...filled], notes: [...extension.notes, ...notes] };
 }

@@ -2,18 +2,21 @@ import { range } from "es-toolkit";
 import type { Proposal } from "../../agent/tool.ts";
 import { sortByKeys } from "../../calc/values/comparison.ts";
 import { type Area, areasOverlap, formatArea, parseRect, sameName } from "../../formula/address.ts";
-import { mapRanges } from "../../formula/follow.ts";
-import { contains, heightOf, overlaps, sizeOf } from "../../formula/rect.ts";
-import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { contains, heightOf, intersection, overlaps, sizeOf } from "../../formula/rect.ts";
+import { cellAt, cellsIn, isFilled, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
 import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf } from "../../workbook/edit.ts";
+import { carried } from "../../workbook/edits/carry.ts";
+import { boundOutside } from "../../workbook/edits/cell-bound.ts";
 import { requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
+import type { Link } from "../../workbook/objects.ts";
 import { anchoredArea, isAnchor, setAnchor } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
 import { changeStyle } from "../../workbook/style.ts";
+import { formulaSorter } from "./sorted-formulas.ts";
 
 /** A column of the area, by its heading in `headerRow` or by its letters. */
 export function columnIn(sheet: Sheet, area: Area, headerRow: number, given: string): number {
@@ -35,17 +38,23 @@ function orderOf(sheet: Sheet, area: Area, rows: readonly number[], by: readonly
   return sortByKeys(rows, keys);
 }
 
-/** As in Excel, references on the formula's own sheet keep their distance from it, and the others their cells. */
-function sortedFormula(formula: string, from: number, to: number, onOtherRow: () => void): string {
-  return mapRanges(formula, (reference) => {
-    const { top, bottom, $top, $bottom } = reference.range;
-    if (reference.sheet !== undefined || typeof top !== "number" || ($top && $bottom)) return undefined;
-    if (top !== from || (bottom ?? top) !== from) onOtherRow();
-    const moved = (row: number, isAnchored: unknown) => (isAnchored ? row : Math.max(row + to - from, 0));
-    return {
-      ...reference,
-      range: { ...reference.range, top: moved(top, $top), bottom: moved(bottom ?? top, $bottom) },
-    };
+/** Links are cut into rows, so that each piece can go with its record. */
+function sortedLinks({ links }: Sheet, area: Area, newRows: ReadonlyMap<number, number>): Link[] {
+  const moved = links.flatMap((link) => {
+    const rect = intersection(link.rect, area);
+    const rows = rect ? range(rect.top, rect.bottom + 1).map((row) => newRows.get(row) ?? row) : [];
+    return rows.map((row) => ({ ...link, rect: { ...(rect ?? link.rect), top: row, bottom: row } }));
+  });
+  return [...boundOutside(links, area), ...moved];
+}
+
+function leftBehind(sheet: Sheet, area: Area): string[] {
+  return [area.left - 1, area.right + 1].flatMap((column) => {
+    const beside = { ...area, left: column, right: column };
+    const filled = [...cellsIn(sheet, beside)].filter(({ cell }) => isFilled(cell));
+    return filled.length * 2 > heightOf(area)
+      ? `${formatArea(beside)} is NOT sorted. If it belongs to these records, undo this and sort the whole range.`
+      : [];
   });
 }
 
@@ -61,6 +70,7 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
   const newRows = new Map(orderOf(sheet, area, rows, by).map((row, index) => [row, rows[index] ?? row]));
   const notes = new Set<string>();
   const warn = () => notes.add("Some formulas refer to other rows, and after sorting will refer to different records.");
+  const sortedFormula = formulaSorter(sheet, area, warn);
   const cells = [...newRows].flatMap(([from, row]) =>
     range(area.left, area.right + 1).map((column): PlacedCell => {
       const content = contentOf(cellAt(sheet, from, column));
@@ -73,7 +83,7 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
       const style = changeStyle(styleAt(sheet, from, column), { borderTop, borderBottom, borderLeft, borderRight });
       const moved =
         "formula" in content && from !== row
-          ? { ...content, formula: sortedFormula(content.formula, from, row, warn) }
+          ? { ...content, formula: sortedFormula(content.formula, from, row) }
           : content;
       return { row, column, cell: cellOf(moved, style) };
     }),
@@ -94,8 +104,9 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
       : [];
   });
   if (rows.length < heightOf(area)) notes.add("Hidden rows stay where they are.");
-  return {
-    edits: [...diffContents(snapshot, withSheet(snapshot, { ...withCells(sheet, cells), comments })), ...anchors],
-    notes: [...notes],
-  };
+  const sorted = { ...withCells(sheet, cells), comments, links: sortedLinks(sheet, area, newRows) };
+  const order = range(heightOf(area));
+  for (const [from, to] of newRows) order[to - area.top] = from - area.top;
+  const edits = carried(diffContents(snapshot, withSheet(snapshot, sorted)), { from: area, to: area, order });
+  return { edits: [...edits, ...anchors], notes: [...notes, ...leftBehind(sheet, area)] };
 }

@@ -35,7 +35,7 @@ function* unshared(from: Sheet, to: Sheet, same: (a?: Cell, b?: Cell) => boolean
 const sameEntry = (a?: Cell, b?: Cell): boolean =>
   a?.formula === b?.formula &&
   (a?.formula === undefined
-    ? a?.value === b?.value && a?.spilled === b?.spilled
+    ? a?.value === b?.value && a?.rich === b?.rich && a?.spilled === b?.spilled
     : a.mode === b?.mode && a.span === b?.span);
 
 export function contentsBetween(from: Sheet, to: Sheet, within: readonly Rect[] = [WHOLE_SHEET]): SetCells[] {

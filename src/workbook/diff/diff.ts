@@ -3,6 +3,7 @@ import type { Edit } from "../edit.ts";
 import { sameData } from "../same-data.ts";
 import { findSheet, type Sheet, type Snapshot } from "../snapshot.ts";
 import { headerOf } from "../tables.ts";
+import { boundBetween } from "./cell-bound.ts";
 import { contentsBetween, formatsBetween, linesBetween } from "./cells.ts";
 import { namesBetween, objectsBetween, removalsBetween, tablesBetween } from "./objects.ts";
 
@@ -46,6 +47,8 @@ const STAGES: readonly Stage[] = [
   eachSheet(tablesBetween),
   namesBetween,
   eachSheet(contentsBetween),
+  // Before formats, since Excel restyles a cell that gains or loses a link.
+  eachSheet(boundBetween),
   eachSheet(formatsBetween),
   eachSheet(objectsBetween),
   eachSheet(linesBetween),
@@ -55,7 +58,7 @@ const STAGES: readonly Stage[] = [
 
 /** Like `diff`, but tables and lines are left to follow the cells. */
 export function diffContents(from: Snapshot, to: Snapshot): Edit[] {
-  const stages = [removalsBetween, contentsBetween, formatsBetween, objectsBetween].map((between) =>
+  const stages = [removalsBetween, contentsBetween, boundBetween, formatsBetween, objectsBetween].map((between) =>
     eachSheet(between),
   );
   return [...stages, namesBetween, settingsBetween].flatMap((stage) => stage(from, to));

@@ -1,9 +1,11 @@
+import { groupBy } from "../../base/lists.ts";
+import { formatPosition } from "../../formula/address.ts";
 import { overlaps } from "../../formula/rect.ts";
 import type { Edit } from "../edit.ts";
-import { findChart, findComment, findPivot } from "../edits/objects.ts";
+import { findChart, findPivot } from "../edits/objects.ts";
 import { findName } from "../edits/workbook.ts";
 import type { Chart, Comment, Pivot } from "../objects.ts";
-import { sameData } from "../same-data.ts";
+import { dataKey, sameData, sameRecord } from "../same-data.ts";
 import type { DefinedName, Sheet, Snapshot } from "../snapshot.ts";
 import { findTable } from "../tables.ts";
 
@@ -21,9 +23,12 @@ export function removalsBetween(from: Sheet, to: Sheet): Edit[] {
 }
 
 /** The items of `wanted` that `present` lacks. */
-function missingFrom<Item>(present: readonly Item[], wanted: readonly Item[]): Item[] {
+function missingFrom<Item>(present: readonly Item[], wanted: readonly Item[], same = sameData): Item[] {
   if (present === wanted) return [];
-  return wanted.filter((item, index) => !sameData(item, present[index]) && !present.some((one) => sameData(item, one)));
+  const shared = new Set(present);
+  const others = wanted.filter((item) => !shared.has(item));
+  const alike = groupBy(others.length > 0 ? present : [], dataKey);
+  return others.filter((item) => !alike.get(dataKey(item))?.some((one) => same(item, one)));
 }
 
 export function tablesBetween(from: Sheet, to: Sheet): Edit[] {
@@ -42,9 +47,10 @@ function conditionalFormatsBetween(from: Sheet, to: Sheet): Edit[] {
   const remove = (priority: number) =>
     edits.push({ ...place, old: formats.splice(priority, 1)[0] ?? null, format: null, priority });
   for (const [priority, format] of to.conditionalFormats.entries()) {
-    const isNeeded = (other: unknown) => to.conditionalFormats.slice(priority).some((later) => sameData(later, other));
-    const isStillThere = formats.slice(priority).some((other) => sameData(other, format));
-    while (isStillThere && !sameData(formats[priority], format)) remove(priority);
+    const isNeeded = (other: unknown) =>
+      to.conditionalFormats.slice(priority).some((later) => sameRecord(later, other));
+    const isStillThere = formats.slice(priority).some((other) => sameRecord(other, format));
+    while (isStillThere && !sameRecord(formats[priority], format)) remove(priority);
     if (isStillThere) continue;
     // Changing a rule keeps what we do not model of it, which removing and adding would not.
     const old = formats[priority]?.type === format.type && !isNeeded(formats[priority]) ? formats[priority] : undefined;
@@ -56,8 +62,8 @@ function conditionalFormatsBetween(from: Sheet, to: Sheet): Edit[] {
 }
 
 function validationsBetween(from: Sheet, to: Sheet): Edit[] {
-  const gone = missingFrom(to.validations, from.validations);
-  const added = new Set(missingFrom(from.validations, to.validations));
+  const gone = missingFrom(to.validations, from.validations, sameRecord);
+  const added = new Set(missingFrom(from.validations, to.validations, sameRecord));
   const wanted = to.validations.filter((one) => added.has(one) || gone.some(({ rect }) => overlaps(rect, one.rect)));
   return [...gone.map(({ rect }) => ({ rect, rule: null })), ...wanted].map(({ rect, rule }) => ({
     kind: "set_validation",
@@ -72,10 +78,12 @@ function commentsBetween(from: Sheet, to: Sheet): Edit[] {
     cell: { sheet: to.name, row, column },
     comment: keeps ? comment : null,
   });
-  const gone = missingFrom(to.comments, from.comments).filter((comment) => !findComment(to, comment));
+  if (from.comments === to.comments) return [];
+  const noted = new Set(to.comments.map(formatPosition));
+  const gone = from.comments.filter((comment) => !noted.has(formatPosition(comment)));
   return [
     ...gone.map((one) => set(one, false)),
-    ...missingFrom(from.comments, to.comments).map((one) => set(one, true)),
+    ...missingFrom(from.comments, to.comments, sameRecord).map((one) => set(one, true)),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { omit } from "es-toolkit";
 import { areaOf, type CellAddress, formatCell, sameName } from "../../formula/address.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
 import type { Position, Rect } from "../../formula/rect.ts";
@@ -52,7 +53,11 @@ export const SET_COMMENT: EditKind<SetComment> = {
   effect: () => "none",
   target: ({ cell }) => areaOf(cell),
   apply: (snapshot, edit) => changeSheet(snapshot, edit.cell.sheet, (sheet) => setComment(sheet, edit)),
-  opposite: none,
+  isUndoneByOpposite: () => true,
+  opposite(before, edit) {
+    const old = findComment(requireSheet(before, edit.cell.sheet), edit.cell);
+    return old || edit.comment ? [{ ...edit, comment: old ? omit(old, ["row", "column"]) : null }] : [];
+  },
   shift: (edit, shift) => [{ ...edit, cell: shiftPosition(edit.cell, shift) ?? refuseDeleted(areaOf(edit.cell)) }],
   mapFormulas: same,
   validate(_, { cell, comment }, { isProposal }) {

@@ -71,6 +71,13 @@ export function shiftFrozen(frozen: Span | undefined, shift: Shift): Span | unde
   return moved.rows + moved.columns > 0 ? moved : undefined;
 }
 
+export function shiftBound<Item extends { readonly rect: Rect }>(items: readonly Item[], shift: Shift): Item[] {
+  return items.flatMap((item) => {
+    const rect = shiftRect(item.rect, shift);
+    return rect ? { ...item, rect } : [];
+  });
+}
+
 /** Moves all that a sheet holds besides its cells, lines and rules. */
 export function shiftObjects(sheet: Sheet, shift: Shift): Sheet {
   const survives = ({ kind, rect }: SheetObject) => kind === "chart" || !rect || shiftRect(rect, shift);
@@ -79,6 +86,8 @@ export function shiftObjects(sheet: Sheet, shift: Shift): Sheet {
     tables: sheet.tables.flatMap((table) => shiftTable(table, shift) ?? []),
     objects: sheet.objects.filter(survives).map((object) => shiftObject(object, shift)),
     comments: sheet.comments.flatMap((comment) => shiftPosition(comment, shift) ?? []),
+    links: shiftBound(sheet.links, shift),
+    sparklines: shiftBound(sheet.sparklines, shift),
     filter: sheet.filter && shiftFilter(sheet.filter, shift),
     frozen: shiftFrozen(sheet.frozen, shift),
     formatsRead: sheet.formatsRead?.flatMap((rect) => shiftFormatted(rect, shift) ?? []),

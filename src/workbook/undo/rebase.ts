@@ -1,10 +1,12 @@
 import { quoteSheet, sameName } from "../../formula/address.ts";
 import { breaks, removeSheetIn, renameSheetIn, shiftFormula } from "../../formula/follow.ts";
+import { sizeOf } from "../../formula/rect.ts";
 import { type Edit, kindOf, sheetOf } from "../edit.ts";
+import type { Carry } from "../edits/carry.ts";
 import { type DeleteLines, type InsertLines, shiftOf } from "../edits/insert-delete.ts";
 import { refuse } from "../errors.ts";
 import { linesName } from "../lines.ts";
-import { isMove, isShift, type Move, opposite, reverses } from "../moves.ts";
+import { followArea, isMove, isShift, type Move, opposite, reverses } from "../moves.ts";
 import { sameData } from "../same-data.ts";
 
 type LineMove = InsertLines | DeleteLines;
@@ -57,7 +59,15 @@ function onSheet(edit: Edit, sheet: string): Edit {
   return "sheet" in edit ? { ...edit, sheet } : edit;
 }
 
+/** Once lines have come or gone among its cells, the edits that it brackets have to do without it. */
+function followCarry(edit: Carry, move: Move): Edit[] {
+  const [from, to] = [followArea(edit.from, [move]), followArea(edit.to, [move])];
+  const isWhole = from && to && [from, to].every((area) => sizeOf(area) === sizeOf(edit.from));
+  return isWhole ? [{ ...edit, from, to }] : [];
+}
+
 function follow(edit: Edit, move: Move): Edit[] {
+  if (edit.kind === "carry") return followCarry(edit, move);
   if (!sameName(sheetOf(edit) ?? "", move.sheet)) return [followFormulas(edit, move)];
   const kind = kindOf(edit);
   if (isShift(move)) return kind.shift(kind.shiftsOwnFormulas ? edit : followFormulas(edit, move), shiftOf(move));

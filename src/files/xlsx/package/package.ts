@@ -1,4 +1,4 @@
-import { element, parseXml, type XmlElement } from "../xml/element.ts";
+import { type Attributes, element, parseXml, type XmlElement } from "../xml/element.ts";
 import type { Archive } from "./archive.ts";
 
 export interface Relationship {
@@ -116,18 +116,33 @@ export class Package {
     this.archive.write(path, new TextEncoder().encode(text));
   }
 
+  /** The targets of a part's relationships as they are written, outside the package too, by id. */
+  targetsOf(source: string): Map<string, string> {
+    const path = relationshipsPath(source);
+    const links = this.has(path) ? this.xml(path).children() : [];
+    return new Map(links.map((link) => [link.get("Id") ?? "", link.get("Target") ?? ""]));
+  }
+
   /** Returns the new relationship's id. */
   relate(source: string, type: string, path: string): string {
-    const linksPath = relationshipsPath(source);
-    if (!this.has(linksPath)) {
-      this.put(linksPath, RELATIONSHIPS_TYPE, element("Relationships", { xmlns: RELATIONSHIPS_NAMESPACE }));
-    }
-    const links = this.xml(linksPath);
-    const taken = new Set(links.children().map((link) => link.get("Id")));
-    let number = taken.size + 1;
-    while (taken.has(`rId${number}`)) number++;
-    links.add(element("Relationship", { Id: `rId${number}`, Type: type, Target: relativeTarget(source, path) }));
-    return `rId${number}`;
+    return this.addLinks(source, [{ Type: type, Target: relativeTarget(source, path) }])[0] ?? "";
+  }
+
+  /** Returns the id of each target's new relationship. */
+  relateOutside(source: string, type: string, targets: readonly string[]): Map<string, string> {
+    const distinct = [...new Set(targets)];
+    const links = distinct.map((Target) => ({ Type: type, Target, TargetMode: "External" }));
+    return new Map(this.addLinks(source, links).map((id, index) => [distinct[index] ?? "", id]));
+  }
+
+  /** Removes the hyperlinks that the part no longer names, whose addresses would otherwise stay in the file. */
+  dropUnusedLinks(source: string): void {
+    const path = relationshipsPath(source);
+    if (!this.has(path)) return;
+    const named = new Set([...this.text(source).matchAll(/:id\s*=\s*["']([^"']*)/g)].map(([, id]) => id));
+    const isUsed = (link: XmlElement) => !link.get("Type")?.endsWith("/hyperlink") || named.has(link.get("Id"));
+    const links = this.xml(path);
+    if (!links.children().every(isUsed)) links.setContent(links.children().filter(isUsed));
   }
 
   /** Removes a relationship, then its part and what that points to, as far as nothing else needs them. */
@@ -150,6 +165,21 @@ export class Package {
       if (xml !== source) this.archive.write(path, new TextEncoder().encode(DECLARATION + xml));
     }
     return this.archive.toBytes();
+  }
+
+  private addLinks(source: string, added: readonly Attributes[]): string[] {
+    if (added.length === 0) return [];
+    const path = relationshipsPath(source);
+    if (!this.has(path))
+      this.put(path, RELATIONSHIPS_TYPE, element("Relationships", { xmlns: RELATIONSHIPS_NAMESPACE }));
+    const [links, taken] = [this.xml(path), this.targetsOf(source)];
+    let number = taken.size;
+    return added.map((attributes) => {
+      do number++;
+      while (taken.has(`rId${number}`));
+      links.add(element("Relationship", { Id: `rId${number}`, ...attributes }));
+      return `rId${number}`;
+    });
   }
 
   private declare(path: string, ContentType: string): void {

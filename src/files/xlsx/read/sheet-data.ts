@@ -8,12 +8,12 @@ import { sharedFormula } from "../formulas/shared.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import { decodeText, isTrue } from "../xml/escape.ts";
 import { type RawAttributes, scanXml, type XmlListener } from "../xml/scan.ts";
-import { RichText } from "./strings.ts";
+import { RichText, type StoredText } from "./strings.ts";
 import type { Styles } from "./styles.ts";
 
 /** What a workbook's sheets share. */
 export interface SheetContext {
-  readonly strings: readonly string[];
+  readonly strings: readonly StoredText[];
   readonly newerErrors: readonly (string | undefined)[];
   readonly styles: Styles;
   readonly date1904: boolean;
@@ -43,6 +43,7 @@ class SheetDataReader implements XmlListener {
   private formula: RawAttributes | undefined;
   private formulaText = "";
   private valueText: string | undefined;
+  private rich: string | undefined;
 
   constructor(
     private readonly context: SheetContext,
@@ -53,16 +54,17 @@ class SheetDataReader implements XmlListener {
     if (name === "c") {
       this.cell = attributes();
       this.at = cellPosition(this.cell.r, this.at);
-      this.formula = this.valueText = undefined;
+      this.formula = this.valueText = this.rich = undefined;
     } else if (name === "f") this.formula = attributes();
     else if (name === "row") this.openRow(attributes());
+    else this.inline.open(name, attributes);
   }
 
   close(name: string, text: string): void {
     if (name === "v") this.valueText = text;
     else if (name === "c") this.closeCell();
     else if (name === "f") this.formulaText = text && shownFormula(decodeText(text));
-    else if (name === "is") this.valueText = this.inline.take();
+    else if (name === "is") this.valueText = this.plain(this.inline.take());
     else this.inline.close(name, text);
   }
 
@@ -93,7 +95,7 @@ class SheetDataReader implements XmlListener {
       value !== null ||
       style !== (this.rowLines.get(at.row)?.style ?? this.sheet.columnLines.get(at.column)?.style)
     ) {
-      this.place(cell);
+      this.place(this.rich === undefined ? cell : { ...cell, rich: this.rich });
     }
   }
 
@@ -161,7 +163,13 @@ class SheetDataReader implements XmlListener {
   private sharedString(index: number): string {
     const text = this.context.strings[index];
     if (text === undefined) throw new Error(`the text of ${formatPosition(this.at)} is missing`);
-    return text;
+    return this.plain(text);
+  }
+
+  private plain(text: StoredText): string {
+    if (typeof text === "string") return text;
+    this.rich = text.rich;
+    return text.value;
   }
 }
 

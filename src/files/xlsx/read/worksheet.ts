@@ -9,8 +9,10 @@ import { readCharts } from "./charts.ts";
 import { readComments } from "./comments.ts";
 import { findFormats } from "./conditional-formats.ts";
 import { readFilter } from "./filters.ts";
+import { findLinks } from "./links.ts";
 import { readPivots } from "./pivots.ts";
 import { type SheetContext, withSheetData } from "./sheet-data.ts";
+import { readSparklines } from "./sparklines.ts";
 import type { Styles } from "./styles.ts";
 import { readTables } from "./tables.ts";
 import { findValidations } from "./validations.ts";
@@ -78,6 +80,8 @@ export function readWorksheet(parts: Package, path: string, { name, entry }: Tab
     conditionalFormats: findFormats(settings, context.styles).map(({ format }) => format),
     validations: findValidations(settings).flatMap(({ validations }) => validations),
     comments: readComments(parts, path),
+    links: findLinks(parts, path, settings).map(({ link }) => link),
+    sparklines: readSparklines(settings),
     ...(filter && { filter }),
   };
   const filled = sheetData ? withSheetData(sheet, sheetData, context) : sheet;

@@ -1,14 +1,16 @@
 import { parseRect } from "../../../formula/address.ts";
 import { removeSheetIn, renameSheetIn, shiftFormula } from "../../../formula/follow.ts";
 import { type Shift, shiftIndex, shiftRect } from "../../../formula/shift.ts";
-import { shiftTable } from "../../../workbook/shift/objects.ts";
+import { shiftFilter, shiftTable } from "../../../workbook/shift/objects.ts";
 import type { Snapshot } from "../../../workbook/snapshot.ts";
 import { storedRange } from "../addresses.ts";
 import { type Book, tabsOf } from "../package/book.ts";
 import type { Package } from "../package/package.ts";
+import { readFilter } from "../read/filters.ts";
 import { readTable } from "../read/tables.ts";
 import type { ShiftLog } from "../shift-log.ts";
 import { dropEmptyComments } from "../write/comments.ts";
+import { writeSheetFilter } from "../write/filters.ts";
 import { renamePivotCharts } from "../write/pivots.ts";
 import { removeTable, reshapeTable } from "../write/table-shape.ts";
 import { removeTab } from "../write/tabs.ts";
@@ -18,11 +20,12 @@ import { shiftControls, shiftDrawing, shiftVml } from "./drawings.ts";
 import { followFormulas } from "./formulas.ts";
 import { shiftPlaces } from "./places.ts";
 
+const columnsAfter = (shift: Shift) => (column: number) => (shift.axis === "rows" ? column : shiftIndex(column, shift));
+
 function shiftTablePart(parts: Package, sheetPath: string, path: string, shift: Shift): void {
   const old = readTable(parts, path);
   const table = old && shiftTable(old, shift);
-  const movedColumn = (column: number) => (shift.axis === "rows" ? column : shiftIndex(column, shift));
-  if (table) reshapeTable(parts.xml(path), old, table, movedColumn);
+  if (table) reshapeTable(parts.xml(path), old, table, columnsAfter(shift));
   else removeTable(parts, sheetPath, path);
 }
 
@@ -32,6 +35,8 @@ function shiftWorksheet(parts: Package, sheetPath: string, shift: Shift): void {
   shiftCells(worksheet, shift);
   shiftPlaces(worksheet, shift);
   shiftControls(worksheet, shift);
+  const filter = readFilter(worksheet);
+  if (filter) writeSheetFilter(worksheet, shiftFilter(filter, shift), columnsAfter(shift));
   const stated = parseRect(worksheet.child("dimension")?.get("ref") ?? "");
   if (stated) worksheet.child("dimension")?.set({ ref: storedRange(shiftRect(stated, shift) ?? stated) });
   for (const { kind, path } of parts.related(sheetPath)) {
@@ -40,7 +45,9 @@ function shiftWorksheet(parts: Package, sheetPath: string, shift: Shift): void {
     else if (kind === "table") shiftTablePart(parts, sheetPath, path, shift);
     else if (kind === "comments" || kind === "threadedComment") shiftPlaces(parts.xml(path), shift);
   }
-  if (shift.count < 0) dropEmptyComments(parts, sheetPath);
+  if (shift.count > 0) return;
+  dropEmptyComments(parts, sheetPath);
+  parts.dropUnusedLinks(sheetPath);
 }
 
 /** Sheets may have swapped names, so each passes through one that is too long for a real sheet to have. */

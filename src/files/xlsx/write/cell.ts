@@ -8,6 +8,7 @@ import { storedFormula } from "../formulas/stored.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { type Attributes, element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
+import { parseSource } from "../xml/source.ts";
 import { dynamicArrayMark } from "./metadata.ts";
 import type { SheetChange } from "./saving.ts";
 
@@ -27,7 +28,8 @@ const isResult = (cell: Cell): boolean => cell.formula !== undefined || cell.spi
 const sameFormula = (a: Cell, b: Cell): boolean =>
   a.formula === b.formula && a.mode === b.mode && a.span?.rows === b.span?.rows && a.span?.columns === b.span?.columns;
 
-const sameStoredValue = (a: Cell, b: Cell): boolean => sameValue(a.value, b.value) && isResult(a) === isResult(b);
+const sameStoredValue = (a: Cell, b: Cell): boolean =>
+  sameValue(a.value, b.value) && a.rich === b.rich && isResult(a) === isResult(b);
 
 export const sameInFile = (a: Cell, b: Cell): boolean =>
   a === b || (sameFormula(a, b) && sameStoredValue(a, b) && sameStyle(a.style, b.style));
@@ -66,6 +68,13 @@ function storedValue({ value }: Cell): [type: string | undefined, text: string] 
   return Number.isFinite(value) ? [undefined, String(value)] : ["e", "#NUM!"];
 }
 
+/** A copy that takes the prefix of wherever it is put. */
+function withoutPrefix(original: XmlElement): XmlElement {
+  const attributes = Object.fromEntries(original.attributeNames.map((name) => [name, original.get(name)]));
+  const children = original.children();
+  return element(original.name, attributes, children.length > 0 ? children.map(withoutPrefix) : original.text);
+}
+
 /** Text goes in the cell itself, so the shared strings stay as they are. */
 function writeValue(target: XmlElement, cell: Cell): void {
   target.set({ t: undefined, vm: undefined }).remove(target.child("v"), target.child("is"));
@@ -73,7 +82,10 @@ function writeValue(target: XmlElement, cell: Cell): void {
   const [type, text] = storedValue(cell);
   const spacing = /^\s|\s$|\n/.test(text) ? { "xml:space": "preserve" } : {};
   const isInline = type === "str" && !isResult(cell);
-  const written = isInline ? element("is", {}, [element("t", spacing, text)]) : element("v", spacing, text);
+  const runs = cell.rich === undefined ? [] : parseSource(cell.rich).children().map(withoutPrefix);
+  const written = isInline
+    ? element("is", {}, runs.length > 0 ? runs : [element("t", spacing, text)])
+    : element("v", spacing, text);
   target.set({ t: isInline ? "inlineStr" : type }).add(written, ORDER.cell);
 }
 

@@ -10,7 +10,7 @@ import { encodeText } from "../xml/escape.ts";
 import { parseSource } from "../xml/source.ts";
 import { addBoxes, legacyDrawing, type NoteBox, removeBoxes } from "./note-boxes.ts";
 import { fitted } from "./rule-elements.ts";
-import type { SheetChange } from "./saving.ts";
+import type { Saving, SheetChange } from "./saving.ts";
 
 const AUTHOR = "Crossfoot";
 const THREADS = {
@@ -89,15 +89,27 @@ export function dropEmptyComments(parts: Package, sheetPath: string): void {
   parts.unrelate(sheetPath, drawing);
 }
 
+/** A comment's text, author and replies, wherever it stands. */
+const gistOf = ({ text, source = "", ...cell }: Comment): string =>
+  `${formatPosition(cell)} ${text} ${source.replace(/<box\b.*|\s(ref|authorId|shapeId)="[^"]*"/gs, "")}`;
+
+function missingFrom(others: readonly Comment[], comments: readonly Comment[]): Comment[] {
+  if (others === comments) return [];
+  const gists = new Set(others.map(gistOf));
+  return comments.filter((comment) => !gists.has(gistOf(comment)));
+}
+
+/** Done for every sheet before any comment is added, since a thread that moves can stand in one place only. */
+export function removeOldComments({ book, saved, now }: Saving): void {
+  for (const { id: path, comments } of saved.sheets) {
+    const gone = missingFrom(now.sheets.find(({ id }) => id === path)?.comments ?? comments, comments);
+    if (gone.length > 0) removeComments(book.parts, path, new Set(gone.map(formatPosition)));
+  }
+}
+
 /** A changed comment is made again from its source, and so keeps its author, replies and box. */
 export function writeComments(sheetPath: string, { before, sheet, saving: { book } }: SheetChange): void {
-  const missingFrom = (others: readonly Comment[], comments: readonly Comment[]) => {
-    const texts = new Map(others.map((other) => [formatPosition(other), other.text]));
-    return comments.filter((comment) => texts.get(formatPosition(comment)) !== comment.text);
-  };
-  const [gone, added] = [missingFrom(sheet.comments, before.comments), missingFrom(before.comments, sheet.comments)];
-  if (gone.length > 0) removeComments(book.parts, sheetPath, new Set(gone.map(formatPosition)));
-  const boxes = added.map((comment) => addComment(book, sheetPath, comment));
+  const boxes = missingFrom(before.comments, sheet.comments).map((comment) => addComment(book, sheetPath, comment));
   if (boxes.length > 0) addBoxes(book, sheetPath, boxes);
-  if (gone.length > 0) dropEmptyComments(book.parts, sheetPath);
+  if (missingFrom(sheet.comments, before.comments).length > 0) dropEmptyComments(book.parts, sheetPath);
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../../../base/lists.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
-import { sameData } from "../../../workbook/same-data.ts";
+import { sameData, sameRecord } from "../../../workbook/same-data.ts";
 import { storedRanges } from "../addresses.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { findFormats, readLook, type StoredFormat } from "../read/conditional-formats.ts";
@@ -99,7 +99,7 @@ export function writeFormats(worksheet: XmlElement, formats: readonly Conditiona
   const unmatched = groupBy(findFormats(worksheet, saving.styles.read), ({ format }) => storedRanges(format.rects));
   const kept = formats.map((format) => {
     const candidates = unmatched.get(storedRanges(format.rects)) ?? [];
-    const index = candidates.findIndex((stored) => sameData(stored.format, format));
+    const index = candidates.findIndex((stored) => sameRecord(stored.format, format));
     return index < 0 ? undefined : candidates.splice(index, 1)[0]?.rule;
   });
   for (const stored of [...unmatched.values()].flat()) removeFormat(worksheet, stored);

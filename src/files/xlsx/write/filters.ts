@@ -1,3 +1,4 @@
+import { identity } from "es-toolkit";
 import { widthOf } from "../../../formula/rect.ts";
 import type { ColumnFilter, Filter } from "../../../workbook/rules.ts";
 import { sameData } from "../../../workbook/same-data.ts";
@@ -7,6 +8,7 @@ import { FILTER_SIGNS, readCriteria, readFilter } from "../read/filters.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeLabel } from "../xml/escape.ts";
 import { parseSource } from "../xml/source.ts";
+import { fitSortState, type MovedColumn } from "./sort-state.ts";
 
 function conditionElement(condition: string): XmlElement {
   const [operator, sign = ""] = Object.entries(FILTER_SIGNS).find(([, sign]) => condition.startsWith(sign)) ?? [];
@@ -27,23 +29,30 @@ function columnElement(column: ColumnFilter): XmlElement {
   return (isAsRead ? original : element("filterColumn", {}, criteriaOf(column))).set({ colId: column.offset });
 }
 
-/** Gives a worksheet or a table the filter, or none. */
-export function writeFilter(owner: XmlElement, filter: Filter | undefined): void {
+/** Gives a worksheet or a table the filter, or none. Hidden buttons and the last sort stay with their columns. */
+export function writeFilter(owner: XmlElement, filter: Filter | undefined, movedColumn: MovedColumn = identity): void {
   const old = readFilter(owner);
   if (sameData(old, filter)) return;
   if (!filter) {
     owner.remove(owner.child("autoFilter"));
     return;
   }
+  const { rect } = filter;
   const target = owner.ensure("autoFilter", owner.name === "table" ? ORDER.table : ORDER.worksheet);
-  const keepsColumns = old !== undefined && widthOf(old.rect) === widthOf(filter.rect);
-  const hiddenButtons = target.children("filterColumn").filter((column) => {
-    const isFiltered = filter.columns.some(({ offset }) => offset === column.number("colId"));
-    return keepsColumns && !isFiltered && column.children().length === 0;
+  const hiddenButtons = target.children("filterColumn").flatMap((entry) => {
+    const colId = (movedColumn((old?.rect.left ?? 0) + (entry.number("colId") ?? 0)) ?? -1) - rect.left;
+    const isFree = colId >= 0 && colId < widthOf(rect) && !filter.columns.some(({ offset }) => offset === colId);
+    return isFree && entry.children().length === 0 ? entry.set({ colId }) : [];
   });
   const columns = [...hiddenButtons, ...filter.columns.map(columnElement)];
-  // The last sort is remembered by address.
-  const sort = sameData(old?.rect, filter.rect) ? target.children("sortState") : [];
   columns.sort((a, b) => (a.number("colId") ?? 0) - (b.number("colId") ?? 0));
-  target.set({ ref: storedRange(filter.rect) }).setContent([...columns, ...sort]);
+  if (!sameData(old?.rect, rect)) fitSortState(target, { ...rect, top: rect.top + 1 }, movedColumn);
+  target.set({ ref: storedRange(rect) }).setContent([...columns, ...target.children("sortState")]);
+}
+
+/** Excel takes hidden rows for filtered ones only in this mode. */
+export function writeSheetFilter(worksheet: XmlElement, filter: Filter | undefined, movedColumn?: MovedColumn): void {
+  writeFilter(worksheet, filter, movedColumn);
+  if (filter?.columns.length) worksheet.ensure("sheetPr", ORDER.worksheet).set({ filterMode: true });
+  else worksheet.child("sheetPr")?.set({ filterMode: undefined });
 }

@@ -9,8 +9,9 @@ import { encodeText } from "../xml/escape.ts";
 const EXTENSION_IDS = {
   conditionalFormattings: "{78C0D931-6437-407d-A8EE-F0AAD7539E65}",
   dataValidations: "{CCE6A557-97BC-4b89-ADB6-D9C93CAAB3DF}",
+  sparklineGroups: "{05C60535-1F16-4fd2-B633-F4F36F0B64E0}",
 };
-const X14 = { "xmlns:x14": "http://schemas.microsoft.com/office/spreadsheetml/2009/9/main" };
+export const X14 = { "xmlns:x14": "http://schemas.microsoft.com/office/spreadsheetml/2009/9/main" };
 export const XM = { "xmlns:xm": "http://schemas.microsoft.com/office/excel/2006/main" };
 
 export function ensureExtension(worksheet: XmlElement, name: keyof typeof EXTENSION_IDS): XmlElement {

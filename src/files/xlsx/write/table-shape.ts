@@ -1,13 +1,13 @@
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
+import { bodyOf } from "../../../workbook/tables.ts";
 import { storedRange } from "../addresses.ts";
 import type { Package } from "../package/package.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeLabel } from "../xml/escape.ts";
 import { writeFilter } from "./filters.ts";
-
-type MovedColumn = (column: number) => number | undefined;
+import { fitSortState, type MovedColumn } from "./sort-state.ts";
 
 /** A column keeps its id, its formats and its formula wherever it goes. */
 function writeColumns(root: XmlElement, old: Table | undefined, table: Table, movedColumn: MovedColumn): void {
@@ -33,10 +33,10 @@ export function reshapeTable(root: XmlElement, old: Table | undefined, table: Ta
     totalsRowCount: hasTotals ? 1 : undefined,
   });
   if (hasTotals) root.set({ totalsRowShown: undefined });
-  if (!sameData(old?.rect, rect)) root.remove(root.child("sortState"));
+  if (!sameData(old?.rect, rect)) fitSortState(root, bodyOf(table), movedColumn);
   const hasButtons = hasHeader && (!old?.hasHeader || filters || root.child("autoFilter"));
   const filter = { rect: { ...rect, bottom: rect.bottom - Number(hasTotals) }, columns: filters ?? [] };
-  writeFilter(root, hasButtons ? filter : undefined);
+  writeFilter(root, hasButtons ? filter : undefined, movedColumn);
   writeColumns(root, old, table, movedColumn);
 }
 

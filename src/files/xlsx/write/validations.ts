@@ -1,7 +1,7 @@
 import { groupBy } from "../../../base/lists.ts";
 import type { Rect } from "../../../formula/rect.ts";
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
-import { sameData } from "../../../workbook/same-data.ts";
+import { sameRecord } from "../../../workbook/same-data.ts";
 import { storedRange, storedRanges } from "../addresses.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { formulaHolders, writtenFor } from "../read/rules.ts";
@@ -52,7 +52,7 @@ export function writeValidations(worksheet: XmlElement, validations: readonly Va
   const unwritten = new Map(validations.map((validation) => [storedRange(validation.rect), validation]));
   const changed = new Set<XmlElement>();
   for (const { list, entry, validations: stored } of findValidations(worksheet)) {
-    if (stored.every((old) => sameData(old, unwritten.get(storedRange(old.rect))))) {
+    if (stored.every((old) => sameRecord(old, unwritten.get(storedRange(old.rect))))) {
       for (const { rect } of stored) unwritten.delete(storedRange(rect));
     } else {
       list.remove(entry);

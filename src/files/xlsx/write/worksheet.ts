@@ -1,7 +1,7 @@
 import { formatPosition, parseRect } from "../../../formula/address.ts";
 import { enclose, type Rect } from "../../../formula/rect.ts";
 import { usedRect } from "../../../workbook/cells.ts";
-import { sameData } from "../../../workbook/same-data.ts";
+import { sameRecord } from "../../../workbook/same-data.ts";
 import type { Line, Sheet, Span } from "../../../workbook/snapshot.ts";
 import { storedRange } from "../addresses.ts";
 import { ORDER } from "../package/vocabulary.ts";
@@ -10,10 +10,12 @@ import { writeCharts } from "./charts/charts.ts";
 import { columnRuns, writeColumns } from "./columns.ts";
 import { writeComments } from "./comments.ts";
 import { writeFormats } from "./conditional-formats.ts";
-import { writeFilter } from "./filters.ts";
+import { writeSheetFilter } from "./filters.ts";
+import { writeLinks } from "./links.ts";
 import { writePivots } from "./pivots.ts";
 import type { SheetChange } from "./saving.ts";
 import { changedKeys, changedRows, sameLine, writeSheetData } from "./sheet-data.ts";
+import { writeSparklines } from "./sparklines.ts";
 import { writeTables } from "./tables.ts";
 import { writeValidations } from "./validations.ts";
 
@@ -67,15 +69,8 @@ function writeOutlineDepth(worksheet: XmlElement, sheet: Sheet): void {
   sizes.set({ defaultRowHeight: sizes.get("defaultRowHeight") ?? sheet.defaultRowHeight, ...depths });
 }
 
-/** Excel takes hidden rows for filtered ones only in this mode. */
-function writeSheetFilter(worksheet: XmlElement, { filter }: Sheet): void {
-  writeFilter(worksheet, filter);
-  if (filter?.columns.length) worksheet.ensure("sheetPr", ORDER.worksheet).set({ filterMode: true });
-  else worksheet.child("sheetPr")?.set({ filterMode: undefined });
-}
-
 function writeSettings(worksheet: () => XmlElement, { before, sheet, saving }: SheetChange): void {
-  const differs = (key: keyof Sheet) => !sameData(before[key], sheet[key]);
+  const differs = (key: keyof Sheet) => !sameRecord(before[key], sheet[key]);
   const mergesOf = ({ merges }: Sheet) => merges.map(storedRange).sort().join();
   const depthDiffers = (key: "rowLines" | "columnLines") => deepestLevel(before[key]) !== deepestLevel(sheet[key]);
   if (depthDiffers("rowLines") || depthDiffers("columnLines")) writeOutlineDepth(worksheet(), sheet);
@@ -83,7 +78,7 @@ function writeSettings(worksheet: () => XmlElement, { before, sheet, saving }: S
   if (differs("frozen")) writeFrozen(viewOf(worksheet()), sheet.frozen);
   if (mergesOf(before) !== mergesOf(sheet)) writeMerges(worksheet(), sheet.merges);
   if (differs("protected")) writeProtection(worksheet(), sheet.protected);
-  if (differs("filter")) writeSheetFilter(worksheet(), sheet);
+  if (differs("filter")) writeSheetFilter(worksheet(), sheet.filter);
   if (differs("conditionalFormats")) writeFormats(worksheet(), sheet.conditionalFormats, saving);
   if (differs("validations")) writeValidations(worksheet(), sheet.validations, saving);
 }
@@ -102,5 +97,6 @@ export function writeWorksheet(path: string, change: SheetChange): void {
     widenDimension(worksheet(), sheet);
   }
   writeSettings(worksheet, change);
-  for (const write of [writeTables, writeComments, writeCharts, writePivots]) write(path, change);
+  for (const write of [writeTables, writeComments, writeLinks, writeSparklines, writeCharts, writePivots])
+    write(path, change);
 }
