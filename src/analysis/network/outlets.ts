@@ -2,6 +2,7 @@ import { tokenTypes } from "@borgar/fx";
 import type { CellAddress } from "../../formula/address.ts";
 import { bareName, type Outlet, outletsOf, significantTokens } from "../../formula/network.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { cached } from "../structure/scan.ts";
 
 export type OutletFinder = (formula: string) => Outlet[];
 
@@ -42,7 +43,7 @@ export interface StandingOutlet {
 }
 
 /** The formulas in cells and rules that already lead out of the workbook. */
-export function standingOutlets(snapshot: Snapshot): StandingOutlet[] {
+export const standingOutlets = cached((snapshot: Snapshot): readonly StandingOutlet[] => {
   const find = outletFinder(snapshot);
   const found: StandingOutlet[] = [];
   for (const { name: sheet, rows, conditionalFormats, validations } of snapshot.sheets) {
@@ -57,4 +58,4 @@ export function standingOutlets(snapshot: Snapshot): StandingOutlet[] {
       for (const formula of rule.formulas) note(formula);
   }
   return found;
-}
+});

@@ -46,7 +46,9 @@ describe("values", () => {
       },
     });
     expect(values(snapshot)).toEqual([{ error: "#SPILL!" }, { error: "#VALUE!" }]);
-    expect(snapshot.unread).toEqual([{ area: area("Data!B1"), reason: expect.stringContaining("picture") }]);
+    expect(snapshot.unread).toEqual([
+      { area: area("Data!B1"), reason: expect.stringContaining("picture"), what: "values" },
+    ]);
   });
 
   test("cells out of order are sorted, and a stray one in the last corner is one cell", async () => {
