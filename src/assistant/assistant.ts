@@ -21,6 +21,12 @@ export interface Draft {
   readonly attachments?: readonly Attachment[];
 }
 
+export interface Queued extends Draft {
+  readonly id: string;
+  /** Its run was interrupted. It is sent only if that run goes on. */
+  readonly held?: boolean;
+}
+
 export interface Command {
   /** Without its slash. */
   readonly name: string;
@@ -34,20 +40,27 @@ export interface Command {
 export interface Chat {
   readonly entries: ReadableAtom<readonly Entry[]>;
   readonly activity: ReadableAtom<Readonly<Record<string, Activity>>>;
+  /** In this pane or another. */
   readonly running: ReadableAtom<boolean>;
+  /** Another pane is running it, and only there can its cards and questions be answered. */
+  readonly elsewhere: ReadableAtom<boolean>;
   readonly mode: ReadableAtom<Mode>;
   readonly approveAll: ReadableAtom<boolean>;
-  /** Messages typed in mid-run, which join at the next step. After a Stop they stay here for the user to take back. */
-  readonly queued: ReadableAtom<readonly Draft[]>;
+  /** What is in the message box. */
+  readonly draft: ReadableAtom<Draft>;
+  /** Messages typed in mid-run, which join at the next step. */
+  readonly queued: ReadableAtom<readonly Queued[]>;
+  editDraft(change: Partial<Draft>): void;
   /** A message or a slash command. Returns the view to open, for a command that asks for one. */
   send(draft: Draft): "findings" | undefined;
-  unqueue(draft: Draft): void;
+  unqueue(queued: Queued): void;
+  dismissChecklist(): void;
   stop(): void;
   /** Retry or Continue, as the last notice offers. */
   resume(): void;
   /** Verifies a run's changes as they stand now, where that was interrupted or failed before. */
   verify(runId: string): void;
-  /** Resolves when nothing is running. */
+  /** Resolves when nothing is running in this pane. */
   idle(): Promise<void>;
   commands(): readonly Command[];
   setMode(mode: Mode): void;
@@ -83,6 +96,7 @@ export interface Conversations {
   readonly currentId: ReadableAtom<string>;
   startNew(): Promise<void>;
   open(id: string): Promise<void>;
+  /** Its changes stay in the workbook, and can no longer be undone. */
   delete(id: string): Promise<void>;
 }
 

@@ -1,90 +1,119 @@
+import { noop } from "es-toolkit";
 import { atom } from "nanostores";
 import pLimit from "p-limit";
-import { entriesOf } from "../agent/entries.ts";
 import { newId } from "../agent/transcript.ts";
 import type { ConversationSummary, Conversations } from "./assistant.ts";
 import type { Runner } from "./chat/runner.ts";
-import type { Archive, StoredConversation } from "./storage/archive.ts";
+import { SharedConversation } from "./chat/shared-conversation.ts";
+import type { Archive } from "./storage/archive.ts";
+import { coalesce } from "./storage/coalesce.ts";
+import { NO_CONTENT, StoredConversation } from "./storage/stored-conversation.ts";
 
-const LONGEST_TITLE = 80;
+/** A pane that is told to stop does so at once, unless Excel keeps it waiting. */
+const STOP_TIMEOUT_MS = 10_000;
 
-/** Keeps the open conversation saved as it goes, and switches between conversations. */
+/** Lists a workbook's conversations, and switches between them. */
 export class SavedConversations implements Conversations {
   readonly list = atom<readonly ConversationSummary[]>([]);
-  readonly currentId = atom(newId());
-  private readonly saves = pLimit(1);
-  private saveIsQueued = false;
-  private switching = false;
+  readonly currentId = atom("");
+  shared!: SharedConversation;
+  private readonly inTurn = pLimit(1);
 
   constructor(
     private readonly archive: Archive,
     private readonly runner: Runner,
-    private readonly saveJournal: () => Promise<void>,
+    private readonly others: { loadJournal(): Promise<void>; loadReview(): Promise<void> },
   ) {
-    const { transcript, mode } = runner.session;
-    for (const store of [transcript.entries, mode, runner.running]) store.listen(() => this.save());
+    archive.records.listen((keys) => keys.some((key) => key.startsWith(archive.key("title"))) && this.loadList());
   }
 
   /** Takes up the conversation that was open last. */
   async openLatest(): Promise<void> {
-    this.list.set(await this.archive.summaries());
+    await this.loadList();
     const id = await this.archive.openConversationId();
-    if (id !== undefined && this.list.get().some((summary) => summary.id === id))
-      await this.open(id).catch(() => undefined);
+    const isListed = id !== undefined && this.list.get().some((summary) => summary.id === id);
+    await this.show(await this.read(isListed ? id : newId()));
   }
 
-  startNew = (): Promise<void> => this.switchTo(newId(), undefined);
+  startNew = (): Promise<void> => this.inTurn(() => this.switchToNew());
 
-  open = async (id: string): Promise<void> => {
-    await this.settle();
-    const stored = await this.archive.conversation(id);
-    if (!stored) throw new Error("That conversation could not be read from storage.");
-    await this.switchTo(id, stored);
-  };
+  open = (id: string): Promise<void> =>
+    this.inTurn(async () => {
+      if (id === this.currentId.get()) return;
+      const next = await this.read(id);
+      if (!next.stored.exists) throw new Error("That conversation could not be read from storage.");
+      await this.switchTo(next);
+    });
 
-  delete = async (id: string): Promise<void> => {
-    if (id === this.currentId.get()) await this.startNew();
-    await this.archive.deleteConversation(id);
-    this.list.set(this.list.get().filter((summary) => summary.id !== id));
-  };
+  delete = (id: string): Promise<void> =>
+    this.inTurn(async () => {
+      const { archive } = this;
+      if (id === this.currentId.get()) await this.switchToNew();
+      archive.records.post([archive.key("stop", id)]);
+      const signal = AbortSignal.timeout(STOP_TIMEOUT_MS);
+      const release = await archive.records.lock(archive.key("conversation", id), { signal });
+      if (!release)
+        throw new Error("That conversation is running in another pane. Stop it there, and delete it again.");
+      await archive.deleteConversation(id).finally(release);
+      await Promise.all([this.loadList(), this.others.loadJournal(), this.others.loadReview()]);
+    });
 
-  /** Stops the run, and waits until everything is stored. */
-  async settle(): Promise<void> {
-    this.runner.stop();
-    await this.runner.idle();
-    await this.flush();
+  /** Stops this pane's run, and waits until everything is stored. */
+  close(): Promise<void> {
+    return this.inTurn(() => this.leave());
   }
 
   flush(): Promise<void> {
-    return this.saves(async () => undefined);
+    return this.shared.sync();
   }
 
-  private async switchTo(id: string, stored: StoredConversation | undefined): Promise<void> {
-    await this.settle();
-    this.switching = true;
-    this.currentId.set(id);
-    this.runner.load(stored);
-    this.switching = false;
-    await this.archive.saveOpenConversationId(id);
+  private loadList = coalesce(async () => this.list.set(await this.archive.summaries()));
+
+  private async read(id: string) {
+    const stored = new StoredConversation(this.archive, id, (summary) =>
+      this.list.set([...(summary ? [summary] : []), ...this.list.get().filter((other) => other.id !== id)]),
+    );
+    const content = await stored.exchange({ content: NO_CONTENT }, true);
+    return { stored, content: typeof content === "object" ? content : NO_CONTENT, draft: await stored.readDraft() };
   }
 
-  /** Changes that come while a save is waiting its turn share it. */
-  private save(): void {
-    if (this.saveIsQueued || this.switching) return;
-    this.saveIsQueued = true;
-    void this.saves(async () => {
-      this.saveIsQueued = false;
-      const { transcript, mode } = this.runner.session;
-      const entries = transcript.entries.get();
-      const title = entriesOf(entries, "user")[0]?.text ?? entriesOf(entries, "card")[0]?.preview.title;
-      if (title === undefined) return;
-      const running = this.runner.running.get();
-      const summary = { id: this.currentId.get(), title: title.slice(0, LONGEST_TITLE), updatedAt: Date.now() };
-      this.list.set([summary, ...this.list.get().filter(({ id }) => id !== summary.id)]);
-      await this.archive.saveConversation(summary, { entries, mode: mode.get(), running });
-      await this.archive.saveOpenConversationId(summary.id);
-      // After a Save As, this files the journal under the new location too.
-      if (!running) await this.saveJournal();
-    });
+  private async leave(): Promise<void> {
+    // A message may be sent while this waits.
+    do {
+      this.runner.stopHere();
+      await this.runner.idle();
+      await this.flush();
+    } while (this.runner.here.get());
+    this.shared.close();
+  }
+
+  private async show({ stored, content, draft }: Opening): Promise<void> {
+    const { archive, runner } = this;
+    const { loadJournal } = this.others;
+    const onDeleted = () => void this.inTurn(() => this.replaceDeleted(stored.id)).catch(noop);
+    this.shared = new SharedConversation(stored, { records: archive.records, runner, loadJournal, onDeleted });
+    this.currentId.set(stored.id);
+    await this.shared.open(content, draft);
+  }
+
+  private async switchTo(next: Opening): Promise<void> {
+    await this.leave();
+    await this.show(next);
+    await this.archive.saveOpenConversationId(next.stored.id);
+  }
+
+  private async switchToNew(): Promise<void> {
+    await this.switchTo(await this.read(newId()));
+  }
+
+  /** Another pane has deleted it. What is being typed here is kept. */
+  private async replaceDeleted(id: string): Promise<void> {
+    if (id !== this.currentId.get()) return;
+    const { draft } = this.runner.services.inbox;
+    const typed = draft.get();
+    await this.switchToNew();
+    draft.set(typed);
   }
 }
+
+type Opening = Awaited<ReturnType<SavedConversations["read"]>>;

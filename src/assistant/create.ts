@@ -1,6 +1,6 @@
+import { noop } from "es-toolkit";
 import { atom } from "nanostores";
 import { type Attachment, attach } from "../agent/attachment.ts";
-import type { Change } from "../agent/change.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
 import { Journal } from "../agent/gate/journal.ts";
@@ -17,7 +17,7 @@ import { createChanges } from "./changes.ts";
 import { Briefer } from "./chat/briefer.ts";
 import { createChat } from "./chat/chat.ts";
 import { Inbox } from "./chat/inbox.ts";
-import { Runner } from "./chat/runner.ts";
+import { Runner, type Turns } from "./chat/runner.ts";
 import { SavedConversations } from "./conversations.ts";
 import type { Connect } from "./engine/models.ts";
 import { FindingsView } from "./findings.ts";
@@ -25,12 +25,16 @@ import type { AgentFile } from "./library/agent-file.ts";
 import { AgentLibrary } from "./library/agents.ts";
 import { skillLibrary } from "./library/skills.ts";
 import { openSetup } from "./setup.ts";
+import { adoptByLocation } from "./storage/adopt.ts";
 import { Archive } from "./storage/archive.ts";
+import { coalesce } from "./storage/coalesce.ts";
+import { Identity, type IdentityOptions } from "./storage/identity.ts";
 import { Records } from "./storage/records.ts";
 import type { Storage } from "./storage/storage.ts";
+import { StoredJournal } from "./storage/stored-journal.ts";
 import { WorkbookNotes } from "./workbook-notes.ts";
 
-export interface AssistantOptions {
+export interface AssistantOptions extends IdentityOptions {
   readonly workbook: Workbook;
   readonly storage: Storage;
   readonly examiner: Examiner;
@@ -48,15 +52,18 @@ export interface ScriptableAssistant extends Assistant {
 
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
   const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = options;
-  const workbook = readerOf(options.workbook);
-  const snapshot = await workbook.read();
+  const snapshot = await options.workbook.read();
   const records = new Records(options.storage);
-  const archive = new Archive(records, workbook, snapshot.name);
+  const identity = await Identity.of(records, options.workbook, snapshot, options);
+  const workbook = identity.watching(readerOf(options.workbook));
+  const archive = new Archive(records, identity.id);
+  await adoptByLocation(archive, identity.location, snapshot);
   const mode = atom<Mode>("work");
-  const persist = (changes: readonly Change[]) => archive.saveJournal(changes);
-  const journal = new Journal(options.workbook, persist, ({ after, edits }) => {
+  const storedJournal = new StoredJournal(archive);
+  const journal = new Journal(options.workbook, storedJournal.save, ({ after, edits }) => {
     parts.show(after);
     if (!edits.every(isBookkeeping)) findings.outdate();
+    void gate.asUser(() => identity.mark(after));
   });
   const gate = new Gate(options.workbook, journal, examiner, mode);
   const parts = new WorkbookNotes(workbook, gate);
@@ -80,20 +87,30 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       checkpoint: (): Promise<void> => conversations.flush(),
     },
     { setup, agents, skills, addedTools, briefer, inbox, connect, skipsVerification },
+    (): Turns => conversations.shared,
   );
-  const conversations = new SavedConversations(archive, runner, () => persist(journal.changes.get()));
+  const loadJournal = coalesce(() => gate.asUser(() => storedJournal.loadInto(journal)));
+  const conversations = new SavedConversations(archive, runner, {
+    loadJournal,
+    loadReview: () => findings.review.load(),
+  });
   const changes = createChanges(gate, briefer);
   const chat = createChat(runner, changes, conversations);
-  const findings = new FindingsView(runner, chat, parts);
+  const findings = new FindingsView(runner, chat, parts, archive);
 
   const unsubscribe = workbook.subscribe((event) => {
     journal.notice(event);
     parts.notice(event);
     briefer.notice(event);
+    identity.notice();
     if (event.kind === "changed" && event.by === "user") findings.outdate();
   });
-  await journal.restore(await archive.journal());
-  await conversations.openLatest();
+  // If the workbook cannot be read now, the journal catches up at the next run.
+  records.listen((keys) => keys.includes(storedJournal.key) && loadJournal().catch(noop));
+  records.listen((keys) => keys.includes(archive.key("review")) && findings.review.load().catch(noop));
+  conversations.list.listen((list) => list.length > 0 && identity.use());
+  await loadJournal();
+  await Promise.all([conversations.openLatest(), findings.review.load()]);
 
   return {
     workbook,
@@ -115,7 +132,9 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     async close() {
       unsubscribe();
       findings.cancel();
-      await conversations.settle();
+      await conversations.close();
+      await identity.close();
+      await records.close();
     },
   };
 }

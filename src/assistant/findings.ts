@@ -10,6 +10,7 @@ import type { Chat, Findings, Scan } from "./assistant.ts";
 import type { Runner } from "./chat/runner.ts";
 import type { Baseline, Fixes } from "./review/fixes.ts";
 import { Review } from "./review/review.ts";
+import type { Archive } from "./storage/archive.ts";
 import type { WorkbookNotes } from "./workbook-notes.ts";
 
 declare module "./assistant.ts" {
@@ -46,8 +47,9 @@ export class FindingsView implements Findings {
     private readonly runner: Runner,
     private readonly chat: Chat,
     private readonly parts: WorkbookNotes,
+    archive: Archive,
   ) {
-    this.review = new Review(runner, { read: this.read, propose: this.propose });
+    this.review = new Review(runner, { read: this.read, propose: this.propose }, archive);
     this.moves = runner.session.gate.moves;
   }
 
@@ -105,8 +107,8 @@ export class FindingsView implements Findings {
 
   private propose = (fixes: Fixes, onApplied?: () => void): void => {
     const { runner } = this;
-    if (runner.running.get())
-      return void runner.session.transcript.add("notice", {
+    const refuse = () =>
+      runner.session.transcript.add("notice", {
         tone: "warning",
         text: "Wait for the run to end, or stop it, before fixing a finding.",
       });
@@ -117,7 +119,7 @@ export class FindingsView implements Findings {
         onApplied?.();
       }
       this.start();
-    });
+    }, refuse);
   };
 
   private read = async (signal: AbortSignal): Promise<Snapshot> => {

@@ -3,10 +3,11 @@ import { findIncludedModel, TOKEN_PARAMETER } from "../model/included.ts";
 import type { Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
 import { createAssistant } from "./create.ts";
-import { browserStorage } from "./storage/storage.ts";
+import { browserStorage } from "./storage/browser-storage.ts";
 import { workerExaminer } from "./worker/worker-examiner.ts";
 
 const TOKEN_KEY = "crossfoot-launch-token";
+const WINDOW_KEY = "crossfoot-window";
 
 /** Excel hands over the token at every start. A browser gets it once, and keeps it for this origin's other tabs. */
 function launchToken({ host }: Workbook): () => string {
@@ -25,11 +26,24 @@ function launchToken({ host }: Workbook): () => string {
   }
 }
 
+/** Lasts through a reload, and no longer than the pane. */
+function windowId(): string {
+  try {
+    const id = sessionStorage.getItem(WINDOW_KEY) ?? crypto.randomUUID();
+    sessionStorage.setItem(WINDOW_KEY, id);
+    return id;
+  } catch {
+    return crypto.randomUUID();
+  }
+}
+
 /** The assistant as a browser runs it. */
 export async function openAssistant(workbook: Workbook): Promise<Assistant> {
   return createAssistant({
     workbook,
     storage: browserStorage(workbook.host === "excel" ? storagePartition() : ""),
+    marksWorkbook: true,
+    window: windowId(),
     examiner: workerExaminer(
       () => new Worker(new URL("./worker/examiner.worker.ts", import.meta.url), { type: "module" }),
     ),

@@ -84,6 +84,8 @@ export interface Workbook extends WorkbookReader {
    * @param planned what the caller has worked out already, for a host that keeps its own snapshot
    */
   apply(edits: readonly Edit[], signal?: AbortSignal, planned?: Transaction): Promise<void>;
+  /** On a host that does its own saving: a part for every file that it saves from now on. The workbook is unchanged. */
+  addOnSave?(part: string, text: string): void;
   /** Recalculates now, whatever the calculation mode. */
   calculate(signal?: AbortSignal): Promise<void>;
   /**

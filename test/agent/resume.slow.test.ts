@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { standingNotice } from "../../src/agent/entries.ts";
+import { until } from "../support/harness.ts";
 import { reloadablePane } from "../support/resumable.ts";
 import { call, calls, concern, review, spawn, speakerOf, textOf, write } from "../support/script.ts";
 import { seed } from "../support/seed.ts";
@@ -34,11 +35,14 @@ function answer(request) {
 }
 
 const REQUESTS = ["failure", "cap"];
+/** A second pane opens the conversation, and then: only watches; stops the run; or outlives the first pane. */
+const PANES = ["watching pane", "stopping pane", "surviving pane"];
+const STEPS = ["stop", "reload", ...PANES];
 
 /** `at` counts the changes to the transcript or, for `REQUESTS`, the requests, since the interruption before. */
 async function runWith(interruptions) {
   const pending = [...interruptions];
-  let [count, steps, answered] = [0, 0, 0];
+  let [count, steps, answered, helps] = [0, 0, 0, 0];
   const isDue = (kinds) => {
     if (!kinds.includes(pending[0]?.kind) || count++ < pending[0].at) return undefined;
     count = 0;
@@ -52,29 +56,47 @@ async function runWith(interruptions) {
     return { ...answer(request), usage: { inputTokens: 1, outputTokens: 1, cost: kind === "cap" ? 2 : 0 } };
   };
   const pane = await reloadablePane(respond, { settings: { spendingCap: 1 } });
+  /** It adds a notice of its own in mid-run, and is the one that goes on. */
+  async function fromSecondPane(kind) {
+    const first = pane.app;
+    const thaw = first.freeze();
+    const { chat } = await pane.open();
+    chat.send({ text: "/help" });
+    helps++;
+    if (kind === "stopping pane") chat.stop();
+    if (kind === "surviving pane") pane.unload(first);
+    await thaw();
+    if (kind !== "surviving pane") await first.chat.idle();
+    await pane.app.assistant.conversations.flush();
+    await until(chat.running, (running) => !running);
+    if (kind !== "surviving pane") await first.assistant.close();
+  }
   const untilHalted = (start) =>
     new Promise((resolve) => {
       const { chat } = pane.app;
       const stop = chat.entries.listen(() => {
         steps++;
-        const kind = isDue(["stop", "reload"]);
+        const kind = isDue(STEPS);
         if (kind === "stop") chat.stop();
-        if (kind !== "reload") return;
+        if (kind === "stop" || kind === undefined) return;
         stop();
-        resolve(pane.reload());
+        resolve(kind === "reload" ? pane.reload() : fromSecondPane(kind));
       });
       start(chat);
       chat.idle().then(() => resolve(stop()));
     });
   try {
+    pane.app.chat.editDraft({ text: "Add a margin." });
+    await pane.app.assistant.conversations.flush();
     for (let attempt = 0; attempt <= interruptions.length + 1; attempt++) {
       const entries = pane.app.chat.entries.get();
       // A reload in the very instant of sending finds the message unsent.
-      if (entries.length === 0) await untilHalted((chat) => chat.send({ text: "Add a margin." }));
+      if (pane.app.entries("user").length === 0) await untilHalted((chat) => chat.send({ text: "Add a margin." }));
       else if (standingNotice(entries)) await untilHalted((chat) => chat.resume());
     }
     const { app } = pane;
     const outcome = {
+      lostNotices: helps - app.entries("notice").filter(({ text }) => text.includes("/help")).length,
       cells: (await pane.workbook.read()).sheets.map(({ rows }) => rows),
       changes: app.assistant.changes.journal.get().map(({ title, state }) => `${state}: ${title}`),
       messages: app.entries("user").map(({ text }) => text),
@@ -105,14 +127,14 @@ test("the unbroken run builds, undoes, is reviewed, fixes and is reviewed again"
   expect([unbroken.answered, unbroken.outcome.verdicts]).toEqual([13, ["verified"]]);
 });
 
-test.each(["stop", "reload", ...REQUESTS])("after a %s at any step, Continue ends as if unbroken", async (kind) => {
+test.each([...STEPS, ...REQUESTS])("after a %s at any step, Continue ends as if unbroken", async (kind) => {
   const steps = REQUESTS.includes(kind) ? unbroken.answered : unbroken.steps;
   for (let at = 0; at < steps; at++) await expectAsUnbroken([{ kind, at }]);
 });
 
 test("and so it does after several", async () => {
   const interruption = fc.oneof(
-    fc.record({ kind: fc.constantFrom("stop", "reload"), at: fc.nat(40) }),
+    fc.record({ kind: fc.constantFrom(...STEPS), at: fc.nat(40) }),
     fc.record({ kind: fc.constantFrom(...REQUESTS), at: fc.nat(5) }),
   );
   const property = fc.asyncProperty(fc.array(interruption, { minLength: 2, maxLength: 4 }), expectAsUnbroken);

@@ -56,13 +56,15 @@ test("an interrupted run's work is verified where the user has moved it since", 
   await app.chat.idle();
   await app.workbook.enter([inserting("Model!1:20")]);
   app.chat.resume();
-  await app.chat.idle();
+  await expect.poll(() => app.entries("question")).toHaveLength(2);
+  await app.ask("Yes.");
   expect(app.heardBy("reviewer")).toContain("Cells written: Model!B26:C26");
 });
 
 test("a screenshot is stored once, comes back with its conversation, and goes with it", async () => {
   const [storage, written] = [memoryStorage(), []];
-  const watched = { ...storage, set: (key, value) => written.push(JSON.stringify(value)) && storage.set(key, value) };
+  const noted = (writes) => written.push(JSON.stringify([...writes])) && writes;
+  const watched = { ...storage, update: (keys, change) => storage.update(keys, (values) => noted(change(values))) };
   const app = await harness({ main: [TWO_CELLS, "Done."] }, { storage: watched });
   await app.ask("Double the revenue");
   const { conversations } = app.assistant;

@@ -7,14 +7,14 @@ import { readFileSync } from "node:fs";
 import { openDB } from "idb";
 import { expect, onTestFinished, test } from "vitest";
 import { createAssistant } from "../../src/assistant/create.ts";
-import { browserStorage } from "../../src/assistant/storage/storage.ts";
+import { browserStorage } from "../../src/assistant/storage/browser-storage.ts";
 import { createExaminer } from "../../src/checks/create-examiner.ts";
-import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
+import { localWorkbook, openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { connect } from "../../src/model/connect.ts";
 import { until } from "../support/harness.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { call, calls, script, textOf } from "../support/script.ts";
-import { cellOf, valueIn } from "../support/workbooks.ts";
+import { cellOf, snapshotOf, valueIn } from "../support/workbooks.ts";
 
 const PLANNED = "Plan the tax rows.";
 const COMPACTED = "Save checks and sensitivities.";
@@ -37,19 +37,23 @@ const records = decode(JSON.parse(fixture("records.json").toString()));
 const storedEntries = (title) => records.find(({ value }) => value.data.entries?.[0].text === title).value.data.entries;
 const PNG = storedEntries(PLANNED)[0].attachments[1].image.base64;
 
-/** Opens the workbook in a browser that has the release's database. The stored endpoint is never contacted. */
-async function open(speakers = {}) {
+async function releasesDatabase(kept = () => true) {
   const partition = crypto.randomUUID();
   const database = await openDB(`${partition}crossfoot`, 1, { upgrade: (made) => made.createObjectStore("records") });
-  for (const { key, value } of records) await database.put("records", value, key);
+  for (const { key, value } of records.filter(kept)) await database.put("records", value, key);
   database.close();
+  return partition;
+}
 
+/** Opens the workbook in a browser that has the release's database. The stored endpoint is never contacted. */
+async function open(speakers = {}, { partition, bytes = fixture("workbook.xlsx"), name = "workbook.xlsx" } = {}) {
   const server = await startModelServer(script(speakers));
   onTestFinished(server.close);
-  const workbook = await openLocalWorkbook(new Uint8Array(fixture("workbook.xlsx")), "workbook.xlsx");
+  const workbook = await openLocalWorkbook(new Uint8Array(bytes), name);
   const assistant = await createAssistant({
     workbook,
-    storage: browserStorage(partition),
+    storage: browserStorage(partition ?? (await releasesDatabase())),
+    marksWorkbook: true,
     examiner: createExaminer(),
     connect: (choice) => connect({ ...choice, baseUrl: server.baseUrl }),
   });
@@ -230,6 +234,8 @@ test("the conversation that was saved in mid-run opens as stopped, and Continue 
   expect(app.entries("card").map(({ status }) => status)).toEqual(["applied", "stopped"]);
   expect(app.entries("call").map(({ outcome }) => outcome.status)).toEqual(["done", "stopped"]);
   expect(app.entries("summary").at(-1).verdict.kind).toBe("not-verified");
+  // The stored cap would pause the run, since the scripted endpoint gives no price.
+  await app.assistant.setup.save({ ...app.assistant.setup.settings.get(), spendingCap: undefined });
   chat.resume();
   await chat.idle();
   expect(app.entries("summary").at(-1).verdict.kind).toBe("verified");
@@ -361,4 +367,38 @@ test("opening and reading change nothing in the workbook, and report no storage 
   expect(app.workbook.hasUnsavedChanges).toBe(false);
   const untouched = await openLocalWorkbook(new Uint8Array(fixture("workbook.xlsx")), "workbook.xlsx");
   expect(await app.workbook.read()).toEqual(await untouched.read());
+});
+
+test("what was filed under the file's name moves to its identity, and follows a download", async () => {
+  const partition = await releasesDatabase();
+  const first = await open({}, { partition });
+  await first.undo(INSERTION);
+  await first.assistant.close();
+  expect((await browserStorage(partition).keys("")).filter((key) => key.includes("workbook.xlsx"))).toEqual([]);
+  const app = await open({}, { partition, bytes: await first.workbook.save(), name: "workbook (1).xlsx" });
+  expect(app.assistant.conversations.list.get()).toHaveLength(4);
+  await app.show(PLANNED);
+  expect(app.entries("user")[0].attachments[1].image.base64).toBe(PNG);
+  await app.redo(INSERTION);
+  expect(await app.checks()).toEqual(checksWithProfitIn(13));
+});
+
+test("an unrelated file of the same name sees none of it, and leaves it for the right one", async () => {
+  const partition = await releasesDatabase();
+  const bytes = await (await localWorkbook(snapshotOf({ Model: { A1: [["Rent", 900]] } }))).save();
+  const { assistant } = await open({}, { partition, bytes });
+  expect([assistant.conversations.list.get(), assistant.changes.journal.get()]).toEqual([[], []]);
+  expect((await open({}, { partition })).assistant.conversations.list.get()).toHaveLength(4);
+});
+
+test("with no journal to say whose they are, conversations are listed and none is opened", async () => {
+  const partition = await releasesDatabase(({ key }) => !key.startsWith("journal:"));
+  const { assistant } = await open({}, { partition });
+  expect([assistant.conversations.list.get().length, assistant.chat.entries.get()]).toEqual([4, []]);
+});
+
+test("deleting its conversations leaves only the user's own changes in the journal", async () => {
+  const { conversations, changes } = (await open()).assistant;
+  for (const { id } of conversations.list.get()) await conversations.delete(id);
+  expect(changes.journal.get().map(({ run }) => run)).toEqual(Array(6).fill(""));
 });

@@ -72,7 +72,7 @@ async function inWorkbench(page, origin, workbook) {
   await workbench.openFile(workbook.name, workbook);
   const divider = page.getByRole("separator", { name: "Width of the pane" });
   await divider.press("End");
-  return { calculated: workbench.save, type: workbench.type, selection: workbench.selection };
+  return { ...workbench, calculated: workbench.save };
 }
 
 /**
@@ -108,6 +108,13 @@ export function paneTests() {
     const book = await (host === "excel" ? inExcel : inWorkbench)(page, server.url, workbook, options.excel);
     const pane = panePage(page);
     if (model === "own") await pane.setUp(scripted.choice);
-    return { page, pane, book, scripted };
+    /** Another pane in the same browser, on a workbook of its own. */
+    async function another(other = workbook) {
+      const second = await page.context().newPage();
+      second.on("pageerror", (error) => faults.push(error.stack));
+      const own = await (host === "excel" ? inExcel : inWorkbench)(second, server.url, other, options.excel);
+      return { page: second, pane: panePage(second), book: own };
+    }
+    return { page, pane, book, scripted, another };
   };
 }

@@ -4,6 +4,7 @@ import { fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { refuse, WorkbookError } from "../../workbook/errors.ts";
 import { backwards, type Move, movesIn, shiftEdit } from "../../workbook/moves.ts";
+import { patched } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { invertAll, Transaction } from "../../workbook/transaction.ts";
 import { rebase } from "../../workbook/undo/rebase.ts";
@@ -114,14 +115,22 @@ export class Journal {
       );
   }
 
-  /** Takes up a stored journal. The file may since have been closed without saving, so each change is looked for. */
+  /**
+   * Takes up the stored journal. The file may since have been closed without saving, and another pane may have been
+   * working on a copy of it, so each change is looked for. Where the two differ, this workbook decides.
+   */
   async restore(stored: readonly Change[]): Promise<void> {
-    const found = await this.foundAmong(stored);
-    const stateNow = ({ id, state }: Change) => (state === "undone" ? "undone" : found.has(id) ? "applied" : "lost");
-    this.changes.set([
-      ...stored.map((change): Change => ({ ...change, state: stateNow(change) })),
-      ...this.changes.get(),
-    ]);
+    const standing = await this.foundAmong(this.changes.get());
+    const own = new Map(this.changes.get().map((change) => [change.id, change]));
+    const candidates = stored.map((change) => (standing.has(change.id) && own.get(change.id)) || change);
+    const found = await this.foundAmong(candidates);
+    const settle = (change: Change): Change => {
+      const known = own.get(change.id);
+      if (change.state === "undone") return known?.state === "undone" ? known : change;
+      if (found.has(change.id)) return patched(change, { state: "applied" });
+      return known ?? patched(change, { state: "lost" });
+    };
+    this.changes.set(candidates.map(settle));
   }
 
   async missingOf(run: string, signal: AbortSignal): Promise<Change[]> {

@@ -10,6 +10,7 @@ import { someOf } from "../../base/wording.ts";
 import { formatArea } from "../../formula/address.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
+import { missingChanges } from "./checklist.ts";
 
 const MOST_PLACES = 15;
 const NOBODY_TO_ASK =
@@ -67,9 +68,10 @@ export class Briefer {
     const deeds = this.takeDeeds();
     const hasSpoken = entriesOf(transcript.thread(MAIN_THREAD), "reply").length > 0;
     if (deeds && hasSpoken) transcript.add("briefing", { text: `[Crossfoot] Since your last turn, ${deeds}` });
-    const made = new Set(entriesOf(transcript.entries.get(), "card").map(({ change }) => change));
-    const lost = gate.changes.get().filter(({ id, state }) => state === "lost" && made.has(id));
-    if (lost.length > 0) tell(transcript, "lost", `[Crossfoot] ${describeMissing(lost)}`);
+    const missing = missingChanges(transcript.entries.get(), gate.changes.get());
+    if (missing.length > 0) tell(transcript, "lost", `[Crossfoot] ${describeMissing(missing)}`);
+    else if (told(transcript, "lost") !== undefined)
+      tell(transcript, "lost", "[Crossfoot] The changes that were missing are in the workbook again.");
   }
 
   /** For every agent of a resumed run. `missing` are the run's changes that the workbook no longer has. */

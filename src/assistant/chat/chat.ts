@@ -55,7 +55,9 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
   const say = (text: string, tone: NoticeEntry["tone"] = "info", log = transcript) =>
     void log.add("notice", { tone, text });
   const { agents, inbox } = runner.services;
-  const start = (draft: Draft) => runner.whenFree(draft, () => runner.request(draft));
+  const start = (draft: Draft) => runner.send(draft);
+  runner.jobFor = (draft) =>
+    parseCommand(draft.text)?.name === "undo" ? runner.actionJob(undoLatest) : runner.requestJob(draft);
 
   function sendAgent(draft: Draft, name: string, task: string): void {
     const names = listCommands(agents).map((command) => command.name);
@@ -83,7 +85,7 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     },
     audit: (draft, task) => task && sendAgent(draft, "audit", task),
     init: start,
-    undo: (draft) => runner.whenFree(draft, () => runner.perform(undoLatest)),
+    undo: start,
     cost: () => say(costReport(transcript.entries.get())),
     clear: () => conversations.startNew().catch((error) => say(messageOf(error), "error")),
     help: () =>
@@ -97,7 +99,7 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
   function send(draft: Draft): "findings" | undefined {
     const command = parseCommand(draft.text);
     const question = entriesOf(transcript.entries.get(), "question").findLast(({ status }) => status === "waiting");
-    if (!command && question && draft.text.trim() && !draft.attachments?.length)
+    if (!command && question && runner.here.get() && draft.text.trim() && !draft.attachments?.length)
       questions.answer(question.id, draft.text);
     else if (!command && (draft.text.trim() || draft.attachments?.length)) start(draft);
     if (!command) return undefined;
@@ -110,11 +112,15 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     entries: transcript.entries,
     activity: transcript.activity,
     running: runner.running,
-    queued: inbox.drafts,
+    elsewhere: runner.elsewhere,
+    draft: inbox.draft,
+    queued: inbox.queue,
     mode,
     approveAll: gate.approvals.approveAll,
     send,
+    editDraft: (change) => inbox.draft.set({ ...inbox.draft.get(), ...change }),
     unqueue: inbox.remove,
+    dismissChecklist: () => void transcript.add("checklist", { checklist: [] }),
     stop: runner.stop,
     resume: runner.resume,
     verify: runner.verify,

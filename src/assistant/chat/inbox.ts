@@ -1,35 +1,45 @@
-import { atom, computed } from "nanostores";
-import type { Transcript } from "../../agent/transcript.ts";
-import type { Draft } from "../assistant.ts";
+import { atom } from "nanostores";
+import { newId, type Transcript } from "../../agent/transcript.ts";
+import type { Draft, Queued } from "../assistant.ts";
 import { parseCommand } from "./command-list.ts";
 
 export function enterDraft(transcript: Transcript, { text, selection, attachments }: Draft): void {
   transcript.add("user", { text, selection, attachments });
 }
 
-/** What the user has sent while a run is under way, each with the way to start it. */
+/** What the user has typed and no run has taken yet. It belongs to the open conversation. */
 export class Inbox {
-  private readonly waiting = atom<readonly { readonly draft: Draft; start(): void }[]>([]);
-  readonly drafts = computed(this.waiting, (all) => all.map(({ draft }) => draft));
+  /** What is in the message box. */
+  readonly draft = atom<Draft>({ text: "" });
+  readonly queue = atom<readonly Queued[]>([]);
 
-  add(draft: Draft, start: () => void): void {
-    this.waiting.set([...this.waiting.get(), { draft, start }]);
+  add(draft: Draft): void {
+    this.queue.set([...this.queue.get(), { ...draft, id: newId() }]);
   }
 
-  remove = (draft: Draft): void => this.waiting.set(this.waiting.get().filter((other) => other.draft !== draft));
+  remove = ({ id }: Queued): void => this.queue.set(this.queue.get().filter((other) => other.id !== id));
+
+  /** What was queued behind an interrupted run goes on with that run, and never with another request. */
+  setHeld(held: boolean): void {
+    const queue = this.queue.get();
+    if (queue.some((queued) => !queued.held === held)) this.queue.set(queue.map((queued) => ({ ...queued, held })));
+  }
 
   /** Messages join the run. Commands wait for it to end. */
   joinRun(transcript: Transcript): void {
-    for (const draft of this.drafts.get().filter(({ text }) => !parseCommand(text))) {
-      this.remove(draft);
-      enterDraft(transcript, draft);
+    for (const queued of this.due.filter(({ text }) => !parseCommand(text))) {
+      this.remove(queued);
+      enterDraft(transcript, queued);
     }
   }
 
-  startNext(): void {
-    const [next, ...rest] = this.waiting.get();
-    if (!next) return;
-    this.waiting.set(rest);
-    next.start();
+  takeNext(): Draft | undefined {
+    const [next] = this.due;
+    if (next) this.remove(next);
+    return next;
+  }
+
+  get due(): Queued[] {
+    return this.queue.get().filter(({ held }) => !held);
   }
 }

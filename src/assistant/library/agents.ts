@@ -16,6 +16,7 @@ const file = z.object({ name: z.string(), text: z.string() });
 /** `enabled` holds workbook agents just as the user read them, so that any change turns one off again. */
 const storedSchema = z.object({ profile: z.array(file), enabled: z.array(file) });
 type Stored = z.infer<typeof storedSchema>;
+const NONE: Stored = { profile: [], enabled: [] };
 
 interface Known extends UserAgent {
   readonly file: AgentFile;
@@ -23,6 +24,8 @@ interface Known extends UserAgent {
 }
 
 const sameFile = (a: AgentFile, b: AgentFile | undefined): boolean => a.name === b?.name && a.text === b.text;
+const without = (files: readonly AgentFile[], one: AgentFile | undefined) =>
+  files.filter((other) => !sameFile(other, one));
 const partFor = (name: string, text: string | null): SetPart => ({
   kind: "set_part",
   name: AGENT_PART_PREFIX + name,
@@ -38,19 +41,21 @@ export class AgentLibrary implements Agents {
   readonly list = atom<readonly Known[]>([]);
   private readonly refreshes = pLimit(1);
 
+  private stored = NONE;
+
   private constructor(
     private readonly records: Records,
     private readonly parts: WorkbookNotes,
-    private stored: Stored,
+    private readonly files: readonly AgentFile[],
   ) {
     parts.all.listen(() => this.refresh());
+    records.listen((keys) => keys.includes(KEY) && this.store((same) => same));
   }
 
-  /** `files` join the stored profile, and of two with one name the earlier wins. */
+  /** `files` come before the stored profile, and of two with one name the earlier wins. */
   static async open(records: Records, parts: WorkbookNotes, files: readonly AgentFile[]): Promise<AgentLibrary> {
-    const stored = (await records.read(KEY, storedSchema)) ?? { profile: [], enabled: [] };
-    const library = new AgentLibrary(records, parts, { ...stored, profile: [...files, ...stored.profile] });
-    await library.refresh();
+    const library = new AgentLibrary(records, parts, files);
+    await library.store((same) => same);
     return library;
   }
 
@@ -73,26 +78,29 @@ export class AgentLibrary implements Agents {
     const removal = old?.scope === "workbook" ? [partFor(old.file.name, null)] : [];
     const edits = [...removal, ...(scope === "workbook" ? [partFor(saved.name, saved.text)] : [])];
     if (edits.length > 0) await this.parts.save(`Save the agent ${name}`, () => edits);
-    const profile = this.stored.profile.filter((other) => other !== old?.file);
     // What the user has just written or chosen needs no enabling, but to edit a stranger's agent is not to enable it.
     const staysOff = old?.scope === "workbook" && !this.stored.enabled.some((other) => sameFile(other, old.file));
-    const enabled = staysOff
-      ? this.stored.enabled.filter((other) => !sameFile(other, saved))
-      : [...this.stored.enabled, saved];
-    await this.store(scope === "profile" ? { profile: [...profile, saved] } : { profile, enabled });
+    await this.store(({ profile, enabled } = NONE) => {
+      const others = without(profile, old?.scope === "profile" ? old.file : undefined);
+      if (scope === "profile") return { profile: [...others, saved], enabled };
+      return { profile: others, enabled: [...without(enabled, saved), ...(staysOff ? [] : [saved])] };
+    });
   };
 
-  setEnabled = async (agent: UserAgent, enabled: boolean): Promise<void> => {
+  setEnabled = async (agent: UserAgent, isOn: boolean): Promise<void> => {
     const { file: read } = this.known(agent);
-    const others = this.stored.enabled.filter((other) => !sameFile(other, read));
-    await this.store({ enabled: enabled ? [...others, read] : others });
+    await this.store(({ profile, enabled } = NONE) => ({
+      profile,
+      enabled: [...without(enabled, read), ...(isOn ? [read] : [])],
+    }));
   };
 
   delete = async (agent: UserAgent): Promise<void> => {
     const { file: deleted, scope } = this.known(agent);
-    const removal = [partFor(deleted.name, null)];
-    if (scope === "workbook") await this.parts.save(`Delete the agent ${agent.name}`, () => removal);
-    await this.store({ profile: this.stored.profile.filter((other) => other !== deleted) });
+    if (scope === "profile")
+      return this.store(({ profile, enabled } = NONE) => ({ profile: without(profile, deleted), enabled }));
+    await this.parts.save(`Delete the agent ${agent.name}`, () => [partFor(deleted.name, null)]);
+    await this.refresh();
   };
 
   private known({ name, scope, text }: UserAgent): Known {
@@ -101,10 +109,10 @@ export class AgentLibrary implements Agents {
     return found;
   }
 
-  private async store(change: Partial<Stored>): Promise<void> {
-    this.stored = { ...this.stored, ...change };
+  /** Changes what is stored now, which another pane may have written. */
+  private async store(change: (stored: Stored | undefined) => Stored | undefined): Promise<void> {
+    this.stored = (await this.records.update(KEY, storedSchema, change)) ?? NONE;
     await this.refresh();
-    await this.records.write(KEY, this.stored);
   }
 
   private refresh(): Promise<void> {
@@ -118,7 +126,7 @@ export class AgentLibrary implements Agents {
         scope: "workbook" as const,
         file: { name: name.slice(AGENT_PART_PREFIX.length), text },
       }));
-    const inProfile = this.stored.profile.map((own) => ({ scope: "profile" as const, file: own }));
+    const inProfile = [...this.files, ...this.stored.profile].map((own) => ({ scope: "profile" as const, file: own }));
     const known: Known[] = [];
     for (const source of [...inWorkbook, ...inProfile]) {
       const { name, role, warnings } = await parse(source.file);

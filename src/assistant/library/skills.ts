@@ -16,38 +16,35 @@ const storedSchema = z.array(
   }),
 );
 
+type Imported = z.infer<typeof storedSchema>;
+
 export function skillLibrary(records: Records): Skills {
   const list = atom<readonly Skill[]>([]);
-  async function load(): Promise<void> {
-    if (list.get().length > 0) return;
-    const [{ BUNDLED_SKILLS }, imported = []] = await Promise.all([
-      import("./skill-files.ts"),
-      records.read(KEY, storedSchema),
-    ]);
-    if (list.get().length === 0) list.set([...BUNDLED_SKILLS, ...imported]);
+  /** Changes what is stored now, which another pane may have written. */
+  async function store(change: (stored: Imported | undefined) => Imported | undefined): Promise<void> {
+    const { BUNDLED_SKILLS } = await import("./skill-files.ts");
+    list.set([...BUNDLED_SKILLS, ...((await records.update(KEY, storedSchema, change)) ?? [])]);
   }
-  async function replace(names: readonly string[], added: readonly Skill[]): Promise<void> {
-    await load();
-    list.set([...list.get().filter(({ name, source }) => source === "bundled" || !names.includes(name)), ...added]);
-    await records.write(
-      KEY,
-      list.get().filter(({ source }) => source === "imported"),
-    );
-  }
+  const load = async () => (list.get().length > 0 ? undefined : store((same) => same));
   onMount(list, () => void load());
+  // Reading `value` does not load the list, as `get` would.
+  records.listen((keys) => keys.includes(KEY) && list.value?.length && store((same) => same));
   return {
     load,
     list,
     async import(picked, replacing = []) {
       const skills = await (await import("./skill-files.ts")).readPickedSkills(picked);
-      await load();
       const names = skills.map(({ name }) => name);
-      const taken = names.filter((name) => list.get().some((other) => other.name === name));
-      if (taken.some((name) => !replacing.includes(name))) return taken;
-      await replace(names, skills);
-      return [];
+      let refused: string[] = [];
+      await store((stored = []) => {
+        const taken = names.filter((name) => stored.some((other) => other.name === name));
+        if (taken.some((name) => !replacing.includes(name))) refused = taken;
+        const added = skills.map((skill) => ({ ...skill, source: "imported" as const }));
+        return refused.length > 0 ? stored : [...stored.filter(({ name }) => !names.includes(name)), ...added];
+      });
+      return refused;
     },
     export: async (skill) => (await import("./skill-files.ts")).zipOf(skill),
-    delete: (name) => replace([name], []),
+    delete: (name) => store((stored) => stored?.filter((other) => other.name !== name)),
   };
 }

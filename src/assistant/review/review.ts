@@ -1,11 +1,15 @@
 import { atom } from "nanostores";
+import type { Run } from "../../agent/run.ts";
 import { messageOf } from "../../base/wording.ts";
 import type { ReviewFinding } from "../../checks/review/prover.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Runner } from "../chat/runner.ts";
+import type { Archive } from "../storage/archive.ts";
+import { coalesce } from "../storage/coalesce.ts";
 import type { ReviewPlan } from "./conduct.ts";
 import type { Baseline, Fixes } from "./fixes.ts";
 import type { Estimate, ReviewReport } from "./report.ts";
+import { type Reviewed, reopened, reviewed, reviewSchema } from "./stored-review.ts";
 
 /** The review that is being prepared or run, if any. */
 export type ReviewStage =
@@ -33,12 +37,27 @@ export class Review {
   private stopper = new AbortController();
   private planned?: ReviewPlan;
   private baseline?: Baseline;
+  private reviewed?: Reviewed;
   private changes = 0;
 
   constructor(
     private readonly runner: Runner,
     private readonly scanner: Scanner,
+    private readonly archive: Archive,
   ) {}
+
+  /** Takes up the stored review, which a reload or another pane left, or drops one that has been deleted. */
+  load = coalesce(async (): Promise<void> => {
+    const [{ archive, runner }, shown] = [this, this.result.get()];
+    const stored = await archive.records.read(archive.key("review"), reviewSchema);
+    const [moves, changes] = [runner.session.gate.moves.length, this.changes];
+    const snapshot = stored && (await runner.session.workbook.read());
+    if (this.result.get()?.report !== shown?.report) return;
+    this.reviewed = stored;
+    this.baseline = snapshot && { moves, snapshot };
+    const result = stored && snapshot && reopened(stored, snapshot);
+    this.result.set(result && { ...result, outdated: result.outdated || changes !== this.changes });
+  });
 
   /** Audits and divides the workbook, and ends in an estimate. No model is asked anything. */
   prepare = async (): Promise<void> => {
@@ -58,7 +77,7 @@ export class Review {
     if (ready.stage !== "ready" || runner.running.get()) return;
     const { signal } = this.restart();
     this.progress.set({ stage: "reading", finished: 0, sections: ready.estimate.sections });
-    runner.perform(async (run) => {
+    const review = async (run: Run) => {
       try {
         const { readSections, conclude } = await import("./conduct.ts");
         // The workbook, or the choice of model, may have changed while the estimate stood.
@@ -70,7 +89,8 @@ export class Review {
         this.progress.set({ stage: "proving" });
         const report = await conclude(run, plan, readings, signal);
         this.baseline = baseline;
-        this.result.set({ report, outdated: changes !== this.changes });
+        this.reviewed = reviewed(run.id, baseline.snapshot, report);
+        await this.keep({ report, outdated: changes !== this.changes });
         this.progress.set({ stage: "idle" });
         run.transcript.add("notice", { tone: "info", text: "The review is in Findings. It changed nothing." });
       } catch (error) {
@@ -80,7 +100,8 @@ export class Review {
       } finally {
         this.planned = undefined;
       }
-    });
+    };
+    runner.perform(review, () => this.progress.set(ready));
   };
 
   /** While models read, what they have finished is kept and proved. At any other stage the review is dropped. */
@@ -131,8 +152,13 @@ export class Review {
   /** The joint effect was that of other findings, so it goes. */
   private revise(change: (report: ReviewReport) => Partial<ReviewReport>): void {
     const result = this.result.get();
-    if (result)
-      this.result.set({ ...result, report: { ...result.report, ...change(result.report), joint: undefined } });
+    if (result) void this.keep({ ...result, report: { ...result.report, ...change(result.report), joint: undefined } });
+  }
+
+  private keep(result: ReviewResult): Promise<void> {
+    const { archive } = this;
+    this.result.set(result);
+    return archive.records.write(new Map([[archive.key("review"), { ...this.reviewed, report: result.report }]]));
   }
 
   private restart(): AbortController {

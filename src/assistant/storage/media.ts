@@ -1,5 +1,4 @@
 import { isPlainObject } from "es-toolkit";
-import type { Entry } from "../../agent/entries.ts";
 import { newId } from "../../agent/transcript.ts";
 import type { JsonObject } from "../../base/json.ts";
 
@@ -15,12 +14,15 @@ function mapItems(value: unknown, change: (item: JsonObject) => unknown[] | unde
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, mapItems(inner, change)]));
 }
 
-const ids = new WeakMap<object, string>();
-const split = new WeakMap<Entry, { entry: Entry; media: Map<string, JsonObject> }>();
+/** By id. */
+export type Media = Map<string, JsonObject | undefined>;
 
-/** The entry with an id in place of each medium, and the media by id. */
-export function withoutMedia(whole: Entry) {
-  const media = new Map<string, JsonObject>();
+const ids = new WeakMap<object, string>();
+const split = new WeakMap<object, { item: object; media: Media }>();
+
+/** An entry or a queued message with an id in place of each medium, and the media. The same object each time. */
+export function withoutMedia<Item extends object>(whole: Item): { item: Item; media: Media } {
+  const media: Media = new Map();
   const refer = (item: JsonObject) => {
     if (!isMedium(item)) return undefined;
     const id = ids.get(item) ?? newId();
@@ -28,17 +30,17 @@ export function withoutMedia(whole: Entry) {
     media.set(id, item);
     return [{ medium: id }];
   };
-  const known = split.get(whole) ?? { entry: mapItems(whole, refer) as Entry, media };
+  const known = split.get(whole) ?? { item: mapItems(whole, refer) as Item, media };
   split.set(whole, known);
-  return known;
+  return known as { item: Item; media: Media };
 }
 
 /** A medium that could not be read is left out. */
-export function withMedia(entry: Entry, media: ReadonlyMap<string, JsonObject | undefined>): Entry {
-  return mapItems(entry, ({ medium: id }) => {
+export function withMedia<Item extends object>(item: Item, media: Media): Item {
+  return mapItems(item, ({ medium: id }) => {
     if (typeof id !== "string") return undefined;
     const medium = media.get(id);
     if (medium) ids.set(medium, id);
     return medium ? [medium] : [];
-  }) as Entry;
+  }) as Item;
 }

@@ -33,6 +33,7 @@ export class LocalWorkbook implements Workbook {
   #calculator: Calculator;
   #shifts: ShiftLog = new Map();
   #lastSaved: Snapshot;
+  #addedOnSave: Snapshot["parts"] = {};
   #location: string | undefined;
   #selected: Area | undefined;
 
@@ -81,10 +82,15 @@ export class LocalWorkbook implements Workbook {
     return [];
   }
 
+  addOnSave(part: string, text: string): void {
+    this.#addedOnSave = { ...this.#addedOnSave, [part]: text };
+  }
+
   async save(): Promise<Uint8Array> {
     const { snapshot } = this.#calculator;
     const now = snapshot === upgraded(this.#opened) ? this.#opened : snapshot;
-    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, now, this.#shifts);
+    const parts = { ...now.parts, ...this.#addedOnSave };
+    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, { ...now, parts }, this.#shifts);
     this.#lastSaved = snapshot;
     this.#location ??= this.saveName;
     return bytes;

@@ -1,6 +1,7 @@
 import { Input, makeStyles } from "@fluentui/react-components";
 import { ArrowEnterLeft20Regular } from "@fluentui/react-icons";
 import { isComposing } from "../composer/keys.ts";
+import { useAssistant, useStore } from "../context.ts";
 import { IconButton } from "../parts/icon-button.tsx";
 
 const useStyles = makeStyles({ field: { paddingRight: 0 } });
@@ -25,6 +26,7 @@ export function ReplyField({ label, value, onChange, onSubmit }: Props) {
   return (
     <Input
       className={useStyles().field}
+      disabled={useStore(useAssistant().chat.elsewhere)}
       size="small"
       appearance="filled-darker"
       aria-label={label}

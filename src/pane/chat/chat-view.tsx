@@ -4,6 +4,7 @@ import { Composer } from "../composer/composer.tsx";
 import type { Attachments } from "../composer/use-attachments.ts";
 import { useAssistant, useStore, useStorePart } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
+import { Callout } from "../parts/callout.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { EmptyState } from "./empty-state.tsx";
 import { PinnedChecklist } from "./pinned-checklist.tsx";
@@ -25,6 +26,7 @@ export function ChatView({ shown, attachments }: { shown: boolean; attachments: 
   const { chat, conversations, setup } = useAssistant();
   const conversation = useStore(conversations.currentId);
   const isEmpty = useStorePart(chat.entries, (entries) => entries.length === 0);
+  const elsewhere = useStore(chat.elsewhere);
   const [sent, setSent] = useState(0);
   const hasModel = useStore(setup.model) !== undefined;
 
@@ -46,7 +48,13 @@ export function ChatView({ shown, attachments }: { shown: boolean; attachments: 
         <Boundary name="The checklist" source={conversation}>
           <PinnedChecklist />
         </Boundary>
-        <StatusLine />
+        {elsewhere ? (
+          <Callout tone="info" role="status">
+            Running in another pane. Answer its cards there, or press Stop to go on here.
+          </Callout>
+        ) : (
+          <StatusLine />
+        )}
         <Composer attachments={attachments} onSent={() => setSent(sent + 1)} />
       </div>
     </div>

@@ -1,5 +1,5 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
-import { type ClipboardEvent, type KeyboardEvent, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useLayoutEffect, useRef } from "react";
 import type { Mode } from "../../agent/entries.ts";
 import type { Draft } from "../../assistant/assistant.ts";
 import { parseCommand } from "../../assistant/chat/command-list.ts";
@@ -49,7 +49,8 @@ export function Composer({ attachments, onSent }: { attachments: Attachments; on
   const { assistant, show } = usePane();
   const { chat } = assistant;
   const field = useRef<HTMLTextAreaElement>(null);
-  const [text, setText] = useState("");
+  const text = useStorePart(chat.draft, (draft) => draft.text);
+  const setText = (typed: string) => chat.editDraft({ text: typed });
   const mode = useStore(chat.mode);
   const running = useStore(chat.running);
   const selection = useSelection();

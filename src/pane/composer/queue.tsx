@@ -1,6 +1,6 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { Dismiss16Regular, Edit16Regular } from "@fluentui/react-icons";
-import type { Draft } from "../../assistant/assistant.ts";
+import type { Draft, Queued } from "../../assistant/assistant.ts";
 import { dotted } from "../../base/wording.ts";
 import { useAssistant, useStore } from "../context.ts";
 import { IconButton } from "../parts/icon-button.tsx";
@@ -25,17 +25,17 @@ export function Queue({ onTakeBack }: { onTakeBack: (draft: Draft) => void }) {
   const running = useStore(chat.running);
   if (queued.length === 0) return null;
 
-  function edit(draft: Draft) {
+  function edit(draft: Queued) {
     chat.unqueue(draft);
     onTakeBack(draft);
   }
 
   return (
     <ul className={mergeClasses(shared.list, shared.tight)} aria-label="Queued messages">
-      {queued.map((draft, index) => (
-        <li key={index} className={mergeClasses(shared.row, shared.small, styles.item)}>
+      {queued.map((draft) => (
+        <li key={draft.id} className={mergeClasses(shared.row, shared.small, styles.item)}>
           <span className={mergeClasses(shared.grow, shared.oneLine)} title={draft.text}>
-            <span className={shared.muted}>{running ? "Queued:" : "Not sent:"}</span>{" "}
+            <span className={shared.muted}>{running && !draft.held ? "Queued:" : "Not sent:"}</span>{" "}
             {dotted(draft.text, ...(draft.attachments ?? []).map(({ name }) => name))}
           </span>
           <IconButton label="Edit this message" icon={<Edit16Regular />} onClick={() => edit(draft)} />

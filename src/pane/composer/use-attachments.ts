@@ -2,29 +2,26 @@ import { type DragEvent, useState } from "react";
 import { type Attachment, MOST_ATTACHMENTS } from "../../agent/attachment.ts";
 import type { Assistant } from "../../assistant/assistant.ts";
 import { messageOf } from "../../base/wording.ts";
+import { useStorePart } from "../context.ts";
 
-interface State {
-  readonly list: readonly Attachment[];
-  readonly problems: readonly string[];
-}
-
-const NONE: State = { list: [], problems: [] };
-
-function withAttachment(state: State, attachment: Attachment): State {
-  if (state.list.length < MOST_ATTACHMENTS) return { ...state, list: [...state.list, attachment] };
-  const problem = `${attachment.name} was left out: a message takes at most ${MOST_ATTACHMENTS} attachments.`;
-  return { ...state, problems: [...state.problems, problem] };
-}
+const NONE: readonly Attachment[] = [];
 
 export type Attachments = ReturnType<typeof useAttachments>;
 
-/** The files for the next message. One that is refused does not keep the others out. */
+/** The files for the next message, which are part of the draft. One that is refused does not keep the others out. */
 export function useAttachments(assistant: Assistant) {
-  const [state, setState] = useState(NONE);
+  const { chat } = assistant;
+  const list = useStorePart(chat.draft, ({ attachments }) => attachments ?? NONE);
+  const [problems, setProblems] = useState<readonly string[]>([]);
   const [reading, setReading] = useState(0);
-  const dismissProblems = () => setState((now) => ({ ...now, problems: [] }));
-  const keep = (attachment: Attachment) => setState((now) => withAttachment(now, attachment));
-  const refuse = (problem: string) => setState((now) => ({ ...now, problems: [...now.problems, problem] }));
+  const dismissProblems = () => setProblems([]);
+  const refuse = (problem: string) => setProblems((now) => [...now, problem]);
+
+  function keep(attachment: Attachment) {
+    const { attachments = NONE } = chat.draft.get();
+    if (attachments.length < MOST_ATTACHMENTS) chat.editDraft({ attachments: [...attachments, attachment] });
+    else refuse(`${attachment.name} was left out: a message takes at most ${MOST_ATTACHMENTS} attachments.`);
+  }
 
   async function read(file: File): Promise<Attachment> {
     const content = await file.arrayBuffer().catch(() => {
@@ -41,14 +38,17 @@ export function useAttachments(assistant: Assistant) {
   }
 
   return {
-    ...state,
+    list,
+    problems,
     isReading: reading > 0,
     add,
     keep,
     dismissProblems,
-    remove: (attachment: Attachment) =>
-      setState((now) => ({ ...now, list: now.list.filter((other) => other !== attachment) })),
-    clear: () => setState(NONE),
+    remove: (attachment: Attachment) => chat.editDraft({ attachments: list.filter((other) => other !== attachment) }),
+    clear() {
+      chat.editDraft({ attachments: undefined });
+      dismissProblems();
+    },
   };
 }
 

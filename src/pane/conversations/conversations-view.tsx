@@ -48,7 +48,7 @@ function ConversationRow({ conversation: { id, title, updatedAt } }: { conversat
         <span className={shared.muted}>{dotted(isOpen && "Open now", WHEN.format(updatedAt))}</span>
       </Button>
       <DeleteButton name={title} onDelete={() => conversations.delete(id).catch(report)}>
-        The conversation cannot be brought back. The changes that it made stay in the workbook.
+        The conversation cannot be brought back. Its changes stay in the workbook, and can no longer be undone here.
       </DeleteButton>
     </li>
   );
@@ -59,6 +59,7 @@ export function ConversationsView() {
   const { assistant, show, report } = usePane();
   const list = useStore(assistant.conversations.list);
   const running = useStore(assistant.chat.running);
+  const elsewhere = useStore(assistant.chat.elsewhere);
   if (list.length === 0) {
     return (
       <Placard icon={<HistoryRegular />} title="No conversations yet">
@@ -74,7 +75,7 @@ export function ConversationsView() {
           New
         </Button>
       </div>
-      {running && <Callout tone="info">Leaving the open conversation stops its run.</Callout>}
+      {running && !elsewhere && <Callout tone="info">Leaving the open conversation stops its run.</Callout>}
       <LongList items={list} first={50}>
         {(conversation) => <ConversationRow key={conversation.id} conversation={conversation} />}
       </LongList>

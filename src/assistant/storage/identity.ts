@@ -1,0 +1,144 @@
+import { debounce, isEqual, noop } from "es-toolkit";
+import { z } from "zod";
+import { newId } from "../../agent/transcript.ts";
+import { digest } from "../../base/hash.ts";
+import { IDENTITY_PART } from "../../workbook/parts/names.ts";
+import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Workbook, WorkbookReader } from "../../workbook/workbook.ts";
+import { coalesce } from "./coalesce.ts";
+import { descendsFrom, likenessOf } from "./likeness.ts";
+import type { Records } from "./records.ts";
+
+const KEY = "workbooks";
+/** Of one workbook. The first is as it was opened, and any of them may be the one that was saved. */
+const VERSIONS_KEPT = 6;
+/** Workbooks that were only opened are noted too, so that two panes on one agree before either has stored anything. */
+const UNUSED_KEPT = 20;
+const SETTLE_MS = 1_000;
+
+const knownSchema = z.object({
+  id: z.string(),
+  /** A digest of where it was last seen. */
+  place: z.string(),
+  /** As it has been at that place, oldest first. */
+  versions: z.array(z.object({ content: z.string().optional(), marks: z.array(z.string()).readonly() })),
+  /** Something has been stored for it. */
+  used: z.boolean(),
+});
+type Known = z.infer<typeof knownSchema>;
+
+/** A browser gives only a file's name, which unrelated files share far more often than a path. */
+export const isBareName = (location: string | undefined): boolean => location !== undefined && !/[\\/]/.test(location);
+
+/** The file may be a stranger's, and the identity becomes part of keys. */
+const carriedBy = ({ parts }: Snapshot): string | undefined => z.uuid().safeParse(parts[IDENTITY_PART]).data;
+
+/** For a file that carries no identity. `all` are newest first. */
+function recognise(all: readonly Known[], snapshot: Snapshot, place: string, hasPath: boolean): Known | undefined {
+  const { content } = likenessOf(snapshot);
+  const here = all.filter((known) => known.place === place);
+  const isEarlier = descendsFrom(snapshot);
+  return (
+    here.find(({ versions }) => versions.some((version) => version.content === content)) ??
+    here.find(({ versions }) => hasPath && versions.some(isEarlier)) ??
+    // Renamed or moved. An earlier version elsewhere is the template that it was made from.
+    all.find(({ versions, used }) => used && content !== undefined && versions.at(-1)?.content === content)
+  );
+}
+
+function withFirst(all: readonly Known[], id: string, place: string, snapshot: Snapshot, isUsed: boolean): Known[] {
+  const [old, now] = [all.find((known) => known.id === id), likenessOf(snapshot)];
+  const [first, ...later] = old?.place === place ? old.versions : [];
+  const versions = [...later.filter(({ content }) => content !== now.content), now].slice(1 - VERSIONS_KEPT);
+  const known = { id, place, versions: first ? [first, ...versions] : [now], used: isUsed || old?.used === true };
+  let unused = 0;
+  return [known, ...all.filter((other) => other !== old && (other.used || ++unused < UNUSED_KEPT))];
+}
+
+/**
+ * What a workbook's records are filed under. The file carries it from Crossfoot's first change, or first save, on.
+ * Opening and reading write nothing, so until then the file is recognised by its place and its contents.
+ */
+export class Identity {
+  id = "";
+  location: string | undefined;
+  private isUsed = false;
+  private noted?: readonly unknown[];
+
+  private constructor(
+    private readonly records: Records,
+    private readonly workbook: Workbook,
+    private seen: Snapshot,
+    private readonly options: IdentityOptions,
+  ) {}
+
+  static async of(records: Records, workbook: Workbook, snapshot: Snapshot, options: IdentityOptions) {
+    const identity = new Identity(records, workbook, snapshot, options);
+    const place = await identity.place();
+    await records.update(KEY, z.array(knownSchema), (all = []) => {
+      const hasPath = !isBareName(identity.location);
+      identity.id = carriedBy(snapshot) ?? recognise(all, snapshot, place, hasPath)?.id ?? newId();
+      return withFirst(all, identity.id, place, snapshot, false);
+    });
+    return identity;
+  }
+
+  /** The same reader. Its reads also keep track of the workbook, which so costs none of its own. */
+  watching(reader: WorkbookReader): WorkbookReader {
+    const read: WorkbookReader["read"] = async (options) => {
+      this.seen = await reader.read(options);
+      return this.seen;
+    };
+    return { ...reader, read };
+  }
+
+  /** Called when the user does anything in the workbook, since no event tells of a Save As. */
+  notice = debounce(() => void this.note(), SETTLE_MS);
+
+  close(): Promise<void> {
+    this.notice.cancel();
+    return this.note();
+  }
+
+  /** Called when something is stored for the workbook. */
+  use(): void {
+    this.isUsed = true;
+    if (this.options.marksWorkbook) this.workbook.addOnSave?.(IDENTITY_PART, this.id);
+    void this.note();
+  }
+
+  /** Notes where the workbook is and what it holds. */
+  private note = coalesce(async (): Promise<void> => {
+    if (!this.isUsed) return;
+    const state = [await this.place(), this.seen] as const;
+    if (state.every((part, index) => part === this.noted?.[index])) return;
+    this.noted = state;
+    await this.records.update(KEY, z.array(knownSchema), (all = []) => {
+      const next = withFirst(all, this.id, ...state, true);
+      return isEqual(next, all) ? all : next;
+    });
+  });
+
+  /** Called after a change of ours, which has shown that the file can be written, and has cost Excel's undo history already. */
+  async mark(after: Snapshot): Promise<void> {
+    const { workbook, id } = this;
+    this.seen = after;
+    this.use();
+    if (!this.options.marksWorkbook || workbook.addOnSave || carriedBy(after) !== undefined) return;
+    // If this fails, the file is still recognised, and the next change tries again.
+    await workbook.apply([{ kind: "set_part", name: IDENTITY_PART, text: id }]).catch(noop);
+  }
+
+  private async place(): Promise<string> {
+    // Excel on the web sometimes fails to say, which does not mean that the file has moved.
+    this.location = (await this.workbook.location().catch(noop)) ?? this.location;
+    return digest([this.location ?? `${this.options.window} ${this.seen.name}`]);
+  }
+}
+
+export interface IdentityOptions {
+  /** Set where storage outlasts the process, so that the file has to say which workbook it is. */
+  readonly marksWorkbook?: boolean;
+  /** The same across reloads of one pane. It stands for the place of a workbook that has never been saved. */
+  readonly window?: string;
+}
