@@ -3,16 +3,20 @@ import { findCell, formulasWhere } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
 import { Transaction } from "../workbook/transaction.ts";
+import { baselineOf } from "./engine/baseline.ts";
 import { type Change, changeOf } from "./engine/change.ts";
 import { HiddenReads } from "./engine/hidden-reads.ts";
 import { MovedResults } from "./engine/moved-results.ts";
-import { baselineOf, isBlocked, type Overlay } from "./engine/overlay.ts";
+import { isBlocked, type Overlay } from "./engine/overlay.ts";
 import { Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
 import { SavedResultJudge } from "./engine/saved-result-judge.ts";
 import { SavedResults } from "./engine/saved-results.ts";
 import { anchorsOver, disturb, footprintOf, spread } from "./engine/spread.ts";
 import { Scenario } from "./scenario.ts";
+
+/** Whether edits are made, shown on a card, or tried among many others, for which data tables would cost too much. */
+type Purpose = "commit" | "preview" | "trial";
 
 /**
  * Recalculates what edits reach, in a workbook whose saved results are trusted. A result that it cannot reproduce is
@@ -46,8 +50,8 @@ export class Calculator {
     const transaction = planned.on(this.current);
     const [edited, change] = [transaction.after, this.changeOf(transaction)];
     if (change.reshaped) this.reshape(transaction, change);
-    if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, false), []);
-    const overlay = this.run(change, false, (pass) => {
+    if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, "commit"), []);
+    const overlay = this.run(change, "commit", (pass) => {
       const written = pass.write(change.entries);
       for (const area of written.flatMap((slot) => anchorsOver(pass, slot))) disturb(pass, area);
     });
@@ -56,18 +60,18 @@ export class Calculator {
 
   /** Brings up to date what manual calculation has left waiting. */
   calculate(): Snapshot {
-    return this.adopt(this.current, this.recalculate(this.changeOf(new Transaction(this.current, [])), false), []);
+    return this.adopt(this.current, this.recalculate(this.changeOf(new Transaction(this.current, [])), "commit"), []);
   }
 
   /** What the edits would lead to once calculated. The calculator stays as it is, and the cost follows the dependents. */
-  whatIf(edits: readonly Edit[]): Scenario {
+  whatIf(edits: readonly Edit[], purpose: "preview" | "trial" = "trial"): Scenario {
     const transaction = new Transaction(this.current, edits);
     const change = this.changeOf(transaction);
-    if (!change.reshaped) return new Scenario(this.recalculate(change, true));
+    if (!change.reshaped) return new Scenario(this.recalculate(change, purpose));
     const copy = new Calculator(this.current);
     copy.saved = this.saved;
     copy.reshape(transaction, change);
-    return new Scenario(copy.recalculate(change, true));
+    return new Scenario(copy.recalculate(change, purpose));
   }
 
   private changeOf(transaction: Transaction): Change {
@@ -81,12 +85,12 @@ export class Calculator {
     this.blocked = blockedIn(snapshot);
   }
 
-  private recalculate(change: Change, predicting: boolean): Overlay {
+  private recalculate(change: Change, purpose: Purpose): Overlay {
     const { snapshot, entries } = change;
     this.blocked ??= blockedIn(this.current);
     const pending = this.pending.filter(({ sheet }) => findSheet(snapshot, sheet));
     const blocked = this.blocked.filter((cell) => isBlocked(findCell(snapshot, cell)?.value)).map(areaOf);
-    return this.run(change, predicting, (pass, spills) => {
+    return this.run(change, purpose, (pass, spills) => {
       const written = pass.write(entries);
       const waiting = pending.filter((area) => findCell(snapshot, cornerOf(area))?.formula);
       const forced = [
@@ -107,12 +111,9 @@ export class Calculator {
     });
   }
 
-  private run(
-    { snapshot }: Change,
-    predicting: boolean,
-    prepare: (pass: Pass, spills: readonly Area[]) => void,
-  ): Overlay {
-    return Pass.run(snapshot, this.saved.baseline, new SavedResultJudge(this.saved, predicting), prepare);
+  private run({ snapshot }: Change, purpose: Purpose, prepare: (pass: Pass, spills: readonly Area[]) => void): Overlay {
+    const judge = new SavedResultJudge(this.saved, purpose !== "commit", purpose !== "trial");
+    return Pass.run(snapshot, this.saved.baseline, judge, prepare);
   }
 
   private hiddenReads(snapshot: Snapshot): HiddenReads {

@@ -1,9 +1,11 @@
-import { formulasWhere } from "../workbook/cells.ts";
+import type { CellAddress } from "../formula/address.ts";
+import { findCell, formulasWhere } from "../workbook/cells.ts";
 import { type Cell, type Snapshot, sameValue } from "../workbook/snapshot.ts";
-import { fillDataTables } from "./data-tables.ts";
-import { baselineOf } from "./engine/overlay.ts";
+import { baselineOf } from "./engine/baseline.ts";
+import { MISMATCH } from "./engine/marks.ts";
 import { type Judge, Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
+import { SavedResults } from "./engine/saved-results.ts";
 import { NAME_ERROR } from "./values/coercion.ts";
 
 /** Takes every result that can be had. A cell without one keeps its saved value, and others calculate from that. */
@@ -18,16 +20,14 @@ const AFRESH: Judge = {
     });
   },
   spreads: (slot) => slot.value === null,
+  solvesTables: true,
 };
 
 function calculateWhere(snapshot: Snapshot, isWanted: (cell: Cell) => boolean): Snapshot {
   const overlay = Pass.run(snapshot, baselineOf(snapshot), AFRESH, (pass) => {
     for (const cell of formulasWhere(snapshot, isWanted)) pass.include(cell);
   });
-  const calculated = withResults(snapshot, overlay);
-  const emptyTables = overlay.slots().filter(({ content, value }) => content?.mode === "data-table" && value === null);
-  const filled = fillDataTables(calculated, emptyTables);
-  return filled === calculated ? calculated : calculateWhere(filled, ({ uncalculated }) => uncalculated !== undefined);
+  return withResults(snapshot, overlay);
 }
 
 /** Every formula afresh, whatever the calculation mode. One that cannot be calculated is marked `uncalculated`. */
@@ -36,3 +36,12 @@ export const recalculate = (snapshot: Snapshot): Snapshot => calculateWhere(snap
 /** Calculates the formulas that have no saved result. Returns the same snapshot if all have one. */
 export const calculateMissing = (snapshot: Snapshot): Snapshot =>
   calculateWhere(snapshot, ({ value }) => value === null);
+
+/** Those of the cells whose formula does not give its saved result from the saved values that it reads. */
+export function unreproducedAmong<Place extends CellAddress>(snapshot: Snapshot, cells: readonly Place[]): Place[] {
+  const saved = new SavedResults(baselineOf(snapshot));
+  return cells.filter((cell) => {
+    const content = findCell(snapshot, cell);
+    return content?.formula !== undefined && saved.replayOf({ ...cell, content })?.problem === MISMATCH;
+  });
+}

@@ -138,6 +138,12 @@ export interface Unread {
   readonly what?: string;
 }
 
+/** What a file keeps of a workbook that it links to: the cells that its formulas read, as they last were. */
+export interface LinkedBook {
+  readonly sheets: readonly Pick<Sheet, "name" | "rows">[];
+  readonly names: readonly DefinedName[];
+}
+
 /** A workbook at one moment, as plain data that can be sent to a worker. Never changed in place. */
 export interface Snapshot {
   readonly name: string;
@@ -145,6 +151,10 @@ export interface Snapshot {
   readonly names: readonly DefinedName[];
   readonly calculation: Calculation;
   readonly date1904: boolean;
+  /** Each cell keeps only the digits that its format shows. */
+  readonly precisionAsDisplayed?: true;
+  /** In the order of the numbers in `[1]Rates!B2`. Only a file has them. */
+  readonly linkedBooks?: readonly LinkedBook[];
   readonly defaultFont: { readonly name: string; readonly size: number };
   /** Crossfoot's own documents in the file (memory, agents, dismissed findings), by name. */
   readonly parts: Readonly<Record<string, string>>;

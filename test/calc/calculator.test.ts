@@ -116,14 +116,14 @@ describe("the honesty rule", () => {
     [saved("=A2+RAND()", 7), "random"],
     [saved("=A2+TODAY()", 7), "clock"],
     [saved("=A2*2", 7), "does not reproduce"],
-    [table, "data table"],
+    [table, "does not reproduce"],
   ])("%j", (cell, reason) => {
     const original = snapshotOf({
       S: { A2: [1, cell, saved("=B2+A2", 8), saved("=A2*3", 3)], A3: [1, saved("=A3+B2", 8)] },
     });
 
     test("is not predicted, nor is what follows", () => {
-      const scenario = new Calculator(original).whatIf(set("S!A2", 2));
+      const scenario = new Calculator(original).whatIf(set("S!A2", 2), "preview");
       expect(scenario.unpredictable().map(formatCell)).toEqual(["S!B2", "S!C2", "S!B3"]);
       expect(scenario.reason(at("S!C2"))).toMatch(new RegExp(`^depends on S!B2 .*${reason}`));
       expect(scenario.value(at("S!C2"))).toBeUndefined();

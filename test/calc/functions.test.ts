@@ -2,7 +2,7 @@ import { describe, expect, test } from "vitest";
 import { Calculator } from "../../src/calc/calculator.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { calculated, resultOf } from "../support/calculated.ts";
-import { area, cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
+import { area, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 
 const CELLS = {
   A1: [
@@ -180,14 +180,6 @@ test("tables, 3D references and hidden rows", () => {
   expect(["S!D5", "S!E5", "Jan!A3", "Jan!A4"].map((address) => valueIn(result, address))).toEqual([6, 11, 3, 1]);
   snapshot.sheets[1].filter = { rect: area("Jan!A1:A2"), columns: [{ offset: 0, values: ["1"] }] };
   expect(valueIn(recalculate(snapshot), "Jan!A3")).toBe(1);
-});
-
-test("a data table without results is filled, and one with results is kept", () => {
-  const anchor = { formula: "=TABLE(A1,B1)", mode: "data-table", span: { rows: 2, columns: 2 } };
-  const cells = { A1: [1, 1, "=SUM(B4:C5)"], A3: [["=A1*10+B1", 2, 3], [4, anchor], [5]] };
-  const filled = calculated({ S: cells });
-  expect(["S!B4", "S!C5", "S!C1"].map((address) => valueIn(filled, address))).toEqual([24, 35, 118]);
-  expect(cellOf(recalculate(filled), "S!C5")).toMatchObject({ value: 35, uncalculated: "is part of a data table" });
 });
 
 test("indexed totals and lookups over a long table agree with a plain count, before and after an edit", () => {

@@ -9,6 +9,7 @@ import { type Area, areasOverlap, coalesceCells, formatArea, formatCell } from "
 import { contains, rectAt } from "../../formula/rect.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import { closeValue, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { staleLine } from "./stale.ts";
 import type { Written } from "./written.ts";
 
 const MOST_PLACES = 8;
@@ -86,8 +87,6 @@ export function consequences(written: Written, areas: readonly Area[]): string[]
     ...tablesLeftShort(after, areas),
     mismatches.length > 0 &&
       `WARNING: ${someOf(mismatches, MOST_PLACES)} read back differently from what was sent. Inspect before going on.`,
-    areas.length > 0 &&
-      after.calculation.mode === "manual" &&
-      "Calculation is manual, so dependent cells may be out of date.",
+    staleLine(written, areas),
   ].filter((line) => line !== false);
 }

@@ -2,7 +2,7 @@ import { graphOf } from "../../analysis/graph/graph.ts";
 import { type Area, areaOf, type CellAddress } from "../../formula/address.ts";
 import { cellAt, formulasWhere } from "../../workbook/cells.ts";
 import { cellOf } from "../../workbook/content.ts";
-import { contentOf, type SetCells, valueEffect, writtenCells } from "../../workbook/edit.ts";
+import { contentOf, type Edit, type SetCells, valueEffect, writtenCells } from "../../workbook/edit.ts";
 import { cellsWritten } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
@@ -36,11 +36,15 @@ const lastOfEach = (entries: readonly EnteredCell[]): EnteredCell[] => [
   ...new Map(entries.map((entry) => [`${entry.row} ${entry.column} ${entry.sheet}`, entry])).values(),
 ];
 
+/** Under precision as displayed, a number format decides what its cell holds. */
+const rounds = ({ precisionAsDisplayed }: Snapshot, edit: Edit): boolean =>
+  precisionAsDisplayed === true && edit.kind === "format" && "numberFormat" in edit.change;
+
 /** @param isStale some results are out of date, at addresses that a reshaping would lose */
 export function changeOf(transaction: Transaction, isStale: boolean): Change {
   const { before, edits } = transaction;
-  const reshaping = [...transaction].filter(([snapshot, edit]) =>
-    ["hidden", "any"].includes(valueEffect(snapshot, edit)),
+  const reshaping = [...transaction].filter(
+    ([snapshot, edit]) => rounds(snapshot, edit) || ["hidden", "any"].includes(valueEffect(snapshot, edit)),
   );
   const snapshot = transaction.only((edit, then) => {
     const effect = valueEffect(then, edit);
@@ -54,7 +58,7 @@ export function changeOf(transaction: Transaction, isStale: boolean): Change {
     const entries = lastOfEach(edits.flatMap((edit) => (edit.kind === "set_cells" ? entriesOf(snapshot, edit) : [])));
     return { snapshot, entries, disturbed: settings, reshaped: false, isTotal: false };
   }
-  const some = isStale ? undefined : disturbedBy(reshaping, snapshot);
+  const some = isStale || edits.some((edit) => rounds(before, edit)) ? undefined : disturbedBy(reshaping, snapshot);
   const disturbed = some ? [...some, ...settings] : graphOf(snapshot).blocks();
   return { snapshot, entries: movedEntries(transaction), disturbed, reshaped: true, isTotal: !some };
 }

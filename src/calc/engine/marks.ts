@@ -7,6 +7,7 @@ export const CIRCULAR = "circular reference";
 export const NOT_CONVERGED = "circular reference that does not converge";
 export const MISMATCH = "Crossfoot's calculation does not reproduce its saved result";
 const NO_RESULT = "has no saved result";
+export const UNSOLVED_TABLE = "is part of a data table, which this trial leaves out";
 export const TOO_LARGE = "is too large or too deeply nested to calculate";
 
 /** Why the value that a cell holds cannot be relied on. */
@@ -19,3 +20,7 @@ const FOLLOWS = "depends on ";
 export function following(address: CellAddress, mark: string): string {
   return mark.startsWith(FOLLOWS) ? mark : `${FOLLOWS}${formatCell(address)} (${mark})`;
 }
+
+/** The cell that a reason made by `following` names. */
+export const sourceOf = (mark: string): string | undefined =>
+  mark.startsWith(FOLLOWS) ? /^.*?![A-Z]+\d+(?= \()/s.exec(mark.slice(FOLLOWS.length))?.[0] : undefined;

@@ -6,8 +6,8 @@ import { findCell } from "../../workbook/cells.ts";
 import { followArea, type Move, reverses, traceArea } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot, sameValue } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
+import { baselineOf } from "./baseline.ts";
 import { MISMATCH } from "./marks.ts";
-import { baselineOf } from "./overlay.ts";
 import { agree, type Replay, SavedResults } from "./saved-results.ts";
 import type { Slot } from "./slot.ts";
 

@@ -13,21 +13,23 @@ import {
   sameValue,
   type Value,
 } from "../../workbook/snapshot.ts";
-import { absorb, type Cells, type Trace } from "../formulas/operand.ts";
+import { absorb, type Cells, type Frame, type Trace } from "../formulas/operand.ts";
 import { SPILL_ERROR } from "../values/coercion.ts";
-import { largest, Matrix, requireRoom, type Size } from "../values/matrix.ts";
+import { largest, Matrix, requireRoom, type Size, type Values } from "../values/matrix.ts";
+import type { LinkedValues } from "./linked-values.ts";
 import { following, markOf } from "./marks.ts";
 import { Page } from "./page.ts";
 import { RangeCache, type ReadCell, type Reading } from "./range-cache.ts";
 import type { Slot } from "./slot.ts";
 
-/** The snapshot whose results are trusted, and the ranges that have been read against it. */
+/** The snapshot whose results are trusted, and what has been learned from it. */
 export interface Baseline {
   readonly snapshot: Snapshot;
   readonly ranges: WeakMap<Sheet["rows"], RangeCache>;
+  readonly linked: LinkedValues;
+  readonly languagesOf: Cells["languagesOf"];
+  readonly solveTable: (overlay: Overlay, frame: Frame, anchor: Cell) => Values;
 }
-
-export const baselineOf = (snapshot: Snapshot): Baseline => ({ snapshot, ranges: new WeakMap() });
 
 const WORTH_CACHING = 16;
 /** A range of more cells is stored only as far as it is in use. */
@@ -52,7 +54,7 @@ export class Overlay implements Cells {
   /** @param need makes a slot's value ready, and says whether it is final */
   constructor(
     readonly snapshot: Snapshot,
-    private readonly baseline: Baseline,
+    readonly baseline: Baseline,
     private readonly need: (slot: Slot) => boolean = () => true,
   ) {
     this.scope = scopeOf(snapshot);
@@ -61,9 +63,10 @@ export class Overlay implements Cells {
   page(name: string): Page {
     const known = this.pages.get(name);
     if (known) return known;
-    const sheet = requireSheet(this.snapshot, name);
-    const page =
-      this.pages.get(sheet.name) ?? new Page(sheet, findSheet(this.baseline.snapshot, sheet.name), this.scope);
+    const linked = this.baseline.linked.sheet(name);
+    const sheet = linked ?? requireSheet(this.snapshot, name);
+    const saved = linked ?? findSheet(this.baseline.snapshot, sheet.name);
+    const page = this.pages.get(sheet.name) ?? new Page(sheet, saved, this.scope);
     this.pages.set(sheet.name, page);
     return page;
   }
@@ -82,7 +85,8 @@ export class Overlay implements Cells {
   matrix(trace: Trace, area: Area): Matrix {
     const page = this.page(area.sheet);
     const size = { height: heightOf(area), width: widthOf(area) };
-    const stored = size.height * size.width > WORTH_TRIMMING ? trimmed(size, largest(page.sizesInUse(area))) : size;
+    const stored =
+      size.height * size.width > WORTH_TRIMMING ? trimmed(size, largest(this.sizesInUse(page, area))) : size;
     requireRoom(stored);
     const readCell: ReadCell = (reading, row, column) => this.read(page, reading, row, column);
     const cached =
@@ -106,6 +110,22 @@ export class Overlay implements Cells {
     return (page.slotAt(row, column) ?? cellAt(page.sheet, row, column))?.span ?? { rows: 1, columns: 1 };
   }
 
+  linkedArea(reference: string): Area | undefined {
+    return this.baseline.linked.storedArea(reference);
+  }
+
+  languagesOf(code: string): readonly string[] {
+    return this.baseline.languagesOf(code);
+  }
+
+  dataTable(frame: Frame, anchor: Cell): Values {
+    return this.baseline.solveTable(this, frame, anchor);
+  }
+
+  protected sizesInUse(page: Page, area: Area): Size[] {
+    return page.sizesInUse(area);
+  }
+
   /** A range that no slot touches is the same in every what-if, so it outlives this calculation. */
   private cacheFor(page: Page, area: Area): RangeCache {
     if (page.mayHaveSlotsIn(area)) {
@@ -118,7 +138,7 @@ export class Overlay implements Cells {
     return shared;
   }
 
-  private read(page: Page, trace: Reading, row: number, column: number): Value {
+  protected read(page: Page, trace: Reading, row: number, column: number): Value {
     const slot = page.slotAt(row, column);
     if (slot) return this.readSlot(slot, trace);
     const cell = cellAt(page.sheet, row, column);

@@ -3,10 +3,12 @@ import { spanRect } from "../../workbook/cells.ts";
 import { type Cell, isError, type Snapshot } from "../../workbook/snapshot.ts";
 import { Frame } from "../formulas/operand.ts";
 import { evaluate } from "../formulas/programs.ts";
+import { asDisplayed } from "../values/displayed-precision.ts";
 import { itemOf, type Values } from "../values/matrix.ts";
 import { iterate } from "./iteration.ts";
-import { CIRCULAR, following, NOT_CONVERGED, TOO_LARGE } from "./marks.ts";
+import { CIRCULAR, following, NOT_CONVERGED, TOO_LARGE, UNSOLVED_TABLE } from "./marks.ts";
 import { type Baseline, Overlay, showsSame } from "./overlay.ts";
+import type { Page } from "./page.ts";
 import { type Evaluator, Scheduler } from "./scheduler.ts";
 import type { Outcome, Slot } from "./slot.ts";
 import { adoptSpill, claim, emptySpill, place, shownResult } from "./spill.ts";
@@ -25,9 +27,13 @@ export interface Judge {
   decide(group: Group, pass: Pass): Outcome[];
   /** Whether those who read this marked cell must be marked too. */
   spreads(slot: Slot): boolean;
+  /** Data tables cost a calculation of the model for each of their cells. */
+  readonly solvesTables: boolean;
   /** Called after an evaluation, while it may still read cells. */
   review?(slot: Slot, frame: Frame): void;
 }
+
+type OverlayFactory = (need: (slot: Slot) => boolean) => Overlay;
 
 /** Spills that feed one another's sizes settle in a pass each. */
 const MOST_PASSES = 64;
@@ -41,29 +47,44 @@ export class Pass implements Evaluator<Slot> {
   private readonly converged = new Set<Slot>();
 
   private constructor(
-    snapshot: Snapshot,
-    baseline: Baseline,
+    overlayOf: OverlayFactory,
     private readonly judge: Judge,
   ) {
-    this.overlay = new Overlay(snapshot, baseline, (slot) => this.scheduler.need(slot));
+    this.overlay = overlayOf((slot) => this.scheduler.need(slot));
   }
 
-  /**
-   * Calculates, and starts over whenever a spill turns out larger than was known.
-   * @param prepare gives slots to all that may change, which includes whatever reads the spills
-   */
+  /** @param prepare gives slots to all that may change, which includes whatever reads the spills */
   static run(
     snapshot: Snapshot,
     baseline: Baseline,
     judge: Judge,
     prepare: (pass: Pass, spills: readonly Area[]) => void,
   ): Overlay {
+    return Pass.over(
+      (need) => new Overlay(snapshot, baseline, need),
+      judge,
+      (pass, spills) => {
+        prepare(pass, spills);
+        return undefined;
+      },
+    );
+  }
+
+  /**
+   * Calculates, and starts over whenever a spill turns out larger than was known.
+   * @param prepare gives out the slots, and may return the only ones that are wanted
+   */
+  static over(
+    overlayOf: OverlayFactory,
+    judge: Judge,
+    prepare: (pass: Pass, spills: readonly Area[]) => Slot[] | undefined,
+  ): Overlay {
     const spills: Area[] = [];
     for (let count = 1; ; count++) {
-      const pass = new Pass(snapshot, baseline, judge);
-      prepare(pass, spills);
+      const pass = new Pass(overlayOf, judge);
+      const wanted = prepare(pass, spills);
       for (const area of spills) claim(pass.overlay.page(area.sheet), pass.include(cornerOf(area)), area);
-      for (const slot of pass.overlay.slots()) pass.scheduler.run(slot);
+      for (const slot of wanted ?? pass.overlay.slots()) pass.scheduler.run(slot);
       if (pass.grown.length === 0 || count === MOST_PASSES) return pass.overlay;
       for (const area of pass.grown) spills.push(area);
     }
@@ -76,6 +97,7 @@ export class Pass implements Evaluator<Slot> {
     );
     for (const slot of slots) {
       slot.disturbed = true;
+      if (this.overlay.snapshot.precisionAsDisplayed) roundEntry(this.overlay.page(slot.sheet), slot);
       const children = adoptSpill(this.overlay.page(slot.sheet), slot);
       emptySpill(slot);
       for (const changed of [slot, ...children]) this.compare(changed);
@@ -105,7 +127,11 @@ export class Pass implements Evaluator<Slot> {
   attempt(slot: Slot, hideErrors = true): void {
     const frame = new Frame(this.overlay, slot.sheet, slot.row, slot.column);
     if (isError(slot.value) && !slot.attempt) slot.value = null;
-    if (slot.program && slot.content) slot.result = evaluate(slot.program, slot.content, frame);
+    const isTable = slot.content?.mode === "data-table";
+    // Its results can move while the formula at its corner stands still.
+    frame.moved = isTable;
+    if (isTable && !this.judge.solvesTables) slot.result = frame.refuse(UNSOLVED_TABLE);
+    else if (slot.program && slot.content) slot.result = evaluate(slot.program, slot.content, frame);
     this.judge.review?.(slot, frame);
     slot.attempt = frame;
     if (!slot.looped) return;
@@ -157,4 +183,10 @@ export class Pass implements Evaluator<Slot> {
     slot.differs = !showsSame(shown, this.overlay.page(slot.sheet).savedAt(slot.row, slot.column));
     slot.doubt = mark !== undefined && this.judge.spreads(slot) ? following(slot.filledBy ?? slot, mark) : undefined;
   }
+}
+
+/** Excel rounds a typed number for good. The saved one is left, so that undo is exact. */
+function roundEntry(page: Page, slot: Slot): void {
+  const { value, row, column } = slot;
+  if (value !== page.savedAt(row, column)?.value) slot.value = asDisplayed(value, page.sheet, row, column) ?? value;
 }

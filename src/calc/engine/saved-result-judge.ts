@@ -20,6 +20,7 @@ export class SavedResultJudge implements Judge {
   constructor(
     private readonly saved: SavedResults,
     private readonly predicting: boolean,
+    readonly solvesTables: boolean,
   ) {}
 
   spreads = (): boolean => true;

@@ -65,12 +65,12 @@ export class SavedResults {
     const mark = cell.uncalculated;
     // A result that is marked as outdated proves nothing either way.
     const holds = () =>
-      mark === undefined ? this.matches(address, fitted(reproduced, cell), result) : mark !== MISMATCH;
+      mark === undefined ? this.matches(address, cell, fitted(reproduced, cell), result) : mark !== MISMATCH;
     const problem = frame.problem ?? frame.volatile ?? foreign ?? (holds() ? undefined : MISMATCH);
     return { result, mark, reproduced, problem };
   }
 
-  private matches(address: CellAddress, reproduced: Values, saved: Values): boolean {
+  private matches(address: CellAddress, { mode }: Cell, reproduced: Values, saved: Values): boolean {
     if (agree(reproduced, saved, (a, b) => closeValue(a, b, TOLERANCE))) return true;
     const { snapshot } = this.baseline;
     const { iterate, maxChange } = snapshot.calculation;
@@ -78,7 +78,7 @@ export class SavedResults {
       typeof a === "number" && typeof b === "number" ? Math.abs(a - b) <= CYCLE_SLACK * maxChange : sameValue(a, b);
     if (!iterate || !agree(reproduced, saved, isNear)) return false;
     this.looping ??= new Set(graphOf(snapshot).cycles().flat().map(formatCell));
-    return this.looping.has(formatCell(address));
+    return mode === "data-table" || this.looping.has(formatCell(address));
   }
 }
 
@@ -94,7 +94,7 @@ export function evaluateAlone(cell: Cell, frame: Frame): Values {
 
 /** An array formula shows as much of its result as it has cells for. */
 function fitted(result: Values, { mode, span = { rows: 1, columns: 1 } }: Cell): Values {
-  if (mode !== "array") return result;
+  if (mode !== "array" && mode !== "data-table") return result;
   if (span.rows * span.columns === 1) return itemOf(result, 0, 0) ?? 0;
   return Matrix.build({ height: span.rows, width: span.columns }, (row, column) => itemOf(result, row, column));
 }

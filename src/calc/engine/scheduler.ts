@@ -20,7 +20,6 @@ export interface Evaluator<Job> {
 
 /** How many formulas may wait for one another on the call stack. */
 const DEEPEST = 32;
-const UNWIND = Symbol("unwind");
 
 /**
  * Evaluates each formula when another first reads it. So computed references need no planning, and only the branches
@@ -32,6 +31,8 @@ export class Scheduler<Job extends Task> {
   private readonly path: Job[] = [];
   /** Evaluated, but part of a cycle that began earlier. */
   private readonly parked: Job[] = [];
+  /** Its own, since the trials of a data table run schedulers within this one. */
+  private readonly unwind = Symbol("unwind");
   private begun = 0;
   private depth = 0;
 
@@ -45,8 +46,8 @@ export class Scheduler<Job extends Task> {
       try {
         this.complete(next);
       } catch (error) {
-        if (error !== UNWIND && !(error instanceof RangeError)) throw error;
-        if (error !== UNWIND && this.path.at(-1) === next) this.giveUp(next);
+        if (error !== this.unwind && !(error instanceof RangeError)) throw error;
+        if (error !== this.unwind && this.path.at(-1) === next) this.giveUp(next);
       }
     }
   }
@@ -55,7 +56,7 @@ export class Scheduler<Job extends Task> {
   need(job: Job): boolean {
     if (job.state === "waiting") {
       this.begin(job);
-      if (++this.depth > DEEPEST) throw UNWIND;
+      if (++this.depth > DEEPEST) throw this.unwind;
       this.complete(job);
       this.depth--;
     }

@@ -26,7 +26,7 @@ import {
   valuesOf,
 } from "./operand.ts";
 import { operation } from "./operators.ts";
-import { cellReader, joinReferences, resolve, spillOf } from "./ranges.ts";
+import { cellReader, joinReferences, linkReader, resolve, spillOf } from "./ranges.ts";
 
 /** Where in a formula the compiler is. */
 interface Context {
@@ -129,6 +129,7 @@ function compileReference(node: Pick<ReferenceIdentifier, "value" | "kind">, con
   if (context.variables.includes(name)) return (_frame, variables) => lookUp(name, variables);
   const location = scope.locate(targetOf(node, inName ? NAME_ORIGIN : home), home, inName);
   if (location.kind === "definition") return compileDefinition(location.definition, context);
+  if (location.kind === "external") return linkReader(node.value, inName ? NAME_ORIGIN : home);
   const lambda = location.kind === "missing-name" && functionAsLambda(name);
   if (lambda) return () => lambda;
   return (frame) => resolve(location, frame);

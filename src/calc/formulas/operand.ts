@@ -1,7 +1,7 @@
 import type { Home, Scope } from "../../analysis/graph/scope.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { contains, heightOf, type Rect, widthOf } from "../../formula/rect.ts";
-import type { CellError, Snapshot, Span, Value } from "../../workbook/snapshot.ts";
+import type { Cell, CellError, Snapshot, Span, Value } from "../../workbook/snapshot.ts";
 import { CALC_ERROR, NOT_AVAILABLE, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix, type Size, type Values } from "../values/matrix.ts";
 
@@ -14,6 +14,11 @@ export interface Cells {
   formula(frame: Frame, address: CellAddress): string | undefined;
   /** How far the cell's formula spills. */
   span(frame: Frame, address: CellAddress): Span | undefined;
+  /** Where the values are that the file keeps for a reference to another workbook, if it keeps them. */
+  linkedArea(reference: string): Area | undefined;
+  /** The languages in which the saved results say that a format code may have been calculated. */
+  languagesOf(code: string): readonly string[];
+  dataTable(frame: Frame, anchor: Cell): Values;
 }
 
 /** What the cells that were read have been through. */

@@ -1,15 +1,16 @@
 import type { Scope } from "../../analysis/graph/scope.ts";
 import { patternOf } from "../../analysis/structure/patterns.ts";
 import { parseFormula } from "../../formula/syntax.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
-import { Matrix, type Values } from "../values/matrix.ts";
+import { asDisplayed } from "../values/displayed-precision.ts";
+import { itemOf, Matrix, type Values } from "../values/matrix.ts";
 import { compileValues } from "./compiler.ts";
 import type { Evaluate, Frame } from "./operand.ts";
 
 /** A cell's formula, ready to run in any cell of the same pattern. */
 export type Program = Evaluate<Values>;
 
-const DATA_TABLE: Program = (frame) => frame.refuse("is part of a data table");
 const UNREADABLE: Program = (frame) => frame.refuse("has a formula that cannot be read");
 
 /** The compiled formulas of one sheet. */
@@ -31,8 +32,9 @@ export class Programs {
   }
 
   /** Quickest when asked in reading order. */
-  at({ formula = "", mode }: Cell, row: number, column: number): Program {
-    if (mode === "data-table") return DATA_TABLE;
+  at(cell: Cell, row: number, column: number): Program {
+    const { formula = "", mode } = cell;
+    if (mode === "data-table") return (frame) => frame.cells.dataTable(frame, cell);
     const home = { sheet: this.sheet, row, column };
     const ordinary = mode === "intersect";
     const known = ordinary ? this.ordinary : this.others;
@@ -50,6 +52,15 @@ export class Programs {
 
 /** What the formula gives its cell. A blank result is 0, and an ordinary formula keeps only an array's first value. */
 export function evaluate(program: Program, { mode }: Cell, frame: Frame): Values {
-  const result = program(frame, undefined);
-  return (result instanceof Matrix && mode === "intersect" ? result.get(0, 0) : result) ?? 0;
+  const whole = program(frame, undefined);
+  const result = (whole instanceof Matrix && mode === "intersect" ? whole.get(0, 0) : whole) ?? 0;
+  return frame.cells.snapshot.precisionAsDisplayed ? rounded(result, frame) : result;
+}
+
+function rounded(result: Values, frame: Frame): Values {
+  const sheet = requireSheet(frame.cells.snapshot, frame.sheet);
+  const valueAt = (down: number, across: number) =>
+    asDisplayed(itemOf(result, down, across) ?? 0, sheet, frame.row + down, frame.column + across) ??
+    frame.refuse("is rounded as displayed, by a format with fractions or conditions");
+  return result instanceof Matrix ? Matrix.build(result, valueAt) : valueAt(0, 0);
 }

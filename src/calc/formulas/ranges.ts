@@ -1,10 +1,13 @@
 import type { Location, SheetRegion } from "../../analysis/graph/scope.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
-import { covers, enclose, intersection, WHOLE_SHEET } from "../../formula/rect.ts";
+import { fromPattern, toPattern } from "../../formula/pattern.ts";
+import { covers, enclose, intersection, type Position, WHOLE_SHEET } from "../../formula/rect.ts";
 import { indexAt, isOneLine, regionAt } from "../../formula/region.ts";
 import type { Value } from "../../workbook/snapshot.ts";
 import { NAME_ERROR, NULL_ERROR, REFERENCE_ERROR, VALUE_ERROR } from "../values/coercion.ts";
 import { areaIn, type Evaluate, errorIn, type Frame, type Operand, Reference } from "./operand.ts";
+
+const LINKED = "links to another workbook";
 
 export function referenceTo(areas: readonly Area[]): Operand {
   return areas.every((area) => covers(WHOLE_SHEET, area)) ? new Reference(areas) : REFERENCE_ERROR;
@@ -18,8 +21,18 @@ function areaAt(region: SheetRegion, frame: Frame): Area {
 /** What a reference comes to, unless it is a defined name. */
 export function resolve(location: Exclude<Location, { kind: "definition" }>, frame: Frame): Operand {
   if (location.kind === "regions") return referenceTo(location.regions.map((region) => areaAt(region, frame)));
-  if (location.kind === "external") return frame.refuse("links to another workbook");
+  if (location.kind === "external") return frame.refuse(LINKED);
   return location.kind === "missing-name" ? NAME_ERROR : REFERENCE_ERROR;
+}
+
+/** A reference to another workbook, as written in the formula at `home`. */
+export function linkReader(reference: string, home: Position): Evaluate {
+  const pattern = toPattern(`=${reference}`, home);
+  const isFixed = !/[RC](\[|$|[C:])/.test(pattern.slice(pattern.lastIndexOf("!")));
+  return (frame) => {
+    const area = frame.cells.linkedArea(isFixed ? reference : fromPattern(pattern, frame).slice(1));
+    return area ? new Reference([area]) : frame.refuse(LINKED);
+  };
 }
 
 /** Reads a reference to one cell without making a Reference first. Undefined for any other region. */

@@ -12,6 +12,7 @@ import {
 import { power } from "../formulas/operators.ts";
 import { numberIn, toNumber, toText } from "../values/coercion.ts";
 import { Matrix, requireRoom } from "../values/matrix.ts";
+import { regional, text } from "./formatting.ts";
 import { libraryFunction } from "./library.ts";
 import { yearFraction } from "./year-fraction.ts";
 
@@ -89,7 +90,7 @@ const TYPES: Readonly<Record<string, number>> = { string: 2, boolean: 4 };
 /** Codes 128 to 159 in Windows-1252, which the library takes for control characters. */
 const WINDOWS_CHARACTERS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 const characterCode = libraryFunction("CODE");
-const [character, roundDown, text] = [libraryFunction("CHAR"), libraryFunction("ROUNDDOWN"), libraryFunction("TEXT")];
+const [character, roundDown] = [libraryFunction("CHAR"), libraryFunction("ROUNDDOWN")];
 
 export const CORRECTIONS: Readonly<Record<string, Implementation>> = {
   // Numbers stored as text are counted as cash flows.
@@ -112,7 +113,9 @@ export const CORRECTIONS: Readonly<Record<string, Implementation>> = {
   DB: fixedDecliningBalance,
   YEARFRAC: yearFraction,
   TRUNC: ([number, digits], frame) => roundDown([number, digits ?? 0], frame),
-  TEXT: (operands, frame) => (operands[1] === "" && typeof operands[0] === "number" ? "" : text(operands, frame)),
+  TEXT: text,
+  DOLLAR: regional("DOLLAR"),
+  FIXED: regional("FIXED"),
   CHAR: ([code], frame) =>
     (typeof code === "number" ? WINDOWS_CHARACTERS[code - 128] : undefined) ?? character([code], frame),
   CODE: ([given], frame) => {

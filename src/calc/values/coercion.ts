@@ -12,6 +12,9 @@ export const NULL_ERROR: CellError = { error: "#NULL!" };
 export const SPILL_ERROR: CellError = { error: "#SPILL!" };
 export const CALC_ERROR: CellError = { error: "#CALC!" };
 
+/** 31 December 9999. */
+export const LAST_DATE = 2_958_465;
+
 const SIGNIFICANT_DIGITS = 15;
 const LONGEST_PLAIN_NUMBER = 20;
 

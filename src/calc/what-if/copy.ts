@@ -75,6 +75,11 @@ export class Copy {
     return this.calculator.whatIf(edits);
   }
 
+  /** As `edited`, with data tables too. */
+  previewed(edits: readonly Edit[]): Scenario {
+    return this.calculator.whatIf(edits, "preview");
+  }
+
   assigned(assignments: readonly Assignment[]): Scenario {
     return this.edited(assignments.map(editOf));
   }
@@ -122,6 +127,7 @@ export class Copy {
       (names === snapshot.names || sameData(modelNames(names), modelNames(snapshot.names))) &&
       calculation === snapshot.calculation &&
       date1904 === snapshot.date1904 &&
+      this.snapshot.precisionAsDisplayed === snapshot.precisionAsDisplayed &&
       sheets.length === snapshot.sheets.length &&
       sheets.every((sheet, index) => sheet === snapshot.sheets[index]);
     return isSame ? new Copy(snapshot, this.calculator) : undefined;

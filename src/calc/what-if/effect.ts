@@ -119,7 +119,7 @@ function keepsLayout(snapshot: Snapshot, edits: readonly Edit[]): boolean {
 
 /** What edits would do downstream. The cost follows the cells that they reach. */
 export function effectOf(copy: Copy, edits: readonly Edit[]): Effect {
-  const scenario = copy.edited(edits);
+  const scenario = copy.previewed(edits);
   const edited = keepsLayout(copy.snapshot, edits) ? copy.snapshot : applyAll(copy.snapshot, edits);
   const changes = movedIn(scenario);
   const unknown = scenario.unpredictable();

@@ -28,6 +28,9 @@ function dataTableFormula({ dt2D, dtr, r1 = "", r2 = "", del1, del2 }: RawAttrib
   return isTrue(dtr) ? `=TABLE(${first},)` : `=TABLE(,${first})`;
 }
 
+/** The values that a link keeps spell the element out. */
+const isCell = (name: string): boolean => name === "c" || name === "cell";
+
 class SheetDataReader implements XmlListener {
   readonly rows = new Map<number, Map<number, Cell>>();
   readonly rowLines = new Map<number, Line>();
@@ -51,7 +54,7 @@ class SheetDataReader implements XmlListener {
   ) {}
 
   open(name: string, attributes: () => RawAttributes): void {
-    if (name === "c") {
+    if (isCell(name)) {
       this.cell = attributes();
       this.at = cellPosition(this.cell.r, this.at);
       this.formula = this.valueText = this.rich = undefined;
@@ -62,7 +65,7 @@ class SheetDataReader implements XmlListener {
 
   close(name: string, text: string): void {
     if (name === "v") this.valueText = text;
-    else if (name === "c") this.closeCell();
+    else if (isCell(name)) this.closeCell();
     else if (name === "f") this.formulaText = text && shownFormula(decodeText(text));
     else if (name === "is") this.valueText = this.plain(this.inline.take());
     else this.inline.close(name, text);

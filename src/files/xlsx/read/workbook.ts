@@ -17,6 +17,7 @@ import { type Book, type Tab, tabsOf } from "../package/book.ts";
 import type { Relationship } from "../package/package.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
+import { readLinkedBooks } from "./linked-books.ts";
 import { readNewerErrors } from "./rich-values.ts";
 import type { SheetContext } from "./sheet-data.ts";
 import { readSharedStrings } from "./strings.ts";
@@ -109,6 +110,7 @@ export function readBook(book: Book, name: string): OpenedFile {
     richCells: [],
   };
   const sheets = tabs.filter(isWorksheet).map((tab) => readSheet(book, tab, context));
+  const linkedBooks = readLinkedBooks(book, context);
   const blank = emptySnapshot(name);
   const otherTabs = tabs.filter((tab) => !isWorksheet(tab)).map((tab) => tab.name);
   return {
@@ -118,6 +120,8 @@ export function readBook(book: Book, name: string): OpenedFile {
       names: (root.child("definedNames")?.children() ?? []).flatMap((entry) => readName(entry, tabs) ?? []),
       calculation: readCalculation(root.child("calcPr"), blank.calculation),
       date1904,
+      ...(root.child("calcPr")?.flag("fullPrecision", true) === false && { precisionAsDisplayed: true }),
+      ...(linkedBooks.length > 0 && { linkedBooks }),
       defaultFont: context.styles.defaultFont,
       parts: findStoredParts(book)?.stored ?? {},
       unread: coalesceCells(context.richCells).map((area) => ({ area, reason: RICH_VALUE, what: "values" })),
