@@ -16,6 +16,7 @@ import {
 } from "./edits/lines.ts";
 import { SET_MERGE, type SetMerge } from "./edits/merge.ts";
 import { SET_CHART, SET_COMMENT, SET_PIVOT, type SetChart, type SetComment, type SetPivot } from "./edits/objects.ts";
+import { RECALL, type Recall } from "./edits/recall.ts";
 import {
   SET_CONDITIONAL_FORMAT,
   SET_VALIDATION,
@@ -71,6 +72,7 @@ export type Edit =
   | SetLinks
   | SetSparklines
   | Carry
+  | Recall
   | SetChart
   | SetPivot;
 
@@ -101,6 +103,7 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: EditKind<EditsByKind[Kind]>
   set_links: SET_LINKS,
   set_sparklines: SET_SPARKLINES,
   carry: CARRY,
+  recall: RECALL,
   set_chart: SET_CHART,
   set_pivot: SET_PIVOT,
 };

@@ -51,7 +51,7 @@ export interface Cell {
   readonly spilled?: true;
   /** Why the local host could not calculate this result. The value is the saved one, if any, and may be outdated. */
   readonly uncalculated?: string;
-  /** The host's own record of a typed text whose parts are formatted differently. */
+  /** The host's own record of what the value does not say: a text's differently formatted parts, or a picture. */
   readonly rich?: string;
   readonly style?: Style;
 }

@@ -16,11 +16,17 @@ export interface Style {
   readonly italic?: true;
   readonly underline?: "single" | "double" | "singleAccounting" | "doubleAccounting";
   readonly strikethrough?: true;
+  readonly script?: "superscript" | "subscript";
   readonly fill?: string;
+  /** A file's own record of a hatched or graded fill, for which `fill` stands in. A new `fill` replaces it. */
+  readonly pattern?: string;
   readonly horizontal?: "left" | "center" | "right" | "fill" | "justify" | "centerAcross" | "distributed";
   readonly vertical?: "top" | "center" | "justify" | "distributed";
   readonly wrap?: true;
   readonly indent?: number;
+  /** As a file gives it: 1 to 90 degrees up, 91 to 180 down, or 255 for stacked letters. */
+  readonly rotation?: number;
+  readonly shrink?: true;
   readonly borderTop?: Border;
   readonly borderBottom?: Border;
   readonly borderLeft?: Border;
@@ -45,15 +51,19 @@ export function styleKey(style: StyleChange | undefined): string {
 export const sameStyle = (a: Style | undefined, b: Style | undefined): boolean =>
   a === b || styleKey(a) === styleKey(b);
 
+const withPattern = (style: Style | undefined, change: StyleChange): StyleChange =>
+  style?.pattern && change.fill !== undefined ? { ...change, pattern: change.pattern ?? null } : change;
+
 export function changeStyle(style: Style | undefined, change: StyleChange): Style | undefined {
-  const given = Object.entries(change).filter(([, value]) => value !== undefined);
+  const given = Object.entries(withPattern(style, change)).filter(([, value]) => value !== undefined);
   const kept = Object.entries({ ...style, ...Object.fromEntries(given) }).filter(([, value]) => value !== null);
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
 /** What `style` has for each key that `change` sets: the change that reverses it. */
 export function styleBefore(style: Style | undefined, change: StyleChange): StyleChange {
-  const keys = (Object.keys(change) as (keyof Style)[]).filter((key) => change[key] !== undefined);
+  const whole = withPattern(style, change);
+  const keys = (Object.keys(whole) as (keyof Style)[]).filter((key) => whole[key] !== undefined);
   return Object.fromEntries(keys.map((key) => [key, style?.[key] ?? null]));
 }
 

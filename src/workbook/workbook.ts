@@ -95,4 +95,6 @@ export interface Workbook extends WorkbookReader {
   refusal(transaction: Transaction): string | undefined;
   /** Why this host could not restore exactly what the edits replace, given a fresh read. Empty when it can. */
   irreversible(transaction: Transaction): string[];
+  /** Asked just before a write: the record for a `recall`, if an undo would need more than the inverse holds. */
+  recordRemovals?(transaction: Transaction): string | undefined;
 }

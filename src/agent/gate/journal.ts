@@ -70,12 +70,13 @@ export class Journal {
   async apply(transaction: Transaction, title: string, run?: Author, id = newId()) {
     const { before, edits } = transaction;
     this.see(before);
-    const change: Change = { id, run: run?.id ?? "", title, at: Date.now(), ...recordOf(transaction, edits) };
+    const recall = this.recallFor(transaction);
+    const change: Change = { id, run: run?.id ?? "", title, at: Date.now(), ...recordOf(transaction, edits, recall) };
     // Stored first, so that a reload in mid-write still finds the inverse.
     await this.persist([...this.after(edits), change]);
     try {
       const { written, undo } = await this.write(transaction, run);
-      await this.save([...this.after(edits), { ...change, ...recordOf(written, undo.inverse) }]);
+      await this.save([...this.after(edits), { ...change, ...recordOf(written, undo.inverse, recall) }]);
       return { ...written, change: change.id };
     } catch (error) {
       await this.save(error instanceof UnwindError ? await this.withPartOf(change, error) : this.changes.get());
@@ -107,8 +108,9 @@ export class Journal {
   async redo(change: Change): Promise<void> {
     if (change.state === "applied") refuse(`"${change.title}" is already applied.`);
     const { transaction } = await this.plan([change], "redo");
+    const recall = this.recallFor(transaction);
     const { written, undo } = await this.write(transaction);
-    await this.replace([{ ...change, ...recordOf(written, undo.inverse) }], transaction.edits);
+    await this.replace([{ ...change, ...recordOf(written, undo.inverse, recall) }], transaction.edits);
     if (written.mismatches.length > 0)
       refuse(
         `"${change.title}" was redone, but ${written.mismatches.join(", ")} did not come back. Ask for that again.`,
@@ -186,6 +188,11 @@ export class Journal {
       return { change: step.change, own };
     });
     return { parts, transaction: (parts.length === 1 && parts[0]?.own) || new Transaction(now, edits) };
+  }
+
+  private recallFor(transaction: Transaction): Edit[] {
+    const record = this.workbook.recordRemovals?.(transaction);
+    return record === undefined ? [] : [{ kind: "recall", record }];
   }
 
   private async write(transaction: Transaction, run?: Author) {

@@ -81,10 +81,15 @@ type Batch = Pick<Written, "before" | "after" | "edits" | "inverse">;
 /**
  * What the journal keeps of a write, to take it back and to know whether that is still safe.
  * @param redo the edits as the workbook holds them
+ * @param recall the host's record of what they removed
  */
-export function recordOf({ before, after, edits, inverse }: Batch, redo: readonly Edit[]) {
+export function recordOf(
+  { before, after, edits, inverse }: Batch,
+  redo: readonly Edit[],
+  recall: readonly Edit[] = [],
+) {
   return {
-    inverse,
+    inverse: [...recall, ...inverse],
     result: withUnread(redo, edits),
     since: [],
     landmarks: [...landmarksFor(after, inverse), ...bearingsFor(after, inverse)],

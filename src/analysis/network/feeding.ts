@@ -46,6 +46,7 @@ const REACHES: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[Kind],
   set_links: nothing,
   set_sparklines: nothing,
   carry: nothing,
+  recall: nothing,
   set_chart: nothing,
 };
 

@@ -27,11 +27,15 @@ const STYLE_NAMES: Readonly<Record<keyof Style, string>> = {
   italic: "italic",
   underline: "underline",
   strikethrough: "strikethrough",
+  script: "position",
   fill: "fill",
+  pattern: "pattern",
   horizontal: "alignment",
   vertical: "vertical alignment",
   wrap: "wrap",
   indent: "indent",
+  rotation: "rotation",
+  shrink: "shrink to fit",
   borderTop: "top border",
   borderBottom: "bottom border",
   borderLeft: "left border",
@@ -47,7 +51,7 @@ const CALCULATION_MODES: Readonly<Record<Calculation["mode"], string>> = {
 
 function describeSetting(name: string, value: string | number | true | Border | null): string {
   if (value === null) return `no ${name}`;
-  if (value === true) return name;
+  if (value === true || name === STYLE_NAMES.pattern) return name;
   return `${name} ${typeof value === "object" ? value.line : value}`;
 }
 
@@ -129,6 +133,7 @@ const DESCRIPTIONS: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[K
   set_sparklines: ({ sparklines: { length } }) =>
     length > 0 ? `Place ${counted(length, "sparkline")}` : "Remove the sparklines",
   carry: () => undefined,
+  recall: () => undefined,
   set_chart: ({ name, chart }) => (chart ? `Chart "${name}": ${describeChart(chart)}` : `Delete the chart "${name}"`),
   set_pivot: ({ name, pivot }) =>
     pivot

@@ -138,6 +138,7 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
   set_links: { writeRun: async () => {}, losses: none, refusal: () => "Links cannot be moved in Excel yet." },
   // Office.js reads no sparkline, so no Snapshot of this host has one to move.
   set_sparklines: { writeRun: async () => {}, losses: none, outdates: "nothing" },
+  recall: { writeRun: async () => {}, losses: none, outdates: "nothing" },
   carry: { writeRun: async () => {}, losses: none, outdates: "nothing" },
   set_table: {
     write: setTable,

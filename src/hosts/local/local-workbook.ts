@@ -3,8 +3,8 @@ import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
 import { openFile } from "../../files/xlsx/read.ts";
-import { logShift, type ShiftLog } from "../../files/xlsx/shift-log.ts";
-import { writeWorkbook } from "../../files/xlsx/write.ts";
+import { logShift } from "../../files/xlsx/shift-log.ts";
+import { NO_HISTORY, recordRemovals, writeWorkbook } from "../../files/xlsx/write.ts";
 import { type Area, areaOf } from "../../formula/address.ts";
 import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
@@ -31,7 +31,7 @@ export class LocalWorkbook implements Workbook {
   readonly #listeners = new Set<(event: WorkbookEvent) => void>();
   readonly #opened: Snapshot;
   #calculator: Calculator;
-  #shifts: ShiftLog = new Map();
+  #history = NO_HISTORY;
   #lastSaved: Snapshot;
   #addedOnSave: Snapshot["parts"] = {};
   #location: string | undefined;
@@ -77,7 +77,7 @@ export class LocalWorkbook implements Workbook {
     return fileRefusal(transaction, this.#file);
   }
 
-  /** A restored cell equals the saved one, and so keeps whatever the file holds for it that a Snapshot does not. */
+  /** What a Snapshot does not hold stays in the file as it was opened, or else comes back from a record. */
   irreversible(): string[] {
     return [];
   }
@@ -86,11 +86,15 @@ export class LocalWorkbook implements Workbook {
     this.#addedOnSave = { ...this.#addedOnSave, [part]: text };
   }
 
+  recordRemovals(transaction: Transaction): string | undefined {
+    return this.#original && recordRemovals(this.#original, this.#file.snapshot, transaction, this.#history);
+  }
+
   async save(): Promise<Uint8Array> {
     const { snapshot } = this.#calculator;
     const now = snapshot === upgraded(this.#opened) ? this.#opened : snapshot;
     const parts = { ...now.parts, ...this.#addedOnSave };
-    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, { ...now, parts }, this.#shifts);
+    const bytes = await writeWorkbook(this.#original, this.#file.snapshot, { ...now, parts }, this.#history);
     this.#lastSaved = snapshot;
     this.#location ??= this.saveName;
     return bytes;
@@ -133,9 +137,11 @@ export class LocalWorkbook implements Workbook {
     requireSavable(transaction, this.#file);
     this.#calculator.commit(transaction);
     for (const [snapshot, edit] of transaction) {
+      if (edit.kind === "recall")
+        this.#history = { ...this.#history, records: [...this.#history.records, edit.record] };
       if (!isShift(edit)) continue;
       const sheetId = requireSheet(snapshot, edit.sheet).id;
-      this.#shifts = logShift(this.#shifts, sheetId, edit);
+      this.#history = { ...this.#history, shifts: logShift(this.#history.shifts, sheetId, edit) };
       if (by === "user") this.#emit({ kind: "shifted", sheetId, shift: shiftOf(edit) });
     }
     const areas = edits.flatMap((edit) =>

@@ -18,8 +18,9 @@ function tabRefusal({ otherTabs, structureProtected }: OpenedFile, name?: string
   return isTaken ? `There is already a chart or macro sheet named "${name}". Choose another name.` : undefined;
 }
 
-const isInFile = (source: string | undefined, sheetId: string, { snapshot }: OpenedFile): boolean =>
-  source !== undefined &&
+/** In the file, or in the record that an undo brings with it. */
+const isKept = (source: string, sheetId: string, { snapshot }: OpenedFile, batch: readonly Edit[]): boolean =>
+  batch.some(({ kind }) => kind === "recall") ||
   snapshot.sheets.some(({ id, objects }) => id === sheetId && objects.some((object) => object.source === source));
 
 const gone = (what: string): string =>
@@ -27,7 +28,9 @@ const gone = (what: string): string =>
 
 function pivotRefusal({ sheet, name, pivot }: SetPivot, snapshot: Snapshot, file: OpenedFile, batch: readonly Edit[]) {
   if (pivot?.source) {
-    return isInFile(pivot.source, requireSheet(snapshot, sheet).id, file) ? undefined : gone(`The pivot table ${name}`);
+    return isKept(pivot.source, requireSheet(snapshot, sheet).id, file, batch)
+      ? undefined
+      : gone(`The pivot table ${name}`);
   }
   // An undo takes a pivot table away to put it back as it was, and a redo to delete its lines or sheet again.
   const isReason = (other: Edit) =>
@@ -38,12 +41,12 @@ function pivotRefusal({ sheet, name, pivot }: SetPivot, snapshot: Snapshot, file
   return `The pivot table ${name} can only be made, changed or deleted in Excel. Summarise with SUMIFS here, or open the file in Excel.`;
 }
 
-function chartRefusal({ sheet, name, chart }: SetChart, snapshot: Snapshot, file: OpenedFile): string | undefined {
+function chartRefusal({ sheet, name, chart }: SetChart, snapshot: Snapshot, file: OpenedFile, batch: readonly Edit[]) {
   const home = requireSheet(snapshot, sheet);
   const old = findChart(home, name);
   if (!chart) return undefined;
   if (!old)
-    return chart.type || !chart.source || isInFile(chart.source, home.id, file)
+    return chart.type || !chart.source || isKept(chart.source, home.id, file, batch)
       ? undefined
       : gone(`The chart "${name}"`);
   const isNewerKind = old.source !== undefined && !old.series;
@@ -81,6 +84,7 @@ const REFUSALS: { readonly [Kind in keyof EditsByKind]: Refusal<EditsByKind[Kind
   set_links: saved,
   set_sparklines: saved,
   carry: saved,
+  recall: saved,
 };
 
 const refusalOf = <Kind extends keyof EditsByKind>(kind: Kind): Refusal<EditsByKind[Kind]> => REFUSALS[kind];

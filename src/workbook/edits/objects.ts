@@ -1,5 +1,6 @@
 import { omit } from "es-toolkit";
 import { areaOf, type CellAddress, formatCell, sameName } from "../../formula/address.ts";
+import { BROKEN } from "../../formula/follow.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
 import type { Position, Rect } from "../../formula/rect.ts";
 import { shiftPosition } from "../../formula/shift.ts";
@@ -125,12 +126,15 @@ function setPivot(sheet: Sheet, { name, pivot }: SetPivot): Sheet {
   return { ...(old?.rect ? withoutCells(sheet, old.rect) : sheet), objects };
 }
 
+/** A file keeps the old address of data that has been deleted. */
+const sameSource = (a: string, b: string): boolean => a.includes(BROKEN) || b.includes(BROKEN) || sameFormula(a, b);
+
 function hasPivot(sheet: Sheet, { name, pivot }: SetPivot): boolean {
   const present = findPivot(sheet, name);
   if (!present || !pivot) return !present && !pivot;
   return (
     agree(present.rect, pivot.rect, (a: Rect, b: Rect) => sameData(topLeft(a), topLeft(b))) &&
-    agree(present.layout, pivot.layout, (a, b) => sameFormula(a.data, b.data) && sameData(a, { ...b, data: a.data }))
+    agree(present.layout, pivot.layout, (a, b) => sameSource(a.data, b.data) && sameData(a, { ...b, data: a.data }))
   );
 }
 

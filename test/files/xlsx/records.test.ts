@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { formatPosition, formatRect } from "../../../src/formula/address.ts";
 import { cellOf } from "../../support/workbooks.ts";
-import { fileOf, MAIN, RELATIONSHIPS, SHEET } from "./files.ts";
+import { fileOf, MAIN, RELATIONSHIPS, SHEET, unzip } from "./files.ts";
 import { modelled } from "./modelled.ts";
 import { sessionOn } from "./sessions.ts";
 
@@ -172,6 +172,42 @@ test.each([
   const app = await sessionOn(fileOf({ rows }));
   await app.run(...cells({ action: "sort", range: "Data!A1:C4", by: ["Name"] }));
   expect(await app.cell("Data!C4")).toMatchObject({ formula, value });
+});
+
+test("a sort takes along hatching, turned text, and pictures in cells and notes", async () => {
+  const hatch = '<fill><patternFill patternType="lightUp"><fgColor theme="4"/></patternFill></fill>';
+  const styles = STYLES.replace('<fills count="2">', '<fills count="3">')
+    .replace("</fills>", `${hatch}</fills>`)
+    .replace('<xf fontId="1"/>', '<xf fillId="2"><alignment textRotation="45"/></xf>');
+  const parts = unzip(suppliers());
+  const app = await sessionOn(
+    fileOf({
+      rows: rowsOf([["Name"], [{ s: 2, entry: "b" }, 0], ["a"]]).replace(
+        '<c r="B2"><v>0',
+        '<c r="B2" t="e" vm="1"><v>#VALUE!',
+      ),
+      after: '<legacyDrawing r:id="rId4"/>',
+      related: { styles, sheetMetadata: '<valueMetadata count="1"><bk><rc t="1" v="0"/></bk></valueMetadata>' },
+      files: {
+        [SHEET_LINKS]: parts[SHEET_LINKS],
+        "xl/comments1.xml": parts["xl/comments1.xml"].replace('authorId="1"', 'authorId="0"'),
+        "xl/drawings/notes.vml": parts["xl/drawings/notes.vml"].replace(
+          "<x:ClientData",
+          '<v:fill relid="rId1"/><x:ClientData',
+        ),
+      },
+    }),
+  );
+  await app.run(...cells({ action: "sort", range: "Data!A1:B3", by: ["Name"] }));
+  const saved = await app.save();
+  expect(cellOf(saved.snapshot, "Data!A2")).toEqual({ value: "a" });
+  expect(cellOf(saved.snapshot, "Data!A3").style).toEqual({ pattern: hatch, rotation: 45 });
+  expect(saved.parts[SHEET]).toMatch(/<c r="B3" t="e" vm="1">/);
+  expect(saved.snapshot.sheets[0].comments.find(({ source }) => source.includes("relid")).row).toBe(2);
+  await app.run("format_range", { range: "Data!A3", fill_color: "#FFFF00" });
+  expect(cellOf((await app.save()).snapshot, "Data!A3").style).toEqual({ fill: "#FFFF00", rotation: 45 });
+  await app.undo();
+  expect((await app.cell("Data!A3")).style).toEqual({ pattern: hatch, rotation: 45 });
 });
 
 test("a sort says so when it leaves the column beside it behind", async () => {

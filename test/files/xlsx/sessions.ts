@@ -21,6 +21,10 @@ export async function sessionOn(bytes, storage = memoryStorage()) {
       const { changes } = app.assistant;
       await changes.undo(changes.journal.get().findLast(({ state, run }) => state === "applied" && run).id);
     },
+    async redo() {
+      const { changes } = app.assistant;
+      await changes.redo(changes.journal.get().findLast(({ state }) => state === "undone").id);
+    },
     async reopened() {
       await app.assistant.close();
       return sessionOn((await save()).bytes, storage);

@@ -1,5 +1,6 @@
 import { type Attributes, element, parseXml, type XmlElement } from "../xml/element.ts";
 import type { Archive } from "./archive.ts";
+import { extensionOf, relationshipsPath, relativeTarget, resolve } from "./paths.ts";
 
 export interface Relationship {
   readonly id: string;
@@ -12,24 +13,6 @@ const CONTENT_TYPES = "[Content_Types].xml";
 const DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n';
 const RELATIONSHIPS_NAMESPACE = "http://schemas.openxmlformats.org/package/2006/relationships";
 const RELATIONSHIPS_TYPE = "application/vnd.openxmlformats-package.relationships+xml";
-
-export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf("/") + 1);
-
-const relationshipsPath = (path: string): string => `${folderOf(path)}_rels/${path.slice(folderOf(path).length)}.rels`;
-
-function resolve(source: string, target: string): string {
-  const segments = target.startsWith("/") ? [] : source.split("/").slice(0, -1);
-  for (const segment of target.split(/[/\\]/)) {
-    if (segment === "..") segments.pop();
-    else if (segment !== "." && segment !== "") segments.push(segment);
-  }
-  return segments.join("/");
-}
-
-function relativeTarget(source: string, path: string): string {
-  const folder = folderOf(source);
-  return path.startsWith(folder) ? path.slice(folder.length) : `../${relativeTarget(folder.slice(0, -1), path)}`;
-}
 
 /** The parts of an Office file, with their relationships and content types. The package itself has the path "". */
 export class Package {
@@ -111,9 +94,23 @@ export class Package {
   }
 
   /** Adds a part that is not handled as XML. */
-  putText(path: string, contentType: string, text: string): void {
+  putBytes(path: string, contentType: string, bytes: Uint8Array): void {
     this.declare(path, contentType);
-    this.archive.write(path, new TextEncoder().encode(text));
+    this.archive.write(path, bytes);
+  }
+
+  bytes(path: string): Uint8Array {
+    const root = this.opened.get(path)?.root;
+    return (!root && this.archive.read(path)) || new TextEncoder().encode(DECLARATION + this.text(path));
+  }
+
+  typeOf(path: string): string {
+    return (this.contentTypeOf(path) ?? this.defaultTypeOf(path))?.get("ContentType") ?? "application/xml";
+  }
+
+  linkTypeOf(source: string, id: string): string {
+    const links = this.xml(relationshipsPath(source)).children();
+    return links.find((link) => link.get("Id") === id)?.get("Type") ?? "";
   }
 
   /** The targets of a part's relationships as they are written, outside the package too, by id. */
@@ -184,8 +181,7 @@ export class Package {
 
   private declare(path: string, ContentType: string): void {
     const types = this.contentTypes();
-    const Extension = path.slice(path.lastIndexOf(".") + 1);
-    const byDefault = types.children("Default").find((type) => type.get("Extension")?.toLowerCase() === Extension);
+    const [Extension, byDefault] = [extensionOf(path), this.defaultTypeOf(path)];
     if (byDefault?.get("ContentType") === ContentType) return;
     types.remove(this.contentTypeOf(path));
     if (byDefault || Extension === "xml") types.add(element("Override", { PartName: `/${path}`, ContentType }));
@@ -207,6 +203,11 @@ export class Package {
       this.opened.set(CONTENT_TYPES, { root });
     }
     return this.xml(CONTENT_TYPES);
+  }
+
+  private defaultTypeOf(path: string): XmlElement | undefined {
+    const types = this.contentTypes().children("Default");
+    return types.find((type) => type.get("Extension")?.toLowerCase() === extensionOf(path));
   }
 
   private contentTypeOf(path: string): XmlElement | undefined {

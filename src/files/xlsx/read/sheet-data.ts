@@ -160,6 +160,7 @@ class SheetDataReader implements XmlListener {
     if (this.cell.vm === undefined) return saved;
     const newer = this.context.newerErrors[Number(this.cell.vm) - 1];
     if (!newer) this.context.richCells.push({ sheet: this.sheet.name, ...this.at });
+    if (!newer && !this.formula) this.rich = `<value vm="${Number(this.cell.vm)}"/>`;
     return newer ?? saved;
   }
 

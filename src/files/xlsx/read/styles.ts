@@ -11,6 +11,7 @@ import { BUILT_IN_FORMATS, regionalFormat } from "../number-formats.ts";
 import type { Book } from "../package/book.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
+import { withoutPrefix } from "../xml/source.ts";
 import { type Palette, readPalette } from "./colors.ts";
 
 export interface Styles {
@@ -38,6 +39,7 @@ const BORDER_LINES: Record<string, BorderLine> = {
   slantDashDot: "dashed",
 };
 const UNDERLINES = ["single", "double", "singleAccounting", "doubleAccounting"] as const;
+const SCRIPTS = ["superscript", "subscript"] as const;
 const HORIZONTALS = ["left", "center", "right", "fill", "justify", "distributed"] as const;
 const VERTICALS = ["top", "center", "justify", "distributed"] as const;
 
@@ -54,6 +56,7 @@ function readFont(font: XmlElement, usual: Styles["defaultFont"], palette: Palet
     bold: isOn("b"),
     italic: isOn("i"),
     strikethrough: isOn("strike"),
+    script: oneOf(SCRIPTS, font.child("vertAlign")?.get("val")),
     underline: underline && oneOf(UNDERLINES, underline.get("val") ?? "single"),
   };
 }
@@ -64,6 +67,11 @@ function readFill(fill: XmlElement, palette: Palette): string | undefined {
   if (!pattern) return palette(fill.descendants("color")[0]);
   const type = pattern.get("patternType") ?? "none";
   return type === "none" ? undefined : palette(pattern.child(type === "solid" ? "fgColor" : "bgColor"));
+}
+
+function readPattern(fill: XmlElement): string | undefined {
+  const isPlain = /^(none|solid)$/.test(fill.child("patternFill")?.get("patternType") ?? "none");
+  return isPlain && !fill.child("gradientFill") ? undefined : withoutPrefix(fill).toXml();
 }
 
 function readBorders(border: XmlElement, palette: Palette): StyleChange {
@@ -87,6 +95,8 @@ function readAlignment(alignment: XmlElement | undefined): StyleChange {
     vertical: oneOf(VERTICALS, alignment?.get("vertical")),
     wrap: alignment?.flag("wrapText") || undefined,
     indent: alignment?.number("indent") || undefined,
+    rotation: alignment?.number("textRotation") || undefined,
+    shrink: alignment?.flag("shrinkToFit") || undefined,
   };
 }
 
@@ -113,7 +123,10 @@ export function readStyles({ parts, path }: Book): Styles {
     size: first?.child("sz")?.number("val") || 11,
   };
   const fonts = styleElements(styleSheet, "fonts").map((font) => readFont(font, defaultFont, palette));
-  const fills = styleElements(styleSheet, "fills").map((fill) => readFill(fill, palette));
+  const fills = styleElements(styleSheet, "fills").map((fill) => ({
+    fill: readFill(fill, palette),
+    pattern: readPattern(fill),
+  }));
   const borders = styleElements(styleSheet, "borders").map((border) => readBorders(border, palette));
   const numberFormats = readNumberFormats(styleSheet);
   const interned = new Map<string, Style | undefined>();
@@ -122,7 +135,7 @@ export function readStyles({ parts, path }: Book): Styles {
     const style = changeStyle(undefined, {
       numberFormat: unless("General", numberFormats.get(formatId) ?? regionalFormat(formatId)),
       ...fonts[format.number("fontId") ?? 0],
-      fill: fills[format.number("fillId") ?? 0],
+      ...fills[format.number("fillId") ?? 0],
       ...borders[format.number("borderId") ?? 0],
       ...readAlignment(format.child("alignment")),
       unlocked: format.child("protection")?.flag("locked", true) === false || undefined,

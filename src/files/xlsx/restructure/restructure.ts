@@ -8,6 +8,8 @@ import { type Book, tabsOf } from "../package/book.ts";
 import type { Package } from "../package/package.ts";
 import { readFilter } from "../read/filters.ts";
 import { readTable } from "../read/tables.ts";
+import { placeRestorer } from "../recall/places.ts";
+import type { Removed } from "../recall/record.ts";
 import type { ShiftLog } from "../shift-log.ts";
 import { dropEmptyComments } from "../write/comments.ts";
 import { writeSheetFilter } from "../write/filters.ts";
@@ -61,7 +63,13 @@ function renameSheetsIn(formula: string, names: ReadonlyMap<string, string>): st
  * Inserts and deletes lines, and removes and renames sheets, in the file itself, so that what a Snapshot does not model
  * follows too. Returns whether there was anything to do: if so, the file no longer reads as `saved`.
  */
-export function restructure(book: Book, saved: Snapshot, now: Snapshot, log: ShiftLog): boolean {
+export function restructure(
+  book: Book,
+  saved: Snapshot,
+  now: Snapshot,
+  log: ShiftLog,
+  records: readonly Removed[],
+): boolean {
   const nameNow = new Map(now.sheets.map(({ id, name }) => [id, name]));
   const [order, kept] = [saved.sheets.map(({ name }) => name), saved.sheets.filter(({ id }) => nameNow.has(id))];
   const removed = saved.sheets.filter(({ id }) => !nameNow.has(id)).map(({ name }) => name);
@@ -77,7 +85,11 @@ export function restructure(book: Book, saved: Snapshot, now: Snapshot, log: Shi
     return renameSheetsIn(remaining, names);
   });
   // The id of a sheet that was read from a file is the path of its part.
-  for (const { id, shift } of shifts) shiftWorksheet(book.parts, id, shift);
+  for (const { id, shift } of shifts) {
+    const restore = placeRestorer(book.parts, id, shift, records);
+    shiftWorksheet(book.parts, id, shift);
+    restore();
+  }
   for (const { name, entry } of tabsOf(book))
     if (names.has(name)) entry.set({ name: encodeText(names.get(name) ?? name) });
   if (names.size > 0) renamePivotCharts(book, names);

@@ -8,9 +8,9 @@ import { storedFormula } from "../formulas/stored.ts";
 import { ORDER } from "../package/vocabulary.ts";
 import { type Attributes, element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
-import { parseSource } from "../xml/source.ts";
+import { parseSource, withoutPrefix } from "../xml/source.ts";
 import { dynamicArrayMark } from "./metadata.ts";
-import type { SheetChange } from "./saving.ts";
+import type { Saving, SheetChange } from "./saving.ts";
 
 /** The newer errors, such as #SPILL!, need several parts of their own, which we do not write. */
 const STORABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
@@ -68,15 +68,8 @@ function storedValue({ value }: Cell): [type: string | undefined, text: string] 
   return Number.isFinite(value) ? [undefined, String(value)] : ["e", "#NUM!"];
 }
 
-/** A copy that takes the prefix of wherever it is put. */
-function withoutPrefix(original: XmlElement): XmlElement {
-  const attributes = Object.fromEntries(original.attributeNames.map((name) => [name, original.get(name)]));
-  const children = original.children();
-  return element(original.name, attributes, children.length > 0 ? children.map(withoutPrefix) : original.text);
-}
-
 /** Text goes in the cell itself, so the shared strings stay as they are. */
-function writeValue(target: XmlElement, cell: Cell): void {
+function writeValue(target: XmlElement, cell: Cell, { book }: Saving): void {
   target.set({ t: undefined, vm: undefined }).remove(target.child("v"), target.child("is"));
   if (cell.value === null || lacksStorableResult(cell)) return;
   const [type, text] = storedValue(cell);
@@ -87,6 +80,10 @@ function writeValue(target: XmlElement, cell: Cell): void {
     ? element("is", {}, runs.length > 0 ? runs : [element("t", spacing, text)])
     : element("v", spacing, text);
   target.set({ t: isInline ? "inlineStr" : type }).add(written, ORDER.cell);
+  // A picture or a linked data type, by its number in this file.
+  const vm = runs.find(({ name }) => name === "value")?.number("vm");
+  if (vm && book.parts.relatedXml(book.path, "sheetMetadata")?.child("valueMetadata")?.children()[vm - 1])
+    target.set({ vm });
 }
 
 /** Changes as little of the cell's element as will take it from what it was to what it is. */
@@ -99,7 +96,7 @@ export function writeCell(target: XmlElement, { row, column }: Position, change:
   const style = saving.styles.derive(base, cell.style, quoted);
   if (style !== base) target.set({ s: style });
   if (formulaChanged) writeFormula(target, { row, column, cell }, change);
-  if (valueChanged) writeValue(target, cell);
+  if (valueChanged) writeValue(target, cell, saving);
   saving.contentsChanged ||= formulaChanged || valueChanged;
   saving.formulasRemoved ||= formulaChanged && before.formula !== undefined;
 }

@@ -1,14 +1,15 @@
 import { formatPosition } from "../../../formula/address.ts";
 import type { Comment } from "../../../workbook/objects.ts";
 import { type Book, partsOfTabs } from "../package/book.ts";
-import { folderOf, type Package } from "../package/package.ts";
+import type { Package } from "../package/package.ts";
+import { folderOf } from "../package/paths.ts";
 import { ensurePart, ORDER } from "../package/vocabulary.ts";
 import { commentText } from "../read/comments.ts";
 import { shapesIn } from "../vml.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 import { parseSource } from "../xml/source.ts";
-import { addBoxes, legacyDrawing, type NoteBox, removeBoxes } from "./note-boxes.ts";
+import { addBoxes, legacyDrawing, type NoteBox, PICTURE, removeBoxes } from "./note-boxes.ts";
 import { fitted } from "./rule-elements.ts";
 import type { Saving, SheetChange } from "./saving.ts";
 
@@ -89,9 +90,9 @@ export function dropEmptyComments(parts: Package, sheetPath: string): void {
   parts.unrelate(sheetPath, drawing);
 }
 
-/** A comment's text, author and replies, wherever it stands. */
+/** A comment's text, author, replies and picture, wherever it stands. */
 const gistOf = ({ text, source = "", ...cell }: Comment): string =>
-  `${formatPosition(cell)} ${text} ${source.replace(/<box\b.*|\s(ref|authorId|shapeId)="[^"]*"/gs, "")}`;
+  `${formatPosition(cell)} ${text} ${source.replace(/<box\b.*|\s(ref|authorId|shapeId)="[^"]*"/gs, "")} ${source.match(PICTURE)}`;
 
 function missingFrom(others: readonly Comment[], comments: readonly Comment[]): Comment[] {
   if (others === comments) return [];
@@ -110,6 +111,6 @@ export function removeOldComments({ book, saved, now }: Saving): void {
 /** A changed comment is made again from its source, and so keeps its author, replies and box. */
 export function writeComments(sheetPath: string, { before, sheet, saving: { book } }: SheetChange): void {
   const boxes = missingFrom(before.comments, sheet.comments).map((comment) => addComment(book, sheetPath, comment));
-  if (boxes.length > 0) addBoxes(book, sheetPath, boxes);
+  if (boxes.length > 0) addBoxes(book, sheetPath, boxes, before.comments);
   if (missingFrom(sheet.comments, before.comments).length > 0) dropEmptyComments(book.parts, sheetPath);
 }

@@ -1,5 +1,5 @@
 import type { Book } from "../package/book.ts";
-import { folderOf } from "../package/package.ts";
+import { folderOf } from "../package/paths.ts";
 import { ensurePart, ORDER } from "../package/vocabulary.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 

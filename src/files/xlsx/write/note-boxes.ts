@@ -1,7 +1,9 @@
 import { formatPosition } from "../../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW, type Position } from "../../../formula/rect.ts";
+import type { Comment } from "../../../workbook/objects.ts";
 import { type Book, partsOfTabs } from "../package/book.ts";
-import { folderOf, type Package, type Relationship } from "../package/package.ts";
+import type { Package, Relationship } from "../package/package.ts";
+import { folderOf } from "../package/paths.ts";
 import { namespacesOf, ORDER, pointer } from "../package/vocabulary.ts";
 import { mapShapes, moveNote, notedCell } from "../vml.ts";
 import { element } from "../xml/element.ts";
@@ -22,6 +24,7 @@ const BOX_TYPE =
   '<v:shapetype id="_x0000_t202" coordsize="21600,21600" o:spt="202" path="m,l,21600r21600,l21600,xe"><v:stroke joinstyle="miter"/><v:path gradientshapeok="t" o:connecttype="rect"/></v:shapetype>';
 /** Each drawing claims blocks of shape ids, which no other in the workbook may use. */
 const CLAIMED_BLOCKS = /(:idmap\b[^>]*\bdata=["'])([\d,\s]*)/;
+export const PICTURE = /relid="[^"]*"(\s+o:title="[^"]*")?/g;
 const IDS_PER_BLOCK = 1024;
 const CHARACTERS_PER_LINE = 32;
 
@@ -32,11 +35,11 @@ function newShape({ row, column, text }: NoteBox): string {
   return `<v:shape id="" type="#_x0000_t202" style="position:absolute;margin-left:60pt;margin-top:2pt;width:144pt;height:${rows * 15}pt;z-index:1;visibility:hidden" fillcolor="#ffffe1" o:insetmode="auto"><v:fill color2="#ffffe1"/><v:shadow on="t" color="black" obscured="t"/><v:path o:connecttype="none"/><v:textbox style="mso-direction-alt:auto"><div style="text-align:left"></div></v:textbox><x:ClientData ObjectType="Note"><x:MoveWithCells/><x:SizeWithCells/><x:Anchor>${left}, 15, ${top}, 10, ${left + 3}, 15, ${top + rows}, 4</x:Anchor><x:AutoFill>False</x:AutoFill><x:Row>${row}</x:Row><x:Column>${column}</x:Column></x:ClientData></v:shape>`;
 }
 
-/** An old shape is no use if it points to a picture, or has prefixes that its new drawing may not declare. */
-function shapeOf(box: NoteBox, id: number): string {
+/** An old shape is no use if it points to a picture that its drawing lacks, or has prefixes that may not be declared. */
+function shapeOf(box: NoteBox, id: number, pictures: ReadonlySet<string>): string {
   const { original = "" } = box;
-  const shape =
-    original.startsWith("<v:shape") && !original.includes("relid") ? moveNote(original, box) : newShape(box);
+  const hasPictures = [...original.matchAll(PICTURE)].every(([picture]) => pictures.has(picture));
+  const shape = original.startsWith("<v:shape") && hasPictures ? moveNote(original, box) : newShape(box);
   return shape.replace(/\s+o:spid="[^"]*"/, "").replace(/(\sid=")[^"]*/, `$1_x0000_s${id}`);
 }
 
@@ -64,7 +67,7 @@ export function legacyDrawing(parts: Package, sheetPath: string): Relationship |
 
 function addDrawing(book: Book, sheetPath: string): string {
   const path = book.parts.unusedPath(`${folderOf(book.path)}drawings/vmlDrawing`, "vml");
-  book.parts.putText(path, CONTENT_TYPE, `<xml>${LAYOUT}</xml>`);
+  book.parts.putBytes(path, CONTENT_TYPE, new TextEncoder().encode(`<xml>${LAYOUT}</xml>`));
   const link = book.parts.relate(sheetPath, `${namespacesOf(book).relationships}/vmlDrawing`, path);
   const worksheet = book.parts.xml(sheetPath);
   worksheet.remove(worksheet.child("legacyDrawing"));
@@ -72,10 +75,11 @@ function addDrawing(book: Book, sheetPath: string): string {
   return path;
 }
 
-export function addBoxes(book: Book, sheetPath: string, boxes: readonly NoteBox[]): void {
+export function addBoxes(book: Book, sheetPath: string, boxes: readonly NoteBox[], old: readonly Comment[]): void {
+  const pictures = new Set(old.flatMap(({ source = "" }) => source.match(PICTURE) ?? []));
   book.parts.rewrite(legacyDrawing(book.parts, sheetPath)?.path ?? addDrawing(book, sheetPath), (vml) => {
     const { ids, blocks } = freeIds(book, vml, boxes.length);
-    const shapes = boxes.map((box, index) => shapeOf(box, ids[index] ?? 0)).join("");
+    const shapes = boxes.map((box, index) => shapeOf(box, ids[index] ?? 0, pictures)).join("");
     const type = vml.includes('id="_x0000_t202"') ? "" : BOX_TYPE;
     return vml
       .replace(

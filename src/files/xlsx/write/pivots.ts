@@ -7,6 +7,7 @@ import { storedRange } from "../addresses.ts";
 import { type Book, partsOfTabs } from "../package/book.ts";
 import type { Package } from "../package/package.ts";
 import { pivotSource } from "../read/pivots.ts";
+import { recallPivot } from "../recall/objects.ts";
 import { encodeText } from "../xml/escape.ts";
 import type { SheetChange } from "./saving.ts";
 
@@ -49,8 +50,9 @@ function movePivot(parts: Package, path: string, old: Pivot, { rect, layout }: P
   );
 }
 
-/** Only Excel can make or lay out a pivot table. The file's own move with their cells and data, or go. */
-export function writePivots(sheetPath: string, { before, sheet, saving: { book } }: SheetChange): void {
+/** Only Excel can make or lay out a pivot table. The file's own move with their cells and data, go, or come back. */
+export function writePivots(sheetPath: string, { before, sheet, saving }: SheetChange): void {
+  const { book } = saving;
   for (const link of book.parts.related(sheetPath, "pivotTable")) {
     const old = before.objects.filter((object) => object.kind === "pivot").find(({ source }) => source === link.path);
     const pivot = old && findPivot(sheet, old.name);
@@ -59,5 +61,10 @@ export function writePivots(sheetPath: string, { before, sheet, saving: { book }
       book.parts.unrelate(sheetPath, link);
       dropUnusedCaches(book);
     }
+  }
+  for (const pivot of sheet.objects) {
+    if (pivot.kind !== "pivot" || findPivot(before, pivot.name)) continue;
+    const path = recallPivot(sheetPath, pivot, saving);
+    if (path) movePivot(book.parts, path, { kind: "pivot", name: pivot.name }, pivot);
   }
 }

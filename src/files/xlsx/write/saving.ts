@@ -1,5 +1,6 @@
 import type { Sheet, Snapshot } from "../../../workbook/snapshot.ts";
 import type { Book } from "../package/book.ts";
+import type { Removed } from "../recall/record.ts";
 import type { StyleNumbers } from "./styles.ts";
 
 /** What the writers of the parts share during one save. */
@@ -9,6 +10,8 @@ export interface Saving {
   /** What the file reads as, once lines have been inserted and deleted in it, and sheets renamed and removed. */
   readonly saved: Snapshot;
   readonly now: Snapshot;
+  /** What undos have handed back of the things that earlier saves left out. */
+  readonly records: readonly Removed[];
   readonly styles: StyleNumbers;
   /** Looked up when the first dynamic array is written. */
   dynamicArrayMark?: number;

@@ -43,6 +43,7 @@ export function changeFont(font: XmlElement, change: StyleChange, usual: Snapsho
   put("i", change.italic, (on) => on && {});
   put("strike", change.strikethrough, (on) => on && {});
   put("u", change.underline, (val) => val && { val });
+  put("vertAlign", change.script, (val) => val && { val });
   put("sz", change.fontSize, (size) => ({ val: size ?? usual.size }));
   put("color", change.fontColor, (color) => (color ? rgb(color) : null));
   put("name", change.fontName, (name) => ({ val: name ?? usual.name }));
@@ -66,12 +67,15 @@ export function changeBorder(border: XmlElement, change: StyleChange): XmlElemen
   return border;
 }
 
-export function changeAlignment(format: XmlElement, { horizontal, vertical, wrap, indent }: StyleChange): void {
+export function changeAlignment(format: XmlElement, change: StyleChange): void {
+  const { horizontal, vertical, wrap, indent, rotation, shrink } = change;
   const settings = Object.entries({
     horizontal: horizontal === "centerAcross" ? "centerContinuous" : horizontal,
     vertical,
     wrapText: wrap,
     indent,
+    textRotation: rotation,
+    shrinkToFit: shrink,
   }).filter(([, setting]) => setting !== undefined);
   if (settings.length === 0) return;
   const alignment = format.set({ applyAlignment: true }).ensure("alignment", ORDER.xf);

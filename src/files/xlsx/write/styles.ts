@@ -2,11 +2,12 @@ import { memoize, once } from "es-toolkit";
 import type { Snapshot } from "../../../workbook/snapshot.ts";
 import { changeStyle, type Style, type StyleChange, styleKey } from "../../../workbook/style.ts";
 import type { Book } from "../package/book.ts";
-import { folderOf } from "../package/package.ts";
+import { folderOf } from "../package/paths.ts";
 import { ensurePart, ORDER } from "../package/vocabulary.ts";
 import { readNumberFormats, readStyles, type Styles, styleElements } from "../read/styles.ts";
-import { element, type XmlElement } from "../xml/element.ts";
+import { element, parseXml, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
+import { withoutPrefix } from "../xml/source.ts";
 import { changeAlignment, changeBorder, changeFont, differentialOf, solidFill } from "./style-elements.ts";
 
 const FIRST_CUSTOM_FORMAT = 164;
@@ -91,12 +92,16 @@ export class StyleNumbers {
     const [fontId, borderId] = [format.number("fontId") ?? 0, format.number("borderId") ?? 0];
     const font = changeFont(this.copy("fonts", fontId), change, this.read.defaultFont);
     const border = changeBorder(this.copy("borders", borderId), change);
-    const { numberFormat, fill, unlocked } = change;
+    const { numberFormat, fill, pattern, unlocked } = change;
     if (this.differs("fonts", fontId, font)) format.set({ fontId: this.numberOf("fonts", font), applyFont: true });
     if (this.differs("borders", borderId, border)) {
       format.set({ borderId: this.numberOf("borders", border), applyBorder: true });
     }
-    if (fill !== undefined) format.set({ fillId: this.numberOf("fills", solidFill(fill)), applyFill: true });
+    if (fill !== undefined || pattern !== undefined) {
+      const color = fill === undefined ? (this.styles[base]?.fill ?? null) : fill;
+      const entry = pattern ? withoutPrefix(parseXml(pattern)) : solidFill(color);
+      format.set({ fillId: this.numberOf("fills", entry), applyFill: true });
+    }
     if (numberFormat !== undefined) {
       format.set({ numFmtId: this.formatId(numberFormat ?? "General"), applyNumberFormat: true });
     }

@@ -40,6 +40,30 @@ export function reshapeTable(root: XmlElement, old: Table | undefined, table: Ta
   writeColumns(root, old, table, movedColumn);
 }
 
+/** Where the columns of a table are in a later state of it. */
+export const columnsByName =
+  (old: Table, table: Table): MovedColumn =>
+  (column) => {
+    const offset = table.columns.indexOf(old.columns[column - old.rect.left] ?? "");
+    return offset < 0 ? undefined : table.rect.left + offset;
+  };
+
+/** A column that an undo has put back has only a name. It gets its settings, and the table its last sort, from `old`. */
+export function restoreColumns(root: XmlElement, table: Table, old: { root: XmlElement; table: Table }): void {
+  const [list, originals] = [root.child("tableColumns"), old.root.descendants("tableColumn")];
+  const entries = list?.children().map((entry, offset) => {
+    const isBare = entry.children().length === 0 && entry.attributeNames.length <= 2;
+    const original = isBare ? originals[old.table.columns.indexOf(table.columns[offset] ?? "")] : undefined;
+    return original?.set({ id: entry.get("id") }) ?? entry;
+  });
+  if (entries?.some((entry) => originals.includes(entry))) list?.setContent(entries);
+  const sort = old.root.child("sortState");
+  if (!sort || (root.child("sortState")?.children().length ?? 0) >= sort.children().length) return;
+  root.remove(root.child("sortState"));
+  root.add(sort, ORDER.table);
+  fitSortState(root, bodyOf(table), columnsByName(old.table, table));
+}
+
 export function removeTable(parts: Package, sheetPath: string, path: string): void {
   const link = parts.related(sheetPath, "table").find((other) => other.path === path);
   if (!link) return;

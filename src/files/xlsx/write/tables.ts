@@ -7,12 +7,13 @@ import type { Snapshot, Table } from "../../../workbook/snapshot.ts";
 import { shownFormula } from "../formulas/shown.ts";
 import { storedFormula } from "../formulas/stored.ts";
 import type { Book } from "../package/book.ts";
-import { folderOf } from "../package/package.ts";
+import { folderOf } from "../package/paths.ts";
 import { addPart, ORDER, pointer } from "../package/vocabulary.ts";
+import { recalledTable } from "../recall/objects.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { decodeText, encodeLabel, encodeText } from "../xml/escape.ts";
 import type { Saving, SheetChange } from "./saving.ts";
-import { removeTable, reshapeTable } from "./table-shape.ts";
+import { columnsByName, removeTable, reshapeTable, restoreColumns } from "./table-shape.ts";
 
 /** Marks a table's new name until all are renamed, since another may have had it. */
 const RENAMED = ".renamed_by_crossfoot";
@@ -48,14 +49,17 @@ function writeColumnFormulas(root: XmlElement, table: Table, saving: Saving): vo
   }
 }
 
-function addTable(book: Book, sheetPath: string): XmlElement {
+function addTable(book: Book, sheetPath: string, { source }: Table, original?: XmlElement): XmlElement {
   const { parts } = book;
   const links = parts.related(book.path, "worksheet").flatMap((sheet) => parts.related(sheet.path, "table"));
   const id = Math.max(0, ...links.map(({ path }) => parts.xml(path).number("id") ?? 0)) + 1;
-  const root = element("table", { id }, [
-    element("tableStyleInfo", { name: "TableStyleMedium2", showRowStripes: true }),
-  ]);
-  const link = addPart(book, sheetPath, "table", parts.unusedPath(`${folderOf(book.path)}tables/table`), root);
+  const root =
+    original?.set({ id }) ??
+    element("table", { id }, [element("tableStyleInfo", { name: "TableStyleMedium2", showRowStripes: true })]);
+  // At its old path, a later record finds it by its source.
+  const path =
+    original && source && !parts.has(source) ? source : parts.unusedPath(`${folderOf(book.path)}tables/table`);
+  const link = addPart(book, sheetPath, "table", path, root);
   const worksheet = parts.xml(sheetPath);
   const list = worksheet.ensure("tableParts", ORDER.worksheet);
   list.add(element("tablePart", pointer(book, worksheet, link)));
@@ -93,8 +97,11 @@ export function writeTables(sheetPath: string, change: SheetChange): void {
       table.source ? source === table.source : name === table.name,
     );
     if (old) unmatched.delete(old);
-    const root = old?.source ? book.parts.xml(old.source) : addTable(book, sheetPath);
-    reshapeTable(root, old, table, (column) => column);
+    const recalled = recalledTable(table, change.saving);
+    const root = old?.source ? book.parts.xml(old.source) : addTable(book, sheetPath, table, recalled?.root);
+    if (old || !recalled) reshapeTable(root, old, table, (column) => column);
+    else reshapeTable(root, recalled.table, table, columnsByName(recalled.table, table));
+    if (old && recalled) restoreColumns(root, table, recalled);
     writeColumnFormulas(root, table, change.saving);
     if (table.hasTotals) writeTotals(root, old, table, change);
   }

@@ -1,7 +1,7 @@
 import type { Sheet, Snapshot } from "../../../workbook/snapshot.ts";
 import { baseWidthToPoints, pointsToWidth } from "../column-width.ts";
 import { type Book, type Tab, tabsOf } from "../package/book.ts";
-import { folderOf } from "../package/package.ts";
+import { folderOf } from "../package/paths.ts";
 import { addPart, namespacesOf, ORDER, pointer } from "../package/vocabulary.ts";
 import { element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
@@ -24,14 +24,17 @@ export function addTab(book: Book, sheet: Sheet, font: Snapshot["defaultFont"]):
     element("sheetData"),
   ]);
   const path = book.parts.unusedPath(`${folderOf(book.path)}worksheets/sheet`);
-  const link = addPart(book, book.path, "worksheet", path, root);
+  return { entry: listTab(book, sheet.name, addPart(book, book.path, "worksheet", path, root)), path };
+}
+
+/** `link` is the id of the workbook's relationship to the sheet's part. */
+export function listTab(book: Book, name: string, link: string): XmlElement {
   const workbook = book.parts.xml(book.path);
   // The sheet's view must have a workbook view to belong to.
   if (!workbook.child("bookViews")) workbook.add(element("bookViews", {}, [element("workbookView")]), ORDER.workbook);
   const list = tabList(book);
   const sheetId = Math.max(0, ...list.children().map((entry) => entry.number("sheetId") ?? 0)) + 1;
-  const entry = element("sheet", { name: encodeText(sheet.name), sheetId, ...pointer(book, workbook, link) });
-  return { entry: list.add(entry), path };
+  return list.add(element("sheet", { name: encodeText(name), sheetId, ...pointer(book, workbook, link) }));
 }
 
 /** Lists these tabs and no others. Names and views point to tabs by position, so they follow. */

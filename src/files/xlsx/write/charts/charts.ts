@@ -3,6 +3,7 @@ import type { Chart } from "../../../../workbook/objects.ts";
 import { sameData } from "../../../../workbook/same-data.ts";
 import { namespacesOf } from "../../package/vocabulary.ts";
 import { chartFrames } from "../../read/charts.ts";
+import { recallChart } from "../../recall/objects.ts";
 import { element } from "../../xml/element.ts";
 import { encodeText } from "../../xml/escape.ts";
 import type { Saving, SheetChange } from "../saving.ts";
@@ -52,7 +53,10 @@ export function writeCharts(sheetPath: string, change: SheetChange): void {
   const [drawing] = book.parts.related(sheetPath, "drawing");
   const kept = drawing ? writeOldCharts(drawing.path, change) : [];
   for (const chart of charts) {
-    if (kept.includes(chart) || !chart.rect || !chart.type) continue;
+    if (kept.includes(chart)) continue;
+    const recalled = recallChart(sheetPath, chart, change);
+    if (recalled) changeChartPart(book.parts.xml(recalled), chart, contextOf(saving));
+    if (recalled || !chart.rect || !chart.type) continue;
     const root = blankChartPart(namespacesOf(book).drawing.chart, contextOf(saving));
     changeChartPart(root, chart, contextOf(saving));
     addFrame(book, sheetPath, chart.name, chart.rect, root);

@@ -1,6 +1,7 @@
 import { LAST_COLUMN, LAST_ROW, type Rect } from "../../../../formula/rect.ts";
 import type { Book } from "../../package/book.ts";
-import { folderOf, type Package, type Relationship } from "../../package/package.ts";
+import type { Package, Relationship } from "../../package/package.ts";
+import { folderOf } from "../../package/paths.ts";
 import { namespacesOf, ORDER, pointer } from "../../package/vocabulary.ts";
 import { anchorsIn } from "../../read/anchors.ts";
 import type { ChartFrame } from "../../read/charts.ts";
@@ -31,27 +32,38 @@ function addDrawing(book: Book, sheetPath: string): string {
   return path;
 }
 
-export function addFrame(book: Book, sheetPath: string, name: string, rect: Rect, chart: XmlElement): void {
+/** Adds an anchor that shows the chart at `path`, and returns the drawing. `type` is that of their relationship. */
+export function addItem(book: Book, sheetPath: string, item: XmlElement, name: string, type: string, path: string) {
   const { parts } = book;
-  const { drawing, relationships } = namespacesOf(book);
   const drawingPath = parts.related(sheetPath, "drawing")[0]?.path ?? addDrawing(book, sheetPath);
-  const path = parts.unusedPath(`${folderOf(book.path)}charts/chart`);
-  parts.put(path, CHART_TYPE, chart);
-  const link = parts.relate(drawingPath, `${relationships}/chart`, path);
-  const root = parts.xml(drawingPath);
+  const [root, link] = [parts.xml(drawingPath), parts.relate(drawingPath, type, path)];
   const id = Math.max(1, ...root.descendants("cNvPr").map((shape) => shape.number("id") ?? 0)) + 1;
-  const shown = element("c:chart", { "xmlns:c": drawing.chart, ...pointer(book, root, link) });
-  const undeclared = root.get("xmlns:a") !== drawing.main && { "xmlns:a": drawing.main };
-  const frame = element("graphicFrame", { macro: "", ...undeclared }, [
-    element("nvGraphicFramePr", {}, [element("cNvPr", { id, name: encodeText(name) }), element("cNvGraphicFramePr")]),
+  const [frame] = item.descendants("graphicFrame");
+  const [shape, shown] = [frame?.descendants("cNvPr")[0], frame?.descendants("chart")[0]];
+  // A link on the frame would name a relationship of the drawing that it came from.
+  shape?.set({ id, name: encodeText(name) }).remove(shape.child("hlinkClick"));
+  const old = shown?.attributeNames.find((attribute) => attribute.endsWith(":id"));
+  shown?.set(old ? { [old]: link } : pointer(book, root, link));
+  root.add(item);
+  return root;
+}
+
+export function addFrame(book: Book, sheetPath: string, name: string, rect: Rect, chart: XmlElement): void {
+  const { drawing, relationships } = namespacesOf(book);
+  const path = book.parts.unusedPath(`${folderOf(book.path)}charts/chart`);
+  book.parts.put(path, CHART_TYPE, chart);
+  const shown = element("c:chart", { "xmlns:c": drawing.chart });
+  const frame = element("graphicFrame", { macro: "", "xmlns:a": drawing.main }, [
+    element("nvGraphicFramePr", {}, [element("cNvPr"), element("cNvGraphicFramePr")]),
     element("xfrm", {}, [element("a:off", { x: 0, y: 0 }), element("a:ext", { cx: 0, cy: 0 })]),
     element("a:graphic", {}, [element("a:graphicData", { uri: drawing.chart }, [shown])]),
   ]);
-  root.add(element("twoCellAnchor", {}, [...markers(rect), frame, element("clientData")]));
+  const anchor = element("twoCellAnchor", {}, [...markers(rect), frame, element("clientData")]);
+  addItem(book, sheetPath, anchor, name, `${relationships}/chart`, path);
 }
 
 /** Ties the chart to both corners of its cells, however it was anchored. */
-export function moveFrame(drawing: XmlElement, { item }: ChartFrame, rect: Rect): void {
+export function moveFrame(drawing: XmlElement, { item }: Pick<ChartFrame, "item">, rect: Rect): void {
   const content = (anchor: XmlElement) => [
     ...markers(rect),
     ...anchor.children().filter(({ name }) => !/^(from|to|pos|ext)$/.test(name)),
