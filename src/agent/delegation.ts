@@ -29,9 +29,12 @@ export function describeReport(run: Run, name: string, parent: string | undefine
   const own = entriesOf(entries, "subagent").findLast((entry) => entry.name === name && entry.parent === parent);
   const calls = new Set(entriesOf(run.transcript.thread(own?.id ?? ""), "call").map(({ id }) => id));
   const cards = entriesOf(entries, "card").filter((card) => card.calls?.some((id) => calls.has(id)));
-  const record = cards.map(
-    ({ preview, status, detail }) => `${preview.title} (${status}${detail ? `: ${detail}` : ""})`,
-  );
+  const labels = new Map(entriesOf(entries, "call").map(({ id, label }) => [id, label]));
+  const record = cards.map(({ preview, status, detail, calls: own = [] }) => {
+    // A title names only the largest part of a card.
+    const title = own.length > 1 ? own.map((id) => labels.get(id)).join(", ") : preview.title;
+    return `${title} (${status}${detail ? `: ${detail}` : ""})`;
+  });
   return [
     `## ${name}: ${ENDINGS[ending]}`,
     text,

@@ -126,6 +126,13 @@ test("one child's failure leaves the others running", async () => {
   expect(app.entries("subagent").map(({ ending }) => ending)).toEqual(["failed", "finished"]);
 });
 
+test("a Builder's report names every call of a shared card", async () => {
+  const builder = [calls(call("create_sheet", { name: "New" }), write("New!A1", [[1]])), "Built."];
+  const app = await harness({ main: [calls(spawn(["builder", "Build"]))], builder });
+  await app.ask("Build.");
+  expect(app.entries("call")[0].outcome.text).toMatch(/Its cards: .*sheet New, Write New!A1 \(applied\)/);
+});
+
 test("a Builder's report is set beside what really became of its cards", async () => {
   const app = await harness(
     { main: [calls(spawn(["builder", "Build"]))], builder: [calls(write("Model!B2", [[1]])), "It is all built."] },

@@ -219,3 +219,13 @@ test("a protected sheet gives a plain error and no card", async () => {
   });
   expect(app.entries("card")).toEqual([]);
 });
+
+test.each([
+  ["=455072.6047*1", "B6: 455072.6047"],
+  ["=1234567890.126*1", "B6: 1234567890.13"],
+  ["=1/3", "B6: 0.333333333"],
+  ["=0.1+0.4", "B6: 0.5"],
+])("the result of %s can be rounded to the cent without going wrong", async (formula, line) => {
+  const app = await harness();
+  expect((await app.tool("write_range", { range: "Model!B6", cells: [[formula]] })).text.split("\n")).toContain(line);
+});

@@ -1,20 +1,31 @@
 import { uniqBy } from "es-toolkit";
 import { type ChangedValue, changedValues, newErrors } from "../../analysis/changed-values.ts";
 import { RectIndex } from "../../analysis/graph/rect-index.ts";
-import { labelNote, valueText } from "../../analysis/reading/notation.ts";
+import { EXACT, labelNote, valueText } from "../../analysis/reading/notation.ts";
 import { isTyped } from "../../analysis/reading/typed.ts";
 import { labelOf } from "../../analysis/structure/labels.ts";
 import { counted, someOf } from "../../base/wording.ts";
 import { type Area, areasOverlap, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
 import { contains, rectAt } from "../../formula/rect.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
-import { closeValue, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { type Cell, closeValue, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { staleLine } from "./stale.ts";
 import type { Written } from "./written.ts";
 
 const MOST_PLACES = 8;
 const MOST_CHANGES = 5;
 const DIGITS = 9;
+
+/** With more digits where rounding would end in a 5, which a reader who rounds it again would take the wrong way. */
+export function resultText({ date1904 }: Snapshot, cell: Cell): string {
+  const exact = valueText(cell, { digits: EXACT, date1904 });
+  for (let digits = DIGITS; digits < EXACT; digits++) {
+    const text = valueText(cell, { digits, date1904 });
+    const losesCents = exact.includes(".") && Math.abs(Number(cell.value)) >= 10 ** (digits - 2);
+    if (text === exact || !(losesCents || /\.\d*5%?$/.test(text))) return text;
+  }
+  return exact;
+}
 
 /** Only Excel may grow a table by itself. */
 function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
@@ -32,9 +43,7 @@ function tablesLeftShort(after: Snapshot, areas: readonly Area[]): string[] {
 /** As in `Model!B4 ("Profit") 40 → 45`. */
 export function changeText(snapshot: Snapshot, change: ChangedValue): string {
   const cell = findCell(snapshot, change);
-  const [from, to] = [change.before, change.after].map((value) =>
-    valueText({ style: cell?.style, value }, { digits: DIGITS, date1904: snapshot.date1904 }),
-  );
+  const [from, to] = [change.before, change.after].map((value) => resultText(snapshot, { style: cell?.style, value }));
   const label = typeof change.after === "string" ? undefined : labelOf(snapshot, change);
   return `${formatCell(change)}${labelNote(label)} ${from} → ${to}`;
 }

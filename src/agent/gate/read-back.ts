@@ -1,4 +1,4 @@
-import { quote, valueText } from "../../analysis/reading/notation.ts";
+import { quote } from "../../analysis/reading/notation.ts";
 import { rowLabel } from "../../analysis/structure/labels.ts";
 import { splitWhere } from "../../base/lists.ts";
 import { type Area, formatRect } from "../../formula/address.ts";
@@ -8,22 +8,19 @@ import type { Edit, SetCells } from "../../workbook/edit.ts";
 import { followArea, withLaterMoves } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Outcome } from "../tool.ts";
-import { consequences } from "./consequences.ts";
+import { consequences, resultText } from "./consequences.ts";
 import type { GateResult } from "./gate.ts";
 import type { Written } from "./written.ts";
 
 const MOST_ROWS = 60;
 const MOST_VALUES_IN_ROW = 12;
-const DIGITS = 9;
 
 export const READ_ONLY =
   "Not applied: this is Plan mode, which makes no changes. Only the user can switch to Work mode.";
 
 function valuesLine(after: Snapshot, cells: readonly PlacedCell[]): string {
   const text = ({ cell }: PlacedCell) =>
-    cell.uncalculated
-      ? `not calculated (${cell.uncalculated})`
-      : valueText(cell, { digits: DIGITS, date1904: after.date1904 });
+    cell.uncalculated ? `not calculated (${cell.uncalculated})` : resultText(after, cell);
   if (cells.length <= MOST_VALUES_IN_ROW) return cells.map(text).join(" | ");
   return [...cells.slice(0, 3).map(text), `(${cells.length - 5} more)`, ...cells.slice(-2).map(text)].join(" | ");
 }
