@@ -80,7 +80,9 @@ async function runWith({ kind, at, times = 0 }) {
         .map(({ change }) => change),
     );
     if (journal.length > 0) {
-      expect(app.entries("summary")).toHaveLength(1);
+      // Work that was stopped in its verification is verified by the next run, which then has a summary too.
+      const summarised = app.entries("summary").map(({ run }) => run);
+      expect(summarised).toEqual([...new Set([journal[0].run, ...summarised])]);
       await app.assistant.changes.undoRun(journal[0].run);
     }
     expect(await contents()).toEqual(start);

@@ -65,7 +65,7 @@ test("an evaluation stops when the endpoint fails, resumes, and counts a wrong a
     status: 0,
     out: expect.stringMatching(/Passed: 1 of 2 \(50\.0%\)\nCalled verified, but wrong: 1 of 2/),
   });
-  expect(server.requests.slice(before).map(speakerOf)).toEqual(["main", "main", "look", "reviewer", "summary"]);
+  expect(server.requests.slice(before).map(speakerOf)).toEqual(["main", "main", "look", "reviewer"]);
 
   expect((await shell.run("eval", "tasks", "--verification", "off")).out).toContain("Verification was off.");
   expect(server.requests.slice(before + 5).map(speakerOf)).toEqual(["main", "main", "main", "main"]);
