@@ -7,11 +7,11 @@ import manifest from "./package.json" with { type: "json" };
 import { addInToken, Launch } from "./src/cli/server/launch.ts";
 import { routes } from "./src/cli/server/routes.ts";
 import { upstreamFrom } from "./src/cli/server/upstream.ts";
-import { INCLUDED_MODEL_PATH, RELAY_PATH, TOKEN_PARAMETER } from "./src/model/included.ts";
+import { INCLUDED_FOLDER, TOKEN_PARAMETER } from "./src/model/included.ts";
 
 const at = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-const isOurs = (path: string) => path === "/" || path === INCLUDED_MODEL_PATH || path.startsWith(`${RELAY_PATH}/`);
+const isOurs = (path: string) => path === "/" || path.startsWith(INCLUDED_FOLDER);
 
 /** Gives Vite's development server the relay, and lets hot reload through the pages' content security policy. */
 const devPlugin = (): Plugin => ({

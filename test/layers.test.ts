@@ -49,7 +49,7 @@ test("imports point only to earlier layers", () => {
 });
 
 test.each([
-  [/^openai/, ["model"]],
+  [/^(openai|ollama|@anthropic-ai)/, ["model"]],
   [/^(react|@fluentui)/, ["pane", "workbench"]],
   [/^@univerjs/, ["calc", "workbench"]],
 ])("%s is imported only in %s", (library, folders) => {

@@ -1,20 +1,22 @@
-import { raceSignal } from "race-signal";
+import { sumBy } from "es-toolkit";
 import archivistPrompt from "../../playbooks/roles/archivist.md?raw";
 import { type Message, ModelError } from "../model/model.ts";
-import { CHARACTERS_PER_TOKEN, promptTokens, tokensIn } from "../model/tokens.ts";
+import { tokensIn, tokensOf } from "../model/tokens.ts";
 import { addUsage } from "../model/usage.ts";
-import { specOf } from "./arguments.ts";
+import { type Context, contextOf } from "./context.ts";
 import { type Bill, enterBill } from "./cost.ts";
 import { type Entry, entriesOf } from "./entries.ts";
-import { messagesOf, sinceCompaction, toMessages } from "./messages.ts";
+import { detachPictures, fitUnread, picturesIn, sliceOf, startOf } from "./fitting.ts";
+import { lastAnswered, sinceCompaction, textSentOf, toMessages } from "./messages.ts";
 import { describeChecklist, describePlan } from "./plan.ts";
 import type { Agent, Run } from "./run.ts";
+import type { Activity } from "./transcript.ts";
 
-const ASSUMED_CONTEXT_TOKENS = 128_000;
-// Shares of the context: when to compact, how much recent work stays whole, and how much the archivist reads at once.
-const FULL = 0.8;
-const RECENT = 0.2;
+/** Shares of the room: recent work that stays whole, skills that stay loaded, and the notes. */
+const SHARES = { recent: 0.25, skills: 0.3, notes: 0.2 };
+/** The share of the whole context that the archivist reads at once. It has no tools. */
 const PER_READING = 0.5;
+const MOST_WORDS = 2_000;
 
 const NO_NOTES = "(No notes could be made of a part of it. Read the workbook again, or ask, in place of guessing.)";
 
@@ -24,28 +26,43 @@ function asText(message: Message): string {
   return `[${message.role}] ${message.text}${calls.join("")}`;
 }
 
-const contextOf = async ({ signal }: Run, { model }: Agent): Promise<number> =>
-  (await raceSignal(model.facts(), signal)).contextTokens ?? ASSUMED_CONTEXT_TOKENS;
-
-/** The provider's own count for the last request plus what came since, or failing that an estimate of it all. */
-function tokensUsed(thread: readonly Entry[], agent: Agent): number {
-  const index = thread.findLastIndex(({ kind }) => kind === "reply" || kind === "compaction");
-  const last = thread[index];
-  if (last?.kind === "reply" && last.usage) return last.usage.inputTokens + tokensIn(toMessages(thread.slice(index)));
-  return promptTokens({ system: agent.system, tools: agent.tools.map(specOf), messages: messagesOf(thread) });
+/** Does the least that makes the next request fit: cuts what is too long to read, drops old pictures, compacts. */
+export async function makeRoom(run: Run, agent: Agent): Promise<Context> {
+  let context = await contextOf(run, agent);
+  const before = run.transcript.entries.get();
+  fitUnread(run, agent, context);
+  if (context.isFull || picturesIn(run.transcript.thread(agent.thread)) > context.mostPictures)
+    detachPictures(run, agent);
+  if (run.transcript.entries.get() !== before) context = await contextOf(run, agent);
+  const compacted = context.isFull && (await compact(run, agent, context, { keepRecent: true, atAnyGain: false }));
+  return compacted ? contextOf(run, agent) : context;
 }
 
-export async function compactIfFull(run: Run, agent: Agent): Promise<void> {
-  const isFull = tokensUsed(run.transcript.thread(agent.thread), agent) > FULL * (await contextOf(run, agent));
-  if (isFull) await compact(run, agent, { keepRecent: true, overflowed: false });
+/** After an overflow. Undefined if there was nothing left to take out. */
+export async function makeMoreRoom(run: Run, agent: Agent, keepRecent: boolean): Promise<Context | undefined> {
+  const refused = await contextOf(run, agent, true);
+  fitUnread(run, agent, refused);
+  detachPictures(run, agent);
+  const compacted =
+    (keepRecent && (await compact(run, agent, refused, { keepRecent, atAnyGain: true }))) ||
+    (await compact(run, agent, refused, { keepRecent: false, atAnyGain: true }));
+  const now = await contextOf(run, agent);
+  return compacted || now.estimated < refused.estimated ? now : undefined;
 }
 
 /** The index from which entries stay whole. It is never a call, so no result is parted from its reply. */
-function recentStart(entries: readonly Entry[], tokens: number): number {
-  let start = entries.length;
+function recentStart(entries: readonly Entry[], room: number): number {
+  const answered = lastAnswered(entries);
+  let [start, tokens] = [entries.length, 0];
   for (let index = entries.length - 1; index > 0; index--) {
-    if (!["user", "briefing", "reply"].includes(entries[index]?.kind ?? "")) continue;
-    if (tokensIn(toMessages(entries.slice(index))) > tokens) break;
+    const entry = entries[index];
+    if (!entry || !["user", "briefing", "reply"].includes(entry.kind)) continue;
+    const results = entries.filter((other) => other.kind === "call" && other.reply === entry.id);
+    const turn = toMessages([entry, ...results]);
+    tokens += tokensIn(turn);
+    // Unread results are already cut to size, and without them the model would only ask again.
+    const counted = index >= answered ? tokensIn(turn.filter(({ role }) => role === "assistant")) : tokens;
+    if (counted > SHARES.recent * room) break;
     start = index;
   }
   return start;
@@ -53,39 +70,50 @@ function recentStart(entries: readonly Entry[], tokens: number): number {
 
 /** What the model has yet to answer stays whole, or it would never see the screenshots that it is asked about. */
 function unreadStart(entries: readonly Entry[]): number {
-  const answered = entries.findLastIndex(({ kind }) => kind === "reply");
+  const answered = lastAnswered(entries);
   const start = entries.findIndex(({ kind }, index) => index > answered && (kind === "user" || kind === "briefing"));
   return start < 0 ? entries.length : start;
 }
 
-/** What must come through word for word: loaded skills, memory, the open plan, and the request being worked on. */
-function keptWhole(thread: readonly Entry[], recent: readonly Entry[]): string[] {
-  const older = thread.filter((entry) => !recent.includes(entry));
-  const loaded = new Map(
-    entriesOf(older, "call")
-      .filter(({ lasting, outcome }) => lasting && outcome?.status === "done")
-      .map(({ label, outcome }) => [label, outcome?.text ?? ""]),
+/** The newest that fit. The others are named. */
+function loadedSkills(older: readonly Entry[], tokens: number): string[] {
+  const loaded = entriesOf(older, "call").filter(({ lasting, outcome }) => lasting && outcome?.status === "done");
+  const latest = [...new Map(loaded.map((entry) => [entry.label, entry])).values()];
+  return latest.map((entry, index) =>
+    sumBy(latest.slice(index), (later) => tokensOf(textSentOf(later))) <= tokens
+      ? textSentOf(entry)
+      : `${entry.label}: no longer in your context. Load it again if you need it.`,
   );
+}
+
+/** What must come through word for word: loaded skills, memory, the open plan, and the request being worked on. */
+function keptWhole(thread: readonly Entry[], recent: readonly Entry[], room: number): string[] {
+  const older = thread.filter((entry) => !recent.includes(entry));
   const standing = new Map(
-    entriesOf(older, "briefing").flatMap(({ topic, text }) =>
-      topic && topic !== "cells" ? [[topic, text] as const] : [],
+    entriesOf(older, "briefing").flatMap((entry) =>
+      entry.topic && entry.topic !== "cells" ? [[entry.topic, textSentOf(entry)] as const] : [],
     ),
   );
   const plan = entriesOf(thread, "plan").findLast(({ status }) => status !== "superseded");
   const checklist = entriesOf(thread, "checklist").at(-1);
   const request = entriesOf(thread, "user").at(-1);
+  const asked = thread.findLast((entry) => entry.kind === "user" || (entry.kind === "briefing" && entry.key));
   return [
     ...standing.values(),
-    ...loaded.values(),
+    ...loadedSkills(older, SHARES.skills * room),
     ...(plan ? [`The plan (${plan.status}):\n${describePlan(plan.plan)}`] : []),
     ...(checklist ? [`The checklist:\n${describeChecklist(checklist.checklist)}`] : []),
     ...(request && older.includes(request) ? [`The user's latest message:\n${request.text}`] : []),
+    ...(asked?.kind === "briefing" && older.includes(asked) ? [textSentOf(asked)] : []),
   ];
 }
 
 /** Reads the text in as many pieces as it takes, each time with the notes so far. */
-async function summarise(run: Run, agent: Agent, text: string, pieceTokens: number) {
-  const size = Math.ceil(pieceTokens * CHARACTERS_PER_TOKEN);
+async function summarise(run: Run, agent: Agent, text: string, { size: context, room }: Context) {
+  const size = Math.ceil((PER_READING * context * text.length) / tokensOf(text));
+  const words = Math.min(MOST_WORDS, Math.round((SHARES.notes * room) / 2));
+  const show = (retry?: Activity["retry"]) =>
+    run.transcript.setActivity(agent.thread, { doing: "compacting", draft: "", retry });
   let notes = "";
   let bill: Bill = {};
   const pay = ({ usage, estimate }: Bill) => {
@@ -93,59 +121,51 @@ async function summarise(run: Run, agent: Agent, text: string, pieceTokens: numb
   };
   try {
     for (let start = 0; start < text.length; start += size) {
-      const piece = `${notes && `Your notes so far:\n${notes}\n\n`}The conversation:\n${text.slice(start, start + size)}`;
+      show();
+      const piece = sliceOf(text, start, start + size);
       const reply = await agent.model.ask({
-        system: archivistPrompt,
-        messages: [{ role: "user", text: piece }],
+        system: `${archivistPrompt.trim()} Use at most ${words} words.`,
+        messages: [{ role: "user", text: `${notes && `Your notes so far:\n${notes}\n\n`}The conversation:\n${piece}` }],
         tools: [],
         signal: run.signal,
+        onRetry: (retry) => show({ ...retry, since: Date.now() }),
       });
-      notes = reply.text.trim() || `${notes}\n${NO_NOTES}`.trim();
+      notes = startOf(reply.text.trim(), SHARES.notes * room) || `${notes}\n${NO_NOTES}`.trim();
       pay(reply);
     }
   } catch (error) {
     if (error instanceof ModelError) pay(error);
     enterBill(run, agent, bill);
     throw error;
+  } finally {
+    run.transcript.setActivity(agent.thread, undefined);
   }
   return { notes, ...bill };
 }
 
 /** Replaces the older part of a thread with the archivist's notes. False when there is too little to gain. */
-export async function compact(
+async function compact(
   run: Run,
   agent: Agent,
-  { keepRecent, overflowed }: { keepRecent: boolean; overflowed: boolean },
+  context: Context,
+  { keepRecent, atAnyGain }: { keepRecent: boolean; atAnyGain: boolean },
 ): Promise<boolean> {
   const thread = run.transcript.thread(agent.thread);
   const { summary, entries } = sinceCompaction(thread);
-  // After an overflow the stated size is wrong or unknown, and what was sent is the only bound there is.
-  const context = Math.min(await contextOf(run, agent), overflowed ? tokensUsed(thread, agent) : Infinity);
-  const start = Math.min(keepRecent ? recentStart(entries, RECENT * context) : entries.length, unreadStart(entries));
+  const start = Math.min(keepRecent ? recentStart(entries, context.room) : entries.length, unreadStart(entries));
   const older = toMessages(entries.slice(0, start));
-  if (older.every(({ role }) => role === "user") || (!overflowed && tokensIn(older) < RECENT * context)) {
-    return overflowed && keepRecent && compact(run, agent, { keepRecent: false, overflowed });
-  }
-  run.transcript.setActivity(agent.thread, { doing: "compacting", draft: "" });
-  try {
-    const { notes, ...bill } = await summarise(
-      run,
-      agent,
-      [summary ?? "", ...older.map(asText)].join("\n\n"),
-      PER_READING * context,
-    );
-    const text = [
-      `[Crossfoot] Notes that stand for the earlier part of this conversation:\n${notes}`,
-      ...keptWhole(thread, entries.slice(start)),
-    ];
-    run.transcript.add(
-      "compaction",
-      { text: text.join("\n\n"), keepFrom: entries[start]?.id, model: agent.model.id, ...bill },
-      agent.thread,
-    );
-  } finally {
-    run.transcript.setActivity(agent.thread, undefined);
-  }
+  if (older.every(({ role }) => role === "user")) return false;
+  if (!atAnyGain && tokensIn(older) < SHARES.notes * context.room) return false;
+  const { notes, ...bill } = await summarise(run, agent, [summary ?? "", ...older.map(asText)].join("\n\n"), context);
+  const text = [
+    `[Crossfoot] Notes that stand for the earlier part of this conversation:\n${notes}`,
+    ...keptWhole(thread, entries.slice(start), context.room),
+  ].join("\n\n");
+  run.transcript.add(
+    "compaction",
+    { text, keepFrom: entries[start]?.id, model: agent.model.id, ...bill },
+    agent.thread,
+  );
   // Not between the pieces: notes that were broken off would be paid for again after each Continue.
   await run.checkSpending(agent.model, run.signal);
   return true;

@@ -1,7 +1,7 @@
 import { sum, sumBy } from "es-toolkit";
 import type { Model, Usage } from "../model/model.ts";
 import { listedCost } from "../model/usage.ts";
-import type { Entry, ReplyEntry } from "./entries.ts";
+import { type Entry, entriesOf, MAIN_THREAD, type ReplyEntry } from "./entries.ts";
 import { Pause, Unpriced } from "./halt.ts";
 import type { Agent, Run } from "./run.ts";
 import type { Transcript } from "./transcript.ts";
@@ -95,6 +95,15 @@ export function costOf(entries: readonly Entry[]): Cost {
     unmeteredRequests: usages.filter((usage) => usage === undefined).length,
   };
 }
+
+/** How full the main agent's context was at its last request. */
+export const contextUseOf = (entries: readonly Entry[]): ReplyEntry["context"] =>
+  entriesOf(entries, "reply").findLast(({ thread, context }) => thread === MAIN_THREAD && context)?.context;
+
+export const describeContextUse = ({ used, size }: NonNullable<ReplyEntry["context"]>): string =>
+  size
+    ? `${formatCount(used)} of ${formatCount(size)} tokens`
+    : `${formatCount(used)} tokens, of a size that is not known`;
 
 export const formatDollars = (dollars: number): string => `$${dollars.toFixed(dollars > 0 && dollars < 0.1 ? 4 : 2)}`;
 

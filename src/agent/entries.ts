@@ -19,6 +19,16 @@ export interface Stamp {
   readonly at: number;
 }
 
+/** How an entry was made to fit the model's context. The entry itself stays whole. */
+export interface Fitted {
+  /** What the model gets in place of its text. */
+  readonly shortened?: string;
+  /** The model no longer gets its pictures. */
+  readonly detached?: true;
+  /** The id of the last reply for which it did. */
+  readonly attachedUntil?: string;
+}
+
 export interface UserEntry extends Stamp {
   readonly kind: "user";
   readonly text: string;
@@ -28,7 +38,7 @@ export interface UserEntry extends Stamp {
 }
 
 /** Words from code to a model. The pane does not draw them. */
-export interface BriefingEntry extends Stamp {
+export interface BriefingEntry extends Stamp, Fitted {
   readonly kind: "briefing";
   readonly text: string;
   readonly pictures?: readonly Picture[];
@@ -53,10 +63,13 @@ export interface ReplyEntry extends Stamp {
   readonly usage?: Usage;
   /** What a cap counts where the endpoint reported no usage. */
   readonly estimate?: Usage;
+  /** It was not sent all the pictures that it was asked about. */
   readonly imagesDropped?: true;
+  /** In tokens: what the request took, what we had estimated, and the size of the context if that is known. */
+  readonly context?: { readonly used: number; readonly estimated: number; readonly size?: number };
 }
 
-export interface CallEntry extends Stamp {
+export interface CallEntry extends Stamp, Fitted {
   readonly kind: "call";
   /** The id of the reply that made it. */
   readonly reply: string;

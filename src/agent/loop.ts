@@ -1,14 +1,10 @@
-import { raceSignal } from "race-signal";
-import { ModelError, type Reply, type ToolCall } from "../model/model.ts";
-import { specOf } from "./arguments.ts";
+import type { ToolCall } from "../model/model.ts";
+import { askModel } from "./ask-model.ts";
 import { endedRun, enterCalls, resumeCalls, type SettledCall, settleCalls } from "./calls.ts";
-import { compact, compactIfFull } from "./compaction.ts";
-import { enterBill } from "./cost.ts";
 import { type Entry, entriesOf, type ReplyEntry } from "./entries.ts";
+import { detachPictures } from "./fitting.ts";
 import { Halt } from "./halt.ts";
-import { messagesOf } from "./messages.ts";
 import type { Agent, Run } from "./run.ts";
-import type { Activity } from "./transcript.ts";
 
 /** Stop, a ModelError and a Halt are thrown. These are the other ways in which a loop ends. */
 export type LoopEnd =
@@ -17,7 +13,8 @@ export type LoopEnd =
   | { readonly kind: "out-of-turns" };
 
 const SAME_FAILURES_ALLOWED = 3;
-const COMPACTIONS_PER_TURN = 2;
+
+const sized = (run: Run, { context }: ReplyEntry): Run => ({ ...run, contextTokens: context?.size });
 
 /** Takes up a thread where an interruption left it. Undefined if the model has to be asked, as in any new one. */
 async function resume(run: Run, agent: Agent): Promise<LoopEnd | undefined> {
@@ -31,7 +28,7 @@ async function resume(run: Run, agent: Agent): Promise<LoopEnd | undefined> {
   const tell = (text: string) => transcript.add("briefing", { text: `[Crossfoot] ${text}` }, agent.thread);
   const isNews = news !== undefined && !entriesOf(thread, "briefing").some(({ text }) => text.endsWith(news));
   const own = last?.kind === "reply" && last.run === run.id ? last : undefined;
-  const settled = own ? await resumeCalls(run, agent, callsOf(own)) : [];
+  const settled = own ? await resumeCalls(sized(run, own), agent, callsOf(own)) : [];
   run.signal.throwIfAborted();
   if (settled.some(endedRun)) return { kind: "handed-over" };
   if (isNews) tell(news);
@@ -49,21 +46,14 @@ export async function runLoop(run: Run, agent: Agent, maxTurns: number): Promise
     run.signal.throwIfAborted();
     await run.checkSpending(agent.model, run.signal);
     agent.beforeTurn?.(turnsLeft);
-    const { text, calls, reasoning, usage, estimate, imagesDropped } = await askWithinContext(run, agent);
-    const withheld = (agent.holdsText?.() ?? false) && mayReportResults(agent, text, calls);
-    const fields = {
-      text,
-      withheld,
-      model: agent.model.id,
-      reasoning,
-      usage,
-      estimate,
-      imagesDropped: imagesDropped || undefined,
-    };
-    const reply = run.transcript.add("reply", fields, agent.thread);
+    const { calls, ...fields } = await askModel(run, agent);
+    const withheld = (agent.holdsText?.() ?? false) && mayReportResults(agent, fields.text, calls);
+    const reply = run.transcript.add("reply", { ...fields, withheld }, agent.thread);
+    // Pictures that the endpoint refused would be refused again with each request.
+    if (reply.imagesDropped) detachPictures(run, agent);
     if (calls.length === 0) return { kind: "answered", reply };
     const skipped = agent.mustReport && turnsLeft === 0 ? "Not run: no turns were left." : undefined;
-    const settled = await settleCalls(run, agent, enterCalls(run, agent, reply.id, calls), skipped);
+    const settled = await settleCalls(sized(run, reply), agent, enterCalls(run, agent, reply.id, calls), skipped);
     run.signal.throwIfAborted();
     if (settled.some(endedRun)) return { kind: "handed-over" };
     haltOnRepeats(failures, settled);
@@ -88,47 +78,5 @@ function haltOnRepeats(failures: Map<string, number>, settled: readonly SettledC
     failures.set(key, count);
     if (count >= SAME_FAILURES_ALLOWED)
       throw new Halt(`The model repeated the same failing ${entry.call.name} call ${count} times. ${outcome.text}`);
-  }
-}
-
-async function askWithinContext(run: Run, agent: Agent): Promise<Reply> {
-  await compactIfFull(run, agent);
-  for (let compactions = 0; ; compactions++) {
-    try {
-      return await ask(run, agent);
-    } catch (error) {
-      if (!(error instanceof ModelError)) throw error;
-      enterBill(run, agent, error);
-      if (error.failure !== "overflow" || compactions === COMPACTIONS_PER_TURN) throw error;
-      if (!(await compact(run, agent, { keepRecent: compactions === 0, overflowed: true }))) throw error;
-    }
-  }
-}
-
-async function ask({ transcript, signal }: Run, agent: Agent): Promise<Reply> {
-  const { thread, model, system, tools } = agent;
-  const holding = agent.holdsText?.() ?? false;
-  let open = true;
-  const show = (draft: string, retry?: Activity["retry"]) =>
-    open && transcript.setActivity(thread, { doing: "answering", draft, retry });
-  show("");
-  try {
-    const reply = model.ask({
-      system,
-      messages: messagesOf(transcript.thread(thread)),
-      tools: tools.map(specOf),
-      signal,
-      onText: (text) => show(holding ? "" : text),
-      onRetry: (retry) => show("", { ...retry, since: Date.now() }),
-    });
-    return await raceSignal(reply, signal);
-  } catch (error) {
-    const text = transcript.activity.get()[thread]?.draft;
-    if (signal.aborted && text)
-      transcript.add("reply", { text, withheld: false, partial: true, model: model.id }, thread);
-    throw error;
-  } finally {
-    open = false;
-    transcript.setActivity(thread, undefined);
   }
 }

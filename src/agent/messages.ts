@@ -1,39 +1,32 @@
 import { groupBy, splitWhere } from "../base/lists.ts";
 import { formatArea } from "../formula/address.ts";
-import type { Image, Message } from "../model/model.ts";
+import type { Content, Image, Message } from "../model/model.ts";
 import type { Picture } from "../workbook/workbook.ts";
 import type { Attachment } from "./attachment.ts";
-import { type CallEntry, type Entry, entriesOf, type UserEntry } from "./entries.ts";
-
-/** Screenshots older than this many leave the context, but the newest batch always stays whole. */
-const SCREENSHOTS_KEPT = 4;
+import { type BriefingEntry, type CallEntry, type Entry, entriesOf, type UserEntry } from "./entries.ts";
 
 export const INTERRUPTED_CALL = "Stopped before it finished. Check the workbook before assuming anything about it.";
 
-function picturesOf(entry: Entry): readonly Picture[] {
+export function picturesOf(entry: Entry): readonly Picture[] {
   if (entry.kind === "briefing") return entry.pictures ?? [];
   return entry.kind === "call" ? (entry.outcome?.pictures ?? []) : [];
 }
 
-/** The entries whose screenshots are still worth their tokens. A new request from the user outdates them all. */
-function withRecentPictures(entries: readonly Entry[]): Set<Entry> {
-  const recent = new Set<Entry>();
-  let count = 0;
-  let pastNewestBatch = false;
-  for (const entry of entries.toReversed()) {
-    count += picturesOf(entry).length;
-    if (entry.run !== entries.at(-1)?.run || (pastNewestBatch && count > SCREENSHOTS_KEPT)) break;
-    recent.add(entry);
-    pastNewestBatch ||= entry.kind === "reply" && count > 0;
-  }
-  return recent;
-}
+/** A briefing or a result as the model gets it. */
+export const textSentOf = (entry: BriefingEntry | CallEntry): string =>
+  entry.shortened ?? (entry.kind === "briefing" ? entry.text : (entry.outcome?.text ?? INTERRUPTED_CALL));
 
-function illustrated(text: string, pictures: readonly Picture[], keep: boolean): { text: string; images?: Image[] } {
+/** The index of the last reply that the model gave. All after it is news to the model. */
+export const lastAnswered = (entries: readonly Entry[]): number =>
+  entries.findLastIndex((entry) => entry.kind === "reply" && !entry.failed && !entry.partial);
+
+function illustrated(entry: BriefingEntry | CallEntry, lastReply: string | undefined): Content {
+  const [text, pictures] = [textSentOf(entry), picturesOf(entry)];
   if (pictures.length === 0) return { text };
-  if (keep) return { text, images: pictures.map(({ png }) => ({ mediaType: "image/png", base64: png })) };
+  if (!entry.detached) return { text, images: pictures.map(({ png }) => ({ mediaType: "image/png", base64: png })) };
   return {
     text: `${text}\n[No longer attached: screenshot of ${pictures.map(({ area }) => formatArea(area)).join(", ")}]`,
+    ...(lastReply !== undefined && entry.attachedUntil === lastReply && { edited: true }),
   };
 }
 
@@ -75,6 +68,7 @@ function joinUserMessages(messages: readonly Message[]): Message[] {
       joined[joined.length - 1] = {
         role: "user",
         text: `${previous.text}\n\n${message.text}`,
+        ...((previous.edited || message.edited) && { edited: true }),
         ...(images.length > 0 && { images }),
       };
     }
@@ -101,18 +95,18 @@ function notesFirst(entries: readonly Entry[]): Entry[] {
 }
 
 export function toMessages(entries: readonly Entry[]): Message[] {
-  const recent = withRecentPictures(entries);
+  const lastReply = entries[lastAnswered(entries)]?.id;
   const calls = groupBy(entriesOf(entries, "call"), ({ reply }) => reply);
   const result = (entry: CallEntry): Message => ({
     role: "tool",
     callId: entry.call.id,
-    ...illustrated(entry.outcome?.text ?? INTERRUPTED_CALL, picturesOf(entry), recent.has(entry)),
+    ...illustrated(entry, lastReply),
   });
   const messagesFor = (entry: Entry): Message[] => {
     switch (entry.kind) {
       case "briefing":
-        if (entry.attachments?.length) return [userMessage(entry)];
-        return [{ role: "user", ...illustrated(entry.text, picturesOf(entry), recent.has(entry)) }];
+        if (entry.attachments?.length) return [userMessage({ ...entry, text: textSentOf(entry) })];
+        return [{ role: "user", ...illustrated(entry, lastReply) }];
       case "user":
         return [userMessage(entry)];
       case "reply": {

@@ -30,6 +30,8 @@ export interface Run extends Session {
   readonly signal: AbortSignal;
   /** For a resumed run: what has become of the workbook since it was interrupted, if anything. */
   readonly news?: string;
+  /** While a model's calls are settled: the size of its context, if known. */
+  readonly contextTokens?: number;
   /** Ends the run as Stop does, but for this cause. */
   interrupt(cause: unknown): void;
   /** Called before each model request, a sub-agent's too. Rejects with a Pause once a cap is reached, or cannot count. */

@@ -42,6 +42,8 @@ export interface ToolContext {
   /** The tables attached to the conversation, oldest first. */
   readonly attachments: readonly Attachment[];
   readonly signal: AbortSignal;
+  /** Of the model that called, if known. A small one gets smaller pages. */
+  readonly contextTokens?: number;
   /** For a proposing tool, whose `workbook` includes the earlier edits of its card: those edits, and the workbook without them. */
   readonly card?: { readonly workbook: WorkbookReader; readonly edits: readonly Edit[] };
 }

@@ -2,7 +2,7 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
 import { messageOf } from "../base/wording.ts";
-import { EFFORTS, type Price } from "../model/choice.ts";
+import { EFFORTS, PROVIDER_IDS, type Price } from "../model/choice.ts";
 import { report, UsageError } from "./terminal.ts";
 
 function numberFrom(least: number, most: number, whole: boolean) {
@@ -40,10 +40,20 @@ const withCaps = (command: Command): Command =>
 
 const withModelOptions = (command: Command): Command =>
   command
-    .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL); the key is OPENAI_API_KEY")
+    .option("--base-url <url>", "the model's endpoint (default: OPENAI_BASE_URL); the key is OPENAI_API_KEY")
+    .addOption(
+      new Option("--provider <id>", "whose API it speaks, if its address does not say")
+        .choices(PROVIDER_IDS)
+        .env("CROSSFOOT_PROVIDER"),
+    )
     .option("--model <id>", "the model (default: CROSSFOOT_MODEL)")
     .option("--subagent-model <id>", "the model for sub-agents and the Reviewer (default: inherit)")
     .addOption(new Option("--effort <level>", "reasoning effort").choices(EFFORTS))
+    .option(
+      "--context <tokens>",
+      "the size of the context (default: as the endpoint says)",
+      numberFrom(1024, 1e8, true),
+    )
     .option("--price <in,out[,cached]>", "the model's price, in US dollars per million tokens", priceFrom)
     .option("--subagent-price <in,out[,cached]>", "the same for --subagent-model", priceFrom);
 

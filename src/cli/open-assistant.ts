@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.ts";
 import type { Caps } from "../agent/cost.ts";
+import type { Chat } from "../assistant/assistant.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
 import type { AgentFile } from "../assistant/library/agent-file.ts";
 import type { Settings } from "../assistant/settings.ts";
@@ -15,11 +16,15 @@ import { PROVIDERS, providerFor } from "../model/providers.ts";
 import { report, UsageError } from "./terminal.ts";
 import { openWith } from "./workbook-file.ts";
 
+const LONG_WAIT_MS = 5000;
+
 export interface ModelOptions extends Caps {
   readonly baseUrl?: string;
   readonly model?: string;
   readonly subagentModel?: string;
   readonly effort?: ModelChoice["effort"];
+  readonly provider?: ModelChoice["provider"];
+  readonly context?: number;
   readonly price?: Price;
   readonly subagentPrice?: Price;
 }
@@ -38,14 +43,20 @@ export function chosenModels(options: ModelOptions): (Partial<Settings> & { mode
       "Warning: OPENAI_API_KEY belongs to the host in OPENAI_BASE_URL, so it is not sent to --base-url. To send it, change or unset OPENAI_BASE_URL.",
       "yellow",
     );
-  const model = { provider: providerFor(baseUrl), baseUrl, apiKey, model: id, effort: options.effort };
+  const model = {
+    provider: providerFor(baseUrl, options.provider),
+    baseUrl,
+    apiKey,
+    model: id,
+    effort: options.effort,
+  };
   const inherits = !options.subagentModel || options.subagentModel === "inherit";
   const subagentModel = inherits ? undefined : { ...model, model: options.subagentModel };
-  const { price, subagentPrice, spendingCap, tokenCap } = options;
+  const { price, subagentPrice, context: contextTokens, spendingCap, tokenCap } = options;
   if (subagentPrice && !subagentModel) throw new UsageError("--subagent-price needs --subagent-model.");
   const stated = {
-    ...(subagentModel && { [modelKey(subagentModel)]: { price: subagentPrice } }),
-    [modelKey(model)]: { price },
+    ...(subagentModel && { [modelKey(subagentModel)]: { price: subagentPrice, contextTokens } }),
+    [modelKey(model)]: { price, contextTokens },
   };
   return { model, subagentModel, stated, spendingCap, tokenCap };
 }
@@ -92,6 +103,18 @@ export async function openAssistantOn(
     .flatMap(({ name, state, warnings }) => warnings.map((text) => (state === "skipped" ? text : `${name}: ${text}`)));
   for (const warning of [...workbook.notes, ...agentWarnings]) report(`Warning: ${warning}`, "yellow");
   return { assistant, workbook };
+}
+
+export function reportRetries({ activity }: Chat): void {
+  const seen = new WeakSet<object>();
+  activity.listen(() => {
+    for (const { retry } of Object.values(activity.get())) {
+      if (!retry || seen.has(retry)) continue;
+      seen.add(retry);
+      const when = retry.waitMs > 0 ? `in ${Math.ceil(retry.waitMs / 1000)} s` : "now";
+      report(`${retry.reason}. Trying again ${when}.${retry.waitMs > LONG_WAIT_MS ? " Ctrl+C stops." : ""}`, "yellow");
+    }
+  });
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;

@@ -7,7 +7,7 @@ import { describeFinders } from "../checks/review/describe.ts";
 import type { ReviewFinding } from "../checks/review/prover.ts";
 import { printFinding, printLine, withoutEdits } from "./audit.ts";
 import { costFields } from "./events.ts";
-import { type ModelOptions, openAssistantOn, requireModels } from "./open-assistant.ts";
+import { type ModelOptions, openAssistantOn, reportRetries, requireModels } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
 import { requireWritable, writeFile } from "./workbook-file.ts";
 
@@ -49,6 +49,7 @@ export async function reviewFile(file: string, options: ReviewOptions): Promise<
     if (now.stage === "proving") report("Trying each fix on a copy", "dim");
     if (now.stage === "failed") report(now.reason, "red");
   });
+  reportRetries(chat);
   await review.prepare();
   process.once("SIGINT", review.stop);
   review.start();

@@ -1,4 +1,4 @@
-import { costOf, describeCost } from "../agent/cost.ts";
+import { contextUseOf, costOf, describeContextUse, describeCost } from "../agent/cost.ts";
 import { type Entry, entriesOf, MAIN_THREAD, type VerdictKind } from "../agent/entries.ts";
 import type { Chat } from "../assistant/assistant.ts";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
@@ -9,6 +9,7 @@ import {
   type ModelOptions,
   openAssistantOn,
   readAttachments,
+  reportRetries,
   requireModels,
   stoppingOnSignals,
 } from "./open-assistant.ts";
@@ -47,20 +48,6 @@ function progressLine(entry: Entry): string | undefined {
   if (entry.kind === "notice") return entry.tone === "info" && !entry.resume ? undefined : entry.text;
   const line = progressOf(entry);
   return line && (entry.thread === MAIN_THREAD ? line : `  ${line}`);
-}
-
-function reportRetries({ activity }: Chat): void {
-  const seen = new WeakSet<object>();
-  activity.listen(() => {
-    for (const { retry } of Object.values(activity.get())) {
-      if (!retry || seen.has(retry)) continue;
-      seen.add(retry);
-      report(
-        `${retry.reason}. Trying again ${retry.waitMs > 0 ? `in ${Math.ceil(retry.waitMs / 1000)} s` : "now"}.`,
-        "yellow",
-      );
-    }
-  });
 }
 
 function exitStatus(entries: readonly Entry[], verdict: VerdictKind | null): number {
@@ -102,9 +89,12 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
         ? await destination.save(() => workbook.save(), { isDoubtful: isChanged && !endedWell })
         : NOT_SAVED;
     const status = endedWell && !failed ? 0 : 1;
+    const use = contextUseOf(entries);
+    const context = use ? { used: use.used, size: use.size ?? null } : null;
     if (options.json)
-      print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries), saved, original }));
+      print(JSON.stringify({ type: "end", status, verdict, cost: costFields(entries), context, saved, original }));
     else for (const text of entries.flatMap((entry) => resultOf(entry, entries) || [])) print(text);
+    if (use) report(`Context: ${describeContextUse(use)}.`);
     report(`Cost: ${describeCost(costOf(entries))}.`);
     return status;
   });

@@ -1,53 +1,71 @@
-import { memoize } from "es-toolkit";
+import { isUndefined, memoize, omitBy } from "es-toolkit";
 import type { JsonObject } from "../base/json.ts";
+import { ACCESS } from "./access.ts";
 import { explain } from "./advice.ts";
 import type { Endpoint, ModelChoice, ProviderId } from "./choice.ts";
-import { ACCESS } from "./dialect.ts";
 import { listRoute } from "./endpoint.ts";
 import { Fault } from "./fault.ts";
-import { amountAt, at, objectsAt, textAt } from "./json.ts";
+import { amountAt, flagAt, includesAt, objectsAt, textAt } from "./json.ts";
+import { type Ask, DETAILS, recognise } from "./local-servers.ts";
 import type { ModelFacts } from "./model.ts";
-import { exchange } from "./transport.ts";
+import { fetchJson } from "./transport.ts";
 
 const LIST_MS = 15_000;
 
-const hasNoList = (error: unknown) => error instanceof Fault && ["not-an-api", "unknown-model"].includes(error.kind);
+const isAbsent = (error: unknown) => error instanceof Fault && ["not-an-api", "unknown-model"].includes(error.kind);
 
 /** The models that an endpoint offers, by id. Empty if it has no list. Rejects with a ModelError. */
 export async function listModels(endpoint: Endpoint, signal = new AbortController().signal): Promise<ModelFacts[]> {
   try {
-    const models = await fetchModels(endpoint, signal);
-    const detailed = await Promise.all(models.map(detailsFrom(endpoint, signal)));
+    const models = modelsIn(await fetchList(endpoint, signal), endpoint);
+    const ask = asker(endpoint, signal);
+    const detailed = await Promise.all(models.map((facts) => withDetails(facts, endpoint.provider, ask)));
     signal.throwIfAborted();
     return detailed.sort((first, second) => first.id.localeCompare(second.id));
   } catch (error) {
-    if (hasNoList(error)) return [];
+    if (isAbsent(error)) return [];
     throw explain(error, endpoint);
   }
 }
 
-/** Whatever the endpoint will say of one model. Never fails, but says when it is worth asking again. */
+/** Whatever the endpoint will say of one model, and of itself. Never fails, but says when it is worth asking again. */
 export async function factsOf(
   choice: ModelChoice,
   signal: AbortSignal,
-): Promise<{ facts: ModelFacts; isComplete: boolean }> {
-  const models = await fetchModels(choice, signal).catch((error) => (hasNoList(error) ? [] : undefined));
-  const facts = await detailsFrom(
-    choice,
-    signal,
-  )(models?.find(({ id }) => id === choice.model) ?? { id: choice.model });
-  return { facts, isComplete: models !== undefined && !signal.aborted };
+): Promise<{ provider: ProviderId; facts: ModelFacts; isComplete: boolean }> {
+  let isComplete = true;
+  const onError = (error: unknown) => {
+    isComplete &&= isAbsent(error);
+  };
+  const entries = (await fetchList(choice, signal).catch(onError)) ?? [];
+  const provider = choice.provider === "custom" ? await recognise(entries, asker(choice, signal)) : choice.provider;
+  const listed = modelsIn(entries, choice).find(({ id }) => id === choice.model) ?? { id: choice.model };
+  const facts = await withDetails(listed, provider, asker(choice, signal, onError));
+  return { provider, facts, isComplete: isComplete && !signal.aborted };
 }
 
-async function fetchJson(endpoint: Endpoint, route: string, signal: AbortSignal, body?: JsonObject): Promise<unknown> {
-  for await (const whole of exchange({ endpoint, route, body, signal }, LIST_MS)) return whole;
-  return undefined;
+/** A route that takes no body describes every model at once, and is asked once. */
+function asker(endpoint: Endpoint, signal: AbortSignal, onError = (_: unknown) => {}): Ask {
+  const ask = memoize(
+    ([route, body]: Parameters<Ask>) => fetchJson({ endpoint, route, signal, idleMs: LIST_MS }, body).catch(onError),
+    { getCacheKey: JSON.stringify },
+  );
+  return (...given) => ask(given);
 }
 
-async function fetchModels(endpoint: Endpoint, signal: AbortSignal): Promise<ModelFacts[]> {
-  const list = await fetchJson(endpoint, listRoute(endpoint), signal);
-  const prefix = ACCESS[endpoint.provider]?.idPrefix ?? "";
-  return objectsAt(Array.isArray(list) ? { data: list } : list, "data")
+async function withDetails(facts: ModelFacts, provider: ProviderId, ask: Ask): Promise<ModelFacts> {
+  return { ...facts, ...omitBy((await DETAILS[provider]?.(facts.id, ask)) ?? {}, isUndefined) };
+}
+
+async function fetchList(endpoint: Endpoint, signal: AbortSignal): Promise<JsonObject[]> {
+  const route = listRoute(endpoint);
+  const list = route === null ? [] : await fetchJson({ endpoint, route, signal, idleMs: LIST_MS });
+  return objectsAt(Array.isArray(list) ? { data: list } : list, "data");
+}
+
+function modelsIn(entries: readonly JsonObject[], { provider }: Endpoint): ModelFacts[] {
+  const prefix = ACCESS[provider].idPrefix ?? "";
+  return entries
     .map(readEntry)
     .filter(({ id }) => id)
     .map((facts) => (facts.id.startsWith(prefix) ? { ...facts, id: facts.id.slice(prefix.length) } : facts));
@@ -62,87 +80,10 @@ function readEntry(entry: JsonObject): ModelFacts {
   return {
     id: textAt(entry, "id"),
     vision:
-      includes(at(entry, "architecture.input_modalities"), "image") ??
-      flag(entry, "capabilities.image_input.supported"),
+      includesAt(entry, "architecture.input_modalities", "image") ??
+      flagAt(entry, "capabilities.image_input.supported"),
     contextTokens: amountAt(entry, "context_length", "max_input_tokens", "max_model_len") || undefined,
     maxOutputTokens: amountAt(entry, "top_provider.max_completion_tokens", "max_tokens") || undefined,
     price: input === undefined || output === undefined ? undefined : { input, output, cachedInput },
   };
-}
-
-/** A local server's own route, beside /v1, which says more than its list does. */
-interface Details {
-  readonly provider: ProviderId;
-  readonly route: string;
-  readonly body?: (id: string) => JsonObject;
-  readonly read: (answer: unknown, id: string) => Pick<ModelFacts, "vision" | "contextTokens">;
-}
-
-/** A later route outranks an earlier one. */
-const DETAILS: readonly Details[] = [
-  {
-    provider: "ollama",
-    route: "../api/show",
-    body: (model) => ({ model }),
-    // The context that a model was trained for says nothing of what Ollama allots it.
-    read: (answer) => ({
-      vision: includes(at(answer, "capabilities"), "vision"),
-      contextTokens: Number(/^num_ctx\s+(\d+)/m.exec(textAt(answer, "parameters"))?.[1]) || undefined,
-    }),
-  },
-  {
-    provider: "ollama",
-    route: "../api/ps",
-    read(answer, id) {
-      const loaded = objectsAt(answer, "models").find(({ name }) => name === id || name === `${id}:latest`);
-      return { contextTokens: amountAt(loaded, "context_length") || undefined };
-    },
-  },
-  {
-    provider: "lmstudio",
-    route: "../api/v1/models",
-    read(answer, id) {
-      const model = objectsAt(answer, "models").find(({ key }) => key === id);
-      const [loaded] = objectsAt(model, "loaded_instances");
-      return {
-        vision: flag(model, "capabilities.vision"),
-        contextTokens: amountAt(loaded, "config.context_length") ?? amountAt(model, "max_context_length"),
-      };
-    },
-  },
-  {
-    provider: "llamacpp",
-    route: "../props",
-    read: (answer) => ({
-      vision: flag(answer, "modalities.vision"),
-      contextTokens: amountAt(answer, "default_generation_settings.n_ctx") || undefined,
-    }),
-  },
-];
-
-function detailsFrom(endpoint: Endpoint, signal: AbortSignal): (facts: ModelFacts) => Promise<ModelFacts> {
-  // A route that takes no body describes every model at once, and is asked once.
-  const ask = memoize(
-    ({ route, body }: { route: string; body?: JsonObject }) =>
-      fetchJson(endpoint, route, signal, body).catch(() => undefined),
-    { getCacheKey: JSON.stringify },
-  );
-  return async (listedFacts) => {
-    let { id, vision, contextTokens } = listedFacts;
-    for (const { route, body, read } of DETAILS.filter(({ provider }) => provider === endpoint.provider)) {
-      const found = read(await ask({ route, body: body?.(id) }), id);
-      vision = found.vision ?? vision;
-      contextTokens = found.contextTokens ?? contextTokens;
-    }
-    return { ...listedFacts, vision, contextTokens };
-  };
-}
-
-function includes(list: unknown, item: string): boolean | undefined {
-  return Array.isArray(list) ? list.includes(item) : undefined;
-}
-
-function flag(value: unknown, path: string): boolean | undefined {
-  const found = at(value, path);
-  return typeof found === "boolean" ? found : undefined;
 }

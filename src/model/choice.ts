@@ -39,7 +39,10 @@ const priceSchema = z.object({ input: dollars, output: dollars, cachedInput: dol
 export type Price = z.infer<typeof priceSchema>;
 
 /** What the user says of a model, since few endpoints do. */
-export const statedFactsSchema = z.object({ price: priceSchema.optional() });
+export const statedFactsSchema = z.object({
+  price: priceSchema.optional(),
+  contextTokens: z.number().int().positive().optional(),
+});
 export type StatedFacts = z.infer<typeof statedFactsSchema>;
 
 /** Names one model at one address. The same id elsewhere may be another model, at another price. */

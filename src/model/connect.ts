@@ -1,55 +1,81 @@
+import { attemptAsync } from "es-toolkit";
 import { raceSignal } from "race-signal";
+import { ACCESS } from "./access.ts";
 import { explain } from "./advice.ts";
 import { type ModelChoice, modelKey, type StatedFacts } from "./choice.ts";
-import { ACCESS, type Dialect } from "./dialect.ts";
+import type { Dialect } from "./dialect.ts";
+import { Fault } from "./fault.ts";
 import { KnownFacts } from "./known-facts.ts";
 import type { Model, ModelFacts, ModelRequest, Reply } from "./model.ts";
+import { checkFits } from "./overflow.ts";
 import { RETRY_POLICY, type RetryPolicy } from "./retry.ts";
-import { RetryingRequest } from "./retrying-request.ts";
+import { isEmpty, RetryingRequest } from "./retrying-request.ts";
 
 /** Makes no request, and loads no SDK, until the model is first used. Keep it: it remembers what the endpoint refused. */
 export function connect(choice: ModelChoice & StatedFacts, overrides: Partial<RetryPolicy> = {}): Model {
-  const access = ACCESS[choice.provider];
-  const policy = { ...RETRY_POLICY, idleMs: access?.idleMs ?? RETRY_POLICY.idleMs, ...overrides };
+  const policy = { ...RETRY_POLICY, ...overrides };
   const learned: Partial<Dialect> = {};
   const known = new KnownFacts(choice);
   let hasAnswered = false;
-  let bills = access?.mayBill ?? false;
+  let bills = ACCESS[choice.provider].mayBill ?? false;
+  /** What an overflow showed the context to be. No request is held back for it, since the user may have raised it. */
+  let limit = Infinity;
 
   async function facts(): Promise<ModelFacts> {
+    const listed = await known.get();
+    const context = Math.min(limit, learned.context ?? listed.contextTokens ?? Infinity);
     return {
-      ...(await known.get()),
-      ...(choice.price && { price: choice.price }),
+      ...listed,
+      ...(context < Infinity && { contextTokens: context }),
       ...(learned.images === false && { vision: false }),
+      ...(learned.mostImages && { maxImages: learned.mostImages }),
     };
   }
 
   async function isPriced(signal: AbortSignal): Promise<boolean> {
-    if (bills || (await raceSignal(facts(), signal)).price) return true;
+    if (bills || (await raceSignal(known.get(), signal)).price) return true;
     await known.complete(signal);
     signal.throwIfAborted();
-    return (await facts()).price !== undefined;
+    return (await known.get()).price !== undefined;
   }
 
-  async function ask(request: ModelRequest): Promise<Reply> {
-    request.signal.throwIfAborted();
-    const retrying = new RetryingRequest(request, choice, await raceSignal(facts(), request.signal), policy);
+  async function answer(retrying: RetryingRequest, signal: AbortSignal): Promise<Reply> {
     // Beside the request, so that a list which never comes holds up no turn.
     const meanwhile = new AbortController();
     void known.complete(meanwhile.signal);
+    const [error, reply] = await attemptAsync<Reply, unknown>(() => retrying.answer(learned));
+    meanwhile.abort();
+    // A local server may have loaded the model for this request, and only then knows its context.
+    if (ACCESS[known.provider].isLocal && known.provider !== "ollama") known.outdate();
+    // LM Studio can answer an overflow with nothing at all.
+    if (reply ? isEmpty(reply) : error instanceof Fault && error.kind === "cut")
+      checkFits(retrying.tokens, learned.context ?? (await raceSignal(known.get(), signal)).contextTokens, 1);
+    if (!reply) throw error;
+    Object.assign(learned, retrying.learned);
+    return reply;
+  }
+
+  async function ask(request: ModelRequest): Promise<Reply> {
+    const { signal, messages } = request;
+    signal.throwIfAborted();
+    const listed = await raceSignal(known.get(), signal);
+    const endpoint = { ...choice, provider: known.provider };
+    const retrying = new RetryingRequest(request, endpoint, listed, policy);
     try {
-      const reply = await retrying.answer(learned);
-      Object.assign(learned, retrying.learned);
+      const reply = await answer(retrying, signal);
       hasAnswered = true;
       bills = reply.usage?.cost !== undefined;
+      if (reply.promptTokens > limit) limit = Infinity;
       return reply;
     } catch (error) {
-      request.signal.throwIfAborted();
+      signal.throwIfAborted();
       // Whatever failed this request probably kept the facts from us too.
       if (!hasAnswered) known.outdate();
-      throw explain(error, choice, retrying.usage);
-    } finally {
-      meanwhile.abort();
+      if (!(error instanceof Fault)) throw error;
+      if (error.kind === "overflow" || error.kind === "over-tier") limit = error.details.limit ?? limit;
+      // With nothing earlier to leave out, a new conversation would be no shorter.
+      const isFirst = error.kind === "overflow" && messages.every(({ role }) => role === "user");
+      throw explain(isFirst ? new Fault("too-small", error.message) : error, endpoint, retrying.usage);
     }
   }
 

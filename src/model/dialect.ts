@@ -1,66 +1,53 @@
 import { type Effort, type ModelChoice, modelKey, type ProviderId } from "./choice.ts";
-import type { ModelFacts } from "./model.ts";
+import type { Api } from "./endpoint.ts";
+import type { ModelFacts, Reasoning } from "./model.ts";
 
-/** How to reach an endpoint, whatever the model. */
-interface Access {
-  readonly headers?: Readonly<Record<string, string>>;
-  /** A header that must carry the key, besides Authorization. */
-  readonly keyHeader?: string;
-  readonly listPath?: string;
-  /** What the list puts before each id. */
-  readonly idPrefix?: string;
-  /** Longer where a model can think, or read its prompt, without sending a byte. */
-  readonly idleMs?: number;
-  /** A reply may say what it cost, even where no price is listed. */
-  readonly mayBill?: true;
-}
-
-/** Node's fetch gives up by itself after five silent minutes. */
-const PATIENT_MS = 290_000;
-
-export const ACCESS: Readonly<Partial<Record<ProviderId, Access>>> = {
-  openrouter: { headers: { "x-openrouter-title": "Crossfoot" }, mayBill: true },
-  openai: { idleMs: PATIENT_MS },
-  azure: { idleMs: PATIENT_MS },
-  anthropic: {
-    headers: { "anthropic-version": "2023-06-01", "anthropic-dangerous-direct-browser-access": "true" },
-    keyHeader: "x-api-key",
-    listPath: "models?limit=1000",
-    idleMs: PATIENT_MS,
-  },
-  gemini: { idPrefix: "models/", idleMs: PATIENT_MS },
-  ollama: { idleMs: PATIENT_MS },
-  lmstudio: { idleMs: PATIENT_MS },
-  custom: { mayBill: true },
-};
-
-/** How to word a request for one model. It starts from the tables below, and adaptations.ts corrects it. */
+/** How to word a request for one model. It starts from the table below, and adaptations.ts corrects it. */
 export interface Dialect {
-  readonly api: "chat" | "responses";
+  readonly api: Api;
+  /** Chat Completions is tried if the endpoint turns out not to have `api`, as a gateway may not. */
+  readonly mayFallBack?: boolean;
+  readonly lacksResponses?: boolean;
   readonly model: string;
   /** Marks the reasoning that this model makes, so that no other is sent it. */
   readonly maker: string;
   readonly effort: Effort | undefined;
-  /** Overrides the effort on Chat Completions, where some models take none together with tools. */
-  readonly chatEffort?: "omitted" | "none";
-  readonly effortField: "reasoning_effort" | "reasoning";
+  /** `budget` is for the Claude models that take a number of thinking tokens, and no effort. */
+  readonly effortField: "reasoning_effort" | "reasoning" | "budget";
   /** Absent sends no cap: a server that adds it to the prompt would refuse requests that fit. */
   readonly capField?: "max_tokens" | "max_completion_tokens";
+  /** The longest reply that the model can give, in tokens. */
   readonly cap: number;
+  /** The context in tokens, if known. Ollama is asked for it. */
+  readonly context?: number;
+  /** What it can be raised to, where the server sets it by request. */
+  readonly mostContext?: number;
   readonly images: boolean;
+  readonly mostImages?: number;
+  /** It has answered a request with an image, so no refusal means that it is blind. */
+  readonly hasSeen?: boolean;
+  /** The request has been sent a second time as it was, after a refusal that gave no cause. */
+  readonly wasRepeated?: boolean;
   readonly asksForUsage: boolean;
   readonly replaysReasoning: boolean;
+  /** Signed for a conversation that has since been edited. */
+  readonly staleReasoning?: ReadonlySet<Reasoning>;
   /** The first call of each assistant message needs a thought signature. */
   readonly needsSignature?: boolean;
   /** Every assistant message needs `reasoning_content`. */
   readonly needsReasoningContent?: boolean;
   /** A user message may not directly follow a tool message. */
   readonly needsTurnAfterTools?: boolean;
+  /** What its prompt cache needs of a request. */
+  readonly caching?: "breakpoints" | "key";
   /** Further fields of the request. */
   readonly extra?: Readonly<Record<string, unknown>>;
 }
 
-const OUTPUT_CAP = 32_000;
+/** Thinking counts against it. */
+const OUTPUT_CAP = 64_000;
+/** The share of the context that is kept free for the reply. */
+export const REPLY_SHARE = 0.25;
 
 interface Rule {
   readonly provider?: ProviderId;
@@ -68,24 +55,24 @@ interface Rule {
   readonly dialect: Partial<Dialect>;
 }
 
-/** Keeps this process's requests with one of OpenRouter's upstreams, whose cache is then warm. */
-const session = { session_id: crypto.getRandomValues(new Uint32Array(3)).join("-") };
+/** The id keeps this process's requests with one of OpenRouter's upstreams, whose cache is then warm. */
+const ROUTING = { session_id: crypto.getRandomValues(new Uint32Array(3)).join("-"), transforms: [] };
+/** Unless told not to, OpenRouter cuts the middle out of a prompt for a model with a context up to this size. */
+const COMPRESSED_UP_TO = 8192;
+const UNCOMPRESSED = { plugins: [{ id: "context-compression", enabled: false }] };
 
 /** Every rule that matches applies, in this order. */
 const RULES: readonly Rule[] = [
-  { provider: "openai", dialect: { api: "responses", capField: "max_completion_tokens" } },
-  { provider: "azure", dialect: { capField: "max_completion_tokens" } },
+  { provider: "openai", dialect: { api: "responses", capField: "max_completion_tokens", caching: "key" } },
+  // Azure charges the cap against the minute's quota as the request arrives, so it gets none.
+  { provider: "azure", dialect: { api: "responses", mayFallBack: true, caching: "key" } },
   // Without a cap, OpenRouter demands credit for the model's longest possible reply.
-  { provider: "openrouter", dialect: { capField: "max_tokens", effortField: "reasoning", extra: session } },
-  {
-    provider: "openrouter",
-    model: /anthropic\/|claude/i,
-    dialect: { extra: { ...session, cache_control: { type: "ephemeral" } } },
-  },
-  { provider: "anthropic", dialect: { capField: "max_tokens" } },
+  { provider: "openrouter", dialect: { capField: "max_tokens", effortField: "reasoning", extra: ROUTING } },
+  { provider: "openrouter", model: /anthropic\/|claude/i, dialect: { caching: "breakpoints" } },
+  { provider: "anthropic", dialect: { api: "anthropic", mayFallBack: true, capField: "max_tokens" } },
   { provider: "gemini", dialect: { needsSignature: true } },
-  { provider: "deepseek", dialect: { needsReasoningContent: true } },
-  { provider: "ollama", dialect: { capField: "max_tokens" } },
+  { provider: "deepseek", dialect: { capField: "max_tokens", needsReasoningContent: true } },
+  { provider: "ollama", dialect: { api: "ollama", mayFallBack: true, capField: "max_tokens" } },
   { model: /(mi[sx]|dev|code|magi|pix|mini)s?tral/i, dialect: { needsTurnAfterTools: true } },
 ];
 
@@ -96,8 +83,9 @@ export function dialectFor(choice: ModelChoice, facts: ModelFacts): Dialect {
     maker: modelKey(choice),
     effort: choice.effort,
     effortField: "reasoning_effort",
-    // The cap counts against the context, so it must leave most of that to the prompt.
-    cap: Math.min(OUTPUT_CAP, facts.maxOutputTokens ?? Infinity, Math.floor((facts.contextTokens ?? Infinity) / 4)),
+    cap: Math.min(OUTPUT_CAP, facts.maxOutputTokens ?? Infinity),
+    context: facts.contextTokens,
+    mostContext: facts.mostContextTokens,
     images: facts.vision ?? true,
     asksForUsage: true,
     replaysReasoning: true,
@@ -105,5 +93,12 @@ export function dialectFor(choice: ModelChoice, facts: ModelFacts): Dialect {
   const matching = RULES.filter(
     ({ provider = choice.provider, model }) => provider === choice.provider && (model?.test(choice.model) ?? true),
   );
-  return Object.assign(plain, ...matching.map((rule) => rule.dialect));
+  const dialect: Dialect = Object.assign(plain, ...matching.map((rule) => rule.dialect));
+  const isCompressed = choice.provider === "openrouter" && (facts.contextTokens ?? Infinity) <= COMPRESSED_UP_TO;
+  return isCompressed ? { ...dialect, extra: { ...dialect.extra, ...UNCOMPRESSED } } : dialect;
+}
+
+/** The cap counts against the context. It is whole while there is ample room, and then the reply's share. */
+export function capWithin({ cap, context = Infinity }: Dialect, promptTokens: number): number {
+  return 2 * promptTokens + cap <= context ? cap : Math.min(cap, Math.floor(context * REPLY_SHARE));
 }

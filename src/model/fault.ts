@@ -1,5 +1,6 @@
 import { UPSTREAM_UNREACHABLE } from "./included.ts";
 import { amountAt, at, textAt } from "./json.ts";
+import { waitAskedFor } from "./retry.ts";
 
 export type FaultKind =
   | "bad-address"
@@ -16,32 +17,47 @@ export type FaultKind =
   | "unknown-model"
   | "no-tools"
   | "rate-limit"
+  | "daily-limit"
+  | "memory"
+  | "bad-call"
   | "server"
   | "cut"
   | "stalled"
   | "length"
   | "overflow"
+  | "too-small"
+  | "over-tier"
   | "filtered"
   | "refused";
+
+interface Details {
+  readonly retryAfterMs?: number;
+  readonly code?: string;
+  /** For an overflow: how many tokens the endpoint turned out to take. */
+  readonly limit?: number;
+}
 
 /** One attempt's failure. Its message is the endpoint's own words, which may hold the key: advice.ts makes it fit to show. */
 export class Fault extends Error {
   constructor(
     readonly kind: FaultKind,
     said = "",
-    readonly retryAfterMs?: number,
+    readonly details: Details = {},
   ) {
     super(said);
   }
 }
 
 const OVERFLOW =
-  /context_length_exceeded|exceeds the context window|maximum context length|prompt is too long|input token count|available context size|greater than the context length|exceed context limit|request too large/i;
+  /context_length_exceeded|exceeds the context window|maximum context length|prompt is too long|input token count|available context size|greater than the context length|exceed context limit|request too large|request_too_large|context size has been exceeded|context length of only|(longer than|exceeds) the context length/i;
+const LIMIT = /(?:context (?:length|size|window)[ (]+(?:is |of |only )*|\bLimit )(\d{3,})|(\d{3,}) maximum/;
 
 /** The first match decides. Words come before bare statuses, since providers use one status for several causes. */
 const SIGNS: readonly { kind: FaultKind; status?: RegExp; words?: RegExp }[] = [
   { kind: "relay", words: new RegExp(UPSTREAM_UNREACHABLE) },
   { kind: "redirect", status: /^3/ },
+  // OpenRouter holds credit back for the requests that have yet to be settled.
+  { kind: "rate-limit", status: /402/, words: /in_flight_budget/ },
   { kind: "credit", status: /402/ },
   {
     kind: "credit",
@@ -50,11 +66,15 @@ const SIGNS: readonly { kind: FaultKind; status?: RegExp; words?: RegExp }[] = [
   },
   { kind: "key", status: /401/ },
   { kind: "key", words: /invalid_api_key|api[ _]key[ _](not valid|invalid|expired)|valid api key/i },
+  { kind: "over-tier", words: /request too large.*(TPM|per min)/i },
   { kind: "overflow", words: /request too large/i },
+  { kind: "daily-limit", status: /429/, words: /PerDay|models-per-day/ },
   { kind: "rate-limit", status: /429/ },
   { kind: "overflow", words: OVERFLOW },
   { kind: "overflow", status: /413/ },
   { kind: "rate-limit", words: /rate_limit/i },
+  { kind: "memory", words: /requires more system memory|out of memory|unable to allocate/i },
+  { kind: "bad-call", words: /(error parsing|failed to parse) tool call|XML syntax error/i },
   { kind: "filtered", words: /content_filter|content_policy|moderation/i },
   { kind: "no-tools", words: /enable-auto-tool-choice|not support tools|support tool use|--jinja/i },
   // llama.cpp refuses an image with a 500, and OpenRouter with a 404.
@@ -82,7 +102,12 @@ export function faultFrom(body: unknown, status?: number, headers?: Headers): Fa
   const evidence = JSON.stringify(error) ?? "";
   const sign = SIGNS.find(({ status, words }) => (status?.test(code) ?? true) && (words?.test(evidence) ?? true));
   const said = [code, wordsOf(error)].filter(Boolean).join(" ");
-  return new Fault(sign?.kind ?? "server", said, headers && retryAfter(headers));
+  const [, after, before] = LIMIT.exec(said) ?? [];
+  return new Fault(sign?.kind ?? "server", said, {
+    retryAfterMs: waitAskedFor(evidence, headers),
+    code: textAt(error, "code"),
+    limit: Number(after ?? before) || undefined,
+  });
 }
 
 function wordsOf(error: unknown): string {
@@ -91,14 +116,4 @@ function wordsOf(error: unknown): string {
   const parameter = textAt(error, "param");
   // OpenRouter's own message is often just "Provider returned error", with the cause in `raw`.
   return [message, parameter && `(${parameter})`, textAt(error, "metadata.raw")].filter(Boolean).join(" ");
-}
-
-function retryAfter(headers: Headers): number | undefined {
-  const secondsOrDate = headers.get("retry-after") || "none";
-  const wait = [
-    Number(headers.get("retry-after-ms") || "none"),
-    Number(secondsOrDate) * 1000,
-    Date.parse(secondsOrDate) - Date.now(),
-  ].find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, wait);
 }

@@ -4,20 +4,30 @@ import type { Image, Message, ToolCall } from "./model.ts";
 
 export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
-const NO_IMAGE = "[An image was left out here, because this model does not take images.]";
+const NO_IMAGE = "[An image was left out here, because the endpoint would not take it.]";
 
 export function imagesOf(message: Message): readonly Image[] {
   return message.role === "assistant" ? [] : (message.images ?? []);
 }
 
-/** The conversation without what this model would refuse or misread, in either API. */
+export const countImages = (messages: readonly Message[]): number => messages.flatMap(imagesOf).length;
+
+/** What has come since the model last spoke. */
+export const unreadOf = (messages: readonly Message[]): readonly Message[] =>
+  messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+
+/** The conversation without what this model would refuse or misread, in any API. The oldest images go first. */
 export function historyFor(messages: readonly Message[], dialect: Dialect): Message[] {
+  let excess = countImages(messages) - (dialect.images ? (dialect.mostImages ?? Infinity) : 0);
   const kept = messages.flatMap((message): Message[] => {
     if (message.role === "assistant") {
       return message.text.trim() || message.calls.length ? [assistantFor(message, dialect)] : [];
     }
-    if (dialect.images || !message.images?.length) return [{ ...message, text: message.text || "(empty)" }];
-    return [{ ...message, text: `${message.text}\n${NO_IMAGE}`, images: [] }];
+    const { text, images = [] } = message;
+    if (excess <= 0 || images.length === 0) return [{ ...message, text: text.trim() ? text : "(empty)" }];
+    const taken = images.slice(excess);
+    excess -= images.length;
+    return [{ ...message, text: `${text}\n${NO_IMAGE}`, images: taken }];
   });
   // llama.cpp and Claude would carry on writing a trailing assistant message instead of answering it.
   return kept.flatMap((message, index): Message[] => {
@@ -27,8 +37,30 @@ export function historyFor(messages: readonly Message[], dialect: Dialect): Mess
 }
 
 function assistantFor(message: AssistantMessage, dialect: Dialect): AssistantMessage {
-  const isOwn = dialect.replaysReasoning && message.reasoning?.madeBy === dialect.maker;
-  return { ...message, calls: message.calls.map(replayable), reasoning: isOwn ? message.reasoning : undefined };
+  const { reasoning } = message;
+  const isTaken =
+    dialect.replaysReasoning && reasoning?.madeBy === dialect.maker && !dialect.staleReasoning?.has(reasoning);
+  return { ...message, calls: message.calls.map(replayable), reasoning: isTaken ? reasoning : undefined };
+}
+
+/** For the APIs in which only a user message may hold images. That must wait until every call has its result. */
+export function withImagesAfterResults(messages: readonly Message[], dialect: Dialect): Message[] {
+  const written: Message[] = [];
+  const add = (message: Message) => {
+    if (dialect.needsTurnAfterTools && message.role === "user" && written.at(-1)?.role === "tool")
+      written.push({ role: "assistant", text: "I have the results.", calls: [] });
+    written.push(message);
+  };
+  let waiting: Extract<Message, { role: "tool" }>[] = [];
+  for (const [index, message] of messages.entries()) {
+    add(message);
+    if (message.role === "tool" && message.images?.length) waiting.push(message);
+    if (waiting.length === 0 || messages[index + 1]?.role === "tool") continue;
+    const text = `From the result of tool call ${waiting.map(({ callId }) => callId).join(", then ")}:`;
+    add({ role: "user", text, images: waiting.flatMap(imagesOf) });
+    waiting = [];
+  }
+  return written;
 }
 
 /** Servers that parse past calls fail the whole request over one that is not a JSON object. */

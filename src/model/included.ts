@@ -3,6 +3,8 @@ import { type ModelChoice, modelChoiceSchema } from "./choice.ts";
 /** Where Crossfoot's own server describes the included model, and the base URL under which it relays it. */
 export const INCLUDED_MODEL_PATH = "/included/model";
 export const RELAY_PATH = "/included/v1";
+/** A local server's own routes are relayed beside its /v1. */
+export const INCLUDED_FOLDER = "/included/";
 
 /** The error code with which the relay says that it could not get an answer from its upstream. */
 export const UPSTREAM_UNREACHABLE = "upstream_unreachable";

@@ -18,6 +18,17 @@ export function amountAt(value: unknown, ...paths: string[]): number | undefined
     .find((amount) => Number.isFinite(amount) && amount >= 0);
 }
 
+export function flagAt(value: unknown, path: string): boolean | undefined {
+  const found = at(value, path);
+  return typeof found === "boolean" ? found : undefined;
+}
+
+/** Undefined where there is no list. */
+export function includesAt(value: unknown, path: string, item: string): boolean | undefined {
+  const found = at(value, path);
+  return Array.isArray(found) ? found.includes(item) : undefined;
+}
+
 export function objectsAt(value: unknown, path: string): JsonObject[] {
   const found = at(value, path);
   return Array.isArray(found) ? found.filter(isObject) : [];

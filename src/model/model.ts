@@ -1,5 +1,8 @@
 import type { Price } from "./choice.ts";
 
+/** The fewest tokens of context in which a run works. */
+export const LEAST_CONTEXT = 16_000;
+
 export interface ToolCall {
   readonly id: string;
   readonly name: string;
@@ -20,16 +23,23 @@ export interface Image {
 
 export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;
 
+export interface Content {
+  readonly text: string;
+  readonly images?: readonly Image[];
+  /** It was different in the request before, so no cache holds anything from here on. */
+  readonly edited?: true;
+}
+
 /** A conversation in no provider's dialect. Every call is followed by its tool message. */
 export type Message =
-  | { readonly role: "user"; readonly text: string; readonly images?: readonly Image[] }
+  | ({ readonly role: "user" } & Content)
   | {
       readonly role: "assistant";
       readonly text: string;
       readonly calls: readonly ToolCall[];
       readonly reasoning?: Reasoning;
     }
-  | { readonly role: "tool"; readonly callId: string; readonly text: string; readonly images?: readonly Image[] };
+  | ({ readonly role: "tool"; readonly callId: string } & Content);
 
 export interface ToolSpec {
   readonly name: string;
@@ -42,6 +52,8 @@ export interface Usage {
   /** Cached tokens included. */
   readonly inputTokens: number;
   readonly cachedTokens: number;
+  /** Those that were written to a cache which charges for that. */
+  readonly cacheWriteTokens?: number;
   readonly outputTokens: number;
   /** US dollars. Absent when the price is unknown. */
   readonly cost?: number;
@@ -72,8 +84,12 @@ export interface Reply {
   readonly usage?: Usage;
   /** Our own count, in place of a usage that is absent. */
   readonly estimate?: Usage;
-  /** The request had images, and this model was sent the text alone. */
+  /** How much of the context the request took: the endpoint's count, or failing that ours. */
+  readonly promptTokens: number;
+  /** The request had images that the model has not seen, and was not sent. */
   readonly imagesDropped: boolean;
+  /** For the user: what had to be given up, from now on, to get an answer. */
+  readonly warnings?: readonly string[];
 }
 
 /** What an endpoint says of a model. Each fact is absent where it says nothing. */
@@ -81,7 +97,11 @@ export interface ModelFacts {
   readonly id: string;
   readonly vision?: boolean;
   readonly contextTokens?: number;
+  /** What the context can be raised to, where the server sets it by request. */
+  readonly mostContextTokens?: number;
   readonly maxOutputTokens?: number;
+  /** In one request. */
+  readonly maxImages?: number;
   readonly price?: Price;
 }
 
@@ -89,7 +109,7 @@ export interface Model {
   readonly id: string;
   /** Its `modelKey`. */
   readonly key: string;
-  /** Never fails. `vision` turns false once the model has refused an image. */
+  /** Never fails. It includes what refusals have shown: no vision, a limit on images, a smaller context. */
   facts(): Promise<ModelFacts>;
   /** False if the next request's cost would be unknown. It first asks again for a list that did not come. */
   isPriced(signal: AbortSignal): Promise<boolean>;
@@ -106,6 +126,8 @@ export type ModelFailure =
   | "rate-limit"
   | "server"
   | "cut"
+  | "length"
+  | "bad-call"
   | "overflow"
   | "refused";
 

@@ -12,6 +12,8 @@ export interface Provider {
   readonly host?: RegExp;
   /** How to start a server that runs on the user's machine. */
   readonly startFix?: string;
+  /** How to give the model a larger context. */
+  readonly contextFix?: string;
   /** How to let a page at `origin` in. */
   readonly crossOriginFix?: (origin: string) => string;
 }
@@ -43,7 +45,7 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     label: "Anthropic",
     baseUrl: "https://api.anthropic.com/v1",
     needsKey: true,
-    hint: "This endpoint does not cache prompts, so long runs cost less with Claude through OpenRouter.",
+    hint: "Create a key in the Claude Console. A Claude subscription does not include one.",
     host: /^api\.anthropic\.com$/,
     crossOriginFix: () => "Some Anthropic organisations bar browsers: ask your administrator.",
   },
@@ -65,27 +67,30 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
     label: "Ollama",
     baseUrl: "http://localhost:11434/v1",
     needsKey: false,
-    hint: "Set OLLAMA_CONTEXT_LENGTH to 32768 or more. The default can be 4096, and Ollama silently drops what does not fit.",
+    hint: "Choose a model that can call tools. Crossfoot asks Ollama for a context of 32768, or the size that you set.",
     host: /:11434$/,
     startFix: "Open the Ollama app or run `ollama serve`.",
+    contextFix: "Ollama was asked for all that the model, its memory or your setting allows. Raise that setting",
     crossOriginFix: (origin) => `Set OLLAMA_ORIGINS to ${origin} and restart Ollama.`,
   },
   lmstudio: {
     label: "LM Studio",
     baseUrl: "http://localhost:1234/v1",
     needsKey: false,
-    hint: "Start the server with `lms server start --cors`, and load a model with a context of 32768 or more.",
+    hint: "Start the server with `lms server start --cors`, and load a model with a context of 16000 or more.",
     host: /:1234$/,
     startFix: "Run `lms server start --cors`.",
+    contextFix: "Load the model with a larger context length",
     crossOriginFix: () => "Turn on CORS in LM Studio's server settings, or run `lms server start --cors`.",
   },
   llamacpp: {
     label: "llama.cpp",
     baseUrl: "http://localhost:9931/v1",
     needsKey: false,
-    hint: "Run `llama-server` with a context of 32768 or more.",
+    hint: "Run `llama-server` with a context of 16000 or more.",
     host: /:9931$/,
-    startFix: "Run `llama-server`, and check the port: it is 9931 by default.",
+    startFix: "Run `llama-server`, and check the port: it is 9931 by default, and 8080 in older builds.",
+    contextFix: "Start `llama-server` with a larger `--ctx-size`",
   },
   custom: {
     label: "Custom endpoint",
@@ -95,7 +100,11 @@ export const PROVIDERS: Readonly<Record<ProviderId, Provider>> = {
   },
 };
 
-export function providerFor(baseUrl: string): ProviderId {
+/** The provider that is named, as for a gateway, or else the one whose address this is. */
+export function providerFor(baseUrl: string, named = ""): ProviderId {
+  const chosen = PROVIDER_IDS.find((id) => id === named.trim().toLowerCase());
+  if (chosen) return chosen;
+  if (named.trim()) throw new Error(`There is no provider "${named}". The providers are: ${PROVIDER_IDS.join(", ")}.`);
   const host = URL.parse(baseUrl)?.host ?? "";
   return PROVIDER_IDS.find((id) => PROVIDERS[id].host?.test(host)) ?? "custom";
 }

@@ -1,11 +1,11 @@
+import { isLoopback } from "./access.ts";
 import { Fault } from "./fault.ts";
 import { textAt } from "./json.ts";
 
-const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const DROPPED = /^(ECONNRESET|EPIPE|UND_ERR_SOCKET)$/;
 const PROBE_MS = 5000;
 
-const absence = (url: URL) => (LOOPBACK.test(url.hostname) ? "not-running" : "unreachable");
+const absence = (url: URL) => (isLoopback(url) ? "not-running" : "unreachable");
 
 export function whyNodeFailed(url: URL, error: unknown): Fault {
   const code = textAt(error, "cause.code");

@@ -1,112 +1,130 @@
 import { delay } from "es-toolkit";
+import { idleMsFor } from "./access.ts";
 import { adaptationFor } from "./adaptations.ts";
 import { causeOf } from "./advice.ts";
-import { readChat } from "./chat/reply.ts";
-import { chatRequest } from "./chat/request.ts";
 import type { ModelChoice } from "./choice.ts";
-import { type Dialect, dialectFor } from "./dialect.ts";
-import { Fault } from "./fault.ts";
-import { historyFor, imagesOf, withUniqueIds } from "./history.ts";
+import { capWithin, type Dialect, dialectFor } from "./dialect.ts";
+import { type Api, ROUTES } from "./endpoint.ts";
+import { Fault, type FaultKind } from "./fault.ts";
+import { countImages, historyFor, unreadOf, withUniqueIds } from "./history.ts";
 import type { ModelFacts, ModelRequest, Reply, Usage } from "./model.ts";
-import type { Listener, Protocol } from "./protocol.ts";
-import { readResponses } from "./responses/reply.ts";
-import { responsesRequest } from "./responses/request.ts";
+import { checkFits, checkWhole, countIn, withCause } from "./overflow.ts";
+import type { Answer, Listener, Prompt, Protocol } from "./protocol.ts";
 import { type RetryPolicy, waitBeforeRetry } from "./retry.ts";
-import { portableSchema } from "./schema.ts";
-import { estimateUsage } from "./tokens.ts";
+import { portableTools } from "./schema.ts";
+import { promptTokens, replyTokens } from "./tokens.ts";
 import { exchange } from "./transport.ts";
 import { addUsage, readUsage } from "./usage.ts";
 
-const PROTOCOLS: Readonly<Record<Dialect["api"], Protocol>> = {
-  chat: { route: "chat/completions", request: chatRequest, read: readChat },
-  responses: { route: "responses", request: responsesRequest, read: readResponses },
+/** Each loads its SDK when it is first used. */
+const PROTOCOLS: Readonly<Record<Api, () => Promise<Protocol>>> = {
+  chat: async () => (await import("./openai.ts")).askChat,
+  responses: async () => (await import("./openai.ts")).askResponses,
+  anthropic: async () => (await import("./anthropic/reply.ts")).askAnthropic,
+  ollama: async () => (await import("./ollama.ts")).askOllama,
 };
+
+export const isEmpty = ({ text, calls }: Pick<Reply, "text" | "calls">): boolean => !text.trim() && calls.length === 0;
 
 /** One request, through as many attempts as it is worth. */
 export class RetryingRequest {
   /** Rewordings worth remembering, if a reply follows to prove them. */
   readonly learned: Partial<Dialect> = {};
+  /** Of all the attempts. */
   usage: Usage | undefined;
+  /** Our estimate of the prompt. */
+  tokens = 0;
+  private latestUsage: Usage | undefined;
   private readonly changes: Partial<Dialect> = {};
+  private readonly warnings: string[] = [];
+  private readonly retries = new Map<FaultKind, number>();
   private hasDraft = false;
   private attempts = 0;
-  private retries = 0;
-  private readonly hasImages: boolean;
 
   constructor(
     private readonly request: ModelRequest,
     private readonly choice: ModelChoice,
     private readonly facts: ModelFacts,
     private readonly policy: RetryPolicy,
-  ) {
-    this.hasImages = request.messages.some((message) => imagesOf(message).length > 0);
-  }
+  ) {}
 
   async answer(learned: Partial<Dialect>): Promise<Reply> {
+    const { system, messages } = this.request;
+    const tools = portableTools(this.request.tools);
     let mayRepeatEmpty = this.policy.retries > 0;
     for (;;) {
-      const dialect = { ...dialectFor(this.choice, this.facts), ...learned, ...this.changes };
-      const result = await this.tryOnce(dialect);
-      if (result instanceof Fault) await this.recover(result, dialect);
-      else if (mayRepeatEmpty && !result.text.trim() && !result.calls.length) {
+      const known = { ...dialectFor(this.choice, this.facts), ...learned, ...this.changes };
+      const prompt = { system, tools, messages: historyFor(messages, known) };
+      this.tokens = promptTokens(prompt);
+      const dialect = { ...known, cap: capWithin(known, this.tokens) };
+      const result = await this.attempt(prompt, dialect).catch((error) => {
+        if (error instanceof Fault && !this.request.signal.aborted) return withCause(error, this.latestUsage, dialect);
+        throw error;
+      });
+      if (result instanceof Fault) await this.recover(result, prompt, dialect);
+      else if (mayRepeatEmpty && isEmpty(result)) {
         // Usually a passing fault of the provider's. A second empty reply is the model having nothing to add.
         mayRepeatEmpty = false;
         await this.announce("The reply was empty", 0);
-      } else {
-        return {
-          ...result,
-          ...(this.usage ? { usage: this.usage } : { estimate: estimateUsage(this.request, result) }),
-          imagesDropped: this.hasImages && !dialect.images,
-        };
-      }
+      } else return this.replyOf(result, prompt, dialect);
     }
   }
 
-  private async tryOnce(dialect: Dialect) {
-    const earlier = this.usage;
-    const listener = {
-      onText: (text: string) => this.show(text),
+  /** Asks once. Throws a Fault unless the prompt and the reply both arrive whole. */
+  private async attempt(prompt: Prompt, dialect: Dialect): Promise<Answer> {
+    const { choice: endpoint, usage: earlier } = this;
+    this.attempts++;
+    this.latestUsage = undefined;
+    checkFits(this.tokens, dialect.context);
+    const listener: Listener = {
+      onText: (text) => this.show(text),
       // Some servers report a running total in every chunk.
-      onUsage: (usage: unknown) => {
-        this.usage = addUsage(earlier, readUsage(usage, this.facts.price));
+      onUsage: (usage) => {
+        this.latestUsage = readUsage(usage, this.facts.price);
+        this.usage = addUsage(earlier, this.latestUsage);
       },
     };
-    this.attempts++;
-    try {
-      return await this.attempt(dialect, listener);
-    } catch (error) {
-      if (error instanceof Fault && !this.request.signal.aborted) return error;
-      throw error;
-    }
+    const ask = await PROTOCOLS[dialect.api]().catch(() => {
+      throw new Fault("unreachable", "Crossfoot could not load its own model client");
+    });
+    const idleMs = this.policy.idleMs ?? idleMsFor(endpoint);
+    const call = { endpoint, route: ROUTES[dialect.api], signal: this.request.signal, idleMs };
+    const answer = await exchange(call, (line) => ask(prompt, dialect, line, listener));
+    checkWhole(prompt, this.latestUsage, dialect);
+    return answer;
   }
 
-  /** Asks once. Throws a Fault unless the reply arrives whole. */
-  private async attempt(dialect: Dialect, listener: Listener): Promise<Pick<Reply, "text" | "calls" | "reasoning">> {
-    const { system, messages, tools, signal } = this.request;
-    const { route, request, read } = PROTOCOLS[dialect.api];
-    const portable = tools.map(({ name, description, parameters }) => ({
-      name,
-      description,
-      parameters: portableSchema(parameters),
-    }));
-    const body = request({ system, messages: historyFor(messages, dialect), tools: portable }, dialect);
-    const events = exchange({ endpoint: this.choice, route, body, signal }, this.policy.idleMs);
-    const { text, calls, reasoning } = await read(events, listener);
+  private replyOf(answer: Answer, sent: Prompt, dialect: Dialect): Reply {
+    const { messages } = this.request;
+    const { usage, warnings, tokens } = this;
+    const images = countImages(sent.messages);
+    if (images > 0) Object.assign(this.learned, { hasSeen: true });
     return {
-      text,
-      calls: withUniqueIds(calls, messages),
-      ...(reasoning && { reasoning: { madeBy: dialect.maker, data: reasoning } }),
+      text: answer.text,
+      calls: withUniqueIds(answer.calls, messages),
+      ...(answer.reasoning && { reasoning: { madeBy: dialect.maker, data: answer.reasoning } }),
+      ...(usage
+        ? { usage }
+        : { estimate: { inputTokens: tokens, cachedTokens: 0, outputTokens: replyTokens(answer) } }),
+      promptTokens: countIn(this.latestUsage) ?? tokens,
+      imagesDropped: images < countImages(dialect.images ? unreadOf(messages) : messages),
+      ...(warnings.length > 0 && { warnings }),
     };
   }
 
-  private async recover(fault: Fault, dialect: Dialect): Promise<void> {
-    const adaptation = adaptationFor(fault, dialect, this.hasImages);
+  private async recover(fault: Fault, { messages }: Prompt, dialect: Dialect): Promise<void> {
+    const adaptation = adaptationFor({ fault, dialect, messages });
     if (adaptation) {
-      Object.assign(this.changes, adaptation.change);
-      if (!adaptation.once) Object.assign(this.learned, adaptation.change);
-      return this.announce(adaptation.reason, 0);
+      const { change, reason, once, warns } = adaptation;
+      Object.assign(this.changes, change);
+      if (!once) Object.assign(this.learned, change);
+      // A later concession takes the place of an earlier one.
+      if (warns) this.warnings[0] = `${reason}.`;
+      return this.announce(reason, 0);
     }
-    const waitMs = waitBeforeRetry(fault, this.retries++, this.policy);
+    const made = this.retries.get(fault.kind) ?? 0;
+    this.retries.set(fault.kind, made + 1);
+    const waitMs = waitBeforeRetry(fault, made, this.policy);
     if (waitMs === undefined) throw fault;
     return this.announce(causeOf(fault, this.choice), waitMs);
   }

@@ -1,6 +1,7 @@
 import { uniqBy } from "es-toolkit";
 import { isObject, type JsonObject } from "../base/json.ts";
 import { objectsAt, textAt } from "./json.ts";
+import type { ToolSpec } from "./model.ts";
 
 const KEPT = ["description", "required", "minimum", "maximum", "minItems", "maxItems"];
 /** Limits that some provider refuses as keywords. The model still reads them, in the description. */
@@ -26,6 +27,9 @@ export function portableSchema(root: JsonObject): JsonObject {
   return { ...(!reduced.anyOf && reduced), ...mergeObjects(variants) };
 }
 
+export const portableTools = (tools: readonly ToolSpec[]): ToolSpec[] =>
+  tools.map((tool) => ({ ...tool, parameters: portableSchema(tool.parameters) }));
+
 function reduce(schema: unknown, root: JsonObject, open: readonly string[]): JsonObject {
   const node = isObject(schema) ? schema : {};
   const inner = (child: unknown) => reduce(child, root, open);
@@ -44,10 +48,9 @@ function reduce(schema: unknown, root: JsonObject, open: readonly string[]): Jso
   const values = "const" in node ? [node.const] : node.enum;
   const type = node.type ?? (Array.isArray(values) ? typeof values[0] : node.properties && "object");
   if (!type) return inner({ ...node, ...ANY_SCALAR });
-  const kept = Object.entries(node).filter(([key, value]) => KEPT.includes(key) && !isSafeIntegerBound(value));
+  const kept = Object.entries(node).filter(([key, value]) => KEPT.includes(key) && !goesWithoutSaying(key, value));
   const result: JsonObject = { type, ...Object.fromEntries(kept) };
-  // That a text must not be empty goes without saying.
-  const told = TOLD.filter((key) => key in node && !(key === "minLength" && node[key] === 1));
+  const told = TOLD.filter((key) => key in node && !goesWithoutSaying(key, node[key]));
   const notes = told.map((key) => `${key} ${JSON.stringify(node[key])}`);
 
   // Gemini takes enums of strings only.
@@ -59,7 +62,9 @@ function reduce(schema: unknown, root: JsonObject, open: readonly string[]): Jso
   }
   if (type === "object") {
     const properties = Object.entries(propertiesOf(node));
-    result.properties = Object.fromEntries(properties.map(([name, child]) => [name, inner(child)]));
+    const reduced = (name: string, child: unknown) =>
+      requiredOf(node).includes(name) ? inner(child) : withoutNull(inner(child));
+    result.properties = Object.fromEntries(properties.map(([name, child]) => [name, reduced(name, child)]));
     const others = node.additionalProperties;
     if (isObject(others) && Object.keys(others).length) notes.push(`any keys, each ${JSON.stringify(inner(others))}`);
   }
@@ -76,9 +81,16 @@ function described(result: JsonObject, node: JsonObject, notes: readonly string[
   return description ? { ...result, description } : result;
 }
 
-/** zod bounds every integer by these, which tell the model nothing. */
-function isSafeIntegerBound(value: unknown): boolean {
+/** That a text or a list must not be empty, and the bounds that zod gives every integer. */
+function goesWithoutSaying(keyword: string, value: unknown): boolean {
+  if (keyword === "minLength" || keyword === "minItems") return value === 1;
   return value === Number.MAX_SAFE_INTEGER || value === Number.MIN_SAFE_INTEGER;
+}
+
+/** An optional argument can be left out, so that it may also be null tells the model nothing. */
+function withoutNull({ anyOf, ...rest }: JsonObject): JsonObject {
+  const variants = objectsAt({ anyOf }, "anyOf").filter(({ type }) => type !== "null");
+  return variants.length > 0 ? { ...union(variants), ...rest } : rest;
 }
 
 function union(variants: readonly JsonObject[]): JsonObject {

@@ -19,7 +19,11 @@ export const readAttachment = readTool({
   async read(input, context) {
     const { source, area, notes } = await attachedRange(input, context);
     return {
-      text: paginate([...describeArea(source, area, { values: input.values }), ...notes.map(oneLine)], input.page),
+      text: paginate(
+        [...describeArea(source, area, { values: input.values }), ...notes.map(oneLine)],
+        input.page,
+        context.contextTokens,
+      ),
     };
   },
 });

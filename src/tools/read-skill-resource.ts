@@ -11,13 +11,13 @@ export const readSkillResource = readTool({
     page: z.number().int().min(1).optional(),
   }),
   label: ({ name, path }) => `Read ${path} of the skill ${name}`,
-  async read({ name, path, page }, { skills }) {
+  async read({ name, path, page }, { skills, contextTokens }) {
     const { resources } = requireSkill(skills, name);
     const [found, text] = Object.entries(resources).find(([other]) => other === path.replace(/^\.\//, "")) ?? [];
     if (text === undefined)
       throw new Error(
         `The skill ${name} has no file "${path}". It has: ${Object.keys(resources).join(", ") || "none"}.`,
       );
-    return { text: paginate([`${name}/${found}`, ...text.split("\n")], page) };
+    return { text: paginate([`${name}/${found}`, ...text.split("\n")], page, contextTokens) };
   },
 });

@@ -35,11 +35,13 @@ export const runChecks = readTool({
   description: "Runs the workbook's check cells and saved checks, and finds outdated sensitivity tables.",
   input: z.object({ page: z.number().optional() }),
   label: () => "Run the checks",
-  async read({ page }, { workbook, examiner, signal }) {
+  async read({ page }, { workbook, examiner, signal, contextTokens }) {
     const snapshot = await workbook.read({ fresh: true, signal });
     const { results, snapshots } = await examiner.runChecks(snapshot, [], { signal });
     const isManual = snapshot.calculation.mode === "manual";
     const caveats = isManual ? ["Calculation is manual, so these results may be out of date."] : [];
-    return { text: paginate([...caveats, ...snapshots.map(oneLine), ...describeResults(results)], page) };
+    return {
+      text: paginate([...caveats, ...snapshots.map(oneLine), ...describeResults(results)], page, contextTokens),
+    };
   },
 });

@@ -31,12 +31,25 @@ test("the system prompt and the tool definitions stay under 6,000 tokens", async
   expect(countTokens(messages[0].content + JSON.stringify(tools))).toBeLessThan(6000);
 });
 
-test("old screenshots leave the context", async () => {
-  const app = await harness({ main: Array.from({ length: 8 }, () => calls(call("screenshot", { range: "Model" }))) });
+test("old screenshots leave the context seldom, and all at once", async () => {
+  const app = await harness({ main: Array.from({ length: 22 }, () => calls(call("screenshot", { range: "Model" }))) });
   await app.ask("Look.");
   await app.ask("Something else.");
-  expect(app.server.bodies.map(imageCount)).toEqual([0, 1, 2, 3, 4, 4, 4, 4, 4, 0]);
+  expect(app.server.bodies.map(imageCount)).toEqual([...Array(21).keys(), 1, 2, 2]);
   expect(app.heardBy("main")).toContain("No longer attached: screenshot of Model!A1:C4");
+});
+
+test.each([
+  ["the output limit", { ...calls(write("Model!A9", [["Cut"]])), fault: "length" }, "smaller parts", "length"],
+  ["an unreadable call", { events: [{ error: "error parsing tool call" }] }, "could not read a tool call", "bad-call"],
+])("after %s the model is told, and goes on, twice in a row at most", async (_, cut, told, failure) => {
+  const app = await harness({ main: [cut, cut, calls(write("Model!A6", [["Part"]])), "Done.", cut, cut, cut] });
+  await app.ask("Write.");
+  expect([await app.value("Model!A6"), await app.cell("Model!A9")]).toEqual(["Part", undefined]);
+  expect(app.heardBy("main")).toContain(told);
+  await app.ask("More.");
+  expect(app.entries("notice").at(-1)).toMatchObject({ failure, resume: "retry" });
+  expect(app.requestsOf("main")).toHaveLength(7);
 });
 
 test("an archivist that gives no notes is not taken to mean that nothing happened", async () => {
@@ -48,7 +61,7 @@ test("an archivist that gives no notes is not taken to mean that nothing happene
 });
 
 test("compaction goes by the model's context size, and keeps skills, memory, the plan and call pairs", async () => {
-  const filler = (index) => ({ text: `Thought ${index}. ${"padding ".repeat(900)}`, ...calls(call("get_selection")) });
+  const filler = (index) => ({ text: `Thought ${index}. ${"padding ".repeat(1500)}`, ...calls(call("get_selection")) });
   const plan = calls(call("submit_plan", { title: "The open plan", steps: ["Add the tax row"] }));
   const main = [
     calls(call("load_skill", { name: "verification" })),

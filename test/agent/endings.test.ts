@@ -90,7 +90,7 @@ test("a run pauses at its turn limit, not verified, and Continue finishes it", a
 });
 
 test("the spending cap counts sub-agents, and /cost shows each one's share", async () => {
-  const usage = { inputTokens: 1000, outputTokens: 10, cachedTokens: 400, cost: 0.4 };
+  const usage = { inputTokens: 6000, outputTokens: 10, cachedTokens: 400, cost: 0.4 };
   const app = await harness(
     { main: [{ ...calls(spawn(["explore", "Find"])), usage }], explore: { ...read, usage } },
     { settings: { spendingCap: 1 } },
@@ -99,7 +99,7 @@ test("the spending cap counts sub-agents, and /cost shows each one's share", asy
   expect(app.server.requests.map(speakerOf)).toEqual(["main", "explore", "explore"]);
   expect(app.entries("notice")[0]).toMatchObject({ resume: "continue", text: expect.stringContaining("$1.20") });
   await app.ask("/cost");
-  expect(app.entries("notice")[1].text).toMatch(/Explore .*: 2,000 tokens in \(800 cached\), 20 out, \$0\.80/);
+  expect(app.entries("notice")[1].text).toMatch(/Explore .*: 12,000 tokens in \(800 cached\), 20 out, \$0\.80/);
 });
 
 test("an unknown price is shown as unknown", async () => {

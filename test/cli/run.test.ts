@@ -12,6 +12,26 @@ async function withModel(speakers) {
   return { shell, server: await shell.useModel(speakers) };
 }
 
+test.each(["anthropic", "ollama"])(
+  "--provider %s and --context reach the model, and the end says how full it was",
+  async (provider) => {
+    const { shell, server } = await withModel(() => ({ text: "Hello." }));
+    const { status, out } = await shell.run(
+      "run",
+      "in.xlsx",
+      "Hi",
+      "--provider",
+      provider,
+      "--context",
+      "20000",
+      "--json",
+    );
+    const events = out.trim().split("\n").map(JSON.parse);
+    expect([status, events.at(-1).context]).toEqual([0, { used: expect.any(Number), size: 20_000 }]);
+    expect(server.requests[0].max_tokens ?? server.requests[0].options.num_predict).toBe(5000);
+  },
+);
+
 describe("caps", () => {
   const read = { ...calls(call("get_selection")), usage: { inputTokens: 100_000, outputTokens: 0 } };
 

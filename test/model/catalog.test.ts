@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { mainPrompt } from "../../src/assistant/engine/main-prompt.ts";
 import { listModels } from "../../src/model/catalog.ts";
 import { testConnection } from "../../src/model/connection-test.ts";
 import { PROVIDERS, providerFor } from "../../src/model/providers.ts";
@@ -32,10 +33,10 @@ test.each([
   ],
   [
     "ollama",
-    { ...list(), "/api/show": { capabilities: ["tools"], parameters: "top_k 1\nnum_ctx   9000" } },
-    { vision: false, contextTokens: 9000 },
+    { ...list(), "/api/show": { capabilities: ["tools"], model_info: { "llama.context_length": 9000 } } },
+    { vision: false, contextTokens: 9000, mostContextTokens: 9000 },
   ],
-  ["ollama", list(), {}],
+  ["ollama", list(), { contextTokens: 32_768 }],
   [
     "lmstudio",
     {
@@ -70,6 +71,16 @@ test("an endpoint without a list has no models to offer, and one that is down sa
   await close();
   await expect(listModels(choice)).rejects.toMatchObject({ name: "ModelError", failure: "unreachable" });
   expect(await model.facts()).toEqual({ id: "scripted" });
+});
+
+test("Azure's list, which is not of the user's deployments, is not offered", async () => {
+  const { choice, received } = await modelOn([], { provider: "azure", routes: list() });
+  expect([await listModels(choice), received]).toEqual([[], []]);
+});
+
+test("llama.cpp is recognised on any port", async () => {
+  const routes = { ...list({ owned_by: "llamacpp" }), "/props": { default_generation_settings: { n_ctx: 9000 } } };
+  expect((await (await modelOn([], { routes })).model.facts()).contextTokens).toBe(9000);
 });
 
 test("facts missed while the endpoint was failing are looked up again", async () => {
@@ -136,36 +147,40 @@ describe("cost", () => {
 });
 
 describe("the connection test", () => {
-  test("sees a tool call, without forcing one", async () => {
-    const { choice, requests } = await modelOn(({ tools }) => ({ calls: [{ name: tools[0].function.name }] }));
-    expect(await testConnection(choice)).toMatchObject({
-      callsTools: true,
+  const confirm = (colour) => ({ calls: [{ name: "confirm_connection", arguments: { colour } }] });
+  const tested = ({ choice }) => testConnection(choice, mainPrompt());
+
+  test("sends the real tools and an image, forces no call, and reports context, vision and price", async () => {
+    const routes = list({ ...PRICED["/v1/models"].data[0], context_length: 32_000 });
+    const server = await modelOn([confirm("Green")], { routes });
+    expect(await tested(server)).toEqual({
+      isFit: true,
       message: "Connected. scripted can call tools.",
+      details: [expect.stringContaining("32,000 tokens"), "Vision: yes.", expect.stringContaining("$3 in and $15 out")],
     });
-    expect(requests[0]).not.toHaveProperty("tool_choice");
+    expect(server.bodies[0]).toMatch(/"write_range".*data:image\/png/);
+    expect(server.requests[0]).not.toHaveProperty("tool_choice");
+  });
+
+  test.each([
+    ["refuses the image", [refusal(400, "image input is not supported"), confirm("none")], "Vision: no."],
+    ["ignores the image", [confirm("none")], "Vision: not shown."],
+  ])("tells of a model that %s, and of what is not stated", async (_, script, vision) => {
+    const { details } = await tested(await modelOn(script));
+    expect(details).toEqual(
+      ["Context: not stated", vision, "Price: not stated"].map((text) => expect.stringContaining(text)),
+    );
   });
 
   test("warns of a model that only talks, and of a small context", async () => {
-    const { choice } = await modelOn([{ text: "ready" }], { routes: list({ context_length: 4096 }) });
-    expect(await testConnection(choice)).toMatchObject({
-      callsTools: false,
-      message: expect.stringMatching(/did not call.*4096 tokens/),
-    });
-  });
-
-  test("finds the context that Ollama allotted on loading the model", async () => {
-    const routes = {};
-    const load = () => {
-      routes["/api/ps"] = { models: [{ name: "scripted:latest", context_length: 4096 }] };
-      return { text: "ready" };
-    };
-    const { choice } = await modelOn(load, { provider: "ollama", routes });
-    expect((await testConnection(choice)).message).toContain("4096 tokens is too small");
+    const report = await tested(await modelOn([{ text: "ready" }], { routes: list({ context_length: 8192 }) }));
+    expect(report).toMatchObject({ isFit: false, message: expect.stringContaining("did not call") });
+    expect(report.details[0]).toMatch(/8,192 tokens.*too small/);
   });
 
   test("fails without keeping the user waiting", async () => {
-    const { choice, requests } = await modelOn([refusal(503, "Busy")]);
-    await expect(testConnection(choice)).rejects.toMatchObject({ failure: "server" });
-    expect(requests).toHaveLength(1);
+    const server = await modelOn([refusal(503, "Busy")]);
+    await expect(tested(server)).rejects.toMatchObject({ failure: "server" });
+    expect(server.requests).toHaveLength(1);
   });
 });

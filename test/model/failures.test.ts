@@ -1,6 +1,9 @@
 import { getEventListeners, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { describe, expect, test } from "vitest";
+import { sum } from "es-toolkit";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Fault } from "../../src/model/fault.ts";
+import { RETRY_POLICY, waitBeforeRetry } from "../../src/model/retry.ts";
 import { chunk } from "../support/model-server.ts";
 import { KEY, modelOn, rawServer, refusal } from "./harness.ts";
 
@@ -38,11 +41,28 @@ test.each([
     "The input token count (2000000) exceeds the maximum",
     "the request exceeds the available context size",
     "tokens to keep is greater than the context length",
+    "Context size has been exceeded.",
+    "the model is loaded with context length of only 4096 tokens",
+    "the prompt is longer than the context length currently available",
+    "the input length exceeds the context length",
   ].map((message) => [refusal(400, message), "overflow", /too long/]),
+  [refusal(500, "Context size has been exceeded."), "overflow", /too long/],
+  [
+    refusal(429, "Request too large for gpt on tokens per min (TPM): Limit 30000, Requested 41000."),
+    "overflow",
+    /usage tier/,
+  ],
+  [
+    refusal(429, "Quota exceeded", { details: [{ quotaId: "GenerateRequestsPerDayPerProjectPerModel" }] }),
+    "rate-limit",
+    /day's quota/,
+  ],
   [limited({ "retry-after": "3600" }), "rate-limit", /wait of 60 minutes/],
 ])("%j is %s, at once", async (step, failure, message) => {
   const server = await modelOn([step]);
-  expect(await server.failure()).toMatchObject({ failure, message: expect.stringMatching(message) });
+  const error = await server.failure();
+  expect(error).toMatchObject({ failure, message: expect.stringMatching(message) });
+  expect(error.message).toContain(server.baseUrl);
   expect(server.requests).toHaveLength(1);
 });
 
@@ -99,9 +119,9 @@ describe("keys", () => {
 });
 
 describe("retries", () => {
-  test.each([408, 409, 429, 500, 503, 529])("%i is retried with a growing wait, four times", async (status) => {
+  test.each([408, 409, 500, 503, 529])("%i is retried with a growing wait, four times", async (status) => {
     const server = await modelOn([refusal(status, "Busy")], { policy: { backoffMs: 4 } });
-    expect((await server.failure()).failure).toBe(status === 429 ? "rate-limit" : "server");
+    expect((await server.failure()).failure).toBe("server");
     expect(server.retries.map(({ attempt }) => attempt)).toEqual([1, 2, 3, 4]);
     for (const [index, { waitMs }] of server.retries.entries()) expect(waitMs).toBeGreaterThanOrEqual(3 * 2 ** index);
   });
@@ -128,6 +148,47 @@ describe("retries", () => {
     expect(waitMs).toBeLessThanOrEqual(90_000);
   });
 
+  test("a rate limit that names no wait is tried for over a minute", async () => {
+    const waits = [];
+    const fault = new Fault("rate-limit");
+    for (let wait = 0; wait !== undefined; wait = waitBeforeRetry(fault, waits.length - 1, RETRY_POLICY))
+      waits.push(wait);
+    expect(sum(waits)).toBeGreaterThan(60_000);
+    const server = await modelOn([limited({})]);
+    expect([(await server.failure()).failure, server.retries.length]).toEqual(["rate-limit", waits.length - 1]);
+  });
+
+  test.each([
+    [{ status: 429, body: [{ error: { code: 429, message: "Quota exceeded. Please retry in 41.35s." } }] }, 41_350],
+    [refusal(429, "Exhausted", { details: [{ retryDelay: "41s" }] }), 41_000],
+    [refusal(429, "Please retry after 60 seconds."), 60_000],
+    [refusal(429, "Please try again in 1m30s. Visit the page."), 90_000],
+    [refusal(429, "Please try again in 820ms."), 820],
+    [refusal(429, "Busy", { availability: { retry_after: 12 } }), 12_000],
+    [{ events: [{ error: { code: "rate_limit_exceeded", message: "Please try again in 6.2s." } }] }, 6200],
+    [
+      {
+        ...refusal(402, "Insufficient credits", { metadata: { reason: "in_flight_budget_exhausted" } }),
+        headers: { "retry-after": "120" },
+      },
+      120_000,
+    ],
+  ])("%j asks for a wait of %i ms", async (step, expected) => {
+    const stop = new AbortController();
+    const { failure } = await modelOn([step]);
+    expect((await failure(undefined, { signal: stop.signal, onRetry: (retry) => stop.abort(retry) })).waitMs).toBe(
+      expected,
+    );
+  });
+
+  test("credit for a shorter reply gets one, and credit for none is a failure", async () => {
+    const afford = (tokens) => refusal(402, `You requested up to 64000 tokens, but can only afford ${tokens}.`);
+    const { ask, failure, requests } = await modelOn([afford(9000), DONE, afford(12)], { provider: "openrouter" });
+    await ask();
+    expect((await failure()).failure).toBe("credit");
+    expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([64_000, 9000, 64_000]);
+  });
+
   test("a connection dropped before any answer is retried", async () => {
     const server = await modelOn([], { baseUrl: await rawServer((response) => response.destroy()) });
     expect((await server.failure()).failure).toBe("cut");
@@ -144,6 +205,37 @@ describe("the watchdog", () => {
     });
     const { ask } = await modelOn([], { baseUrl, policy: { idleMs: 1000, retries: 0 } });
     expect(await ask()).toMatchObject({ text: "Late", calls: [] });
+  });
+
+  test("outlasts Node's own limit on silence for a local server, and for no other", async () => {
+    let release;
+    const timedOut = new Promise((resolve) => {
+      release = resolve;
+    });
+    let arrive;
+    const arrived = new Promise((resolve) => {
+      arrive = resolve;
+    });
+    const baseUrl = await rawServer(async (response) => {
+      arrive();
+      await timedOut;
+      response.end(`data: ${JSON.stringify(chunk({ content: "Late" }, "stop"))}\n\n`);
+    });
+    await fetch(baseUrl);
+    const symbol = Symbol.for("undici.globalDispatcher.1");
+    const usual = globalThis[symbol];
+    globalThis[symbol] = new usual.constructor({ headersTimeout: 1 });
+    onTestFinished(() => {
+      globalThis[symbol] = usual;
+    });
+    const [local, hosted] = await Promise.all(
+      ["lmstudio", "gemini"].map((provider) => modelOn([], { baseUrl, provider, policy: { retries: 0 } })),
+    );
+    const reply = local.ask();
+    await arrived;
+    expect((await hosted.failure()).message).toContain("HEADERS_TIMEOUT");
+    release();
+    expect((await reply).text).toBe("Late");
   });
 
   test.each([

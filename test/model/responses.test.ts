@@ -29,6 +29,7 @@ test("OpenAI is asked on the Responses API, with flat tools and nothing stored",
     text: "Done",
     calls: [call("c1", '{"a":1}')],
     usage: { inputTokens: 100, cachedTokens: 60, outputTokens: 7 },
+    promptTokens: expect.any(Number),
     imagesDropped: false,
   });
   expect(drafts).toEqual(["Do", "Done"]);
@@ -38,7 +39,8 @@ test("OpenAI is asked on the Responses API, with flat tools and nothing stored",
     stream: true,
     store: false,
     include: ["reasoning.encrypted_content"],
-    max_output_tokens: 32_000,
+    max_output_tokens: 64_000,
+    prompt_cache_key: expect.any(String),
     reasoning: { effort: "high" },
     tools: [{ type: "function", ...TOOL, strict: false }],
     instructions: "System",
@@ -81,7 +83,7 @@ test("a model without reasoning is not asked for it twice", async () => {
 
 test.each([
   [[], "cut"],
-  [[{ type: "response.incomplete", response: { incomplete_details: { reason: "max_output_tokens" } } }], "cut"],
+  [[{ type: "response.incomplete", response: { incomplete_details: { reason: "max_output_tokens" } } }], "length"],
   [[{ type: "response.incomplete", response: { incomplete_details: { reason: "content_filter" } } }], "refused"],
   [[{ type: "response.failed", response: { error: { code: "server_error", message: "Oops" } } }], "server"],
   [
@@ -98,21 +100,64 @@ test.each([
 const USE_RESPONSES = refusal(400, "Function tools with reasoning_effort are not supported. Use /v1/responses.", {
   param: "reasoning_effort",
 });
-const NO_NONE = refusal(400, "Unsupported value: 'none'.", { param: "reasoning_effort" });
+const NO_ROUTE = refusal(404, "Resource not found");
+const NOT_FOR_MODEL = refusal(400, "The operation does not work with the specified model.", {
+  code: "OperationNotSupported",
+});
+const effortsOf = (requests) => requests.map((request) => request.reasoning_effort ?? request.reasoning);
+
+test("Azure starts on the Responses API with the user's effort, and with no cap to charge against its quota", async () => {
+  const { ask, requests, received } = await modelOn([DONE], { provider: "azure", effort: "high" });
+  await ask();
+  expect(received.map(({ path }) => path)).toEqual(["/v1/responses"]);
+  expect(requests[0].reasoning).toEqual({ effort: "high" });
+  expect(JSON.stringify(requests[0])).not.toMatch(/max_\w*tokens/);
+});
+
+test.each([NO_ROUTE, NOT_FOR_MODEL])(
+  "Azure falls back to Chat Completions, once, after $body.error.message",
+  async (refused) => {
+    const { ask, requests } = await modelOn(({ input }) => (input ? refused : { text: "Done" }), {
+      provider: "azure",
+      effort: "high",
+    });
+    await ask();
+    await ask();
+    expect(effortsOf(requests)).toEqual([{ effort: "high" }, "high", "high"]);
+    expect(JSON.stringify(requests)).not.toMatch(/max_\w*tokens/);
+  },
+);
+
+test.each([USE_RESPONSES, NOT_FOR_MODEL])(
+  "a gateway is tried on the Responses API before reasoning is given up (%#)",
+  async (refused) => {
+    const respond = ({ input, reasoning_effort }) =>
+      input ? DONE : reasoning_effort === "none" ? { text: "Dull" } : refused;
+    const { ask, requests } = await modelOn(respond, { effort: "high" });
+    expect(await ask()).not.toHaveProperty("warnings");
+    await ask();
+    expect(effortsOf(requests)).toEqual(["high", { effort: "high" }, { effort: "high" }]);
+  },
+);
 
 test.each([
-  ["gpt-5.4", (effort) => (effort ? USE_RESPONSES : { text: "Done" }), ["high", undefined, undefined]],
-  ["gpt-5.6", (effort) => (effort === "none" ? { text: "Done" } : USE_RESPONSES), ["high", undefined, "none", "none"]],
-  [
-    "gpt-6-astra",
-    (effort) => (effort === "none" ? NO_NONE : USE_RESPONSES),
-    ["high", undefined, "none", { effort: "high" }, { effort: "high" }],
-  ],
-])("an Azure deployment of %s is found a way to take tools, once, and the user is told", async (_, onChat, efforts) => {
-  const respond = (request) => (request.input ? DONE : onChat(request.reasoning_effort));
-  const { ask, requests, retries } = await modelOn(respond, { provider: "azure", effort: "high" });
-  expect((await ask()).text).toBe("Done");
-  await ask();
-  expect(requests.map((request) => request.reasoning_effort ?? request.reasoning)).toEqual(efforts);
-  expect(retries[0].reason).toContain("reasoning effort");
+  [undefined, /setting is left out/],
+  ["none", /reasoning turned off/],
+])("one without it gets the effort %s that it takes, and the user is warned once", async (taken, warning) => {
+  const respond = ({ input, reasoning_effort }) =>
+    input ? NO_ROUTE : reasoning_effort === taken ? { text: "Done" } : USE_RESPONSES;
+  const { ask } = await modelOn(respond, { effort: "high" });
+  expect((await ask()).warnings).toEqual([expect.stringMatching(warning)]);
+  expect(await ask()).not.toHaveProperty("warnings");
+});
+
+test("commentary is no part of the answer, and each phase goes back though there was no reasoning", async () => {
+  const output = [
+    { ...outputText("Let me see."), phase: "commentary" },
+    { ...outputText("It is 4."), phase: "final_answer" },
+  ];
+  const { ask, requests } = await modelOn([responded(output.map((item) => ({ ...item, id: "msg" }))), DONE], OPENAI);
+  const reply = await ask();
+  await ask([user("Go"), assistant(reply), user("On")]);
+  expect([reply.text, requests[1].input.slice(1, -1)]).toEqual(["It is 4.", output]);
 });

@@ -59,9 +59,11 @@ test.each([
 test("a list of types becomes a union", () => {
   const reduced = portableSchema({
     type: "object",
-    properties: { a: { type: ["string", "null"], enum: ["x", null] } },
+    properties: { a: { type: ["string", "null"], enum: ["x", null] }, optional: { type: ["number", "null"] } },
+    required: ["a"],
   });
   expect(reduced.properties.a).toEqual({ anyOf: [{ type: "string", enum: ["x"] }, { type: "null" }] });
+  expect(reduced.properties.optional).toEqual({ type: "number" });
 });
 
 test("references are written out, and one to itself ends", () => {

@@ -99,7 +99,7 @@ test("Azure: chunks without choices or without a delta", async () => {
     STOP,
     filter,
   ];
-  const { ask, drafts } = await modelOn([{ events }], { provider: "azure" });
+  const { ask, drafts } = await modelOn([{ events }], { provider: "custom" });
   expect((await ask()).text).toBe("In bursts");
   expect(drafts).toEqual(["In ", "In bursts"]);
 });
@@ -123,10 +123,10 @@ describe("a reply that is not whole never becomes a Reply", () => {
     ["a broken connection", { ...partial, fault: "cut" }, "cut", 5],
     ["a stall", { ...partial, fault: "stall" }, "cut", 3],
     ["OpenRouter's late error", { ...partial, fault: "error" }, "server", 5],
-    ["the output limit", { ...partial, fault: "length" }, "cut", 1],
+    ["the output limit", { ...partial, fault: "length" }, "length", 1],
     ["a clean close without a finish", { events: [begun, "data: [DONE]\n\n"] }, "cut", 5],
     ["half an event", { events: [begun, 'data: {"choices":[{"del\n\n', STOP] }, "cut", 5],
-    ["a stop after the output limit", { events: [begun, chunk({}, "length"), STOP] }, "cut", 1],
+    ["a stop after the output limit", { events: [begun, chunk({}, "length"), STOP] }, "length", 1],
     ["an error after the finish", { events: [begun, STOP, { error: { message: "Late" } }] }, "server", 5],
     ["a finish of error alone", { events: [begun, chunk({}, "error")] }, "server", 5],
     ["an unknown finish", { events: [begun, chunk({}, "insufficient_system_resource")] }, "server", 5],

@@ -36,8 +36,8 @@ async function serving(environment = {}) {
 }
 
 /** The pane's view of an included model whose upstream is at `baseUrl`. */
-async function included(baseUrl, policy = {}) {
-  const server = await serving({ CROSSFOOT_MODEL: "house", OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: KEY });
+async function included(baseUrl, policy = {}, more = {}) {
+  const server = await serving({ CROSSFOOT_MODEL: "house", OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: KEY, ...more });
   return { server, ...(await modelOn([], { ...(await findIncludedModel(server.url, () => server.token)), policy })) };
 }
 
@@ -76,6 +76,29 @@ describe("the site", () => {
 });
 
 describe("the included model", () => {
+  test("is found to be Ollama through the relay, and is asked on its own API", async () => {
+    const routes = {
+      "/api/version": { version: "0.24.0" },
+      "/api/ps": { models: [] },
+      "/api/show": { capabilities: ["tools"], model_info: { "llama.context_length": 20_000 } },
+    };
+    const upstream = await modelOn([{ text: "Hello" }], { routes });
+    const { ask, model } = await included(upstream.baseUrl);
+    expect([(await ask()).text, await model.facts()]).toMatchObject([
+      "Hello",
+      { vision: false, contextTokens: 20_000 },
+    ]);
+    expect(upstream.requests[0]).toMatchObject({ truncate: false, options: { num_ctx: 20_000 } });
+  });
+
+  test("reaches Anthropic with the server's key in its own header, and without the launch token", async () => {
+    const upstream = await modelOn([{ text: "Hello" }]);
+    const { server, ask } = await included(upstream.baseUrl, {}, { CROSSFOOT_PROVIDER: "anthropic" });
+    expect((await ask()).text).toBe("Hello");
+    expect(upstream.received.at(-1)).toMatchObject({ path: "/v1/messages", headers: { "x-api-key": KEY } });
+    expect(JSON.stringify(upstream.received)).not.toContain(server.token);
+  });
+
   test("needs no set-up, and gets the server's key and none of the browser's headers", async () => {
     const upstream = await modelOn([{ text: "Hé ✓" }], { routes: { "/v1/models": { data: [{ id: "house" }] } } });
     const { server, choice, ask } = await included(upstream.baseUrl);
@@ -105,6 +128,8 @@ describe("the included model", () => {
     [CHAT, { authorization: "" }, "POST", 403],
     [CHAT, { authorization: "Bearer of-another-launch" }, "POST", 403],
     ["/included/v1/models", { authorization: "" }, "GET", 403],
+    ["/included/api/chat", { authorization: "" }, "POST", 403],
+    ["/included/api/pull", {}, "POST", 404],
     ["/included/v1/files", {}, "GET", 404],
     ["/included/v1/models/../files", {}, "GET", 404],
     ["/included/v1/models", {}, "DELETE", 404],

@@ -3,6 +3,7 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from "nod
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import type { ModelChoice } from "../../src/model/choice.ts";
+import { NATIVE_STREAMS } from "./native-streams.ts";
 
 /** What the scripted model does with one request. */
 export interface Scripted {
@@ -62,13 +63,16 @@ export async function startModelServer(
     if (method === "OPTIONS") return response.writeHead(204).end();
     const path = url.replace(/\?.*/, "");
     if (path in routes) return answer(response, { status: 200, body: routes[path] });
-    if (method !== "POST" || !/\/(chat\/completions|responses)$/.test(path)) return answer(response, { status: 404 });
+    if (method !== "POST" || !/\/(chat\/completions|responses|messages|api\/chat)$/.test(path))
+      return answer(response, { status: 404 });
 
     bodies.push(body);
     const index = requests.push(JSON.parse(body)) - 1;
     try {
       const script = await respond(requests[index], index);
-      await (script.status ? answer(response, script) : stream(response, script, index));
+      const native = NATIVE_STREAMS[path.split("/").at(-1)];
+      const events = script.events ?? native?.(script, index);
+      await (script.status ? answer(response, script) : stream(response, { ...script, events }, index));
     } catch (error) {
       // A 400 is not retried, so a broken script fails its test at once, with the reason.
       answer(response, { status: 400, body: { error: { message: `The test's script failed: ${error}` } } });

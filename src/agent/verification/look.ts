@@ -3,22 +3,50 @@ import lookPrompt from "../../../playbooks/verification/look.md?raw";
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { displayedText } from "../../analysis/displayed-text.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
+import { TOKENS_PER_IMAGE, tokensOf } from "../../model/tokens.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture } from "../../workbook/workbook.ts";
 import { askOnce } from "../ask-once.ts";
+import { type Context, contextOf } from "../context.ts";
 import type { Agent, Run } from "../run.ts";
 import type { Screenshots } from "./screenshots.ts";
 
 const TURNS_TO_LOOK = 8;
+const MORE_FOLLOWS = "More follows, so write no summary yet. Reply with one line on what you saw.";
+const UNSENT = "[Crossfoot] The screenshots could not be sent to you. This is what they show.";
 
 export interface Look {
-  /** False if the model could only be given the screenshots' text. */
+  /** False if the model could only be given the text of any of the screenshots. */
   readonly saw: boolean;
   /** Its summary of the work, if it found nothing to fix. */
   readonly draft: string;
 }
 
-/** Has the main model read the screenshots, and either fix what it sees or draft the summary. */
+/** An area as the model is shown it. */
+type View = { readonly picture: Picture } | { readonly text: string };
+
+const picturesIn = (views: readonly View[]) => views.flatMap((view) => ("picture" in view ? view.picture : []));
+
+/** As many of the first views as the model can take at once, and at least one. */
+function batchOf(views: readonly View[], { forNews, mostPictures }: Context): View[] {
+  let tokens = 0;
+  return views.filter((view, index) => {
+    tokens += "picture" in view ? TOKENS_PER_IMAGE : tokensOf(view.text);
+    return index === 0 || (tokens <= forNews && picturesIn(views.slice(0, index + 1)).length <= mostPictures);
+  });
+}
+
+function describe(batch: readonly View[]): string[] {
+  const pictures = picturesIn(batch);
+  const areas = pictures.map(({ area }) => formatArea(area));
+  return [
+    ...(areas.length > 0 ? [`The screenshots show, in order: ${areas.join(", ")}.`] : []),
+    ...uniq(pictures.flatMap((picture) => picture.omitted ?? [])),
+    ...batch.flatMap((view) => ("text" in view ? view.text : [])),
+  ];
+}
+
+/** Has the main model read the screenshots, in batches that it can take, and either fix what it sees or draft the summary. */
 export async function look(
   run: Run,
   agent: Agent,
@@ -27,19 +55,32 @@ export async function look(
   facts: string,
   key: string,
 ): Promise<Look> {
-  const areas = pictures.map(({ area }) => area);
-  const asText = (shown: readonly Area[]) => shown.map((area) => displayedText(now, area));
-  const ask = async (parts: readonly string[], attached?: readonly Picture[]) => {
-    const text = [...parts, lookPrompt.trim(), summaryPrompt.trim()].join("\n\n");
-    const briefing = { key: `${key} ${attached ? "pictures" : "text"}`, text, pictures: attached };
+  const asText = (area: Area): View => ({ text: displayedText(now, area) });
+  const withoutPictures = (views: readonly View[]) =>
+    views.map((view) => ("picture" in view ? asText(view.picture.area) : view));
+  const { writes } = run.work;
+  let saw = (await agent.model.facts()).vision !== false;
+  let views = [...pictures.map((picture): View => ({ picture })), ...undrawn.map(asText)];
+  if (!saw) views = withoutPictures(views);
+  let opening = [`[Crossfoot] Verification has begun.\n\n${facts}`];
+  for (;;) {
+    const batch = batchOf(views, await contextOf(run, agent));
+    const rest = views.slice(batch.length);
+    const attached = picturesIn(batch);
+    const closing = rest.length > 0 ? MORE_FOLLOWS : summaryPrompt.trim();
+    const briefing = {
+      key: `${key} ${attached.length} pictures, ${views.length} to ${rest.length} views left`,
+      text: [...opening, ...describe(batch), lookPrompt.trim(), closing].join("\n\n"),
+      pictures: attached,
+    };
     const { text: draft, replies } = await askOnce(run, agent, briefing, TURNS_TO_LOOK);
-    return { draft, saw: attached !== undefined && !replies.some(({ imagesDropped }) => imagesDropped) };
-  };
-  const opening = `[Crossfoot] Verification has begun.\n\n${facts}`;
-  if ((await agent.model.facts()).vision === false) return ask([opening, ...asText([...areas, ...undrawn])]);
-  const captions = areas.length > 0 ? [`The screenshots show, in order: ${areas.map(formatArea).join(", ")}.`] : [];
-  const omitted = uniq(pictures.flatMap((picture) => picture.omitted ?? []));
-  const first = await ask([opening, ...captions, ...omitted, ...asText(undrawn)], pictures);
-  if (first.saw || areas.length === 0) return { ...first, saw: true };
-  return ask(["[Crossfoot] The screenshots could not be sent to you. This is what they show.", ...asText(areas)]);
+    const isRead = attached.length === 0 || (replies[0] !== undefined && !replies[0].imagesDropped);
+    // After a fix there are new screenshots to look at.
+    if (run.work.writes > writes || (isRead && rest.length === 0)) return { draft, saw: saw && isRead };
+    opening = ["[Crossfoot] Verification goes on."];
+    if (isRead) views = rest;
+    // The refusal may have shown that the model takes fewer at a time.
+    else if (picturesIn(batchOf(views, await contextOf(run, agent))).length >= attached.length)
+      [saw, views, opening] = [false, withoutPictures(views), [UNSENT]];
+  }
 }

@@ -77,7 +77,8 @@ async function checkAndLook(run: Run, agent: Agent, entry: RoundEntry): Promise<
     if (work.writes > writes) continue;
     const draft = text.trim() ? await corrected(run, agent, key, text) : undefined;
     const { id } = agent.model;
-    const blind = `${id} has no vision, so it read the displayed text in place of the screenshots.`;
+    const why = (await agent.model.facts()).vision === false ? "has no vision" : "could not be sent some images";
+    const blind = `${id} ${why}, so it read the displayed text in place of the screenshots.`;
     if (!saw) return { ...round, draft, notChecked: [...notChecked, blind] };
     const checked = pictures.length > 0 ? [`${counted(pictures.length, "screenshot")}, read by ${id}.`] : [];
     return { ...round, draft, checked };

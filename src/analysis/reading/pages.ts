@@ -3,14 +3,17 @@ import { refuse } from "../../workbook/errors.ts";
 
 /** In characters: about 10,000 tokens of formulas and figures. */
 const PAGE_SIZE = 20_000;
+/** Characters of a page to each token of a small model's context. */
+const PAGE_SHARE = 0.375;
 
 /** One page of a result, counted from 1. The first line is its title, and heads every page. No line is cut. */
-export function paginate(lines: readonly string[], page = 1): string {
+export function paginate(lines: readonly string[], page = 1, contextTokens = Infinity): string {
+  const pageSize = Math.min(PAGE_SIZE, PAGE_SHARE * contextTokens);
   const starts = [1];
   let size = 0;
   for (let index = 1; index < lines.length; index++) {
     const length = (lines[index]?.length ?? 0) + 1;
-    if (size > 0 && size + length > PAGE_SIZE) {
+    if (size > 0 && size + length > pageSize) {
       starts.push(index);
       size = 0;
     }

@@ -22,7 +22,10 @@ import type { Estimate, ReviewReport } from "./report.ts";
 
 /** In characters: about 100 formulas, which a reader can hold each against its label. */
 const SECTION_SIZE = 14_000;
-const FINDINGS_SIZE = 4_000;
+/** For a small model: characters of a section to each token of its context. */
+const SECTION_SHARE = 0.4;
+/** What code found gets this much room beside it. */
+const FINDINGS_SHARE = 2 / 7;
 const MOST_SECTIONS = 60;
 /** What the estimate assumes of a reader. Sizes are in tokens. */
 const TYPICAL = { turns: 4, charactersPerToken: 3, read: 2_000, written: 1_000 };
@@ -39,7 +42,7 @@ export interface ReviewPlan {
   readonly estimate: Estimate;
 }
 
-function taskFor(section: Section, audit: ReviewPlan["audit"]): string {
+function taskFor(section: Section, audit: ReviewPlan["audit"], sectionSize: number): string {
   const findings = audit.findings.filter(({ cells }) =>
     anyOverlap(
       cells.flatMap((text) => parseArea(text) ?? []),
@@ -50,7 +53,7 @@ function taskFor(section: Section, audit: ReviewPlan["audit"]): string {
   return [
     `Review ${oneLine(section.name)}.`,
     `[Crossfoot] Your section in words. ${LOGIC_KEY}\n${section.logic}`,
-    `[Crossfoot] What code found in it:\n${linesWithin(lines, FINDINGS_SIZE).join("\n") || "Nothing."}`,
+    `[Crossfoot] What code found in it:\n${linesWithin(lines, FINDINGS_SHARE * sectionSize).join("\n") || "Nothing."}`,
   ].join("\n\n");
 }
 
@@ -83,8 +86,12 @@ export async function planReview(
   const model = await roster.modelFor(READER);
   if (earlier?.snapshot === snapshot && earlier.model === model) return earlier;
   const audit = await examiner.audit(snapshot, { host: workbook.host, signal });
-  const sections = await examiner.divide(snapshot, SECTION_SIZE, { signal });
-  const tasks = sections.slice(0, MOST_SECTIONS).map((section) => ({ section, task: taskFor(section, audit) }));
+  const { contextTokens = Infinity } = await model.facts();
+  const sectionSize = Math.min(SECTION_SIZE, SECTION_SHARE * contextTokens);
+  const sections = await examiner.divide(snapshot, sectionSize, { signal });
+  const tasks = sections
+    .slice(0, MOST_SECTIONS)
+    .map((section) => ({ section, task: taskFor(section, audit, sectionSize) }));
   const skipped = sections.slice(MOST_SECTIONS);
   return { snapshot, audit, tasks, skipped, model, estimate: await estimateOf(model, tasks, skipped.length) };
 }

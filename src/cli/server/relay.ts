@@ -1,9 +1,13 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
+import { compact } from "es-toolkit";
+import { idleMsFor } from "../../model/access.ts";
 import type { ModelChoice } from "../../model/choice.ts";
-import { headersFor, listRoute, routeUrl } from "../../model/endpoint.ts";
+import { headersFor, listRoute, ROUTES, routeUrl } from "../../model/endpoint.ts";
 import { RELAY_PATH, UPSTREAM_UNREACHABLE } from "../../model/included.ts";
+import { DETAIL_ROUTES } from "../../model/local-servers.ts";
+import { untimed } from "../../model/node-timeouts.ts";
 import { whyNodeFailed } from "../../model/reachability.ts";
 import { errorWithoutKey, withoutKey } from "../../model/secrets.ts";
 import { sendError } from "./respond.ts";
@@ -13,12 +17,17 @@ const PASSED_BACK = ["content-type", "retry-after", "retry-after-ms"];
 
 /** The upstream's address is built from these alone, never from the request. */
 function routeFor({ method, url = "" }: IncomingMessage, upstream: ModelChoice): string | undefined {
-  const routes = new Map([
-    [`POST ${RELAY_PATH}/chat/completions`, "chat/completions"],
-    [`POST ${RELAY_PATH}/responses`, "responses"],
-    [`GET ${RELAY_PATH}/models`, listRoute(upstream)],
-  ]);
-  return routes.get(`${method} ${url.replace(/\?.*/, "")}`);
+  const { show, ...readable } = DETAIL_ROUTES;
+  const allowed =
+    method === "POST"
+      ? [...Object.values(ROUTES), show]
+      : method === "GET"
+        ? [listRoute(upstream), ...Object.values(readable)]
+        : [];
+  const path = url.replace(/\?.*/, "");
+  return compact(allowed).find(
+    (route) => routeUrl({ baseUrl: `http://localhost${RELAY_PATH}` }, route).pathname === path,
+  );
 }
 
 /** Passes a model request to the upstream with the server's key, and streams the answer back without it. */
@@ -32,8 +41,16 @@ export async function relay(request: IncomingMessage, response: ServerResponse, 
 
   let answer: Response;
   try {
-    const headers = headersFor(upstream);
-    answer = await fetch(url, { method: request.method, headers, body, redirect: "manual", signal: left.signal });
+    const headers = headersFor(upstream, route);
+    const patience = untimed(idleMsFor(upstream));
+    answer = await fetch(url, {
+      method: request.method,
+      headers,
+      body,
+      redirect: "manual",
+      signal: left.signal,
+      ...patience,
+    });
   } catch (error) {
     const { kind, message } = whyNodeFailed(url, error);
     return sendError(response, 502, `${url.origin}: ${message}`, kind === "cut" ? undefined : UPSTREAM_UNREACHABLE);

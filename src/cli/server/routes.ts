@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import sirv from "sirv";
 import type { ModelChoice } from "../../model/choice.ts";
-import { INCLUDED_MODEL_PATH, RELAY_PATH, TOKEN_PARAMETER } from "../../model/included.ts";
+import { INCLUDED_FOLDER, INCLUDED_MODEL_PATH, TOKEN_PARAMETER } from "../../model/included.ts";
 import type { Launch } from "./launch.ts";
 import { relay } from "./relay.ts";
 import { sendError, sendJson } from "./respond.ts";
@@ -26,7 +26,7 @@ export function routes({ folder, scheme, upstream, launch }: Site): RequestListe
 
   async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const [, path = "", query = ""] = /^([^?]*)(.*)/.exec(request.url ?? "") ?? [];
-    const isRelayed = path.startsWith(`${RELAY_PATH}/`);
+    const isRelayed = path.startsWith(INCLUDED_FOLDER) && path !== INCLUDED_MODEL_PATH;
     const refusal = refusalOf(request, scheme, isRelayed);
     response.setHeader("x-content-type-options", "nosniff");
     if (refusal) return sendError(response, 403, refusal);

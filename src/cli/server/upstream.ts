@@ -1,6 +1,6 @@
 import { explain } from "../../model/advice.ts";
 import type { ModelChoice } from "../../model/choice.ts";
-import { headersFor, listRoute, routeUrl } from "../../model/endpoint.ts";
+import { headersFor, ROUTES, routeUrl } from "../../model/endpoint.ts";
 import { RELAY_PATH } from "../../model/included.ts";
 import { PROVIDERS, providerFor } from "../../model/providers.ts";
 
@@ -13,9 +13,9 @@ export function upstreamFrom(environment: NodeJS.ProcessEnv): ModelChoice | unde
   if (!baseUrl) {
     throw new Error("CROSSFOOT_MODEL is set, but not where to reach it. Set OPENAI_BASE_URL, OPENAI_API_KEY or both.");
   }
-  const upstream = { provider: providerFor(baseUrl), baseUrl, apiKey, model };
+  const upstream = { provider: providerFor(baseUrl, environment.CROSSFOOT_PROVIDER), baseUrl, apiKey, model };
   try {
-    routeUrl(upstream, listRoute(upstream));
+    routeUrl(upstream, ROUTES.chat);
     headersFor(upstream);
   } catch (error) {
     throw explain(error, { ...upstream, baseUrl: `http://localhost${RELAY_PATH}` });

@@ -18,6 +18,7 @@ const STREAMED_FIELD: Readonly<Record<string, string>> = { "reasoning.text": "te
 export async function readChat(events: AsyncIterable<unknown>, listener: Listener): Promise<Answer> {
   let text = "";
   let ending = "";
+  let isBlank = false;
   const calls: DraftCall[] = [];
   const fields: JsonObject = {};
   for await (const event of events) {
@@ -28,6 +29,12 @@ export async function readChat(events: AsyncIterable<unknown>, listener: Listene
     // A server that ignores `stream` sends the whole message at once.
     const delta = choice?.delta ?? choice?.message;
     const more = textOf(delta);
+    // On this API, Ollama turns its error over a call that it cannot parse into a last chunk with nothing in it.
+    isBlank =
+      textAt(event, "system_fingerprint") === "fp_ollama" &&
+      !more &&
+      !at(delta, "tool_calls") &&
+      !at(delta, "reasoning");
     text += more;
     if (more) listener.onText(text);
     addReasoning(fields, delta);
@@ -35,7 +42,7 @@ export async function readChat(events: AsyncIterable<unknown>, listener: Listene
     // A later "stop" does not undo a bad ending.
     if (!ending || PROPER_ENDING.test(ending)) ending = textAt(choice, "finish_reason") || ending;
   }
-  if (!ending) throw new Fault("cut");
+  if (!ending) throw new Fault(isBlank ? "bad-call" : "cut");
   const bad = BAD_ENDINGS[ending.toLowerCase()];
   if (!PROPER_ENDING.test(ending)) throw bad ? new Fault(bad) : new Fault("server", `the reply ended with "${ending}"`);
   return { text, calls, reasoning: reasoningOf(fields, calls) };

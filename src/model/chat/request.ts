@@ -1,6 +1,7 @@
 import { isObject, type JsonObject } from "../../base/json.ts";
+import { BREAKPOINT, breakpointsIn, cacheKeyField } from "../caching.ts";
 import type { Dialect } from "../dialect.ts";
-import { type AssistantMessage, imagesOf } from "../history.ts";
+import { type AssistantMessage, withImagesAfterResults } from "../history.ts";
 import { at, objectsAt } from "../json.ts";
 import { dataUrl, type Image, type Message } from "../model.ts";
 import type { Prompt } from "../protocol.ts";
@@ -8,52 +9,41 @@ import type { Prompt } from "../protocol.ts";
 /** Gemini's documented stand-in, for calls that another model made. */
 const FOREIGN_SIGNATURE = { extra_content: { google: { thought_signature: "skip_thought_signature_validator" } } };
 
+/** Puts the messages last, so that each request of a run begins with the bytes of the one before. */
 export function chatRequest({ system, messages, tools }: Prompt, dialect: Dialect): JsonObject {
-  const { model, chatEffort = dialect.effort, effortField, capField, cap } = dialect;
-  const effort = chatEffort === "omitted" ? undefined : chatEffort;
+  const { model, effort, effortField, capField, cap } = dialect;
+  const marks = dialect.caching === "breakpoints";
+  const marked = new Set(marks ? breakpointsIn(messages) : []);
+  const content = (text: string, images: readonly Image[], isMarked: boolean) =>
+    marks || images.length > 0
+      ? [
+          { type: "text", text, ...(isMarked && BREAKPOINT) },
+          ...images.map((image) => ({ type: "image_url", image_url: { url: dataUrl(image) } })),
+        ]
+      : text;
+  const written = (message: Message): JsonObject => {
+    if (message.role === "assistant") return assistant(message, dialect);
+    const { role, text, images = [] } = message;
+    return message.role === "user"
+      ? { role, content: content(text, images, marked.has(message)) }
+      : { role, tool_call_id: message.callId, content: content(text, [], marked.has(message)) };
+  };
   return {
     model,
     stream: true,
     ...(dialect.asksForUsage && { stream_options: { include_usage: true } }),
     ...(capField && { [capField]: cap }),
-    ...(effort && { [effortField]: effortField === "reasoning" ? { effort } : effort }),
+    ...(effort && (effortField === "reasoning" ? { reasoning: { effort } } : { reasoning_effort: effort })),
     ...dialect.extra,
+    // At the root, it marks the end of the conversation.
+    ...(marks && BREAKPOINT),
+    ...cacheKeyField(system, dialect),
     ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", function: tool })) }),
-    messages: [{ role: "system", content: system }, ...chatMessages(messages, dialect)],
+    messages: [
+      { role: "system", content: content(system, [], marks) },
+      ...withImagesAfterResults(messages, dialect).map(written),
+    ],
   };
-}
-
-function chatMessages(messages: readonly Message[], dialect: Dialect): JsonObject[] {
-  const written: JsonObject[] = [];
-  const addUser = (content: unknown) => {
-    if (dialect.needsTurnAfterTools && written.at(-1)?.role === "tool") {
-      written.push(assistant({ role: "assistant", text: "I have the results.", calls: [] }, dialect));
-    }
-    written.push({ role: "user", content });
-  };
-  // Only a user message may hold images, and it must wait until every call has its result.
-  let waiting: JsonObject[] = [];
-  for (const [index, message] of messages.entries()) {
-    const images = imagesOf(message);
-    if (message.role === "assistant") written.push(assistant(message, dialect));
-    else if (message.role === "user") addUser(images.length ? parts(message.text, images) : message.text);
-    else {
-      written.push({ role: "tool", tool_call_id: message.callId, content: message.text });
-      if (images.length) waiting.push(...parts(`From the result of tool call ${message.callId}:`, images));
-    }
-    if (waiting.length && messages[index + 1]?.role !== "tool") {
-      addUser(waiting);
-      waiting = [];
-    }
-  }
-  return written;
-}
-
-function parts(text: string, images: readonly Image[]): JsonObject[] {
-  return [
-    { type: "text", text },
-    ...images.map((image) => ({ type: "image_url", image_url: { url: dataUrl(image) } })),
-  ];
 }
 
 function assistant({ text, calls, reasoning }: AssistantMessage, dialect: Dialect): JsonObject {

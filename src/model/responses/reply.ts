@@ -1,3 +1,4 @@
+import { omit } from "es-toolkit";
 import { isObject, type JsonObject } from "../../base/json.ts";
 import { Fault, faultFrom } from "../fault.ts";
 import { at, objectsAt, textAt } from "../json.ts";
@@ -40,12 +41,19 @@ function answerOf(items: readonly JsonObject[], draft: string): Answer {
   // Without its encrypted content, a reasoning item refers to something that the provider did not keep.
   const thoughts = items.filter(({ type }) => type === "reasoning");
   const replayable = thoughts.length > 0 && thoughts.every((item) => item.encrypted_content);
-  return { text: textOfItems(items) || draft, calls, reasoning: replayable ? { output: items } : undefined };
+  // An id would refer to the reasoning that is left out. The phase must go back even so.
+  const output = replayable
+    ? items
+    : items.filter((item) => !thoughts.includes(item)).map((item) => omit(item, ["id"]));
+  const isKept = replayable || items.some(({ phase }) => phase);
+  return { text: textOfItems(items) || draft, calls, reasoning: isKept ? { output } : undefined };
 }
 
+/** Commentary on the way to an answer is no part of it. */
 export function textOfItems(items: readonly JsonObject[]): string {
-  return items
-    .filter(({ type }) => type === "message")
+  const messages = items.filter(({ type }) => type === "message");
+  const answers = messages.filter(({ phase }) => phase !== "commentary");
+  return (answers.length > 0 ? answers : messages)
     .map((item) => objectsAt(item, "content").map((part) => textAt(part, "text") + textAt(part, "refusal")))
     .map((parts) => parts.join(""))
     .join("\n\n");

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../base/json.ts";
+import { cacheKeyField } from "../caching.ts";
 import type { Dialect } from "../dialect.ts";
 import { type AssistantMessage, imagesOf } from "../history.ts";
 import { objectsAt } from "../json.ts";
@@ -16,6 +17,7 @@ export function responsesRequest({ system, messages, tools }: Prompt, dialect: D
     ...(dialect.replaysReasoning && { include: ["reasoning.encrypted_content"] }),
     ...(capField && { max_output_tokens: cap }),
     ...(effort && { reasoning: { effort } }),
+    ...cacheKeyField(system, dialect),
     // Strict mode, the default here, would make every optional argument required.
     ...(tools.length > 0 && { tools: tools.map((tool) => ({ type: "function", ...tool, strict: false })) }),
     instructions: system,
@@ -39,5 +41,6 @@ function assistantItems({ text, calls, reasoning }: AssistantMessage): JsonObjec
   if (output.length && textOfItems(output) === text && madeCalls.length === calls.length) {
     return output.map((item) => ({ ...item, ...callItems[madeCalls.indexOf(item)] }));
   }
-  return [...(text.trim() ? [{ role: "assistant", content: text }] : []), ...callItems];
+  const phase = output.findLast(({ type }) => type === "message")?.phase;
+  return [...(text.trim() ? [{ role: "assistant", content: text, phase }] : []), ...callItems];
 }

@@ -3,7 +3,8 @@ import { compact } from "es-toolkit";
 import { type Caps, formatCount, formatDollars } from "../../agent/cost.ts";
 import { describeEstimate, type Estimate } from "../../assistant/review/report.ts";
 import { counted } from "../../base/wording.ts";
-import { useAssistant, useStore } from "../context.ts";
+import { longestWait, RetryCountdown } from "../chat/countdown.tsx";
+import { useAssistant, useStore, useStorePart } from "../context.ts";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
 
@@ -29,6 +30,7 @@ export function ReviewProgress() {
   const now = useStore(review.progress);
   const running = useStore(chat.running);
   const settings = useStore(setup.settings);
+  const wait = useStorePart(chat.activity, longestWait);
   if (now.stage === "idle") return null;
   if (now.stage === "failed") return <Problem text={now.reason} />;
 
@@ -53,6 +55,7 @@ export function ReviewProgress() {
           WORDS[now.stage]
         )}
       </div>
+      {now.stage === "reading" && wait && <RetryCountdown retry={wait} />}
       <div className={shared.row}>
         {isReady && (
           <Button

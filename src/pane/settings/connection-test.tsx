@@ -1,7 +1,9 @@
 import { mergeClasses } from "@fluentui/react-components";
 import { useCallback, useEffect, useRef } from "react";
-import type { ModelChoice } from "../../model/choice.ts";
+import { mainPrompt } from "../../assistant/engine/main-prompt.ts";
+import { type ModelChoice, modelKey } from "../../model/choice.ts";
 import { testConnection } from "../../model/connection-test.ts";
+import { useAssistant } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Mark } from "../parts/mark.tsx";
 import { Markdown } from "../prose/markdown.tsx";
@@ -11,7 +13,14 @@ import { useLoaded } from "../use-loaded.ts";
 /** Tests the choice for as long as it is shown, and again for each new one. */
 export function ConnectionTest({ choice }: { choice: ModelChoice }) {
   const shared = useSharedStyles();
-  const test = useLoaded(useCallback((signal) => testConnection(choice, signal), [choice]));
+  const { setup } = useAssistant();
+  const test = useLoaded(
+    useCallback(
+      (signal) =>
+        testConnection({ ...choice, ...setup.settings.get().stated?.[modelKey(choice)] }, mainPrompt(), signal),
+      [choice, setup],
+    ),
+  );
   const outcome = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (test.state !== "loading") outcome.current?.scrollIntoView({ block: "nearest" });
@@ -24,7 +33,13 @@ export function ConnectionTest({ choice }: { choice: ModelChoice }) {
         </p>
       )}
       {test.state === "ready" && (
-        <Callout tone={test.value.callsTools ? "success" : "warning"}>{test.value.message}</Callout>
+        <Callout tone={test.value.isFit ? "success" : "warning"}>
+          <div className={shared.tight}>
+            {[test.value.message, ...test.value.details].map((line) => (
+              <div key={line}>{line}</div>
+            ))}
+          </div>
+        </Callout>
       )}
       {test.state === "failed" && (
         <Callout tone="error">

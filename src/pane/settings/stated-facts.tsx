@@ -1,6 +1,8 @@
 import { makeStyles } from "@fluentui/react-components";
-import { useState } from "react";
+import { Fragment, useState } from "react";
+import { formatCount } from "../../agent/cost.ts";
 import { type ModelChoice, modelKey, type Price, type StatedFacts } from "../../model/choice.ts";
+import { LEAST_CONTEXT } from "../../model/model.ts";
 import { useSharedStyles } from "../styles.ts";
 import { NumberSetting } from "./number-setting.tsx";
 import { useSettings } from "./use-settings.ts";
@@ -53,9 +55,7 @@ function PriceSetting({ model }: { model: { id: string; key: string } }) {
           />
         ))}
       </div>
-      <div className={shared.muted}>
-        {half ? "It counts once input and output are both given." : "Needed only where the endpoint lists none."}
-      </div>
+      <div className={shared.muted}>Give both input and output, if the endpoint lists no price.</div>
     </fieldset>
   );
 }
@@ -77,7 +77,20 @@ export function TokenCapSetting() {
 /** What the user can say of a saved model. */
 export function StatedFactsSettings({ choice }: { choice: ModelChoice }) {
   const key = modelKey(choice);
-  return <PriceSetting key={key} model={{ id: choice.model, key }} />;
+  const { stated, state } = useStated(key);
+  return (
+    <Fragment key={key}>
+      <NumberSetting
+        label={`Context size of ${choice.model}, in tokens`}
+        hint={`Earlier messages are summarised to stay within it. A run needs ${formatCount(LEAST_CONTEXT)}.`}
+        placeholder="As the endpoint says"
+        kind="whole"
+        value={stated?.contextTokens}
+        onChange={(contextTokens) => state({ contextTokens })}
+      />
+      <PriceSetting model={{ id: choice.model, key }} />
+    </Fragment>
+  );
 }
 
 /** The two ways on from a spending cap that cannot count. */
