@@ -2,7 +2,7 @@ import { raceSignal } from "race-signal";
 import { splitWhere } from "../base/lists.ts";
 import { messageOf } from "../base/wording.ts";
 import type { ToolCall } from "../model/model.ts";
-import { readAfter, readTargets } from "../workbook/commit.ts";
+import { previewTargets, readAfter } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { Transaction } from "../workbook/transaction.ts";
 import { validate } from "../workbook/validate.ts";
@@ -139,7 +139,12 @@ function afterEdits(workbook: WorkbookReader, edits: readonly Edit[]): WorkbookR
   return { ...workbook, read: (options) => readAfter(workbook, edits, options) };
 }
 
-async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly Edit[]): Promise<Proposal> {
+async function proposeOne(
+  run: Run,
+  { prepared }: PendingCall,
+  earlier: readonly Edit[],
+  isAlone: boolean,
+): Promise<Proposal> {
   if (!("tool" in prepared) || prepared.tool.kind !== "propose") return { edits: [] };
   const workbook = afterEdits(run.workbook, earlier);
   const proposal = await raceSignal(
@@ -151,7 +156,7 @@ async function proposeOne(run: Run, { prepared }: PendingCall, earlier: readonly
     run.signal,
   );
   // Checked here as well as in the gate, so that one bad call does not take the others with it.
-  validate(new Transaction(await readTargets(workbook, proposal.edits, run.signal), proposal.edits));
+  if (!isAlone) validate(new Transaction(await previewTargets(workbook, proposal.edits, run.signal), proposal.edits));
   return proposal;
 }
 
@@ -167,7 +172,9 @@ async function proposeTogether(run: Run, caller: Caller, batch: readonly Pending
       continue;
     }
     const labelled = (proposal: Proposal) => ({ ...proposal, label: call.entry.label });
-    attempts.push(await proposeOne(run, call, allEdits()).then(labelled, (error) => failure(error, run)));
+    attempts.push(
+      await proposeOne(run, call, allEdits(), batch.length === 1).then(labelled, (error) => failure(error, run)),
+    );
   }
   try {
     const notes = accepted().flatMap((proposal) => proposal.notes ?? []);

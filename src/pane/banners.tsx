@@ -13,8 +13,13 @@ export function Banners({ problem, onDismissProblem }: { problem?: string; onDis
   const storage = useStore(storageProblem);
   const [dismissedStorage, setDismissedStorage] = useState<string>();
   const [editing, setEditing] = useState(false);
+  const [waiting, setWaiting] = useState<"focus" | "slow">();
   useEffect(
-    () => workbook.subscribe((event) => event.kind === "cell-editing" && setEditing(event.editing)),
+    () =>
+      workbook.subscribe((event) => {
+        if (event.kind === "cell-editing") setEditing(event.editing);
+        if (event.kind === "waiting") setWaiting(event.reason);
+      }),
     [workbook],
   );
 
@@ -33,6 +38,16 @@ export function Banners({ problem, onDismissProblem }: { problem?: string; onDis
       {editing && (
         <Callout tone="warning" role="alert">
           <b>Finish editing the cell.</b> Press Enter or Esc in Excel, and Crossfoot will carry on.
+        </Callout>
+      )}
+      {waiting === "focus" && (
+        <Callout tone="warning" role="alert">
+          <b>Click in this workbook.</b> Excel cannot make this change while another workbook has the focus.
+        </Callout>
+      )}
+      {waiting === "slow" && (
+        <Callout tone="warning" role="status">
+          <b>Excel is slow to answer.</b> Close any dialog that is open there. Crossfoot waits until you press Stop.
         </Callout>
       )}
       {storage !== undefined && storage !== dismissedStorage && (

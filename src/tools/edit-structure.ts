@@ -84,8 +84,8 @@ function editOf({ action, name, number }: Input, area: Area): Edit {
 async function propose(given: Input, { workbook, signal }: ToolContext): Promise<Proposal> {
   const edit = editOf(given, areaOrSheet(await workbook.read({ signal }), given.range));
   if (!isShift(edit)) return { edits: [edit] };
-  // Formulas anywhere may be rewritten, so none may come from an outdated cache.
-  return proposeShift(await workbook.read({ fresh: true, details: true, signal }), edit, given.extend ?? true);
+  // Any formula that this rewrites becomes a target, which the gate reads afresh.
+  return proposeShift(await workbook.read({ fresh: [], details: true, signal }), edit, given.extend ?? true);
 }
 
 export const editStructure = proposeTool({

@@ -8,6 +8,7 @@ import type { Transaction } from "./transaction.ts";
 export function readerOf(workbook: Workbook): WorkbookReader {
   return {
     host: workbook.host,
+    glance: (signal) => workbook.glance(signal),
     read: (options) => workbook.read(options),
     selection: (signal) => workbook.selection(signal),
     select: (area) => workbook.select(area),
@@ -21,8 +22,17 @@ export function readerOf(workbook: Workbook): WorkbookReader {
 export interface ReadOptions {
   /** Read these areas, or everything, from the host again, whatever is cached. */
   readonly fresh?: true | readonly Area[];
-  /** Areas whose formats, merges, sizes and hidden lines are needed. Whole rows and columns are allowed. */
+  /** Read again what is entered in every cell, though not the results. */
+  readonly freshFormulas?: boolean;
+  /**
+   * Areas whose formats, sizes and hidden lines are needed. Whole rows and columns are allowed. With any `fresh` they
+   * are read for a change: again, and with their merges, which in Excel can clear the user's own undo history.
+   */
   readonly formats?: readonly Area[];
+  /** The formats of as many whole sheets as the host can read at a reasonable cost. */
+  readonly everySheet?: boolean;
+  /** Do without whatever would clear the user's undo history, `fresh` or not. */
+  readonly leavesNoTrace?: boolean;
   /**
    * Every sheet's conditional formats, validation, comments and filters, and what its charts and pivot tables show.
    * Otherwise a host may leave those out. With any `fresh` they are read again, since no event tells of them.
@@ -30,6 +40,9 @@ export interface ReadOptions {
   readonly details?: boolean;
   readonly signal?: AbortSignal;
 }
+
+/** What can be had of a workbook at once, however large it is. */
+export type Glance = Pick<Snapshot, "name" | "parts">;
 
 /** Rows above an area and columns left of it that hold its labels, to be shown beside it as frozen panes would be. */
 export interface Titles {
@@ -58,11 +71,14 @@ export type WorkbookEvent =
   | { readonly kind: "shifted"; readonly sheetId: string; readonly shift: Shift }
   | { readonly kind: "selected"; readonly areas: readonly Area[] }
   /** Excel answers nothing while a cell is being edited. Calls wait, and resume by themselves. */
-  | { readonly kind: "cell-editing"; readonly editing: boolean };
+  | { readonly kind: "cell-editing"; readonly editing: boolean }
+  /** A write waits for the user to come back from another workbook, or Excel is slow. No reason ends the wait. */
+  | { readonly kind: "waiting"; readonly reason: "focus" | "slow" | undefined };
 
 /** All that tools and front ends may do with a workbook. Failures that a user can mend are WorkbookErrors. */
 export interface WorkbookReader {
   readonly host: "excel" | "local";
+  glance(signal?: AbortSignal): Promise<Glance>;
   /** Every sheet's values, formulas and number formats. The same object for as long as nothing has changed. */
   read(options?: ReadOptions): Promise<Snapshot>;
   selection(signal?: AbortSignal): Promise<readonly Area[]>;

@@ -89,15 +89,18 @@ test("a failure at any action of any batch leaves the workbook as it was", async
   const before = stateOf(excel.snapshot);
   let failures = 0;
   const property = fc.asyncProperty(batches, fc.nat(80), async (batch, action) => {
+    await excel.settled();
     const read = await readTargets(workbook, batch);
     const inverse = invertAll(read, batch);
     excel.roundTrips = 0;
-    await workbook.apply(batch);
+    await workbook.apply(batch, undefined, new Transaction(read, batch));
     const { roundTrips } = excel;
     await workbook.apply(inverse);
     for (let failing = 0; failing < roundTrips; failing++) {
+      await excel.settled();
+      const transaction = new Transaction(await readTargets(workbook, batch), batch);
       excel.failAt({ batch: failing, action });
-      await expect(commit(workbook, new Transaction(read, batch))).rejects.toThrow(/A test made this fail/);
+      await expect(commit(workbook, transaction)).rejects.toThrow(/A test made this fail/);
       expect(stateOf(excel.snapshot)).toEqual(before);
       failures++;
     }

@@ -70,7 +70,7 @@ export function stateOf({ sheets, names, parts, calculation }) {
 export async function readState(workbook) {
   const { sheets } = await workbook.read();
   const formats = sheets.map(({ name }) => ({ ...WINDOW, sheet: name }));
-  return stateOf(await workbook.read({ formats, details: true }));
+  return stateOf(await workbook.read({ fresh: [], formats, details: true }));
 }
 
 /** Commits edits as the gate does, and gives the edits that undo them. */

@@ -1,6 +1,7 @@
 import { Calculator } from "../../src/calc/calculator.ts";
 import { calculateMissing, recalculate } from "../../src/calc/recalculate.ts";
 import { type Area, formatRect, sameName } from "../../src/formula/address.ts";
+import { coalesce } from "../../src/formula/rect.ts";
 import { linesRect } from "../../src/formula/shift.ts";
 import { apply } from "../../src/workbook/apply.ts";
 import { type Edit, sheetOf } from "../../src/workbook/edit.ts";
@@ -26,6 +27,7 @@ export class Book {
   snapshot: Snapshot;
   selection: Area[];
   url: string;
+  hasFocus = true;
   readonly richCells: Set<string>;
   #calculator: Calculator | undefined;
   #xmlParts: { id: string; namespace: string; xml: string }[] = [];
@@ -90,8 +92,17 @@ export class Book {
 
   #adopt(calculated: Snapshot) {
     const moved = calculated.sheets.filter((sheet) => !this.snapshot.sheets.includes(sheet));
-    for (const { id } of this.quirks.missesCalculatedEvents ? [] : moved) {
-      this.raise("Calculated", { worksheetId: id, address: "" });
+    for (const sheet of this.quirks.missesCalculatedEvents ? [] : moved) {
+      const before = this.snapshot.sheets.find(({ id }) => id === sheet.id) ?? sheet;
+      const results = [...sheet.rows]
+        .filter(([row, cells]) => before.rows.get(row) !== cells)
+        .flatMap(([row, cells]) =>
+          [...cells]
+            .filter(([column, cell]) => (cell.formula || cell.spilled) && cell !== before.rows.get(row)?.get(column))
+            .map(([column]) => ({ row, column })),
+        );
+      const address = this.quirks.hidesCalculatedCells ? "" : coalesce(results).map(formatRect).join(",");
+      if (results.length > 0) this.raise("Calculated", { worksheetId: sheet.id, address });
     }
     this.snapshot = calculated;
   }
@@ -99,6 +110,10 @@ export class Book {
   /** By name or id. */
   sheet(key: string): Sheet {
     return this.snapshot.sheets.find(({ id, name }) => id === key || sameName(name, key)) ?? notFound(key);
+  }
+
+  requireFocus(code = "GeneralException") {
+    if (!this.hasFocus && this.quirks.needsFocus) refuse(code, "Another workbook has the focus.");
   }
 
   unprotected(key: string): Sheet {

@@ -1,4 +1,5 @@
 import { fileURLToPath } from "node:url";
+import { addNewerMembers } from "./newer-members.ts";
 
 export const OFFICE_JS_FOLDER = fileURLToPath(
   new URL("../../node_modules/@microsoft/office-js/dist/", import.meta.url),
@@ -9,7 +10,7 @@ export const OFFICE_JS_CDN = "https://appsforoffice.microsoft.com/lib/1/hosted/"
  * A script that plays the native side of desktop Excel, the `window.external` that office.js looks for. It passes
  * calls to `window.callExcel`, and takes events through `window.raiseExcelEvent`. Text, since it runs in another realm.
  */
-export const bridgeScript = ({ excelApi = "1.14", theme = "light" }) => `(() => {
+export const bridgeScript = ({ excelApi = "1.14", desktopApi = "1.0", theme = "light" }) => `(() => {
   const safeArray = (items) => ({ toArray: () => items });
   const handlers = new Map();
   const RICH_API_MESSAGE = 33;
@@ -27,7 +28,7 @@ export const bridgeScript = ({ excelApi = "1.14", theme = "light" }) => `(() => 
     GetActivationMode: () => 1,
     GetControlIntegrationLevel: () => 1,
     GetSolutionToken: () => "",
-    GetSupportedMatrix: () => JSON.stringify({ ExcelApi: "${excelApi}" }),
+    GetSupportedMatrix: () => JSON.stringify({ ExcelApi: "${excelApi}", ExcelApiDesktop: "${desktopApi}" }),
     GetSettings: () => ({ Read() {}, Write() {} }),
     GetOfficeThemeInfo: () => JSON.stringify({ bodyBackgroundColor: ${theme === "dark" ? 0x262626 : 0xffffff} }),
   };
@@ -37,7 +38,8 @@ export const bridgeScript = ({ excelApi = "1.14", theme = "light" }) => `(() => 
     Execute(method, parameters, done) {
       // Makes the library refuse members that are newer than the simulated Excel.
       window.OfficeExtension.CommonUtility._doApiNotSupportedCheck = true;
-      window.callExcel(method, parameters?.[0]?.[4]).then((answer) => done(safeArray(answer)));
+      (${addNewerMembers})(window);
+      window.callExcel(method, parameters?.[0]?.[4], parameters?.[0]?.[6]).then((answer) => done(safeArray(answer)));
     },
     RegisterEvent(id, _target, handler, done) {
       handlers.set(id, handler);

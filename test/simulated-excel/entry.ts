@@ -1,8 +1,12 @@
 import { tokenize } from "@borgar/fx";
 import { type Area, formatCell, parseArea } from "../../src/formula/address.ts";
+import { fromPattern, toPattern } from "../../src/formula/pattern.ts";
 import { contains, heightOf, positionsIn, sizeOf, widthOf } from "../../src/formula/rect.ts";
-import { cellsIn, spanRect, styleAt } from "../../src/workbook/cells.ts";
+import { cutColumns } from "../../src/hosts/excel/ranges.ts";
+import { cellAt, cellsIn, spanRect, styleAt } from "../../src/workbook/cells.ts";
+import { setCellsOf, writtenCells } from "../../src/workbook/content.ts";
 import { findSheet } from "../../src/workbook/snapshot.ts";
+import { bodyOf } from "../../src/workbook/tables.ts";
 import type { Book } from "./book.ts";
 import { invalid, refuse } from "./refusal.ts";
 import { restyle } from "./styling.ts";
@@ -67,6 +71,26 @@ function checkAllowed(book: Book, area: Area, grid) {
     refuse("GeneralException", "An internal error.");
 }
 
+/** The last formula entered in a table's column goes to all of it but the constants that came with it. */
+function filledColumns(sheet, edit) {
+  const columns = sheet.tables.flatMap((table) => cutColumns(bodyOf(table), 1));
+  return columns.flatMap((column) => {
+    const written = [...writtenCells(edit)].filter((cell) => contains(column, cell.row, cell.column));
+    const last = written.findLast(({ content }) => content.formula);
+    const others = [...positionsIn(column)].filter(({ row }) => !written.some((cell) => cell.row === row));
+    const kinds = others.map((at) => {
+      const { formula, value = null } = cellAt(sheet, at.row, at.column) ?? {};
+      return formula ? toPattern(formula, at) : value === null ? "" : undefined;
+    });
+    if (!last || kinds.includes(undefined) || new Set(kinds).size > 1) return [];
+    const pattern = toPattern(last.content.formula, last);
+    const isConstant = (row) => written.some((cell) => cell.row === row && !cell.content.formula);
+    return setCellsOf({ sheet: sheet.name, ...column }, (row) =>
+      isConstant(row) ? null : { formula: fromPattern(pattern, { row, column: column.left }) },
+    );
+  });
+}
+
 /** Enters a grid in cells, as assigning to `formulas` or typing does. */
 export function enter(book: Book, area: Area, given, by: "ThisLocalAddin" | "Unknown") {
   checkShape(area, given);
@@ -86,7 +110,8 @@ export function enter(book: Book, area: Area, given, by: "ThisLocalAddin" | "Unk
       return content;
     }),
   );
-  book.apply([{ kind: "set_cells", area, cells }]);
+  const edit = { kind: "set_cells", area, cells };
+  book.apply([edit, ...(book.quirks.fillsTableColumns ? filledColumns(sheet, edit) : [])]);
   restyle(book, area.sheet, formats);
   book.raiseChange(area, by);
 }

@@ -12,6 +12,8 @@ import { runBatch } from "./wire.ts";
 export interface ExcelOptions extends Partial<typeof DEFAULT_QUIRKS> {
   /** The highest requirement set, 1.14 unless given. The library in node_modules is whole up to 1.15. */
   excelApi?: string;
+  /** The highest ExcelApiDesktop set. */
+  desktopApi?: string;
   theme?: "light" | "dark";
   /** Where the file is saved. */
   url?: string;
@@ -20,19 +22,29 @@ export interface ExcelOptions extends Partial<typeof DEFAULT_QUIRKS> {
 }
 
 const METHOD = { fileProperties: 86, batch: 93 };
+const WRITE_FLAG = 1;
 const STATUS = { ok: 0, unsupported: 5001, cellEditing: 5004, requestTooLarge: 5103, responseTooLarge: 5104 };
 
 /** The Excel that a test controls, and the user in front of it. */
 export class SimulatedExcel {
   /** Batches received, refused ones included. A test may set it to 0. */
   roundTrips = 0;
+  roundTripsToListen = 0;
   /** The name of each member called or set, in order. */
   readonly calls: string[] = [];
   /** How often `failAt` has struck. The host rides out some failures of a read. */
   failuresMade = 0;
+  /** Bytes that were answered. A test may set it to 0. */
+  bytes = 0;
+  /** Every member that has been used, as in "Range.values". */
+  readonly members = new Set<string>();
+  /** Batches that Office.js marked as writes, which may clear the user's undo history. Handlers are not counted. */
+  writes = 0;
   readonly book: Book;
+  #refused = new Map<string, number>();
   #editing = false;
   #failure: { batch: number; action: number | string; code: string } | undefined;
+  #hang;
   #received = 0;
   #deliver = (_event): unknown => undefined;
   #delivered: Promise<unknown> = Promise.resolve();
@@ -62,8 +74,30 @@ export class SimulatedExcel {
     this.#failure = { batch: this.#received + batch, action, code };
   }
 
+  /** Refuses a member, as in "Range.values", so many times. */
+  refuse(member: string, times = Infinity) {
+    this.#refused.set(member, times);
+  }
+
   stopFailing() {
     this.#failure = undefined;
+    this.#refused.clear();
+  }
+
+  /** The next batch that uses the member is carried out, but answered only when the returned function is called. */
+  hangAt(member: string) {
+    const hang = { member, answered: undefined, isReached: false };
+    this.#hang = hang;
+    let answer;
+    hang.answered = new Promise((resolve) => {
+      answer = resolve;
+    });
+    return { answer, isReached: () => hang.isReached };
+  }
+
+  /** The user clicks in this workbook, or in another. */
+  focus(isHere: boolean) {
+    this.book.hasFocus = isHere;
   }
 
   startEditing() {
@@ -136,20 +170,48 @@ export class SimulatedExcel {
   }
 
   /** What office.js calls, through the bridge. */
-  async call(method: number, request: string) {
+  async call(method: number, request: string, flags = 0) {
     await nextTurn();
-    if (method === METHOD.fileProperties) return [STATUS.ok, [this.book.url]];
+    if (method === METHOD.fileProperties)
+      return this.quirks.hidesAddress ? [STATUS.cellEditing] : [STATUS.ok, [this.book.url]];
     if (method !== METHOD.batch) return [STATUS.unsupported];
     this.roundTrips++;
     const batch = this.#received++;
     if (this.#editing && this.quirks.cellEditCode !== "InvalidOperation") return [STATUS.cellEditing];
     if (Buffer.byteLength(request) > this.quirks.payloadLimit) return [STATUS.requestTooLarge];
     const parsed = JSON.parse(request);
-    const beforeAction = (index, name) => this.#beforeAction(batch, index, name, index === parsed.Actions.length - 1);
-    const response = JSON.stringify(await runBatch(parsed, new Workbook(this.book), beforeAction));
+    const isWrite = (flags & WRITE_FLAG) !== 0;
+    if (isWrite && !parsed.Actions.some(({ Name }) => Name.startsWith("_Register"))) this.writes++;
+    const beforeAction = (index, name) => {
+      if (isWrite && this.quirks.readOnly) refuse("AccessDenied", "The workbook is read-only.");
+      this.#beforeAction(batch, index, name, index === parsed.Actions.length - 1);
+    };
+    let hang;
+    const touch = (member) => {
+      if (member === this.#hang?.member) [hang, this.#hang] = [this.#hang, undefined];
+      this.#touch(member);
+    };
+    const response = JSON.stringify(await runBatch(parsed, new Workbook(this.book), beforeAction, touch));
+    if (hang) {
+      hang.isReached = true;
+      await hang.answered;
+    }
     void this.settled();
-    if (Buffer.byteLength(response) > this.quirks.payloadLimit) return [STATUS.responseTooLarge];
+    if (Buffer.byteLength(response) > this.quirks.payloadLimit) {
+      const internal = JSON.stringify({ Error: { Code: "GeneralException", Message: "An internal error." } });
+      return this.quirks.hidesOversize ? [STATUS.ok, [200, [], internal]] : [STATUS.responseTooLarge];
+    }
+    this.bytes += Buffer.byteLength(response);
     return [STATUS.ok, [200, [], response]];
+  }
+
+  #touch(member: string) {
+    this.members.add(member);
+    const times = this.#refused.get(member);
+    if (!times) return;
+    this.#refused.set(member, times - 1);
+    this.failuresMade++;
+    refuse("GeneralException", "A test made this fail.");
   }
 
   #beforeAction(batch: number, index: number, name: string, isLast: boolean) {
@@ -160,7 +222,7 @@ export class SimulatedExcel {
         ? batch >= failure.batch && name === failure.action
         : batch === failure?.batch && (index === failure.action || isLast);
     if (isDue) {
-      this.stopFailing();
+      this.#failure = undefined;
       this.failuresMade++;
       refuse(failure.code, "A test made this fail.");
     }

@@ -15,7 +15,7 @@ export async function installExcel(target: Page | BrowserContext, snapshot, opti
       ? route.fulfill({ path, headers: { "access-control-allow-origin": "*" } })
       : route.fulfill({ status: 404 });
   });
-  await target.exposeFunction("callExcel", (method, request) => excel.call(method, request));
+  await target.exposeFunction("callExcel", (...given) => excel.call(...given));
   await target.addInitScript(bridgeScript(options));
   excel.deliverEventsTo((event) => {
     const pages = "pages" in target ? target.pages() : [target];

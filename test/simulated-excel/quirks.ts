@@ -14,6 +14,30 @@ export const DEFAULT_QUIRKS = {
   failsOnLongText: true,
   /** A merge is found only by a range that holds its first cell. */
   missesMergesAnchoredOutside: true,
+  /** While another workbook has the focus, sheets cannot be added or deleted, nor their panes, gridlines or names read. */
+  needsFocus: true,
+  /** `savedAsArray` is true of any formula that calculates on arrays, however it was entered. */
+  savesModernFormulasAsArrays: true,
+  /** A search of the whole grid for validation is never answered. */
+  hangsOnWholeGridSearch: true,
+  /** A formula entered in a table's column fills all of it, if the rest is empty or has one formula. */
+  fillsTableColumns: true,
+  /** A currency sign in a number format comes back with a locale, and `hh` as `h`. */
+  respellsNumberFormats: true,
+  /** A filter's criteria are read with nulls in them, which applying them rejects. */
+  rejectsNullCriteria: true,
+  /** `visible` cannot be set on a name whose value is an error. */
+  guardsBrokenNames: true,
+  /** Of two conditional formats on the same cells, the second cannot be found. */
+  losesStackedFormats: false,
+  /** Defined names and lists of areas are in German, with `;` and a decimal comma. */
+  speaksGerman: false,
+  /** Any batch that Office.js marks as a write is refused. */
+  readOnly: false,
+  /** The question for the file's address fails. */
+  hidesAddress: false,
+  /** An answer over the payload limit comes back as an internal error. */
+  hidesOversize: false,
   /** Spilled cells give their values in `formulas`, and not "". */
   spillsShowInFormulas: false,
   /** Fill patterns are not reported, so no fill looks just like white. */
@@ -24,10 +48,12 @@ export const DEFAULT_QUIRKS = {
   missesEvents: false,
   /** Recalculation sends no event. */
   missesCalculatedEvents: false,
+  /** The event of a recalculation does not say which cells it reached. */
+  hidesCalculatedCells: false,
   calculationState: "Done",
   /** What a call gets while a cell is being edited. The other documented code is InvalidOperation. */
   cellEditCode: "InvalidOperationInCellEditMode",
-  image: "good" as "good" | "undecodable" | "cut short" | "refused",
+  image: "good" as "good" | "undecodable" | "cut short" | "black" | "refused",
   /** Bytes in a request, and in a response. */
   payloadLimit: 5_000_000,
   /** A larger range reads as null. */

@@ -14,3 +14,6 @@ export function refuse(code: string, message: string): never {
 
 export const notFound = (what): never => refuse("ItemNotFound", `The requested resource doesn't exist: ${what}.`);
 export const invalid = (why): never => refuse("InvalidArgument", `The argument is invalid: ${why}.`);
+
+/** Excel never answers the batch. */
+export class Hang extends Error {}

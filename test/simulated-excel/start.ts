@@ -40,7 +40,7 @@ function emptyPage(callExcel) {
 /** Loads Microsoft's office.js over a simulated Excel, and points the globals `Office` and `Excel` at it. */
 export async function loadOffice(snapshot, options: ExcelOptions = {}) {
   const excel = new SimulatedExcel(snapshot, options);
-  const page = emptyPage((method, request) => excel.call(method, request));
+  const page = emptyPage((...given) => excel.call(...given));
   runInContext(bridgeScript(options), page);
   excel.deliverEventsTo((event) => page.raiseExcelEvent(event));
   scriptAt(`${OFFICE_JS_CDN}office.js`).runInContext(page);
@@ -54,6 +54,6 @@ export async function startExcel(snapshot, options: ExcelOptions = {}) {
   const excel = await loadOffice(snapshot, options);
   const workbook = await connectExcel();
   await excel.whenListening();
-  excel.roundTrips = 0;
+  [excel.roundTripsToListen, excel.roundTrips] = [excel.roundTrips, 0];
   return { workbook, excel };
 }

@@ -1,4 +1,4 @@
-import { Refusal, refuse } from "./refusal.ts";
+import { Hang, Refusal, refuse } from "./refusal.ts";
 
 /**
  * Runs the batches that office.js sends against a tree of plain objects, whose members have the names that
@@ -12,8 +12,9 @@ const ACTION = { instantiate: 1, load: 2, call: 3, set: 4, trace: 5 };
 const camel = (name) => name[0].toLowerCase() + name.slice(1);
 const pascal = (name) => name[0].toUpperCase() + name.slice(1);
 
-function memberName(object, wireName) {
+function memberName(object, wireName, touch) {
   const name = camel(wireName);
+  touch(`${object.constructor.name}.${name}`);
   if (name in object) return name;
   return refuse("NotImplemented", `The simulated Excel has no ${object.constructor.name}.${name}.`);
 }
@@ -21,15 +22,15 @@ function memberName(object, wireName) {
 const identityOf = (object) => object && (object.id === undefined ? {} : { Id: object.id });
 
 /** Gives exactly what was selected, so that reading anything else fails as it would in Excel. */
-function load(object, select: string[]) {
+function load(object, select: string[], touch) {
   if (object === null) return null;
   if (select.length === 0 || select.includes("*")) refuse("NotImplemented", "Name the properties to load.");
-  if ("items" in object) return { _Items: object.items.map((item) => load(item, select)) };
+  if ("items" in object) return { _Items: object.items.map((item) => load(item, select, touch)) };
   const loaded = identityOf(object);
   for (const name of new Set(select.map((path) => path.split("/")[0]))) {
     const inner = select.filter((path) => path.startsWith(`${name}/`)).map((path) => path.slice(name.length + 1));
-    const value = object[memberName(object, name)];
-    loaded[pascal(name)] = inner.length > 0 ? load(value, inner) : value;
+    const value = object[memberName(object, name, touch)];
+    loaded[pascal(name)] = inner.length > 0 ? load(value, inner, touch) : value;
   }
   return loaded;
 }
@@ -41,6 +42,7 @@ class Batch {
   constructor(
     readonly paths,
     readonly workbook,
+    readonly touch,
   ) {}
 
   #argumentsOf({ ArgumentInfo }) {
@@ -61,7 +63,7 @@ class Batch {
     if (path.ObjectPathType === PATH.created) return { notifyActionHandlerReady() {} };
     const parent = this.#objectAt(path.ParentObjectPathId) ?? refuse("InvalidObjectPath", "Its parent is null.");
     if (path.ObjectPathType === PATH.item) return parent.getItem(...this.#argumentsOf(path));
-    const member = parent[memberName(parent, path.Name)];
+    const member = parent[memberName(parent, path.Name, this.touch)];
     return path.ObjectPathType === PATH.method ? member.apply(parent, this.#argumentsOf(path)) : member;
   }
 
@@ -69,20 +71,23 @@ class Batch {
     if (action.ActionType === ACTION.trace) return null;
     const object = this.#objectAt(action.ObjectPathId);
     if (action.ActionType === ACTION.instantiate) return identityOf(object);
-    if (action.ActionType === ACTION.load) return load(object, action.QueryInfo.Select ?? []);
+    if (action.ActionType === ACTION.load) return load(object, action.QueryInfo.Select ?? [], this.touch);
     if (object === null) refuse("InvalidObjectPath", "The object is null.");
     const event = /^_Register(?:Event(\w+)|(\w+)Event)$/.exec(action.Name);
-    if (event) return object.listen(event[1] ?? event[2]);
-    const name = memberName(object, action.Name);
+    if (event) {
+      this.touch(`Worksheets.on${event[1] ?? event[2]}`);
+      return object.listen(event[1] ?? event[2]);
+    }
+    const name = memberName(object, action.Name, this.touch);
     if (action.ActionType === ACTION.call) return object[name](...this.#argumentsOf(action));
     [object[name]] = this.#argumentsOf(action);
     return null;
   }
 }
 
-/** What came before a failure stays done. `beforeAction` may throw a Refusal. */
-export async function runBatch(request, workbook, beforeAction: (index: number, name: string) => void) {
-  const batch = new Batch(request.ObjectPaths, workbook);
+/** What came before a failure stays done. Either hook may throw a Refusal: `touch` hears of each member that is used. */
+export async function runBatch(request, workbook, beforeAction: (index: number, name: string) => void, touch) {
+  const batch = new Batch(request.ObjectPaths, workbook, touch);
   const [Results, TraceIds] = [[], []];
   for (const [index, action] of request.Actions.entries()) {
     try {
@@ -90,6 +95,7 @@ export async function runBatch(request, workbook, beforeAction: (index: number, 
       Results.push({ ActionId: action.Id, Value: (await batch.perform(action)) ?? null });
       if (action.ActionType === ACTION.trace) TraceIds.push(action.Id);
     } catch (error) {
+      if (error instanceof Hang) return new Promise(() => {});
       const [Code, Message] = error instanceof Refusal ? [error.code, error.message] : ["SimulationFault", error.stack];
       return {
         Error: { Code, Message, HttpStatusCode: 400, ActionIndex: index },

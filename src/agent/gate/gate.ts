@@ -6,7 +6,7 @@ import type { Preview } from "../../analysis/preview/preview.ts";
 import { previewEdits } from "../../analysis/preview/preview-edits.ts";
 import { messageOf, someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
-import { readTargets } from "../../workbook/commit.ts";
+import { previewTargets, readTargets, wasReadBack } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/diff/compare.ts";
 import { valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
@@ -54,6 +54,11 @@ function changesNothing({ before, edits, after, moves }: Transaction): boolean {
   return changesBetween(before, after).length === 0;
 }
 
+function doubtAbout({ after, mismatches }: Written): string | undefined {
+  if (!wasReadBack(after)) return "Applied, but not read back: Excel would not answer.";
+  return mismatches.length > 0 ? `Read back differently: ${someOf(mismatches)}.` : undefined;
+}
+
 /** The only way to a workbook's cells: preview, approve, apply, read back, journal. */
 export class Gate {
   readonly approvals = new Approvals();
@@ -77,7 +82,7 @@ export class Gate {
     const { workbook, journal, mode } = this;
     if (mode.get() === "plan") return { status: "read-only" };
     // With every sheet's rules, since any of them may reach the network through the cells that are written.
-    const transaction = new Transaction(await readTargets(workbook, edits, run.signal, true), edits);
+    const transaction = new Transaction(await previewTargets(workbook, edits, run.signal, true), edits);
     validate(transaction);
     const refusal = workbook.refusal(transaction);
     if (refusal) refuse(refusal);
@@ -167,8 +172,8 @@ export class Gate {
     const { workbook, mode } = this;
     const { transcript, signal } = run;
     const { before, edits } = request.transaction;
-    const look = async () => {
-      const now = request.transaction.on(await readTargets(workbook, edits, signal));
+    const look = async (read = previewTargets) => {
+      const now = request.transaction.on(await read(workbook, edits, signal));
       signal.throwIfAborted();
       const places = someOf(stalePlaces(before, now.before, edits, this.moves.slice(movesBefore)));
       const obstacle: GateResult | undefined =
@@ -198,14 +203,13 @@ export class Gate {
     if (answer.kind === "denied") return { status: "denied", reason: answer.reason };
     return this.writes(async () => {
       // Events miss some edits, so the targets are read once more.
-      const { now, obstacle } = await look();
+      const { now, obstacle } = await look(readTargets);
       if (obstacle || answer.kind === "stale") return obstacle ?? { status: "stale", places: "Its cells" };
       transcript.update(card, { status: "applying", approval: { by: answer.by, at: Date.now() } });
       // Stored first, so that after a reload the run knows of this write and does not make it again.
       await run.checkpoint();
       const written = await request.perform(now, card.id);
-      const detail = written?.mismatches.length ? `Read back differently: ${someOf(written.mismatches)}.` : undefined;
-      transcript.update(card, { status: "applied", change: written?.change, detail });
+      transcript.update(card, { status: "applied", change: written?.change, detail: written && doubtAbout(written) });
       return { status: "applied", written, cautions: answer.by === "approve-all" ? cautions : undefined };
     });
   }

@@ -4,6 +4,7 @@ import { splitWhere } from "../../base/lists.ts";
 import { type Area, formatRect } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
+import { wasReadBack } from "../../workbook/commit.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
 import { followArea, withLaterMoves } from "../../workbook/moves.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
@@ -17,6 +18,9 @@ const MOST_VALUES_IN_ROW = 12;
 
 export const READ_ONLY =
   "Not applied: this is Plan mode, which makes no changes. Only the user can switch to Work mode.";
+
+const NOT_READ_BACK =
+  "WARNING: the change was made, but could not be read back. Do not make it again. Inspect the cells before going on.";
 
 function valuesLine(after: Snapshot, cells: readonly PlacedCell[]): string {
   const text = ({ cell }: PlacedCell) =>
@@ -123,6 +127,8 @@ export function outcomeOf(result: GateResult, { label, edits, notes, isLast }: S
       };
     case "applied": {
       const { written } = result;
+      if (written && !wasReadBack(written.after))
+        return { status: "done", text: [`Applied: ${label}.`, ...notes, NOT_READ_BACK].join("\n") };
       const values = written ? resultsOf(edits, written) : [];
       const lines = [
         `Applied: ${label}${extentOf(label, edits)}.`,

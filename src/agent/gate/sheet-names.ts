@@ -12,7 +12,8 @@ export class SheetNames {
   /** The deletions and renames that lead to this snapshot from the last one. */
   update({ sheets }: Snapshot): Move[] {
     const old = [...this.names];
-    this.names = new Map(sheets.map(({ id, name }) => [id, name]));
+    // A new sheet that could not be read back has no id.
+    this.names = new Map(sheets.flatMap(({ id, name }) => (id ? [[id, name]] : [])));
     const removals = old.flatMap(([id, sheet]): Move[] =>
       this.names.has(id) ? [] : [{ kind: "remove_sheet", sheet }],
     );

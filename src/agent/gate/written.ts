@@ -2,6 +2,7 @@ import { areasOverlap } from "../../formula/address.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
 import { applyFitting, changesBetween, fitting } from "../../workbook/diff/compare.ts";
 import { allDifferences, type Edit } from "../../workbook/edit.ts";
+import { unfilling, withoutRespelt } from "../../workbook/liberties.ts";
 import { linesArea } from "../../workbook/lines.ts";
 import { followArea, movesCells, movesIn, traceArea, withLaterMoves } from "../../workbook/moves.ts";
 import { patched } from "../../workbook/same-data.ts";
@@ -37,13 +38,20 @@ function askedFor(differences: readonly Edit[], edits: readonly Edit[]): Edit[] 
 /** Undoes and redoes the transaction on what was read back, which then has to be as it is. */
 export function readBack(transaction: Transaction, after: Snapshot): { written: Written; undo: Transaction } {
   const { before, edits, aligned } = transaction;
-  const { transaction: undone, obstacles } = fitting(after, transaction.inverse);
+  const back = [...unfilling(transaction, after), ...transaction.inverse];
+  const { transaction: undone, obstacles } = fitting(after, back);
   // A rule is found by what it says, and Excel may have reworded it.
   const isRule = ({ kind }: Edit) => kind === "set_conditional_format";
   const repairs = edits.some(isRule) ? changesBetween(undone.after, before).filter(isRule) : [];
   const unmet = askedFor(changesBetween(after, applyFitting(undone.after, edits)), edits);
-  const mismatches = [...obstacles, ...allDifferences(after, unmet)];
-  const inverse = [...transaction.inverse, ...repairs];
+  const mismatches = [
+    ...obstacles,
+    ...allDifferences(
+      after,
+      unmet.map((edit) => withoutRespelt(edit, after)),
+    ),
+  ];
+  const inverse = [...back, ...repairs];
   const undo = repairs.length > 0 ? fitting(after, inverse).transaction : undone;
   return { written: { before, after, edits, inverse, mismatches, aligned }, undo };
 }

@@ -2,22 +2,11 @@ import { chunk, sumBy } from "es-toolkit";
 import { type Area, formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { failedWith, type Link } from "./link.ts";
+import { isTooLarge } from "./failure.ts";
+import type { Link } from "./link.ts";
 import { pause } from "./waiting.ts";
 
 const RANGES_PER_BATCH = 1000;
-
-class TooLarge extends Error {}
-
-/** Excel may answer null for a range that is too large, which `inChunks` then asks for in parts. */
-export function whole<Item>(grid: Item[][] | null): Item[][] {
-  if (!grid) throw new TooLarge();
-  return grid;
-}
-
-const isTooLarge = (error: unknown): boolean =>
-  error instanceof TooLarge ||
-  failedWith(error, "ResponsePayloadSizeLimitExceeded", "RequestPayloadSizeLimitExceeded", "RangeExceedsLimit");
 
 export interface Job<Piece, Result> {
   readonly queue: (context: Excel.RequestContext, piece: Piece) => () => Result;
@@ -87,7 +76,7 @@ export async function forEach<Item, Result>(
   return results;
 }
 
-export function together<Item, Result>(
+function together<Item, Result>(
   link: Link,
   items: readonly Item[],
   { queue, signal }: Job<Item, Result>,

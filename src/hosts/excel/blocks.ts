@@ -1,9 +1,8 @@
 import { partition, sumBy } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
 import { sizeOf, widthOf } from "../../formula/rect.ts";
-import { forEach } from "./batches.ts";
-import type { Link } from "./link.ts";
-import { cutInto, queueRect, rangeOf } from "./ranges.ts";
+import type { Queries } from "./queries.ts";
+import { cutInto, queueRect } from "./ranges.ts";
 
 /** A typical cell takes about 60 bytes of a response, which the web limits to 5 MB. */
 export const CELLS_PER_READ = 80_000;
@@ -11,28 +10,22 @@ export const CELLS_PER_READ = 80_000;
 export const MOST_CELLS = 2_000_000;
 const MOST_PIECES = 16;
 
-/** Covers the filled cells of used ranges with blocks of a readable size, leaving out the emptiness between them. */
-export async function findBlocks(link: Link, used: readonly Area[], signal?: AbortSignal): Promise<Area[]> {
+/** Covers the filled cells of a used range with blocks of a readable size, leaving out the emptiness between them. */
+export async function findBlocks(questions: Queries, used: Area): Promise<Area[]> {
   const blocks: Area[] = [];
-  let open = used;
+  let open = [used];
   while (open.length > 0) {
-    signal?.throwIfAborted();
     const [large, readable] = partition(open, (area) => sizeOf(area) > CELLS_PER_READ);
     blocks.push(...readable);
     const pieces = large.flatMap((area) =>
       cutInto(area, Math.min(MOST_PIECES, 2 * Math.ceil(sizeOf(area) / CELLS_PER_READ))),
     );
-    const shrunk = await forEach(link, pieces, {
-      signal,
-      queue: (context, piece) => {
-        const filled = queueRect(rangeOf(context, piece).getUsedRangeOrNullObject(true));
-        return () => {
-          const rect = filled();
-          return rect ? [{ ...piece, ...rect }] : [];
-        };
-      },
+    const shrunk = pieces.map(async (piece) => {
+      const queue = (range: Excel.Range) => queueRect(range.getUsedRangeOrNullObject(true));
+      const rect = await questions.askRange(piece.sheet, piece, queue);
+      return rect ? [{ ...piece, ...rect }] : [];
     });
-    open = shrunk.flat();
+    open = (await Promise.all(shrunk)).flat();
   }
   return blocks;
 }

@@ -1,155 +1,172 @@
-import { type Area, sameName } from "../../formula/address.ts";
-import { modelNames } from "../../workbook/parts/anchors.ts";
+import { delay } from "es-toolkit";
+import { raceSignal } from "race-signal";
+import { areasOverlap, formatArea } from "../../formula/address.ts";
+import { refuse } from "../../workbook/errors.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { ReadOptions } from "../../workbook/workbook.ts";
-import { cellCount, MOST_CELLS, withinLimit } from "./blocks.ts";
-import { withDependents } from "./dependents.ts";
+import { type CellState, prepareCells, type Readings, refreshCells } from "./cell-cache.ts";
+import { isDate1904ByLooks, queueIsDate1904 } from "./date-system.ts";
+import { unlessRefused } from "./failure.ts";
+import { FormatCache, isForChange, keepsUndo } from "./format-cache.ts";
+import { isLack } from "./lacks.ts";
 import type { Link } from "./link.ts";
 import { DetailsCache } from "./objects/details.ts";
-import { type Outline, readOutline } from "./outline.ts";
-import { carryFormats, clipToUsed, FORMATS_LIMIT, MOST_FORMATS, outermost, readFormats } from "./read-formats.ts";
-import { BEYOND_LIMIT, readSheets, type SheetReading } from "./read-sheets.ts";
-import { keepFields, keepUnchanged, sameJson } from "./sharing.ts";
-import { changedUnseen, examine, overlapOf } from "./targets.ts";
+import { type LastAnswers, type Outline, readOutline } from "./outline.ts";
+import { type Habit, Queries } from "./queries.ts";
+import { onSheet } from "./ranges.ts";
+import { keepFields, keepUnchanged } from "./sharing.ts";
+import { type Depth, isWhole, type Stale, withDependents } from "./stale.ts";
+import { examine } from "./targets.ts";
 
-/** What formulas may spell out or depend on. A change to it can rewrite or recalculate any of them. */
-function structureOf({ book, sheets }: Outline) {
-  const { names, calculation, date1904, defaultFont } = book;
-  return [
-    modelNames(names),
-    calculation,
-    date1904,
-    defaultFont,
-    sheets.map(({ settings }) => [settings.name, settings.tables]),
-  ];
-}
-
-/** Formats include rules and objects. */
-export type Outdated = "cells" | "formats too";
-
-const onSheet = (areas: readonly Area[], { name }: { name: string }): Area[] =>
-  areas.filter(({ sheet }) => sameName(sheet, name)).map((area) => ({ ...area, sheet: name }));
+const CALCULATION_POLL_MS = 250;
+const LONGEST_CALCULATION_MS = 60_000;
+/** Beyond this, as after an hour of typing with no read, it is simpler to read the sheets again. */
+const MOST_STALE = 2000;
 
 /** The sheet's cells and formats, with all else replaced. */
 function withSettings({ frozen: _frozen, filter: _filter, ...sheet }: Sheet, settings: Partial<Sheet>): Sheet {
   return { ...sheet, conditionalFormats: [], validations: [], comments: [], levelsUnread: true, ...settings };
 }
 
-/** Keeps the Snapshot, and reads again only the sheets that may have changed. One read runs at a time. */
+/** Keeps the Snapshot, and reads again only what may have changed. One read runs at a time, and counts only if it ends. */
 export class Cache {
-  private readonly details: DetailsCache;
-  private outline: Outline | undefined;
-  private snapshot: Snapshot | undefined;
-  private readings = new Map<string, SheetReading>();
-  /** By sheet id. Numbered, so that a change that arrives during a read outlives it. */
-  private readonly outdated = new Map<string, number>();
-  private readonly formatsOutdated = new Set<string>();
-  private changes = 0;
+  private readonly details = new DetailsCache();
+  private readonly formats = new FormatCache();
+  private readonly outlineHabit: Habit = new Map();
+  private readonly lastAnswers: LastAnswers = new Map();
+  private state: CellState = { outline: undefined, snapshot: undefined, readings: new Map() };
+  /** A read takes away only those that it began with, so a change that arrives during one outlives it. */
+  private readonly stale = new Set<Stale>();
+  private date1904: boolean | undefined;
 
-  constructor(private readonly link: Link) {
-    this.details = new DetailsCache(link);
-  }
+  constructor(private readonly link: Link) {}
 
   /** As last read, and perhaps outdated. */
   get latest(): Snapshot | undefined {
-    return this.snapshot;
+    return this.state.snapshot;
   }
 
   get sheets(): readonly Sheet[] {
-    return this.snapshot?.sheets ?? [];
+    return this.latest?.sheets ?? [];
   }
 
-  /** Ahead of `sheets` after a read that failed part of the way. */
-  private get current(): Sheet[] {
-    return [...this.readings.values()].map(({ sheet }) => sheet);
+  /** Nothing but results is known to have changed since the last read. */
+  get isCurrent(): boolean {
+    return [...this.stale].every(({ depth }) => depth === "values");
   }
 
-  /** Something on the sheet has changed, and so perhaps the values on every sheet that depends on it. */
-  outdate(id: string, what: Outdated): void {
-    this.outdated.set(id, ++this.changes);
-    if (what === "cells") return;
-    this.formatsOutdated.add(id);
+  outdate(stale: Stale): void {
+    if (this.stale.size >= MOST_STALE) {
+      this.stale.clear();
+      this.outdateAll("formats");
+    }
+    this.stale.add(stale);
+    if (stale.depth !== "formats") return;
+    this.formats.outdate(stale.id);
     this.details.outdate();
   }
 
-  outdateAll(what: Outdated = "cells"): void {
-    for (const id of this.readings.keys()) this.outdate(id, what);
+  outdateAll(depth: Depth): void {
+    for (const { id } of this.sheets) this.outdate({ id, depth });
   }
 
-  async read({ fresh, formats = [], details, signal }: ReadOptions): Promise<Snapshot> {
-    const outline = await readOutline(this.link, this.outline, { fresh, signal });
-    if (fresh === true) this.outdateAll();
-    this.noteChanges(outline);
-    const targets = fresh === true ? [] : (fresh ?? []);
-    const readings = await this.readCells(outline, targets, signal);
-    const detailed = await this.details.read(outline.sheets, { fresh, details, signal });
-    const unread = [...readings.values(), ...detailed.values()].flatMap((read) => read.unread);
-    for (const { settings, formatted } of outline.sheets) {
+  async read(options: ReadOptions): Promise<Snapshot> {
+    const { fresh, signal } = options;
+    if (fresh === true) this.outdateAll("sheet");
+    for (let waited = 0; ; waited += CALCULATION_POLL_MS) {
+      const taken = [...this.stale];
+      const stale = await withDependents(this.latest, taken, signal);
+      const questions = new Queries(this.link, signal);
+      if (waited === 0) this.prepare(questions, stale, options);
+      const outline = await readOutline(questions.following(this.outlineHabit), this.lastAnswers);
+      // The edit that this read had to wait for belongs in it.
+      const wasEdited = waited === 0 && [...this.stale].slice(taken.length).some(({ depth }) => depth !== "values");
+      if (!outline.isCalculating && !wasEdited) {
+        const snapshot = await this.complete(questions, outline, stale, options);
+        for (const done of taken) this.stale.delete(done);
+        return this.requireSound(snapshot, options);
+      }
+      if (waited > LONGEST_CALCULATION_MS)
+        refuse("Excel is still calculating after a minute. Try again when it has finished.");
+      if (outline.isCalculating) await raceSignal(delay(CALCULATION_POLL_MS), signal);
+    }
+  }
+
+  /** Asks along with the outline all that will be wanted if that is as it was. */
+  private prepare(questions: Queries, stale: Stale[], options: ReadOptions): void {
+    const { outline, readings } = this.state;
+    if (!outline) return;
+    this.details.prepare(questions, outline, options);
+    if (this.asksDateSystem(questions, options))
+      questions.prepare("date system", () => questions.askBook(queueIsDate1904));
+    if (stale.some(isWhole)) return;
+    prepareCells(questions, outline, readings, stale, options);
+    this.formats.prepare(questions, outline, readings, options);
+  }
+
+  private async complete(questions: Queries, outline: Outline, stale: Stale[], options: ReadOptions) {
+    const readCells = async () => {
+      const cells = await refreshCells(questions, this.state, outline, stale, options);
+      const examined = [...cells].map(async ([id, reading]) => {
+        const targets = onSheet(options.fresh === true ? [] : (options.fresh ?? []), reading.sheet);
+        return [
+          id,
+          targets.length > 0 ? { ...reading, sheet: await examine(questions, reading, targets) } : reading,
+        ] as const;
+      });
+      const readings = new Map(await Promise.all(examined));
+      const [formatted] = await Promise.all([
+        this.formats.read(questions, outline, readings, options),
+        this.learnDateSystem(questions, readings, options),
+      ]);
+      return formatted;
+    };
+    const [{ readings, unread }, detailed] = await Promise.all([
+      readCells(),
+      this.details.read(questions, outline, options),
+    ]);
+    const sheets: Sheet[] = [];
+    for (const { settings } of outline.sheets) {
       const reading = readings.get(settings.id);
       if (!reading) continue;
-      let sheet = await examine(this.link, reading, onSheet(targets, settings), signal);
-      const wanted = onSheet(formats, settings).flatMap((area) => clipToUsed(area, reading.blocks, formatted));
-      const { within, beyond } = withinLimit(outermost(wanted), MOST_FORMATS);
-      if (within.length > 0) {
-        sheet = await readFormats(this.link, sheet, within, { defaultFont: outline.book.defaultFont, signal });
-      }
-      unread.push(...beyond.map((area) => ({ area, reason: FORMATS_LIMIT })));
       const before = this.sheets.find(({ id }) => id === settings.id);
-      const now = withSettings(sheet, { ...settings, ...detailed.get(settings.id)?.fields });
-      readings.set(settings.id, { ...reading, sheet: await keepUnchanged(before, now) });
+      const now = withSettings(reading.sheet, { ...settings, ...detailed.get(settings.id)?.fields });
+      const sheet = await keepUnchanged(before, now);
+      readings.set(settings.id, { ...reading, sheet });
+      sheets.push(sheet);
     }
-    const sheets = this.current;
     const unchanged = sheets.length === this.sheets.length && sheets.every((sheet, at) => sheet === this.sheets[at]);
-    const snapshot = { ...outline.book, sheets: unchanged ? this.sheets : sheets, unread };
-    this.snapshot = keepFields(this.snapshot, snapshot, "sheets");
-    return this.snapshot;
+    const lacks = [outline, ...readings.values(), ...detailed.values(), { unread }].flatMap((read) => read.unread);
+    const book = { ...outline.book, date1904: this.date1904 ?? false, unread: lacks };
+    const snapshot = keepFields(this.latest, { ...book, sheets: unchanged ? this.sheets : sheets }, "sheets");
+    const hasOtherDates = this.latest?.date1904 === false && snapshot.date1904;
+    this.state = { outline, snapshot, readings };
+    return { snapshot, hasOtherDates };
   }
 
-  /** Renames, names and tables send no event in the oldest Excel that we support, and some edits send none in any. */
-  private noteChanges(outline: Outline): void {
-    const before = this.outline;
-    if (before && !sameJson(structureOf(before), structureOf(outline))) this.outdateAll();
-    for (const { settings, used } of outline.sheets) {
-      const known = before?.sheets.find((other) => other.settings.id === settings.id);
-      if (!known || !sameJson([known.used, known.settings.objects], [used, settings.objects])) {
-        this.outdate(settings.id, "cells");
-      }
-    }
-    this.outline = outline;
+  /** A change must rest neither on cells that were not read, nor on the wrong date system. */
+  private requireSound(
+    { snapshot, hasOtherDates }: { snapshot: Snapshot; hasOtherDates: boolean },
+    options: ReadOptions,
+  ) {
+    if (!isForChange(options)) return snapshot;
+    if (hasOtherDates)
+      refuse("This workbook counts its dates from 1904, which Excel has only now said. Make the call again.");
+    const refused = snapshot.unread.filter((entry) => isLack("cells", entry));
+    const target = options.formats?.find((one) => refused.some(({ area }) => areasOverlap(area, one)));
+    return target ? refuse(`Excel would not give the cells of ${formatArea(target)}. Try again.`) : snapshot;
   }
 
-  private async sheetsToRead(outline: Outline, targets: readonly Area[], signal: AbortSignal | undefined) {
-    const outdated = () => withDependents(this.current, outline.book.names, new Set(this.outdated.keys()));
-    const known = await outdated();
-    const areas = outline.sheets.flatMap(({ settings, used }) => {
-      const reading = this.readings.get(settings.id);
-      if (!reading || !used || known.has(settings.id)) return [];
-      const isWhole = reading.unread.every(({ reason }) => reason !== BEYOND_LIMIT);
-      const inUse = overlapOf(onSheet(targets, settings), [used]);
-      // A change between the blocks counts too, unless looking there would cost more than the sheet itself.
-      return isWhole && cellCount(inUse) <= MOST_FORMATS ? inUse : overlapOf(inUse, reading.blocks);
-    });
-    for (const id of await changedUnseen(this.link, this.current, areas, signal)) this.outdate(id, "cells");
-    const upTo = this.changes;
-    return { ids: await outdated(), upTo };
+  private asksDateSystem(questions: Queries, options: ReadOptions): boolean {
+    return this.date1904 === undefined && (isForChange(options) || keepsUndo(questions));
   }
 
-  private async readCells(outline: Outline, targets: readonly Area[], signal: AbortSignal | undefined) {
-    const { ids, upTo } = await this.sheetsToRead(outline, targets, signal);
-    const kept = outline.sheets.flatMap(({ settings: { id } }) => (ids.has(id) ? [] : (this.readings.get(id) ?? [])));
-    const room = MOST_CELLS - cellCount(kept.flatMap(({ blocks }) => blocks));
-    const stale = outline.sheets.filter(({ settings }) => ids.has(settings.id));
-    const read = await readSheets(this.link, stale, room, signal);
-    const readings = new Map<string, SheetReading>();
-    for (const { settings } of outline.sheets) {
-      const [before, now] = [this.readings.get(settings.id), read.get(settings.id)];
-      if (now) {
-        const keepsFormats = !this.formatsOutdated.delete(settings.id) && before;
-        readings.set(settings.id, keepsFormats ? { ...now, sheet: carryFormats(keepsFormats.sheet, now) } : now);
-      } else if (before) readings.set(settings.id, before);
-    }
-    for (const [id, change] of this.outdated) if (change <= upTo) this.outdated.delete(id);
-    this.readings = readings;
-    return readings;
+  /** Until it is known, it is taken to be that of nearly all workbooks, from 1900. */
+  private async learnDateSystem(questions: Queries, readings: Readings, options: ReadOptions): Promise<void> {
+    if (this.asksDateSystem(questions, options))
+      this.date1904 = await unlessRefused(questions.askBook(queueIsDate1904, "date system"));
+    const sheets = [...readings.values()].map(({ sheet }) => sheet);
+    const unsearched = sheets.filter(({ id, rows }) => this.state.readings.get(id)?.sheet.rows !== rows);
+    this.date1904 ??= await isDate1904ByLooks(questions, unsearched);
   }
 }

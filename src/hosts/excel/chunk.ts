@@ -1,15 +1,11 @@
 import type { Area } from "../../formula/address.ts";
+import { positionsIn } from "../../formula/rect.ts";
 import type { Cell, Value } from "../../workbook/snapshot.ts";
-import { inChunks, whole } from "./batches.ts";
-import { CELLS_PER_READ, cellCount } from "./blocks.ts";
-import type { Link } from "./link.ts";
-import { rangeOf } from "./ranges.ts";
+import { whole } from "./failure.ts";
+import type { CellQuestion } from "./queries.ts";
 import { withNumberFormat } from "./styles.ts";
 
-/** When it takes several batches anyway they are smaller, since parsing a response holds up the pane. */
-const CELLS_PER_LONG_READ = 30_000;
-
-type Raw = string | number | boolean;
+export type Raw = string | number | boolean;
 
 /** A rectangle of cells as Excel reports them. */
 export interface Chunk {
@@ -22,8 +18,8 @@ export interface Chunk {
   readonly hasArrays: boolean;
 }
 
-function queueChunk(context: Excel.RequestContext, area: Area): () => Chunk {
-  const range = rangeOf(context, area).load("values,formulas,valueTypes,numberFormat,hasSpill,savedAsArray");
+function queueChunk(range: Excel.Range, area: Area): () => Chunk {
+  range.load("values,formulas,valueTypes,numberFormat,hasSpill,savedAsArray");
   return () => ({
     area,
     values: whole(range.values),
@@ -36,10 +32,7 @@ function queueChunk(context: Excel.RequestContext, area: Area): () => Chunk {
   });
 }
 
-export function readChunks(link: Link, areas: readonly Area[], signal?: AbortSignal): AsyncGenerator<Chunk> {
-  const cellsPerBatch = cellCount(areas) <= CELLS_PER_READ ? CELLS_PER_READ : CELLS_PER_LONG_READ;
-  return inChunks(link, areas, { cellsPerBatch, queue: queueChunk, signal });
-}
+export const CHUNKS: CellQuestion<Chunk> = { bytesPerCell: 60, queue: queueChunk };
 
 function valueIn(raw: Raw, type: string | undefined): Value {
   if (type === "Empty") return null;
@@ -63,4 +56,10 @@ export function cellIn(chunk: Chunk, down: number, across: number): Cell | undef
   else if (chunk.hasSpills && entered === "" && value !== null) cell.spilled = true;
   if (style) cell.style = style;
   return cell;
+}
+
+export function* cellsOfChunk(chunk: Chunk) {
+  for (const { row, column } of positionsIn(chunk.area)) {
+    yield { row, column, cell: cellIn(chunk, row - chunk.area.top, column - chunk.area.left) };
+  }
 }

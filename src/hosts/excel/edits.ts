@@ -1,11 +1,9 @@
-import { splitWhere } from "../../base/lists.ts";
 import { formatArea, formatCell } from "../../formula/address.ts";
-import { type Edit, type EditsByKind, sheetOf } from "../../workbook/edit.ts";
-import { none, sheetOrEmpty } from "../../workbook/edits/kind.ts";
+import type { Edit, EditsByKind } from "../../workbook/edit.ts";
+import { none } from "../../workbook/edits/kind.ts";
 import { findChart, findComment } from "../../workbook/edits/objects.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { findTable } from "../../workbook/tables.ts";
-import { Transaction } from "../../workbook/transaction.ts";
 import { forEach, type Job } from "./batches.ts";
 import {
   hiddenAmong,
@@ -18,16 +16,18 @@ import {
   lostByWriting,
   type Scene,
 } from "./irreversible.ts";
-import { failedWith, type Link } from "./link.ts";
+import type { Lack } from "./lacks.ts";
+import type { Link } from "./link.ts";
 import { setComment } from "./objects/comments.ts";
 import { setConditionalFormat } from "./objects/conditional-formats.ts";
 import { setFilter } from "./objects/filters.ts";
+import { setName } from "./objects/names.ts";
 import { setPivot } from "./objects/pivots.ts";
 import { setTable } from "./objects/tables.ts";
 import { setValidation } from "./objects/validations.ts";
 import { setChart } from "./objects/write-charts.ts";
 import { writeParts } from "./parts.ts";
-import { refusedChart, refusedPivot, refusedRemoval, refusedTable } from "./refusal.ts";
+import { refusedChart, refusedName, refusedPivot, refusedRemoval, refusedTable } from "./refusal.ts";
 import {
   addSheet,
   deleteLines,
@@ -39,16 +39,18 @@ import {
   removeSheet,
   renameSheet,
   setMerge,
-  setName,
   setSheet,
 } from "./structure.ts";
 import { writeCells } from "./write-cells.ts";
 import { writeFormats } from "./write-formats.ts";
-import { Writer } from "./writer.ts";
+import type { Writer } from "./writer.ts";
 
-interface Turn {
+export interface Turn {
   readonly link: Link;
-  readonly defaultFont: Snapshot["defaultFont"];
+  /** The workbook as last read. */
+  readonly known: Snapshot;
+  /** That read was the one for these edits, and nothing has changed since. */
+  readonly isFresh: boolean;
   readonly signal: AbortSignal | undefined;
 }
 
@@ -59,9 +61,11 @@ type InExcel<Own> = {
   /** Why, as a step of an undo, it would not bring back what was there. What is `partial` comes from an inverse. */
   shortfall?(step: Own, sheet: Sheet): string | false | undefined;
   /** What Office.js cannot do, though Excel can. */
-  refusal?(edit: Own, sheet: Sheet): string | undefined;
-  /** What has to be read again, if less than formats too. */
-  readonly outdates?: "nothing" | "cells";
+  refusal?(edit: Own, sheet: Sheet, before: Snapshot): string | undefined;
+  /** What has to have been read for it to be undone. */
+  readonly needs?: readonly Lack[];
+  /** What has to be read again, if less than all of its sheet and the formulas that refer to that. */
+  readonly outdates?: "nothing" | "cells" | "looks";
   /** Excel reports formats as changed, though it has no target. */
   readonly echoesFormats?: true;
 } & (
@@ -83,43 +87,63 @@ const queued =
 
 const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> } = {
   set_cells: {
-    writeRun: (edits, { link, signal }) => writeCells(link, edits, signal),
+    writeRun: (edits, { link, known, isFresh, signal }) => writeCells(link, edits, isFresh ? known : undefined, signal),
+    needs: ["cells", "tables"],
     losses: lostByWriting,
     outdates: "cells",
   },
   format: {
-    writeRun: (edits, { link, defaultFont, signal }) => writeFormats(link, edits, defaultFont, signal),
+    writeRun: (edits, { link, known, signal }) => writeFormats(link, edits, known.defaultFont, signal),
+    needs: ["formats", "defaultFont"],
+    outdates: "looks",
     losses: lostByFormatting,
   },
   set_part: {
     writeRun: (edits, { link, signal }) => writeParts(link, edits, signal),
+    needs: ["parts"],
     losses: none,
     outdates: "nothing",
   },
-  set_calculation: { writeRun: queued(queueCalculation), losses: lostByCalculation, outdates: "nothing" },
+  set_calculation: {
+    writeRun: queued(queueCalculation),
+    needs: ["calculation"],
+    losses: lostByCalculation,
+    outdates: "nothing",
+  },
   set_column_width: {
     writeRun: queued(queueWidth),
+    needs: ["formats"],
+    outdates: "looks",
     losses: ({ left, right }, { sheet }) =>
       hiddenAmong(sheet, { axis: "columns", first: left, last: right }, "Setting a width shows the"),
   },
   set_lines: {
     writeRun: queued(queueLines),
+    needs: ["formats"],
     losses: (edit, { sheet }) =>
       edit.change.height === undefined ? [] : hiddenAmong(sheet, edit, "Setting a height shows the"),
   },
   group_lines: { write: groupLines, isAllOrNothing: true, losses: none },
   insert_lines: { write: insertLines, isAllOrNothing: true, losses: none, echoesFormats: true },
   delete_lines: { write: deleteLines, isAllOrNothing: true, losses: lostByDeletingLines },
-  add_sheet: { write: addSheet, isAllOrNothing: true, losses: none },
+  add_sheet: { write: addSheet, isAllOrNothing: true, outdates: "nothing", losses: none },
   remove_sheet: { write: removeSheet, isAllOrNothing: true, losses: lostByRemoving, refusal: refusedRemoval },
   rename_sheet: { write: renameSheet, isAllOrNothing: true, losses: none },
-  set_sheet: { write: setSheet, losses: none },
-  set_name: { write: (_, edit, { link, signal }) => setName(link, edit, signal), losses: none },
-  set_merge: { write: setMerge, losses: lostByMerging },
-  set_filter: { write: setFilter, losses: none },
-  set_validation: { write: setValidation, losses: none },
+  set_sheet: { write: setSheet, needs: ["view"], outdates: "nothing", losses: none },
+  set_name: {
+    write: (writer, edit, { known }) => setName(writer, edit, known),
+    needs: ["names"],
+    outdates: "nothing",
+    losses: none,
+    refusal: refusedName,
+  },
+  set_merge: { write: setMerge, needs: ["merges", "formats"], losses: lostByMerging },
+  set_filter: { write: setFilter, needs: ["filter"], losses: none },
+  set_validation: { write: setValidation, needs: ["validations"], outdates: "looks", losses: none },
   set_conditional_format: {
     write: setConditionalFormat,
+    needs: ["conditionalFormats"],
+    outdates: "looks",
     isAllOrNothing: true,
     echoesFormats: true,
     losses: none,
@@ -129,6 +153,8 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
   },
   set_comment: {
     write: setComment,
+    needs: ["comments"],
+    outdates: "looks",
     losses: none,
     shortfall: ({ cell, comment }, sheet) =>
       comment?.partial &&
@@ -142,6 +168,7 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
   carry: { writeRun: async () => {}, losses: none, outdates: "nothing" },
   set_table: {
     write: setTable,
+    needs: ["tables", "tableLooks"],
     echoesFormats: true,
     losses: none,
     refusal: refusedTable,
@@ -152,6 +179,8 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
   },
   set_chart: {
     write: setChart,
+    needs: ["objects"],
+    outdates: "looks",
     losses: lostByChangingChart,
     refusal: refusedChart,
     shortfall: ({ name, chart }, sheet) =>
@@ -161,6 +190,7 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
   },
   set_pivot: {
     write: setPivot,
+    needs: ["objects"],
     echoesFormats: true,
     losses: none,
     refusal: refusedPivot,
@@ -170,53 +200,3 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
 };
 
 export const inExcel = (edit: Edit): InExcel<Edit> => KINDS[edit.kind];
-
-const homeOf = (snapshot: Snapshot, edit: Edit): Sheet => sheetOrEmpty(snapshot, sheetOf(edit) ?? "");
-
-export function refusal(transaction: Transaction): string | undefined {
-  for (const [before, edit] of transaction) {
-    const reason = inExcel(edit).refusal?.(edit, homeOf(before, edit));
-    if (reason) return reason;
-  }
-  return undefined;
-}
-
-/** What each edit destroys, and the objects that the undo, tried on a copy, would make from less than they were. */
-export function irreversible(transaction: Transaction): string[] {
-  const resized = transaction.edits.flatMap((edit) => (edit.kind === "set_table" ? edit.name : []));
-  const losses = [...transaction].flatMap(([before, edit]) =>
-    inExcel(edit).losses(edit, { before, sheet: homeOf(before, edit), resized }),
-  );
-  const undo = transaction.inverse.some((step) => inExcel(step).shortfall)
-    ? [...new Transaction(transaction.after, transaction.inverse)]
-    : [];
-  const shortfalls = undo.flatMap(([before, step]) => inExcel(step).shortfall?.(step, homeOf(before, step)) || []);
-  return [...new Set([...losses, ...shortfalls])];
-}
-
-/**
- * `stop` is heeded only until something has been written, since stopping later would leave a part that could not be
- * put back until the user leaves the cell anyway. A failure says in `reached` how many edits may have landed.
- */
-export async function writeEdits(
-  link: Link,
-  edits: readonly Edit[],
-  defaultFont: Snapshot["defaultFont"],
-  stop?: AbortSignal,
-): Promise<void> {
-  let done = 0;
-  for (const run of splitWhere(edits, (last, next) => last.kind !== next.kind || "write" in inExcel(next))) {
-    const [edit] = run;
-    if (!edit) continue;
-    const [kind, turn] = [inExcel(edit), { link, defaultFont, signal: done === 0 ? stop : undefined }];
-    const writer = new Writer(link, sheetOf(edit) ?? "", turn.signal);
-    try {
-      await ("write" in kind ? kind.write(writer, edit, turn) : kind.writeRun(run, turn));
-    } catch (error) {
-      const isWhollyRefused = "write" in kind && (kind.isAllOrNothing || failedWith(error, "AccessDenied"));
-      const reached = done + (isWhollyRefused && !writer.hasWritten ? 0 : run.length);
-      throw error instanceof Error && error !== stop?.reason ? Object.assign(error, { reached }) : error;
-    }
-    done += run.length;
-  }
-}

@@ -1,13 +1,16 @@
 import { type Area, areasOverlap } from "../../formula/address.ts";
-import { covers } from "../../formula/rect.ts";
+import { covers, enclose } from "../../formula/rect.ts";
 import { type LineAxis, linesRect, type Shift, stretchOf } from "../../formula/shift.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
-import type { Cache, Outdated } from "./cache.ts";
+import type { Cache } from "./cache.ts";
 import { inExcel } from "./edits.ts";
-import { type Link, noResult, unlessRefused } from "./link.ts";
+import { unlessRefused } from "./failure.ts";
+import { type Link, noResult, type Wait } from "./link.ts";
+import type { Queries } from "./queries.ts";
 import { rectsIn } from "./ranges.ts";
 import { queueSelection } from "./selection.ts";
+import type { Depth, Stale } from "./stale.ts";
 
 /** How long after our own write an event that does not name its cause is still put down to that write. */
 const ECHO_MS = 2000;
@@ -35,12 +38,21 @@ function shiftsIn({ changeType, address }: Excel.WorksheetChangedEventArgs): Shi
     .map(([first, last]) => ({ axis, at: first, count: sign * (last - first + 1) }));
 }
 
+function eventOf(wait: Wait, isWaiting: boolean): WorkbookEvent {
+  if (wait === "editing") return { kind: "cell-editing", editing: isWaiting };
+  return { kind: "waiting", reason: isWaiting ? wait : undefined };
+}
+
+/** Adds a handler. Without it, this much of every sheet has to be taken for stale at each read. */
+type Handler = readonly [add: (worksheets: Excel.WorksheetCollection) => unknown, unheard?: Depth];
+
 /** Turns Excel's events into an outdated cache and into WorkbookEvents. */
 export class Events {
   private readonly listeners = new Set<(event: WorkbookEvent) => void>();
   private readonly recent = new Map<readonly Edit[], number>();
   private newestSelection: Placed | undefined;
-  private editing = false;
+  private readonly waits = new Set<Wait>();
+  private unheard = this.handlers();
 
   constructor(
     private readonly link: Link,
@@ -49,12 +61,17 @@ export class Events {
 
   subscribe(listener: (event: WorkbookEvent) => void): () => void {
     this.listeners.add(listener);
-    if (this.editing) listener({ kind: "cell-editing", editing: true });
+    for (const wait of this.waits) listener(eventOf(wait, true));
     return () => this.listeners.delete(listener);
   }
 
+  waiting(wait: Wait, isWaiting: boolean): void {
+    if (isWaiting) this.waits.add(wait);
+    else this.waits.delete(wait);
+    this.emit(eventOf(wait, isWaiting));
+  }
+
   emit(event: WorkbookEvent): void {
-    if (event.kind === "cell-editing") this.editing = event.editing;
     for (const listener of [...this.listeners]) listener(event);
   }
 
@@ -65,19 +82,44 @@ export class Events {
     await write().finally(() => this.recent.set(edits, Date.now() + ECHO_MS));
   }
 
-  /** The handlers last as long as the page. */
-  queueHandlers({ workbook: { worksheets } }: Excel.RequestContext) {
-    worksheets.onChanged.add(async (event) => this.changed(event));
-    worksheets.onCalculated.add(async ({ worksheetId }) => this.cache.outdate(worksheetId, "cells"));
-    worksheets.onFormatChanged.add(async (event) => this.formatted(event));
-    worksheets.onRowHiddenChanged.add(async ({ worksheetId }) => this.cache.outdate(worksheetId, "formats too"));
-    worksheets.onRowSorted.add(async (event) => this.userChanged(event.worksheetId, "formats too"));
-    worksheets.onColumnSorted.add(async (event) => this.userChanged(event.worksheetId, "formats too"));
-    worksheets.onAdded.add(async () => this.sheetsChanged("add_sheet"));
-    worksheets.onDeleted.add(async () => this.sheetsChanged("remove_sheet"));
-    worksheets.onSelectionChanged.add((event) => this.selected(event));
-    worksheets.onActivated.add(({ worksheetId }) => this.selected({ worksheetId, address: "" }));
-    return noResult;
+  private handlers(): Handler[] {
+    const moved = async ({ worksheetId: id }: { worksheetId: string }) =>
+      this.userChanged([{ id, depth: "formats", reaches: "formulas" }]);
+    const hidden = async ({ worksheetId: id }: Placed) =>
+      this.cache.outdate({ id, depth: "formats", reaches: "values" });
+    return [
+      [({ onChanged }) => onChanged.add(async (event) => this.changed(event)), "sheet"],
+      [({ onRowSorted }) => onRowSorted.add(moved), "sheet"],
+      [({ onColumnSorted }) => onColumnSorted.add(moved), "sheet"],
+      [({ onAdded }) => onAdded.add(async () => this.sheetsChanged("add_sheet"))],
+      [({ onDeleted }) => onDeleted.add(async () => this.sheetsChanged("remove_sheet"))],
+      [({ onActivated }) => onActivated.add(({ worksheetId }) => this.selected({ worksheetId, address: "" }))],
+      [({ onSelectionChanged }) => onSelectionChanged.add((event) => this.selected(event))],
+      [({ onCalculated }) => onCalculated.add(async (event) => this.calculated(event)), "values"],
+      [({ onFormatChanged }) => onFormatChanged.add(async (event) => this.formatted(event))],
+      [({ onRowHiddenChanged }) => onRowHiddenChanged.add(hidden)],
+    ];
+  }
+
+  /** Adds the handlers that are not there yet. They last as long as the page. A read-only file may refuse some. */
+  async listen(questions: Queries): Promise<void> {
+    const asked = this.unheard;
+    for (const [, depth] of asked) if (depth) this.cache.outdateAll(depth);
+    const add = async (handler: Handler) => {
+      await questions.askBook(({ workbook }) => {
+        handler[0](workbook.worksheets);
+        return noResult;
+      });
+      this.unheard = this.unheard.filter((other) => other !== handler);
+    };
+    await Promise.all(asked.map((handler) => unlessRefused(add(handler))));
+  }
+
+  private calculated({ worksheetId: id, address }: Placed): void {
+    const rects = rectsIn(address ?? "");
+    // A list of addresses is cut at 8,192 characters.
+    const isKnown = rects.length > 0 && address.length < 8000;
+    this.cache.outdate({ id, depth: "values", rect: isKnown ? rects.reduce(enclose) : undefined });
   }
 
   /**
@@ -104,8 +146,8 @@ export class Events {
     return [...this.recent].some(([edits, until]) => until >= Date.now() && edits.some(matches));
   }
 
-  private userChanged(id: string, what: Outdated, areas?: readonly Area[]): void {
-    this.cache.outdate(id, what);
+  private userChanged(stale: readonly Stale[], areas?: readonly Area[]): void {
+    for (const one of stale) this.cache.outdate(one);
     this.emit({ kind: "changed", by: "user", ...(areas && { areas }) });
   }
 
@@ -113,13 +155,11 @@ export class Events {
     if (event.triggerSource === "ThisLocalAddin" && this.justWrote(() => true)) return;
     const shifts = event.triggerSource === "ThisLocalAddin" ? [] : shiftsIn(event);
     for (const shift of shifts) this.emit({ kind: "shifted", sheetId: event.worksheetId, shift });
-    if (event.changeType === "RangeEdited") {
-      this.userChanged(event.worksheetId, "cells", this.areasOf(event));
-      return;
-    }
-    // References on other sheets follow the cells that moved.
-    this.cache.outdateAll();
-    this.userChanged(event.worksheetId, "formats too");
+    const [id, rects] = [event.worksheetId, rectsIn(event.address)];
+    // References follow cells that move, and those that are cut and pasted are reported as merely edited.
+    const edited = rects.map((rect): Stale => ({ id, depth: "cells", rect, reaches: "formulas" }));
+    if (event.changeType === "RangeEdited" && edited.length > 0) this.userChanged(edited, this.areasOf(event));
+    else this.userChanged([{ id, depth: "formats", reaches: "formulas" }]);
   }
 
   private formatted(event: Placed): void {
@@ -129,8 +169,9 @@ export class Events {
       if (!target) return inExcel(edit).echoesFormats === true;
       return areas?.some((area) => areasOverlap(area, target)) ?? true;
     });
-    if (isEcho) this.cache.outdate(event.worksheetId, "cells");
-    else this.userChanged(event.worksheetId, "formats too", areas);
+    const id = event.worksheetId;
+    if (!isEcho) this.userChanged([{ id, depth: "formats" }], areas);
+    else for (const rect of rectsIn(event.address)) this.cache.outdate({ id, depth: "cells", rect });
   }
 
   private sheetsChanged(kind: Edit["kind"]): void {

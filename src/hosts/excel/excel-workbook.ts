@@ -1,16 +1,21 @@
+import { noop } from "es-toolkit";
+import { raceSignal } from "race-signal";
 import { upgraded, upgradeEdits } from "../../analysis/saved/upgrade.ts";
 import { serialQueue } from "../../base/queue.ts";
-import { type Area, sameName } from "../../formula/address.ts";
-import { type Edit, kindOf, sheetOf, targetOf } from "../../workbook/edit.ts";
-import { setsAnchor } from "../../workbook/parts/anchors.ts";
+import type { Area } from "../../formula/address.ts";
+import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Picture, ReadOptions, Titles, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
+import type { Transaction } from "../../workbook/transaction.ts";
+import type { Glance, Picture, ReadOptions, Titles, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
 import { Cache } from "./cache.ts";
-import { inExcel, irreversible, refusal, writeEdits } from "./edits.ts";
 import { Events } from "./events.ts";
-import { Link, unlessRefused } from "./link.ts";
+import { unlessRefused } from "./failure.ts";
+import { Link } from "./link.ts";
+import { readParts } from "./parts.ts";
+import { Queries } from "./queries.ts";
 import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
+import { irreversible, refusal, staleAfter, writeEdits } from "./transactions.ts";
 
 /** The workbook that the pane is open in. */
 export class ExcelWorkbook implements Workbook {
@@ -18,40 +23,60 @@ export class ExcelWorkbook implements Workbook {
   readonly irreversible = irreversible;
   readonly refusal = refusal;
   readonly #document = Office.context.document;
-  readonly #link = new Link((editing) => this.#events.emit({ kind: "cell-editing", editing }));
+  readonly #link = new Link((wait, isWaiting) => this.#events.waiting(wait, isWaiting));
   readonly #cache = new Cache(this.#link);
   readonly #events: Events = new Events(this.#link, this.#cache);
   /** No read sees half of a write. */
   readonly #inTurn = serialQueue();
-  #listening = false;
+  #location: string | undefined;
+  #opening: Promise<Glance> | undefined;
 
   /** Starts to listen without holding up the pane, which may open while a cell is being edited. */
   constructor() {
-    void this.#inTurn(() => this.#listen());
+    this.#opening = this.glance();
+    this.#opening.catch(noop);
   }
 
-  async #listen(signal?: AbortSignal): Promise<void> {
-    const registration = this.#link.batch((context) => this.#events.queueHandlers(context), signal);
-    this.#listening = (await unlessRefused(registration.then(() => true))) ?? false;
+  glance(signal?: AbortSignal): Promise<Glance> {
+    const look = async () => {
+      const questions = new Queries(this.#link, signal);
+      const [name, parts] = await Promise.all([
+        questions.askBook(({ workbook }) => {
+          workbook.load("name");
+          return () => workbook.name;
+        }),
+        unlessRefused(readParts(questions)),
+        this.#events.listen(questions),
+      ]);
+      return { name, parts: parts ?? {} };
+    };
+    const ask = () => this.#inTurn(look, signal);
+    const opening = this.#opening;
+    this.#opening = undefined;
+    return opening ? raceSignal(opening.catch(ask), signal) : ask();
   }
 
   read(options: ReadOptions = {}): Promise<Snapshot> {
+    this.#opening = undefined;
     return this.#inTurn(async () => {
-      if (!this.#listening) {
-        // Without events, nothing in the cache can be trusted.
-        this.#cache.outdateAll();
-        await this.#listen(options.signal);
-      }
+      if (options.signal && this.#link.stop?.aborted) this.#link.stop = undefined;
+      await this.#events.listen(new Queries(this.#link, options.signal));
       return upgraded(await this.#cache.read(options));
     }, options.signal);
   }
 
-  async apply(edits: readonly Edit[], signal?: AbortSignal): Promise<void> {
+  async apply(edits: readonly Edit[], signal?: AbortSignal, planned?: Transaction): Promise<void> {
     if (edits.length === 0) return;
-    const { defaultFont } = this.#cache.latest ?? (await this.read({ signal }));
-    const write = () => writeEdits(this.#link, edits, defaultFont, signal).finally(() => this.#outdate(edits));
+    const first = this.#cache.latest ?? (await this.read({ signal }));
     await this.#inTurn(async () => {
+      this.#link.stop = signal ?? this.#link.stop;
       await this.#storeUpgrade(signal);
+      const known = this.#cache.latest ?? first;
+      const isFresh = planned?.before === known && this.#cache.isCurrent;
+      const write = () =>
+        writeEdits(this.#link, edits, { known, isFresh, planned, signal }).finally(() => {
+          for (const stale of staleAfter(known, edits)) this.#cache.outdate(stale);
+        });
       await this.#events.whileWriting(edits, write);
     }, signal);
     const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
@@ -61,33 +86,27 @@ export class ExcelWorkbook implements Workbook {
   async #storeUpgrade(signal?: AbortSignal): Promise<void> {
     const { latest } = this.#cache;
     if (!latest || upgraded(latest) === latest) return;
-    const stored = await this.#cache.read({ signal });
-    await writeEdits(this.#link, upgradeEdits(stored), stored.defaultFont, signal).catch((error) => {
-      // None of the caller's edits has landed.
-      throw error instanceof Error && "reached" in error ? Object.assign(error, { reached: 0 }) : error;
-    });
-  }
-
-  #outdate(edits: readonly Edit[]): void {
-    for (const edit of edits) {
-      const what = inExcel(edit).outdates ?? "formats too";
-      if (what === "nothing" || setsAnchor(edit)) continue;
-      const sheet = this.#cache.sheets.find(({ name }) => sameName(name, sheetOf(edit) ?? ""));
-      if (sheet && kindOf(edit).isLocal) this.#cache.outdate(sheet.id, what);
-      else this.#cache.outdateAll(what);
-    }
+    const store = (known: Snapshot) => writeEdits(this.#link, upgradeEdits(known), { known, isFresh: false, signal });
+    await this.#cache
+      .read({ signal })
+      .then(store)
+      .catch((error) => {
+        // None of the caller's edits has landed.
+        throw error instanceof Error && error !== signal?.reason ? Object.assign(error, { reached: 0 }) : error;
+      });
   }
 
   async calculate(signal?: AbortSignal): Promise<void> {
     await this.#inTurn(async () => {
-      this.#cache.outdateAll();
-      await this.#link.write("calculate", ({ application }) => application.calculate("Recalculate"), signal);
+      this.#link.stop = signal;
+      this.#cache.outdateAll("values");
+      await this.#link.write("calculate", ({ application }) => application.calculate("Recalculate"), { signal });
     }, signal);
     this.#events.emit({ kind: "changed", by: "crossfoot", areas: [] });
   }
 
   async selection(signal?: AbortSignal): Promise<readonly Area[]> {
-    return (await unlessRefused(this.#link.batch(queueSelection, signal))) ?? [];
+    return (await unlessRefused(this.#link.send(queueSelection, { signal, isQuestion: true }))) ?? [];
   }
 
   select(area: Area): Promise<void> {
@@ -105,8 +124,10 @@ export class ExcelWorkbook implements Workbook {
   location(): Promise<string | undefined> {
     return new Promise((resolve) => {
       this.#document.getFilePropertiesAsync((result) => {
-        const url = result.value?.url ?? "";
-        resolve(/[\\/]/.test(url) ? url : undefined);
+        const url = result.value?.url;
+        // The web fails this question now and then, which does not make the file an unsaved one.
+        if (url !== undefined) this.#location = /[\\/]/.test(url) ? url : undefined;
+        resolve(this.#location);
       });
     });
   }

@@ -12,9 +12,11 @@ import type { SetCalculation } from "../../workbook/edits/workbook.ts";
 import { type Lines, linesOf } from "../../workbook/lines.ts";
 import { isError, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { sameStyle } from "../../workbook/style.ts";
+import { isLack } from "./lacks.ts";
 import { canPlot } from "./objects/write-charts.ts";
 import { RICH_VALUE } from "./read-sheets.ts";
 import { approximateKeys } from "./styles.ts";
+import { mayBeInArray } from "./targets.ts";
 
 /** Where an edit finds itself. */
 export interface Scene {
@@ -38,7 +40,13 @@ function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rec
     )
     .filter((placed) => isLost(rectAt(placed)))
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
+  const possibleArrays = [...cellsIn(sheet, within)]
+    .filter((placed) => mayBeInArray(placed.cell) && isLost(rectAt(placed)))
+    .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
   return [
+    ...addressesOf(possibleArrays).map(
+      (place) => `${place} may be a Ctrl+Shift+Enter array. Undo would enter its formula in each cell by itself.`,
+    ),
     ...fixedSpans(sheet)
       .filter(({ rect }) => isLost(rect))
       .map(({ rect, what }) => ({ area: { sheet: sheet.name, ...rect }, what }))
@@ -79,7 +87,11 @@ export function lostByWriting(edit: SetCells, { before, sheet, resized }: Scene)
 function lostByDeleting(before: Snapshot, sheet: Sheet, rect: Rect, unseen: string): string[] {
   const isLost = (other: Rect) => overlaps(rect, other);
   const unread = before.unread.filter(
-    ({ area, reason }) => reason !== RICH_VALUE && area.sheet === sheet.name && isLost(area),
+    (entry) =>
+      // Names and formulas anywhere may refer to what is deleted.
+      isLack("names", entry) ||
+      isLack("cells", entry) ||
+      (entry.reason !== RICH_VALUE && entry.area.sheet === sheet.name && isLost(entry.area)),
   );
   return [
     ...lostContents(before, sheet, rect, isLost),

@@ -1,46 +1,38 @@
 import { uniqBy } from "es-toolkit";
-import { type Area, formatRect } from "../../formula/address.ts";
+import { formatRect } from "../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW, overlaps, type Rect, sizeOf } from "../../formula/rect.ts";
-import { forEach } from "./batches.ts";
-import { type Link, unlessRefused } from "./link.ts";
-import { cutInto, queueRects, rangeOf } from "./ranges.ts";
+import { unlessRefused } from "./failure.ts";
+import type { Queries } from "./queries.ts";
+import { cutInto, queueRects } from "./ranges.ts";
 
 /** Excel misses a merge whose first cell is outside the range asked about. */
 const MARGIN = 64;
 const MOST_MERGES_PER_QUESTION = 512;
 
-const widened = ({ sheet, top, left, bottom, right }: Area): Area => ({
-  sheet,
+const widened = ({ top, left, bottom, right }: Rect): Rect => ({
   top: Math.max(0, top - MARGIN),
   left: Math.max(0, left - MARGIN),
   bottom: Math.min(LAST_ROW, bottom + 1),
   right: Math.min(LAST_COLUMN, right + 1),
 });
 
-async function mergesIn(link: Link, areas: readonly Area[], signal: AbortSignal | undefined): Promise<Rect[]> {
-  const question = forEach(link, areas, {
-    queue: (context, area) => queueRects(rangeOf(context, area).getMergedAreasOrNullObject()),
-    signal,
-  });
-  const mayBeTooMany = (area: Area) => sizeOf(area) > MOST_MERGES_PER_QUESTION;
-  const found = await (areas.some(mayBeTooMany) ? unlessRefused(question) : question);
-  if (found) return found.flat();
-  const merges: Rect[] = [];
-  for (const area of areas)
-    merges.push(...(await mergesIn(link, mayBeTooMany(area) ? cutInto(area, 4) : [area], signal)));
-  return merges;
+async function mergesIn(questions: Queries, id: string, rect: Rect): Promise<Rect[]> {
+  const ask = (asked: Rect) => questions.askRange(id, asked, (range) => queueRects(range.getMergedAreasOrNullObject()));
+  const found = await unlessRefused(ask(rect));
+  if (found) return found;
+  // A refusal for one cell is not about how many there are.
+  await ask({ ...rect, bottom: rect.top, right: rect.left });
+  if (sizeOf(rect) <= MOST_MERGES_PER_QUESTION) return ask(rect);
+  return (await Promise.all(cutInto(rect, 4).map((part) => mergesIn(questions, id, part)))).flat();
 }
 
-/** `known`, brought up to date in the areas. On Windows the question alone can erase the user's undo history. */
-export async function readMerges(
-  link: Link,
-  known: readonly Rect[],
-  areas: readonly Area[],
-  signal?: AbortSignal,
-): Promise<Rect[]> {
-  const isAsked = (merge: Rect) => areas.some((area) => overlaps(area, merge));
-  const found = await mergesIn(link, areas.map(widened), signal);
-  const merges = [...known.filter((merge) => !isAsked(merge)), ...found.filter(isAsked)];
+/** On Windows the question alone can erase the user's undo history. */
+export async function askMerges(questions: Queries, id: string, area: Rect): Promise<Rect[]> {
+  return (await mergesIn(questions, id, widened(area))).filter((merge) => overlaps(area, merge));
+}
 
+/** `known`, with those in the area replaced. */
+export function withMerges(known: readonly Rect[], area: Rect, found: readonly Rect[]): Rect[] {
+  const merges = [...known.filter((merge) => !overlaps(area, merge)), ...found];
   return uniqBy(merges, formatRect).sort((a, b) => a.top - b.top || a.left - b.left);
 }

@@ -1,31 +1,48 @@
-import { delay } from "es-toolkit";
-import { raceSignal } from "race-signal";
 import { heightOf, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
-import { refuse } from "../../workbook/errors.ts";
-import type { Sheet, Snapshot, Span } from "../../workbook/snapshot.ts";
-import type { ReadOptions } from "../../workbook/workbook.ts";
-import { type Catalogue, queueCatalogue, queueNames } from "./catalogue.ts";
-import { failedWith, type Link, unlessRefused } from "./link.ts";
-import { queueParts } from "./parts.ts";
+import type { SheetObject } from "../../workbook/objects.ts";
+import {
+  emptySnapshot,
+  type Sheet,
+  type Snapshot,
+  type Span,
+  type Table,
+  type Unread,
+} from "../../workbook/snapshot.ts";
+import {
+  type ListedSheet,
+  queueCalculation,
+  queueDefaultFont,
+  queueIsCalculating,
+  queuePivots,
+  queuePrecision,
+  queueSheets,
+  queueTables,
+} from "./catalogue.ts";
+import { unlessRefused } from "./failure.ts";
+import { type Lack, lacking } from "./lacks.ts";
+import { readNames, untranslatedEntries } from "./objects/names.ts";
+import { readParts } from "./parts.ts";
+import { type Queries, queueItemNames } from "./queries.ts";
 import { queueRect } from "./ranges.ts";
 
-const CALCULATION_POLL_MS = 250;
-const LONGEST_CALCULATION_MS = 60_000;
-
 export interface SheetOutline {
-  readonly settings: Catalogue["sheets"][number] & Pick<Sheet, "tables" | "objects" | "frozen">;
-  /** Around every value and formula. */
-  readonly used: Rect | undefined;
+  readonly settings: ListedSheet & Pick<Sheet, "tables" | "objects" | "frozen" | "gridlines">;
+  /** Around every value and formula. Null if Excel would not say. */
+  readonly used: Rect | undefined | null;
   /** Around every format too. */
   readonly formatted: Rect | undefined;
 }
 
 /** All of a workbook but its cells. Much of it changes with no event, so each read asks for it again. */
 export interface Outline {
-  readonly catalogue: Catalogue;
-  readonly book: Omit<Snapshot, "sheets" | "unread">;
+  readonly book: Omit<Snapshot, "sheets" | "unread" | "date1904">;
   readonly sheets: readonly SheetOutline[];
+  readonly isCalculating: boolean;
+  readonly unread: readonly Unread[];
 }
+
+/** The last answer to each question that Excel may refuse for a while, as when another workbook has the focus. */
+export type LastAnswers = Map<string, unknown>;
 
 function frozenSpan(pane: Rect): Span {
   return {
@@ -34,102 +51,125 @@ function frozenSpan(pane: Rect): Span {
   };
 }
 
-function queueTable(context: Excel.RequestContext, { sheetId: _, ...listed }: Catalogue["tables"][number]) {
-  const table = context.workbook.tables.getItem(listed.name);
-  const rect = queueRect(table.getRange());
-  const columns = table.columns.load("items/name");
-  return () => {
-    const found = rect();
-    return found ? [{ ...listed, rect: found, columns: columns.items.map(({ name }) => name) }] : [];
-  };
-}
-
-function queuePivot(sheet: Excel.Worksheet, name: string, placed: boolean) {
-  const place = placed ? queueRect(sheet.pivotTables.getItem(name).layout.getRange()) : undefined;
-  return () => {
-    const rect = place?.();
-    return { kind: "pivot" as const, name, ...(rect && { rect }) };
-  };
-}
-
-function queueDetails(context: Excel.RequestContext, catalogue: Catalogue, placePivots: boolean) {
-  const parts = queueParts(context, catalogue.partIds);
-  const sheets = catalogue.sheets.map((listed) => {
-    const sheet = context.workbook.worksheets.getItem(listed.id);
-    const isHere = ({ sheetId }: { sheetId: string }) => sheetId === listed.id;
-    return {
-      listed,
-      used: queueRect(sheet.getUsedRangeOrNullObject(true)),
-      formatted: queueRect(sheet.getUsedRangeOrNullObject()),
-      frozen: queueRect(sheet.freezePanes.getLocationOrNullObject()),
-      names: queueNames(sheet.names, listed.name),
-      charts: sheet.charts.load("items/name"),
-      tables: catalogue.tables.filter(isHere).map((table) => queueTable(context, table)),
-      pivots: catalogue.pivots.filter(isHere).map(({ name }) => queuePivot(sheet, name, placePivots)),
-    };
+async function readTables(questions: Queries): Promise<(Table & { readonly sheetId: string })[]> {
+  const read = (await questions.askBook(queueTables, "tables")).map(async (listed) => {
+    const { rect, columns } = await questions.askBook(({ workbook }) => {
+      const table = workbook.tables.getItem(listed.name);
+      const [place, list] = [queueRect(table.getRange()), table.columns.load("items/name")];
+      return () => ({ rect: place(), columns: list.items.map(({ name }) => name) });
+    }, `table ${listed.name}`);
+    return rect ? [{ ...listed, rect, columns }] : [];
   });
-  return ({ book }: Catalogue) => ({
-    book: { ...book, names: [...book.names, ...sheets.flatMap(({ names }) => names())], parts: parts() },
-    sheets: sheets.map(({ listed, used, formatted, frozen, charts, tables, pivots }): SheetOutline => {
-      const pane = frozen();
-      const objects = [
-        ...charts.items.map(({ name }) => ({ kind: "chart" as const, name })),
-        ...pivots.map((pivot) => pivot()),
-      ];
-      const lists = { tables: tables.flatMap((table) => table()), objects };
-      return {
-        settings: { ...listed, ...lists, ...(pane && { frozen: frozenSpan(pane) }) },
-        used: used(),
-        formatted: formatted(),
-      };
-    }),
-  });
+  return (await Promise.all(read)).flat();
 }
 
-const listsOf = ({ sheets, tables, pivots, partIds }: Catalogue) => JSON.stringify([sheets, tables, pivots, partIds]);
+async function readObjects(questions: Queries, sheets: readonly ListedSheet[]) {
+  const [charts, pivots] = await Promise.all([
+    questions.askEach(sheets, "charts", (sheet) => queueItemNames(sheet.charts)),
+    questions.askBook(queuePivots, "pivots"),
+  ]);
+  const placed = pivots.map(async ({ name, sheetId }) => {
+    const queue = ({ pivotTables }: Excel.Worksheet) => queueRect(pivotTables.getItem(name).layout.getRange());
+    // An empty pivot table has no range to give.
+    const rect = await unlessRefused(questions.ask(sheetId, queue, `pivot ${name}`));
+    return { sheetId, object: { kind: "pivot", name, ...(rect && { rect }) } satisfies SheetObject };
+  });
+  const found = await Promise.all(placed);
+  const objectsOn = (id: string): SheetObject[] => [
+    ...(charts.get(id) ?? []).map((name) => ({ kind: "chart" as const, name })),
+    ...found.filter(({ sheetId }) => sheetId === id).map(({ object }) => object),
+  ];
+  return new Map(sheets.map(({ id }) => [id, objectsOn(id)]));
+}
 
-/** Asks for the details of what is expected along with what is there now. They are of use only if the two agree. */
-function queueOutline(context: Excel.RequestContext, expected: Catalogue, placePivots: boolean, asksDates = false) {
-  const catalogue = queueCatalogue(context, asksDates ? undefined : expected.book.date1904);
-  const details = queueDetails(context, expected, placePivots);
+function queueExtents(sheet: Excel.Worksheet) {
+  const [used, formatted] = [true, false].map((valuesOnly) => queueRect(sheet.getUsedRangeOrNullObject(valuesOnly)));
+  return () => ({ used: used?.(), formatted: formatted?.() });
+}
+
+function queueView(sheet: Excel.Worksheet) {
+  const pane = queueRect(sheet.load("showGridlines").freezePanes.getLocationOrNullObject());
   return () => {
-    const found = catalogue();
-    return { catalogue: found, details: listsOf(found) === listsOf(expected) ? details(found) : undefined };
+    const rect = pane();
+    return { gridlines: sheet.showGridlines, ...(rect && { frozen: frozenSpan(rect) }) };
   };
 }
 
-/** A workbook that is open for viewing only may refuse the question about dates. Nearly all count from 1900. */
-async function askCatalogue(link: Link, date1904: boolean | undefined, signal?: AbortSignal): Promise<Catalogue> {
-  try {
-    return await link.batch((context) => queueCatalogue(context, date1904), signal);
-  } catch (error) {
-    if (!failedWith(error, "AccessDenied")) throw error;
-    return link.batch((context) => queueCatalogue(context, false), signal);
+export async function readOutline(questions: Queries, last: LastAnswers): Promise<Outline> {
+  const lacks = new Set<Lack>();
+  async function orLast<Answer>(lack: Lack, question: Promise<Answer>): Promise<Answer | undefined> {
+    const answer = (await unlessRefused(question)) ?? (last.get(lack) as Answer | undefined);
+    if (answer === undefined) lacks.add(lack);
+    last.set(lack, answer);
+    return answer;
   }
-}
-
-/** One round trip when the workbook has the same sheets, tables and parts as last time, and two otherwise. */
-async function askOutline(link: Link, known: Catalogue | undefined, { fresh, signal }: ReadOptions): Promise<Outline> {
-  const ask = (expected: Catalogue, placePivots: boolean, asksDates?: boolean) =>
-    link.batch((context) => queueOutline(context, expected, placePivots, asksDates), signal);
-  let answer = known && (await unlessRefused(ask(known, true, fresh === true)));
-  while (!answer?.details) {
-    signal?.throwIfAborted();
-    const expected: Catalogue = answer?.catalogue ?? (await askCatalogue(link, known?.book.date1904, signal));
-    // A pivot table that has no range to give must not make its workbook unreadable.
-    const placed = expected.pivots.length > 0 ? await unlessRefused(ask(expected, true)) : undefined;
-    answer = placed ?? (await ask(expected, false));
-  }
-  return { catalogue: answer.catalogue, ...answer.details };
-}
-
-export async function readOutline(link: Link, known: Outline | undefined, options: ReadOptions): Promise<Outline> {
-  let outline = await askOutline(link, known?.catalogue, options);
-  for (let waited = 0; outline.catalogue.calculating; waited += CALCULATION_POLL_MS) {
-    if (waited > LONGEST_CALCULATION_MS)
-      refuse("Excel is still calculating after a minute. Try again when it has finished.");
-    await raceSignal(delay(CALCULATION_POLL_MS), options.signal);
-    outline = await askOutline(link, outline.catalogue, options);
-  }
-  return outline;
+  const askSheets = () => questions.askBook(queueSheets, "sheets");
+  const listed = unlessRefused(askSheets()).then((answer) => answer ?? askSheets());
+  const withSheets = <Answer>(ask: (sheets: readonly ListedSheet[]) => Promise<Answer>) =>
+    listed.then(({ sheets }) => ask(sheets));
+  const extentsOf = ({ id }: ListedSheet) => unlessRefused(questions.ask(id, queueExtents, "extents"));
+  const [
+    { name, sheets },
+    extents,
+    views,
+    objects,
+    tables,
+    names,
+    parts,
+    calculation,
+    defaultFont,
+    isCalculating,
+    isRounded,
+  ] = await Promise.all([
+    listed,
+    withSheets((all) => Promise.all(all.map(async (sheet) => (await extentsOf(sheet)) ?? extentsOf(sheet)))),
+    orLast(
+      "view",
+      withSheets((all) => questions.askEach(all, "views", queueView)),
+    ),
+    orLast(
+      "objects",
+      withSheets((all) => readObjects(questions, all)),
+    ),
+    orLast("tables", readTables(questions)),
+    readNames(
+      questions,
+      withSheets(async (all) => all),
+      last,
+    ),
+    orLast("parts", readParts(questions)),
+    orLast("calculation", questions.askBook(queueCalculation, "calculation")),
+    orLast("defaultFont", questions.askBook(queueDefaultFont, "default font")),
+    unlessRefused(questions.askBook(queueIsCalculating, "calculating")),
+    unlessRefused(questions.askBook(queuePrecision, "precision")),
+  ]);
+  if (!names.isWhole) lacks.add("names");
+  const first = sheets[0]?.name ?? "";
+  const places = (lack: Lack) => (lack === "view" || lack === "objects" ? sheets.map((sheet) => sheet.name) : [first]);
+  const usual = emptySnapshot(name);
+  return {
+    book: {
+      name,
+      names: names.names,
+      parts: parts ?? {},
+      calculation: calculation ?? usual.calculation,
+      defaultFont: defaultFont ?? usual.defaultFont,
+      ...(isRounded && { precisionAsDisplayed: true }),
+    },
+    sheets: sheets.map((sheet, index) => ({
+      settings: {
+        ...sheet,
+        gridlines: true,
+        ...views?.get(sheet.id),
+        tables: (tables ?? []).filter(({ sheetId }) => sheetId === sheet.id).map(({ sheetId: _, ...table }) => table),
+        objects: objects?.get(sheet.id) ?? [],
+      },
+      ...(extents[index] ?? { used: null, formatted: undefined }),
+    })),
+    isCalculating: isCalculating === true,
+    unread: [
+      ...[...lacks].sort().flatMap((lack) => places(lack).map((sheet) => lacking(lack, sheet))),
+      ...untranslatedEntries(names.untranslated, first),
+    ],
+  };
 }

@@ -2,16 +2,22 @@ import type { SetPart } from "../../workbook/edit.ts";
 import { PARTS_NAMESPACE, partsFromXml, partsToXml } from "../../workbook/parts/xml.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { type Link, noResult, type Queue } from "./link.ts";
+import type { Queries } from "./queries.ts";
 
-export const queuePartIds: Queue<string[]> = ({ workbook }) => {
+const queuePartIds: Queue<string[]> = ({ workbook }) => {
   const parts = workbook.customXmlParts.getByNamespace(PARTS_NAMESPACE).load("items/id");
   return () => parts.items.map(({ id }) => id);
 };
 
 /** There is one XML part, unless two co-authors each made one at the same moment. */
-export function queueParts(context: Excel.RequestContext, ids: readonly string[]): () => Snapshot["parts"] {
+function queueParts(context: Excel.RequestContext, ids: readonly string[]): () => Snapshot["parts"] {
   const texts = ids.map((id) => context.workbook.customXmlParts.getItem(id).getXml());
   return () => Object.fromEntries(texts.flatMap(({ value }) => Object.entries(partsFromXml(value) ?? {})));
+}
+
+export async function readParts(questions: Queries): Promise<Snapshot["parts"]> {
+  const ids = await questions.askBook(queuePartIds, "part ids");
+  return ids.length > 0 ? questions.askBook((context) => queueParts(context, ids), `parts ${ids}`) : {};
 }
 
 export async function writeParts(link: Link, edits: readonly SetPart[], signal?: AbortSignal): Promise<void> {

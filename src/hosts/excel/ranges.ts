@@ -1,6 +1,6 @@
 import { range } from "es-toolkit";
-import { type Area, parseRect } from "../../formula/address.ts";
-import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
+import { type Area, parseRect, sameName } from "../../formula/address.ts";
+import { covers, heightOf, intersection, type Rect, widthOf } from "../../formula/rect.ts";
 
 export function rangeOn(sheet: Excel.Worksheet, rect: Rect): Excel.Range {
   return sheet.getRangeByIndexes(rect.top, rect.left, heightOf(rect), widthOf(rect));
@@ -12,8 +12,8 @@ export function rangeOf(context: Excel.RequestContext, area: Area): Excel.Range 
 
 /** The rectangles in an address from Excel, which may list several, each with or without its sheet. */
 export function rectsIn(address: string): Rect[] {
-  const bare = address.replace(/(?:'(?:[^']|'')*'|[^,!]*)!/g, "");
-  return bare.split(",").flatMap((part) => parseRect(part) ?? []);
+  const bare = address.replace(/(?:'(?:[^']|'')*'|[^,;!]*)!/g, "");
+  return bare.split(/[,;]/).flatMap((part) => parseRect(part) ?? []);
 }
 
 /** Asks where a range is. The answer is undefined for a null object. */
@@ -51,3 +51,24 @@ export function gridOf<Item>(rect: Rect, item: (row: number, column: number) => 
   const columns = range(rect.left, rect.right + 1);
   return range(rect.top, rect.bottom + 1).map((row) => columns.map((column) => item(row, column)));
 }
+
+export function overlapOf(areas: readonly Area[], rects: readonly Rect[]): Area[] {
+  return areas.flatMap((area) =>
+    rects.flatMap((rect) => {
+      const shared = intersection(area, rect);
+      return shared ? [{ sheet: area.sheet, ...shared }] : [];
+    }),
+  );
+}
+
+export function outermost<Piece extends Rect>(rects: readonly Piece[]): Piece[] {
+  let kept: Piece[] = [];
+  for (const rect of rects) {
+    if (!kept.some((other) => covers(other, rect))) kept = [...kept.filter((other) => !covers(rect, other)), rect];
+  }
+  return kept;
+}
+
+/** The areas that are on the sheet, with its name as Excel spells it. */
+export const onSheet = (areas: readonly Area[], { name }: { readonly name: string }): Area[] =>
+  areas.filter(({ sheet }) => sameName(sheet, name)).map((area) => ({ ...area, sheet: name }));

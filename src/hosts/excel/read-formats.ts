@@ -1,27 +1,15 @@
+import { memoize } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
-import {
-  contains,
-  covers,
-  enclose,
-  LAST_COLUMN,
-  LAST_ROW,
-  positionsIn,
-  type Rect,
-  sizeOf,
-} from "../../formula/rect.ts";
+import { contains, enclose, LAST_COLUMN, LAST_ROW, positionsIn, type Rect, sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
 import type { Cell, Line, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
-import { inChunks, whole } from "./batches.ts";
-import type { Link } from "./link.ts";
-import { readMerges } from "./merges.ts";
-import { rangeOf } from "./ranges.ts";
+import { whole } from "./failure.ts";
+import type { CellQuestion } from "./queries.ts";
 import type { SheetReading } from "./read-sheets.ts";
 import { STYLE_PROPERTIES, styleOf, withNumberFormat } from "./styles.ts";
 import { pause } from "./waiting.ts";
 
-/** A cell's properties take about 700 bytes of a response. */
-const CELLS_PER_BATCH = 5000;
 export const MOST_FORMATS = 250_000;
 export const FORMATS_LIMIT = `Crossfoot reads the formats of at most ${MOST_FORMATS.toLocaleString("en-US")} cells of a sheet at once`;
 
@@ -46,27 +34,32 @@ export function clipToUsed(area: Area, blocks: readonly Rect[], formatted = A1):
   return allRows && allColumns ? [...clipped, widths] : clipped;
 }
 
-export function outermost<Piece extends Rect>(rects: readonly Piece[]): Piece[] {
-  let kept: Piece[] = [];
-  for (const rect of rects) {
-    if (!kept.some((other) => covers(other, rect))) kept = [...kept.filter((other) => !covers(rect, other)), rect];
-  }
-  return kept;
+/** The formats of an area, however they were asked for. */
+export interface Formats {
+  readonly area: Area;
+  /** Absent where reading the cells has told them. */
+  readonly numberFormats?: readonly (readonly string[])[] | undefined;
+  readonly cells: readonly (readonly Excel.CellProperties[])[];
+  readonly rows: readonly Excel.RowProperties[];
+  readonly columns: readonly Excel.ColumnProperties[];
 }
 
-function queueFormats(context: Excel.RequestContext, area: Area) {
-  const range = rangeOf(context, area).load("numberFormat");
-  const cells = range.getCellProperties(STYLE_PROPERTIES);
-  const rows = range.getRowProperties({ rowHidden: true, format: { rowHeight: true } });
-  const columns = range.getColumnProperties({
-    columnHidden: true,
-    format: { columnWidth: true, useStandardWidth: true },
-  });
-  return () => {
-    const numberFormats: string[][] = whole(range.numberFormat);
-    return { area, numberFormats, cells: whole(cells.value), rows: rows.value, columns: columns.value };
-  };
-}
+/** Exact and quick, but Office.js counts these calls as writes, which can clear the user's undo history. */
+export const CELL_PROPERTIES: CellQuestion<Formats> = {
+  bytesPerCell: 1000,
+  queue(range, area) {
+    const cells = range.load("numberFormat").getCellProperties(STYLE_PROPERTIES);
+    const rows = range.getRowProperties({ rowHidden: true, format: { rowHeight: true } });
+    const columns = range.getColumnProperties({
+      columnHidden: true,
+      format: { columnWidth: true, useStandardWidth: true },
+    });
+    return () => {
+      const numberFormats: string[][] = whole(range.numberFormat);
+      return { area, numberFormats, cells: whole(cells.value), rows: rows.value, columns: columns.value };
+    };
+  },
+};
 
 /** A hidden line reports a size of 0, whatever it will have when shown. */
 function withLines(known: ReadonlyMap<number, Line>, first: number, read: { hidden?: boolean; size?: number }[]) {
@@ -83,19 +76,19 @@ function restyled({ style: _replaced, ...content }: Cell = { value: null }, styl
   return style ? { ...content, style } : content;
 }
 
-type Formats = ReturnType<ReturnType<typeof queueFormats>>;
-
-async function withFormats(sheet: Sheet, formats: Formats, usual: Snapshot["defaultFont"]): Promise<Sheet> {
+export async function withFormats(sheet: Sheet, formats: Formats, usual: Snapshot["defaultFont"]): Promise<Sheet> {
   const { top, left } = formats.area;
   const styles = new Map<string, Style | undefined>();
+  const spelled = memoize((format: Excel.CellPropertiesFormat) => JSON.stringify(format));
   const changed: PlacedCell[] = [];
   for (const { row, column } of positionsIn(formats.area)) {
     if (column === left) await pause();
     const format = formats.cells[row - top]?.[column - left]?.format ?? {};
-    const numberFormat = formats.numberFormats[row - top]?.[column - left];
-    const key = JSON.stringify([format, numberFormat]);
+    const cell = cellAt(sheet, row, column);
+    const numberFormat = formats.numberFormats?.[row - top]?.[column - left] ?? cell?.style?.numberFormat;
+    const key = spelled(format) + numberFormat;
     if (!styles.has(key)) styles.set(key, withNumberFormat(styleOf(format, usual), numberFormat));
-    const [cell, style] = [cellAt(sheet, row, column), styles.get(key)];
+    const style = styles.get(key);
     if (cell?.style !== style) changed.push({ row, column, cell: restyled(cell, style) });
   }
   const rows = formats.rows.map(({ rowHidden, format }) => ({
@@ -110,26 +103,6 @@ async function withFormats(sheet: Sheet, formats: Formats, usual: Snapshot["defa
     ...withCells(sheet, changed),
     rowLines: withLines(sheet.rowLines, top, rows),
     columnLines: withLines(sheet.columnLines, left, columns),
-  };
-}
-
-/** The sheet with the formats, merges, sizes and hidden lines of the areas read afresh. */
-export async function readFormats(
-  link: Link,
-  sheet: Sheet,
-  areas: readonly Area[],
-  { defaultFont, signal }: { defaultFont: Snapshot["defaultFont"]; signal: AbortSignal | undefined },
-): Promise<Sheet> {
-  let formatted = sheet;
-  for await (const formats of inChunks(link, areas, { cellsPerBatch: CELLS_PER_BATCH, queue: queueFormats, signal })) {
-    signal?.throwIfAborted();
-    formatted = await withFormats(formatted, formats, defaultFont);
-  }
-  const rects = areas.map(({ sheet: _, ...rect }) => rect);
-  return {
-    ...formatted,
-    merges: await readMerges(link, sheet.merges, areas, signal),
-    formatsRead: outermost([...(sheet.formatsRead ?? []), ...rects]),
   };
 }
 

@@ -2,12 +2,18 @@ import { type Area, type CellAddress, coalesceCells } from "../../formula/addres
 import type { Rect } from "../../formula/rect.ts";
 import type { PlacedCell } from "../../workbook/cells.ts";
 import { type Cell, emptySheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { cellCount, findBlocks, MOST_CELLS, withinLimit } from "./blocks.ts";
-import { type Chunk, cellIn, readChunks } from "./chunk.ts";
-import type { Link } from "./link.ts";
+import { CELLS_PER_READ, cellCount, findBlocks, MOST_CELLS, withinLimit } from "./blocks.ts";
+import { CHUNKS, type Chunk, cellIn } from "./chunk.ts";
+import { unlessRefused } from "./failure.ts";
+import { lacking } from "./lacks.ts";
 import type { SheetOutline } from "./outline.ts";
+import type { CellQuestion, Queries } from "./queries.ts";
+import { BYTES_PER_BATCH } from "./rounds.ts";
 import { resolveSpans } from "./spans.ts";
 import { pause } from "./waiting.ts";
+
+/** When it takes several batches anyway they are smaller, since parsing a response holds up the pane. */
+const CELLS_PER_LONG_READ = 30_000;
 
 export const BEYOND_LIMIT = `Crossfoot reads at most ${MOST_CELLS.toLocaleString("en-US")} cells of a workbook`;
 export const RICH_VALUE = "a picture or linked data type, of which only a placeholder can be read";
@@ -54,46 +60,49 @@ class Gathering {
 }
 
 /** Small sheets go first, so that one vast table of data does not leave the model beside it unread. */
-function shareOut(sheets: readonly SheetOutline[], blocks: readonly Area[], room: number) {
+function shareOut(found: readonly { outline: SheetOutline; blocks: Area[] | undefined }[], room: number) {
   let left = room;
-  return sheets
-    .map(({ settings }) => ({ settings, own: blocks.filter(({ sheet }) => sheet === settings.name) }))
-    .sort((a, b) => cellCount(a.own) - cellCount(b.own))
-    .map(({ settings, own }) => {
-      own.sort((a, b) => a.top - b.top);
-      const { within, beyond } = withinLimit(own, left);
+  return found
+    .toSorted((a, b) => cellCount(a.blocks ?? []) - cellCount(b.blocks ?? []))
+    .map(({ outline, blocks }) => {
+      const { within, beyond } = withinLimit(blocks?.sort((a, b) => a.top - b.top) ?? [], left);
       left -= cellCount(within);
       // Reading from left to right keeps each row's cells in order.
-      return { settings, within: within.sort((a, b) => a.left - b.left), beyond, gathering: new Gathering() };
+      return { settings: outline.settings, within: blocks && within.sort((a, b) => a.left - b.left), beyond };
     });
 }
 
-/** Reads whole sheets, up to `room` cells in all. The result is by sheet id. */
+type Plan = ReturnType<typeof shareOut>[number];
+
+async function readSheet(questions: Queries, { settings, within, beyond }: Plan, chunks: CellQuestion<Chunk>) {
+  const empty: Sheet = { ...emptySheet(settings.name, settings.id), ...settings, formatsRead: [] };
+  const read = async (blocks: readonly Area[]): Promise<SheetReading> => {
+    const gathering = new Gathering();
+    const answers = await Promise.all(blocks.map((block) => questions.askCells(settings.id, block, chunks)));
+    for (const chunk of answers.flat()) await gathering.add(chunk, questions.signal);
+    const rows = new Map([...gathering.rows].sort((a, b) => a[0] - b[0]));
+    const unread = [
+      ...beyond.map((area) => ({ area, reason: BEYOND_LIMIT })),
+      ...coalesceCells(gathering.richCells).map((area) => ({ area, reason: RICH_VALUE, what: "values" })),
+    ];
+    const sheet = await resolveSpans(questions, { ...gathering, sheet: { ...empty, rows } });
+    return { sheet, blocks, arraysIn: gathering.arraysIn, unread };
+  };
+  const reading = within && (await unlessRefused(read(within)));
+  return reading ?? { sheet: empty, blocks: [], arraysIn: [], unread: [lacking("cells", settings.name)] };
+}
+
+/** Reads whole sheets, up to `room` cells in all. */
 export async function readSheets(
-  link: Link,
+  questions: Queries,
   sheets: readonly SheetOutline[],
   room: number,
-  signal?: AbortSignal,
-): Promise<Map<string, SheetReading>> {
-  const used = sheets.flatMap(({ settings, used }) => (used ? [{ sheet: settings.name, ...used }] : []));
-  const plans = shareOut(sheets, await findBlocks(link, used, signal), room);
-  const blocks = plans.flatMap(({ within }) => within);
-  for await (const chunk of readChunks(link, blocks, signal)) {
-    await plans.find(({ settings }) => settings.name === chunk.area.sheet)?.gathering.add(chunk, signal);
-  }
-  const unresolved = plans.map(({ settings, gathering }) => {
-    const rows = new Map([...gathering.rows].sort((a, b) => a[0] - b[0]));
-    return { ...gathering, sheet: { ...emptySheet(settings.name, settings.id), ...settings, rows, formatsRead: [] } };
-  });
-  const resolved = await resolveSpans(link, unresolved, signal);
-  return new Map(
-    plans.flatMap(({ settings, within, beyond, gathering }, index) => {
-      const sheet = resolved[index];
-      const unread = [
-        ...beyond.map((area) => ({ area, reason: BEYOND_LIMIT })),
-        ...coalesceCells(gathering.richCells).map((area) => ({ area, reason: RICH_VALUE })),
-      ];
-      return sheet ? [[settings.id, { sheet, blocks: within, arraysIn: gathering.arraysIn, unread }]] : [];
-    }),
-  );
+): Promise<SheetReading[]> {
+  const blocksOf = async ({ settings, used }: SheetOutline) =>
+    used === null ? undefined : used ? unlessRefused(findBlocks(questions, { sheet: settings.name, ...used })) : [];
+  const found = await Promise.all(sheets.map(async (outline) => ({ outline, blocks: await blocksOf(outline) })));
+  const plans = shareOut(found, room);
+  const isLong = cellCount(plans.flatMap(({ within }) => within ?? [])) > CELLS_PER_READ;
+  const chunks = isLong ? { ...CHUNKS, bytesPerCell: BYTES_PER_BATCH / CELLS_PER_LONG_READ } : CHUNKS;
+  return Promise.all(plans.map((plan) => readSheet(questions, plan, chunks)));
 }

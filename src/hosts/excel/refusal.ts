@@ -4,8 +4,10 @@ import { cellsIn, isFilled } from "../../workbook/cells.ts";
 import { findPivot, type SetChart, type SetPivot } from "../../workbook/edits/objects.ts";
 import type { RemoveSheet } from "../../workbook/edits/sheets.ts";
 import type { SetTable } from "../../workbook/edits/tables.ts";
-import type { Sheet } from "../../workbook/snapshot.ts";
+import type { SetName } from "../../workbook/edits/workbook.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { findTable } from "../../workbook/tables.ts";
+import { isStandIn } from "./objects/names.ts";
 import { canPlot } from "./objects/write-charts.ts";
 
 export function refusedTable({ name, table }: SetTable, sheet: Sheet): string | undefined {
@@ -35,4 +37,9 @@ export function refusedPivot({ name, pivot }: SetPivot, sheet: Sheet): string | 
 export const refusedRemoval = (_: RemoveSheet, { name, visibility }: Sheet): string | undefined =>
   visibility === "veryHidden"
     ? `Excel does not delete the very hidden sheet ${quoteSheet(name)}. Unhide it first.`
+    : undefined;
+
+export const refusedName = (edit: SetName, _: Sheet, before: Snapshot): string | undefined =>
+  isStandIn(before, edit)
+    ? `Excel gives the formula of the name ${edit.name} in its own language, so undo could not restore it. Change it in Excel's Name Manager.`
     : undefined;

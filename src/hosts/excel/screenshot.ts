@@ -2,7 +2,8 @@ import { type Area, quoteSheet } from "../../formula/address.ts";
 import { legibleArea } from "../../render/legible.ts";
 import { refuse } from "../../workbook/errors.ts";
 import type { Picture, Titles, WorkbookReader } from "../../workbook/workbook.ts";
-import { type Link, unlessRefused } from "./link.ts";
+import { unlessRefused } from "./failure.ts";
+import type { Link } from "./link.ts";
 import { rangeOf } from "./ranges.ts";
 
 const PNG_START = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
@@ -18,11 +19,11 @@ function isWholePng(base64: string): boolean {
 }
 
 function excelImage(link: Link, area: Area, signal?: AbortSignal): Promise<string | undefined> {
-  const question = link.batch((context) => {
+  const queue = (context: Excel.RequestContext) => {
     const image = rangeOf(context, area).getImage();
     return () => image.value;
-  }, signal);
-  return unlessRefused(question);
+  };
+  return unlessRefused(link.send(queue, { signal, isQuestion: true }));
 }
 
 /** The cells of the titles: beside the area, above it, and in the corner between. */

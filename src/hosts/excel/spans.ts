@@ -1,11 +1,9 @@
 import { groupBy } from "../../base/lists.ts";
-import type { Area } from "../../formula/address.ts";
-import { coalesce, heightOf, positionsIn, type Rect, rectAt, sizeOf, widthOf } from "../../formula/rect.ts";
+import { coalesce, contains, heightOf, positionsIn, type Rect, rectAt, sizeOf, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell, withCells } from "../../workbook/cells.ts";
-import type { Cell, FormulaMode, Sheet } from "../../workbook/snapshot.ts";
-import { forEach } from "./batches.ts";
-import type { Link } from "./link.ts";
-import { queueRect, rangeOf } from "./ranges.ts";
+import { type Cell, type FormulaMode, type Sheet, sameValue } from "../../workbook/snapshot.ts";
+import type { Queries } from "./queries.ts";
+import { queueRect } from "./ranges.ts";
 import { pause } from "./waiting.ts";
 
 /** Cells that one formula fills. Without a mode it is a spill. */
@@ -61,28 +59,45 @@ function possibleAnchors({ sheet, spillsIn }: Unresolved): Rect[] {
     .map(rectAt);
 }
 
-interface SpanQuery {
-  readonly area: Area;
-  readonly about: "spill" | "array";
-  readonly answers: Filled[];
+async function askSpill(questions: Queries, { id }: Sheet, anchor: Rect): Promise<Filled[]> {
+  const rect = await questions.askRange(id, anchor, (range) => queueRect(range.getSpillingToRangeOrNullObject()));
+  return rect && sizeOf(rect) > 1 ? [{ rect }] : [];
 }
 
-function queueQuestion(context: Excel.RequestContext, { area, about, answers }: SpanQuery) {
-  const range = rangeOf(context, area);
-  if (about === "array") {
+/** Such a formula can give each cell its own result from the same text. */
+const VARIES_BY_CELL = /@|\b(ROW|COLUMN)\(\)|\bRAND/i;
+
+/**
+ * Cells that have the same formula may each have it for themselves, and `savedAsArray` is true of ordinary formulas
+ * too. So only results that differ prove an array:
+ *
+ *     =D1:D2*2   2      =SUM($D$1:$D$2*2)   6
+ *     =D1:D2*2   4      =SUM($D$1:$D$2*2)   6
+ */
+function hasSeveralResults(sheet: Sheet, rect: Rect): boolean {
+  const [first, ...others] = [...cellsIn(sheet, rect)].map(({ cell }) => cell);
+  if (!first || VARIES_BY_CELL.test(first.formula ?? "")) return false;
+  return others.some(({ value }) => !sameValue(value, first.value));
+}
+
+async function askArray(questions: Queries, { id }: Sheet, rect: Rect): Promise<Filled[]> {
+  const isArray = await questions.askRange(id, rect, (range) => {
     range.load("savedAsArray");
-    return () => range.savedAsArray && answers.push({ rect: area, mode: "array" });
-  }
-  const spill = queueRect(range.getSpillingToRangeOrNullObject());
-  return () => {
-    const rect = spill();
-    return rect !== undefined && sizeOf(rect) > 1 && answers.push({ rect });
-  };
+    return () => range.savedAsArray;
+  });
+  return isArray ? [{ rect, mode: "array" }] : [];
+}
+
+/** Where a legacy array could be. Excel allows none in a table. */
+export function repeatedFormulas(sheet: Sheet, cells: readonly PlacedCell[], smallest = 2): Rect[] {
+  const isLoose = ({ row, column, cell }: PlacedCell) =>
+    !cell.span && !cell.formula?.startsWith("=TABLE(") && !sheet.tables.some(({ rect }) => contains(rect, row, column));
+  return sameFormulaBlocks(cells.filter(isLoose), smallest);
 }
 
 const resultOf = ({ value, style }: Cell): Cell => ({ value, ...(style && { style }) });
 
-function* spanCells(sheet: Sheet, { rect, mode }: Filled): Generator<PlacedCell> {
+export function* spanCells(sheet: Sheet, { rect, mode }: Filled): Generator<PlacedCell> {
   const span = { rows: heightOf(rect), columns: widthOf(rect) };
   for (const { row, column } of positionsIn(rect)) {
     const cell = cellAt(sheet, row, column);
@@ -93,36 +108,21 @@ function* spanCells(sheet: Sheet, { rect, mode }: Filled): Generator<PlacedCell>
   }
 }
 
-/** What the cells show by themselves, and what is left to ask. Each question adds its answer to `answers`. */
-async function inferSpans(unresolved: Unresolved, signal: AbortSignal | undefined) {
+/** Marks spills, legacy arrays and data tables. It takes a round trip only when the cells leave a doubt. */
+export async function resolveSpans(questions: Queries, unresolved: Unresolved): Promise<Sheet> {
   const { sheet, spillsIn, arraysIn, dataTableCells } = unresolved;
-  await pause(signal);
+  await pause(questions.signal);
   const spills = evidentSpills(unresolved);
   const tables = sameFormulaBlocks(dataTableCells, 1).map((rect): Filled => ({ rect, mode: "data-table" }));
-  const answers = [...(spills ?? []), ...tables];
-  await pause(signal);
-  const inTables = new Set(dataTableCells.map(({ cell }) => cell));
-  const outsideTables = cellsOf(sheet, arraysIn).filter(({ cell }) => !inTables.has(cell));
-  await pause(signal);
-  const ask = (about: SpanQuery["about"]) => (rect: Rect) => ({ area: { sheet: sheet.name, ...rect }, about, answers });
-  const questions = [
-    ...(spills ? [] : possibleAnchors(unresolved).map(ask("spill"))),
-    ...sameFormulaBlocks(outsideTables, 2).map(ask("array")),
-  ];
+  await pause(questions.signal);
+  const arrays = repeatedFormulas(sheet, cellsOf(sheet, arraysIn)).filter((rect) => hasSeveralResults(sheet, rect));
+  const answers = await Promise.all([
+    ...(spills ? [] : possibleAnchors(unresolved).map((anchor) => askSpill(questions, sheet, anchor))),
+    ...arrays.map((rect) => askArray(questions, sheet, rect)),
+  ]);
   const guessed = spills ? [] : cellsOf(sheet, spillsIn).filter(({ cell }) => cell.spilled);
-  return { sheet, answers, questions, guessed };
-}
-
-/** Marks spills, legacy arrays and data tables. It takes a round trip only when the cells leave a doubt. */
-export async function resolveSpans(link: Link, sheets: readonly Unresolved[], signal?: AbortSignal): Promise<Sheet[]> {
-  const plans = [];
-  for (const unresolved of sheets) plans.push(await inferSpans(unresolved, signal));
-  const questions = plans.flatMap((plan) => plan.questions);
-  await forEach(link, questions, { queue: queueQuestion, signal });
-  return plans.map(({ sheet, answers, guessed }) =>
-    withCells(sheet, [
-      ...guessed.map((placed) => ({ ...placed, cell: resultOf(placed.cell) })),
-      ...answers.flatMap((filled) => [...spanCells(sheet, filled)]),
-    ]),
-  );
+  return withCells(sheet, [
+    ...guessed.map((placed) => ({ ...placed, cell: resultOf(placed.cell) })),
+    ...[...(spills ?? []), ...tables, ...answers.flat()].flatMap((filled) => [...spanCells(sheet, filled)]),
+  ]);
 }

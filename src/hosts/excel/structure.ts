@@ -5,14 +5,16 @@ import type { DeleteLines, InsertLines } from "../../workbook/edits/insert-delet
 import type { GroupLines, SetColumnWidth, SetLines } from "../../workbook/edits/lines.ts";
 import type { SetMerge } from "../../workbook/edits/merge.ts";
 import type { AddSheet, RemoveSheet, RenameSheet, SetSheet } from "../../workbook/edits/sheets.ts";
-import type { SetCalculation, SetName } from "../../workbook/edits/workbook.ts";
+import type { SetCalculation } from "../../workbook/edits/workbook.ts";
 import { type Lines, linesArea } from "../../workbook/lines.ts";
 import type { Span } from "../../workbook/snapshot.ts";
 import { charactersIn } from "./catalogue.ts";
-import { type Link, noResult } from "./link.ts";
+import { noResult } from "./link.ts";
 import { queueRect, rangeOf, rangeOn } from "./ranges.ts";
 import { CALCULATION_MODES, VISIBILITIES } from "./vocabulary.ts";
 import type { Writer } from "./writer.ts";
+
+const NEEDS_FOCUS = { needsFocus: true };
 
 const placeOf = (lines: Lines) => formatArea(linesArea(lines));
 
@@ -71,7 +73,8 @@ export function groupLines(writer: Writer, edit: GroupLines): Promise<void> {
 }
 
 export async function addSheet(writer: Writer, { sheet: name, restores }: AddSheet): Promise<void> {
-  await writer.onWorkbook(`add the sheet ${quoteSheet(name)}`, ({ worksheets }) => void worksheets.add(name));
+  const add = ({ worksheets }: Excel.Workbook) => void worksheets.add(name);
+  await writer.onWorkbook(`add the sheet ${quoteSheet(name)}`, add, NEEDS_FOCUS);
   if (!restores) return;
   await writer.step(`set the column width of ${quoteSheet(name)}`, (sheet) => {
     sheet.standardWidth = charactersIn(restores.defaultColumnWidth);
@@ -79,7 +82,7 @@ export async function addSheet(writer: Writer, { sheet: name, restores }: AddShe
 }
 
 export async function removeSheet(writer: Writer, { sheet: name }: RemoveSheet): Promise<void> {
-  await writer.step(`remove the sheet ${quoteSheet(name)}`, (sheet) => sheet.delete());
+  await writer.step(`remove the sheet ${quoteSheet(name)}`, (sheet) => sheet.delete(), NEEDS_FOCUS);
 }
 
 export function renameSheet(writer: Writer, edit: RenameSheet): Promise<void> {
@@ -95,12 +98,13 @@ function freeze(sheet: Excel.Worksheet, span: Span | null): void {
 }
 
 export function setSheet(writer: Writer, { sheet: name, change }: SetSheet): Promise<void> {
-  return writer.step(`change the sheet ${quoteSheet(name)}`, (sheet) => {
+  const set = (sheet: Excel.Worksheet) => {
     if (change.gridlines !== undefined) sheet.showGridlines = change.gridlines;
     if (change.frozen !== undefined) freeze(sheet, change.frozen);
     if (change.position !== undefined) sheet.position = change.position;
     if (change.visibility !== undefined) sheet.visibility = VISIBILITIES[change.visibility];
-  });
+  };
+  return writer.step(`change the sheet ${quoteSheet(name)}`, set, NEEDS_FOCUS);
 }
 
 export function setMerge(writer: Writer, { area, merged }: SetMerge): Promise<void> {
@@ -116,25 +120,4 @@ export function queueCalculation(context: Excel.RequestContext, { change }: SetC
   if (change.maxIterations !== undefined) application.iterativeCalculation.maxIteration = change.maxIterations;
   if (change.maxChange !== undefined) application.iterativeCalculation.maxChange = change.maxChange;
   return noResult;
-}
-
-const namesFor = (workbook: Excel.Workbook, { sheet }: SetName) =>
-  sheet === undefined ? workbook.names : workbook.worksheets.getItem(sheet).names;
-
-export async function setName(link: Link, edit: SetName, signal: AbortSignal | undefined): Promise<void> {
-  const { name, sheet, definition } = edit;
-  const exists = await link.batch((context) => {
-    const found = namesFor(context.workbook, edit).getItemOrNullObject(name).load("scope");
-    // Asked for a name in one scope, Excel may answer with its namesake in the other.
-    return () => !found.isNullObject && (found.scope === "Worksheet") === (sheet !== undefined);
-  }, signal);
-  const write = (workbook: Excel.Workbook) => {
-    const names = namesFor(workbook, edit);
-    if (definition) {
-      const item = exists ? names.getItem(name) : names.add(name, definition.formula);
-      if (exists) item.formula = definition.formula;
-      item.visible = !definition.hidden;
-    } else if (exists) names.getItem(name).delete();
-  };
-  await link.write(`${definition ? "define" : "delete"} the name ${name}`, write, signal);
 }

@@ -14,7 +14,7 @@ import {
 export const STYLE_PROPERTIES: Excel.CellPropertiesLoadOptions = {
   format: {
     font: { name: true, size: true, color: true, bold: true, italic: true, underline: true, strikethrough: true },
-    fill: { color: true, pattern: true },
+    fill: { color: true, pattern: true, tintAndShade: true },
     borders: { style: true, weight: true, color: true },
     horizontalAlignment: true,
     verticalAlignment: true,
@@ -57,10 +57,10 @@ function unless<Setting>(usual: Setting, setting: Setting | undefined): NonNulla
 
 const colorOf = (color: string | undefined) => unless(AUTOMATIC_COLOR, color?.toUpperCase());
 
-/** No fill reads as white too, and only the pattern tells them apart. */
-function fillOf({ color, pattern }: Excel.CellPropertiesFill = {}): string | null {
+/** No fill reads as white too, and the pattern tells them apart. Where that is null for both, the tint does. */
+function fillOf({ color, pattern, tintAndShade }: Excel.CellPropertiesFill = {}): string | null {
   if (pattern === "None") return null;
-  return unless(pattern ? "" : "#FFFFFF", color?.toUpperCase());
+  return unless(pattern || typeof tintAndShade === "number" ? "" : "#FFFFFF", color?.toUpperCase());
 }
 
 function exactLine({ style, weight }: Excel.CellBorder) {

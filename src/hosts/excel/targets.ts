@@ -1,106 +1,74 @@
 import type { Area } from "../../formula/address.ts";
-import { contains, intersection, overlaps, positionsIn, type Rect, rectAt } from "../../formula/rect.ts";
-import { cellAt, cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
-import { type Cell, isError, type Sheet, sameValue } from "../../workbook/snapshot.ts";
-import { forEach } from "./batches.ts";
-import { type Chunk, cellIn, readChunks } from "./chunk.ts";
-import type { Link } from "./link.ts";
-import { queueRects, rangeOf } from "./ranges.ts";
+import { contains, overlaps, type Rect, rectAt } from "../../formula/rect.ts";
+import { cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
+import { type Cell, isError, type Sheet } from "../../workbook/snapshot.ts";
+import { CHUNKS, cellsOfChunk } from "./chunk.ts";
+import { unlessRefused } from "./failure.ts";
+import type { Queries } from "./queries.ts";
+import { overlapOf, queueRects } from "./ranges.ts";
 import { BEYOND_LIMIT, type SheetReading } from "./read-sheets.ts";
-import { pause } from "./waiting.ts";
+import { repeatedFormulas, spanCells } from "./spans.ts";
 
-export function overlapOf(areas: readonly Area[], rects: readonly Rect[]): Area[] {
-  return areas.flatMap((area) =>
-    rects.flatMap((rect) => {
-      const shared = intersection(area, rect);
-      return shared ? [{ sheet: area.sheet, ...shared }] : [];
-    }),
-  );
-}
+/** Cells that repeat one formula, are stored as an array, and may or may not be one. Each keeps its own formula. */
+const possibleArrays = new WeakSet<Cell>();
+export const mayBeInArray = (cell: Cell): boolean => possibleArrays.has(cell);
 
-function* cellsOfChunk(chunk: Chunk) {
-  for (const { row, column } of positionsIn(chunk.area)) {
-    yield { row, column, cell: cellIn(chunk, row - chunk.area.top, column - chunk.area.left) };
-  }
-}
-
-const BLANK: Cell = { value: null };
-
-function stillHolds(cached = BLANK, now = BLANK): boolean {
-  if (!sameValue(cached.value, now.value) || cached.style?.numberFormat !== now.style?.numberFormat) return false;
-  return cached.spilled === true || sameValue(cached.formula ?? cached.value, now.formula ?? now.value);
-}
-
-/** The ids of the sheets that differ from the cache in these areas, because Excel sent no event for a change. */
-export async function changedUnseen(
-  link: Link,
-  sheets: readonly Sheet[],
-  areas: readonly Area[],
-  signal?: AbortSignal,
-): Promise<string[]> {
-  const changed = new Set<string>();
-  for await (const chunk of readChunks(link, areas, signal)) {
-    await pause(signal);
-    const sheet = sheets.find(({ name }) => name === chunk.area.sheet);
-    if (!sheet) continue;
-    for (const { row, column, cell } of cellsOfChunk(chunk)) {
-      if (!stillHolds(cellAt(sheet, row, column), cell)) changed.add(sheet.id);
-    }
-  }
-  return [...changed];
-}
-
-async function readLeftOut(link: Link, { sheet, unread }: SheetReading, areas: readonly Area[], signal?: AbortSignal) {
+async function readLeftOut(questions: Queries, { sheet, unread }: SheetReading, areas: readonly Area[]) {
   const leftOut = unread.filter(({ reason }) => reason === BEYOND_LIMIT).map(({ area }) => area);
-  let filled = sheet;
-  for await (const chunk of readChunks(link, overlapOf(areas, leftOut), signal)) {
-    const cells = [...cellsOfChunk(chunk)].map((placed) => ({ ...placed, cell: placed.cell ?? BLANK }));
-    filled = withCells(filled, cells);
-  }
-  return filled;
+  const chunks = await Promise.all(overlapOf(areas, leftOut).map((area) => questions.askCells(sheet.id, area, CHUNKS)));
+  const cells = chunks.flat().flatMap((chunk) => [...cellsOfChunk(chunk)]);
+  return withCells(
+    sheet,
+    cells.map((placed) => ({ ...placed, cell: placed.cell ?? { value: null } })),
+  );
 }
 
 const looksLikeFormula = ({ value, formula, spilled }: Cell) =>
   formula === undefined && !spilled && typeof value === "string" && value.startsWith("=");
 
-/** A blocked spill is stored as an array too, but was entered as an ordinary formula. */
-const mayBeArray = ({ value, formula, span }: Cell) =>
-  formula !== undefined && !span && !(isError(value) && value.error === "#SPILL!");
-
-function queueDoubt(context: Excel.RequestContext, sheet: string, placed: PlacedCell): () => PlacedCell[] {
+async function settleText(questions: Queries, { id }: Sheet, placed: PlacedCell): Promise<PlacedCell[]> {
   const { row, column, cell } = placed;
-  const range = rangeOf(context, { sheet, ...rectAt(placed) });
-  if (cell.formula === undefined) {
-    const formulas = queueRects(range.getSpecialCellsOrNullObject("Formulas", "Text"));
-    const isFormula = () => formulas().some((rect) => contains(rect, row, column));
-    return () => (isFormula() ? [{ row, column, cell: { ...cell, formula: String(cell.value) } }] : []);
-  }
-  range.load("savedAsArray");
-  const array: Cell = { ...cell, mode: "array", span: { rows: 1, columns: 1 } };
-  return () => (range.savedAsArray ? [{ row, column, cell: array }] : []);
+  const queue = (range: Excel.Range) => queueRects(range.getSpecialCellsOrNullObject("Formulas", "Text"));
+  const formulas = await unlessRefused(questions.askRange(id, rectAt(placed), queue));
+  const isFormula = formulas?.some((rect) => contains(rect, row, column));
+  return isFormula ? [{ row, column, cell: { ...cell, formula: String(cell.value) } }] : [];
 }
+
+/** Only `formulaArray` tells an array of equal results from ordinary formulas, and few versions of Excel have it. */
+async function settleArray(questions: Queries, sheet: Sheet, rect: Rect, canAsk: boolean): Promise<PlacedCell[]> {
+  const isArray = await unlessRefused(
+    questions.askRange(sheet.id, rect, (range) => {
+      range.load(canAsk ? "savedAsArray,formulaArray" : "savedAsArray");
+      return () => range.savedAsArray && (!canAsk || Boolean(range.formulaArray));
+    }),
+  );
+  if (isArray && canAsk) return [...spanCells(sheet, { rect, mode: "array" })];
+  if (isArray !== false) for (const { cell } of cellsIn(sheet, rect)) possibleArrays.add(cell);
+  return [];
+}
+
+/** A blocked spill is stored as an array too, but was entered as an ordinary formula. */
+const isUnblocked = ({ cell: { value } }: PlacedCell) => !(isError(value) && value.error === "#SPILL!");
 
 /**
  * Settles what is too costly to ask of every cell, for areas that may be about to be overwritten: cells beyond the
- * limit, a formula whose result is its own text, and an array of one cell.
+ * limit, a formula whose result is its own text, and an array whose results do not give it away.
  */
-export async function examine(
-  link: Link,
-  reading: SheetReading,
-  areas: readonly Area[],
-  signal?: AbortSignal,
-): Promise<Sheet> {
-  const sheet = await readLeftOut(link, reading, areas, signal);
-  const doubts = areas
-    .flatMap((area) => [...cellsIn(sheet, area)])
-    .filter((placed) =>
-      looksLikeFormula(placed.cell)
-        ? !sheet.protected
-        : mayBeArray(placed.cell) && reading.arraysIn.some((rect) => overlaps(rect, rectAt(placed))),
-    );
-  const settled = await forEach(link, doubts, {
-    queue: (context, placed) => queueDoubt(context, sheet.name, placed),
-    signal,
-  });
+export async function examine(questions: Queries, reading: SheetReading, areas: readonly Area[]): Promise<Sheet> {
+  const sheet = await readLeftOut(questions, reading, areas);
+  const cells = areas.flatMap((area) => [...cellsIn(sheet, area)]);
+  const canAsk = questions.supports("1.1", "ExcelApiDesktop");
+  const stored = cells.filter(({ row, column }) => reading.arraysIn.some((rect) => contains(rect, row, column)));
+  const formulas = new Set(stored.flatMap(({ cell }) => cell.formula ?? []));
+  const alike = formulas.size > 0 ? [...cellsIn(sheet)].filter(({ cell }) => formulas.has(cell.formula ?? "")) : [];
+  const blocks = repeatedFormulas(sheet, alike.filter(isUnblocked), canAsk ? 1 : 2).filter((rect) =>
+    areas.some((area) => overlaps(area, rect)),
+  );
+  const settled = await Promise.all([
+    ...cells
+      .filter(({ cell }) => looksLikeFormula(cell) && !sheet.protected)
+      .map((at) => settleText(questions, sheet, at)),
+    ...blocks.map((rect) => settleArray(questions, sheet, rect, canAsk)),
+  ]);
   return withCells(sheet, settled.flat());
 }

@@ -1,13 +1,18 @@
 import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
-import { positionsIn, rectAt } from "../../formula/rect.ts";
+import { covers, positionsIn, rectAt } from "../../formula/rect.ts";
+import { entriesBetween, styleAt } from "../../workbook/cells.ts";
 import type { Content, SetCells } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { isError } from "../../workbook/snapshot.ts";
-import { allChunks, inChunks, whole } from "./batches.ts";
-import { type Link, noResult, unlessRefused } from "./link.ts";
+import { findSheet, isError, type Snapshot } from "../../workbook/snapshot.ts";
+import { allChunks, inChunks } from "./batches.ts";
+import { cellCount } from "./blocks.ts";
+import { unlessRefused, whole } from "./failure.ts";
+import { type Link, noResult } from "./link.ts";
 import { cutRows, gridOf, rangeOf } from "./ranges.ts";
 
 export const CELLS_PER_WRITE = 10_000;
+/** So few that they go in one batch, which Stop may then hold back as a whole. */
+const CELLS_PER_SMALL_WRITE = 100;
 /** Among other cells, a string of about 8,200 characters can fail the whole write. */
 const LONG_TEXT = 8000;
 const TEXT_FORMAT = "@";
@@ -42,6 +47,12 @@ function needsGeneral({ contentAt, formatAt }: Target, row: number, column: numb
   return "formula" in content || (content.value !== null && typeof content.value !== "string");
 }
 
+function targetsOf(edit: SetCells, area: Area, formatAt: Target["formatAt"], hasHiddenRows: boolean): Target[] {
+  const contentAt = (row: number, column: number) => edit.cells[row - edit.area.top]?.[column - edit.area.left] ?? null;
+  // An array written across filtered rows can land in the wrong cells.
+  return hasHiddenRows ? cutRows({ ...area, contentAt, formatAt }, 1) : [{ ...area, contentAt, formatAt }];
+}
+
 function queueSurvey(context: Excel.RequestContext, piece: Area & { edit: SetCells }): () => Target[] {
   const { edit, ...area } = piece;
   const range = rangeOf(context, area).load("numberFormat,rowHidden,format/protection/locked");
@@ -53,14 +64,24 @@ function queueSurvey(context: Excel.RequestContext, piece: Area & { edit: SetCel
           "Unprotect it on Excel's Review tab, then try again.",
       );
     const formats: string[][] = whole(range.numberFormat);
-    const target: Target = {
-      ...area,
-      contentAt: (row, column) => edit.cells[row - edit.area.top]?.[column - edit.area.left] ?? null,
-      formatAt: (row, column) => formats[row - area.top]?.[column - area.left] ?? "General",
-    };
-    // An array written across filtered rows can land in the wrong cells.
-    return range.rowHidden === false ? [target] : cutRows(target, 1);
+    const formatAt = (row: number, column: number) => formats[row - area.top]?.[column - area.left] ?? "General";
+    return targetsOf(edit, area, formatAt, range.rowHidden !== false);
   };
+}
+
+/** The survey's answer, if the read just before a small write has it. */
+function surveyed(known: Snapshot, edits: readonly SetCells[]): Target[] | undefined {
+  if (cellCount(edits.map(({ area }) => area)) > CELLS_PER_SMALL_WRITE) return undefined;
+  const targets: Target[] = [];
+  for (const edit of edits) {
+    const { area } = edit;
+    const sheet = findSheet(known, area.sheet);
+    if (!sheet || sheet.protected || !sheet.formatsRead?.some((rect) => covers(rect, area))) return undefined;
+    const hasHiddenRows = [...entriesBetween(sheet.rowLines, area.top, area.bottom)].some(([, line]) => line.hidden);
+    const formatAt = (row: number, column: number) => styleAt(sheet, row, column)?.numberFormat ?? "General";
+    targets.push(...targetsOf(edit, area, formatAt, hasHiddenRows));
+  }
+  return targets;
 }
 
 function setWhereGiven(range: Excel.Range, property: "formulas" | "numberFormat", grid: CellInput[][]): void {
@@ -108,7 +129,12 @@ function queueRepair(context: Excel.RequestContext, drift: Drift) {
 }
 
 /** Number formats stay as they were, though Excel gives a formula the format of the cells that it refers to. */
-export async function writeCells(link: Link, edits: readonly SetCells[], signal?: AbortSignal): Promise<void> {
+export async function writeCells(
+  link: Link,
+  edits: readonly SetCells[],
+  fresh: Snapshot | undefined,
+  signal?: AbortSignal,
+): Promise<void> {
   const send = <Piece extends Area, Result>(
     pieces: readonly Piece[],
     queue: (context: Excel.RequestContext, piece: Piece) => () => Result,
@@ -117,10 +143,12 @@ export async function writeCells(link: Link, edits: readonly SetCells[], signal?
   const repair = (drifts: Drift[][]) => send(drifts.flat(), queueRepair);
 
   const pieces = edits.map((edit) => ({ ...edit.area, edit }));
-  const targets = (await send(pieces, queueSurvey, signal)).flat();
+  const known = fresh && surveyed(fresh, edits);
+  const targets = known ?? (await send(pieces, queueSurvey, signal)).flat();
   try {
-    await repair(await send(targets, queueWrite));
+    await repair(await send(targets, queueWrite, known && signal));
   } catch (error) {
+    if (error === signal?.reason) throw error;
     // Unwinding puts back contents alone, so a format that was changed on the way has to be mended here.
     await unlessRefused(send(targets, queueFormatCheck).then(repair));
     throw error;

@@ -1,4 +1,5 @@
-import { type Link, unlessRefused } from "./link.ts";
+import { unlessRefused } from "./failure.ts";
+import type { Link } from "./link.ts";
 import { Queries } from "./queries.ts";
 
 /** Makes one edit on one sheet, in as many steps as it takes. */
@@ -25,13 +26,13 @@ export class Writer {
   }
 
   /** `what` completes "Excel could not". */
-  async onWorkbook(what: string, act: (workbook: Excel.Workbook) => void): Promise<void> {
-    await this.link.write(what, act, this.signalUntilWritten);
+  async onWorkbook(what: string, act: (workbook: Excel.Workbook) => void, { needsFocus = false } = {}): Promise<void> {
+    await this.link.write(what, act, { signal: this.signalUntilWritten, needsFocus });
     this.hasWritten = true;
   }
 
-  step(what: string, act: (sheet: Excel.Worksheet, workbook: Excel.Workbook) => void): Promise<void> {
-    return this.onWorkbook(what, (workbook) => act(workbook.worksheets.getItem(this.sheet), workbook));
+  step(what: string, act: (sheet: Excel.Worksheet, workbook: Excel.Workbook) => void, manner = {}): Promise<void> {
+    return this.onWorkbook(what, (workbook) => act(workbook.worksheets.getItem(this.sheet), workbook), manner);
   }
 
   /** For making something that no inverse could find until it is complete, such as a chart that has no name yet. */

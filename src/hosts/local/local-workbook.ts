@@ -54,6 +54,10 @@ export class LocalWorkbook implements Workbook {
     return this.#calculator.snapshot !== this.#lastSaved;
   }
 
+  glance(): Promise<Snapshot> {
+    return this.read();
+  }
+
   async read(): Promise<Snapshot> {
     return this.#calculator.snapshot;
   }

@@ -46,10 +46,8 @@ test("connects while a cell is being edited, and reads afterwards", async () => 
 
 test("reads afresh each time when Excel will not send events", async () => {
   const excel = await loadOffice(blank());
-  excel.failAt();
+  excel.refuse("Worksheets.onDataChanged");
   const workbook = await connectExcel();
-  await expect.poll(() => excel.roundTrips).toBe(1);
-  excel.failAt();
   await workbook.read();
   await excel.type("S!A1", 2);
   expect(valueIn(await workbook.read(), "S!A1")).toBe(2);

@@ -23,8 +23,8 @@ test("the simulated Excel is what the probes assume, and the workbook is left as
 });
 
 test("an Excel that behaves otherwise is reported", async () => {
-  const { text, others } = await diagnose({ hidesFillPattern: true, image: "undecodable" });
-  expect(others.map(({ outcome }) => outcome)).toEqual(["failed", "observed", "observed"]);
+  const { text, others } = await diagnose({ hidesFillPattern: true, image: "undecodable", sharesBorders: false });
+  expect(others.map(({ outcome }) => outcome)).toEqual(["observed", "observed", "observed"]);
   expect(text).toContain('observed: Excel draws a range itself (assumed "excel", found "crossfoot")');
 });
 

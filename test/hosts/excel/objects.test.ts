@@ -33,7 +33,7 @@ describe("details", () => {
       await workbook.read(options);
       trips.push(excel.roundTrips);
     }
-    expect(trips).toEqual([3, 1, 3, 1]);
+    expect(trips).toEqual([3, 1, 2, 1]);
     expect(await workbook.read()).toBe(await workbook.read({ details: true, fresh: [] }));
     expect((await workbook.read()).sheets.map(({ levelsUnread }) => levelsUnread)).toEqual([true, true, true]);
   });

@@ -166,19 +166,19 @@ describe("cells", () => {
 });
 
 describe("formats", () => {
-  test("merges are asked for only with formats, and are found from outside the area", async () => {
+  test("merges are asked for only for a change, and are found from outside the area", async () => {
     const { workbook, excel } = await startExcel(
       withFirstSheet(snapshotOf({ S: { A1: "Title" } }), { merges: [rect("A1:D2")] }),
     );
     await workbook.read({ fresh: [area("S!A1:D2")] });
     expect(excel.calls).not.toContain("GetMergedAreasOrNullObject");
-    expect((await workbook.read({ formats: [area("S!C2")] })).sheets[0].merges).toEqual([rect("A1:D2")]);
+    expect((await workbook.read({ fresh: [], formats: [area("S!C2")] })).sheets[0].merges).toEqual([rect("A1:D2")]);
   });
 
   test("more than 512 merges are all found", async () => {
     const merges = Array.from({ length: 600 }, (_, row) => rect(`A${row + 1}:B${row + 1}`));
     const { workbook } = await startExcel(withFirstSheet(snapshotOf({ S: {} }), { merges }));
-    expect((await workbook.read({ formats: [area("S!A1:B600")] })).sheets[0].merges).toEqual(merges);
+    expect((await workbook.read({ fresh: [], formats: [area("S!A1:B600")] })).sheets[0].merges).toEqual(merges);
   });
 
   test("whole columns end with the cells, and a sheet that is not there is passed over", async () => {

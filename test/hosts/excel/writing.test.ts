@@ -107,8 +107,8 @@ describe("what cannot be undone is said beforehand", () => {
   const widen = { kind: "set_column_width", sheet: "S", left: 0, right: 2, width: 60 };
 
   test.each([
-    [/S!A1:A2 is stored as an array/, { A1: array(2) }, {}, setCells("S!A1", [[1], [2]])],
-    [/S!A1 is stored as an array/, { A1: array(1) }, {}, setCells("S!A1", [[1]])],
+    [/S!A1:A2 is stored as an array/, { A1: array(2), D1: 1 }, {}, setCells("S!A1", [[1], [2]])],
+    [/S!A1:A2 may be a Ctrl\+Shift\+Enter array/, { A1: array(2) }, {}, setCells("S!A1", [[1], [2]])],
     [/S!B2:B3 is a what-if data table/, dataTable, {}, setCells("S!B3", [[1]])],
     [/except for data tables/, dataTable, {}, { kind: "set_calculation", change: { mode: "manual" } }],
     [/S!H8 holds a picture/, { H8: "x" }, {}, setCells("S!H8", [[1]])],
@@ -123,6 +123,14 @@ describe("what cannot be undone is said beforehand", () => {
     const before = await readTargets(workbook, [edit, harmless]);
     expect(workbook.irreversible(new Transaction(before, [edit]))).toEqual([expect.stringMatching(reason)]);
     expect(workbook.irreversible(new Transaction(before, [harmless]))).toEqual([]);
+  });
+
+  test("an array of one cell, where Excel tells it from an ordinary formula", async () => {
+    const { workbook } = await startExcel(snapshotOf({ S: { A1: array(1) } }), { desktopApi: "1.1" });
+    const edits = [setCells("S!A1", [[1]])];
+    expect(workbook.irreversible(new Transaction(await readTargets(workbook, edits), edits))).toEqual([
+      expect.stringMatching(/S!A1 is stored as an array/),
+    ]);
   });
 
   test("but a spill can be overwritten and restored", async () => {

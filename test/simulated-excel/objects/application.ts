@@ -21,6 +21,10 @@ export class Application {
     this.#change({ mode: mode[0].toLowerCase() + mode.slice(1) });
   }
 
+  get decimalSeparator() {
+    return this.book.quirks.speaksGerman ? "," : ".";
+  }
+
   get calculationState() {
     return this.book.quirks.calculationState;
   }

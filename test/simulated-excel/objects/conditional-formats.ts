@@ -1,5 +1,7 @@
 import { rectOf } from "../../../src/formula/rect.ts";
+import { sameData } from "../../../src/workbook/same-data.ts";
 import type { Book } from "../book.ts";
+import { notFound } from "../refusal.ts";
 import { checkFormula } from "../typing.ts";
 import { Collection } from "./collection.ts";
 import { defined, meaningOf, withMembers, wordFor } from "./members.ts";
@@ -118,6 +120,8 @@ class ConditionalFormat {
   }
 
   getRanges() {
+    const isStacked = this.list.rules.slice(0, this.priority).some(({ rects }) => sameData(rects, this.rule.rects));
+    if (isStacked && this.list.book.quirks.losesStackedFormats) notFound(this.id);
     return this.list.rangesOf(this.rule.rects);
   }
 

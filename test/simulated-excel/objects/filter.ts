@@ -1,7 +1,7 @@
 import { widthOf } from "../../../src/formula/rect.ts";
 import { invalid } from "../refusal.ts";
 
-const TOP_TEN = { filterOn: "TopItems", criterion1: "10" };
+const TOP_TEN = { filterOn: "TopItems", criterion1: "10", color: null, icon: null, values: null };
 
 /** A column that is `partial` in the Snapshot shows its top ten. */
 function criteriaFor(column) {
@@ -16,7 +16,9 @@ export const listCriteria = (rect, columns = []) =>
   Array.from({ length: widthOf(rect) }, (_, offset) => criteriaFor(columns.find((column) => column.offset === offset)));
 
 /** Unlike Excel's, these filters hide no rows. */
-export function withCriteria(columns = [], offset, { filterOn, values, criterion1, criterion2 }) {
+export function withCriteria({ quirks }, columns = [], offset, criteria) {
+  const { filterOn, values, criterion1, criterion2 } = criteria;
+  if (quirks.rejectsNullCriteria && Object.values(criteria).includes(null)) invalid("a criterion is null");
   const meanings = {
     Values: { values },
     Custom: { conditions: [criterion1, criterion2].filter(Boolean) },
@@ -48,7 +50,7 @@ export class AutoFilter {
 
   apply({ area: { sheet: _, ...rect } }, offset, criteria) {
     const columns = this.#filter?.columns ?? [];
-    this.#set({ rect, columns: criteria ? withCriteria(columns, offset, criteria) : columns });
+    this.#set({ rect, columns: criteria ? withCriteria(this.worksheet.book, columns, offset, criteria) : columns });
   }
 
   remove() {

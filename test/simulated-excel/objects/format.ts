@@ -54,7 +54,7 @@ export function cellFormat(book: Book, sheet, row, column) {
       underline: wordFor(UNDERLINE, style.underline),
       strikethrough: !!style.strikethrough,
     },
-    fill: { color, pattern: book.quirks.hidesFillPattern ? null : pattern },
+    fill: { color, pattern: book.quirks.hidesFillPattern ? null : pattern, tintAndShade: style.fill ? 0 : null },
     borders: Object.fromEntries(Object.keys(SIDES).map((side) => [side, describeEdge(edge(side))])),
     horizontalAlignment: wordFor(HORIZONTAL, style.horizontal),
     verticalAlignment: wordFor(VERTICAL, style.vertical),
@@ -81,11 +81,28 @@ export function formatCells(book: Book, area: Area, changeAt) {
   );
 }
 
-/** An object whose properties can only be set. */
-function setters(handlers, object = {}) {
-  for (const [name, set] of Object.entries(handlers)) Object.defineProperty(object, name, { set });
+/** What all the items are, or null. */
+function shared(items) {
+  const distinct = new Set(items);
+  return distinct.size === 1 ? [...distinct][0] : null;
+}
+
+/** A setting of the cells of an area, which is null unless they agree. */
+function common(book: Book, area: Area, settingOf) {
+  const sheet = book.sheet(area.sheet);
+  const styles = new Map();
+  for (const at of positionsIn(area)) styles.set(styleAt(sheet, at.row, at.column), at);
+  return shared([...styles.values()].map(({ row, column }) => settingOf(cellFormat(book, sheet, row, column))));
+}
+
+/** Gives an object properties that are set by `handlers` and read by `read`. */
+function setters(handlers, read, object = {}) {
+  for (const [name, set] of Object.entries(handlers))
+    Object.defineProperty(object, name, { set, get: () => read(name) });
   return object;
 }
+
+const BORDERS = ["EdgeTop", "EdgeBottom", "EdgeLeft", "EdgeRight", "InsideVertical", "InsideHorizontal"];
 
 function borderOf(book: Book, area: Area, index: string) {
   const strips = {
@@ -115,20 +132,27 @@ function borderOf(book: Book, area: Area, index: string) {
     if (isInside || book.quirks.sharesBorders) restyle(book, area.sheet, others);
   };
   const isPlain = ({ line }) => !wordFor(PATTERNED, line);
-  return setters({
+  const read = (name) => {
+    const sheet = book.sheet(area.sheet);
+    const edges = new Set([...positionsIn({ ...area, ...bounds })].map((at) => edgeAt(sheet, at.row, at.column, side)));
+    return edges.size === 0 ? describeEdge()[name] : shared([...edges].map((edge) => describeEdge(edge)[name]));
+  };
+  const handlers = {
     style: (style) =>
       draw((old) =>
         style === "None" ? null : { ...old, line: style === "Continuous" ? "thin" : meaningOf(PATTERNED, style) },
       ),
     weight: (weight) => draw((old) => (isPlain(old) ? { ...old, line: meaningOf(WEIGHT, weight) } : old)),
     color: (color) => draw(({ line }) => (colorOf(color) === BLACK ? { line } : { line, color: colorOf(color) })),
-  });
+  };
+  return setters(handlers, read, { sideIndex: index });
 }
 
 export class RangeFormat {
   constructor(
     readonly book: Book,
     readonly area: Area,
+    readonly range,
   ) {
     setters(
       {
@@ -141,8 +165,17 @@ export class RangeFormat {
         rowHeight: (height) => setLines(book, area, "rows", { height, hidden: false }),
         useStandardWidth: (isStandard) => isStandard && this.#setWidth({}),
       },
+      (name) => this.#read(name),
       this,
     );
+  }
+
+  #read(name) {
+    const { book, area, range: line } = this;
+    if (name === "rowHeight") return shared(line.getRowProperties().map(({ format }) => format[name]));
+    if (name === "columnWidth" || name === "useStandardWidth")
+      return shared(line.getColumnProperties().map(({ format }) => format[name]));
+    return common(book, area, (format) => format[name]);
   }
 
   #set(change) {
@@ -166,7 +199,7 @@ export class RangeFormat {
 
   get font() {
     const usual = this.book.snapshot.defaultFont;
-    return setters({
+    const handlers = {
       name: (name) => this.#set({ fontName: unless(usual.name, name) }),
       size: (size) => this.#set({ fontSize: unless(usual.size, size) }),
       color: (color) => this.#set({ fontColor: unless(BLACK, colorOf(color)) }),
@@ -174,18 +207,21 @@ export class RangeFormat {
       italic: (italic) => this.#set({ italic: italic || null }),
       underline: (word) => this.#set({ underline: meaningOf(UNDERLINE, word) }),
       strikethrough: (struck) => this.#set({ strikethrough: struck || null }),
-    });
+    };
+    return setters(handlers, (name) => common(this.book, this.area, ({ font }) => font[name]));
   }
 
   get fill() {
     return setters(
-      { color: (color) => this.#set({ fill: colorOf(color) }) },
+      { color: (color) => this.#set({ fill: colorOf(color) }), pattern: undefined, tintAndShade: undefined },
+      (name) => common(this.book, this.area, ({ fill }) => fill[name]),
       { clear: () => this.#set({ fill: null }) },
     );
   }
 
   get borders() {
-    return { getItem: (index) => borderOf(this.book, this.area, index) };
+    const getItem = (index) => borderOf(this.book, this.area, index);
+    return Object.defineProperty({ getItem }, "items", { get: () => BORDERS.map(getItem) });
   }
 
   get protection() {

@@ -1,11 +1,25 @@
 import { type Area, formatArea, formatCell } from "../../../src/formula/address.ts";
-import { contains, covers, enclose, heightOf, overlaps, rectAt, sizeOf, widthOf } from "../../../src/formula/rect.ts";
+import { needsArrayEvaluation } from "../../../src/formula/array-evaluation.ts";
+import {
+  coalesce,
+  contains,
+  covers,
+  enclose,
+  heightOf,
+  intersection,
+  overlaps,
+  rectAt,
+  sizeOf,
+  WHOLE_SHEET,
+  widthOf,
+} from "../../../src/formula/rect.ts";
+import { shapeOf } from "../../../src/formula/shape.ts";
 import { cellAt, cellsIn, isFilled, spanRect, styleAt } from "../../../src/workbook/cells.ts";
 import { displayText } from "../../../src/workbook/display.ts";
 import { isError } from "../../../src/workbook/snapshot.ts";
 import type { Book } from "../book.ts";
 import { checkShape, enter } from "../entry.ts";
-import { refuse } from "../refusal.ts";
+import { Hang, refuse } from "../refusal.ts";
 import { Collection } from "./collection.ts";
 import { ConditionalFormats } from "./conditional-formats.ts";
 import { cellFormat, formatCells, RangeFormat } from "./format.ts";
@@ -25,12 +39,22 @@ export function rangeAreas(book: Book, areas: Area[]) {
   };
 }
 
+const BLACK_PNG = "iVBORw0KGgoAAAANSUhEUgAAAAgAAAAICAIAAABLbSncAAAADElEQVR4nGNgGB4AAADIAAGtQHYiAAAAAElFTkSuQmCC";
+
 const count = (first, last) => Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
 const shown = (value) => (isError(value) ? value.error : (value ?? ""));
 
 function typeOf(value) {
   if (value === null) return "Empty";
   return { number: "Double", string: "String", boolean: "Boolean", object: "Error" }[typeof value];
+}
+
+const knownShapes = new Map();
+
+function calculatesOnArrays(formula) {
+  const shape = shapeOf(formula);
+  if (!knownShapes.has(shape)) knownShapes.set(shape, needsArrayEvaluation(formula, []));
+  return knownShapes.get(shape);
 }
 
 const spansBySheet = new WeakMap();
@@ -124,7 +148,10 @@ export class Range {
     checkShape(this.area, grid);
     formatCells(this.book, this.area, (row, column) => {
       const format = grid[row - this.area.top][column - this.area.left];
-      return format === null ? {} : { numberFormat: format === "" || format === "General" ? null : format };
+      if (format === null) return {};
+      const respelt = format.replace(/(?<!\$)€/, "[$€-407]").replace(/^hh:/, "h:");
+      const held = this.book.quirks.respellsNumberFormats ? respelt : format;
+      return { numberFormat: held === "" || held === "General" ? null : held };
     });
   }
 
@@ -133,7 +160,19 @@ export class Range {
   }
 
   get savedAsArray() {
-    return this.#isAllIn(spansOn(this.#sheet).filter(({ mode }) => mode !== "data-table"));
+    const spans = spansOn(this.#sheet).filter(({ mode }) => mode !== "data-table");
+    const isModern = ({ cell: { formula, mode } }) =>
+      formula?.includes(":") && !mode && calculatesOnArrays(formula) && this.book.quirks.savesModernFormulasAsArrays;
+    return this.#isAllIn([...spans, ...coalesce([...cellsIn(this.#sheet, this.area)].filter(isModern))]);
+  }
+
+  get formulaArray() {
+    return spansOn(this.#sheet).find((span) => span.mode === "array" && covers(span, this.area))?.formula ?? null;
+  }
+
+  get columnHidden() {
+    const states = new Set(this.getColumnProperties().map(({ columnHidden }) => columnHidden));
+    return states.size === 1 ? states.has(true) : null;
   }
 
   get rowHidden() {
@@ -152,7 +191,11 @@ export class Range {
 
   get text() {
     return this.#grid((sheet, row, column) =>
-      displayText(cellAt(sheet, row, column)?.value ?? null, styleAt(sheet, row, column)?.numberFormat),
+      displayText(
+        cellAt(sheet, row, column)?.value ?? null,
+        styleAt(sheet, row, column)?.numberFormat,
+        this.book.snapshot.date1904,
+      ),
     );
   }
 
@@ -191,7 +234,7 @@ export class Range {
   }
 
   get format() {
-    return new RangeFormat(this.book, this.area);
+    return new RangeFormat(this.book, this.area, this);
   }
 
   getCellProperties() {
@@ -236,11 +279,15 @@ export class Range {
   getSpecialCellsOrNullObject(cellType, valueType) {
     const sheet = this.#sheet;
     if (sheet.protected) refuse("AccessDenied", "The sheet is protected.");
-    if (cellType === "DataValidations")
+    if (cellType === "DataValidations") {
+      const searched = sizeOf(this.area) === 1 ? WHOLE_SHEET : this.area;
+      if (covers(searched, WHOLE_SHEET) && this.book.quirks.hangsOnWholeGridSearch) throw new Hang();
+      const rects = validatedRects(sheet).flatMap((rect) => intersection(rect, searched) ?? []);
       return rangeAreas(
         this.book,
-        validatedRects(sheet).map((rect) => this.#at(rect).area),
+        rects.map((rect) => this.#at(rect).area),
       );
+    }
     const found = [...cellsIn(sheet, sizeOf(this.area) === 1 ? undefined : this.area)].filter(
       ({ cell }) => cell.formula && (valueType !== "Text" || typeof cell.value === "string"),
     );
@@ -271,6 +318,7 @@ export class Range {
     const { image } = this.book.quirks;
     if (image === "refused") refuse("GeneralException", "An internal error has occurred.");
     if (image === "undecodable") return btoa("MM\0*not a PNG at all");
+    if (image === "black") return BLACK_PNG;
     const { drawRange } = await import("../../../src/render/draw-range.ts");
     const { png } = await drawRange(this.book.snapshot, this.area);
     return image === "cut short" ? png.slice(0, 100) : png;

@@ -65,13 +65,18 @@ class Table {
     return this.#table.hasHeader;
   }
 
+  get showFilterButton() {
+    return this.#table.hasHeader;
+  }
+
   get showTotals() {
     return this.#table.hasTotals;
   }
 
   get columns() {
     const filterAt = (offset) => ({
-      apply: (criteria) => this.#change({ filters: withCriteria(this.#table.filters, offset, criteria) }),
+      apply: (criteria) =>
+        this.#change({ filters: withCriteria(this.worksheet.book, this.#table.filters, offset, criteria) }),
     });
     return new Collection(() => this.#table.columns.map((name, offset) => ({ name, filter: filterAt(offset) })));
   }

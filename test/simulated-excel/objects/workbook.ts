@@ -15,6 +15,10 @@ export class Workbook {
     return this.book.snapshot.name;
   }
 
+  get usePrecisionAsDisplayed() {
+    return this.book.snapshot.precisionAsDisplayed === true;
+  }
+
   get application() {
     return new Application(this.book);
   }
@@ -48,6 +52,7 @@ export class Workbook {
   }
 
   getSelectedRanges() {
+    this.book.requireFocus();
     return rangeAreas(this.book, this.book.selection) ?? refuse("InvalidSelection", "No cells are selected.");
   }
 }

@@ -72,11 +72,13 @@ export class Worksheet {
   }
 
   get showGridlines() {
+    this.book.requireFocus();
     return this.sheet.gridlines;
   }
 
   /** What the library calls `showGridlines` when it sets it. */
   set gridlines(gridlines) {
+    this.book.requireFocus();
     this.#change({ gridlines });
   }
 
@@ -99,10 +101,12 @@ export class Worksheet {
   }
 
   get names() {
+    this.book.requireFocus("InvalidSelection");
     return new Names(this.book, this.name);
   }
 
   get freezePanes() {
+    this.book.requireFocus();
     const { rows = 0, columns = 0 } = this.sheet.frozen ?? {};
     const rect = { top: 0, left: 0, bottom: rows ? rows - 1 : LAST_ROW, right: columns ? columns - 1 : LAST_COLUMN };
     return {
@@ -137,7 +141,7 @@ export class Worksheet {
   getRanges(addresses) {
     return rangeAreas(
       this.book,
-      addresses.split(",").map((address) => this.getRange(address).area),
+      addresses.split(this.book.quirks.speaksGerman ? ";" : ",").map((address) => this.getRange(address).area),
     );
   }
 
@@ -154,6 +158,7 @@ export class Worksheet {
   }
 
   activate() {
+    this.book.requireFocus();
     if (this.visibility !== "Visible") refuse("InvalidOperation", "The sheet is hidden.");
     if (this.book.selection[0]?.sheet === this.name) return;
     this.book.selection = [this.getRange("A1").area];
@@ -161,6 +166,7 @@ export class Worksheet {
   }
 
   delete() {
+    this.book.requireFocus();
     if (this.visibility === "VeryHidden") refuse("InvalidOperation", "This sheet cannot be deleted.");
     const next = this.#checkOthersShow();
     if (this.book.selection[0]?.sheet === this.name)
@@ -180,6 +186,7 @@ export class Worksheets extends Collection {
   }
 
   add(name: string) {
+    this.book.requireFocus();
     checkName(this.book, name);
     const { snapshot } = this.book;
     const id = this.book.newId();

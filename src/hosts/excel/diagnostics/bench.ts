@@ -1,4 +1,5 @@
-import { ExcelFailure, type Link, noResult } from "../link.ts";
+import { ExcelFailure } from "../failure.ts";
+import { type Link, noResult } from "../link.ts";
 import type { Scratch } from "./scratch.ts";
 
 /** Bare Office.js on the scratch sheet, without the host's defences. */

@@ -1,6 +1,7 @@
 import { findSheet } from "../../../workbook/snapshot.ts";
 import { connectExcel } from "../connect.ts";
-import { ExcelFailure, Link, noResult, unlessRefused } from "../link.ts";
+import { ExcelFailure, unlessRefused } from "../failure.ts";
+import { Link, noResult } from "../link.ts";
 import { Bench } from "./bench.ts";
 import { CONTRACT } from "./contract.ts";
 import { OBJECT_CONTRACT } from "./object-contract.ts";

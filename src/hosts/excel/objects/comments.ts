@@ -17,12 +17,16 @@ function queuePlace(sheet: Excel.Worksheet, id: string) {
 
 /** Threads only: notes need ExcelApi 1.18. */
 export async function readComments(questions: Queries, sheet: string) {
-  const threads = await questions.ask(sheet, ({ comments }) => {
-    comments.load("items/id,items/content,items/resolved");
-    return () => comments.items;
-  });
+  const threads = await questions.ask(
+    sheet,
+    ({ comments }) => {
+      comments.load("items/id,items/content,items/resolved");
+      return () => comments.items;
+    },
+    "comments",
+  );
   const read = threads.map(async ({ id, content, resolved }) => {
-    const { rect, replies } = await questions.ask(sheet, (found) => queuePlace(found, id));
+    const { rect, replies } = await questions.ask(sheet, (found) => queuePlace(found, id), `comment ${id}`);
     if (!rect) return [];
     const partial = replies > 0 || resolved || !madeHere.has(id);
     const comment: Comment = { row: rect.top, column: rect.left, text: content, ...(partial && { partial }) };

@@ -2,7 +2,7 @@ import { formatArea, formatRect } from "../../../formula/address.ts";
 import { indexOfFormat, type SetConditionalFormat } from "../../../workbook/edits/rules.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { emptySheet } from "../../../workbook/snapshot.ts";
-import { unlessRefused } from "../link.ts";
+import { failedWith, unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
 import { queueRects } from "../ranges.ts";
 import { asFormula, FORMAT_OPERATORS, fromExcel } from "../vocabulary.ts";
@@ -80,15 +80,17 @@ function queueList(sheet: Excel.Worksheet) {
   return () => list.items.toSorted((a, b) => a.priority - b.priority);
 }
 
-/** By priority, each with the id that Excel knows it by until the list next changes. */
+/** By priority, each with the id that Excel knows it by until the list next changes. Some it lists but cannot find. */
 export async function readConditionalFormats(questions: Queries, sheet: string) {
-  const listed = await questions.ask(sheet, queueList);
+  const listed = await questions.ask(sheet, queueList, "rules");
   const read = listed.map(async ({ id, type, stopIfTrue }) => {
+    const ask = <Answer>(key: string, queue: (item: Excel.ConditionalFormat) => () => Answer) =>
+      unlessRefused(questions.ask(sheet, (found) => queue(formatsOn(found).getItem(id)), `rule ${id} ${key}`));
     const [rects, rule = otherRule("unreadable rule")] = await Promise.all([
-      questions.ask(sheet, (found) => queueRects(formatsOn(found).getItem(id).getRanges())),
-      unlessRefused(questions.ask(sheet, (found) => queueRule(formatsOn(found).getItem(id), type))),
+      ask("ranges", (item) => queueRects(item.getRanges())),
+      ask(type, (item) => queueRule(item, type)),
     ]);
-    const format: ConditionalFormat = { rects, ...rule, ...(stopIfTrue && { stopIfTrue }) };
+    const format: ConditionalFormat | undefined = rects && { rects, ...rule, ...(stopIfTrue && { stopIfTrue }) };
     return { id, format };
   });
   return Promise.all(read);
@@ -106,8 +108,9 @@ function setLook(format: Excel.ConditionalRangeFormat, style: Rule["style"] = {}
 function addRule(
   sheet: Excel.Worksheet,
   { rects, type, formulas, operator, style, colors = [], stopIfTrue }: ConditionalFormat,
+  separator: string,
 ) {
-  const list = sheet.getRanges(rects.map(formatRect).join(",")).conditionalFormats;
+  const list = sheet.getRanges(rects.map(formatRect).join(separator)).conditionalFormats;
   const [formula1 = "", formula2] = formulas;
   if (type === "colorScale") {
     list.add("ColorScale").colorScale.criteria = {
@@ -126,23 +129,37 @@ function addRule(
   }
 }
 
+/** Desktop Excel wants a list of areas parted as its region parts lists. */
+function separatorFor(writer: Writer, { rects }: ConditionalFormat): Promise<string> | string {
+  if (rects.length < 2) return ",";
+  return writer
+    .ask((sheet) => queueRects(sheet.getRanges("A1,C1")))
+    .then(
+      () => ",",
+      (error) => (failedWith(error, "InvalidArgument") ? ";" : Promise.reject(error)),
+    );
+}
+
 export async function setConditionalFormat(writer: Writer, edit: SetConditionalFormat): Promise<void> {
   const { sheet: name, old, format } = edit;
   // Only an inverse asks for one. It cannot be made, so whatever is left of it is better kept.
   if (format?.type === "other") return;
   const existing = await readConditionalFormats(writer.questions, name);
-  const listing = { ...emptySheet(name, ""), conditionalFormats: existing.map((listed) => listed.format) };
-  const removed = old ? existing[indexOfFormat(listing, old, edit.priority)] : undefined;
+  const readable = existing.filter((listed) => listed.format);
+  const listing = { ...emptySheet(name, ""), conditionalFormats: readable.flatMap((listed) => listed.format ?? []) };
+  const removed = old ? readable[indexOfFormat(listing, old, edit.priority)] : undefined;
   const place = (format ?? old)?.rects.map((rect) => formatArea({ sheet: name, ...rect })).join(", ");
   const what = `set the conditional format of ${place}`;
+  const separator = format ? await separatorFor(writer, format) : ",";
   if (removed) await writer.step(what, (sheet) => formatsOn(sheet).getItem(removed.id).delete());
   if (!format) return;
-  const others = existing.length - (removed ? 1 : 0);
-  const priority = Math.min(edit.priority, others);
+  const kept = existing.filter((listed) => listed !== removed);
+  const next = kept.filter((listed) => listed.format)[edit.priority];
+  const [others, priority] = [kept.length, next ? kept.indexOf(next) : kept.length];
   await writer.makeOrDiscard(
     () =>
       writer.step(what, (sheet) => {
-        addRule(sheet, format);
+        addRule(sheet, format, separator);
         if (priority > 0) formatsOn(sheet).getItemAt(0).priority = priority;
       }),
     async () => {

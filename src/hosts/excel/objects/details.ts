@@ -1,9 +1,11 @@
-import { WHOLE_SHEET } from "../../../formula/rect.ts";
-import type { Sheet, Snapshot } from "../../../workbook/snapshot.ts";
+import { covers, type Rect, WHOLE_SHEET } from "../../../formula/rect.ts";
+import type { Sheet, Unread } from "../../../workbook/snapshot.ts";
 import type { ReadOptions } from "../../../workbook/workbook.ts";
-import type { Link } from "../link.ts";
-import type { SheetOutline } from "../outline.ts";
-import { Queries } from "../queries.ts";
+import { unlessRefused } from "../failure.ts";
+import { type Lack, lacking } from "../lacks.ts";
+import type { Outline, SheetOutline } from "../outline.ts";
+import type { Habit, Queries } from "../queries.ts";
+import { onSheet, outermost } from "../ranges.ts";
 import { readComments } from "./comments.ts";
 import { readConditionalFormats } from "./conditional-formats.ts";
 import { readFilter } from "./filters.ts";
@@ -12,61 +14,104 @@ import { readChart } from "./read-charts.ts";
 import { readTable } from "./tables.ts";
 import { readValidations } from "./validations.ts";
 
-const VALIDATION_UNREAD = "its data validation, which Excel does not list on a protected or very varied sheet";
-
 export interface Details {
   readonly fields: Pick<Sheet, "conditionalFormats" | "validations" | "comments" | "filter" | "tables" | "objects">;
-  readonly unread: Snapshot["unread"];
+  readonly unread: readonly Unread[];
+  /** Where validation was looked for. */
+  readonly searched: readonly Rect[];
 }
 
-async function readSheet(questions: Queries, { id, name, ...listed }: SheetOutline["settings"]): Promise<Details> {
+/** A search of the whole grid has been reported to hang Excel. */
+function searchedOn({ settings, formatted }: SheetOutline, { formats = [] }: ReadOptions): Rect[] {
+  const asked = onSheet(formats, settings).filter((area) => !covers(area, WHOLE_SHEET));
+  return outermost([...(formatted ? [formatted] : []), ...asked]);
+}
+
+/** Each kind fails alone. */
+async function readSheet(questions: Queries, outline: SheetOutline, options: ReadOptions): Promise<Details> {
+  const { id, name, ...listed } = outline.settings;
+  const [searched, lacks] = [searchedOn(outline, options), new Set<Lack>()];
+  async function or<Answer>(lack: Lack, question: Promise<Answer | null>, otherwise: Answer): Promise<Answer> {
+    const read = await unlessRefused(question.then((answer) => ({ answer })));
+    if (read && read.answer !== null) return read.answer;
+    lacks.add(lack);
+    return otherwise;
+  }
   const [formats, validations, comments, filter, tables, objects] = await Promise.all([
-    readConditionalFormats(questions, id),
-    readValidations(questions, id),
-    readComments(questions, id),
-    readFilter(questions, id),
-    Promise.all(listed.tables.map((table) => readTable(questions, id, table))),
+    or("conditionalFormats", readConditionalFormats(questions, id), []),
+    // Excel does not search a protected sheet.
+    or("validations", listed.protected ? Promise.resolve(null) : readValidations(questions, id, searched), []),
+    or("comments", readComments(questions, id), []),
+    or("filter", readFilter(questions, id), undefined),
+    Promise.all(listed.tables.map((table) => or("tableLooks", readTable(questions, id, table), table))),
     Promise.all(
       listed.objects.map((object) =>
         object.kind === "chart" ? readChart(questions, id, object.name) : readPivot(questions, id, object),
       ),
     ),
   ]);
+  if (formats.some(({ format }) => !format)) lacks.add("someConditionalFormats");
   return {
     fields: {
-      conditionalFormats: formats.map(({ format }) => format),
-      validations: validations ?? [],
+      conditionalFormats: formats.flatMap(({ format }) => format ?? []),
+      validations,
       comments: comments.map(({ comment }) => comment),
       ...(filter && { filter }),
       tables,
       objects,
     },
-    unread: validations ? [] : [{ area: { sheet: name, ...WHOLE_SHEET }, reason: VALIDATION_UNREAD }],
+    unread: [...lacks].sort().map((lack) => lacking(lack, name)),
+    searched,
   };
 }
+
+const settingsOf = ({ sheets }: Outline) => JSON.stringify(sheets.map(({ settings }) => settings));
+const keyOf = (outline: Outline, options: ReadOptions) =>
+  JSON.stringify([settingsOf(outline), outline.sheets.map((sheet) => searchedOn(sheet, options))]);
 
 /** Keeps the rules and objects of every sheet, from when they are first asked for until they may have changed. */
 export class DetailsCache {
   private known:
-    | { readonly outline: string; readonly changes: number; readonly bySheet: Map<string, Details> }
+    | { readonly settings: string; readonly changes: number; readonly bySheet: Map<string, Details> }
     | undefined;
   private changes = 0;
-
-  constructor(private readonly link: Link) {}
+  private readonly habit: Habit = new Map();
 
   outdate(): void {
     this.changes++;
   }
 
+  private holds(outline: Outline): boolean {
+    return this.known?.settings === settingsOf(outline) && this.known.changes === this.changes;
+  }
+
+  private isDue(outline: Outline, options: ReadOptions): boolean {
+    const wasSearched = (sheet: SheetOutline) => {
+      const searched = this.known?.bySheet.get(sheet.settings.id)?.searched ?? [];
+      return searchedOn(sheet, options).every((rect) => searched.some((other) => covers(other, rect)));
+    };
+    return !!options.details && (!!options.fresh || !this.holds(outline) || !outline.sheets.every(wasSearched));
+  }
+
+  /** Starts on the outline as it was, to share the round trip that asks for it again. */
+  prepare(questions: Queries, outline: Outline, options: ReadOptions): void {
+    if (this.isDue(outline, options))
+      questions.prepare(keyOf(outline, options), () => this.readAll(questions, outline, options));
+  }
+
+  private async readAll(questions: Queries, { sheets }: Outline, options: ReadOptions) {
+    const following = questions.following(this.habit);
+    const read = sheets.map(async (sheet) => [sheet.settings.id, await readSheet(following, sheet, options)] as const);
+    return new Map(await Promise.all(read));
+  }
+
   /** By sheet id. Empty when they are neither known nor wanted. */
-  async read(sheets: readonly SheetOutline[], { fresh, details, signal }: ReadOptions): Promise<Map<string, Details>> {
-    const [outline, changes] = [JSON.stringify(sheets.map(({ settings }) => settings)), this.changes];
-    if (this.known?.outline !== outline || this.known.changes !== changes) this.known = undefined;
-    if (details && (fresh || !this.known)) {
-      const questions = new Queries(this.link, signal);
-      const read = sheets.map(async ({ settings }) => [settings.id, await readSheet(questions, settings)] as const);
-      this.known = { outline, changes, bySheet: new Map(await Promise.all(read)) };
-    }
+  async read(questions: Queries, outline: Outline, options: ReadOptions): Promise<Map<string, Details>> {
+    if (this.isDue(outline, options)) {
+      const { changes } = this;
+      const bySheet = await questions.once(keyOf(outline, options), () => this.readAll(questions, outline, options));
+      this.known = { settings: settingsOf(outline), changes, bySheet };
+    } else if (!this.holds(outline)) this.known = undefined;
     return this.known?.bySheet ?? new Map();
   }
 }

@@ -1,3 +1,4 @@
+import { isNil, omitBy } from "es-toolkit";
 import { quoteSheet } from "../../../formula/address.ts";
 import type { SetFilter } from "../../../workbook/edits/tables.ts";
 import type { ColumnFilter, Filter } from "../../../workbook/rules.ts";
@@ -42,14 +43,16 @@ export function criteriaOf({ values, conditions, source }: ColumnFilter): Excel.
   const [criterion1, criterion2] = conditions ?? [];
   if (criterion1) return { filterOn: "Custom", criterion1, ...(criterion2 && { criterion2, operator: "And" }) };
   const { filterOn, ...original } = parseSource<Excel.FilterCriteria>(source);
-  return filterOn && { filterOn, ...original };
+  // They are read with nulls in them, which Excel rejects.
+  return filterOn && { filterOn, ...omitBy(original, isNil) };
 }
 
 const queueFilterRect = (sheet: Excel.Worksheet) => queueRect(sheet.autoFilter.getRangeOrNullObject());
 
 export async function readFilter(questions: Queries, sheet: string): Promise<Filter | undefined> {
-  const rect = await questions.ask(sheet, queueFilterRect);
-  return rect && { rect, columns: await questions.ask(sheet, ({ autoFilter }) => queueColumnFilters(autoFilter)) };
+  const rect = await questions.ask(sheet, queueFilterRect, "filter");
+  const queueColumns = ({ autoFilter }: Excel.Worksheet) => queueColumnFilters(autoFilter);
+  return rect && { rect, columns: await questions.ask(sheet, queueColumns, "filter columns") };
 }
 
 export async function setFilter(writer: Writer, { sheet: name, filter }: SetFilter): Promise<void> {

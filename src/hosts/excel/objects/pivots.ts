@@ -1,7 +1,7 @@
 import { rectAt } from "../../../formula/rect.ts";
 import type { SetPivot } from "../../../workbook/edits/objects.ts";
 import type { Pivot, PivotLayout } from "../../../workbook/objects.ts";
-import { unlessRefused } from "../link.ts";
+import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
 import { AGGREGATIONS, asFormula, fromExcel } from "../vocabulary.ts";
@@ -27,7 +27,9 @@ function queueLayout(pivot: Excel.PivotTable): () => PivotLayout | undefined {
 export async function readPivot(questions: Queries, sheet: string, pivot: Pivot): Promise<Pivot> {
   const layout =
     questions.supports("1.15") &&
-    (await unlessRefused(questions.ask(sheet, ({ pivotTables }) => queueLayout(pivotTables.getItem(pivot.name)))));
+    (await unlessRefused(
+      questions.ask(sheet, ({ pivotTables }) => queueLayout(pivotTables.getItem(pivot.name)), `layout ${pivot.name}`),
+    ));
   return { ...pivot, ...(layout && { layout }), partial: true };
 }
 

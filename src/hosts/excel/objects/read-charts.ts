@@ -1,5 +1,5 @@
 import type { Chart, Series } from "../../../workbook/objects.ts";
-import { unlessRefused } from "../link.ts";
+import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
 import { asFormula, CHART_KINDS, fromExcel } from "../vocabulary.ts";
 
@@ -44,15 +44,17 @@ function queueSeries(chart: Excel.Chart, names: readonly string[], isScatter: bo
 }
 
 export async function readChart(questions: Queries, sheet: string, name: string): Promise<Chart> {
-  const ask = <Answer>(queue: (chart: Excel.Chart) => () => Answer) =>
-    unlessRefused(questions.ask(sheet, ({ charts }) => queue(charts.getItem(name))));
-  const basics = await ask(queueBasics);
+  const ask = <Answer>(key: string, queue: (chart: Excel.Chart) => () => Answer) =>
+    unlessRefused(questions.ask(sheet, ({ charts }) => queue(charts.getItem(name)), `chart ${name} ${key}`));
+  const basics = await ask("basics", queueBasics);
   // Colours, labels and the like are not modelled, so any chart would come back plainer than it was.
   if (!basics) return { kind: "chart", name, partial: true };
   const { type, title, frame, seriesNames } = basics;
   const [axisTitles, series] = await Promise.all([
-    hasAxes(type) ? ask(queueAxisTitles) : undefined,
-    questions.supports("1.15") ? ask((chart) => queueSeries(chart, seriesNames, type === "scatter")) : undefined,
+    hasAxes(type) ? ask("axes", queueAxisTitles) : undefined,
+    questions.supports("1.15")
+      ? ask(JSON.stringify([type, seriesNames]), (chart) => queueSeries(chart, seriesNames, type === "scatter"))
+      : undefined,
   ]);
   const read = { ...(type && { type }), title, ...axisTitles, ...(series && { series }) };
   return { kind: "chart", name, ...read, partial: true, source: JSON.stringify(frame) };

@@ -2,7 +2,6 @@ import { formatRect, sameName } from "../../../formula/address.ts";
 import type { SetTable } from "../../../workbook/edits/tables.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import type { Table } from "../../../workbook/snapshot.ts";
-import { unlessRefused } from "../link.ts";
 import { type Queries, queueItemNames } from "../queries.ts";
 import { queueRect, rangeOn } from "../ranges.ts";
 import { parseSource } from "../vocabulary.ts";
@@ -13,19 +12,30 @@ const LOOK = ["style", "showBandedRows", "showBandedColumns", "highlightFirstCol
 type Look = Pick<Excel.Table, (typeof LOOK)[number]>;
 
 async function readFilters(questions: Queries, sheet: string, name: string) {
-  // A table that shows no filter buttons has no filter to ask.
-  const question = questions.ask(sheet, ({ tables }) => queueColumnFilters(tables.getItem(name).autoFilter));
-  return (await unlessRefused(question)) ?? [];
+  const hasButtons = await questions.ask(
+    sheet,
+    ({ tables }) => {
+      const table = tables.getItem(name).load("showFilterButton");
+      return () => table.showFilterButton;
+    },
+    `buttons ${name}`,
+  );
+  const queue = ({ tables }: Excel.Worksheet) => queueColumnFilters(tables.getItem(name).autoFilter);
+  return hasButtons ? questions.ask(sheet, queue, `filters ${name}`) : [];
 }
 
 /** The table with its filters, and its look for an inverse to hand back. */
 export async function readTable(questions: Queries, sheet: string, table: Table): Promise<Table> {
   const [filters, source] = await Promise.all([
     readFilters(questions, sheet, table.name),
-    questions.ask(sheet, ({ tables }) => {
-      const found = tables.getItem(table.name).load([...LOOK]);
-      return () => JSON.stringify(Object.fromEntries(LOOK.map((key) => [key, found[key]])));
-    }),
+    questions.ask(
+      sheet,
+      ({ tables }) => {
+        const found = tables.getItem(table.name).load([...LOOK]);
+        return () => JSON.stringify(Object.fromEntries(LOOK.map((key) => [key, found[key]])));
+      },
+      `look ${table.name}`,
+    ),
   ]);
   // Office.js makes a header or totals row only by moving cells out of its way.
   const partial = !table.hasHeader || table.hasTotals;

@@ -1,8 +1,7 @@
-import { formatArea } from "../../../formula/address.ts";
-import { type Rect, sizeOf, widthOf } from "../../../formula/rect.ts";
+import { formatArea, formatRect } from "../../../formula/address.ts";
+import { around, type Rect, rectOf, sizeOf, widthOf } from "../../../formula/rect.ts";
 import type { SetValidation } from "../../../workbook/edits/rules.ts";
 import type { Validation, ValidationRule } from "../../../workbook/rules.ts";
-import { unlessRefused } from "../link.ts";
 import type { Queries } from "../queries.ts";
 import { cutColumns, cutInto, queueRects, rangeOn } from "../ranges.ts";
 import { asFormula, fromExcel, parseSource, VALIDATION_OPERATORS } from "../vocabulary.ts";
@@ -69,25 +68,43 @@ function queueValidation(sheet: Excel.Worksheet, rect: Rect): () => ValidationRu
   };
 }
 
-/** Undefined when they cannot be listed, as on a protected sheet. */
-export async function readValidations(questions: Queries, sheet: string): Promise<Validation[] | undefined> {
-  let open = await unlessRefused(
-    questions.ask(sheet, (found) => queueRects(found.getRange().getSpecialCellsOrNullObject("DataValidations"))),
+/** Asked of one cell, the search would take in the whole grid. */
+async function validatedIn(questions: Queries, sheet: string, rect: Rect): Promise<Rect[]> {
+  if (sizeOf(rect) === 1) return [rect];
+  const queue = (found: Excel.Worksheet) =>
+    queueRects(rangeOn(found, rect).getSpecialCellsOrNullObject("DataValidations"));
+  return questions.ask(sheet, queue, `validated ${formatRect(rect)}`);
+}
+
+const saysNothing = ({ type, prompt, message }: ValidationRule) => type === "any" && !prompt && !message;
+
+/** Within the rectangles only. Null when they are too varied to sort out. */
+export async function readValidations(
+  questions: Queries,
+  sheet: string,
+  searched: readonly Rect[],
+): Promise<Validation[] | null> {
+  const pieces = searched.flatMap((rect, index) =>
+    searched.slice(0, index).reduce((rest, hole) => rest.flatMap((piece) => around(piece, hole)), [rectOf(rect)]),
   );
+  let open = (await Promise.all(pieces.map((rect) => validatedIn(questions, sheet, rect)))).flat();
   const validations: Validation[] = [];
-  for (let asked = 0; open?.length; ) {
-    asked += open.length;
-    if (asked > MOST_QUESTIONS) return undefined;
-    const rules = await Promise.all(open.map((rect) => questions.ask(sheet, (found) => queueValidation(found, rect))));
+  for (let asked = open.length; open.length > 0; asked += open.length) {
+    if (asked > MOST_QUESTIONS) return null;
+    const rules = await Promise.all(
+      open.map((rect) =>
+        questions.ask(sheet, (found) => queueValidation(found, rect), `validation ${formatRect(rect)}`),
+      ),
+    );
     open = open.flatMap((rect, index) => {
       const rule = rules[index];
-      if (rule) validations.push({ rect, rule });
+      if (rule && !saysNothing(rule)) validations.push({ rect, rule });
       if (rule || sizeOf(rect) === 1) return [];
       // Rules mostly run down columns, and some run to the last row.
       return widthOf(rect) > 1 ? cutColumns(rect, Math.ceil(widthOf(rect) / 8)) : cutInto(rect, 8);
     });
   }
-  return open && validations;
+  return validations;
 }
 
 function excelRule({ type, operator, formulas }: ValidationRule, inCellDropDown = true): Excel.DataValidationRule {

@@ -1,0 +1,3 @@
+import { withSource } from "./with-source.ts";
+
+export const run = () => withSource("/test/support/excel-costs.ts", ({ measureCosts }) => measureCosts());
