@@ -113,9 +113,9 @@ function failure(error: unknown, { signal }: Run): Outcome {
   return { status: "failed", text: `Error: ${messageOf(error)}` };
 }
 
-function contextOf({ workbook, examiner, skills, transcript, signal }: Run): ToolContext {
+function contextOf({ workbook, examiner, skills, transcript, signal, contextTokens }: Run): ToolContext {
   const attachments = entriesOf(transcript.entries.get(), "user").flatMap((entry) => entry.attachments ?? []);
-  return { workbook, examiner, skills: skills.get(), attachments, signal };
+  return { workbook, examiner, skills: skills.get(), attachments, signal, contextTokens };
 }
 
 function perform(run: Run, caller: Caller, batch: readonly PendingCall[]): Promise<Outcome[]> {

@@ -1,4 +1,4 @@
-import type { Dialect } from "./dialect.ts";
+import { type Dialect, REPLY_SHARE } from "./dialect.ts";
 import type { Fault, FaultKind } from "./fault.ts";
 import { countImages } from "./history.ts";
 import { LEAST_CONTEXT, type Message } from "./model.ts";
@@ -8,6 +8,8 @@ export interface Refused {
   readonly fault: Fault;
   readonly dialect: Dialect;
   readonly messages: readonly Message[];
+  /** Our estimate of the prompt. */
+  readonly tokens: number;
 }
 
 /** A refusal that a reworded request can get past. A gateway's address does not say which model's rules apply. */
@@ -103,6 +105,16 @@ const OF_SIZE: readonly Adaptation[] = [
     change: ({ dialect: { api, context = Infinity, mostContext = 0 } }) =>
       api === "ollama" && context < mostContext && { context: Math.min(2 * context, mostContext) },
     reason: "The request needs a larger context, so the model is loaded with one",
+  },
+  {
+    // The cap counts against the limit, and may be all that is over it.
+    kinds: ["overflow", "over-tier"],
+    change({ fault, dialect, tokens }) {
+      const { limit = 0 } = fault.details;
+      const cap = Math.floor(REPLY_SHARE * limit);
+      return dialect.capField && cap < dialect.cap && tokens + cap < limit && { cap };
+    },
+    reason: "The endpoint has room only for a shorter reply",
   },
   {
     kinds: ["memory"],

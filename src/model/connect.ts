@@ -19,10 +19,11 @@ export function connect(choice: ModelChoice & StatedFacts, overrides: Partial<Re
   let hasAnswered = false;
   let bills = ACCESS[choice.provider].mayBill ?? false;
   /** What an overflow showed the context to be. No request is held back for it, since the user may have raised it. */
-  let limit = Infinity;
+  let shown: { readonly limit: number; readonly listed: number | undefined } | undefined;
 
   async function facts(): Promise<ModelFacts> {
     const listed = await known.get();
+    const limit = shown && shown.listed === listed.contextTokens ? shown.limit : Infinity;
     const context = Math.min(limit, learned.context ?? listed.contextTokens ?? Infinity);
     return {
       ...listed,
@@ -65,14 +66,15 @@ export function connect(choice: ModelChoice & StatedFacts, overrides: Partial<Re
       const reply = await answer(retrying, signal);
       hasAnswered = true;
       bills = reply.usage?.cost !== undefined;
-      if (reply.promptTokens > limit) limit = Infinity;
+      if (shown && reply.promptTokens > shown.limit) shown = undefined;
       return reply;
     } catch (error) {
       signal.throwIfAborted();
-      // Whatever failed this request probably kept the facts from us too.
-      if (!hasAnswered) known.outdate();
       if (!(error instanceof Fault)) throw error;
-      if (error.kind === "overflow" || error.kind === "over-tier") limit = error.details.limit ?? limit;
+      // Whatever failed a first request probably kept the facts from us too, and an overflow leads users to change them.
+      if (!hasAnswered || error.kind === "overflow") known.outdate();
+      const { limit } = error.details;
+      if (limit && ["overflow", "over-tier"].includes(error.kind)) shown = { limit, listed: listed.contextTokens };
       // With nothing earlier to leave out, a new conversation would be no shorter.
       const isFirst = error.kind === "overflow" && messages.every(({ role }) => role === "user");
       throw explain(isFirst ? new Fault("too-small", error.message) : error, endpoint, retrying.usage);

@@ -49,7 +49,7 @@ export class Fault extends Error {
 }
 
 const OVERFLOW =
-  /context_length_exceeded|exceeds the context window|maximum context length|prompt is too long|input token count|available context size|greater than the context length|exceed context limit|request too large|request_too_large|context size has been exceeded|context length of only|(longer than|exceeds) the context length/i;
+  /context_length_exceeded|exceeds the context window|maximum context length|prompt is too long|input token count|available context size|greater than the context length|exceed context limit|request too large|request_too_large|context size has been exceeded|context length of only|(longer than|exceeds) the context length|no user query found/i;
 const LIMIT = /(?:context (?:length|size|window)[ (]+(?:is |of |only )*|\bLimit )(\d{3,})|(\d{3,}) maximum/;
 
 /** The first match decides. Words come before bare statuses, since providers use one status for several causes. */

@@ -1,8 +1,9 @@
 import { type Dialect, REPLY_SHARE } from "./dialect.ts";
 import { Fault } from "./fault.ts";
+import { countImages } from "./history.ts";
 import type { Usage } from "./model.ts";
 import type { Prompt } from "./protocol.ts";
-import { leastTokens, promptTokens } from "./tokens.ts";
+import { leastTokens, promptTokens, TOKENS_PER_IMAGE } from "./tokens.ts";
 
 /** No server runs with a smaller context, so a count below this is a placeholder, and no sign of a cut. */
 const LEAST_COUNT = 256;
@@ -16,8 +17,7 @@ export const countIn = (usage: Usage | undefined): number | undefined =>
 
 /** Some servers answer a prompt that cannot fit with a cut, or with nothing. So it is not sent. */
 export function checkFits(tokens: number, context = Infinity, margin = MARGIN): void {
-  if (margin * tokens > context)
-    throw new Fault("overflow", `about ${tokens} tokens, for a context of ${context}`, { limit: context });
+  if (margin * tokens > context) throw new Fault("overflow", `about ${tokens} tokens, for a context of ${context}`);
 }
 
 /**
@@ -27,7 +27,8 @@ export function checkFits(tokens: number, context = Infinity, margin = MARGIN): 
 export function checkWhole(prompt: Prompt, usage: Usage | undefined, { api, context }: Dialect): void {
   const count = countIn(usage);
   if (count === undefined) return;
-  const sent = promptTokens(prompt);
+  // Without the images, whose tokens differ tenfold between models.
+  const sent = promptTokens(prompt) - countImages(prompt.messages) * TOKENS_PER_IMAGE;
   const isBrimful = api === "ollama" ? count >= (context ?? Infinity) : isPowerOfTwo(count) && count < MARGIN * sent;
   if (isBrimful || count < MARGIN * leastTokens(prompt))
     throw new Fault("overflow", `the server read only ${count} of about ${sent} tokens`, { limit: count });

@@ -113,7 +113,7 @@ export class RetryingRequest {
   }
 
   private async recover(fault: Fault, { messages }: Prompt, dialect: Dialect): Promise<void> {
-    const adaptation = adaptationFor({ fault, dialect, messages });
+    const adaptation = adaptationFor({ fault, dialect, messages, tokens: this.tokens });
     if (adaptation) {
       const { change, reason, once, warns } = adaptation;
       Object.assign(this.changes, change);

@@ -90,6 +90,20 @@ test("screenshots that an endpoint refused are not counted as read, nor the mode
   expect(notChecked.join()).toContain("could not be sent some images");
 });
 
+test("a small model gets pages that it can read whole", async () => {
+  const app = await harness(
+    { main: [calls(readLedger(1)), calls(readLedger(2))] },
+    { snapshot: workbook(), server: listed(16_000) },
+  );
+  await app.ask("Read.");
+  const results = app
+    .requestsOf("main")
+    .slice(1)
+    .map(({ messages }) => textOf(messages.at(-1)));
+  expect(results).toEqual([1, 2].map((page) => expect.stringMatching(`\\[page ${page} of \\d+\\.[^\\n]*$`)));
+  expect(results.join()).not.toContain("Left out");
+});
+
 test("results that do not fit together are cut with a note, and stay whole in the conversation", async () => {
   const app = await harness(
     { main: [calls(readLedger(1), readLedger(2), readLedger(1), readLedger(2))] },

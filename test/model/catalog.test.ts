@@ -5,7 +5,7 @@ import { testConnection } from "../../src/model/connection-test.ts";
 import { PROVIDERS, providerFor } from "../../src/model/providers.ts";
 import { addUsage } from "../../src/model/usage.ts";
 import { chunk } from "../support/model-server.ts";
-import { modelOn, refusal } from "./harness.ts";
+import { modelOn, rawServer, refusal } from "./harness.ts";
 
 const list = (entry = {}) => ({ "/v1/models": { data: [{ id: "scripted", ...entry }] } });
 const PRICED = list({ pricing: { prompt: "0.000003", completion: "0.000015", input_cache_read: "0.0000003" } });
@@ -89,6 +89,17 @@ test("facts missed while the endpoint was failing are looked up again", async ()
   await failure();
   Object.assign(routes, PRICED);
   expect((await model.facts()).price.input).toBe(3);
+});
+
+test("a list that does not come in time is asked for again before a cap goes without a price", async () => {
+  let lists = 0;
+  const baseUrl = await rawServer(
+    undefined,
+    (response) => lists++ > 0 && response.end(JSON.stringify(PRICED["/v1/models"])),
+  );
+  const { model } = await modelOn([], { provider: "deepseek", baseUrl });
+  expect((await model.facts()).price).toBeUndefined();
+  expect([await model.isPriced(new AbortController().signal), (await model.facts()).price.input]).toEqual([true, 3]);
 });
 
 test("an address names its provider", () => {

@@ -50,6 +50,27 @@ test("the size that an overflow names is kept, until a request shows that it has
   expect((await model.facts()).contextTokens).toBeUndefined();
 });
 
+test("that size is also given up once the server lists another", async () => {
+  const props = { default_generation_settings: { n_ctx: 8192 } };
+  const overflow = refusal(400, "request (9016 tokens) exceeds the available context size (8192 tokens)");
+  const { failure, model } = await modelOn([overflow], { provider: "llamacpp", routes: { "/props": props } });
+  await failure();
+  props.default_generation_settings.n_ctx = 32_768;
+  expect((await model.facts()).contextTokens).toBe(32_768);
+});
+
+test.each([
+  refusal(429, "Request too large for gpt on tokens per min (TPM): Limit 30000, Requested 64050."),
+  refusal(400, "This endpoint's maximum context length is 30000 tokens. However, you requested about 64050 tokens"),
+])("a request that only its cap puts over a limit gets a smaller cap (%#)", async (refused) => {
+  const { ask, requests } = await modelOn(({ max_tokens }) => (max_tokens > 29_000 ? refused : counting(1)), {
+    provider: "openrouter",
+  });
+  await ask();
+  await ask();
+  expect(requests.map(({ max_tokens }) => max_tokens)).toEqual([64_000, 7500, 7500]);
+});
+
 test("a request that cannot fit a known context is not sent", async () => {
   const { failure, requests } = await modelOn([counting(1)], { contextTokens: 2048 });
   expect([(await failure(undefined, mainPrompt())).failure, requests]).toEqual(["overflow", []]);

@@ -28,8 +28,9 @@ type View = { readonly picture: Picture } | { readonly text: string };
 const picturesIn = (views: readonly View[]) => views.flatMap((view) => ("picture" in view ? view.picture : []));
 
 /** As many of the first views as the model can take at once, and at least one. */
-function batchOf(views: readonly View[], { forNews, mostPictures }: Context): View[] {
-  let tokens = 0;
+function batchOf(views: readonly View[], { forNews, mostPictures }: Context, opening: string): View[] {
+  // Beside pictures, text has a share of its own.
+  let tokens = picturesIn(views).length > 0 ? 0 : tokensOf(opening + lookPrompt + summaryPrompt);
   return views.filter((view, index) => {
     tokens += "picture" in view ? TOKENS_PER_IMAGE : tokensOf(view.text);
     return index === 0 || (tokens <= forNews && picturesIn(views.slice(0, index + 1)).length <= mostPictures);
@@ -62,25 +63,25 @@ export async function look(
   let saw = (await agent.model.facts()).vision !== false;
   let views = [...pictures.map((picture): View => ({ picture })), ...undrawn.map(asText)];
   if (!saw) views = withoutPictures(views);
-  let opening = [`[Crossfoot] Verification has begun.\n\n${facts}`];
+  let opening = `[Crossfoot] Verification has begun.\n\n${facts}`;
   for (;;) {
-    const batch = batchOf(views, await contextOf(run, agent));
+    const batch = batchOf(views, await contextOf(run, agent), opening);
     const rest = views.slice(batch.length);
     const attached = picturesIn(batch);
     const closing = rest.length > 0 ? MORE_FOLLOWS : summaryPrompt.trim();
     const briefing = {
       key: `${key} ${attached.length} pictures, ${views.length} to ${rest.length} views left`,
-      text: [...opening, ...describe(batch), lookPrompt.trim(), closing].join("\n\n"),
+      text: [opening, ...describe(batch), lookPrompt.trim(), closing].join("\n\n"),
       pictures: attached,
     };
     const { text: draft, replies } = await askOnce(run, agent, briefing, TURNS_TO_LOOK);
     const isRead = attached.length === 0 || (replies[0] !== undefined && !replies[0].imagesDropped);
     // After a fix there are new screenshots to look at.
     if (run.work.writes > writes || (isRead && rest.length === 0)) return { draft, saw: saw && isRead };
-    opening = ["[Crossfoot] Verification goes on."];
+    opening = "[Crossfoot] Verification goes on.";
     if (isRead) views = rest;
     // The refusal may have shown that the model takes fewer at a time.
-    else if (picturesIn(batchOf(views, await contextOf(run, agent))).length >= attached.length)
-      [saw, views, opening] = [false, withoutPictures(views), [UNSENT]];
+    else if (picturesIn(batchOf(views, await contextOf(run, agent), opening)).length >= attached.length)
+      [saw, views, opening] = [false, withoutPictures(views), UNSENT];
   }
 }
