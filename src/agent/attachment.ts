@@ -1,19 +1,15 @@
-import { uint8ArrayToBase64 } from "uint8array-extras";
-import { oneLine } from "../analysis/reading/notation.ts";
+import { oneLine, quote } from "../analysis/reading/notation.ts";
 import { someOf } from "../base/wording.ts";
-import type { CsvDialect } from "../files/csv/read-csv.ts";
+import type { CsvDialect, CsvReport } from "../files/csv/dialect.ts";
+import { isTextFileName, LIMITS, requireFileSize } from "../files/xlsx/limits.ts";
 import type { OpenedTable } from "../files/xlsx/read.ts";
 import { formatArea, sameName } from "../formula/address.ts";
 import type { Image } from "../model/model.ts";
 import { usedRect } from "../workbook/cells.ts";
 import { refuse } from "../workbook/errors.ts";
+import { readImage } from "./attached-image.ts";
 
 export const MOST_ATTACHMENTS = 8;
-const MEGABYTE = 1024 * 1024;
-/** The least that any provider takes, once the image is in base64. */
-const LARGEST_IMAGE = 3.75 * MEGABYTE;
-/** A table is kept in memory and in storage for as long as its conversation. */
-const LARGEST_TABLE = 10 * MEGABYTE;
 
 export interface TableAttachment {
   readonly kind: "table";
@@ -23,6 +19,9 @@ export interface TableAttachment {
   readonly description: string;
   /** For the user: what was left as text, and why. */
   readonly notes: readonly string[];
+  /** What the user has set about a text file. */
+  readonly dialect?: CsvDialect;
+  readonly report?: CsvReport;
 }
 
 export interface ImageAttachment {
@@ -33,54 +32,59 @@ export interface ImageAttachment {
 
 export type Attachment = TableAttachment | ImageAttachment;
 
-const IMAGE_TYPES = ["image/png", "image/jpeg", "image/gif", "image/webp"];
+const opened = new WeakMap<Uint8Array, { readonly key: string; readonly file: Promise<OpenedTable> }>();
 
-function requireAtMost({ name, bytes }: { name: string; bytes: Uint8Array }, limit: number, remedy: string): void {
-  if (bytes.length <= limit) return;
-  refuse(`${name} is ${(bytes.length / MEGABYTE).toFixed(1)} MB, and the limit is ${limit / MEGABYTE} MB. ${remedy}`);
-}
-
-const opened = new WeakMap<Uint8Array, Promise<OpenedTable>>();
-
+/** `given` goes over what the user has set. The last reading of each file is kept. */
 export function openTable(
-  { name, bytes }: Pick<TableAttachment, "name" | "bytes">,
-  dialect: Partial<CsvDialect> = {},
+  { name, bytes, dialect: own }: Pick<TableAttachment, "name" | "bytes" | "dialect">,
+  given: CsvDialect = {},
 ): Promise<OpenedTable> {
-  const open = async () => (await import("../files/xlsx/read.ts")).openFile(bytes, name, dialect);
-  if (dialect.encoding || dialect.separator) return open();
-  const file = opened.get(bytes) ?? open();
-  opened.set(bytes, file);
+  const dialect = {
+    encoding: given.encoding || own?.encoding,
+    separator: given.separator || own?.separator,
+    columns: [...(own?.columns ?? []), ...(given.columns ?? [])],
+  };
+  const key = JSON.stringify([name, dialect]);
+  const last = opened.get(bytes);
+  if (last?.key === key) return last.file;
+  const file = import("../files/xlsx/read.ts").then(({ openFile }) => openFile(bytes, name, dialect));
+  opened.set(bytes, { key, file });
   return file;
 }
 
-async function attachImage(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
-  const { name, bytes } = file;
-  const { fileTypeFromBuffer } = await import("file-type");
-  // An animated PNG is a PNG to whatever shows its first frame.
-  const mediaType = (await fileTypeFromBuffer(bytes))?.mime.replace("apng", "png") ?? "";
-  if (!IMAGE_TYPES.includes(mediaType))
-    refuse(`${name} cannot be attached. Attach a PNG, JPEG, GIF or WebP image, or a CSV, TSV or .xlsx file.`);
-  requireAtMost(file, LARGEST_IMAGE, "Crop the image, or save it smaller.");
-  return { kind: "image", name, image: { mediaType, base64: uint8ArrayToBase64(new Uint8Array(bytes)) } };
+// The name decides, since a table whose first heading is GIFT starts as a GIF does.
+const isTableName = (name: string): boolean => isTextFileName(name) || /\.xls[xmb]?$/i.test(name);
+
+/** To be called before the file is read. */
+export function requireAttachable(name: string, size: number): void {
+  if (isTableName(name)) requireFileSize(name, size, LIMITS.tableBytes, "Attach only the part that is needed.");
+  else
+    requireFileSize(
+      name,
+      size,
+      LIMITS.imageBytes,
+      "Crop an image or save it smaller. A table must be a CSV, TSV or .xlsx file.",
+    );
 }
 
-export async function attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment> {
-  const { name, bytes } = file;
-  // The name goes first, since a table whose first heading is GIFT starts as a GIF does.
-  if (!/\.(csv|tsv|txt|xls[xmb]?)$/i.test(name)) return attachImage(file);
-  requireAtMost(file, LARGEST_TABLE, "Attach only the part that is needed.");
-  const { snapshot, notes } = await openTable(file);
+export async function attach(file: Pick<TableAttachment, "name" | "bytes" | "dialect">): Promise<Attachment> {
+  const { name, bytes, dialect } = file;
+  requireAttachable(name, bytes.length);
+  if (!isTableName(name)) return { kind: "image", name, image: await readImage(name, bytes) };
+  const { snapshot, notes, report } = await openTable(file);
   const extents = snapshot.sheets.flatMap((sheet) => {
     const used = usedRect(sheet);
-    return used ? formatArea({ sheet: sheet.name, ...used }) : [];
+    return used ? formatArea({ sheet: sheet.name, ...used }) + (sheet.visibility === "visible" ? "" : " (hidden)") : [];
   });
-  return {
-    kind: "table",
-    name,
-    bytes,
-    notes,
-    description: oneLine(`${JSON.stringify(name)}, with ${someOf(extents, 20) || "no cells"}`),
-  };
+  const description = oneLine(`${JSON.stringify(name)}, with ${someOf(extents, 20) || "no cells"}`);
+  return { kind: "table", name, bytes, notes, description, ...(report && { report }), ...(dialect && { dialect }) };
+}
+
+/** Tools know a table by its name, so one message cannot have two of a name. A later message's replaces an earlier's. */
+export function requireOwnName(attachment: Attachment, others: readonly Attachment[]): void {
+  const { kind, name } = attachment;
+  if (kind === "table" && others.some((other) => sameName(other.name, name)))
+    refuse(`A file named ${oneLine(name)} is attached already. Leave that one out, or rename one of them.`);
 }
 
 /** The latest table of this name. */
@@ -88,6 +92,6 @@ export function requireTable(attachments: readonly Attachment[], name: string): 
   const tables = attachments.filter((attachment) => attachment.kind === "table");
   const table = tables.findLast((other) => sameName(other.name, name));
   if (table) return table;
-  const names = tables.map((other) => JSON.stringify(other.name)).join(", ");
-  refuse(`No table named "${name}" is attached. ${names ? `These are: ${names}.` : "Ask the user to attach it."}`);
+  const names = tables.map((other) => quote(other.name)).join(", ");
+  refuse(`No table named ${quote(name)} is attached. ${names ? `These are: ${names}.` : "Ask the user to attach it."}`);
 }

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import { access, chmod, constants, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../base/wording.ts";
+import { requireFileSize } from "../files/xlsx/limits.ts";
 import { readWorkbook } from "../files/xlsx/read.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -25,8 +26,10 @@ export const causeOf = (error: unknown): string =>
 export async function openWith<Opened>(
   path: string,
   open: (bytes: Uint8Array, name: string) => Promise<Opened>,
+  requireSize: (name: string, size: number) => void = requireFileSize,
 ): Promise<Opened> {
   try {
+    requireSize(basename(path), (await stat(path)).size);
     return await open(await readFile(path), basename(path));
   } catch (error) {
     throw new UsageError(error instanceof WorkbookError ? error.message : `Cannot read ${path}: ${causeOf(error)}`);

@@ -1,32 +1,62 @@
 import { z } from "zod";
 import { openTable, requireTable } from "../agent/attachment.ts";
 import type { ToolContext } from "../agent/tool.ts";
-import type { CsvDialect } from "../files/csv/read-csv.ts";
+import { quote } from "../analysis/reading/notation.ts";
+import { someOf } from "../base/wording.ts";
+import {
+  type CsvDialect,
+  type CsvReport,
+  columnLabel,
+  READINGS,
+  type Reading,
+  SEPARATOR_NAMES,
+} from "../files/csv/dialect.ts";
 import type { Area } from "../formula/address.ts";
-import { filledArea } from "../workbook/resolve.ts";
-import type { Snapshot } from "../workbook/snapshot.ts";
+import { usedRect } from "../workbook/cells.ts";
+import { filledArea, requireSheet } from "../workbook/resolve.ts";
+import { type Snapshot, withSheet } from "../workbook/snapshot.ts";
 
-const SEPARATOR_NAMES: Readonly<Record<string, string>> = { ",": "commas", ";": "semicolons", "\t": "tabs" };
+const MOST_COLUMNS_NAMED = 60;
 
-/** The arguments that overrule what was guessed about a text file. */
-export const dialectArguments = { encoding: z.string().optional(), separator: z.string().length(1).optional() };
+/** The arguments that overrule what was worked out about a text file. */
+export const dialectArguments = {
+  encoding: z.string().optional(),
+  separator: z.string().length(1).optional(),
+  columns: z.array(z.object({ column: z.string(), as: z.enum(Object.keys(READINGS) as Reading[]) })).optional(),
+};
 
-const describeDialect = ({ encoding, separator }: CsvDialect): string =>
-  `Read as ${encoding}, separated by ${SEPARATOR_NAMES[separator] ?? JSON.stringify(separator)}. If it looks wrong, another encoding or separator can be given.`;
+/** How the file was read, and its notes but for those about columns that are not wanted. */
+function describeReading({ encoding, separator, columns }: CsvReport, notes: readonly string[], area: Area): string[] {
+  const wanted = columns.filter(({ column }) => column >= area.left && column <= area.right);
+  const unwanted = new Set(columns.filter((column) => !wanted.includes(column)).flatMap((column) => column.notes));
+  const readings = wanted.map((column) => `${columnLabel(column)}: ${column.reading}`);
+  return [
+    `Read as ${encoding}, separated by ${SEPARATOR_NAMES[separator] ?? quote(separator)}. If it looks wrong, another encoding, separator or reading of a column can be given.`,
+    ...(readings.length > 0 ? [`Columns: ${someOf(readings, MOST_COLUMNS_NAMED, " · ")}.`] : []),
+    ...notes.filter((note) => !unwanted.has(note)),
+  ];
+}
 
-/** A range of an attached table, by default all of its first sheet, with results for formulas that were saved without. */
+/** What someone who opened the file would take for its table. */
+function firstSheet({ sheets }: Snapshot): string {
+  const visible = sheets.filter(({ visibility }) => visibility === "visible");
+  return (visible.find((sheet) => usedRect(sheet)) ?? visible[0] ?? sheets[0])?.name ?? "";
+}
+
+/** A range of an attached table, by default its first visible sheet, with results for formulas that were saved without. */
 export async function attachedRange(
-  { name, range, encoding, separator }: { name: string; range?: string } & Partial<CsvDialect>,
+  { name, range, encoding, separator, columns }: { name: string; range?: string } & CsvDialect,
   { attachments, examiner, signal }: ToolContext,
 ): Promise<{ source: Snapshot; area: Area; notes: readonly string[] }> {
-  const { snapshot, notes, format, dialect } = await openTable(requireTable(attachments, name), {
+  const { snapshot, notes, report } = await openTable(requireTable(attachments, name), {
     encoding,
     separator,
+    columns,
   });
-  const area = filledArea(snapshot, range || (snapshot.sheets[0]?.name ?? ""));
-  return {
-    source: format === "csv" ? snapshot : await examiner.withMissingValues(snapshot, [area], { signal }),
-    area,
-    notes: dialect ? [describeDialect(dialect), ...notes] : notes,
-  };
+  const area = filledArea(snapshot, range || firstSheet(snapshot));
+  if (report) return { source: snapshot, area, notes: describeReading(report, notes, area) };
+  const calculated = await examiner.withMissingValues(snapshot, [area], { signal });
+  const { readStoredText } = await import("../files/csv/stored-text.ts");
+  const stored = readStoredText(requireSheet(calculated, area.sheet), area, columns);
+  return { source: withSheet(calculated, stored.sheet), area, notes: [...notes, ...stored.notes] };
 }

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
 import { messageOf } from "../base/wording.ts";
+import { requireFileSize } from "../files/xlsx/limits.ts";
 import type { LocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { download } from "../pane/download.ts";
 import { WorkbookError } from "../workbook/errors.ts";
@@ -29,6 +30,7 @@ async function fetchSample(): Promise<File> {
 
 async function load(source: Source): Promise<Opened> {
   const key = ++openings;
+  if (source !== "sample") requireFileSize(source.name, source.size);
   const [{ openLocalWorkbook }, file] = await Promise.all([
     import("../hosts/local/local-workbook.ts"),
     source === "sample" ? fetchSample() : source,

@@ -28,6 +28,7 @@ export function displayText(value: Value, numberFormat = "General", date1904 = f
   }
 }
 
-function showsCalendarDate(numberFormat: string): boolean {
+/** Unlike a time or a duration, which is the same number in both date systems. */
+export function showsCalendarDate(numberFormat: string): boolean {
   return /[dy]|mmm/i.test(numberFormat.replace(/"[^"]*"|\[[^\]]*\]|\\./g, ""));
 }

@@ -3,9 +3,9 @@ import { openFile } from "../../src/files/xlsx/read.ts";
 import { cellOf } from "../support/workbooks.ts";
 
 async function open(content, name = "Sales.csv", given = {}) {
-  const { snapshot, notes, dialect } = await openFile(Buffer.from(content), name, given);
+  const { snapshot, notes, report } = await openFile(Buffer.from(content), name, given);
   const rows = [...snapshot.sheets[0].rows.values()].map((row) => [...row.values()].map(({ value }) => value));
-  return { snapshot, notes, rows, dialect };
+  return { snapshot, notes, rows, report };
 }
 
 const TEXT = "Café,€\r\n1,2\r\n";
@@ -20,6 +20,8 @@ test.each([
   ["Windows-1252", Buffer.from(TEXT.replace("€", "\x80"), "latin1")],
   ["tabs", TEXT.replaceAll(",", "\t")],
   ["a space after each comma", 'Café, "€"\n1, 2'],
+  ["a space after each comma but before quotation marks", 'Café,"€"\n1, 2'],
+  ["a line of spaces, and one of separators", "Café,€\n  \n,\n1,2"],
   ["a declared separator", `sep=~\n${TEXT.replaceAll(",", "~")}`],
   ["old Mac line ends", TEXT.replaceAll("\n", "")],
 ])("%s", async (_kind, content) => {
@@ -46,9 +48,11 @@ test.each(["utf8", "latin1"])("the only accent of a long %s file is in its last 
 test.each([
   ["windows-1252", "4f72742c53756d6d650a4bf66c6e2c31", ["Ort", "Summe", "Köln", 1]],
   ["shift_jis", "89c896da2c8be08a7a0a94848fe38d822c31", ["科目", "金額", "売上高", 1]],
+  ["windows-1251", "c3eef0eee43bd1f3ecece00acceef1eae2e03b31", ["Город", "Сумма", "Москва", 1]],
+  ["windows-1253", "d0fcebe73bd0eff3fc0ac1e8deede13b31", ["Πόλη", "Ποσό", "Αθήνα", 1]],
 ])("%s is recognised, and named as a guess", async (encoding, hex, fields) => {
-  const { rows, dialect, notes } = await open(Buffer.from(hex, "hex"));
-  expect([dialect.encoding, rows.flat()]).toEqual([encoding, fields]);
+  const { rows, report, notes } = await open(Buffer.from(hex, "hex"));
+  expect([report.encoding, rows.flat()]).toEqual([encoding, fields]);
   expect(notes).toEqual([expect.stringContaining(`${encoding} is a guess`)]);
 });
 
@@ -71,6 +75,15 @@ test("semicolons and decimal commas under title rows, which keep their place", a
   ]);
   expect(cellOf(snapshot, "Sales!A3").value).toBe("Ort");
   expect(notes).toEqual([]);
+});
+
+test.each([
+  ["a title above two columns", "Costs\nItem;Sum\nRent;5", ["Rent", 5]],
+  ["decimal commas and no header", "1,5;2,5\n3,5;4,5", [3.5, 4.5]],
+  ["a semicolon in every note", `Item,Note\n${"Rent,paid; late\n".repeat(30)}`, ["Rent", "paid; late"]],
+  ["spaces after some separators", 'Item, Town, Sum\nRent,"Bath, UK", 5\nFee, Hull, 6', ["Fee", "Hull", 6]],
+])("the separator is found with %s", async (_kind, content, last) => {
+  expect((await open(content)).rows.at(-1)).toEqual(last);
 });
 
 test("one column of decimal commas is not two columns", async () => {
@@ -130,9 +143,9 @@ test("what is ambiguous or looks like a formula stays text, with a note", async 
     { value: "=1+1" },
   ]);
   expect(notes).toEqual([
-    expect.stringMatching(/"01\/02\/2024" in A2 could have the day or the month first/),
-    expect.stringMatching(/"1.234" in B2 could have a decimal mark/),
-    expect.stringMatching(/"=1\+1" in C2 starts with =/),
+    expect.stringMatching(/^Column A "a" .*"01\/02\/2024" in row 2 could have the day first or the month first/),
+    expect.stringMatching(/"1.234" in row 2 could have a decimal point or a decimal comma/),
+    expect.stringMatching(/"=1\+1" in row 2 as text: it starts with =/),
   ]);
 });
 

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { createCanvas } from "@napi-rs/canvas";
 import { strToU8 } from "fflate";
 import { describe, expect, test } from "vitest";
 import { runScript } from "../../src/calc/script/run-script.ts";
@@ -7,6 +8,7 @@ import { call, calls, textOf } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";
 import { snapshotOf } from "../support/workbooks.ts";
 
+const picture = (type) => createCanvas(64, 64).toBuffer(`image/${type}`);
 const data = () =>
   snapshotOf({
     Data: {
@@ -139,6 +141,11 @@ describe("attachments", () => {
     expect(app.server.bodies[0]).toContain(`data:image/png;base64,${bytes.toString("base64")}`);
   });
 
+  test.each(["png", "jpeg", "webp"])("a whole %s is taken", async (type) => {
+    const app = await harness();
+    expect(await app.assistant.attach({ name: "a", bytes: picture(type) })).toMatchObject({ kind: "image" });
+  });
+
   test("a table that starts as an image does is a table", async () => {
     const app = await harness();
     const file = { name: "gifts.csv", bytes: strToU8("GIFT,Cost\nPen,2\n") };
@@ -163,7 +170,11 @@ describe("attachments", () => {
 
   test.each([
     [{ name: "deck.pdf", bytes: strToU8("%PDF") }, "cannot be attached"],
-    [{ name: "big.csv", bytes: new Uint8Array(11 * 2 ** 20) }, "the limit is 10 MB"],
+    [{ name: "big.csv", bytes: new Uint8Array(101 * 2 ** 20) }, "the limit is 100 MB"],
+    ...["png", "jpeg", "webp"].map((type) => [
+      { name: `half.${type}`, bytes: picture(type).subarray(0, -20) },
+      "cut short",
+    ]),
     [{ name: "big.jpg", bytes: new Uint8Array(4 * 2 ** 20).fill(0xff).fill(0xd8, 1, 2) }, "the limit is 3.75 MB"],
     [{ name: "empty.xlsx", bytes: new Uint8Array() }, "empty.xlsx"],
   ])("a refusal names the file and the limit: $name", async (file, cause) => {

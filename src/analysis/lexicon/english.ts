@@ -21,6 +21,10 @@ const patterns = {
     /%|\b(?:price|units?|volume|rate|quantity|headcount|ftes?|days|number|per|growth|margin|index|factor|flag|ratio|average|check|budget|cumulative|variance|terminal)\b/i,
   /** A column that has no meaningful total. */
   notAdditive: /%|\b(?:price|rate|per|each|unit cost|id|no|code|year|age|margin|ratio|growth|average)\b/i,
+  /** The heading of a column whose digits name things. */
+  identifier:
+    /^(?:release|build|firmware|part|section|clause|wbs)(?:[ _](?:no|number))?\W*$|^(?!.*\b(?:per|by)\b)(?:.*[ _])?(?:ver|version|id|sku|code|zip)\W*$/i,
+  dateHeading: /dat(?:e|um)|\b(?:day|due|posted)\b/i,
   /** Lines that exist only to be used by others. */
   helper: /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i,
   assumed: /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i,

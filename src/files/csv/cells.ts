@@ -1,110 +1,136 @@
-import { memoize } from "es-toolkit";
-import { columnName, formatPosition } from "../../formula/address.ts";
-import type { PlacedCell } from "../../workbook/cells.ts";
-import type { Cell } from "../../workbook/snapshot.ts";
-import type { Style } from "../../workbook/style.ts";
-import { type DateOrder, readDate } from "./dates.ts";
-import { type DecimalMark, isCode, type Reading, readNumber } from "./numbers.ts";
+import { maxBy, uniq } from "es-toolkit";
+import { shortQuote } from "../../analysis/reading/notation.ts";
+import { groupBy } from "../../base/lists.ts";
+import { someOf } from "../../base/wording.ts";
+import { columnName, sameName } from "../../formula/address.ts";
+import type { Cell, Sheet } from "../../workbook/snapshot.ts";
+import { UnreadableFile } from "../xlsx/limits.ts";
+import type { Column } from "./column.ts";
+import { type ColumnReport, type ColumnSetting, columnLabel, type Reading } from "./dialect.ts";
+import type { Way } from "./either.ts";
+import { readAmount } from "./numbers.ts";
+import { type Conventions, type ReadColumn, readColumn } from "./read-column.ts";
 
-const NUMBERS: Convention<DecimalMark> = { ways: [".", ","], read: readNumber };
-const DATES: Convention<DateOrder> = { ways: ["day first", "month first"], read: readDate };
+type Records = readonly (readonly string[])[];
 
-const DOUBTS = {
-  date: "could have the day or the month first. Say which comes first, or save the dates as 2025-01-31",
-  number: "could have a decimal mark or a thousands separator. Say which it is, or save the numbers without separators",
-  formula: "starts with =, and a formula from a text file is never run. Enter it in the cell if you trust it",
-};
-type Doubt = keyof typeof DOUBTS;
+const SAMPLE_RECORDS = 200;
+/** No number or date is longer, and the patterns need not meet what is. */
+const LONGEST_VALUE = 80;
 
-/** What a column's fields show about how to read the doubtful ones among them. */
-interface Column {
-  readonly marks: ReadonlySet<DecimalMark>;
-  readonly orders: ReadonlySet<DateOrder>;
-  /** Digits are identifiers all the way down, so that lookups find 01234 and 12345 alike. */
-  readonly holdsCodes: boolean;
+/** Without padding or marks of direction, and with the full-width digits of East Asian keyboards as ordinary ones. */
+function tidy(field: string): string {
+  if (field.length > LONGEST_VALUE && field.trim().length > LONGEST_VALUE) return `${field.slice(0, LONGEST_VALUE)}…`;
+  if (/^[!-~]*$/.test(field)) return field;
+  return field
+    .replace(/\p{Cf}/gu, "")
+    .replace(/\s+/g, " ")
+    .trim()
+    .replace(/[\uff01-\uff5e]+/g, (wide) => wide.normalize("NFKC"));
 }
 
-/** Without the spaces around it, and with the full-width digits of East Asian keyboards as ordinary ones. */
-const plainly = (field: string): string => field.trim().replace(/[\uff01-\uff5e]+/g, (wide) => wide.normalize("NFKC"));
+/** A heading, or a field above the headings, which says nothing about the column under it. */
+const alone = (value: string, conventions: Conventions, given: Reading | undefined): Cell =>
+  readColumn({ heading: "", fields: [tidy(value)], rowOf: () => 0, given }, conventions).cells[0] ?? { value };
 
-/** Two ways to read a field, of which a file follows one: decimal point or comma, day or month first. */
-interface Convention<Way> {
-  readonly ways: readonly [Way, Way];
-  readonly read: (field: string, way: Way) => Reading | undefined;
+/** The row of the headings, or -1: the first that is as wide as most, if it holds only words and years. */
+function headerRow(records: Records): number {
+  const filled = records.slice(0, SAMPLE_RECORDS).filter(({ length }) => length > 0);
+  const widths = [...groupBy(filled, ({ length }) => length)].sort(([a], [b]) => b - a);
+  const [usual = 0] = maxBy(widths, ([, group]) => group.length) ?? [];
+  const row = records.findIndex(({ length }) => length >= usual);
+  const isHeading = (field: string) =>
+    /^(\D*|\s*(19|20)\d\d\s*)$/.test(field) || (/\p{L}/u.test(field) && !readAmount(tidy(field)));
+  return records[row]?.every(isHeading) ? row : -1;
 }
 
-/** The ways that some field demands, because it cannot be read the other way. */
-function demandedWays<Way>(fields: Iterable<string>, { ways, read }: Convention<Way>): Set<Way> {
-  const demanded = new Set<Way>();
-  for (const field of fields) {
-    const [way, ...others] = ways.filter((candidate) => read(field, candidate));
-    if (way !== undefined && others.length === 0) demanded.add(way);
-  }
-  return demanded;
+/** A column's letter wins over a heading that is spelled like it. */
+function givenReadings(settings: readonly ColumnSetting[], headings: readonly string[]): Map<number, Reading> {
+  return new Map(
+    settings.map(({ column: name, as }) => {
+      const lettered = headings.findIndex((_, column) => columnName(column) === name);
+      const column = lettered >= 0 ? lettered : headings.findIndex((heading) => sameName(heading, tidy(name)));
+      if (column >= 0) return [column, as];
+      const known = headings.map((heading, index) => columnLabel({ column: index, heading }));
+      throw new UnreadableFile(
+        `the table has no column ${shortQuote(name, 40)}. Its columns are ${someOf(known, 30)}.`,
+      );
+    }),
+  );
 }
 
-/** A field that can be read in both ways, with different results, is read the demanded way if there is just one. */
-function readField<Way>(
-  field: string,
-  { ways, read }: Convention<Way>,
-  demanded: ReadonlySet<Way>,
-): Reading | "ambiguous" | undefined {
-  const [first, second] = ways.map((way) => read(field, way));
-  if (!first || !second || first.value === second.value) return first ?? second;
-  if (demanded.size !== 1) return "ambiguous";
-  return demanded.has(ways[0]) ? first : second;
-}
-
-function surveyColumns(records: readonly string[][], separator: string): Column[] {
-  const distinct: Set<string>[] = [];
-  for (const record of records) {
-    for (const [column, field] of record.entries())
-      distinct[column] = (distinct[column] ?? new Set()).add(plainly(field));
-  }
-  const columns = distinct.map((fields) => ({
-    marks: demandedWays(fields, NUMBERS),
-    orders: demandedWays(fields, DATES),
-    holdsCodes: [...fields].some(isCode),
-  }));
-  const marks = new Set(columns.flatMap((column) => [...column.marks]));
-  // Where commas are decimal marks, programs separate fields by something else.
-  if (marks.size === 0 && separator === ",") marks.add(".");
-  const orders = new Set(columns.flatMap((column) => [...column.orders]));
-  return columns.map((own) => ({
-    ...own,
-    marks: own.marks.size > 0 ? own.marks : marks,
-    orders: own.orders.size > 0 ? own.orders : orders,
-  }));
-}
-
-function interpret(field: string, { marks, orders, holdsCodes }: Column): Reading | Doubt | undefined {
-  if (field.startsWith("=")) return "formula";
-  if (holdsCodes && /^\d+$/.test(field)) return undefined;
-  const number = readField(field, NUMBERS, marks);
-  if (number) return number === "ambiguous" ? "number" : number;
-  const date = readField(field, DATES, orders);
-  return date === "ambiguous" ? "date" : date;
-}
-
-/** The cells of a text file's records, and a note for each column in which something was left as text. */
-export function typedCells(records: readonly string[][], separator: string): { cells: PlacedCell[]; notes: string[] } {
-  const styleFor = memoize((numberFormat: string): Style => ({ numberFormat }));
-  const toCell = ({ value, numberFormat }: Reading): Cell =>
-    numberFormat ? { value, style: styleFor(numberFormat) } : { value };
-  const columns = surveyColumns(records, separator);
-  const cells: PlacedCell[] = [];
-  const notes = new Map<string, string>();
+/** The rows of each column's fields, so that a few wide records do not cost as much as if all were. */
+function rowsByColumn(records: Records): number[][] {
+  const columns: number[][] = [];
   for (const [row, record] of records.entries()) {
-    for (const [column, field] of record.entries()) {
-      const survey = columns[column];
-      if (field === "" || !survey) continue;
-      const reading = interpret(plainly(field), survey);
-      const value = /^(true|false)$/i.test(field) ? /^t/i.test(field) : field;
-      cells.push({ row, column, cell: typeof reading === "object" ? toCell(reading) : { value } });
-      if (typeof reading !== "string" || notes.has(`${column} ${reading}`)) continue;
-      const example = `${JSON.stringify(field.slice(0, 40))} in ${formatPosition({ row, column })}`;
-      notes.set(`${column} ${reading}`, `Left as text in column ${columnName(column)}: ${example} ${DOUBTS[reading]}.`);
-    }
+    while (columns.length < record.length) columns.push([]);
+    for (const [column, field] of record.entries()) if (field !== "") columns[column]?.push(row);
   }
-  return { cells, notes: [...notes.values()] };
+  return columns;
+}
+
+function agreed(ways: readonly (Way | undefined)[], otherwise?: Way): Way | undefined {
+  const [way, other] = uniq(ways.filter((one) => one !== undefined));
+  return other === undefined ? (way ?? otherwise) : undefined;
+}
+
+/** The cells of a text file's records, and how each column was read. */
+export function typedCells(
+  records: Records,
+  separator: string,
+  settings: readonly ColumnSetting[] = [],
+): { rows: Sheet["rows"]; columns: ColumnReport[] } {
+  const header = headerRow(records);
+  const filledRows = rowsByColumn(records);
+  const headings = filledRows.map((_, column) => tidy(records[header]?.[column] ?? ""));
+  const given = givenReadings(settings, headings);
+  const fieldAt = (row: number, column: number) => records[row]?.[column] ?? "";
+
+  function read(index: number, conventions: Conventions): ReadColumn {
+    const body = (filledRows[index] ?? []).filter((row) => row > header);
+    const distinct = new Map<string, number>();
+    const places = body.map((row) => {
+      const field = fieldAt(row, index);
+      return distinct.get(field) ?? distinct.set(field, distinct.size).size - 1;
+    });
+    const column: Column = {
+      heading: headings[index] ?? "",
+      fields: [...distinct.keys()].map(tidy),
+      rowOf: (field) => body[places.indexOf(field)] ?? 0,
+      given: given.get(index),
+    };
+    const result = readColumn(column, conventions);
+    const cells = [...distinct.keys()].map((value, field) => result.cells[field] ?? { value });
+    return { ...result, cells: places.map((field) => cells[field]) };
+  }
+
+  const apart = filledRows.map((_, column) => read(column, {}));
+  const conventions = {
+    // Where commas are decimal marks, programs separate fields by something else.
+    mark: agreed(
+      apart.map(({ shows }) => shows.mark),
+      separator === "," ? 0 : undefined,
+    ),
+    order: agreed(apart.map(({ shows }) => shows.order)),
+  };
+  const rows = new Map<number, Map<number, Cell>>();
+  for (const [row, { length }] of records.entries()) if (length > 0) rows.set(row, new Map());
+  const columns = apart.flatMap((first, column): ColumnReport | [] => {
+    const { cells, reading, notes, isAmbiguous } = first.isAmbiguous ? read(column, conventions) : first;
+    const filled = filledRows[column] ?? [];
+    const above = filled.length - cells.length;
+    for (const [index, row] of filled.entries()) {
+      const value = fieldAt(row, column);
+      rows.get(row)?.set(column, cells[index - above] ?? alone(value, conventions, given.get(column)));
+    }
+    const named = { column, heading: headings[column] || undefined };
+    if (filled.length === 0) return [];
+    return {
+      ...named,
+      reading,
+      isAmbiguous,
+      isGiven: given.has(column),
+      notes: notes.map((note) => `Column ${columnLabel(named)} ${note}`),
+    };
+  });
+  return { rows, columns };
 }

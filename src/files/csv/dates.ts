@@ -1,48 +1,86 @@
-import { isoSerial } from "../xlsx/dates.ts";
-import type { Reading } from "./numbers.ts";
+import { dateSerial } from "../../workbook/display.ts";
+import type { Either } from "./either.ts";
+import { monthNumber } from "./months.ts";
 
-export type DateOrder = "day first" | "month first";
-
-const MONTHS = "january february march april may june july august september october november december".split(" ");
-const DATE = /^(\d{1,4}|[a-z]{3,9})([-/. ]) ?(\d{1,2}|[a-z]{3,9})(?:\2|, ?)(\d{1,4})(?:[T ]+(.+))?$/i;
-const TIME = /^(\d{1,2}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m|Z)?$/i;
-
-/** Undefined for a time with an offset from UTC, which a cell could not keep. */
-function readTime(text: string): Reading | undefined {
-  const [matched, hours, minutes, seconds, suffix = ""] = TIME.exec(text) ?? [];
-  const isHalfDay = /m/i.test(suffix);
-  if (!matched || Number(hours) > (isHalfDay ? 12 : 23)) return undefined;
-  const hour = isHalfDay ? (Number(hours) % 12) + (/p/i.test(suffix) ? 12 : 0) : Number(hours);
-  const value = (hour * 3600 + Number(minutes) * 60 + Number(seconds ?? 0)) / 86_400;
-  return { value, numberFormat: seconds ? "hh:mm:ss" : "hh:mm" };
+/** A date, a time of day or a duration, and how it was written. */
+export interface Moment {
+  readonly value: number;
+  readonly kind: "month" | "date" | "time";
+  /** How many of hours, minutes and seconds it gives. */
+  readonly clock: 0 | 2 | 3;
+  /** Its offset from UTC, which a cell cannot keep. */
+  readonly zone?: string;
+  /** Spelled as part numbers and versions are too, such as 1-2-10 or 10.11.12. */
+  readonly isLikeCode?: boolean;
+  /** Spelled with dots, which puts the day first wherever it is usual. */
+  readonly isDotted?: boolean;
 }
 
+const PART = String.raw`\d{1,4}|\p{L}{3,12}`;
+const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /i;
+const DATE = new RegExp(
+  String.raw`^(${PART})(?:st|nd|rd|th)?([-/.年]? ?)(?:de |of )?(${PART})(?:st|nd|rd|th)?([-/.,月]{0,2} ?)(?:de )?(\d{1,4})[.日]?(?:(?:T|,? |:)(\d.*))?$`,
+  "u",
+);
+const MONTH =
+  /^(?:(\d{4})[-/年](\d\d|\d(?=月)|\p{L}{3,12})月?|(\d\d?|\p{L}{3,12}\.?)(?:[-/]| ?'| (?=\d{4}))(\d\d|\d{4}))$/u;
+const TIME = /^(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
+
 const isWord = (text: string): boolean => /^\D/.test(text);
+
+function readTime(text: string): Moment | undefined {
+  const [matched, hours, minutes, seconds, half, zone] = TIME.exec(text) ?? [];
+  if (!matched || (half && Number(hours) > 12)) return undefined;
+  const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+  const value = (hour * 3600 + Number(minutes) * 60 + Number(seconds?.replace(",", ".") ?? 0)) / 86_400;
+  const offset = zone
+    ?.replace(/\p{L}+/u, "+00")
+    .replace(":", "")
+    .padEnd(5, "0");
+  return { value, kind: "time", clock: seconds ? 3 : 2, zone: offset };
+}
 
 function daySerial(yearText: string, monthText: string, dayText: string): number | undefined {
   // Excel's rule for two-digit years.
   const year = Number(yearText) + (yearText.length !== 2 ? 0 : Number(yearText) < 30 ? 2000 : 1900);
-  const month = isWord(monthText)
-    ? MONTHS.findIndex((name) => name.startsWith(monthText.toLowerCase()))
-    : Number(monthText) - 1;
+  if (year < 1900 || dayText.length > 2 || (monthText.length > 2 && !isWord(monthText))) return undefined;
+  const month = (monthNumber(monthText) ?? 0) - 1;
   const date = new Date(Date.UTC(year, month, Number(dayText)));
-  return year >= 1900 && date.getUTCMonth() === month ? isoSerial(date.toISOString(), false) : undefined;
+  return date.getUTCMonth() === month ? dateSerial(date.getTime(), false) : undefined;
 }
 
-/** `order` decides only where the spelling does not. Dates with dots put the day first everywhere. */
-export function readDate(field: string, order: DateOrder): Reading | undefined {
-  const [matched, first = "", mark, second = "", third = "", clock] = DATE.exec(field) ?? [];
-  if (!matched) return readTime(field);
-  const isVersionOrCode =
-    (mark === "." && first.length < 4 && third.length < 4 && (first + second).length < 4) ||
-    (mark === " " && !isWord(first) && !isWord(second));
-  if (isVersionOrCode) return undefined;
-  const isMonthFirst = isWord(first) || (!isWord(second) && mark !== "." && order === "month first");
-  const day = /^\d{4}$/.test(first)
-    ? daySerial(first, second, third)
-    : daySerial(third, isMonthFirst ? first : second, isMonthFirst ? second : first);
-  if (day === undefined) return undefined;
-  if (!clock) return { value: day, numberFormat: "yyyy-mm-dd" };
-  const time = readTime(clock);
-  return time && { value: day + time.value, numberFormat: `yyyy-mm-dd ${time.numberFormat}` };
+const both = (moment: Moment | undefined): Either<Moment> | undefined => moment && [moment, moment];
+
+function readMonth(field: string): Moment | undefined {
+  const [matched, leadingYear, trailingMonth, month = trailingMonth ?? "", year = leadingYear ?? ""] =
+    MONTH.exec(field) ?? [];
+  // 1-12 is a range, and 1000-01 an account.
+  if (!matched || (!isWord(month) && !/^(19|20)\d\d$/.test(year))) return undefined;
+  const value = daySerial(year, month, "1");
+  return value === undefined ? undefined : { value, kind: "month", clock: 0, isLikeCode: !isWord(month) };
+}
+
+/** The field as a date with the day first, and as one with the month first. Most spellings give the same for both. */
+export function readMoment(field: string, isYearFirst = false): Either<Moment> | undefined {
+  const simple = readTime(field) ?? readMonth(field);
+  if (simple) return both(simple);
+  const [matched, first = "", mark = "", second = "", next = "", third = "", clock] =
+    DATE.exec(field.replace(WEEKDAY, "")) ?? [];
+  const time = clock === undefined ? undefined : readTime(clock);
+  const isSpelled = isWord(first) || isWord(second);
+  if (!matched || (clock && !(time && time.value <= 1))) return undefined;
+  // Only a name can stand beside a number with nothing between, as in 31JAN2025.
+  if (isSpelled ? !next && !isWord(second) : !/^(--|\/\/|\.\.|年月)$/.test(mark.trim() + next.trim())) return undefined;
+  const isLikeCode = !isSpelled && !time && mark !== "/" && first.length < 4 && third.length < 4;
+  const on = (year: string, month: string, day: string): Moment | undefined => {
+    const serial = daySerial(year, month, day);
+    if (serial === undefined) return undefined;
+    const [value, isDotted] = [serial + (time?.value ?? 0), mark.startsWith(".")];
+    return { value, kind: "date", clock: time?.clock ?? 0, zone: time?.zone, isLikeCode, isDotted };
+  };
+  if (isWord(first)) return both(on(third, first, second));
+  if (first.length === 4 || (isYearFirst && third.length < 4)) return both(on(first, second, third));
+  if (isSpelled) return both(on(third, second, first));
+  const ways = [on(third, second, first), on(third, first, second)] as const;
+  return (ways[0] ?? ways[1]) && ways;
 }

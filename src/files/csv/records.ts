@@ -1,3 +1,4 @@
+import { escapeRegExp } from "es-toolkit";
 import Papa from "papaparse";
 import { formatPosition } from "../../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
@@ -6,6 +7,7 @@ import { cellCounter, LIMITS, tooLarge, UnreadableFile } from "../xlsx/limits.ts
 /** The likelier first, where two split a file equally well: decimal commas also look like separators. */
 const SEPARATORS = ["\t", ";", "|", ","];
 const SAMPLE_RECORDS = 200;
+const SAMPLE_LENGTH = 100_000;
 
 /** The share of records that have the commonest number of fields above one. Title rows and footers only lower it. */
 function regularity(text: string, delimiter: string): number {
@@ -18,18 +20,20 @@ function regularity(text: string, delimiter: string): number {
   return Math.max(0, ...counts.values()) / data.length;
 }
 
-/** Papa Parse's own guess is thrown by a title above the header, and by decimal commas. */
+/** Papa Parse's own guess takes the comma wherever a title stands above two columns, or decimal commas have no header. */
 function chooseSeparator(text: string): string {
-  const scores = SEPARATORS.map((separator) => regularity(text, separator));
+  const scores = SEPARATORS.map((separator) => regularity(text.slice(0, SAMPLE_LENGTH), separator));
   const best = Math.max(...scores);
-  // A rarer separator wins when it is nearly as good: a comma is also punctuation.
-  return SEPARATORS[scores.findIndex((score) => score >= best * 0.9)] ?? ",";
+  // Unless one splits every record alike, a rarer one wins when it is nearly as good: a comma is also punctuation.
+  return SEPARATORS[scores.findIndex((score) => score >= (best === 1 ? 1 : best * 0.9))] ?? ",";
 }
 
 /** A space after every separator is part of it, and would hide the opening quotation mark of a field. */
-function withPadding(text: string, separator: string): string {
-  const unquoted = text.replace(/"[^"]*"/g, '""');
-  return unquoted.replaceAll(`${separator} `, "").includes(separator) ? separator : `${separator} `;
+function withoutPadding(text: string, separator: string): string {
+  const mark = escapeRegExp(separator);
+  const unquoted = text.slice(0, SAMPLE_LENGTH).replace(/"[^"]*"?/g, '"');
+  if (!unquoted.includes(`${separator} `) || new RegExp(`${mark}[^ "\\n]`).test(unquoted)) return text;
+  return text.replace(new RegExp(`("[^"]*")|(${mark}) `, "g"), "$1$2");
 }
 
 const misquoted = (row: number): UnreadableFile =>
@@ -62,8 +66,8 @@ export function splitRecords(source: string, given?: string): { records: string[
       requireFit(field, row, column);
       countCell();
     }
-    if (row <= LAST_ROW) records.push(data.slice(0, data.findLastIndex(Boolean) + 1));
+    if (row <= LAST_ROW) records.push(data.slice(0, data.findLastIndex((field) => field.trim() !== "") + 1));
   };
-  Papa.parse<string[]>(text, { delimiter: withPadding(text, separator), newline: "\n", step });
+  Papa.parse<string[]>(withoutPadding(text, separator), { delimiter: separator, newline: "\n", step });
   return { records, separator };
 }

@@ -1,10 +1,15 @@
-import { WorkbookError } from "../../workbook/errors.ts";
+import { oneLine } from "../../analysis/reading/notation.ts";
+import { refuse, WorkbookError } from "../../workbook/errors.ts";
 
 const MEGABYTE = 1024 * 1024;
 
 /** Far above real models, and below what would exhaust the memory of a browser tab. */
 export const LIMITS = {
   fileBytes: 200 * MEGABYTE,
+  /** A text file, or any table that is attached, which stays in memory and in storage as long as its conversation. */
+  tableBytes: 100 * MEGABYTE,
+  /** The least that any provider takes, once the image is in base64. */
+  imageBytes: 3.75 * MEGABYTE,
   unpackedBytes: 1024 * MEGABYTE,
   /** A part is read as one string, and JavaScript's strings end at 512 MB. */
   partBytes: 500 * MEGABYTE,
@@ -18,6 +23,21 @@ export const LIMITS = {
 };
 
 export const megabytes = (bytes: number): string => `${Math.ceil(bytes / MEGABYTE).toLocaleString("en-US")} MB`;
+
+export const isTextFileName = (name: string): boolean => /\.(csv|tsv|tab|txt)$/i.test(name);
+
+/** To be called with a file's size before the file is read. */
+export function requireFileSize(
+  name: string,
+  size: number,
+  limit = isTextFileName(name) ? LIMITS.tableBytes : LIMITS.fileBytes,
+  remedy = "Copy the part that you need into a smaller file.",
+): void {
+  if (size > limit)
+    refuse(
+      `${oneLine(name)} is larger than can be read: it has ${megabytes(size)}, and the limit is ${limit / MEGABYTE} MB. ${remedy}`,
+    );
+}
 
 /** Why a file cannot be opened and what to do about it. Whoever knows the file's name puts that in front. */
 export class UnreadableFile extends WorkbookError {}

@@ -1,19 +1,19 @@
+import { oneLine } from "../../analysis/reading/notation.ts";
 import { messageOf } from "../../base/wording.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { CsvDialect } from "../csv/read-csv.ts";
-import { LIMITS, megabytes, SAVE_AS_XLSX, tooLarge, UnreadableFile } from "./limits.ts";
+import type { CsvDialect, CsvReport } from "../csv/dialect.ts";
+import { isTextFileName, requireFileSize, SAVE_AS_XLSX, UnreadableFile } from "./limits.ts";
 import type { OpenedFile } from "./opened-file.ts";
 import { openBook } from "./package/book.ts";
 import { readBook } from "./read/workbook.ts";
 
 /** A text file also says how it was read. */
-export type OpenedTable = OpenedFile & { readonly dialect?: CsvDialect };
+export type OpenedTable = OpenedFile & { readonly report?: CsvReport };
 
 const ZIP = [0x50, 0x4b, 0x03, 0x04];
 /** The container of both .xls files and encrypted workbooks. */
 const COMPOUND_FILE = [0xd0, 0xcf, 0x11, 0xe0];
-const TEXT_FILE_NAME = /\.(csv|tsv|tab|txt)$/i;
 
 const startsWith = (bytes: Uint8Array, signature: readonly number[]) =>
   signature.every((byte, index) => bytes[index] === byte);
@@ -29,13 +29,12 @@ function compoundFileRefusal(bytes: Uint8Array): UnreadableFile {
 /** By content where that tells, since files are often misnamed. Throws for what cannot be opened. */
 function fileFormat(bytes: Uint8Array, name: string): OpenedFile["format"] {
   if (bytes.length === 0) throw new UnreadableFile("it is empty (0 bytes). Download or copy it again.");
-  if (bytes.length > LIMITS.fileBytes) throw tooLarge(`it is larger than ${megabytes(LIMITS.fileBytes)}`);
   if (startsWith(bytes, ZIP)) return "xlsx";
   if (startsWith(bytes, COMPOUND_FILE)) throw compoundFileRefusal(bytes);
   if (/^\s*<(\?xml|!doctype|html|table)/i.test(new TextDecoder().decode(bytes.subarray(0, 200)))) {
     throw new UnreadableFile(`it is a web page or an XML document. If it opens in Excel, save it from there as .xlsx.`);
   }
-  if (TEXT_FILE_NAME.test(name)) return "csv";
+  if (isTextFileName(name)) return "csv";
   throw new UnreadableFile(
     "it is not an Excel workbook. Choose an .xlsx or .xlsm file, or a text file named .csv or .tsv.",
   );
@@ -48,11 +47,8 @@ function readWorkbookFile(bytes: Uint8Array, name: string): OpenedFile {
 }
 
 /** Opens a workbook with its saved results, calculating nothing. A refusal names the file, the cause and the remedy. */
-export async function openFile(
-  bytes: Uint8Array,
-  name: string,
-  dialect: Partial<CsvDialect> = {},
-): Promise<OpenedTable> {
+export async function openFile(bytes: Uint8Array, name: string, dialect: CsvDialect = {}): Promise<OpenedTable> {
+  requireFileSize(name, bytes.length);
   try {
     if (fileFormat(bytes, name) === "xlsx") return readWorkbookFile(bytes, name);
     return (await import("../csv/read-csv.ts")).readCsv(bytes, name, dialect);
@@ -61,7 +57,7 @@ export async function openFile(
       error instanceof UnreadableFile
         ? error.message
         : `it is damaged (${messageOf(error)}). Repair it with Excel's Open and Repair, or use another copy.`;
-    throw new WorkbookError(`Cannot open ${name}: ${reason}`, { cause: error });
+    throw new WorkbookError(oneLine(`Cannot open ${name}: ${reason}`), { cause: error });
   }
 }
 
