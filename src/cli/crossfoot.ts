@@ -79,6 +79,7 @@ program
   .command("excel")
   .description("serve the add-in over HTTPS, and load it into Excel")
   .addOption(port())
+  .option("--remove", "take the add-in out of Excel again")
   .action(async (options) => exitWith(await (await import("./excel.ts")).excel(options)));
 
 program

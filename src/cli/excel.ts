@@ -4,7 +4,7 @@ import { manifestFor } from "./manifest.ts";
 import { addInToken } from "./server/launch.ts";
 import { isPortBusy, type RunningServer, startServer } from "./server/server.ts";
 import { builtSite } from "./server/site.ts";
-import { sideload } from "./sideload.ts";
+import { sideload, unload } from "./sideload.ts";
 
 async function localCertificate() {
   console.error("Excel needs HTTPS. The first time, your system asks whether to trust a certificate for localhost.");
@@ -19,9 +19,13 @@ async function localCertificate() {
 }
 
 /** Serves the add-in over HTTPS until interrupted, and sideloads it or says how to. Gives the exit status. */
-export async function excel({ port = 3000 }: { port?: number }): Promise<number> {
+export async function excel({ port = 3000, remove }: { port?: number; remove?: boolean }): Promise<number> {
   let server: RunningServer | undefined;
   try {
+    if (remove) {
+      console.log(await unload(process.platform, homedir()));
+      return 0;
+    }
     if (!Number.isInteger(port) || port < 0 || port > 65_535) throw new Error("--port takes a number up to 65535.");
     const siteFolder = builtSite();
     server = await startServer({ port, siteFolder, tls: await localCertificate(), token: await addInToken(homedir()) });

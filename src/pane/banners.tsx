@@ -1,8 +1,11 @@
 import { Button, makeStyles, mergeClasses } from "@fluentui/react-components";
-import { useEffect, useState } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { useAssistant, useStore } from "./context.ts";
+import { shownExport } from "./download.ts";
 import { Callout } from "./parts/callout.tsx";
 import { useSharedStyles } from "./styles.ts";
+
+const ExportDialog = lazy(() => import("./export-dialog.tsx"));
 
 const useStyles = makeStyles({ root: { padding: "4px", ":empty": { display: "none" } } });
 
@@ -10,6 +13,7 @@ const useStyles = makeStyles({ root: { padding: "4px", ":empty": { display: "non
 export function Banners({ problem, onDismissProblem }: { problem?: string; onDismissProblem: () => void }) {
   const { workbook, chat, storageProblem } = useAssistant();
   const approveAll = useStore(chat.approveAll);
+  const exported = useStore(shownExport);
   const storage = useStore(storageProblem);
   const [dismissedStorage, setDismissedStorage] = useState<string>();
   const [editing, setEditing] = useState(false);
@@ -55,6 +59,7 @@ export function Banners({ problem, onDismissProblem }: { problem?: string; onDis
           {storage}
         </Callout>
       )}
+      <Suspense>{exported && <ExportDialog file={exported} onClose={() => shownExport.set(undefined)} />}</Suspense>
       {problem !== undefined && (
         <Callout tone="error" role="alert" onDismiss={onDismissProblem}>
           {problem}

@@ -23,7 +23,7 @@ const mayBreakReferences = (edit: Edit) =>
 
 function targetOptions(edits: readonly Edit[], signal: AbortSignal | undefined, details: boolean): ReadOptions {
   const formats = reachesOf(edits);
-  return { fresh: formats, formats, signal, ...(details && { details }) };
+  return { fresh: formats, formats, signal, leavesNoTrace: edits.length === 0, ...(details && { details }) };
 }
 
 /** The workbook, with the cells that the edits aim at read afresh. Enough for a card, and after a write. */

@@ -1,10 +1,12 @@
 import { isDateFormat } from "numfmt";
+import { type Area, areaOf } from "../formula/address.ts";
 import { contains, type Position, positionsIn } from "../formula/rect.ts";
 import { cellAt, styleAt } from "./cells.ts";
 import { contentOf, sameContent, setCellsOf } from "./content.ts";
 import { displayText } from "./display.ts";
 import type { Edit } from "./edit.ts";
-import { cellsWritten } from "./moves.ts";
+import { boundOver } from "./edits/cell-bound.ts";
+import { cellsWritten, traceArea } from "./moves.ts";
 import { findSheet, type Snapshot } from "./snapshot.ts";
 import { bodyOf } from "./tables.ts";
 import type { Transaction } from "./transaction.ts";
@@ -52,4 +54,14 @@ export function withoutRespelt(edit: Edit, after: Snapshot): Edit {
   const formatAt = ({ row, column }: Position) => styleAt(sheet, row, column)?.numberFormat;
   const held = new Set([...positionsIn(edit.area)].map(formatAt));
   return [...held].every((format) => showsAlike(format, numberFormat)) ? { ...edit, change: others } : edit;
+}
+
+/** What puts back the links that Excel took off cells when they were written. It goes after the rest of an inverse. */
+export function relinking({ before, edits, moves, after: expected }: Transaction, after: Snapshot): Edit[] {
+  const written = expected.sheets.some(({ links }) => links.length > 0) ? cellsWritten(edits).map(areaOf) : [];
+  const linksIn = (snapshot: Snapshot, area: Area) => boundOver(findSheet(snapshot, area.sheet)?.links ?? [], area);
+  return written.flatMap((cell): Edit[] => {
+    const area = linksIn(expected, cell).length > linksIn(after, cell).length && traceArea(cell, moves);
+    return area ? [{ kind: "set_links", area, links: linksIn(before, area) }] : [];
+  });
 }

@@ -108,6 +108,8 @@ export interface Sheet {
   readonly filter?: Filter;
   /** Office.js can group lines but cannot read their levels, so no line has one. */
   readonly levelsUnread?: true;
+  /** Asking would clear the user's undo history, so `merges` has only those that were read for a change. */
+  readonly mergesUnread?: true;
   /**
    * Where formats, merges and lines were read. Elsewhere a style holds the number format alone.
    * Absent when they were read everywhere, as on the local host.

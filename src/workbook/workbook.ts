@@ -110,7 +110,9 @@ export interface Workbook extends WorkbookReader {
    */
   refusal(transaction: Transaction): string | undefined;
   /** Why this host could not restore exactly what the edits replace, given a fresh read. Empty when it can. */
-  irreversible(transaction: Transaction): string[];
+  irreversible(transaction: Transaction, isUndo?: boolean): string[];
+  /** Slight differences that undo may leave, for the card to mention without asking. */
+  remarks?(transaction: Transaction): string[];
   /** Asked just before a write: the record for a `recall`, if an undo would need more than the inverse holds. */
   recordRemovals?(transaction: Transaction): string | undefined;
 }

@@ -1,5 +1,5 @@
 import { tokenize } from "@borgar/fx";
-import { type Area, formatCell, parseArea } from "../../src/formula/address.ts";
+import { type Area, areaOf, formatCell, parseArea } from "../../src/formula/address.ts";
 import { fromPattern, toPattern } from "../../src/formula/pattern.ts";
 import { contains, heightOf, positionsIn, sizeOf, widthOf } from "../../src/formula/rect.ts";
 import { cutColumns } from "../../src/hosts/excel/ranges.ts";
@@ -8,6 +8,7 @@ import { setCellsOf, writtenCells } from "../../src/workbook/content.ts";
 import { findSheet } from "../../src/workbook/snapshot.ts";
 import { bodyOf } from "../../src/workbook/tables.ts";
 import type { Book } from "./book.ts";
+import { unlink } from "./objects/cells.ts";
 import { invalid, refuse } from "./refusal.ts";
 import { restyle } from "./styling.ts";
 import { checkFormula, parseTyped, respell } from "./typing.ts";
@@ -113,5 +114,7 @@ export function enter(book: Book, area: Area, given, by: "ThisLocalAddin" | "Unk
   const edit = { kind: "set_cells", area, cells };
   book.apply([edit, ...(book.quirks.fillsTableColumns ? filledColumns(sheet, edit) : [])]);
   restyle(book, area.sheet, formats);
+  for (const cell of book.quirks.unlinksEmptiedCells ? writtenCells(edit) : [])
+    if (cell.content.value === null) unlink(book, areaOf(cell));
   book.raiseChange(area, by);
 }

@@ -28,6 +28,8 @@ export const DEFAULT_QUIRKS = {
   rejectsNullCriteria: true,
   /** `visible` cannot be set on a name whose value is an error. */
   guardsBrokenNames: true,
+  /** Emptying a cell takes its link away. */
+  unlinksEmptiedCells: false,
   /** Of two conditional formats on the same cells, the second cannot be found. */
   losesStackedFormats: false,
   /** Defined names and lists of areas are in German, with `;` and a decimal comma. */
@@ -59,3 +61,19 @@ export const DEFAULT_QUIRKS = {
   /** A larger range reads as null. */
   cellLimit: 5_000_000,
 };
+
+/** The quirks that are off by default and leave a job possible, all on. */
+export const AWKWARD = {
+  unlinksEmptiedCells: true,
+  losesStackedFormats: true,
+  speaksGerman: true,
+  hidesAddress: true,
+  hidesOversize: true,
+  spillsShowInFormulas: true,
+  hidesFillPattern: true,
+  hidesExceptTables: true,
+  missesCalculatedEvents: true,
+  calculationState: "Pending",
+  cellEditCode: "InvalidOperation",
+  image: "black",
+} as const;

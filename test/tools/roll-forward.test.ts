@@ -4,6 +4,8 @@ import { applyAll } from "../../src/workbook/apply.ts";
 import { cellsIn } from "../../src/workbook/cells.ts";
 import { changesBetween } from "../../src/workbook/diff/compare.ts";
 import { HOSTS } from "../hosts/hosts.ts";
+import { AWKWARD } from "../simulated-excel/quirks.ts";
+import { startExcel } from "../simulated-excel/start.ts";
 import { rect } from "../support/arbitrary-edits.ts";
 import { calculated } from "../support/calculated.ts";
 import { call, calls, write } from "../support/script.ts";
@@ -82,9 +84,11 @@ async function approve(app, cards) {
 const read = (workbook) => workbook.read({ fresh: true, details: true, formats: [area("Model!A1:H9")] });
 const valuesIn = (snapshot, address) => [...cellsIn(snapshot.sheets[0], area(address))].map(({ cell }) => cell.value);
 
-describe.each(Object.keys(HOSTS))("rolling a live model forward on the %s host", (host) => {
+const OPENERS = { ...HOSTS, "awkward excel": async (snapshot) => (await startExcel(snapshot, AWKWARD)).workbook };
+
+describe.each(Object.keys(OPENERS))("rolling a live model forward on the %s host", (host) => {
   test("takes three approvals, moves no closed period, is verified, and is undone exactly", async () => {
-    const workbook = await HOSTS[host](liveModel());
+    const workbook = await OPENERS[host](liveModel());
     const before = await read(workbook);
     const app = await rollingForward(workbook);
     await approve(app, 3);

@@ -134,13 +134,13 @@ export class Gate {
   private async request(request: Request, run: Requester, proposer: Proposer): Promise<GateResult> {
     const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
-    const warnings = warningsFor(this.workbook, transaction);
+    const warnings = warningsFor(this.workbook, transaction, request.undoes !== undefined);
     const card = transcript.add("card", {
       proposer: proposer.name,
       calls: proposer.calls,
       undoes: request.undoes,
       preview,
-      notes,
+      notes: [...notes, ...((!request.undoes && this.workbook.remarks?.(transaction)) || [])],
       warnings,
       status: "queued",
     });

@@ -13,9 +13,9 @@ function instructionWarning(edit: Edit): string[] {
 }
 
 /** Why the user has to decide on these edits in person, whatever Approve all says. */
-export function warningsFor(workbook: Workbook, transaction: Transaction): string[] {
+export function warningsFor(workbook: Workbook, transaction: Transaction, isUndo = false): string[] {
   const irreversible = workbook
-    .irreversible(transaction)
+    .irreversible(transaction, isUndo)
     .map((reason) => `Undo cannot restore this exactly. ${reason}`);
   return [
     ...new Set([...networkRisks(transaction), ...irreversible, ...transaction.edits.flatMap(instructionWarning)]),

@@ -2,7 +2,7 @@ import { areasOverlap } from "../../formula/address.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
 import { applyFitting, changesBetween, fitting } from "../../workbook/diff/compare.ts";
 import { allDifferences, type Edit } from "../../workbook/edit.ts";
-import { unfilling, withoutRespelt } from "../../workbook/liberties.ts";
+import { relinking, unfilling, withoutRespelt } from "../../workbook/liberties.ts";
 import { linesArea } from "../../workbook/lines.ts";
 import { followArea, movesCells, movesIn, traceArea, withLaterMoves } from "../../workbook/moves.ts";
 import { patched } from "../../workbook/same-data.ts";
@@ -38,7 +38,7 @@ function askedFor(differences: readonly Edit[], edits: readonly Edit[]): Edit[] 
 /** Undoes and redoes the transaction on what was read back, which then has to be as it is. */
 export function readBack(transaction: Transaction, after: Snapshot): { written: Written; undo: Transaction } {
   const { before, edits, aligned } = transaction;
-  const back = [...unfilling(transaction, after), ...transaction.inverse];
+  const back = [...unfilling(transaction, after), ...transaction.inverse, ...relinking(transaction, after)];
   const { transaction: undone, obstacles } = fitting(after, back);
   // A rule is found by what it says, and Excel may have reworded it.
   const isRule = ({ kind }: Edit) => kind === "set_conditional_format";

@@ -47,6 +47,7 @@ function layoutOf(sheet: Sheet, area: Rect): string[] {
   const parts = [
     frozen && covers(area, WHOLE_SHEET) && `Frozen at ${formatPosition({ row: frozen.rows, column: frozen.columns })}`,
     places(sheet.merges) && `Merged ${places(sheet.merges)}`,
+    sheet.mergesUnread && "Merged cells were not read.",
     places(groups) && `Grouped ${places(groups)}`,
   ].filter(Boolean);
   return parts.length > 0 ? [parts.join(". ")] : [];

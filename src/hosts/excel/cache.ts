@@ -130,7 +130,11 @@ export class Cache {
       const reading = readings.get(settings.id);
       if (!reading) continue;
       const before = this.sheets.find(({ id }) => id === settings.id);
-      const now = withSettings(reading.sheet, { ...settings, ...detailed.get(settings.id)?.fields });
+      const now = withSettings(reading.sheet, {
+        ...settings,
+        ...detailed.get(settings.id)?.fields,
+        ...(!keepsUndo(questions) && { mergesUnread: true }),
+      });
       const sheet = await keepUnchanged(before, now);
       readings.set(settings.id, { ...reading, sheet });
       sheets.push(sheet);

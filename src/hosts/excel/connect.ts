@@ -48,3 +48,6 @@ export function officeTheme(): "dark" | "light" | undefined {
 
 /** A prefix for storage keys, which keeps apart the sites that embed the pane. Empty where Office has none. */
 export const storagePartition = (): string => officeContext().partitionKey ?? "";
+
+/** In Excel for Mac, a link to a file does nothing and reports nothing. */
+export const canDownload = (): boolean => !["Mac", "iOS"].includes(String(officeContext().diagnostics?.platform));

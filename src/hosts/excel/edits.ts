@@ -8,6 +8,7 @@ import { forEach, type Job } from "./batches.ts";
 import {
   hiddenAmong,
   lostByCalculation,
+  lostByCarrying,
   lostByChangingChart,
   lostByDeletingLines,
   lostByFormatting,
@@ -18,9 +19,10 @@ import {
 } from "./irreversible.ts";
 import type { Lack } from "./lacks.ts";
 import type { Link } from "./link.ts";
-import { setComment } from "./objects/comments.ts";
+import { isNote, setComment } from "./objects/comments.ts";
 import { setConditionalFormat } from "./objects/conditional-formats.ts";
 import { setFilter } from "./objects/filters.ts";
+import { setLinks } from "./objects/links.ts";
 import { setName } from "./objects/names.ts";
 import { setPivot } from "./objects/pivots.ts";
 import { setTable } from "./objects/tables.ts";
@@ -159,13 +161,16 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
     shortfall: ({ cell, comment }, sheet) =>
       comment?.partial &&
       !findComment(sheet, cell) &&
-      `Undo would put back the comment on ${formatCell(cell)} in your name, and without any replies.`,
+      (isNote(comment)
+        ? `Undo would put back the note on ${formatCell(cell)} in your name, and in plain text.`
+        : `Undo would put back the comment on ${formatCell(cell)} in your name, and without any replies.`),
   },
-  set_links: { writeRun: async () => {}, losses: none, refusal: () => "Links cannot be moved in Excel yet." },
+  set_links: { write: setLinks, needs: ["links"], outdates: "looks", losses: none, echoesFormats: true },
   // Office.js reads no sparkline, so no Snapshot of this host has one to move.
   set_sparklines: { writeRun: async () => {}, losses: none, outdates: "nothing" },
   recall: { writeRun: async () => {}, losses: none, outdates: "nothing" },
-  carry: { writeRun: async () => {}, losses: none, outdates: "nothing" },
+  // `Writing` makes a sort or a move as a whole.
+  carry: { writeRun: async () => {}, losses: lostByCarrying, outdates: "nothing", echoesFormats: true },
   set_table: {
     write: setTable,
     needs: ["tables", "tableLooks"],

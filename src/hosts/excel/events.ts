@@ -14,6 +14,7 @@ import type { Depth, Stale } from "./stale.ts";
 
 /** How long after our own write an event that does not name its cause is still put down to that write. */
 const ECHO_MS = 2000;
+const MOST_ATTEMPTS = 4;
 
 interface Placed {
   readonly worksheetId: string;
@@ -52,6 +53,7 @@ export class Events {
   private readonly recent = new Map<readonly Edit[], number>();
   private newestSelection: Placed | undefined;
   private readonly waits = new Set<Wait>();
+  private attempts = 0;
   private unheard = this.handlers();
 
   constructor(
@@ -83,8 +85,11 @@ export class Events {
   }
 
   private handlers(): Handler[] {
-    const moved = async ({ worksheetId: id }: { worksheetId: string }) =>
-      this.userChanged([{ id, depth: "formats", reaches: "formulas" }]);
+    const moved = async ({ worksheetId: id }: { worksheetId: string }) => {
+      const stale: Stale = { id, depth: "formats", reaches: "formulas" };
+      if (this.justWrote(({ kind }) => kind === "carry")) this.cache.outdate(stale);
+      else this.userChanged([stale]);
+    };
     const hidden = async ({ worksheetId: id }: Placed) =>
       this.cache.outdate({ id, depth: "formats", reaches: "values" });
     return [
@@ -103,8 +108,8 @@ export class Events {
 
   /** Adds the handlers that are not there yet. They last as long as the page. A read-only file may refuse some. */
   async listen(questions: Queries): Promise<void> {
-    const asked = this.unheard;
-    for (const [, depth] of asked) if (depth) this.cache.outdateAll(depth);
+    for (const [, depth] of this.unheard) if (depth) this.cache.outdateAll(depth);
+    const asked = this.attempts++ < MOST_ATTEMPTS ? this.unheard : [];
     const add = async (handler: Handler) => {
       await questions.askBook(({ workbook }) => {
         handler[0](workbook.worksheets);

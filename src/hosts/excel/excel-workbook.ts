@@ -15,13 +15,15 @@ import { readParts } from "./parts.ts";
 import { Queries } from "./queries.ts";
 import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
-import { irreversible, refusal, staleAfter, writeEdits } from "./transactions.ts";
+import { irreversible, refusal, remarks } from "./transactions.ts";
+import { Writing } from "./writing.ts";
 
 /** The workbook that the pane is open in. */
 export class ExcelWorkbook implements Workbook {
   readonly host = "excel";
   readonly irreversible = irreversible;
   readonly refusal = refusal;
+  readonly remarks = remarks;
   readonly #document = Office.context.document;
   readonly #link = new Link((wait, isWaiting) => this.#events.waiting(wait, isWaiting));
   readonly #cache = new Cache(this.#link);
@@ -71,13 +73,8 @@ export class ExcelWorkbook implements Workbook {
     await this.#inTurn(async () => {
       this.#link.stop = signal ?? this.#link.stop;
       await this.#storeUpgrade(signal);
-      const known = this.#cache.latest ?? first;
-      const isFresh = planned?.before === known && this.#cache.isCurrent;
-      const write = () =>
-        writeEdits(this.#link, edits, { known, isFresh, planned, signal }).finally(() => {
-          for (const stale of staleAfter(known, edits)) this.#cache.outdate(stale);
-        });
-      await this.#events.whileWriting(edits, write);
+      const writing = new Writing(this.#link, this.#cache, this.#cache.latest ?? first);
+      await this.#events.whileWriting(edits, () => writing.write(edits, signal, planned));
     }, signal);
     const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
     this.#events.emit({ kind: "changed", by: "crossfoot", ...(areas.length === edits.length && { areas }) });
@@ -86,7 +83,7 @@ export class ExcelWorkbook implements Workbook {
   async #storeUpgrade(signal?: AbortSignal): Promise<void> {
     const { latest } = this.#cache;
     if (!latest || upgraded(latest) === latest) return;
-    const store = (known: Snapshot) => writeEdits(this.#link, upgradeEdits(known), { known, isFresh: false, signal });
+    const store = (known: Snapshot) => new Writing(this.#link, this.#cache, known).write(upgradeEdits(known), signal);
     await this.#cache
       .read({ signal })
       .then(store)

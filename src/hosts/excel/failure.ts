@@ -22,7 +22,7 @@ export class ExcelFailure extends WorkbookError {
     // A batch leaves a marker before each write, so the last one reached says what failed. A question's is empty.
     const reached = "traceMessages" in cause && Array.isArray(cause.traceMessages) ? cause.traceMessages : [];
     const said = "message" in cause ? String(cause.message) : messageOf(cause);
-    const remedy = (reached.at(-1) && EXPLANATIONS[code]) || "Try again.";
+    const remedy = ((reached.at(-1) || code === "AccessDenied") && EXPLANATIONS[code]) || "Try again.";
     super(`Excel could not ${reached.at(-1) || "answer"} (${code}: ${said}) ${remedy}`, { cause });
     this.code = code;
     this.markers = reached.length;

@@ -11,7 +11,8 @@ import type { Outline } from "./outline.ts";
 import type { Queries } from "./queries.ts";
 import { readQuietly, type Wanted } from "./quiet-formats.ts";
 import { onSheet, outermost } from "./ranges.ts";
-import { CELL_PROPERTIES, clipToUsed, FORMATS_LIMIT, MOST_FORMATS, withFormats } from "./read-formats.ts";
+import { cellProperties, clipToUsed, FORMATS_LIMIT, MOST_FORMATS, withFormats } from "./read-formats.ts";
+import { RUNS_API } from "./rich-text.ts";
 
 /** Whether the read comes before or after a change, so that it may use calls that clear the user's undo history. */
 export const isForChange = ({ fresh, formats, leavesNoTrace }: ReadOptions): boolean =>
@@ -46,7 +47,10 @@ function areasWanted(outline: Outline, readings: Readings, { formats = [], every
 function exactQuestions(questions: Queries, { reading: { sheet }, area }: Wanted) {
   const place = `${sheet.id} ${formatRect(area)}`;
   return {
-    formats: [`formats ${place}`, () => questions.askCells(sheet.id, area, CELL_PROPERTIES)],
+    formats: [
+      `formats ${place}`,
+      () => questions.askCells(sheet.id, area, cellProperties(questions.supports(RUNS_API))),
+    ],
     merges: [`merges ${place}`, () => askMerges(questions, sheet.id, area)],
   } as const;
 }
@@ -98,6 +102,8 @@ export class FormatCache {
       if (failure === "too varied") this.tooVaried.set(id, [...(this.tooVaried.get(id) ?? []), area]);
       if (failure === "refused" || (failure && isExact)) unread.push(lacking("formats", area.sheet, area));
       if (!failure) sheet = { ...sheet, formatsRead: outermost([...(sheet.formatsRead ?? []), rectOf(area)]) };
+      if (isExact && pieces.some((piece) => typeof piece === "string" || !piece.hasExtras))
+        unread.push(lacking("links", area.sheet, area));
       if (found) sheet = { ...sheet, merges: withMerges(sheet.merges, area, found) };
       else if (isExact) unread.push(lacking("merges", area.sheet, area));
       readings.set(id, { ...reading, sheet });

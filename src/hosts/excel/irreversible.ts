@@ -1,8 +1,9 @@
-import { type CellAddress, coalesceCells, formatArea, quoteSheet } from "../../formula/address.ts";
+import { type Area, type CellAddress, coalesceCells, formatArea, quoteSheet } from "../../formula/address.ts";
 import { contains, covers, overlaps, positionsIn, type Rect, rectAt, WHOLE_SHEET } from "../../formula/rect.ts";
 import { lastLine, linesRect } from "../../formula/shift.ts";
-import { cellsIn, entriesBetween, fixedSpans, styleAt } from "../../workbook/cells.ts";
+import { cellsIn, entriesBetween, fixedSpans, isFilled, styleAt } from "../../workbook/cells.ts";
 import { type SetCells, writtenCells } from "../../workbook/edit.ts";
+import type { Carry } from "../../workbook/edits/carry.ts";
 import type { Format } from "../../workbook/edits/format.ts";
 import type { DeleteLines } from "../../workbook/edits/insert-delete.ts";
 import type { SetMerge } from "../../workbook/edits/merge.ts";
@@ -10,13 +11,16 @@ import { findChart, type SetChart } from "../../workbook/edits/objects.ts";
 import type { RemoveSheet } from "../../workbook/edits/sheets.ts";
 import type { SetCalculation } from "../../workbook/edits/workbook.ts";
 import { type Lines, linesOf } from "../../workbook/lines.ts";
-import { isError, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { sameStyle } from "../../workbook/style.ts";
+import { canCarry } from "./carry.ts";
 import { isLack } from "./lacks.ts";
+import { NOTES_API } from "./objects/comments.ts";
 import { canPlot } from "./objects/write-charts.ts";
 import { RICH_VALUE } from "./read-sheets.ts";
-import { approximateKeys } from "./styles.ts";
+import { approximateKeys, hasMixedFonts } from "./styles.ts";
 import { mayBeInArray } from "./targets.ts";
+import { isTypeable } from "./write-cells.ts";
 
 /** Where an edit finds itself. */
 export interface Scene {
@@ -25,25 +29,27 @@ export interface Scene {
   readonly sheet: Sheet;
   /** The tables whose ranges its batch sets. */
   readonly resized: readonly string[];
+  /** The cells that Excel's own sort or move takes along whole, if the edit is part of one. */
+  readonly carried: Area | undefined;
+  readonly isUndo: boolean;
 }
-
-const TYPEABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
 
 const addressesOf = (cells: Iterable<CellAddress>) => coalesceCells(cells).map(formatArea);
 
 /** What the cells hold that Office.js cannot enter. `isLost` says whether any cell of a rectangle is. */
 function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rect: Rect) => boolean): string[] {
   const untypeable = [...cellsIn(sheet, within)]
-    .filter(
-      ({ cell: { value, formula, spilled } }) =>
-        !formula && !spilled && isError(value) && !TYPEABLE_ERRORS.includes(value.error),
-    )
+    .filter(({ cell: { value, formula, spilled } }) => !formula && !spilled && !isTypeable(value))
     .filter((placed) => isLost(rectAt(placed)))
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
   const possibleArrays = [...cellsIn(sheet, within)]
     .filter((placed) => mayBeInArray(placed.cell) && isLost(rectAt(placed)))
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
+  const flattened = [...cellsIn(sheet, within)]
+    .filter((placed) => hasMixedFonts(placed.cell.style) && placed.cell.rich === undefined && isLost(rectAt(placed)))
+    .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
   return [
+    ...addressesOf(flattened).map((place) => `${place} has text in several fonts, which undo would put back in one.`),
     ...addressesOf(possibleArrays).map(
       (place) => `${place} may be a Ctrl+Shift+Enter array. Undo would enter its formula in each cell by itself.`,
     ),
@@ -64,10 +70,12 @@ function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rec
   ];
 }
 
-export function lostByWriting(edit: SetCells, { before, sheet, resized }: Scene): string[] {
+export function lostByWriting(edit: SetCells, { before, sheet, resized, carried }: Scene): string[] {
   const written = [...writtenCells(edit)];
   const isWritten = (rect: Rect) =>
-    overlaps(rect, edit.area) && written.some(({ row, column }) => contains(rect, row, column));
+    overlaps(rect, edit.area) &&
+    !(carried?.sheet === sheet.name && covers(carried, rect)) &&
+    written.some(({ row, column }) => contains(rect, row, column));
   const filled = written.filter(({ content }) => "formula" in content || content.value !== null).map(rectAt);
   const grown = sheet.tables.filter(({ name, rect, hasTotals }) => {
     const [below, beside] = [rect.bottom + 1, rect.right + 1];
@@ -83,8 +91,15 @@ export function lostByWriting(edit: SetCells, { before, sheet, resized }: Scene)
   ];
 }
 
-/** Much of what a sheet can hold is out of an add-in's sight, so it may be there wherever anything is. */
-function lostByDeleting(before: Snapshot, sheet: Sheet, rect: Rect, unseen: string): string[] {
+const seesNotes = () => Office.context.requirements.isSetSupported("ExcelApi", NOTES_API);
+
+export function lostByCarrying(edit: Carry, { before, isUndo }: Scene): string[] {
+  if (edit.edge === "end" || isUndo || seesNotes() || canCarry(edit, before)) return [];
+  return [`Excel cannot do this itself here, so any notes in ${formatArea(edit.from)} will stay where they are.`];
+}
+
+/** Much of what a sheet can hold is out of an add-in's sight, in empty cells too. Undo deletes only what it added. */
+function lostByDeleting({ before, sheet, isUndo }: Scene, rect: Rect, unseen: string): string[] {
   const isLost = (other: Rect) => overlaps(rect, other);
   const unread = before.unread.filter(
     (entry) =>
@@ -93,23 +108,25 @@ function lostByDeleting(before: Snapshot, sheet: Sheet, rect: Rect, unseen: stri
       isLack("cells", entry) ||
       (entry.reason !== RICH_VALUE && entry.area.sheet === sheet.name && isLost(entry.area)),
   );
+  if (isUndo && [...cellsIn(sheet, rect)].every(({ cell }) => !isFilled(cell))) return [];
   return [
     ...lostContents(before, sheet, rect, isLost),
     ...unread.map(({ area, reason }) => `Undo cannot put back what was not read of ${formatArea(area)}: ${reason}.`),
-    ...(cellsIn(sheet, rect).next().done ? [] : [unseen]),
+    unseen,
   ];
 }
 
-export function lostByDeletingLines({ axis, first, last }: DeleteLines, { before, sheet }: Scene): string[] {
+export function lostByDeletingLines({ axis, first, last }: DeleteLines, scene: Scene): string[] {
+  const { before, sheet } = scene;
   const rect = linesRect(axis, [first, last]);
   const place = formatArea({ sheet: sheet.name, ...rect });
-  const unseen = `Undo puts back the cells and formats of ${place}, but not any notes, hyperlinks, shapes or outline levels.`;
+  const unseen = `Undo puts back the cells, formats and links of ${place}, but not any ${seesNotes() ? "" : "notes, "}sparklines or outline levels.`;
   // Excel does not say which cells a chart covers, nor before ExcelApi 1.15 which it plots.
   const charts = before.sheets.flatMap(({ id, objects }) =>
     objects.filter((object) => object.kind === "chart" && (id === sheet.id || !object.series)),
   );
   return [
-    ...lostByDeleting(before, sheet, rect, unseen),
+    ...lostByDeleting(scene, rect, unseen),
     ...hiddenAmong(sheet, { axis, first, last }, `Deleting ${place} removes`),
     ...charts.map(({ name }) => `If the chart ${name} covers or plots ${place}, undo may not bring it back as it is.`),
   ];
@@ -129,7 +146,8 @@ export function hiddenAmong(sheet: Sheet, { axis, first, last }: Omit<Lines, "sh
   return hasOne ? [`${change} hidden ${axis} on ${quoteSheet(sheet.name)}, whose sizes undo cannot know.`] : [];
 }
 
-export function lostByFormatting({ area, change }: Format, { sheet }: Scene): string[] {
+export function lostByFormatting({ area, change }: Format, { sheet, carried }: Scene): string[] {
+  if (carried?.sheet === sheet.name && covers(carried, area)) return [];
   if (sheet.formatsRead && !sheet.formatsRead.some((rect) => covers(rect, area))) {
     return [
       `Not all the formats of ${formatArea(area)} were read, so undo could not restore them. Format fewer cells.`,
@@ -153,12 +171,13 @@ export function lostByCalculation({ change }: SetCalculation, { before }: Scene)
     : [];
 }
 
-export function lostByRemoving(_: RemoveSheet, { before, sheet }: Scene): string[] {
-  const unseen = `Undo puts back the cells and formats of ${quoteSheet(sheet.name)}, but not any notes, hyperlinks, shapes, outline levels, print settings or macros.`;
+export function lostByRemoving(_: RemoveSheet, scene: Scene): string[] {
+  const { sheet } = scene;
+  const unseen = `Undo puts back the cells, formats and links of ${quoteSheet(sheet.name)}, but not any ${seesNotes() ? "" : "notes, "}sparklines, outline levels, print settings or macros.`;
   const hidden = (["rows", "columns"] as const).flatMap((axis) =>
     hiddenAmong(sheet, { axis, first: 0, last: lastLine(axis) }, "This removes the"),
   );
-  return [...lostByDeleting(before, sheet, WHOLE_SHEET, unseen), ...hidden];
+  return [...lostByDeleting(scene, WHOLE_SHEET, unseen), ...hidden];
 }
 
 export function lostByChangingChart({ name, chart }: SetChart, { sheet }: Scene): string[] {

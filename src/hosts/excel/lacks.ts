@@ -8,6 +8,7 @@ const OF_SHEET = {
   cells: "its cells",
   formats: "its formats",
   merges: "its merged cells",
+  links: "its hyperlinks and rich text",
   view: "its frozen panes or gridlines",
   conditionalFormats: "its conditional formats",
   someConditionalFormats: "one of its conditional formats",

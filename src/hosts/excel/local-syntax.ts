@@ -1,4 +1,5 @@
 import { arityOf } from "../../formula/arity.ts";
+import { entryProblem } from "../../formula/syntax.ts";
 
 /** Text, a quoted sheet name, a table's column or an array constant: what is inside is left alone. */
 const LITERAL = /("(?:[^"]|"")*"|'(?:[^']|'')*'|\[[^\]]*\]|\{[^}]*\})/;
@@ -17,11 +18,12 @@ const rewritten = (formula: string, rewrite: (code: string) => string): string =
 
 /**
  * A name's formula with English separators, from an Excel that has a decimal comma. Desktop Excel gives such a formula
- * in its own, and the web in English, so a comma inside a call is converted only where a semicolon proves the case.
+ * in its own, and the web in English, so a comma inside a call is converted only where English makes no sense.
  */
 export function withEnglishSeparators(formula: string): string {
   const code = outsideLiterals(formula);
-  const isLocal = code.includes(";") || (!/\p{L}\(/u.test(code) && !/[$\p{L}]\d+,/u.test(code));
+  const isPlain = !/\p{L}\(/u.test(code) && !/[$\p{L}]\d+,/u.test(code);
+  const isLocal = isPlain || code.includes(";") || entryProblem(formula) !== undefined;
   return isLocal ? rewritten(formula, (piece) => piece.replace(/(\d),(?=\d)/g, "$1.").replaceAll(";", ",")) : formula;
 }
 

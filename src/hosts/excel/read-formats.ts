@@ -2,11 +2,14 @@ import { memoize } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
 import { contains, enclose, LAST_COLUMN, LAST_ROW, positionsIn, type Rect, sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
+import { boundOutside } from "../../workbook/edits/cell-bound.ts";
 import type { Cell, Line, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { Style } from "../../workbook/style.ts";
 import { whole } from "./failure.ts";
+import { linksAt } from "./objects/links.ts";
 import type { CellQuestion } from "./queries.ts";
 import type { SheetReading } from "./read-sheets.ts";
+import { richOf } from "./rich-text.ts";
 import { STYLE_PROPERTIES, styleOf, withNumberFormat } from "./styles.ts";
 import { pause } from "./waiting.ts";
 
@@ -40,15 +43,19 @@ export interface Formats {
   /** Absent where reading the cells has told them. */
   readonly numberFormats?: readonly (readonly string[])[] | undefined;
   readonly cells: readonly (readonly Excel.CellProperties[])[];
+  /** `cells` has links and the runs of rich text too. */
+  readonly hasExtras?: true;
   readonly rows: readonly Excel.RowProperties[];
   readonly columns: readonly Excel.ColumnProperties[];
 }
 
 /** Exact and quick, but Office.js counts these calls as writes, which can clear the user's undo history. */
-export const CELL_PROPERTIES: CellQuestion<Formats> = {
+export const cellProperties = (textRuns: boolean): CellQuestion<Formats> => ({
   bytesPerCell: 1000,
   queue(range, area) {
-    const cells = range.load("numberFormat").getCellProperties(STYLE_PROPERTIES);
+    const cells = range
+      .load("numberFormat")
+      .getCellProperties({ ...STYLE_PROPERTIES, hyperlink: true, ...(textRuns && { textRuns }) });
     const rows = range.getRowProperties({ rowHidden: true, format: { rowHeight: true } });
     const columns = range.getColumnProperties({
       columnHidden: true,
@@ -56,10 +63,17 @@ export const CELL_PROPERTIES: CellQuestion<Formats> = {
     });
     return () => {
       const numberFormats: string[][] = whole(range.numberFormat);
-      return { area, numberFormats, cells: whole(cells.value), rows: rows.value, columns: columns.value };
+      return {
+        area,
+        numberFormats,
+        cells: whole(cells.value),
+        rows: rows.value,
+        columns: columns.value,
+        hasExtras: true,
+      };
     };
   },
-};
+});
 
 /** A hidden line reports a size of 0, whatever it will have when shown. */
 function withLines(known: ReadonlyMap<number, Line>, first: number, read: { hidden?: boolean; size?: number }[]) {
@@ -72,8 +86,8 @@ function withLines(known: ReadonlyMap<number, Line>, first: number, read: { hidd
   return new Map([...lines].sort(([a], [b]) => a - b));
 }
 
-function restyled({ style: _replaced, ...content }: Cell = { value: null }, style?: Style): Cell {
-  return style ? { ...content, style } : content;
+function restyled({ style: _, rich: __, ...content }: Cell = { value: null }, style?: Style, rich?: string): Cell {
+  return { ...content, ...(style && { style }), ...(rich !== undefined && { rich }) };
 }
 
 export async function withFormats(sheet: Sheet, formats: Formats, usual: Snapshot["defaultFont"]): Promise<Sheet> {
@@ -81,15 +95,19 @@ export async function withFormats(sheet: Sheet, formats: Formats, usual: Snapsho
   const styles = new Map<string, Style | undefined>();
   const spelled = memoize((format: Excel.CellPropertiesFormat) => JSON.stringify(format));
   const changed: PlacedCell[] = [];
+  const links = formats.hasExtras ? boundOutside(sheet.links, formats.area) : [...sheet.links];
   for (const { row, column } of positionsIn(formats.area)) {
     if (column === left) await pause();
-    const format = formats.cells[row - top]?.[column - left]?.format ?? {};
+    const { format = {}, hyperlink, textRuns } = formats.cells[row - top]?.[column - left] ?? {};
     const cell = cellAt(sheet, row, column);
     const numberFormat = formats.numberFormats?.[row - top]?.[column - left] ?? cell?.style?.numberFormat;
     const key = spelled(format) + numberFormat;
     if (!styles.has(key)) styles.set(key, withNumberFormat(styleOf(format, usual), numberFormat));
     const style = styles.get(key);
-    if (cell?.style !== style) changed.push({ row, column, cell: restyled(cell, style) });
+    const isText = typeof cell?.value === "string" && cell.formula === undefined;
+    const rich = formats.hasExtras ? (isText ? richOf(textRuns) : undefined) : cell?.rich;
+    if (cell?.style !== style || cell?.rich !== rich) changed.push({ row, column, cell: restyled(cell, style, rich) });
+    links.push(...linksAt({ row, column }, hyperlink));
   }
   const rows = formats.rows.map(({ rowHidden, format }) => ({
     hidden: rowHidden,
@@ -101,6 +119,7 @@ export async function withFormats(sheet: Sheet, formats: Formats, usual: Snapsho
   }));
   return {
     ...withCells(sheet, changed),
+    links: links.sort((a, b) => a.rect.top - b.rect.top || a.rect.left - b.rect.left),
     rowLines: withLines(sheet.rowLines, top, rows),
     columnLines: withLines(sheet.columnLines, left, columns),
   };
@@ -108,14 +127,15 @@ export async function withFormats(sheet: Sheet, formats: Formats, usual: Snapsho
 
 /** A sheet whose cells were read again, with the formats that were known before. */
 export function carryFormats(before: Sheet, { sheet, blocks }: SheetReading): Sheet {
-  const { rowLines, columnLines, merges, formatsRead = [] } = before;
+  const { rowLines, columnLines, merges, links, formatsRead = [] } = before;
   const carried = formatsRead
     .flatMap((rect) => [...cellsIn(before, rect)])
-    .filter(({ cell }) => cell.style)
-    .map(({ row, column, cell: { style } }) => {
+    .filter(({ cell }) => cell.style || cell.rich)
+    .map(({ row, column, cell: { style, rich, value } }) => {
       const now = cellAt(sheet, row, column);
       const wasRead = blocks.some((block) => contains(block, row, column));
-      return { row, column, cell: restyled(now, wasRead ? withNumberFormat(style, now?.style?.numberFormat) : style) };
+      const kept = wasRead ? withNumberFormat(style, now?.style?.numberFormat) : style;
+      return { row, column, cell: restyled(now, kept, now?.value === value && !now?.formula ? rich : undefined) };
     });
-  return { ...withCells(sheet, carried), rowLines, columnLines, merges, formatsRead };
+  return { ...withCells(sheet, carried), rowLines, columnLines, merges, links, formatsRead };
 }

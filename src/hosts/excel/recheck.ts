@@ -6,11 +6,12 @@ import {
   overlaps,
   positionsIn,
   type Rect,
+  rectAt,
   rectOf,
   sizeOf,
   WHOLE_SHEET,
 } from "../../formula/rect.ts";
-import { cachedByRows, cellAt, cellsIn, type PlacedCell, withCells } from "../../workbook/cells.ts";
+import { cachedByRows, cellAt, cellsIn, isFilled, type PlacedCell, withCells } from "../../workbook/cells.ts";
 import { type Cell, isError, type Sheet, sameValue } from "../../workbook/snapshot.ts";
 import { CELLS_PER_READ, cellCount } from "./blocks.ts";
 import { CHUNKS, type Chunk, cellsOfChunk, type Raw } from "./chunk.ts";
@@ -164,9 +165,14 @@ export async function rechecked(
     for (const { row, column, cell } of cellsOfChunk(chunk))
       if (!stillHolds(cellAt(sheet, row, column), cell)) return undefined;
   }
-  const blocks = cells.reduce((known, { area }) => withBlock(known, area), reading.blocks);
+  const blocks = cells.flatMap(({ area }) => filledPart(sheet, area)).reduce(withBlock, reading.blocks);
   const arraysIn = [...reading.arraysIn, ...cells.filter(({ hasArrays }) => hasArrays).map(({ area }) => area)];
   return { ...reading, sheet, blocks, arraysIn };
+}
+
+function filledPart(sheet: Sheet, area: Area): Area[] {
+  const rects = [...cellsIn(sheet, area)].filter(({ cell }) => isFilled(cell)).map(rectAt);
+  return rects.length > 0 ? [{ sheet: area.sheet, ...rects.reduce(enclose) }] : [];
 }
 
 /** A block grows to take in the area if it stays readable, so that many small writes do not make many blocks. */

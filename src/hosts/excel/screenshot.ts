@@ -6,17 +6,7 @@ import { unlessRefused } from "./failure.ts";
 import type { Link } from "./link.ts";
 import { rangeOf } from "./ranges.ts";
 
-const PNG_START = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-const PNG_END = "IEND\xae\x42\x60\x82";
-
-function isWholePng(base64: string): boolean {
-  try {
-    const bytes = atob(base64);
-    return bytes.startsWith(PNG_START) && bytes.endsWith(PNG_END);
-  } catch {
-    return false;
-  }
-}
+const isUsable = async (png: string) => (await import("./png.ts")).isUsablePng(png);
 
 function excelImage(link: Link, area: Area, signal?: AbortSignal): Promise<string | undefined> {
   const queue = (context: Excel.RequestContext) => {
@@ -36,7 +26,7 @@ function titleAreas(area: Area, { rows, columns }: Titles): Area[] {
 }
 
 /**
- * Excel's own picture, or our drawing when Excel gives none or one that is no PNG, as some Mac versions do. Excel
+ * Excel's own picture, or our drawing when Excel gives none or an unusable one, as some Mac versions do. Excel
  * pictures one rectangle only, so an area with titles is always our drawing.
  */
 export async function screenshot(
@@ -49,20 +39,22 @@ export async function screenshot(
   // How much is legible depends on sizes, which are worth reading only for about as much as will be shown.
   const estimate = legibleArea(await workbook.read({ signal }), asked);
   const beside = titles ? titleAreas(estimate, titles) : [];
-  const snapshot = await workbook.read({ formats: [estimate, ...beside], details: beside.length > 0, signal });
-  const area = legibleArea(snapshot, estimate);
+  const formats = [estimate, ...beside];
+  const area = legibleArea(await workbook.read({ formats, signal }), estimate);
   const png = beside.length === 0 && (await excelImage(link, area, signal));
-  if (png && isWholePng(png)) return { png, area, drawnBy: "excel" };
+  if (png && (await isUsable(png))) return { png, area, drawnBy: "excel" };
   const { drawRange } = await import("../../render/draw-range.ts");
-  return drawRange(snapshot, area, titles);
+  // A drawing without its merges would mislead, so this is worth the user's undo history.
+  return drawRange(await workbook.read({ fresh: [], formats, details: true, signal }), area, titles);
 }
 
 export async function chartImage(link: Link, sheet: string, name: string, signal?: AbortSignal): Promise<string> {
-  const png = await link.batch((context) => {
+  const queue = (context: Excel.RequestContext) => {
     context.trace(`draw the chart ${name} on ${quoteSheet(sheet)}`);
     const image = context.workbook.worksheets.getItem(sheet).charts.getItem(name).getImage();
     return () => image.value;
-  }, signal);
-  if (isWholePng(png)) return png;
+  };
+  const png = await link.send(queue, { signal, isQuestion: true });
+  if (await isUsable(png)) return png;
   refuse(`Excel gave no usable picture of the chart ${name}. Look at it on ${quoteSheet(sheet)}.`);
 }

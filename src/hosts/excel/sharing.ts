@@ -19,7 +19,7 @@ export function keepFields<Data extends object>(before: Data | undefined, now: D
 
 function sameCell(a: Cell, b: Cell | undefined): boolean {
   if (!b || !sameValue(a.value, b.value) || a.formula !== b.formula || a.style !== b.style) return false;
-  return a.mode === b.mode && a.spilled === b.spilled && sameJson(a.span, b.span);
+  return a.mode === b.mode && a.rich === b.rich && a.spilled === b.spilled && sameJson(a.span, b.span);
 }
 
 function sameRow(a: Row, b: Row): boolean {

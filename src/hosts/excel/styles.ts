@@ -85,6 +85,9 @@ const FONT_KEYS = [
   ["strikethrough", "strikethrough"],
 ] as const;
 
+export const hasMixedFonts = (style: Style | undefined): boolean =>
+  FONT_KEYS.some(([, key]) => approximateKeys(style).includes(key));
+
 function approximateIn({ font, fill, borders }: Excel.CellPropertiesFormat): (keyof Style)[] {
   // A font property is null when it varies within the cell's text.
   const mixed = FONT_KEYS.filter(([theirs]) => font?.[theirs] === null).map(([, ours]) => ours);

@@ -3,12 +3,13 @@ import { covers, positionsIn, rectAt } from "../../formula/rect.ts";
 import { entriesBetween, styleAt } from "../../workbook/cells.ts";
 import type { Content, SetCells } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { findSheet, isError, type Snapshot } from "../../workbook/snapshot.ts";
+import { findSheet, isError, type Snapshot, type Value } from "../../workbook/snapshot.ts";
 import { allChunks, inChunks } from "./batches.ts";
 import { cellCount } from "./blocks.ts";
 import { unlessRefused, whole } from "./failure.ts";
 import { type Link, noResult } from "./link.ts";
 import { cutRows, gridOf, rangeOf } from "./ranges.ts";
+import { RUNS_API, runsOf } from "./rich-text.ts";
 
 export const CELLS_PER_WRITE = 10_000;
 /** So few that they go in one batch, which Stop may then hold back as a whole. */
@@ -30,6 +31,10 @@ function asText(text: string): string {
   const isPlainWords = /^\p{L}\P{N}*$/u.test(text) && !/^(true|false)\s*$/i.test(text);
   return isPlainWords ? text : `'${text}`;
 }
+
+const TYPEABLE_ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
+
+export const isTypeable = (value: Value): boolean => !isError(value) || TYPEABLE_ERRORS.includes(value.error);
 
 /** null leaves a cell alone. A data table cannot be entered, as `irreversible` has said beforehand. */
 function entryFor(content: Content | null): CellInput {
@@ -103,7 +108,7 @@ function queueFormatCheck(context: Excel.RequestContext, target: Target) {
   };
 }
 
-function queueWrite(context: Excel.RequestContext, target: Target) {
+function queueWrite(context: Excel.RequestContext, target: Target, writesRuns: boolean) {
   const range = rangeOf(context, target);
   const whereText = (format: string) =>
     gridOf(target, (row, column) => (needsGeneral(target, row, column) ? format : null));
@@ -117,6 +122,10 @@ function queueWrite(context: Excel.RequestContext, target: Target) {
   });
   setWhereGiven(range, "formulas", entries);
   setWhereGiven(range, "numberFormat", whereText(TEXT_FORMAT));
+  for (const at of writesRuns ? positionsIn(target) : []) {
+    const textRuns = runsOf(target.contentAt(at.row, at.column));
+    if (textRuns) rangeOf(context, { sheet: target.sheet, ...rectAt(at) }).setCellProperties([[{ textRuns }]]);
+  }
   return queueFormatCheck(context, target);
 }
 
@@ -146,7 +155,9 @@ export async function writeCells(
   const known = fresh && surveyed(fresh, edits);
   const targets = known ?? (await send(pieces, queueSurvey, signal)).flat();
   try {
-    await repair(await send(targets, queueWrite, known && signal));
+    await repair(
+      await send(targets, (context, target) => queueWrite(context, target, link.supports(RUNS_API)), known && signal),
+    );
   } catch (error) {
     if (error === signal?.reason) throw error;
     // Unwinding puts back contents alone, so a format that was changed on the way has to be mended here.

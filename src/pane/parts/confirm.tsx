@@ -14,7 +14,7 @@ import { Delete16Regular } from "@fluentui/react-icons";
 import type { ReactElement, ReactNode } from "react";
 import { IconButton } from "./icon-button.tsx";
 
-const useStyles = makeStyles({
+export const useDialogStyles = makeStyles({
   surface: { width: "calc(100% - 24px)", maxWidth: "380px", padding: "16px", overflowWrap: "anywhere" },
   title: { fontSize: tokens.fontSizeBase400, lineHeight: tokens.lineHeightBase400 },
   actions: { flexDirection: "row", justifyContent: "flex-end" },
@@ -32,7 +32,7 @@ interface Props {
 
 /** Office forbids `window.confirm`. Cancel comes first, so it has the focus. */
 export function Confirm({ trigger, question, verb, onConfirm, children }: Props) {
-  const styles = useStyles();
+  const styles = useDialogStyles();
   return (
     <Dialog>
       <DialogTrigger disableButtonEnhancement>{trigger}</DialogTrigger>

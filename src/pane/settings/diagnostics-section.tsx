@@ -5,6 +5,7 @@ import type { DiagnosticsReport } from "../../hosts/excel/diagnostics/run.ts";
 import { useAssistant, useStore } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Confirm } from "../parts/confirm.tsx";
+import { CopyButton } from "../parts/copy-button.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { Verbatim } from "../parts/verbatim.tsx";
 import { useSharedStyles } from "../styles.ts";
@@ -14,7 +15,6 @@ export function DiagnosticsSection() {
   const shared = useSharedStyles();
   const running = useStore(useAssistant().chat.running);
   const [report, setReport] = useState<DiagnosticsReport>();
-  const [copied, setCopied] = useState<DiagnosticsReport>();
   const { run, busy, problem } = useAction();
   const count = (wanted: string) => report?.checks.filter(({ outcome }) => outcome === wanted).length ?? 0;
 
@@ -22,17 +22,6 @@ export function DiagnosticsSection() {
     setReport(undefined);
     const { runDiagnostics } = await import("../../hosts/excel/diagnostics/run.ts");
     setReport(await runDiagnostics());
-  }
-
-  async function copy(shown: DiagnosticsReport) {
-    try {
-      await navigator.clipboard.writeText(shown.text);
-      setCopied(shown);
-    } catch {
-      throw new Error(
-        "Excel does not let the pane use the clipboard here. Select the report, and copy it with the keyboard.",
-      );
-    }
   }
 
   const start = (
@@ -49,11 +38,6 @@ export function DiagnosticsSection() {
         <Confirm trigger={start} question="Run diagnostics?" verb="Run" onConfirm={() => run(diagnose)}>
           Crossfoot will add a scratch sheet, test on it, and remove it. This clears Excel's own undo history.
         </Confirm>
-        {report && (
-          <Button size="small" onClick={() => run(() => copy(report))}>
-            {copied === report ? "Copied" : "Copy the report"}
-          </Button>
-        )}
       </div>
       {busy && !report && <ProgressBar aria-label="Diagnostics" />}
       <Problem text={problem} />
@@ -64,6 +48,7 @@ export function DiagnosticsSection() {
             {count("observed") > 0 && `, ${count("observed")} showed a difference`}.
           </Callout>
           <Verbatim label="Report">{report.text}</Verbatim>
+          <CopyButton text={report.text}>Copy the report</CopyButton>
         </>
       )}
     </>

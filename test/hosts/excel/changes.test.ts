@@ -1,7 +1,9 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { startExcel } from "../../simulated-excel/start.ts";
+import { seed } from "../../support/seed.ts";
 import { area, setCells, snapshotOf, valueIn } from "../../support/workbooks.ts";
-import { change, eventsOf, format, withFirstSheet } from "../state.ts";
+import { change, eventsOf, format, stateOf, withFirstSheet } from "../state.ts";
 
 const chain = () =>
   snapshotOf(
@@ -106,4 +108,63 @@ test("the file's address follows Save As", async () => {
   expect(await workbook.location()).toBeUndefined();
   excel.saveAs("C:\\Models\\Plan.xlsx");
   expect([await workbook.location(), (await workbook.read()).name]).toEqual(["C:\\Models\\Plan.xlsx", "Plan.xlsx"]);
+});
+
+test.each([{}, { missesCalculatedEvents: true }, { hidesCalculatedCells: true }])(
+  "whatever the user and we enter, the next read is what Excel holds (%o)",
+  async (quirks) => {
+    const addresses = fc.tuple(
+      fc.constantFrom("A", "B", "C"),
+      fc.constantFrom(..."ABCD"),
+      fc.integer({ min: 1, max: 4 }),
+    );
+    const entries = fc.constantFrom(
+      ...[0, 2, 3, "text", "", "=1/A!A1", "=A!A1+1", "=SUM(A!A1:B4)", "=COUNTA(B!A:B)", '=IF(A!A1>2,"","#N/A")'],
+      ...["=SEQUENCE(MAX(1,N(A!A1)))", '=INDIRECT("A!B2")', "=Rate*2", "=B!B2"],
+    );
+    const steps = fc.record({
+      at: addresses,
+      entry: entries,
+      isOurs: fc.boolean(),
+      inserts: fc.nat(7),
+      reads: fc.boolean(),
+    });
+    const property = fc.asyncProperty(fc.array(steps, { minLength: 6, maxLength: 12 }), async (drawn) => {
+      const names = [{ name: "Rate", formula: "=A!$A$1" }];
+      const given = snapshotOf({ A: { A1: 1 }, B: { B2: "=SEQUENCE(A!A1+1)" }, C: { A1: "=B!B4" } }, { names });
+      const { workbook, excel } = await startExcel(given, quirks);
+      await workbook.read();
+      for (const { at, entry, isOurs, inserts, reads } of drawn) {
+        const address = `${at[0]}!${at[1]}${at[2]}`;
+        const insert = { kind: "insert_lines", sheet: at[0], axis: "rows", first: 0, last: 0 };
+        if (inserts === 7) await (isOurs ? workbook.apply([insert]) : excel.edit(insert));
+        else
+          await (isOurs
+            ? workbook.apply([setCells(address, [[entry === "" ? null : entry]])])
+            : excel.type(address, entry));
+        await excel.settled();
+        if (reads) expect(stateOf(await workbook.read())).toEqual(stateOf(excel.snapshot));
+      }
+      expect(stateOf(await workbook.read())).toEqual(stateOf(excel.snapshot));
+    });
+    await fc.assert(property, { seed: seed(6), numRuns: 15, endOnFailure: true });
+  },
+);
+
+test("after a write, only the results that depend on it are asked for", async () => {
+  const column = (formula) => ({ A1: Array.from({ length: 500 }, () => [formula]) });
+  const { workbook, excel } = await startExcel(
+    snapshotOf({ S: { A1: [1, 1] }, Fed: column("=S!$A$1"), Apart: column("=S!$B$1") }),
+  );
+  await workbook.read();
+  const bytesOf = async (work) => {
+    excel.bytes = 0;
+    await work();
+    return excel.bytes;
+  };
+  const idle = await bytesOf(() => workbook.read());
+  await workbook.apply([setCells("S!A1", [[2]])]);
+  // Each result is `[2],`.
+  expect((await bytesOf(() => workbook.read())) - idle).toBeLessThan(500 * 4 + 1000);
+  expect(valueIn(await workbook.read(), "Fed!A500")).toBe(2);
 });

@@ -23,8 +23,8 @@ test("the simulated Excel is what the probes assume, and the workbook is left as
 });
 
 test("an Excel that behaves otherwise is reported", async () => {
-  const { text, others } = await diagnose({ hidesFillPattern: true, image: "undecodable", sharesBorders: false });
-  expect(others.map(({ outcome }) => outcome)).toEqual(["observed", "observed", "observed"]);
+  const { text, others } = await diagnose({ hidesFillPattern: true, image: "undecodable", losesStackedFormats: true });
+  expect(others.map(({ outcome }) => outcome)).toEqual(["failed", "observed", "observed", "observed"]);
   expect(text).toContain('observed: Excel draws a range itself (assumed "excel", found "crossfoot")');
 });
 
@@ -33,4 +33,22 @@ test("a check that fails does not stop the others, or keep the scratch sheet", a
   expect(others).toEqual([
     { name: "values keep their types", outcome: "failed", detail: "Excel answered GeneralException" },
   ]);
+});
+
+test("each reported quirk has a probe that tells it, and suspect calls are timed", async () => {
+  const told = [
+    [{ losesStackedFormats: true }, /two conditional formats/],
+    [{ savesModernFormulasAsArrays: false }, /is stored as an array/],
+    [{ fillsTableColumns: false }, /fills its column/],
+    [{ speaksGerman: true }, /given in English/, /parted by commas/],
+    [{ guardsBrokenNames: false }, /cannot be hidden/],
+    [{ respellsNumberFormats: false }, /respelt/],
+    [{ rejectsNullCriteria: false }, /criteria are rejected/],
+    [{ unlinksEmptiedCells: true }, /leaves its link/],
+  ];
+  const { text, others } = await diagnose(Object.assign({}, ...told.map(([quirk]) => quirk)));
+  expect(others.filter(({ outcome }) => outcome === "observed").map(({ name }) => name)).toEqual(
+    told.flatMap(([, ...names]) => names.map((name) => expect.stringMatching(name))),
+  );
+  expect(text).toMatch(/timed: searching 1,000,000 cells for validation \(\d+ ms\)/);
 });

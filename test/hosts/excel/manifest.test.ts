@@ -1,10 +1,10 @@
-import { mkdir, mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Parser } from "saxen";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { manifest, manifestFor } from "../../../src/cli/manifest.ts";
-import { sideload } from "../../../src/cli/sideload.ts";
+import { sideload, unload } from "../../../src/cli/sideload.ts";
 
 const ORDER =
   "Id Version ProviderName DefaultLocale DisplayName Description IconUrl HighResolutionIconUrl SupportUrl AppDomains Hosts Requirements DefaultSettings Permissions VersionOverrides".split(
@@ -123,12 +123,60 @@ describe("sideloading", () => {
     expect(await sideload("<xml/>", "darwin", home)).toMatch(/1\. Copy .*crossfoot-manifest\.xml into .*wef/);
   });
 
-  test.each([
-    ["win32", /Trusted Add-in Catalogs/],
-    ["linux", /^In Excel on the web/],
-  ])("on %s is a list of steps, with a file that exists", async (platform, steps) => {
-    const text = await sideload("<xml/>", platform, await temporaryFolder());
-    expect(text).toMatch(steps);
+  test("elsewhere is a list of steps, with a file that exists", async () => {
+    const text = await sideload("<xml/>", "linux", await temporaryFolder());
+    expect(text).toMatch(/^In Excel on the web/);
     expect(await readFile(/2\. Upload (.*)/.exec(text)[1], "utf8")).toBe("<xml/>");
+  });
+
+  test("on a Mac is taken back", async () => {
+    const home = await temporaryFolder();
+    await sideload("<xml/>", "darwin", home);
+    expect(await unload("darwin", home)).toMatch(/is removed/);
+    expect((await readdir(home, { recursive: true })).filter((name) => name.endsWith(".xml"))).toEqual([]);
+    expect(await unload("darwin", home)).toMatch(/was not installed/);
+  });
+});
+
+describe.skipIf(process.platform === "win32")("sideloading on Windows", () => {
+  const KEY = "HKCU\\SOFTWARE\\Microsoft\\Office\\16.0\\Wef\\Developer";
+  const idOf = (xml) => /<Id>(.*)<\/Id>/.exec(xml)[1];
+
+  /** A `reg` on the path that keeps its values in a file, and is as strict about its arguments as the real one. */
+  async function standIn() {
+    const folder = await temporaryFolder();
+    const registry = join(folder, "registry.json");
+    await writeFile(registry, "{}");
+    const source = `#!${process.execPath}
+      const fs = require("node:fs");
+      const values = JSON.parse(fs.readFileSync(${JSON.stringify(registry)}));
+      const [verb, key, flag, name, ...rest] = process.argv.slice(2);
+      const path = key + " " + name;
+      if (flag !== "/v" || (verb !== "add" && !(path in values))) process.exit(1);
+      if (verb !== "query" && rest.pop() !== "/f") process.exit(1);
+      if (verb === "add" && rest.slice(0, 3).join() === "/t,REG_SZ,/d") values[path] = rest[3];
+      if (verb === "delete") delete values[path];
+      fs.writeFileSync(${JSON.stringify(registry)}, JSON.stringify(values));`;
+    await writeFile(join(folder, "reg"), source, { mode: 0o755 });
+    vi.stubEnv("PATH", folder);
+    return async () => JSON.parse(await readFile(registry, "utf8"));
+  }
+
+  test("registers the manifest under its id, once whatever the port, and takes that back", async () => {
+    const [values, home] = [await standIn(), join(await temporaryFolder(), "A & B's home")];
+    const [first, second] = [manifestFor("https://localhost:3000"), manifestFor("https://localhost:4000")];
+    await sideload(first, "win32", home);
+    expect(await sideload(second, "win32", home)).toMatch(/^The add-in is registered/);
+    expect(await values()).toEqual({
+      [`${KEY} ${idOf(second)}`]: join(home, ".crossfoot/add-in/crossfoot-manifest.xml"),
+    });
+    await unload("win32", home);
+    expect(await values()).toEqual({});
+  });
+
+  test("falls back on a shared folder where the registry is closed", async () => {
+    vi.stubEnv("PATH", await temporaryFolder());
+    const steps = await sideload(manifestFor("https://localhost:3000"), "win32", await temporaryFolder());
+    expect(steps).toMatch(/could not be registered.*Trusted Add-in Catalogs/s);
   });
 });

@@ -179,7 +179,9 @@ describe("before any card", () => {
   const hidden = { rowLines: new Map([[8, { hidden: true }]]) };
 
   test.each([
-    [/not any notes, hyperlinks, shapes or outline levels/, {}, { kind: "delete_lines", ...rows(1) }],
+    [/not any notes, sparklines or outline levels/, {}, { kind: "delete_lines", ...rows(1) }],
+    [/formats and links of S!9:9, but not any notes/, {}, { kind: "delete_lines", ...rows(8) }],
+    [/shapes and pictures \(Logo\)/, { shapes: ["Logo"], objects: [chart] }, { kind: "delete_lines", ...rows(8) }],
     [/Deleting S!9:9 removes hidden rows/, hidden, { kind: "delete_lines", ...rows(8) }],
     [/If the chart Trend covers or plots S!9:9/, { objects: [chart] }, { kind: "delete_lines", ...rows(8) }],
     [/print settings/, {}, { kind: "remove_sheet", sheet: "S" }],
@@ -202,7 +204,7 @@ describe("before any card", () => {
     const { workbook } = await open(fields);
     const harmless = [{ kind: "insert_lines", ...rows(15) }, setCells("S!J16", [[1]])];
     const before = await readTargets(workbook, [edit]);
-    expect(workbook.irreversible(new Transaction(before, [edit]))).toEqual([expect.stringMatching(reason)]);
+    expect(workbook.irreversible(new Transaction(before, [edit]))).toContainEqual(expect.stringMatching(reason));
     expect(workbook.irreversible(new Transaction(before, harmless))).toEqual([]);
   });
 

@@ -31,6 +31,13 @@ describe("a conditional format that Excel cannot find", () => {
     expect(excel.snapshot.sheets[0].conditionalFormats).toHaveLength(2);
   });
 
+  test("is not asked for again at every read", async () => {
+    const { workbook, excel } = await startExcel(stacked(), { losesStackedFormats: true });
+    await workbook.read({ details: true });
+    excel.roundTrips = 0;
+    expect([(await workbook.read({ fresh: [], details: true })).unread.length, excel.roundTrips]).toEqual([1, 1]);
+  });
+
   test("is warned of before its cells are deleted", async () => {
     const { workbook } = await startExcel(stacked(), { losesStackedFormats: true });
     const losses = await lossesOf(workbook, { kind: "delete_lines", sheet: "Report", axis: "rows", first: 1, last: 1 });
@@ -179,12 +186,19 @@ describe("in German Excel", () => {
     { name: "Larger", formula: "=MAX(S!$A$1,1.5)" },
     { name: "Items", formula: "=OFFSET(S!$A$1,0,0,COUNTA(S!$A:$A),1)" },
     { name: "Total", formula: "=SUM(S!$A$1:$A$2)" },
+    { name: "Half", formula: "=ABS(S!$A$1*0.5)" },
   ];
   const open = () => startExcel(snapshotOf({ S: { A1: [[1], [2]] } }, { names }), { speaksGerman: true });
 
   test("names are read in English, or as what they come to", async () => {
     const snapshot = await (await open()).workbook.read();
-    expect(snapshot.names.map(({ formula }) => formula)).toEqual(["=0.19", names[1].formula, "=S!$A$1:$A$2", "=3"]);
+    expect(snapshot.names.map(({ formula }) => formula)).toEqual([
+      "=0.19",
+      names[1].formula,
+      "=S!$A$1:$A$2",
+      "=3",
+      names[4].formula,
+    ]);
     expect(snapshot.unread).toMatchObject([{ reason: expect.stringMatching(/Items and Total/) }]);
   });
 

@@ -24,7 +24,7 @@ function threadOf(worksheet, comment) {
 
 export class Comments extends Collection {
   constructor(readonly worksheet) {
-    super(() => worksheet.sheet.comments.map((comment) => threadOf(worksheet, comment)));
+    super(() => worksheet.sheet.comments.filter(({ note }) => !note).map((comment) => threadOf(worksheet, comment)));
   }
 
   add({ area }, text) {
@@ -33,5 +33,34 @@ export class Comments extends Collection {
     const source = crypto.randomUUID();
     setComment(this.worksheet, place, { text, source });
     return this.getItem(source);
+  }
+}
+
+/** A Snapshot's comment stands for a note if it has `note`, with its width, height and visibility. */
+function noteOf(worksheet, place) {
+  const held = () => findComment(worksheet.sheet, place);
+  const setting = (key) => [
+    () => held().note[key],
+    (value) => setComment(worksheet, place, { ...held(), note: { ...held().note, [key]: value } }),
+  ];
+  return withMembers(
+    { getLocation: () => worksheet.rangeAt(rectAt(place)), delete: () => setComment(worksheet, place, null) },
+    {
+      content: [() => held().text, (text) => setComment(worksheet, place, { ...held(), text })],
+      ...Object.fromEntries(["width", "height", "visible"].map((key) => [key, setting(key)])),
+    },
+  );
+}
+
+export class Notes extends Collection {
+  constructor(readonly worksheet) {
+    super(() => worksheet.sheet.comments.filter(({ note }) => note).map((comment) => noteOf(worksheet, comment)));
+  }
+
+  add({ area }, text) {
+    const place = { row: area.top, column: area.left };
+    if (findComment(this.worksheet.sheet, place)) invalid("the cell has a comment already");
+    setComment(this.worksheet, place, { text, note: { width: 108, height: 59, visible: false } });
+    return noteOf(this.worksheet, place);
   }
 }

@@ -1,6 +1,6 @@
 import type { Area } from "../../../src/formula/address.ts";
 import { heightOf, positionsIn } from "../../../src/formula/rect.ts";
-import { styleAt } from "../../../src/workbook/cells.ts";
+import { cellAt, styleAt } from "../../../src/workbook/cells.ts";
 import type { Book } from "../book.ts";
 import { invalid } from "../refusal.ts";
 import { edgeAt, restyle, SIDES } from "../styling.ts";
@@ -38,6 +38,16 @@ function describeEdge(border) {
   return { style: wordFor(PATTERNED, border.line) ?? "Continuous", weight, color: border.color ?? BLACK };
 }
 
+/** A file's own record of rich text stands for two runs, the first of them bold. */
+export function runsAt(sheet, row, column) {
+  const { rich, value } = cellAt(sheet, row, column) ?? {};
+  if (!rich?.startsWith("<")) return JSON.parse(rich ?? "[]");
+  return [
+    { text: value.slice(0, 1), font: { bold: true } },
+    { text: value.slice(1), font: {} },
+  ];
+}
+
 /** One cell's entry in `getCellProperties`. A fill written as "#RRGGBB Gray50" stands for a patterned one. */
 export function cellFormat(book: Book, sheet, row, column) {
   const style = styleAt(sheet, row, column) ?? {};
@@ -49,7 +59,7 @@ export function cellFormat(book: Book, sheet, row, column) {
       name: style.fontName ?? name,
       size: style.fontSize ?? size,
       color: style.fontColor ?? BLACK,
-      bold: !!style.bold,
+      bold: cellAt(sheet, row, column)?.rich ? null : !!style.bold,
       italic: !!style.italic,
       underline: wordFor(UNDERLINE, style.underline),
       strikethrough: !!style.strikethrough,
@@ -91,7 +101,8 @@ function shared(items) {
 function common(book: Book, area: Area, settingOf) {
   const sheet = book.sheet(area.sheet);
   const styles = new Map();
-  for (const at of positionsIn(area)) styles.set(styleAt(sheet, at.row, at.column), at);
+  for (const at of positionsIn(area))
+    styles.set(cellAt(sheet, at.row, at.column)?.rich ?? styleAt(sheet, at.row, at.column), at);
   return shared([...styles.values()].map(({ row, column }) => settingOf(cellFormat(book, sheet, row, column))));
 }
 

@@ -19,10 +19,11 @@ import { displayText } from "../../../src/workbook/display.ts";
 import { isError } from "../../../src/workbook/snapshot.ts";
 import type { Book } from "../book.ts";
 import { checkShape, enter } from "../entry.ts";
-import { Hang, refuse } from "../refusal.ts";
+import { Hang, invalid, refuse } from "../refusal.ts";
+import { hyperlinkAt, link, move, setRuns, sort, unlink } from "./cells.ts";
 import { Collection } from "./collection.ts";
 import { ConditionalFormats } from "./conditional-formats.ts";
-import { cellFormat, formatCells, RangeFormat } from "./format.ts";
+import { cellFormat, formatCells, RangeFormat, runsAt } from "./format.ts";
 import { groupLines, merge, setLines, shiftLines } from "./lines.ts";
 import { DataValidation, validatedRects } from "./validation.ts";
 
@@ -237,8 +238,33 @@ export class Range {
     return new RangeFormat(this.book, this.area, this);
   }
 
-  getCellProperties() {
-    return this.#grid((sheet, row, column) => ({ format: cellFormat(this.book, sheet, row, column) }));
+  getCellProperties({ hyperlink, textRuns }) {
+    return this.#grid((sheet, row, column) => ({
+      format: cellFormat(this.book, sheet, row, column),
+      ...(hyperlink && { hyperlink: hyperlinkAt(sheet, row, column) }),
+      ...(textRuns && { textRuns: runsAt(sheet, row, column) }),
+    }));
+  }
+
+  setCellProperties([[{ textRuns }]]) {
+    setRuns(this.book, this.area, textRuns);
+  }
+
+  set hyperlink(hyperlink) {
+    link(this.book, this.area, hyperlink);
+  }
+
+  clear(what) {
+    if (what !== "Hyperlinks") invalid("only clearing links is simulated");
+    unlink(this.book, this.area);
+  }
+
+  get sort() {
+    return { apply: ([{ key }]) => sort(this.book, this.area, key) };
+  }
+
+  moveTo({ area }) {
+    move(this.book, this.area, area);
   }
 
   getRowProperties() {

@@ -5,7 +5,7 @@ import type { Book } from "../book.ts";
 import { invalid, refuse } from "../refusal.ts";
 import { Charts } from "./charts.ts";
 import { Collection } from "./collection.ts";
-import { Comments } from "./comments.ts";
+import { Comments, Notes } from "./comments.ts";
 import { AutoFilter } from "./filter.ts";
 import { meaningOf, wordFor } from "./members.ts";
 import { Names } from "./names.ts";
@@ -132,6 +132,16 @@ export class Worksheet {
 
   get comments() {
     return new Comments(this);
+  }
+
+  get notes() {
+    return new Notes(this);
+  }
+
+  /** Charts are among them. The others are a sheet's `shapes`, by name. */
+  get shapes() {
+    const charts = this.sheet.objects.filter(({ kind }) => kind === "chart").map(({ name }) => name);
+    return new Collection(() => [...charts, ...(this.sheet.shapes ?? [])].map((name) => ({ name })));
   }
 
   get autoFilter() {

@@ -1,4 +1,7 @@
 import { formatRect } from "../../../formula/address.ts";
+import { positionsIn } from "../../../formula/rect.ts";
+import { styleAt } from "../../../workbook/cells.ts";
+import { requireSheet } from "../../../workbook/resolve.ts";
 import { type Style, styleKey } from "../../../workbook/style.ts";
 import { expectSame, type Scratch } from "./scratch.ts";
 
@@ -104,6 +107,28 @@ export const CONTRACT: Readonly<Record<string, (scratch: Scratch) => Promise<voi
       (await scratch.cells("A16:C18")).flatMap(({ style }) => Object.keys(style ?? {})),
       [],
     );
+  },
+
+  async "formats read the same by the calls that leave no trace"(scratch) {
+    await scratch.change(scratch.format("B23:C24", EVERY_STYLE), scratch.format("D24", { bold: true }));
+    const area = scratch.area("A22:E25");
+    const quiet = requireSheet(
+      await scratch.workbook.read({ fresh: [], formats: [area], leavesNoTrace: true }),
+      area.sheet,
+    );
+    expectSame(
+      [...positionsIn(area)].map(({ row, column }) => styleKey(styleAt(quiet, row, column))),
+      (await scratch.cells("A22:E25")).map(({ style }) => styleKey(style)),
+    );
+  },
+
+  async "a link is set and undone, and leaves its cell as it was"(scratch) {
+    const links = [{ rect: scratch.rect("A27"), address: "https://example.com/", tip: "Source" }];
+    await scratch.change(scratch.set("A27", { value: 7 }));
+    const undo = await scratch.change({ kind: "set_links", area: scratch.area("A27"), links });
+    expectSame([(await scratch.sheet("A27")).links, await scratch.cells("A27")], [links, [{ value: 7 }]]);
+    await scratch.change(...undo);
+    expectSame((await scratch.sheet("A27")).links, []);
   },
 
   async "white fill differs from no fill"(scratch) {

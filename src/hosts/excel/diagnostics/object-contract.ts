@@ -1,3 +1,4 @@
+import { carried } from "../../../workbook/edits/carry.ts";
 import type { ConditionalFormat, ValidationRule } from "../../../workbook/rules.ts";
 import { expectSame, type Scratch } from "./scratch.ts";
 
@@ -32,6 +33,21 @@ export const OBJECT_CONTRACT: Readonly<Record<string, (scratch: Scratch) => Prom
       { kind: "set_lines", ...rows, axis: "columns", change: { hidden: true } },
     );
     await scratch.change(...(await scratch.change({ kind: "group_lines", ...rows, by: 1 })));
+  },
+
+  async "cells are sorted and moved, and undone"(scratch) {
+    await scratch.change(scratch.set("A110:B111", ...values("b", 1, "a", 2)));
+    const [from, to] = [scratch.area("A110:B111"), scratch.area("D110:E111")];
+    const sort = carried([scratch.set("A110:B111", ...values("a", 2, "b", 1))], { from, to: from, order: [1, 0] });
+    const blanks = Array.from({ length: 4 }, () => ({ value: null }));
+    const move = carried([scratch.set("A110:B111", ...blanks), scratch.set("D110:E111", ...values("a", 2, "b", 1))], {
+      from,
+      to,
+    });
+    const [unsort, unmove] = [await scratch.change(...sort), await scratch.change(...move)];
+    expectSame(await scratch.values("D110:E111"), ["a", 2, "b", 1]);
+    await scratch.change(...unmove, ...unsort);
+    expectSame(await scratch.values("A110:B111"), ["b", 1, "a", 2]);
   },
 
   "panes are frozen, and cells merged": (scratch) =>

@@ -5,7 +5,7 @@ import type { Bench } from "./bench.ts";
 const EVENT_WAIT_MS = 1000;
 
 /** Something about Excel that Microsoft does not document, with the answer that the simulated Excel gives. */
-interface Probe {
+export interface Probe {
   readonly assumed: unknown;
   readonly observe: (bench: Bench) => Promise<unknown>;
 }

@@ -6,6 +6,7 @@ import { Bench } from "./bench.ts";
 import { CONTRACT } from "./contract.ts";
 import { OBJECT_CONTRACT } from "./object-contract.ts";
 import { PROBES } from "./probes.ts";
+import { REPORTED, TIMED } from "./reported.ts";
 import { Mismatch, Scratch } from "./scratch.ts";
 
 export interface DiagnosticCheck {
@@ -42,12 +43,22 @@ async function check(name: string, run: () => Promise<unknown>): Promise<Diagnos
   }
 }
 
-async function runChecks(scratch: Scratch): Promise<DiagnosticCheck[]> {
+async function timeCalls(bench: Bench): Promise<string[]> {
+  const lines: string[] = [];
+  for (const [name, call] of Object.entries(TIMED)) {
+    const start = performance.now();
+    const outcome = await call(bench).then(() => `${Math.round(performance.now() - start)} ms`, reasonOf);
+    lines.push(`timed: ${name} (${outcome})`);
+  }
+  return lines;
+}
+
+async function runChecks(bench: Bench): Promise<DiagnosticCheck[]> {
+  const { scratch } = bench;
   const checks: DiagnosticCheck[] = [];
   for (const [name, run] of Object.entries({ ...CONTRACT, ...OBJECT_CONTRACT }))
     checks.push(await check(name, () => run(scratch)));
-  const bench = new Bench(new Link(noResult), scratch);
-  for (const [name, { assumed, observe }] of Object.entries(PROBES)) {
+  for (const [name, { assumed, observe }] of Object.entries({ ...PROBES, ...REPORTED })) {
     const compare = async () => {
       const [found, due] = [JSON.stringify(await observe(bench)), JSON.stringify(assumed)];
       return found === due || `assumed ${due}, found ${found}`;
@@ -83,11 +94,13 @@ export async function runDiagnostics(): Promise<DiagnosticsReport> {
   const scratch = new Scratch(workbook, name);
 
   const added = await check("a sheet can be added", () => workbook.apply([{ kind: "add_sheet", sheet: name }]));
-  const checks = [added, ...(added.outcome === "passed" ? await runChecks(scratch) : [])];
+  const bench = added.outcome === "passed" && new Bench(new Link(noResult), scratch);
+  const checks = [added, ...(bench ? await runChecks(bench) : [])];
+  const timings = bench ? await timeCalls(bench) : [];
   checks.push(await check(`the sheet "${name}" is removed (if not, delete it)`, () => removeSheet(scratch)));
   if (selected) await unlessRefused(workbook.select(selected));
 
   const lines = checks.map(({ name, outcome, detail }) => `${outcome}: ${name}${detail && ` (${detail})`}`);
   const heading = ["Crossfoot diagnostics", ...describeExcel(), `Calculation: ${before.calculation.mode}`];
-  return { checks, text: [...heading, "", ...lines].join("\n") };
+  return { checks, text: [...heading, "", ...lines, ...timings].join("\n") };
 }

@@ -1,5 +1,6 @@
 import { formatArea, formatRect } from "../../../formula/address.ts";
 import { indexOfFormat, type SetConditionalFormat } from "../../../workbook/edits/rules.ts";
+import { refuse } from "../../../workbook/errors.ts";
 import type { ConditionalFormat } from "../../../workbook/rules.ts";
 import { emptySheet } from "../../../workbook/snapshot.ts";
 import { failedWith, unlessRefused } from "../failure.ts";
@@ -80,12 +81,20 @@ function queueList(sheet: Excel.Worksheet) {
   return () => list.items.toSorted((a, b) => a.priority - b.priority);
 }
 
-/** By priority, each with the id that Excel knows it by until the list next changes. Some it lists but cannot find. */
-export async function readConditionalFormats(questions: Queries, sheet: string) {
+/**
+ * By priority, each with the id that Excel knows it by until the list next changes. Some it lists but cannot find.
+ * Each of those costs a round trip, so `lost` remembers them.
+ */
+export async function readConditionalFormats(questions: Queries, sheet: string, lost = new Set<string>()) {
   const listed = await questions.ask(sheet, queueList, "rules");
   const read = listed.map(async ({ id, type, stopIfTrue }) => {
-    const ask = <Answer>(key: string, queue: (item: Excel.ConditionalFormat) => () => Answer) =>
-      unlessRefused(questions.ask(sheet, (found) => queue(formatsOn(found).getItem(id)), `rule ${id} ${key}`));
+    async function ask<Answer>(key: string, queue: (item: Excel.ConditionalFormat) => () => Answer) {
+      const identity = JSON.stringify([sheet, listed.length, id, key]);
+      if (lost.has(identity)) return undefined;
+      const question = questions.ask(sheet, (found) => queue(formatsOn(found).getItem(id)), `rule ${id} ${key}`);
+      question.catch((error) => failedWith(error, "ItemNotFound") && lost.add(identity));
+      return unlessRefused(question);
+    }
     const [rects, rule = otherRule("unreadable rule")] = await Promise.all([
       ask("ranges", (item) => queueRects(item.getRanges())),
       ask(type, (item) => queueRule(item, type)),
@@ -150,6 +159,10 @@ export async function setConditionalFormat(writer: Writer, edit: SetConditionalF
   const removed = old ? readable[indexOfFormat(listing, old, edit.priority)] : undefined;
   const place = (format ?? old)?.rects.map((rect) => formatArea({ sheet: name, ...rect })).join(", ");
   const what = `set the conditional format of ${place}`;
+  if (old && !removed && readable.length < existing.length)
+    refuse(
+      `Excel cannot find the conditional format of ${place}. Change it under Conditional Formatting > Manage Rules.`,
+    );
   const separator = format ? await separatorFor(writer, format) : ",";
   if (removed) await writer.step(what, (sheet) => formatsOn(sheet).getItem(removed.id).delete());
   if (!format) return;

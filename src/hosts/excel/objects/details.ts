@@ -11,6 +11,7 @@ import { readConditionalFormats } from "./conditional-formats.ts";
 import { readFilter } from "./filters.ts";
 import { readPivot } from "./pivots.ts";
 import { readChart } from "./read-charts.ts";
+import { noticeShapes } from "./shapes.ts";
 import { readTable } from "./tables.ts";
 import { readValidations } from "./validations.ts";
 
@@ -28,7 +29,12 @@ function searchedOn({ settings, formatted }: SheetOutline, { formats = [] }: Rea
 }
 
 /** Each kind fails alone. */
-async function readSheet(questions: Queries, outline: SheetOutline, options: ReadOptions): Promise<Details> {
+async function readSheet(
+  questions: Queries,
+  outline: SheetOutline,
+  options: ReadOptions,
+  lostRules: Set<string>,
+): Promise<Details> {
   const { id, name, ...listed } = outline.settings;
   const [searched, lacks] = [searchedOn(outline, options), new Set<Lack>()];
   async function or<Answer>(lack: Lack, question: Promise<Answer | null>, otherwise: Answer): Promise<Answer> {
@@ -37,8 +43,9 @@ async function readSheet(questions: Queries, outline: SheetOutline, options: Rea
     lacks.add(lack);
     return otherwise;
   }
-  const [formats, validations, comments, filter, tables, objects] = await Promise.all([
-    or("conditionalFormats", readConditionalFormats(questions, id), []),
+  const [shapes, formats, validations, comments, filter, tables, objects] = await Promise.all([
+    noticeShapes(questions, outline.settings),
+    or("conditionalFormats", readConditionalFormats(questions, id, lostRules), []),
     // Excel does not search a protected sheet.
     or("validations", listed.protected ? Promise.resolve(null) : readValidations(questions, id, searched), []),
     or("comments", readComments(questions, id), []),
@@ -60,7 +67,7 @@ async function readSheet(questions: Queries, outline: SheetOutline, options: Rea
       tables,
       objects,
     },
-    unread: [...lacks].sort().map((lack) => lacking(lack, name)),
+    unread: [...[...lacks].sort().map((lack) => lacking(lack, name)), ...shapes],
     searched,
   };
 }
@@ -75,10 +82,12 @@ export class DetailsCache {
     | { readonly settings: string; readonly changes: number; readonly bySheet: Map<string, Details> }
     | undefined;
   private changes = 0;
+  private readonly lostRules = new Set<string>();
   private readonly habit: Habit = new Map();
 
   outdate(): void {
     this.changes++;
+    this.lostRules.clear();
   }
 
   private holds(outline: Outline): boolean {
@@ -101,7 +110,9 @@ export class DetailsCache {
 
   private async readAll(questions: Queries, { sheets }: Outline, options: ReadOptions) {
     const following = questions.following(this.habit);
-    const read = sheets.map(async (sheet) => [sheet.settings.id, await readSheet(following, sheet, options)] as const);
+    const read = sheets.map(
+      async (sheet) => [sheet.settings.id, await readSheet(following, sheet, options, this.lostRules)] as const,
+    );
     return new Map(await Promise.all(read));
   }
 

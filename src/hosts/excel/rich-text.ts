@@ -1,0 +1,18 @@
+import { isNil, omitBy } from "es-toolkit";
+import { parseJson } from "../../base/json.ts";
+import type { Content } from "../../workbook/content.ts";
+
+export const RUNS_API = "1.18";
+
+/** A cell's `rich`, if parts of its text differ. */
+export function richOf(runs: readonly Excel.RangeTextRun[] | undefined): string | undefined {
+  if (!runs || runs.length < 2) return undefined;
+  return JSON.stringify(runs.map(({ text, font = {} }) => ({ text, font: omitBy(font ?? {}, isNil) })));
+}
+
+/** Undefined too for a file's own record, and for runs that do not spell the text. */
+export function runsOf(content: Content | null): Excel.RangeTextRun[] | undefined {
+  if (!content || !("value" in content) || content.rich === undefined) return undefined;
+  const runs = parseJson(content.rich);
+  return Array.isArray(runs) && runs.map((run) => run?.text).join("") === content.value ? runs : undefined;
+}
