@@ -32,7 +32,7 @@ export function audit(
   const copy = copyOf(snapshot);
   const isCurrent = host === "excel" && snapshot.calculation.mode !== "manual";
   const compared = isCurrent ? undefined : compareWithRecalculation(copy.snapshot);
-  const run = runRules(copy, { stale: compared?.stale, ...stage(PROGRESS.rules, PROGRESS.fixes) });
+  const run = runRules(copy, { isAudit: true, stale: compared?.stale, ...stage(PROGRESS.rules, PROGRESS.fixes) });
   const coverage = coverageOf(copy.snapshot, compared?.uncompared);
   const { counts, uncounted } = countDependents(run.scan, run.reported, Math.max(LEAST_BUDGET, 2 * coverage.formulas));
   const found = toFindings(run.scan, run.reported)

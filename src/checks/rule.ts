@@ -71,6 +71,8 @@ export interface Context extends JobOptions {
   readonly log: Log;
   /** In verification. A rule may hold what was just written to a stricter standard. */
   readonly change?: ChangeSet;
+  /** In the audit, and not when verification looks at the workbook before a change. */
+  readonly isAudit?: true;
 }
 
 export interface CalculationContext extends Context {
@@ -94,7 +96,10 @@ interface RuleWith<Name, Needs, Given> {
 export type Rule<Name extends string = string> =
   | RuleWith<Name, "values", Context>
   | RuleWith<Name, "calculation", CalculationContext>
-  | RuleWith<Name, "change", ChangeContext>;
+  | (RuleWith<Name, "change", ChangeContext> & {
+      /** What it can show of a whole workbook. Not knowing what was meant to be finished, this asks for more evidence. */
+      audit?(scan: Scan, context: CalculationContext): Iterable<Fault>;
+    });
 
 export const defineRule = <const Name extends string>(rule: Rule<Name>): Rule<Name> => rule;
 

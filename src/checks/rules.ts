@@ -8,8 +8,11 @@ import { convention } from "./rules/convention.ts";
 import { crossfoot } from "./rules/crossfoot.ts";
 import { deadBranch } from "./rules/dead-branch.ts";
 import { deadInput } from "./rules/dead-input/dead-input.ts";
+import { mixedCurrency } from "./rules/direction/mixed-currency.ts";
 import { wrongWay } from "./rules/direction/wrong-way.ts";
 import { doubleCount } from "./rules/double-count.ts";
+import { driftedReference } from "./rules/drifted-reference.ts";
+import { duplicateInput } from "./rules/duplicate-input.ts";
 import { embeddedConstant } from "./rules/embedded-constant.ts";
 import { errorValue } from "./rules/error-value.ts";
 import { partialChart } from "./rules/extent/partial-chart.ts";
@@ -30,6 +33,8 @@ import { lostCell } from "./rules/lost-cell.ts";
 import { lostFormula } from "./rules/lost-formula.ts";
 import { manualCalculation } from "./rules/manual-calculation.ts";
 import { maskedError } from "./rules/masked-error.ts";
+import { dirtyData } from "./rules/matching/dirty-data.ts";
+import { duplicateKey } from "./rules/matching/duplicate-key.ts";
 import { misalignedRange } from "./rules/matching/misaligned-range.ts";
 import { missedLookup } from "./rules/matching/missed-lookup.ts";
 import { partialBreakdown } from "./rules/matching/partial-breakdown.ts";
@@ -37,10 +42,14 @@ import { staleCopy } from "./rules/matching/stale-copy.ts";
 import { wrongSource } from "./rules/matching/wrong-source.ts";
 import { misappliedRate } from "./rules/misapplied-rate.ts";
 import { misleadingFormat } from "./rules/misleading-format.ts";
+import { missingFormula } from "./rules/missing-formula.ts";
+import { negativeBalance } from "./rules/negative-balance.ts";
 import { numberAsText } from "./rules/number-as-text.ts";
 import { outOfBalance } from "./rules/out-of-balance.ts";
 import { outdatedSnapshot } from "./rules/outdated-snapshot.ts";
 import { partialRepair } from "./rules/partial-repair.ts";
+import { partialSensitivity } from "./rules/partial-sensitivity.ts";
+import { periodCount } from "./rules/period-count.ts";
 import { periodOffset } from "./rules/period-offset.ts";
 import { plug } from "./rules/plug.ts";
 import { readBack } from "./rules/read-back.ts";
@@ -79,7 +88,13 @@ export const RULES = [
   inconsistentFormula,
   typedNumber,
   pastedTotal,
+  driftedReference,
+  missingFormula,
+  periodCount,
   wrongScale,
+  mixedCurrency,
+  dirtyData,
+  duplicateKey,
   unsortedLookup,
   circularity,
   errorValue,
@@ -89,6 +104,9 @@ export const RULES = [
   outOfBalance,
   staleResult,
   outdatedSnapshot,
+  partialSensitivity,
+  negativeBalance,
+  duplicateInput,
   lostCell,
   embeddedConstant,
   blankReference,

@@ -13,6 +13,8 @@ interface Options extends JobOptions {
   readonly stale?: StaleResults;
   /** Without one, the rules that need it are left out. */
   readonly change?: ChangeSet;
+  /** Those rules then say what they can of the whole workbook. */
+  readonly isAudit?: true;
 }
 
 export interface RuleRun extends Log {
@@ -25,15 +27,17 @@ export interface RuleRun extends Log {
   readonly failures: readonly string[];
 }
 
-export function runRules(copy: Copy, { stale = new Map(), change, signal, onProgress }: Options = {}): RuleRun {
+export function runRules(copy: Copy, options: Options = {}): RuleRun {
+  const { stale = new Map(), change, isAudit, signal, onProgress } = options;
   const scan = scanOf(copy.snapshot);
   const ledger = new Ledger();
   const log: Log = { checked: [], notChecked: [] };
   const [all, failures]: [RuleFault[], string[]] = [[], []];
-  const context = { copy, stale, change, log, signal, isReported: ledger.isReported };
+  const context = { copy, stale, change, isAudit, log, signal, isReported: ledger.isReported };
   const find = (rule: Rule) => {
     if (rule.needs !== "change") return rule.find(scan, context);
-    return change ? rule.find(scan, { ...context, change }) : [];
+    if (change) return rule.find(scan, { ...context, change });
+    return (isAudit && rule.audit?.(scan, context)) || [];
   };
   // The results in a sensitivity table are typed by right.
   const tables = new AreaSet(sensitivityTables(copy.snapshot).map(({ area }) => area));
@@ -43,7 +47,7 @@ export function runRules(copy: Copy, { stale = new Map(), change, signal, onProg
     onProgress?.(index / RULES.length);
     try {
       for (const found of find(rule)) {
-        if (rule.needs === "values" && isInTable(found)) continue;
+        if ((rule.needs === "values" || (isAudit && rule.needs === "change")) && isInTable(found)) continue;
         const fault = { ...found, rule };
         all.push(fault);
         if (!fault.onlyIfNew) ledger.add(fault);

@@ -21,7 +21,9 @@ test.each([
   "on the %s host in %s, an inherited model's faults are fixed from Findings",
   async (host, theme) => {
     const { page, pane, book } = await start({ ...themed(host, theme), workbook: inheritedModel(), model: "none" });
-    for (const { cells } of FAULTS) {
+    // The period's fix is withheld while it would carry another fault's #N/A further.
+    const waits = ({ rule }) => Number(rule === "period-offset");
+    for (const { cells } of FAULTS.toSorted((a, b) => waits(a) - waits(b))) {
       const view = await pane.show("Findings");
       const finding = view.getByRole("listitem").filter({ has: page.getByRole("heading", { name: cells }) });
       await button(finding.first(), "Fix").click();

@@ -65,7 +65,7 @@ test("a dismissal stays with a typed total that another rule finds once the tota
     ["Stock", 2841, 2966, 3172],
     ["Total", 4054, 4343, 4667],
   ];
-  const snapshot = dismissing(calculated({ S: { A1: rows, F9: "=B3+B7" } }), "S!B7:D7");
+  const snapshot = dismissing(calculated({ S: { A1: rows, F9: ["=B3+B7", "=C3+C7", "=D3+D7", "=B3*2"] } }), "S!B7:D7");
   expect(placesIn(snapshot).dismissed).toEqual(["pasted-total S!B7:D7"]);
   const fixed = recalculate(applyAll(snapshot, audit(snapshot).findings[0].edits));
   expect(placesIn(fixed)).toEqual({ findings: [], dismissed: ["typed-number S!B7:D7"] });

@@ -28,6 +28,8 @@ const patterns = {
   /** Lines that exist only to be used by others. */
   helper: /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i,
   assumed: /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i,
+  /** The title of a list of inputs. */
+  assumptions: /\b(?:assumptions?|inputs?|drivers|parameters)\b/i,
   /** Things that are counted or chosen, for which a tenth more means nothing. */
   counted:
     /\b(?:years?|yrs?|months?|periods?|quarters?|term|tenor|life|horizon|case|scenario|switch|toggle|flag|option|choice|selector|id|no|code|breaker)\b/i,
@@ -58,6 +60,10 @@ const patterns = {
   balance: /\b(?:clos|end|balance|c\/f|eop|cumulative|retained)/i,
   stock: /\b(?:debt|loan|revolver|pp&?e|assets?|cash|equity|capital|customers|subscribers|headcount)\b/i,
   flow: /\b(?:revenues?|sales|costs?|cogs|expenses?|opex|ebitda|ebit|profit|income)\b/i,
+  /** What cannot be less than nothing. */
+  holding: /\b(?:cash|inventor(?:y|ies)|stock|debt|loan|revolver|notes|principal|pp&?e|book value|reserve)\b/i,
+  /** A line that is carried forward, and may rightly be below zero. */
+  eitherSign: /\b(?:net (?!book|pp)|cumulative|accumulated|retained|deficit|overdraft|change|flows?\b|cashflows?\b)/i,
   /** What is earned or charged on the balance that a period opens with. */
   accrues: /\b(?:interest|depreciation|amorti|fee|yield|return|churn|dividend|repay)/i,
   /** Rightly reads an earlier period. */

@@ -1,3 +1,5 @@
+import { numbersIn } from "../../analysis/structure/evaluate.ts";
+import { isDate } from "../../analysis/structure/headings.ts";
 import {
   ACROSS,
   beside,
@@ -10,6 +12,7 @@ import {
   runFrom,
 } from "../../analysis/structure/lines.ts";
 import { cached, type Fill, type Formula, type Scan } from "../../analysis/structure/scan.ts";
+import { keyOf, linkAt } from "../../analysis/structure/sums.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, type CellAddress, cornerOf, formatArea, formatPosition } from "../../formula/address.ts";
 import { fromPattern } from "../../formula/pattern.ts";
@@ -86,7 +89,35 @@ export function doubtfulOutlier(scan: Scan, outlier: Outlier, problem: string): 
     const goesOn = [direction.step(first, -2), direction.step(last, 2)].some((cell) => scan.formula(cell) === before);
     return before !== undefined && before === after && (direction === ACROSS || goesOn);
   });
-  return { ...outlierFault(outlier, problem), ifNew: isEnclosed ? "warning" : "note" };
+  const fault: Fault = { ...outlierFault(outlier, problem), ifNew: isEnclosed ? "warning" : "note" };
+  if (isStep(scan, outlier)) return { ...fault, severity: "note", fix: undefined };
+  return isSpanOfDates(scan, first) || isOnlyInUse(scan, outlier) ? { ...fault, fix: undefined } : fault;
+}
+
+/** A first or last period is often shorter than the rest, and filling the row would change its length. */
+function isSpanOfDates(scan: Scan, cell: CellAddress): boolean {
+  const read = scan.areasReadBy(cell).map(cornerOf);
+  return read.length > 0 && read.every((each) => isDate(scan.cell(each)));
+}
+
+/** The others all come to nothing, so nobody has seen whether their sign is the right one. */
+function isOnlyInUse(scan: Scan, { area, difference, model, direction }: Outlier): boolean {
+  if (difference.kind !== "sign" || !scan.number(cornerOf(area))) return false;
+  const others = [-1, 1].flatMap((side) => runFrom(scan, model, direction, side) ?? []);
+  return others.every(({ near, far }) => !numbersIn(scan, between(near, far)).some(Boolean));
+}
+
+/**
+ * In a line that only repeats the period before, a formula that brings in another figure is how the level changes.
+ *
+ *     Plant   500   =B1   =C1+$B$9   =D1    a purchase, which filling the row would remove
+ */
+function isStep(scan: Scan, { difference, model }: Outlier): boolean {
+  const source = linkAt(scan, model);
+  if (source?.weight !== 1 || !DIRECTIONS.some((way) => keyOf(way.step(model, -1)) === keyOf(source.cell)))
+    return false;
+  if (difference.kind === "period") return Math.abs(difference.found.left - difference.expected.left) > 1;
+  return ["longer", "shifted", "other"].includes(difference.kind);
 }
 
 function outliersIn(scan: Scan, { block, first, formula }: Fill, direction: Direction): Outlier[] {

@@ -2,7 +2,7 @@ import { says } from "../../analysis/lexicon/lexicon.ts";
 import { isDifference } from "../../analysis/structure/checks.ts";
 import { digitsOf, evaluate, isRoundingOf } from "../../analysis/structure/evaluate.ts";
 import { ACROSS, between, cellsAlong, type Direction, DOWN } from "../../analysis/structure/lines.ts";
-import type { Scan } from "../../analysis/structure/scan.ts";
+import { cached, type Scan } from "../../analysis/structure/scan.ts";
 import { membersAt } from "../../analysis/structure/sums.ts";
 import { groupBy, splitWhere } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
@@ -38,6 +38,24 @@ export function seriesIn(scan: Scan, numbers: readonly CellAddress[], direction:
 }
 
 export const isCalculated = (scan: Scan, cell: CellAddress): boolean => scan.formula(cell)?.isConstant === false;
+
+const formulaShares = cached((scan: Scan) => {
+  const shares = scan.snapshot.sheets.map(({ name, rows }) => {
+    let [figures, formulas] = [0, 0];
+    for (const cells of rows.values()) {
+      for (const { value, formula, spilled } of cells.values()) {
+        if (typeof value !== "number") continue;
+        figures++;
+        if (formula !== undefined || spilled) formulas++;
+      }
+    }
+    return [name, formulas / (figures || 1)] as const;
+  });
+  return new Map(shares);
+});
+
+/** Nearly all of its figures are typed, as on a sheet of filed accounts, of records or of inputs. */
+export const isDataSheet = (scan: Scan, sheet: string): boolean => (formulaShares(scan).get(sheet) ?? 0) < 0.15;
 
 /** No figure stands to its left or right, as with an assumption or a single result. */
 export const standsAlone = (scan: Scan, cell: CellAddress): boolean =>

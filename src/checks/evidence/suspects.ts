@@ -12,9 +12,10 @@ import {
   staysInLine,
 } from "../../analysis/structure/lines.ts";
 import type { Formula, Scan } from "../../analysis/structure/scan.ts";
-import { isTotal, membersOf, saysTotal } from "../../analysis/structure/sums.ts";
+import { isTotal, linkAt, membersOf, saysTotal } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { isFilled } from "../../workbook/cells.ts";
+import { closeValue } from "../../workbook/snapshot.ts";
 import type { Difference } from "./difference.ts";
 
 /** Quarters and years in months or quarters, with or without a total column between. */
@@ -108,7 +109,18 @@ export function slipsAtEnd(suspect: Suspect): boolean {
     return own.formula.references.length < model.formula.references.length && crossing === 1;
   if (!("found" in difference)) return false;
   const moved = (way: Direction) => Math.abs(way.ends(difference.found)[0] - way.ends(difference.expected)[0]);
-  return moved(direction.cross) === 0 && moved(direction) <= 1;
+  if (moved(direction.cross) === 0) return moved(direction) <= 1;
+  return moved(direction) === 0 && passesOverCarry(suspect, cornerOf(difference.found), cornerOf(difference.expected));
+}
+
+/** A first period may open from elsewhere, but not with another figure than the one that its schedule has closed with. */
+function passesOverCarry({ scan, own, model }: Suspect, found: CellAddress, expected: CellAddress): boolean {
+  const carried = linkAt(scan, model.near)?.cell;
+  const closing = scan.formula(expected);
+  if (!carried || !closing || carried.column !== model.near.column - 1 || scan.formula(carried) !== closing)
+    return false;
+  const isInSchedule = found.row > own.near.row && found.row < expected.row;
+  return isInSchedule || !closeValue(scan.number(found) ?? 0, scan.number(expected) ?? 0);
 }
 
 /** It leaves out an input of its own period or record. That does no harm while a 0 or a dash is typed there. */

@@ -3,13 +3,16 @@ import { networkRisks } from "../../analysis/network/risks.ts";
 import { valueText } from "../../analysis/reading/notation.ts";
 import { passes } from "../../analysis/structure/checks.ts";
 import { type KeyOutput, shownIn } from "../../analysis/structure/key-outputs.ts";
-import { AreaSet } from "../../analysis/structure/scan.ts";
+import { AreaSet, scanOf } from "../../analysis/structure/scan.ts";
+import { isTotal, membersOf } from "../../analysis/structure/sums.ts";
+import { type Term, toTerm } from "../../analysis/structure/term.ts";
 import { someOf } from "../../base/wording.ts";
 import type { ChangedCell, Scenario } from "../../calc/scenario.ts";
 import type { Copy } from "../../calc/what-if/copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "../../calc/what-if/effect.ts";
 import { keyOutputsOf, outputsAmong } from "../../calc/what-if/outputs.ts";
 import { type Area, type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
+import { parseFormula } from "../../formula/syntax.ts";
 import { cellsIn, findCell, valueAt } from "../../workbook/cells.ts";
 import { contentOf, type Edit, sameContent, writtenCells } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
@@ -17,6 +20,7 @@ import { cellsWritten } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { closeValue, isError, type Snapshot, sameValue, type Value } from "../../workbook/snapshot.ts";
 import { Transaction } from "../../workbook/transaction.ts";
+import { repeatedIn } from "../evidence/doubles.ts";
 import type { OutputMove, Proof } from "./prover.ts";
 import { exists, targetsOf, validateTrial } from "./trial.ts";
 
@@ -62,6 +66,24 @@ function loopProblem({ snapshot, graph }: Copy, after: Snapshot, targets: readon
   return joined.length > 0 ? `it makes a circular reference through ${places(joined)}` : undefined;
 }
 
+/** A total that would take in a subtotal along with its items, as it does not now. */
+function doubleProblem({ snapshot, graph }: Copy, edits: readonly Edit[]): string | undefined {
+  const [scan, written] = [scanOf(snapshot), new AreaSet(targetsOf(edits))];
+  const doubleIn = (term: Term | undefined, cell: CellAddress) => {
+    const members = term && isTotal(term) ? membersOf(term, cell) : undefined;
+    const subtotals = [...(members?.values() ?? [])].filter((member) => !written.has(member.cell));
+    return subtotals.flatMap((subtotal) => (members ? repeatedIn(scan, members, subtotal) : []))[0];
+  };
+  // A fix is one formula filled, so its first cell speaks for it.
+  for (const [first] of edits.map((edit) => (edit.kind === "set_cells" ? writtenCells(edit) : []))) {
+    if (!first || !("formula" in first.content)) continue;
+    const cell = { sheet: requireSheet(snapshot, first.sheet).name, row: first.row, column: first.column };
+    const double = doubleIn(toTerm(parseFormula(first.content.formula), graph.scope, cell), cell);
+    if (double && !doubleIn(scan.formula(cell)?.term, cell)) return `it counts ${formatCell(double.cell)} twice`;
+  }
+  return undefined;
+}
+
 /** The cell had this error before, and still reads a cell that has it. That is another fault's doing. */
 function passesOn({ before, after }: Transaction, cell: CellAddress, error: Value): boolean {
   const hasIt = ({ area }: Precedent) =>
@@ -104,7 +126,7 @@ function movesOf({ snapshot }: Copy, scenario: Scenario, outputs: readonly KeyOu
 
 /**
  * Tries a fix on the calculation copy, whoever proposed it. It holds if its cells exist, Excel would take it, it reaches
- * nothing outside the workbook, it calculates, and it makes no loop, no error value and no failing check. That shows
+ * nothing outside the workbook, it calculates, and it makes no loop, no double count, no error value and no failing check. That shows
  * what the fix does, and not that it is what the model's author meant.
  */
 export function proveFix(copy: Copy, edits: readonly Edit[]): Proof {
@@ -113,7 +135,8 @@ export function proveFix(copy: Copy, edits: readonly Edit[]): Proof {
   const unfit =
     entryProblem(copy.snapshot, edits) ??
     (networkRisks(transaction).length > 0 ? "it reaches outside the workbook" : undefined) ??
-    loopProblem(copy, transaction.after, targetsOf(edits));
+    loopProblem(copy, transaction.after, targetsOf(edits)) ??
+    doubleProblem(copy, edits);
   if (unfit) return { proved: false, reason: unfit };
   const scenario = copy.edited(edits);
   const changes = movedIn(scenario);

@@ -5,7 +5,7 @@ export const brokenReference = defineRule({
   name: "broken-reference",
   needs: "values",
   isIndirect: true,
-  *find(scan) {
+  *find(scan, { change }) {
     const used = new Set<string>();
     for (const fill of scan.fills) {
       const broken = brokenIn(fill);
@@ -26,6 +26,6 @@ export const brokenReference = defineRule({
     );
     if (names.length === 0) return;
     const message = `These defined names point to deleted cells, though no formula uses them: ${listed([...new Set(names.map(({ name }) => name))])}.`;
-    yield { severity: "warning", areas: [], message };
+    yield { severity: change ? "warning" : "note", areas: [], message };
   },
 });

@@ -75,4 +75,5 @@ export const deadBranch = defineRule({
   needs: "change",
   find: (scan, { change }) =>
     warnings(change.fills, (fill) => shadowedTier(scan, fill) ?? quotedOperand(fill) ?? misspeltKey(scan, fill)),
+  audit: (scan) => warnings(scan.fills, (fill) => shadowedTier(scan, fill) ?? quotedOperand(fill)),
 });

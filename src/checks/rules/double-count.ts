@@ -1,23 +1,11 @@
+import { partition } from "es-toolkit";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal, keyOf, type Member, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
 import { areaOf, coalesceCells, formatPosition, formatRect } from "../../formula/address.ts";
 import { coalesce, sizeOf } from "../../formula/rect.ts";
-import { defineRule, type Fault, filledFrom, listed, place } from "../rule.ts";
-
-/** The members that are also inside `subtotal`, with the same sign. */
-function repeatedIn(scan: Scan, members: Members, subtotal: Member): Member[] {
-  const all = [...(membersAt(scan, subtotal.cell)?.values() ?? [])];
-  const figures = all.filter(({ cell }) => scan.number(cell) !== undefined);
-  // A form that is not filled in yet will count its items twice as soon as it is.
-  const parts = figures.length > 0 ? figures : all;
-  const repeated = parts.filter(
-    ({ cell, weight }) => (members.get(keyOf(cell))?.weight ?? 0) * weight * subtotal.weight > 0,
-  );
-  // A difference may share a term with what it is added to. A list may not.
-  const isList = figures.length > 0 && parts.every(({ weight }) => weight > 0);
-  return repeated.length === parts.length || isList ? repeated : [];
-}
+import { repeatedIn } from "../evidence/doubles.ts";
+import { defineRule, type Fault, filledFrom, listed, named, place } from "../rule.ts";
 
 function namedTwice(fill: Fill, members: Members): Fault | undefined {
   const { block, first } = fill;
@@ -26,6 +14,17 @@ function namedTwice(fill: Fill, members: Members): Fault | undefined {
   const message = `This adds ${listed(twice.map(({ cell }) => place(areaOf(cell), first)))} more than once.`;
   const once = [...members.values()].map(({ cell, weight }) => ({ cell, weight: Math.sign(weight) }));
   return { severity: "warning", areas: [block], message, ...fixTo(once, fill) };
+}
+
+/** A line that is taken off a result from which it has been taken already. Either of the two may be the slip. */
+function deductedTwice(scan: Scan, { block, first }: Fill, members: Members): Fault | undefined {
+  const [results, taken] = partition([...members.values()], ({ weight }) => weight > 0);
+  const [result, other] = results;
+  const within = result && !other && result.cell.column === first.column ? membersAt(scan, result.cell) : undefined;
+  const line = taken.find(({ cell }) => scan.number(cell) && (within?.get(keyOf(cell))?.weight ?? 0) < 0);
+  if (!result || !line) return undefined;
+  const message = `This takes off ${named(scan, line.cell)}, which ${named(scan, result.cell)} has had taken off already.`;
+  return { severity: "warning", ifNew: "note", areas: [block], message };
 }
 
 function fixTo(members: readonly Member[], { block, first: home, formula }: Fill): Pick<Fault, "fix"> {
@@ -53,7 +52,7 @@ function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
     .filter(({ cell }) => scan.formula(cell) !== formula)
     .map((subtotal) => ({ subtotal, repeated: repeatedIn(scan, members, subtotal) }))
     .filter(({ repeated }) => repeated.length > 0);
-  if (doubles.length === 0) return namedTwice(fill, members);
+  if (doubles.length === 0) return namedTwice(fill, members) ?? deductedTwice(scan, fill, members);
   const dropped = new Set(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => keyOf(cell))));
   const kept = [...members].flatMap(([key, member]) => (dropped.has(key) ? [] : member));
   const isRange = areasAt(formula.references, first).some((area) => sizeOf(area) > 1);

@@ -1,34 +1,19 @@
 import { tokenize, tokenTypes } from "@borgar/fx";
 import { isAside, stemsOf } from "../../analysis/lexicon/lexicon.ts";
-import { isYear } from "../../analysis/structure/headings.ts";
-import type { Fill, Formula, Scan } from "../../analysis/structure/scan.ts";
-import { childrenOf, isCall, numberIn, operandsIn, type Term } from "../../analysis/structure/term.ts";
+import { digitsOf } from "../../analysis/structure/evaluate.ts";
+import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { addendsOf, isCall, numberIn } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
+import { sizeOf, widthOf } from "../../formula/rect.ts";
+import { constantsIn, fillsByConstant } from "../evidence/constants.ts";
 import { standsAlone } from "../evidence/series.ts";
 import { defineRule, filledFrom, listed, place } from "../rule.ts";
 
-/** Counts of the calendar and the clock, and halves. Powers of ten are ordinary too. */
-const ORDINARY = new Set([0, 0.5, 2, 3, 4, 6, 7, 12, 24, 30, 52, 60, 360, 365, 365.25, 366, 1440, 3600, 8760, 86400]);
-
-const LARGEST_TOLERANCE = 0.01;
-
-function isOrdinary(number: number): boolean {
-  const size = Math.abs(number);
-  const isUnit = Number.isInteger(Math.log10(size)) && (size >= 1 || size < 0.01);
-  return isUnit || ORDINARY.has(size) || isYear(size);
-}
-
-/** Numbers in arithmetic. Those that are arguments, such as a column number or decimals, are not assumptions. */
-function constantsIn({ parts, isConstant }: Formula): number[] {
-  const operands = isConstant ? [] : operandsIn(parts);
-  const compares = parts.some((part) => isCall(part, "<", "<=", ">", ">="));
-  const added = parts.filter((part) => part.kind === "sum").flatMap(childrenOf);
-  const isTolerance = (term: Term) =>
-    compares && added.includes(term) && Math.abs(numberIn(term) ?? 1) <= LARGEST_TOLERANCE;
-  const numbers = operands.filter((operand) => !isTolerance(operand)).flatMap((operand) => numberIn(operand) ?? []);
-  return [...new Set(numbers)].filter((number) => !isOrdinary(number));
-}
+const RATE_DIGITS = 4;
+const FEWEST_PERIODS = 3;
+/** A number in more rows than this is a constant of the trade, such as a unit's size. */
+const MOST_PLACES = 6;
 
 /** Typed numbers that stand alone beside a label, by value. */
 function inputsOf(scan: Scan): Map<number | undefined, CellAddress[]> {
@@ -64,8 +49,26 @@ function bypassedInput(scan: Scan, inputs: ReturnType<typeof inputsOf>, constant
     );
 }
 
+/** A rate or a price that multiplies the model's figures: in each of several periods, or in several places. */
+function drives(scan: Scan, { block, formula }: Fill, constant: number): boolean {
+  const factors = formula.calls
+    .filter((call) => isCall(call, "*"))
+    .flatMap(({ operands }) => operands.flatMap(addendsOf));
+  // A figure with many digits converts a unit, or is data.
+  if (!factors.some(({ term }) => numberIn(term) === constant) || digitsOf(constant) > RATE_DIGITS) return false;
+  const places = new Set(
+    fillsByConstant(scan)
+      .get(constant)
+      ?.map(({ fill }) => `${fill.first.row} ${fill.first.sheet}`),
+  );
+  const isRate = Math.abs(constant) < 2 && widthOf(block) === sizeOf(block) && widthOf(block) >= FEWEST_PERIODS;
+  const isRepeated = places.size > 1 && places.size <= MOST_PLACES && digitsOf(constant) > 1;
+  const hasFigures = formula.references.some(({ rows }) => rows[0].relative);
+  return hasFigures && (isRate || isRepeated) && scan.graph.readers(block).length > 0;
+}
+
 /**
- * An assumption typed into arithmetic.
+ * An assumption typed into arithmetic. It is a warning where it drives the model, or goes round an input.
  *
  *     Tax rate   25%
  *     Tax        =B5*0.25    found, with B1 as the fix
@@ -74,9 +77,15 @@ function bypassedInput(scan: Scan, inputs: ReturnType<typeof inputsOf>, constant
 export const embeddedConstant = defineRule({
   name: "embedded-constant",
   needs: "values",
-  *find(scan, { change }) {
+  *find(scan, { change, isAudit }) {
     let inputs: ReturnType<typeof inputsOf> | undefined;
-    for (const [formula, fills] of groupBy(scan.fills, (fill) => fill.formula)) {
+    const byFormula = groupBy(scan.fills, (fill) => fill.formula);
+    const driven = [...byFormula.values()].filter(
+      ([fill]) => isAudit && constantsIn(fill.formula).some((each) => drives(scan, fill, each)),
+    );
+    // Where the whole forecast is written so, that is its author's way, and the notes say it.
+    const exceptions = new Set(driven.length > MOST_PLACES ? [] : driven);
+    for (const [formula, fills] of byFormula) {
       const constants = constantsIn(formula);
       const [constant] = constants;
       if (constant === undefined) continue;
@@ -88,12 +97,12 @@ export const embeddedConstant = defineRule({
         ?.slice(0, 50)
         .find((cell) => stemsOf(scan.rowLabel(cell)).some((stem) => stems.includes(stem)));
       const fixed = input && withInput(scan, fill, constant, input);
-      const bypassed = input ?? (change && bypassedInput(scan, inputs, constants));
+      const bypassed = input ?? (change || exceptions.has(fills) ? bypassedInput(scan, inputs, constants) : undefined);
       const remedy = bypassed
         ? `${place(areaOf(bypassed), fill.first)} holds the same number, and changing it will not move this`
         : "An assumption belongs in a labelled cell of its own";
       yield {
-        severity: "note",
+        severity: isAudit && (fixed || exceptions.has(fills)) ? "warning" : "note",
         // With a fix, a labelled input holds this very number and the formula goes round it.
         ifNew: fixed || (bypassed && !input) ? "warning" : "note",
         areas: fills.map(({ block }) => block),

@@ -4,6 +4,8 @@ import { DOWN, isInLine } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { membersAt } from "../../analysis/structure/sums.ts";
 import { formatPosition } from "../../formula/address.ts";
+import { differenceOf } from "../evidence/difference.ts";
+import { halvesOf } from "../evidence/halves.ts";
 import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
 import { defineRule, type Fault, filledFrom, quote } from "../rule.ts";
 
@@ -33,10 +35,16 @@ function costAdded(scan: Scan, { block, first, formula }: Fill): Fault | undefin
 export const flippedSign = defineRule({
   name: "flipped-sign",
   needs: "values",
-  *find(scan) {
+  *find(scan, { isReported }) {
     for (const outlier of outliersOf(scan)) {
       if (outlier.difference.kind === "sign")
         yield doubtfulOutlier(scan, outlier, "A sign is the other way round here.");
+    }
+    for (const [one, other] of halvesOf(scan)) {
+      if (differenceOf(one.formula.term, other.formula.term, one.first).kind !== "sign") continue;
+      if (isReported(one.first) || isReported(other.first)) continue;
+      const message = `This row changes sign in ${formatPosition(other.first)}, and is otherwise one formula. One part is the wrong way round.`;
+      yield { severity: "warning", ifNew: "note", areas: [one.block, other.block], message };
     }
     yield* scan.fills.flatMap((fill) => costAdded(scan, fill) ?? []);
   },

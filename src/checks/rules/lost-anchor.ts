@@ -2,6 +2,7 @@ import { ACROSS, between, DIRECTIONS, type Direction, isInLine, lengthOf } from 
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, areaAt, isCall, isOneCell, type Reference } from "../../analysis/structure/term.ts";
 import { cornerOf } from "../../formula/address.ts";
+import { covers, sizeOf } from "../../formula/rect.ts";
 import { isFilled } from "../../workbook/cells.ts";
 import { outlierFault, outliersOf } from "../evidence/outliers.ts";
 import { withReference } from "../rewrite.ts";
@@ -64,7 +65,10 @@ export const lostAnchor = defineRule({
     for (const outlier of outliersOf(scan)) {
       const { difference, model } = outlier;
       if (difference.kind !== "anchor") continue;
-      yield outlierFault(outlier, `The reference to ${place(difference.expected, model)} has lost its $ here.`);
+      const fault = outlierFault(outlier, `The reference to ${place(difference.expected, model)} has lost its $ here.`);
+      // It reads the right cells, and does harm only once it is copied.
+      const isHarmless = sizeOf(outlier.area) === 1 && covers(difference.found, difference.expected);
+      yield isHarmless ? { ...fault, severity: "note", ifNew: "warning" } : fault;
     }
     for (const fill of scan.fills) {
       for (const direction of DIRECTIONS.filter((way) => lengthOf(fill.block, way) >= SHORTEST_FILL)) {

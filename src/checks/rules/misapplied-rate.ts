@@ -120,4 +120,12 @@ export const misappliedRate = defineRule({
       const ofCall = (call: Call) => mixedPeriods(scan, call, first) ?? discountsOutset(scan, call, first);
       return formula.calls.map(ofCall).find(Boolean) ?? misappliedUplift(scan, first) ?? overruns(change, fill);
     }),
+  audit: (scan) =>
+    warnings(
+      scan.fills,
+      ({ first, formula }) =>
+        formula.calls
+          .map((call) => mixedPeriods(scan, call, first) ?? discountsOutset(scan, call, first))
+          .find(Boolean) ?? misappliedUplift(scan, first),
+    ),
 });

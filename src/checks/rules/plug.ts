@@ -1,8 +1,8 @@
 import { maxBy } from "es-toolkit";
 import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
-import { numbersIn } from "../../analysis/structure/evaluate.ts";
+import { digitsOf, numbersIn } from "../../analysis/structure/evaluate.ts";
 import { isDate, isYear } from "../../analysis/structure/headings.ts";
-import { isHeading } from "../../analysis/structure/lines.ts";
+import { ACROSS, isHeading } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, areaAt, areaOver, isCall, isOneCell, numberIn } from "../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, cornerOf, formatArea } from "../../formula/address.ts";
@@ -59,6 +59,21 @@ function addedNumber(scan: Scan, fill: Fill, change: ChangeSet | undefined): Fau
     message: `${figure(amount)} is typed into this ${isInTotal ? "total" : "formula"}, where no reader will see it.`,
     ...withoutLast(scan, fill, LAST_NUMBER),
   };
+}
+
+/**
+ * A round amount added to a typed figure, in a row whose other figures are typed plain.
+ *
+ *     Revenue   272241   =245009+40000   297938    found. =245009+38117 is left, as two reported lines.
+ */
+function adjustedFigure(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
+  const [base, added, more] = addendsOf(formula.term).map(({ term }) => Math.abs(numberIn(term) ?? 0));
+  if (!base || !added || more !== undefined || sizeOf(block) > 1 || added > base * 10 || added * 100 < base) return;
+  const isRound = digitsOf(added) <= 2 && added % 1000 === 0 && digitsOf(base) >= 4;
+  const others = [-2, -1, 1, 2].map((by) => ACROSS.step(first, by)).filter((cell) => scan.typedNumber(cell));
+  if (!isRound || others.length === 0 || others.some((cell) => scan.formula(cell)?.term.kind === "sum")) return;
+  const message = `${figure(added)} adjusts the typed ${figure(base)}, where no reader will see it.`;
+  return scan.graph.isReferenced(first) ? { severity: "warning", ifNew: "note", areas: [block], message } : undefined;
 }
 
 /** An amount added from a sheet that Excel's Unhide does not list, or from a cell that calls itself a plug. */
@@ -118,7 +133,9 @@ export const plug = defineRule({
         .map((outlier) =>
           isHalved(scan, outlier) ? doubtfulOutlier(scan, outlier, ADJUSTED) : outlierFault(outlier, ADJUSTED),
         ),
-      ...scan.fills.flatMap((fill) => concealedAddend(scan, fill) ?? addedNumber(scan, fill, change) ?? []),
+      ...scan.fills.flatMap(
+        (fill) => concealedAddend(scan, fill) ?? addedNumber(scan, fill, change) ?? adjustedFigure(scan, fill) ?? [],
+      ),
     ];
     const remainders = [
       ...scan.fills.flatMap((fill) => declaredPlug(scan, fill) ?? []),

@@ -136,4 +136,13 @@ export const slippedArithmetic = defineRule({
     );
     yield* brokenWholes(change);
   },
+  audit: (scan) =>
+    warnings(
+      scan.fills,
+      (fill) =>
+        lostBrackets(fill) ??
+        wrongWhole(scan, fill) ??
+        opensUnchanged(scan, fill, ACROSS) ??
+        opensUnchanged(scan, fill, DOWN),
+    ),
 });

@@ -137,11 +137,11 @@ function dropsCarry(scan: Scan, { block, first }: Fill, direction: Direction): s
   return isPair && slides ? "This starts as a running total, and then adds only two neighbouring figures." : undefined;
 }
 
-function unsoundList(scan: Scan, fill: Fill): string | undefined {
+function unsoundList(scan: Scan, fill: Fill, judgesAverages = true): string | undefined {
   const problemOf = (list: List) =>
     withHeading(scan, list) ??
     withTotal(scan, list) ??
-    ofRatios(scan, list, fill.first) ??
+    (judgesAverages || list.name === "SUM" ? ofRatios(scan, list, fill.first) : undefined) ??
     ofBalances(scan, list, fill);
   const problem = listsIn(scan, fill).map(problemOf).find(Boolean);
   return problem && `${formatPosition(fill.first)}: ${problem}`;
@@ -165,4 +165,6 @@ export const unsoundTotal = defineRule({
         ofLists ?? subtractsNegatives(scan, fill) ?? dropsCarry(scan, fill, DOWN) ?? dropsCarry(scan, fill, ACROSS)
       );
     }),
+  // An average of yearly margins is a habit of the trade.
+  audit: (scan) => warnings(scan.fills, (fill) => unsoundList(scan, fill, false) ?? subtractsNegatives(scan, fill)),
 });

@@ -97,3 +97,16 @@ test("a move that the cell's format rounds away is shown in full", () => {
   const { moves } = prove(book([[100.001], ["=A1"], ["=A2*2"]]), "S!A2", "=A1+0.001");
   expect(moves).toMatchObject([{ before: "200.002", after: "200.004" }]);
 });
+
+test("a fix that would count a line twice is withheld", () => {
+  const A1 = [
+    ["Rent", 41],
+    ["Power", 13],
+    ["Premises", "=B1+B2"],
+    ["Wages", 90],
+    ["Total", "=B3"],
+  ];
+  const proofOf = (formula) => prove(book(A1), "S!B5", formula);
+  expect(proofOf("=SUM(B1:B4)")).toEqual({ proved: false, reason: "it counts S!B1 twice" });
+  expect(proofOf("=B3+B4").proved).toBe(true);
+});

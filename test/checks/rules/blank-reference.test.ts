@@ -6,7 +6,7 @@ import { filled } from "../../support/inherited-model.ts";
 const found = (cells) => findingsIn(calculated({ S: cells }), "blank-reference");
 
 test("notes arithmetic on an empty cell", () => {
-  expect(found({ A1: [40, null, "=A1*B1"] })).toEqual(["note blank-reference S!C1"]);
+  expect(found({ A1: [40, null, "=A1*B1"], B2: "each" })).toEqual(["note blank-reference S!C1"]);
 });
 
 test("passes a sparse row, and a formula that tests for the blank", () => {

@@ -17,7 +17,7 @@ test("finds a deleted reference, and mends it from its neighbours", () => {
 test("finds a broken name where it is used, or else for the workbook", () => {
   const names = [{ name: "Rate", formula: "=#REF!" }];
   expect(found({ A1: "=Rate*2" }, { names })).toEqual(["error broken-reference S!A1"]);
-  expect(found({ A1: 2 }, { names })).toEqual(["warning broken-reference"]);
+  expect(findingsIn(calculated({ S: { A1: 2 } }, { names }), "broken-reference")).toEqual(["note broken-reference"]);
 });
 
 test("passes sound names, LET variables, and #REF! as text", () => {

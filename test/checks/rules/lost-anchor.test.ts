@@ -16,8 +16,13 @@ test("finds a whole row that slides off its input", () => {
   expect(found({ ...sales, ...filled("B4:E4", "=B3*B1") })).toEqual(["warning lost-anchor S!B4:E4 → =B3*$B$1"]);
 });
 
-test.each(["=D3*D1", "=D3*B1"])("finds the one cell %s", (formula) => {
-  expect(found({ ...sales, D4: formula })).toEqual(["warning lost-anchor S!D4 → =D3*$B$1"]);
+test.each([
+  ["=D3*D1", "warning"],
+  ["=D3*B1", "note"],
+])("finds the one cell %s, as a %s", (formula, severity) => {
+  expect(findingsIn(calculated({ S: { ...sales, D4: formula } }), "lost-anchor")).toEqual([
+    `${severity} lost-anchor S!D4 → =D3*$B$1`,
+  ]);
 });
 
 test("reports the anchor, as an error, and not the #DIV/0! that it causes", () => {

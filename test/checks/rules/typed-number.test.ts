@@ -120,9 +120,8 @@ test("passes a typed column of inputs, one of which is by chance what the formul
 });
 
 test("finds a typed column that the formula gives throughout", () => {
-  expect(found({ ...orders, D1: [[6.8], [11.4], [2.9], [7], [12]] })).toEqual([
-    "warning typed-number S!D1:D5 → =B1+C1",
-  ]);
+  // Filled, it would add B both directly and through C, so the fix is withheld.
+  expect(found({ ...orders, D1: [[6.8], [11.4], [2.9], [7], [12]] })).toEqual(["warning typed-number S!D1:D5"]);
 });
 
 test("says that a formula gives the same only where it does", () => {

@@ -13,6 +13,7 @@ import { movedInputs } from "../../evidence/moved-inputs.ts";
 import { standsAlone } from "../../evidence/series.ts";
 import { defineRule, type Fault } from "../../rule.ts";
 import { bypassOf, isForReading } from "./bypasses.ts";
+import { unreadAssumptions } from "./unread-assumptions.ts";
 import { unusedSeries } from "./unused-series.ts";
 
 const MOST_JUDGED = 100;
@@ -165,4 +166,5 @@ export const deadInput = defineRule({
   name: "dead-input",
   needs: "change",
   find: (_, context) => [...unusedInputs(context.change), ...idleInputs(context.change, movedInputs(context).idle)],
+  audit: unreadAssumptions,
 });

@@ -10,7 +10,8 @@ const SIGNS: Readonly<Record<string, string>> = { $: "USD", "€": "EUR", "£": 
 const CODES = Intl.supportedValuesOf("currency").filter((code) => !["ALL", "TOP", "CUP"].includes(code));
 const CURRENCY = new RegExp(`(?<![A-Za-z])(?:${CODES.join("|")})(?![A-Za-z])|(?<![A-Z])[$€£¥₹]`, "g");
 
-const currenciesIn = (text: string): string[] => (text.match(CURRENCY) ?? []).map((found) => SIGNS[found] ?? found);
+export const currenciesIn = (text: string): string[] =>
+  (text.match(CURRENCY) ?? []).map((found) => SIGNS[found] ?? found);
 
 /** So much of `to` for one of `from`. "EUR/USD" is left out, since people write it both ways. */
 function quoteIn(label: string): { from?: string; to?: string } | undefined {

@@ -139,4 +139,5 @@ export const wrongWay = defineRule({
         invertedRate(scan, fill) ??
         againstRequest(change, fill),
     ),
+  audit: (scan) => warnings(scan.fills, (fill) => backwardGrowth(scan, fill) ?? invertedRate(scan, fill)),
 });

@@ -100,6 +100,8 @@ function cutShort(scan: Scan, { block, first, formula }: Fill): string | undefin
   return undefined;
 }
 
+const outOfStep = (scan: Scan, fill: Fill) => pairedRanges(scan, fill).map(offset).find(Boolean) ?? sliding(scan, fill);
+
 /**
  * Ranges that are out of step with one another, or with their list.
  *
@@ -110,9 +112,6 @@ function cutShort(scan: Scan, { block, first, formula }: Fill): string | undefin
 export const misalignedRange = defineRule({
   name: "misaligned-range",
   needs: "change",
-  find: (scan, { change }) =>
-    warnings(
-      change.fills,
-      (fill) => pairedRanges(scan, fill).map(offset).find(Boolean) ?? sliding(scan, fill) ?? cutShort(scan, fill),
-    ),
+  find: (scan, { change }) => warnings(change.fills, (fill) => outOfStep(scan, fill) ?? cutShort(scan, fill)),
+  audit: (scan) => warnings(scan.fills, (fill) => outOfStep(scan, fill)),
 });

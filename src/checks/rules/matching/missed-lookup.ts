@@ -1,6 +1,6 @@
 import { compact } from "es-toolkit";
 import { textOf } from "../../../analysis/structure/headings.ts";
-import type { Fill, Formula } from "../../../analysis/structure/scan.ts";
+import type { AreaSet, Fill, Formula, Scan } from "../../../analysis/structure/scan.ts";
 import { areaAt, isCall, type Term } from "../../../analysis/structure/term.ts";
 import {
   type Area,
@@ -31,8 +31,8 @@ const failsSilently = ({ calls }: Formula): boolean =>
     isSilent(operands[name === "XLOOKUP" ? 3 : /^IF(?:ERROR|NA)$/.test(name) ? 1 : -1]),
   );
 
-function missed(change: ChangeSet, fill: Fill, { sought, keys, isExact }: Lookup): Fault | undefined {
-  const { scan } = change;
+/** @param written absent in the audit, where every formula counts but only a key that the list does hold is a fault */
+function missed(scan: Scan, fill: Fill, { sought, keys, isExact }: Lookup, written?: AreaSet): Fault | undefined {
   const listed = scan.addressesIn(keys).flatMap((cell) => keyAt(scan, cell) ?? []);
   const known = new Set(listed.map(folded));
   const asked = sampleOf(fill).flatMap((cell) => {
@@ -40,7 +40,7 @@ function missed(change: ChangeSet, fill: Fill, { sought, keys, isExact }: Lookup
     return key === undefined || /[*?]/.test(String(key)) || (!isExact && typeof key !== "string") ? [] : { cell, key };
   });
   const isOwn = (cell: CellAddress) =>
-    change.written.has(cell) || (sought?.kind === "reference" && change.written.overlaps(areaAt(sought, cell)));
+    !written || written.has(cell) || (sought?.kind === "reference" && written.overlaps(areaAt(sought, cell)));
   const misses = asked.filter(
     ({ cell, key }) => !known.has(folded(key)) && isOwn(cell) && !isError(scan.cell(cell)?.value),
   );
@@ -51,7 +51,7 @@ function missed(change: ChangeSet, fill: Fill, { sought, keys, isExact }: Lookup
       : [];
   const alike = new Map(
     beyond
-      .filter((cell) => !change.written.has(cell) || !scan.formula(cell))
+      .filter((cell) => written?.has(cell) === false || !scan.formula(cell))
       .map((cell) => [loosened(keyAt(scan, cell) ?? ""), cell]),
   );
   const isSought = (twin: CellAddress, cell: CellAddress) => twin.sheet === cell.sheet && twin.row === cell.row;
@@ -68,6 +68,7 @@ function missed(change: ChangeSet, fill: Fill, { sought, keys, isExact }: Lookup
         `${quote(String(key))} is not found in ${formatArea(keys)}, though ${formatCell(twin)} holds it: the range, the spacing or the type differs.`,
       );
   }
+  if (!written) return undefined;
   const missing = `${quote(String(misses[0]?.key))} is not in ${formatArea(keys)}`;
   if (!isExact) return fault("warning", `${missing}, so the approximate match returns another entry's figure.`);
   if (!failsSilently(fill.formula)) return undefined;
@@ -80,6 +81,9 @@ function missed(change: ChangeSet, fill: Fill, { sought, keys, isExact }: Lookup
   const isCostly = isComplete && [fill.block, ...scan.graph.dependents(fill.block)].some(isFactor);
   return fault(isCostly ? "warning" : "note", `${missing}, and the failure shows as 0 or as nothing.`);
 }
+
+const fixedIn = ({ block }: Fill, lookups: readonly Lookup[]): Lookup[] =>
+  lookups.filter(({ table }) => heightOf(block) === 1 || !table.rows[0].relative);
 
 /** Tries the fill with no fallback, to see which of its figures are only the fallback. */
 function swallowed({ scan, copy }: ChangeSet, fill: Fill): Fault | undefined {
@@ -110,10 +114,14 @@ export const missedLookup = defineRule({
   *find(scan, { change }) {
     for (const fill of scan.fills.filter(({ block }) => change.affected.overlaps(block)).slice(0, MOST_FORMULAS)) {
       const lookups = lookupsIn(scan, fill);
-      const fixed = lookups.filter(({ table }) => heightOf(fill.block) === 1 || !table.rows[0].relative);
-      yield* fixed.flatMap((lookup) => missed(change, fill, lookup) ?? []);
+      yield* fixedIn(fill, lookups).flatMap((lookup) => missed(scan, fill, lookup, change.written) ?? []);
       if (lookups.length === 0 && failsSilently(fill.formula) && change.written.overlaps(fill.block))
         yield* compact([swallowed(change, fill)]);
     }
   },
+  audit: (scan) =>
+    scan.fills
+      .filter(({ formula }) => failsSilently(formula))
+      .slice(0, MOST_FORMULAS)
+      .flatMap((fill) => fixedIn(fill, lookupsIn(scan, fill)).flatMap((lookup) => missed(scan, fill, lookup) ?? [])),
 });

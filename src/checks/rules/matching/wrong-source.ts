@@ -44,7 +44,7 @@ function namesake(scan: Scan, reader: CellAddress, source: CellAddress, directio
   );
 }
 
-function mislinked(scan: Scan, fill: Fill): string | undefined {
+function mislinked(scan: Scan, fill: Fill, ways = DIRECTIONS): string | undefined {
   const { first } = fill;
   const source = linkAt(scan, first)?.cell;
   if (source && source.sheet !== first.sheet) {
@@ -61,12 +61,13 @@ function mislinked(scan: Scan, fill: Fill): string | undefined {
       scan.graph.isReferenced(first);
     if (isRolled || isCarriedOver) return undefined;
     return (
-      namesake(scan, first, source, ACROSS) ?? (isSameLine(ACROSS) ? namesake(scan, first, source, DOWN) : undefined)
+      namesake(scan, first, source, ACROSS) ??
+      (isSameLine(ACROSS) && ways.includes(DOWN) ? namesake(scan, first, source, DOWN) : undefined)
     );
   }
   const [lookup, other] = lookupsIn(scan, fill);
   const isWhole = fill.formula.calls.every(({ name }) => /^[A-Z]/.test(name)) && fill.formula.term.kind === "call";
-  if (!lookup?.results || other || !isWhole || widthOf(lookup.results) > 1) return undefined;
+  if (!lookup?.results || other || !isWhole || widthOf(lookup.results) > 1 || !ways.includes(DOWN)) return undefined;
   return namesake(scan, first, DOWN.step(cornerOf(lookup.results), 1), DOWN);
 }
 
@@ -114,7 +115,7 @@ function readsNothing(scan: Scan, fill: Fill): string | undefined {
     .filter(isOneCell)
     .flatMap((factor) => sampleOf(fill).map((home) => ({ home, cell: cornerOf(areaAt(factor, home)) })))
     .find(({ home, cell }) => {
-      if (isFilled(scan.cell(cell)) || scan.snapshot.unread.length > 0) return false;
+      if (isFilled(scan.cell(cell)) || scan.snapshot.unread.some(({ what }) => !what)) return false;
       const isBesideFigure = DIRECTIONS.some((way) => [-1, 1].some((by) => isAmount(scan, way.step(cell, by))));
       const isNamed =
         scan.columnLabel(cell) !== "" || (scan.rowLabel(cell) !== "" && !isAmount(scan, ACROSS.step(cell, -1)));
@@ -148,5 +149,11 @@ export const wrongSource = defineRule({
         readsNothing(scan, fill) ??
         overAnchored(scan, fill, ACROSS) ??
         overAnchored(scan, fill, DOWN),
+    ),
+  // Headings repeat across a sheet too often to say which column was meant, and old forms have their empty cells.
+  audit: (scan) =>
+    warnings(
+      scan.fills,
+      (fill) => mislinked(scan, fill, [ACROSS]) ?? miswired(fill) ?? overAnchored(scan, fill, ACROSS),
     ),
 });

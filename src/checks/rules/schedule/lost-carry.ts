@@ -79,4 +79,12 @@ export const lostCarry = defineRule({
   needs: "change",
   find: (scan, { change }) =>
     change.fills.flatMap((fill) => DIRECTIONS.flatMap((way) => restarts(scan, fill, way) ?? [])),
+  // A total of one item is common in finished work, so there it takes a name that says otherwise.
+  audit: (scan) =>
+    scan.fills
+      .filter(
+        ({ first, formula }) =>
+          formula.references.length > 1 || formula.calls.length > 0 || reads("running", scan.rowLabel(first)),
+      )
+      .flatMap((fill) => DIRECTIONS.flatMap((way) => restarts(scan, fill, way) ?? [])),
 });

@@ -1,4 +1,7 @@
+import { sum, sumBy } from "es-toolkit";
+import { numbersIn } from "../../../analysis/structure/evaluate.ts";
 import {
+  ACROSS,
   beside,
   cellsAlong,
   DIRECTIONS,
@@ -13,8 +16,9 @@ import {
 import type { Fill, Formula, Scan } from "../../../analysis/structure/scan.ts";
 import { isTotal, saysTotal } from "../../../analysis/structure/sums.ts";
 import { addendsOf, areaAt, isCall, isOneCell, type Reference } from "../../../analysis/structure/term.ts";
-import { type Area, type CellAddress, formatPosition, formatRect } from "../../../formula/address.ts";
+import { type Area, areasOverlap, type CellAddress, formatPosition, formatRect } from "../../../formula/address.ts";
 import { enclose, type Rect, rectAt, sizeOf } from "../../../formula/rect.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 import { outlierFault, outliersOf } from "../../evidence/outliers.ts";
 import { withReference } from "../../rewrite.ts";
 import { defineRule, type Fault, filledFrom, listed, quote } from "../../rule.ts";
@@ -98,6 +102,25 @@ function omittedBeside(scan: Scan, { block, first }: Fill, range: Area, directio
   return [];
 }
 
+/** Another breakdown of the same total, a line worked out from the list, or a quarter before a whole year of them. */
+function mayStandApart(scan: Scan, range: Area, items: readonly CellAddress[], direction: Direction): boolean {
+  const [item, other] = items;
+  if (!item || (!other && direction.index(item) >= direction.ends(range)[0])) return false;
+  const list =
+    direction === ACROSS
+      ? { ...range, top: item.row, bottom: item.row }
+      : { ...range, left: item.column, right: item.column };
+  if (other)
+    return closeValue(
+      sumBy(items, (each) => scan.number(each) ?? 0),
+      sum(numbersIn(scan, list)) || Number.NaN,
+    );
+  const isYear = direction === ACROSS && [4, 12].includes(lengthOf(range, direction));
+  return (
+    isYear || (isSubtotal(scan, item, direction) && scan.areasReadBy(item).some((area) => areasOverlap(area, list)))
+  );
+}
+
 function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undefined {
   const { block, first, formula } = fill;
   // A range that moves along with its formula is a window, such as a trailing average.
@@ -118,7 +141,10 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
   const omitted = (isExcused: boolean) =>
     [before, after].flatMap((side) => side.find((omission) => omission?.isExcused === isExcused)?.cells ?? []);
   const items = omitted(false).length > 0 ? omitted(false) : omittedBeside(scan, fill, range, direction);
-  if (items.length > 0) return shortFault(scan, fill, range, items, direction);
+  if (items.length > 0) {
+    const fault = shortFault(scan, fill, range, items, direction);
+    return mayStandApart(scan, range, items, direction) ? { ...fault, severity: "note", ifNew: "warning" } : fault;
+  }
   if (omitted(true).length === 0) return undefined;
   return { ...shortFault(scan, fill, range, omitted(true), direction), severity: "note", fix: undefined };
 }

@@ -1,7 +1,7 @@
 import { sumBy } from "es-toolkit";
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
 import { saysCheck } from "../../../analysis/structure/checks.ts";
-import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
+import { digitsOf, feedsBack, isRoundingOf, lastPlaceOf } from "../../../analysis/structure/evaluate.ts";
 import { ACROSS, type Direction, DOWN, isActual, isHeading, isPercentage } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
@@ -9,7 +9,7 @@ import { groupBy } from "../../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
-import { isControl } from "../../evidence/series.ts";
+import { isCalculated, isControl, isDataSheet } from "../../evidence/series.ts";
 import { defineRule, type Fault, figure, filledFrom } from "../../rule.ts";
 import { evidenceIn } from "./derivations.ts";
 import { amountsUsed, cellsUsed, formulaFor, type Recipe, recipesFor, resultOf } from "./recipes.ts";
@@ -33,6 +33,8 @@ const MOST_RECIPES = 30;
 const TELLING_DIGITS = 6;
 /** After this many typed rows without a total, they are a table of records. */
 const LONGEST_STATEMENT = 300;
+/** Published totals are out by this share, from items that were rounded or revised. */
+const ROUNDING = 1e-4;
 const CHECK_DISTANCES = [1, 2, -1, -2];
 
 function bestFit(
@@ -105,10 +107,19 @@ function faultOf(
     : "it will not move when its items do";
   // Records often arrive with a total column. It matters once the figures that it adds are calculated.
   const isImported = line.direction === ACROSS && cellsUsed(recipe, first).every((cell) => !scan.formula(cell));
+  // A statement that was copied in for a model to read comes with its totals. They matter where they do not add up.
+  const isRounded = (cell: CellAddress) =>
+    Math.abs(resultOf(scan, recipe, cell) - typed(cell)) <=
+    Math.max((recipe.terms.length * lastPlaceOf(typed(cell))) / 2, ROUNDING * Math.abs(typed(cell)));
+  const isSource =
+    cells.every((cell) => !isOff(cell) || isRounded(cell)) &&
+    isDataSheet(scan, first.sheet) &&
+    scan.fills.length > 0 &&
+    cellsUsed(recipe, first).every((cell) => !isCalculated(scan, cell));
   const title = scan.cell({ sheet: first.sheet, row: 0, column: 0 })?.value;
   const isRecord = isAside(`${first.sheet} | ${title} | ${scan.rowLabel(first)} | ${scan.columnLabel(first)}`);
   return {
-    severity: isImported || isExcused ? "note" : "warning",
+    severity: isImported || isSource || isExcused ? "note" : "warning",
     ifNew: isRecord || isExcused ? "note" : "warning",
     areas: coalesceCells(cells),
     message: `This total is typed, not calculated: it stands for ${formula}, and ${outcome}.`,

@@ -20,6 +20,7 @@ import { defineRule, type Fault, type Log } from "../../rule.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
 import { Results } from "./repeated-results.ts";
 import { strandedBy } from "./stranded-results.ts";
+import { typedWorkings } from "./typed-workings.ts";
 
 const MOST_LINES = 300;
 const MOST_ASSUMPTIONS = 30;
@@ -152,4 +153,5 @@ export const pastedValue = defineRule({
   name: "pasted-value",
   needs: "change",
   find: (_, { change, log }) => pastedValues(change, log),
+  audit: typedWorkings,
 });

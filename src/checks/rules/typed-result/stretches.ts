@@ -16,7 +16,8 @@ import {
   runFrom,
 } from "../../../analysis/structure/lines.ts";
 import type { Formula, Scan } from "../../../analysis/structure/scan.ts";
-import type { Area, CellAddress } from "../../../formula/address.ts";
+import { isTotal } from "../../../analysis/structure/sums.ts";
+import { type Area, areaOf, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import { contains, sizeOf } from "../../../formula/rect.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
 
@@ -84,6 +85,24 @@ export function isInputLine({ scan, run, direction }: Stretch, { cell, digits }:
   });
   return others.length >= 3 && others.filter(({ matches }) => matches).length * 4 < others.length;
 }
+
+/**
+ * In a column that opens the timeline, an amount where the forecast applies an assumption is the year that it starts from.
+ *
+ *     Sales    3850    =B1*1.1
+ *     Costs    -1230   =C1*C3     left as a note, though B1*B3 is near it
+ *     Share    -32%    -30%
+ */
+export function isBaseYear({ scan, run, direction, side }: Stretch, { cell, digits }: Typed): boolean {
+  const isAssumed = (area: Area) => scan.typedNumber(cornerOf(area)) !== undefined;
+  const applies = !isTotal(run.formula.term) && scan.areasReadBy(run.near).some(isAssumed);
+  const isItem = scan.graph.dependents(areaOf(cell)).some((area) => isTotal(scan.formula(cornerOf(area))?.term));
+  return direction === ACROSS && side < 0 && applies && isItem && digits <= MOST_DIGITS_BY_CHANCE;
+}
+
+/** The values that a data table tries are chosen freely, often with the base case among equal steps. */
+export const headsDataTable = (scan: Scan, cell: CellAddress): boolean =>
+  scan.graph.readers(areaOf(cell)).some(({ block }) => scan.cell(cornerOf(block))?.mode === "data-table");
 
 export function stretchFrom(scan: Scan, edge: CellAddress, direction: Direction, side: number): Stretch | undefined {
   const formula = scan.formula(edge);

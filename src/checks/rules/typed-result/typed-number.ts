@@ -25,7 +25,7 @@ import { closeValue } from "../../../workbook/snapshot.ts";
 import { isControl, opensTimeline } from "../../evidence/series.ts";
 import { hasItsInputs } from "../../evidence/suspects.ts";
 import { defineRule, type Fault, type Fix, figure, filledWith } from "../../rule.ts";
-import { isInputLine, type Stretch, stretchFrom, type Typed } from "./stretches.ts";
+import { headsDataTable, isBaseYear, isInputLine, type Stretch, stretchFrom, type Typed } from "./stretches.ts";
 
 /** After this many lines of a fill with nothing wrong beside them, the other side is a table of data. */
 const MOST_SOUND_LINES = 8;
@@ -179,8 +179,10 @@ function faultsBeside(
   return [...groupBy(found, ({ isHistory }) => isHistory)].map(([isHistory, group]) => {
     const [areas, message] = [coalesceCells(group.map(({ cell }) => cell)), describe(group[0], group[0].stretch)];
     if (isHistory) return { severity: "note", areas, message };
-    const ifNew = areas[0] && opensTimeline(scan, areas[0]) ? "note" : "warning";
-    return { severity: "warning", ifNew, areas, message, fix };
+    const opens = areas[0] !== undefined && opensTimeline(scan, areas[0]);
+    const ifNew = opens ? "note" : "warning";
+    const isMeant = group.every((each) => (opens && isBaseYear(each.stretch, each)) || headsDataTable(scan, each.cell));
+    return isMeant ? { severity: "note", ifNew, areas, message } : { severity: "warning", ifNew, areas, message, fix };
   });
 }
 

@@ -1,0 +1,71 @@
+import { isAside } from "../../../analysis/lexicon/lexicon.ts";
+import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
+import { ACROSS, between, isActual } from "../../../analysis/structure/lines.ts";
+import { cellsOf, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
+import { membersAt } from "../../../analysis/structure/sums.ts";
+import { areaOf, type CellAddress, formatPosition } from "../../../formula/address.ts";
+import { heightOf, sizeOf, widthOf } from "../../../formula/rect.ts";
+import { type Assumption, assumptionsOf, TELLING_DIGITS } from "../../evidence/assumptions.ts";
+import { isDataSheet } from "../../evidence/series.ts";
+import { type Fault, filledFrom } from "../../rule.ts";
+import { derivationsOf, neighboursOf } from "./derivations.ts";
+
+const LINES_TRIED = 5;
+
+/** A figure of a list that two of those above it give, to too many digits for chance. */
+function workedOut(scan: Scan, { first, area, label, value }: Assumption): Fault | undefined {
+  const digits = digitsOf(value);
+  if (sizeOf(area) > 1 || digits < TELLING_DIGITS - 1 || isAside(label)) return undefined;
+  const operands = neighboursOf(scan, first, ACROSS).slice(0, LINES_TRIED);
+  for (const { operands: pair, formula, isAdditive, isExact } of derivationsOf(scan, [first], operands)) {
+    const used = pair.map(({ at }) => areaOf(at(first)));
+    const isReported = isAdditive && isDataSheet(scan, first.sheet);
+    if ((!isExact && digits < TELLING_DIGITS) || isReported || feedsBack(scan, used, first)) continue;
+    const message = `This is typed, and will not move with the model: it is what ${formula} gives.`;
+    return { severity: "warning", areas: [area], message, fix: filledFrom(formula, first) };
+  }
+  return undefined;
+}
+
+/** A schedule whose opening balances are typed copies of its closing ones, so that it does not roll forward. */
+function typedOpenings(scan: Scan, { block, first }: Fill): Fault | undefined {
+  if (heightOf(block) > 1 || widthOf(block) < 3) return undefined;
+  const later = cellsOf([block]).slice(1);
+  const opensWith = (row: number) => (cell: CellAddress) => {
+    const [typed, closed] = [scan.typedNumber({ ...cell, row }), scan.number(ACROSS.step(cell, -1))];
+    return typed !== undefined && closed !== undefined && isRoundingOf(typed, closed);
+  };
+  const rows = [...(membersAt(scan, first)?.values() ?? [])].flatMap(({ cell, weight }) =>
+    weight === 1 && cell.sheet === first.sheet && cell.column === first.column ? cell.row : [],
+  );
+  const row = rows.find((each) => later.every(opensWith(each)));
+  if (row === undefined) return undefined;
+  const [start, end] = [
+    { ...first, row, column: first.column + 1 },
+    { ...first, row, column: block.right },
+  ];
+  const figures = new Set(cellsOf([{ ...block, top: row, bottom: row }]).map((cell) => scan.number(cell)));
+  if (figures.size < 2 || isActual(scan, end)) return undefined;
+  const message = `These are typed copies of the balances before, as in ${formatPosition(first)}, so the schedule does not roll forward.`;
+  return {
+    severity: "warning",
+    areas: [between(start, end)],
+    message,
+    fix: filledFrom(`=${formatPosition(first)}`, start),
+  };
+}
+
+/**
+ * The results that are typed anywhere in a workbook, with no formula in their line to show it.
+ *
+ *     Price        5.7
+ *     Shares       1,300
+ *     Market cap   7,410    found. A round 7,400 is left.
+ */
+export const typedWorkings = (scan: Scan): Fault[] =>
+  scan.fills.length === 0
+    ? []
+    : [
+        ...assumptionsOf(scan).flatMap((input) => workedOut(scan, input) ?? []),
+        ...scan.fills.flatMap((fill) => typedOpenings(scan, fill) ?? []),
+      ];
