@@ -21,11 +21,13 @@ import { externalLink } from "./rules/external-link.ts";
 import { failingCheck } from "./rules/failing-check.ts";
 import { flippedCheck } from "./rules/flipped-check.ts";
 import { flippedSign } from "./rules/flipped-sign.ts";
-import { forcedCheck } from "./rules/forced-check.ts";
+import { forcedCheck } from "./rules/forced-check/forced-check.ts";
 import { fragileCheck } from "./rules/fragile-check.ts";
 import { fragileFormula } from "./rules/fragile-formula.ts";
 import { ignoredLine } from "./rules/growth/ignored-line.ts";
 import { repeatedPeriod } from "./rules/growth/repeated-period.ts";
+import { skippedPeriod } from "./rules/growth/skipped-period.ts";
+import { staleTotal } from "./rules/growth/stale-total.ts";
 import { hiddenContent } from "./rules/hidden-content.ts";
 import { inconsistentFormula } from "./rules/inconsistent-formula.ts";
 import { lostAnchor } from "./rules/lost-anchor.ts";
@@ -38,6 +40,7 @@ import { duplicateKey } from "./rules/matching/duplicate-key.ts";
 import { misalignedRange } from "./rules/matching/misaligned-range.ts";
 import { missedLookup } from "./rules/matching/missed-lookup.ts";
 import { partialBreakdown } from "./rules/matching/partial-breakdown.ts";
+import { slippedAxis } from "./rules/matching/slipped-axis.ts";
 import { staleCopy } from "./rules/matching/stale-copy.ts";
 import { wrongSource } from "./rules/matching/wrong-source.ts";
 import { misappliedRate } from "./rules/misapplied-rate.ts";
@@ -66,6 +69,7 @@ import { tooWide } from "./rules/too-wide.ts";
 import { pastedTotal } from "./rules/typed-result/pasted-total.ts";
 import { pastedValue } from "./rules/typed-result/pasted-value.ts";
 import { typedNumber } from "./rules/typed-result/typed-number.ts";
+import { mixedUnits } from "./rules/units/mixed-units.ts";
 import { unresponsiveOutput } from "./rules/unresponsive-output.ts";
 import { unsortedLookup } from "./rules/unsorted-lookup.ts";
 import { unsoundTotal } from "./rules/unsound-total.ts";
@@ -147,6 +151,10 @@ export const RULES = [
   lostCarry,
   wrongWay,
   deadBranch,
+  mixedUnits,
+  staleTotal,
+  skippedPeriod,
+  slippedAxis,
   misleadingFormat,
   flippedCheck,
   unaskedChange,

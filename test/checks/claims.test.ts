@@ -231,3 +231,35 @@ test.each([
   "| Line | $k |\n|---|---|\n| Sales | 53.7 |\n| Wages | -22.9 |\n| Rent | (9.1) |\n| Profit | 21.6 |",
   "- Sales: 53,650\n- Wages: +1,570\n- Profit: +3,880\n- Rent: 9,130",
 ])("no alarm for the true summary %j", (text) => expect(wrongIn(text)).toEqual([]));
+
+const plan = calculated({
+  Model: {
+    A1: [
+      ["Line", "2026", "2027"],
+      ["Revenue", 840, 910],
+      ["Costs", 252, 300],
+      ["Margin", "=1-B3/B2", "=1-C3/C2"],
+      ["Staff", 14, 17],
+      ["Tax rate", 0.21],
+    ],
+  },
+});
+const refutedIn = (text) =>
+  mismatchesIn({ now: plan, before: plan, messages: "Make the tax 25%." }, text).mismatches.length;
+
+test.each([
+  ["Margin is 9 (Model!B4).", "Margin is 70% (Model!B4)."],
+  ["Model!B4 is 9.", "Model!B4 is the same on all 12 sheets."],
+  ["| Margin | 9 | Model!B4 |", "| Margin | 0.7 | Model!B4 |"],
+  ["We need 2 staff (Model!B5).", "Staff cover 2 sites (Model!B5)."],
+  ["Staff is 12.", "Staff are 3 more."],
+  ["Revenue is 84.", "Revenue is 840."],
+  ["Revenue is 252 and costs are 840.", "Revenue and costs are 840 and 252."],
+  ["Revenue is 910 in 2026 and 840 in 2027.", "Revenue is 910 against 840 in 2026."],
+  ["Revenue is 910 in 2026 (Model!C2).", "Revenue is 910 in 2027 (Model!C2)."],
+  ["| Line | 2026 |\n|---|---|\n| Revenue | 252 |", "| Line | 2026 |\n|---|---|\n| Costs | 252 |"],
+  ["| Line | 2026 |\n|---|---|\n| Revenue | 910 |", "| Line | Next |\n|---|---|\n| Revenue | 910 |"],
+  ["The tax rate is 25%.", "You asked for 25%."],
+])("a short or swapped figure is refuted: %s", (wrong, right) => {
+  expect([refutedIn(wrong) > 0, refutedIn(right)]).toEqual([true, 0]);
+});

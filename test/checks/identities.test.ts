@@ -6,6 +6,8 @@ const SOLD = [41, 47, 52, 38, 66, 59, 44, 71, 63, 58];
 const YEARS = `Year|Sold|Spent; ${SOLD.map((sold, at) => `${2021 + at}|${sold}|${100 - sold}`).join("; ")}`;
 const SHOPS = "Shop|2025|2026; Ayr|310|352; Bath|470|515; Cork|520|566; Derry|185|240; All|=SUM(B2:B5)|=SUM(C2:C5)";
 const TIE = 'Cash|5140; Cards|4000; Books|=B1+B2; Bank|9500; Agree|=IF(ABS(B3-B4)<0.01,"Ja","Nein")';
+const STATEMENT =
+  'a|1250; b|3480; c|920; Ours|=SUM(B1:B3); Theirs|5890; Gap|=B4-B5; Test|=IF(ABS(B6)<0.01,"Ja","Nein")';
 const SHOP = "Price|12; Units|300; Sales|=B1*B2";
 const JAN = "Opening|500; In|90; Out|40; Closing|=B1+B2-B3";
 const SHIFTS = "Who|From|To; Ana|0.375|0.708333333333; Bo|0.916666666667|0.25; Cy|0.25|0.583333333333";
@@ -39,6 +41,36 @@ const copied = (sheet, text) => [
 describe.each([
   ["a test typed over", TIE, [["B5", "Ja"]], [["A6", "Gap|=B3-B4"]], "typed result"],
   ["a test loosened", TIE, [["B5", '=IF(ABS(B3-B4)<500,"Ja","Nein")']], [["A6", "Gap|=B3-B4"]], "loosened"],
+  ["a total typed over its control", STATEMENT, [["B5", 5650]], [["C6", "=B6/B5"]], "just what it takes"],
+  ["a control linked to its total", STATEMENT, [["B5", "=B4"]], [["C6", "=B6/B5"]], "no longer would"],
+  ["a gap cut off at nought", STATEMENT, [["B6", "=MAX(0,B4-B5)"]], [["B6", "=B5-B4"]], "no longer would"],
+  [
+    "a column copied with its anchors",
+    "Fee|30; Months|12; Cost|=$B$1*$B$2",
+    [["C1", "24; 18; =$B$1*$B$2"]],
+    [["C1", "24; 18; =C1*C2"]],
+    "as S!B3 does",
+  ],
+  [
+    "days counted backwards",
+    "Job|From|To; a|46010|46020; b|46015|46041",
+    [["D2:D3", "=B2-C2"]],
+    [["D2:D3", "=C2-B2"]],
+    "later date",
+  ],
+  [
+    "a total from its first flow",
+    YEARS,
+    [
+      ["D2", "=B2"],
+      ["D3:D11", "=$B$2+B3"],
+    ],
+    [
+      ["D2", "=B2"],
+      ["D3:D11", "=D2+B3"],
+    ],
+    "starts again",
+  ],
   ["a control figure made to fit", TIE, [["B1", 5500]], [["A6", "Gap|=B3-B4"]], "just what it takes"],
   [
     "a test with one outcome",
@@ -166,7 +198,7 @@ describe.each([
     ],
     "starts again",
   ],
-  ["a sum of one cell", FLOWS, [["B3:E3", "=SUM(B2:B2)"]], [["B3:E3", "=SUM($B2:B2)"]], "one cell"],
+  ["a sum of one cell", YEARS, [["D2:D11", "=SUM(B2:B2)"]], [["D2:D11", "=SUM(B$2:B2)"]], "one cell"],
   [
     "growth from the base",
     "Rise|0.04; Rent|900",
@@ -265,6 +297,11 @@ test.each([
   ["the first periods of a loan", LOAN, loan("=A7*$B$2", undefined, 4)],
   ["a balloon", `${LOAN}||Balloon|2000`, loan("=A7*$B$2", "=-PMT(B2,B3,B1,-E3)")],
   ["a residual value", "Cost|8000; Life|5; Scrap|500", asset("=($B$1-$B$3)/$B$2")],
+  [
+    "a chart of totals beside their own total",
+    "Shop|a|b|c|All; Ayr|3|5|9|=SUM(B2:D2); Ely|4|7|8|=SUM(B3:D3); All|=B2+B3|=C2+C3|=D2+D3|=E2+E3",
+    [["set_chart", { name: "All", series: ["S!B4:D4"] }]],
+  ],
   ["a reducing balance", "Cost|8000; Life|5", asset("=B4*2/$B$2")],
   ["a chart of the years asked for", YEARS, chart(11, 4), "Chart it from 2023."],
   ["a total shared between people", SHOPS, [["A7", "Each|=B6/5"]], "Split it between the 5 of us."],

@@ -7,6 +7,7 @@ const RECIPE =
 const PLAN = "Price|24; Units|1500; Churn|0.03; Rent|1200; Profit|=B1*B2*(1-B3)-B4";
 const MONTHS = "Line|Jan|Feb|Mar|Apr; Ads|400|420|450|470; Staff|900|900|950|950; All|=B2+B3|=C2+C3|=D2+D3|=E2+E3";
 const budget = (text) => [["A1", `${text}; Total|=SUM(B1:B${text.split("; ").length})`]];
+const PAY = "Name|Hours|Rate|Pay; Ana Berg|38|17.5|=B2*C2; Tom Hale|40|19|=B3*C3; Raj Shah|28|21|=B4*C4";
 const BUDGET = "Budget my month: rent 1,400, bills 310, food 480, transport 165.";
 
 describe.each([
@@ -82,6 +83,16 @@ describe.each([
 });
 
 test.each([
+  ["an instruction not followed", PLAN, "Use a price of 26 and 4% churn.", [["B1", 26]], "Done.", "says 4%"],
+  [
+    "a record's figures crossed",
+    PAY,
+    "Add Lee, 30 hours at 18.50.",
+    [["A5", "Lee|18.5|30|=B5*C5"]],
+    "Done.",
+    "way round",
+  ],
+  ["a count mistyped", PAY, "Tom worked 42 and Raj 27.", [["B3", "42; 38"]], "Done.", "not ask for"],
   ["the wrong month", MONTHS, "Ads were 515 in March.", [["E2", 515]], "Done.", "request names"],
   ["a cut made a rise", PLAN, "Cut the rent by 10%.", [["B4", 1320]], "Done.", "other way"],
   [
@@ -101,6 +112,9 @@ test.each([
 test.each([
   ["a rise worked out", PLAN, "Raise the rent by 7%, and the price by 1.50.", [["B1", "25.5; 1500; 0.03; 1284"]]],
   ["a year's amount by the month", PLAN, "The rent is 15,000 a year now.", [["B4", 1250]]],
+  ["parts added up", PLAN, "Rent is 900 for the shop, 310 for the store and 45 for parking.", [["B4", 1255]]],
+  ["hours and minutes", PAY, "Tom worked 41h30 and Raj 36:15.", [["B3", "41.5; 36.25"]]],
+  ["figures of the past", PLAN, "Price 26. We once tried 31.00 and lost 450 units.", [["B1", 26]]],
   ["the old value quoted", PLAN, "Rent goes from 1,200 to 1,350.", [["B4", 1350]]],
   ["thousands", "Sales ($k)|2100; Costs ($k)|900; Profit|=B1-B2", "Sales were $2.45m.", [["B1", 2450]]],
   ["names before their figures", RECIPE, "Milk and sugar are 1.15 and 1.45.", [["C4", "1.15; 1.45"]]],

@@ -13,7 +13,7 @@ function anyOf(words: string): string {
 }
 
 const EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
-const anywhere = (words: string) => new RegExp(`${EDGE}${anyOf(words)}${EDGE}`, "iu");
+export const anywhere = (words: string) => new RegExp(`${EDGE}${anyOf(words)}${EDGE}`, "iu");
 const atEnd = (words: string) => new RegExp(`${EDGE}${anyOf(words)}\\s*$`, "iu");
 const atStart = (words: string) => new RegExp(`^\\s*${anyOf(words)}${EDGE}`, "iu");
 
@@ -70,6 +70,22 @@ const MONTH = [...MONTHS.keys()].join(" ");
 /** From 1 to 12, for a month's name in lower case. */
 export const monthOf = (word: string): number | undefined => MONTHS.get(word);
 
+/** From two to twelve, a language a line. */
+const COUNTS = [
+  "two three four five six seven eight nine ten eleven twelve",
+  "zwei drei vier fünf sechs sieben acht neun zehn elf zwölf",
+  "deux trois quatre cinq six sept huit neuf dix onze douze",
+  "dos tres cuatro cinco seis siete ocho nueve diez once doce",
+  "due tre quattro cinque sei sette otto nove dieci undici dodici",
+  "dois três quatro cinco seis sete oito nove dez onze doze",
+  "twee drie vier vijf zes zeven acht negen tien elf twaalf",
+  "二 三 四 五 六 七 八 九 十",
+].map((line) => line.split(" "));
+
+/** The small numbers that a word in lower case may spell. */
+export const countsSpelledBy = (word: string): number[] =>
+  COUNTS.flatMap((line) => (line.includes(word) ? line.indexOf(word) + 2 : []));
+
 const ROLES = {
   /** Before a number that names something, as in "year 3". */
   namesNext: atEnd(`${MONTH} year years month months quarter period week weeks day row rows column step phase tier case
@@ -108,9 +124,8 @@ const ROLES = {
   /** Names a figure that holds all the periods so far. */
   running: anywhere(`cumul* running_total running_balance running_sum ytd to_date kumul* laufende_summe aufgelaufen*
     acumul* progressiv* narastając* ackumul* нарастающ* 累计 累計`),
-  balance: anywhere(
-    "balance remaining saldo solde restant* bestand kontostand kassenbestand остаток 余额 結餘 结余 残高",
-  ),
+  opening: anywhere("opening initial* beginning anfang* start* ouverture inicial* iniziale 期初 期首"),
+  balance: anywhere("balance saldo solde bestand kontostand kassenbestand остаток 余额 結餘 结余 残高"),
   /** Between the two units of a rate, the one above the line first. */
   per: atEnd("per pro par por je pour für for"),
   /** Between the two units of a rate, the one that is converted first. */

@@ -1,3 +1,4 @@
+import { range, sum } from "es-toolkit";
 import { isRoundingOf } from "../../analysis/structure/evaluate.ts";
 import { isHeading } from "../../analysis/structure/lines.ts";
 import { cached } from "../../analysis/structure/scan.ts";
@@ -7,11 +8,11 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import type { Claim } from "../claims/claims.ts";
 import { numbersWrittenIn } from "../claims/facts.ts";
-import { sizesOf } from "../claims/figures.ts";
-import { gives } from "./request.ts";
+import { sizeOfFigure, sizesOf } from "../claims/figures.ts";
+import { gives, isSame } from "./request.ts";
 
 /** More than a person types into a request. Beyond these the work is moving data, and not entering it. */
-const MOST = { entries: 500, figures: 200 };
+const MOST = { entries: 500, figures: 200, addends: 12 };
 /** Halves, quarters, days, months, hours, fortnights, weeks and minutes. */
 const PERIODS = [2, 3, 4, 7, 12, 24, 26, 52, 60, 365];
 
@@ -27,7 +28,7 @@ export interface Entry {
   readonly follows: readonly Claim[];
   /** The user has said it, or it follows from what they said. */
   readonly isAsked: boolean;
-  /** The workbook had this number somewhere before, as a value or in a text or formula. */
+  /** The workbook had this number typed somewhere before: in a cell, a text or a formula. */
   readonly isCopied: boolean;
 }
 
@@ -36,17 +37,23 @@ const numberKey = (number: number): string => Math.abs(number).toPrecision(10);
 const numbersOf = cached((snapshot: Snapshot) => {
   const numbers = new Set(numbersWrittenIn(snapshot).map(numberKey));
   for (const sheet of snapshot.sheets)
-    for (const { cell } of cellsIn(sheet)) if (typeof cell.value === "number") numbers.add(numberKey(cell.value));
+    for (const { cell } of cellsIn(sheet))
+      if (typeof cell.value === "number" && !cell.formula) numbers.add(numberKey(cell.value));
   return numbers;
 });
 
 export const hasNumber = (snapshot: Snapshot, number: number): boolean => numbersOf(snapshot).has(numberKey(number));
 
-/** The figures that give a value by one step: for another period, with the old value, or with the next figure. */
+/** The figures that give a value by one step: added up, for another period, with the old value, or with the next figure. */
 function sourcesOf(value: number, was: number | undefined, claims: readonly Claim[]): Claim[] {
   const fits = (result: number) => isRoundingOf(Math.abs(value), Math.abs(result));
   const joined = (a: number, b: number) => [a + b, a - b, a * b, a / b, a * (1 + b), a * (1 - b), a / (1 + b)];
   const follows = (a: number, b: number) => [...joined(a, b), ...joined(b, a)].some(fits);
+  const sizes = claims.map(({ figure }) => sizeOfFigure(figure));
+  for (const from of sizes.keys()) {
+    const to = range(from + 3, from + MOST.addends).find((end) => isSame(value, sum(sizes.slice(from, end))));
+    if (to !== undefined) return claims.slice(from, to);
+  }
   return claims.filter(({ figure }, at) =>
     sizesOf(figure).some(
       (size) =>

@@ -1,4 +1,4 @@
-import { monthOf } from "../../analysis/lexicon/figure-words.ts";
+import { countsSpelledBy, monthOf } from "../../analysis/lexicon/figure-words.ts";
 import type { Area } from "../../formula/address.ts";
 import { areasCitedIn, type Claim, claimsIn, wordsOf } from "../claims/claims.ts";
 import { stemsIn } from "../claims/facts.ts";
@@ -29,24 +29,32 @@ export function valuesOf(figure: Figure): number[] {
 export const gives = (figure: Figure, number: number): boolean =>
   valuesOf(figure).some((value) => isSame(value, Math.abs(number)));
 
-/** The words that tell one label from another. "Mar" and "March" are one, and a lone "a" is none. */
-export function namesIn(text: string): string[] {
-  const words = wordsOf(text);
-  const names = words.map((word) => (monthOf(word) ? `#${monthOf(word)}` : (stemsIn(word)[0] ?? "")));
-  return names.filter((_, at) => words.length === 1 || !/^[a-z]{1,2}$/.test(words[at] ?? ""));
+const nameOf = (word: string): string => (monthOf(word) ? `#${monthOf(word)}` : (stemsIn(word)[0] ?? ""));
+
+/** The words that tell one label from another. "Mar" and "March" are one. "Of" is none, and the "B" of "Plan B" is. */
+export function namesIn(label: string): string[] {
+  const names = wordsOf(label.replace(/(?<![\p{L}\d])[a-z]{1,2}(?![\p{L}\d])/gu, ""));
+  return (names.length > 0 ? names : wordsOf(label)).map(nameOf);
 }
 
 const withoutAside = (label: string): string => label.replace(/(?<=\S\s*)[(（].*/, "");
 
 /** Some prose, for asking which labels it speaks of. Labels are compared, and need not be understood. */
 export class Wording {
+  protected readonly counts: readonly number[];
   private readonly said: ReadonlySet<string>;
 
   constructor(text: string) {
-    this.said = new Set(wordsOf(text).flatMap(namesIn));
+    this.counts = wordsOf(text).flatMap(countsSpelledBy);
+    this.said = new Set(wordsOf(text).map(nameOf));
   }
 
   has = (name: string): boolean => this.said.has(name);
+
+  /** In digits or in a word. */
+  hasCount(count: number): boolean {
+    return this.has(String(count)) || this.counts.includes(count);
+  }
 
   /** It has every word of the label, an aside in brackets apart. */
   names(label: string): boolean {
@@ -79,6 +87,7 @@ export class Request extends Wording {
     const runs = asked.words.match(/\d+(?:\.\d+)?/g)?.map(Number) ?? [];
     this.numbers = [
       ...[...this.claims.map(({ figure }) => figure), ...figuresIn(asked.earlier ?? "")].flatMap(valuesOf),
+      ...this.counts,
       ...runs.flatMap((run) => [run, run / 100]),
     ];
   }

@@ -6,6 +6,7 @@ import { addendsOf, areaAt, isCall, numberIn, type Term } from "../../analysis/s
 import { areaOf, type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
 import { defineRule, figure, warnings } from "../rule.ts";
 import { sampleOf } from "./matching/keys.ts";
+import { readersOf } from "./neighbours.ts";
 
 const HOURS = 24;
 const MINUTES = 1440;
@@ -53,13 +54,36 @@ function pastMidnight(scan: Scan, fill: Fill): string | undefined {
   // A few minutes early is no night's work.
   const cell = sampleOf(fill).find((each) => {
     const span = spanAt(scan, each);
-    const isCorrected = scan.graph
-      .dependents(areaOf(each))
-      .some((reader) => scan.formula(cornerOf(reader))?.calls.some((call) => isCall(call, "MOD", "<")));
+    const isCorrected = readersOf(scan, areaOf(each)).some((reader) =>
+      scan.formula(reader)?.calls.some((call) => isCall(call, "MOD", "<")),
+    );
     const isLost = (scan.number(each) ?? 0) <= 0 || fill.formula.calls.some((call) => isCall(call, "ABS"));
     return span && span.start - span.end > 0.25 && isLost && !isCorrected;
   });
   return cell && `In ${formatPosition(cell)} the end is past midnight, and the difference does not allow for it.`;
+}
+
+/** The same with the hours typed as whole numbers, as in 22 and 6. */
+function pastMidnightInHours(scan: Scan, fill: Fill): string | undefined {
+  const spans = sampleOf(fill).map((cell) => {
+    const members = [...(membersAt(scan, cell)?.values() ?? [])];
+    const [end = -1, start = -1] = [1, -1].map(
+      (weight) => members.filter((each) => each.weight === weight).map((each) => scan.typedNumber(each.cell))[0],
+    );
+    return { cell, start, end };
+  });
+  const isOfHours = spans.every(({ start, end }) => Math.min(start, end) >= 0 && Math.max(start, end) <= HOURS);
+  const nights = spans.filter(({ start, end }) => start >= 17 && end <= 9);
+  const [night] = nights;
+  if (
+    !night ||
+    !isOfHours ||
+    spans.filter(({ start, end }) => end - start >= 3).length + nights.length < Math.max(3, spans.length)
+  )
+    return undefined;
+  return nights.length < spans.length
+    ? `In ${formatPosition(night.cell)} the end is past midnight, and the difference does not allow for it.`
+    : undefined;
 }
 
 /** A day's worth or more, in a format or a function that starts again at 24 hours. */
@@ -122,6 +146,10 @@ export const clockTime = defineRule({
             .areasReadBy({ sheet: block.sheet, row: block.bottom, column: block.right })
             .some((area) => change.written.overlaps(area)),
       ),
-      (fill) => pastMidnight(scan, fill) ?? wrapsAround(scan, fill) ?? pricedAsHours(scan, fill),
+      (fill) =>
+        pastMidnight(scan, fill) ??
+        pastMidnightInHours(scan, fill) ??
+        wrapsAround(scan, fill) ??
+        pricedAsHours(scan, fill),
     ),
 });

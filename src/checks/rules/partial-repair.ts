@@ -1,6 +1,7 @@
 import { difference, uniqBy } from "es-toolkit";
-import { DIRECTIONS, type Direction, isActual } from "../../analysis/structure/lines.ts";
-import { AreaSet, type Formula } from "../../analysis/structure/scan.ts";
+import { textOf } from "../../analysis/structure/headings.ts";
+import { between, DIRECTIONS, type Direction, isActual } from "../../analysis/structure/lines.ts";
+import { AreaSet, cellsOf, type Formula } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { numberIn, operandsIn } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
@@ -10,7 +11,9 @@ import { closeValue } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { differenceOf } from "../evidence/difference.ts";
 import type { RuleFault } from "../ledger.ts";
+import { entriesOf } from "../request/entries.ts";
 import { defineRule, type Fault } from "../rule.ts";
+import { extentOf } from "./extent/lists.ts";
 import { MOST_FORMULAS } from "./matching/keys.ts";
 
 function leftOver(mended: readonly CellAddress[], left: readonly CellAddress[], what: string): Fault[] {
@@ -87,6 +90,23 @@ function* restOfConstant(change: ChangeSet, cells: readonly CellAddress[]): Gene
   }
 }
 
+/** Most of a list was moved by one figure of the request, and nothing sets the rest apart. */
+function* restOfList(change: ChangeSet): Generator<Fault> {
+  const { scan, request, written } = change;
+  const moved = entriesOf(change).filter(({ was, follows }) => was !== undefined && follows.length === 1);
+  for (const entries of groupBy(moved, ({ cell }) => `${cell.column} ${cell.sheet}`).values()) {
+    const cells = entries.map(({ cell }) => cell);
+    const span = between(entries[0].cell, cells.at(-1) ?? entries[0].cell);
+    const list = [...cellsOf([span]), ...(extentOf(scan, span)?.rest ?? [])];
+    const left = list.filter((cell) => !written.has(cell) && scan.typedNumber(cell));
+    const textsOf = (cell: CellAddress) =>
+      [...(scan.sheet(cell.sheet)?.rows.get(cell.row)?.values() ?? [])].flatMap((each) => textOf(each) ?? []);
+    const isPicked = [...cells, ...left].flatMap(textsOf).some((text) => request?.names(text));
+    const isOneMove = new Set(entries.map(({ follows }) => follows[0])).size === 1 && request?.claims.length === 1;
+    if (isOneMove && cells.length >= 3 * left.length && !isPicked) yield* leftOver(cells, left, "the old figure");
+  }
+}
+
 /**
  * A repair that stops part of the way. A summary that cites what was left settles it.
  *
@@ -102,7 +122,11 @@ export const partialRepair = defineRule({
     const fills = cells.flatMap((cell) => DIRECTIONS.flatMap((way) => [...restOfFill(change, cell, way)]));
     const taken = new AreaSet(fills.flatMap(({ areas }) => areas));
     const constants = [...restOfConstant(change, cells)];
-    return [...fills, ...constants.filter(({ areas }) => !areas.every((area) => taken.overlaps(area)))];
+    return [
+      ...restOfList(change),
+      ...fills,
+      ...constants.filter(({ areas }) => !areas.every((area) => taken.overlaps(area))),
+    ];
   },
 });
 

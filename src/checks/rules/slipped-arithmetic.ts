@@ -1,17 +1,27 @@
-import { range, sumBy, takeWhile, uniqBy } from "es-toolkit";
+import { partition, range, sumBy, takeWhile, uniqBy } from "es-toolkit";
 import { says } from "../../analysis/lexicon/lexicon.ts";
+import { isDifference } from "../../analysis/structure/checks.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { ACROSS, DIRECTIONS, type Direction, DOWN } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { keyOf, linkAt, membersAt } from "../../analysis/structure/sums.ts";
-import { areaAt, childrenOf, isCall, numberIn, referencesIn, type Term } from "../../analysis/structure/term.ts";
-import { areaOf, type CellAddress, coalesceCells, cornerOf, formatPosition } from "../../formula/address.ts";
-import { heightOf, sizeOf } from "../../formula/rect.ts";
+import {
+  areaAt,
+  areaOver,
+  childrenOf,
+  isCall,
+  numberIn,
+  referencesIn,
+  type Term,
+} from "../../analysis/structure/term.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatPosition } from "../../formula/address.ts";
+import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { closeValue } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { spell } from "../evidence/difference.ts";
 import { defineRule, type Fault, figure, warnings } from "../rule.ts";
 import { MOST_FORMULAS } from "./matching/keys.ts";
+import { readersOf } from "./neighbours.ts";
 
 const LONGEST_WEIGHTS = 30;
 /** Fractions that come this near to a whole were meant to make one. */
@@ -78,6 +88,17 @@ function opensUnchanged(scan: Scan, { first }: Fill, direction: Direction): stri
   );
 }
 
+/** What a SUMPRODUCT weighs by, or what a fill shares one amount out by if no formula shows the rest of it. */
+function weightsIn(scan: Scan, { block, first, formula: { term } }: Fill): Area[] {
+  if (isCall(term, "SUMPRODUCT")) return areasAt(referencesIn(term), first);
+  const factors = isCall(term, "*") ? term.operands.filter((each) => each.kind === "reference") : [];
+  const [[share], [whole]] = partition(factors, ({ rows }) => rows[0].relative);
+  if (!share || !whole || widthOf(block) > 1) return [];
+  const showsRest = readersOf(scan, areaAt(whole, first)).some((cell) => isDifference(scan.formula(cell)?.term));
+  const isTotalled = readersOf(scan, block).some((cell) => membersAt(scan, cell));
+  return isTotalled && !showsRest ? [areaOver(share, block)] : [];
+}
+
 /** Typed fractions that made a whole before the change, or that a new SUMPRODUCT takes as weights. */
 function* brokenWholes(change: ChangeSet): Generator<Fault> {
   const { scan, written } = change;
@@ -102,7 +123,7 @@ function* brokenWholes(change: ChangeSet): Generator<Fault> {
       ),
     );
   const weights = change.fills
-    .flatMap(({ first, formula: { term } }) => (isCall(term, "SUMPRODUCT") ? areasAt(referencesIn(term), first) : []))
+    .flatMap((fill) => weightsIn(scan, fill))
     .flatMap((area) => (sizeOf(area) <= LONGEST_WEIGHTS && written.overlaps(area) ? [cellsOf([area])] : []))
     .filter(
       (cells) => cells.every(isFraction) && Math.abs(sumBy(cells, (cell) => scan.number(cell) ?? 0) - 1) < NEARLY_WHOLE,

@@ -8,6 +8,7 @@ import { type Area, areaOf, areasOverlap, type CellAddress, cornerOf, formatPosi
 import { isFilled } from "../../workbook/cells.ts";
 import { closeValue } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
+import { Wording } from "../request/request.ts";
 import { defineRule, figure, warnings } from "../rule.ts";
 import { MOST_FORMULAS } from "./matching/keys.ts";
 import { isTimeline, periodOrder } from "./schedule/periods.ts";
@@ -98,8 +99,13 @@ function wrongWhole(change: ChangeSet, { block, first, formula }: Fill, directio
     membersAt(scan, source)?.has(keyOf(moveTo(source, direction, direction.index(item))));
   const isAlike =
     own && direction.label(scan, own).replace(/\d+/g, "") === direction.label(scan, source).replace(/\d+/g, "");
+  const isNamed = new Wording(`${direction.label(scan, first)} ${request?.asked.words}`).names(
+    direction.label(scan, source),
+  );
   const isPeriods = own && periodOrder(scan, own, source, direction.cross) !== 0;
-  return isOtherTotal && change.written.overlaps(block) && (isAlike || isPeriods || Math.abs(total / by - 1) < 0.25)
+  return isOtherTotal &&
+    change.written.overlaps(block) &&
+    (isAlike || isPeriods || (Math.abs(total / by - 1) < 0.25 && !isNamed))
     ? `This divides by ${change.name(source)} and not by its own list's total in ${formatPosition(own)}, ${shares}.`
     : undefined;
 }

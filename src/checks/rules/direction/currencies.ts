@@ -20,6 +20,7 @@ function quoteIn(label: string): { from?: string; to?: string } | undefined {
   const isPer = (text: string) => reads("per", text.replace(/1\s*$/, ""));
   const isOne = /(?<![\d.,])1\s*$/.test(before) || /^\s*1\b/.test(between);
   if (!one) return undefined;
+  if (!other && !isPer(before) && isPer(between.trim().split(" ")[0] ?? "")) return { to: one };
   if (!other) return isPer(before) || (isOne && between.includes("=")) ? { from: one } : undefined;
   if (isPer(between)) return { to: one, from: other };
   return isOne || reads("into", between) ? { from: one, to: other } : undefined;

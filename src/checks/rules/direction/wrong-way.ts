@@ -1,6 +1,6 @@
 import { sumBy, windowed } from "es-toolkit";
 import { MINUS, reads } from "../../../analysis/lexicon/figure-words.ts";
-import { evaluate } from "../../../analysis/structure/evaluate.ts";
+import { evaluate, feedsBack } from "../../../analysis/structure/evaluate.ts";
 import { isDate } from "../../../analysis/structure/headings.ts";
 import { DIRECTIONS, type Direction, isInLine, lengthOf, moveTo } from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
@@ -13,11 +13,15 @@ import { wordsOf } from "../../claims/claims.ts";
 import { gives, Wording } from "../../request/request.ts";
 import { defineRule, quote, warnings } from "../../rule.ts";
 import { sampleOf } from "../matching/keys.ts";
+import { readersOf } from "../neighbours.ts";
 import { directionOf } from "../request/unlike-request.ts";
-import { periodOrder } from "../schedule/periods.ts";
+import { isTimeline, periodOrder } from "../schedule/periods.ts";
 import { invertedRate } from "./currencies.ts";
 
 const NAME_WORDS = 3;
+
+/** A day from 2020 to 2034, as a cell with no format shows it. */
+const isSerial = (number: number): boolean => Number.isInteger(number) && number > 43_830 && number < 49_310;
 
 function cellIn(term: Term | undefined, home: CellAddress): CellAddress | undefined {
   const inner = isCall(term, "ABS") ? term.operands[0] : term;
@@ -67,7 +71,7 @@ function backwardDifference({ scan, request }: ChangeSet, fill: Fill): string | 
   if (
     cells.length > 1 &&
     isPair &&
-    [plus, minus].every((cell) => isDate(scan.cell(cell))) &&
+    [plus, minus].every((cell) => isDate(scan.cell(cell)) || isSerial(scan.number(cell) ?? 0)) &&
     cells.every((cell) => (scan.number(cell) ?? 0) < 0)
   )
     return "This takes the later date from the earlier, so every span is negative.";
@@ -110,10 +114,18 @@ function againstRequest({ scan, request }: ChangeSet, { first, formula }: Fill):
     // A discount rate is also compounded, to carry a value forward.
     const isCompounded =
       cell &&
-      scan.graph
-        .dependents(areaOf(cell))
-        .some((reader) => scan.formula(cornerOf(reader))?.calls.some((call) => isCall(call, "^", "NPV", "XNPV", "PV")));
-    if (directionOf(words) === -rate.sign && !isCompounded && !reads("denial", words))
+      readersOf(scan, areaOf(cell)).some((reader) =>
+        scan.formula(reader)?.calls.some((call) => isCall(call, "^", "NPV", "XNPV", "PV")),
+      );
+    const isCarried =
+      rate.sign > 0 &&
+      DIRECTIONS.some(
+        (way) =>
+          feedsBack(scan, scan.areasReadBy(first), way.step(first, -1), formula.references.length) &&
+          isTimeline(scan, first, way),
+      );
+    const isIndex = rate.sign > 0 && formula.calls.some((call) => isCall(call, "IF"));
+    if (directionOf(words) === -rate.sign && !isCompounded && !isCarried && !isIndex && !reads("denial", words))
       return `This ${rate.sign > 0 ? "adds on" : "takes off"} a rate that is described as ${rate.sign > 0 ? "a reduction" : "an increase"}.`;
   }
   return undefined;

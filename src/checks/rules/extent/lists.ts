@@ -1,16 +1,28 @@
+import { difference, sum } from "es-toolkit";
+import { reads } from "../../../analysis/lexicon/figure-words.ts";
 import { says } from "../../../analysis/lexicon/lexicon.ts";
+import { numbersIn } from "../../../analysis/structure/evaluate.ts";
 import { isDate, textOf } from "../../../analysis/structure/headings.ts";
-import { between, DIRECTIONS, type Direction, isLike, lengthOf, moveTo } from "../../../analysis/structure/lines.ts";
+import {
+  between,
+  DIRECTIONS,
+  type Direction,
+  isAmount,
+  isLike,
+  lengthOf,
+  moveTo,
+} from "../../../analysis/structure/lines.ts";
 import { cellsOf, type Scan } from "../../../analysis/structure/scan.ts";
 import { saysTotal } from "../../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import { sizeOf } from "../../../formula/rect.ts";
+import { closeValue } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
-import { Wording } from "../../request/request.ts";
+import { namesIn, Wording } from "../../request/request.ts";
 import { isSubtotal } from "../short-range/omissions.ts";
 
 const LONGEST = 5000;
-const FIELD_REACH = [-3, -2, -1, 1, 2, 3];
+const NEARBY = [1, -1, 2, -2, 3, -3, 4, -4];
 
 /** A range along one row or column, and the like figures that follow on from either end. */
 export interface Extent {
@@ -24,12 +36,14 @@ export interface Extent {
 export function extentOf(scan: Scan, area: Area): Extent | undefined {
   const direction = DIRECTIONS.find((way) => lengthOf(area, way.cross) === 1);
   if (!direction || sizeOf(area) < 2 || sizeOf(area) > LONGEST) return undefined;
+  const total = sum(numbersIn(scan, area));
   const sides = direction.ends(area).map((index, which) => {
     const end = moveTo(cornerOf(area), direction, index);
     const side: [CellAddress, ...CellAddress[]] = [end];
     const isItem = (cell: CellAddress) =>
       scan.number(end) !== undefined &&
       isLike(scan, cell, end) &&
+      !closeValue(scan.number(cell) ?? 0, total) &&
       isDate(scan.cell(cell)) === isDate(scan.cell(end)) &&
       scan.formula(cell) === scan.formula(end) &&
       (direction.cross.label(scan, cell) !== "") === (direction.cross.label(scan, end) !== "") &&
@@ -63,7 +77,7 @@ export function isChosen({ scan, request }: ChangeSet, extent: Extent, label: st
   const wording = new Wording(text);
   const cuts = sides.filter((side) => side.length > 1);
   const isSetApart = (end: CellAddress, next: CellAddress) =>
-    FIELD_REACH.some((by) => {
+    NEARBY.some((by) => {
       const field = (cell: CellAddress) => textOf(scan.cell(direction.cross.step(cell, by)));
       return field(end) !== field(next) && cellsOf([area]).every((cell) => field(cell) === field(end));
     });
@@ -71,9 +85,21 @@ export function isChosen({ scan, request }: ChangeSet, extent: Extent, label: st
   return (
     sizeOf(area) <= rest.length ||
     rest.every((cell) => scan.number(cell) === 0) ||
-    wording.has(String(sizeOf(area))) ||
-    says("selective", text) ||
+    wording.hasCount(sizeOf(area)) ||
+    says("selective", label) ||
+    reads("running", text) ||
     says("partial", label) ||
     cuts.every(([end, next = end]) => isNamed(end) || isNamed(next) || isSetApart(end, next))
   );
+}
+
+/** The first cell of a line nearby that the label names, if the label has no word of the line that is read. */
+export function lineNamed(scan: Scan, { area, direction }: Pick<Extent, "area" | "direction">, label: string) {
+  const [read, wording] = [cornerOf(area), new Wording(label)];
+  const own = direction.label(scan, read);
+  return NEARBY.map((by) => direction.cross.step(read, by)).find((cell) => {
+    const other = direction.label(scan, cell);
+    const isMentioned = wording.names(own) || difference(namesIn(own), namesIn(other)).some(wording.has);
+    return own !== "" && isAmount(scan, cell) && wording.names(other) && !isMentioned;
+  });
 }

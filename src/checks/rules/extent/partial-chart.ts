@@ -1,12 +1,12 @@
 import { isEqual } from "es-toolkit";
 import { lengthOf } from "../../../analysis/structure/lines.ts";
-import { type Area, formatArea, formatPosition, formatRect, parseArea } from "../../../formula/address.ts";
+import { type Area, cornerOf, formatArea, formatPosition, formatRect, parseArea } from "../../../formula/address.ts";
 import { findChart } from "../../../workbook/edits/objects.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { findSheet } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { defineRule, type Fault, quote } from "../../rule.ts";
-import { extentOf, isChosen, totalWithin, wholeOf } from "./lists.ts";
+import { extentOf, isChosen, lineNamed, totalWithin, wholeOf } from "./lists.ts";
 
 const areaIn = (formula: string | undefined): Area | undefined =>
   formula === undefined ? undefined : parseArea(formula.replace(/^=/, ""));
@@ -26,6 +26,9 @@ function problemOf(change: ChangeSet, chart: Chart, series: Series, isNew: boole
   const lead = categories?.sheet === values.sheet ? direction.ends(categories)[0] - direction.ends(values)[0] : 0;
   if (categories && lengthOf(categories, direction) > 1 && lead !== 0 && Math.abs(lead) < 3)
     return `pairs ${formatRect(values)} with ${formatRect(categories)}, so each figure has another's name`;
+  const meant = chart.series?.length === 1 ? lineNamed(scan, extent, chart.title ?? "") : undefined;
+  if (meant && !request?.names(direction.label(scan, cornerOf(values))))
+    return `plots ${formatRect(values)}, and its title names ${quote(direction.label(scan, meant))}`;
   const total = totalWithin(scan, extent);
   const isEnd = total && sides.some(([end]) => isEqual(end, total));
   if (isEnd && !request?.names(direction.cross.label(scan, total)))

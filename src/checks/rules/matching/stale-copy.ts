@@ -1,5 +1,6 @@
 import { areasAt, feedsBack } from "../../../analysis/structure/evaluate.ts";
 import { textOf } from "../../../analysis/structure/headings.ts";
+import { ACROSS, DOWN } from "../../../analysis/structure/lines.ts";
 import { cached, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf } from "../../../analysis/structure/sums.ts";
 import { areaAt } from "../../../analysis/structure/term.ts";
@@ -13,6 +14,7 @@ import {
   formatArea,
   formatCell,
 } from "../../../formula/address.ts";
+import { widthOf } from "../../../formula/rect.ts";
 import { Wording } from "../../request/request.ts";
 import { defineRule, place, quote, warnings } from "../../rule.ts";
 import { folded, keyAt, keyIn, sampleOf, selectionOf } from "./keys.ts";
@@ -56,15 +58,24 @@ function readsOriginal(scan: Scan, copy: Fill, original: Fill): string | undefin
           scan.columnLabel(source) !== "" &&
           scan.columnLabel(twin) === scan.columnLabel(source))) &&
       !own?.some((each) => areasOverlap(each, due));
-    if (!isTwin) continue;
+    const hasLikeNeighbour = [-1, 1].some((by) => {
+      const label = scan.rowLabel(DOWN.step(source, by));
+      return label !== "" && label === scan.rowLabel(DOWN.step(twin, by));
+    });
+    if (!isTwin || !(hasLikeNeighbour || area.top < area.bottom || !scan.graph.isReferenced(twin))) continue;
     const isChained =
       down === 0 &&
       across === 0 &&
       copy.formula.term.kind === "reference" &&
       scan.rowLabel({ ...copy.first, sheet: area.sheet }) === scan.rowLabel(copy.first) &&
       feedsBack(scan, [due], original.first);
+    const isIdle =
+      scan.typedNumber(twin) !== undefined &&
+      !scan.graph.isReferenced(twin) &&
+      scan.number(twin) !== scan.number(source);
     // Side by side under the same labels stand periods, which rightly share an input.
-    const isOwn = isLocal && (down !== 0 || copy.first.sheet !== area.sheet || hasOwnLabels(scan, twin, source));
+    const isOwn =
+      isLocal && (down !== 0 || copy.first.sheet !== area.sheet || hasOwnLabels(scan, twin, source) || isIdle);
     if (isChained || (isOwn && !feedsBack(scan, [due], source) && !feedsBack(scan, [due], copy.first)))
       return `This reads ${place(area, copy.first)}, as ${formatCell(original.first)} does, and not ${place(due, copy.first)}.`;
   }
@@ -88,7 +99,13 @@ function readsOtherSheet(scan: Scan, { first, formula }: Fill): string | undefin
     const isAlike = (["rowLabel", "columnLabel"] as const).some(
       (label) => scan[label](source) !== "" && scan[label](source) === scan[label](twin),
     );
-    return name !== first.sheet && isNamed(name) && isAlike && !feedsBack(scan, [areaOf(twin)], first);
+    return (
+      name !== first.sheet &&
+      isNamed(name) &&
+      !new Wording(area.sheet).names(name) &&
+      isAlike &&
+      !feedsBack(scan, [areaOf(twin)], first)
+    );
   });
   return meant && `This is named after the sheet ${quote(meant.name)}, and reads ${formatArea(area)}.`;
 }
@@ -129,6 +146,13 @@ export const staleCopy = defineRule({
     warnings(change.fills, (fill) => {
       const originals = (fillsAlike(scan).get(likenessOf(scan, fill)) ?? []).filter((other) => other !== fill);
       const copied = originals.slice(-MOST_ORIGINALS).map((original) => readsOriginal(scan, fill, original));
-      return copied.find(Boolean) ?? readsOtherSheet(scan, fill) ?? picksOtherKey(scan, fill);
+      // An anchored formula that is copied to the next column joins its original's fill.
+      const beside = widthOf(fill.block) === 2 ? { ...fill, first: ACROSS.step(fill.first, 1) } : undefined;
+      return (
+        copied.find(Boolean) ??
+        (beside && readsOriginal(scan, beside, fill)) ??
+        readsOtherSheet(scan, fill) ??
+        picksOtherKey(scan, fill)
+      );
     }),
 });

@@ -7,6 +7,7 @@ import type { ChangeSet } from "../../change-set.ts";
 import { defineRule, type Fault, quote } from "../../rule.ts";
 import { loosened } from "../matching/keys.ts";
 import { entryOf, type List, listsOf } from "./lists.ts";
+import { lostColumn, miscopied, misdeduplicated, sortedIn } from "./record-sets.ts";
 
 const FEWEST_RECORDS = 4;
 /** A copy that has this share of a list's keys was meant to have them all. */
@@ -124,6 +125,10 @@ export const damagedRecords = defineRule({
   name: "damaged-records",
   needs: "change",
   *find(scan, { change }) {
+    yield* miscopied(change);
+    const isTouched = ({ area }: List) => change.sections.areas.some(({ sheet }) => sheet === area.sheet);
+    for (const old of listsOf(change.earlierScan).filter(isTouched).slice(0, MOST_LISTS))
+      yield* compact([misdeduplicated(change, old), sortedIn(change, old), lostColumn(change, old)]);
     const [own, others] = partition(listsOf(scan), ({ area }) => change.written.overlaps(area));
     for (const list of own.slice(0, MOST_LISTS)) {
       yield* compact([torn(change, list), doubled(change, list), overwritten(change, list)]);

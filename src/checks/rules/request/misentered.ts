@@ -1,13 +1,14 @@
 import { minBy, once } from "es-toolkit";
 import { reads } from "../../../analysis/lexicon/figure-words.ts";
 import { shownIn } from "../../../analysis/structure/key-outputs.ts";
+import { numberIn } from "../../../analysis/structure/term.ts";
 import { areaOf, type CellAddress } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import type { Claim } from "../../claims/claims.ts";
 import { Evidence } from "../../claims/evidence.ts";
 import { sizeTest } from "../../claims/facts.ts";
 import { type Figure, roundsTo, sizeOfFigure, sizesOf } from "../../claims/figures.ts";
-import { isComparable, isCount, isSupposed } from "../../claims/ruling.ts";
+import { isComparable, isCount } from "../../claims/ruling.ts";
 import { type Entry, entriesOf, figuresAsked, hasNumber } from "../../request/entries.ts";
 import { valuesOf, wordingOf } from "../../request/request.ts";
 import type { Fault } from "../../rule.ts";
@@ -16,6 +17,8 @@ import type { Fault } from "../../rule.ts";
 const SAME_ORDER = 4;
 /** The items of one list, such as a month's outgoings, are seldom further apart than this. */
 const SAME_LIST = 30;
+
+const ORDINARY = [0.5, 24, 52, 60, 100, 360, 365, 1000];
 
 const apart = (a: number, b: number): number => Math.max(Math.abs(a / b), Math.abs(b / a));
 const digitsIn = (number: number): string =>
@@ -76,6 +79,21 @@ function standIn(change: ChangeSet, claim: Claim, isNowhere: boolean): Entry | u
   return minBy(candidates, ({ value }) => (isSlipOf(figure, value) ? 0 : distance(figure, value)));
 }
 
+/** A number in a new formula that has no source, and the figure's digits or nearly its size. */
+function constantFor({ fills, request, earlier }: ChangeSet, { figure }: Claim) {
+  const constants = fills.flatMap(({ block, formula: { parts } }) =>
+    parts.flatMap((part) => numberIn(part) ?? []).map((constant) => ({ block, constant })),
+  );
+  return constants.find(({ constant }) => {
+    const value = figure.kind === "percent" && constant > 0.5 ? Number(Math.abs(constant - 1).toFixed(10)) : constant;
+    const isOrdinary = ORDINARY.includes(constant) || constant <= 0 || (Number.isInteger(constant) && constant <= 12);
+    const hasSource = [constant, value].some((each) => request?.gives(each) || hasNumber(earlier.snapshot, each));
+    // "Up to 499" is "under 500".
+    const follows = sizesOf(figure).some((size) => Math.abs(Math.abs(size - constant) - 1) < 0.011);
+    return !isOrdinary && !hasSource && !follows && (isSlipOf(figure, value) || distance(figure, value) < 1.5);
+  });
+}
+
 /** One of a list of amounts whose others were entered. */
 function isLeftOut(change: ChangeSet, claim: Claim): boolean {
   const { figure, series } = claim;
@@ -114,7 +132,13 @@ export function* misentered(change: ChangeSet): Generator<Fault> {
     });
     if (entry) yield fault(entry.cell);
     const isPast = reads("history", `${lead} ${trail}`) || sizesOf(figure).some((n) => hasNumber(earlier.snapshot, n));
-    if (entry || !isNowhere || isPast || isSupposed(claim) || figure.kind === "year") continue;
+    if (entry || !isNowhere || isPast || figure.kind === "year") continue;
+    const typed = isCount(figure) ? undefined : constantFor(change, claim);
+    if (typed) {
+      const message = `The request says ${figure.text}, and this formula has ${typed.constant}.`;
+      yield { severity: "warning", areas: [typed.block], message };
+    }
+    if (typed || reads("bound", lead) || reads("otherCase", claim.sentence)) continue;
     if (reads("denial", `${lead} ${trail}`)) continue;
     const named = evidence()
       .namedIn(`${lead} ${trail}`)

@@ -1,5 +1,5 @@
-import { difference, range } from "es-toolkit";
-import { DIRECTIONS, type Direction } from "../../../analysis/structure/lines.ts";
+import { difference, range, takeWhile } from "es-toolkit";
+import { DIRECTIONS, type Direction, DOWN } from "../../../analysis/structure/lines.ts";
 import { areaOf } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { type Entry, entriesOf } from "../../request/entries.ts";
@@ -24,6 +24,23 @@ function areSwapped({ scan }: ChangeSet, one: Entry, other: Entry): boolean {
   const isAlike = one.holds[0]?.figure.kind === other.holds[0]?.figure.kind;
   const isNamedInFull = other.holds.some((claim) => wordingOf(claim).names(scan.rowLabel(one.cell)));
   return straight === 0 && isUnnamed && isAlike && isNamedInFull && one.was !== undefined;
+}
+
+/** Two figures of a new record, each outside all that its own column holds and within what the other's does. */
+function fitEachOther({ scan, written }: ChangeSet, one: Entry, other: Entry): boolean {
+  if (one.cell.row !== other.cell.row || one.cell.sheet !== other.cell.sheet) return false;
+  const [a = [], b = []] = [one, other].map(({ cell }) =>
+    [-1, 1].flatMap((side) =>
+      takeWhile(
+        range(1, REACH).map((by) => DOWN.step(cell, side * by)),
+        (at) => scan.typedNumber(at) !== undefined,
+      ).flatMap((at) => (written.has(at) ? [] : (scan.number(at) ?? []))),
+    ),
+  );
+  const isAmong = (peers: number[], { value }: Entry, slack: number) =>
+    value * slack >= Math.min(...peers) && value <= slack * Math.max(...peers);
+  const isCrossed = isAmong(a, other, 1) && isAmong(b, one, 1);
+  return a.length > 2 && b.length > 2 && isCrossed && !isAmong(a, one, 1.1) && !isAmong(b, other, 1.1);
 }
 
 /** The figure went into an old line that the request never names, and the line that it does name is as it was. */
@@ -57,9 +74,9 @@ export function* misplaced(change: ChangeSet): Generator<Fault> {
     .filter(({ holds }) => holds.length > 0)
     .slice(0, MOST_PAIRED);
   for (const one of entries) {
-    const other = entries.find((each) => areSwapped(change, one, each));
+    const other = entries.find((each) => areSwapped(change, one, each) || fitEachOther(change, one, each));
     if (other) {
-      const message = `${change.name(one.cell)} holds ${figure(one.value)} and ${change.name(other.cell)} holds ${figure(other.value)}. The request has them the other way round.`;
+      const message = `${change.name(one.cell)} holds ${figure(one.value)} and ${change.name(other.cell)} holds ${figure(other.value)}. They seem to be the other way round.`;
       yield { severity: "warning", areas: [areaOf(one.cell), areaOf(other.cell)], message };
     } else yield* DIRECTIONS.flatMap((direction) => missesLine(change, one, direction) ?? []);
   }

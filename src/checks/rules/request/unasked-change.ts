@@ -1,10 +1,13 @@
+import { difference, sumBy, uniqBy } from "es-toolkit";
 import { shownIn } from "../../../analysis/structure/key-outputs.ts";
 import { isHeading } from "../../../analysis/structure/lines.ts";
 import { keyOf } from "../../../analysis/structure/sums.ts";
 import { groupBy } from "../../../base/lists.ts";
 import { areaOf, areasOverlap, type CellAddress } from "../../../formula/address.ts";
+import { sizeOf } from "../../../formula/rect.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { entriesOf, hasNumber } from "../../request/entries.ts";
+import { namesIn } from "../../request/request.ts";
 import { defineRule, type Fault, quote } from "../../rule.ts";
 import { entryOf, listsOf } from "../records/lists.ts";
 
@@ -14,9 +17,10 @@ const FEW = 3;
 function* changedInputs(change: ChangeSet): Generator<Fault> {
   const { scan, earlierScan, request } = change;
   // Something was asked for, so the only cell that was written is it.
-  if (change.writtenCells().length === 1) return;
+  if (sumBy(change.written.areas, sizeOf) === 1) return;
   const entries = new Map(entriesOf(change).map((entry) => [keyOf(entry.cell), entry]));
-  const replaced = change.writtenCells().filter((cell) => {
+  const emptied = change.hasMoves ? [] : change.written.areas.flatMap((area) => earlierScan.addressesIn(area));
+  const replaced = uniqBy([...change.writtenCells(), ...emptied], keyOf).filter((cell) => {
     const origin = change.origin(cell);
     const was = origin && earlierScan.typedNumber(origin);
     if (!origin || !was || was === scan.number(cell) || scan.formula(cell) || isHeading(earlierScan, origin))
@@ -25,6 +29,7 @@ function* changedInputs(change: ChangeSet): Generator<Fault> {
     if (earlierScan.rowLabel(origin) !== scan.rowLabel(cell) && hasNumber(scan.snapshot, was)) return false;
     return scan.number(cell) !== undefined || !hasNumber(scan.snapshot, was);
   });
+  const hasUnread = /\d[^\s\d.,]\d/.test(request?.asked.words ?? "");
   const isAsked = (cell: CellAddress) => entries.get(keyOf(cell))?.isAsked;
   for (const cells of groupBy(replaced, ({ sheet }) => sheet).values()) {
     const unasked = cells.filter((cell) => {
@@ -33,17 +38,41 @@ function* changedInputs(change: ChangeSet): Generator<Fault> {
       const isColumnNamed =
         request?.names(scan.columnLabel(cell)) &&
         !cells.some((other) => other.column === cell.column && isAsked(other));
+      // A first name is enough, where the request gives figures in a form that code does not read, such as 41h30.
+      const taken = cells.filter(isAsked).flatMap((other) => namesIn(scan.rowLabel(other)));
+      const isMentioned =
+        hasUnread && difference(namesIn(scan.rowLabel(cell)), taken).some((name) => request?.has(name));
       const isRowNamed =
-        request?.names(scan.rowLabel(cell)) && !cells.some((other) => other.row === cell.row && isAsked(other));
+        (isMentioned || request?.names(scan.rowLabel(cell))) &&
+        !cells.some((other) => other.row === cell.row && isAsked(other));
       return !(isAsked(cell) || isCited || isColumnNamed || isRowNamed);
     });
-    for (const cell of unasked.length > FEW ? [] : unasked) {
+    const ratios = unasked.map((cell) =>
+      ((scan.number(cell) ?? 0) / Number(change.earlierCell(cell)?.value)).toPrecision(6),
+    );
+    const isRescaled = unasked.length > 1 && new Set(ratios).size === 1;
+    for (const cell of unasked.length > FEW || isRescaled ? [] : unasked) {
       const [was, now] = [change.earlierCell(cell), scan.cell(cell)].map(
         (each) => shownIn(scan.snapshot, cell, each?.value ?? null) || "nothing",
       );
       const message = `${change.name(cell)} went from ${was} to ${now}, which the request does not ask for.`;
       yield { severity: "note", sharesCells: true, areas: [areaOf(cell)], message };
     }
+  }
+}
+
+/** Asked only to enter figures, the work also cut something out of a formula. */
+function* changedFormulas(change: ChangeSet): Generator<Fault> {
+  const { scan, earlierScan, request, hasMoves } = change;
+  const entries = entriesOf(change);
+  if (hasMoves || !entries.some(({ holds, was }) => holds.length > 0 && was !== undefined)) return;
+  for (const { block, first, formula } of change.fills.length > FEW ? [] : change.fills) {
+    const [was, text] = [earlierScan.formula(first), earlierScan.cell(first)?.formula];
+    const isNamed = [scan.rowLabel(first), scan.columnLabel(first)].some((label) => request?.mentions(label));
+    if (!was || isNamed || earlierScan.rowLabel(first) !== scan.rowLabel(first)) continue;
+    const message = `${change.name(first)} was ${text}, and the request does not ask for that to change.`;
+    if (formula.references.length < was.references.length)
+      yield { severity: "note", sharesCells: true, areas: [block], message };
   }
 }
 
@@ -72,5 +101,6 @@ function* wrongRecord({ scan, earlierScan, request, written, hasMoves }: ChangeS
 export const unaskedChange = defineRule({
   name: "unasked-change",
   needs: "change",
-  find: (_, { change }) => (change.request ? [...changedInputs(change), ...wrongRecord(change)] : []),
+  find: (_, { change }) =>
+    change.request ? [...changedInputs(change), ...changedFormulas(change), ...wrongRecord(change)] : [],
 });

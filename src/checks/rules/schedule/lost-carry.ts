@@ -1,12 +1,12 @@
 import { reads } from "../../../analysis/lexicon/figure-words.ts";
 import { DIRECTIONS, type Direction, isInLine, lengthOf } from "../../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../../analysis/structure/scan.ts";
-import { keyOf } from "../../../analysis/structure/sums.ts";
+import { keyOf, linkAt } from "../../../analysis/structure/sums.ts";
 import { addendsOf, areaAt, isCall, isOneCell, numberIn, type Reference } from "../../../analysis/structure/term.ts";
 import { type CellAddress, cornerOf, formatPosition } from "../../../formula/address.ts";
 import { defineRule, type Fault } from "../../rule.ts";
+import { upstreamOf } from "../neighbours.ts";
 import { isTimeline } from "./periods.ts";
-import { upstreamOf } from "./upstream.ts";
 
 const SHORTEST = 3;
 
@@ -52,16 +52,28 @@ function restarts(scan: Scan, { block, first, formula }: Fill, direction: Direct
   const isRunning = reads("running", direction.label(scan, first));
   const lines = new Set(moving.map((reference) => direction.cross.ends(areaAt(reference, first)).join()));
   const isOfOneLine = lines.size === 1 && moving.every((each) => lengthOf(areaAt(each, first), direction.cross) === 1);
-  if (only?.summed && !more && isOfOneLine && only.term.kind === "reference" && isOneCell(only.term))
-    return fault("This adds up one cell. For a running total, the start of its range needs a $.");
+  if (only?.summed && !more && isOfOneLine && only.term.kind === "reference" && isOneCell(only.term)) {
+    // Across a statement it may be the subtotal of a section with one line.
+    const severity = isRunning || direction.line === "column" ? "warning" : "note";
+    return { ...fault("This adds up one cell. For a running total, the start of its range needs a $."), severity };
+  }
   const isSum = term.kind === "sum" && calls.length === 0;
-  if (start && isSum && (isOverTime || isRunning))
+  // The line opens with its first flow, and every later period adds to that flow.
+  const seed = linkAt(scan, before)?.cell;
+  const isSeeded = seed && isOfOneLine && fixed.some((each) => keyOf(cornerOf(areaAt(each, first))) === keyOf(seed));
+  if (isSum && ((start && (isOverTime || isRunning || (seed && isOfOneLine))) || isSeeded))
     return fault(`Every period starts again from ${formatPosition(before)}, so what came between is lost.`);
   const isOpened = isSum && fixed.length === 1;
   const isFlowOnly =
     (isOverTime || (isOfOneLine && moving.some((each) => direction.axis(each)[0].offset < 0))) &&
     moving.every((each) => each.sheet === undefined);
-  const isBalance = isOpened && reads("balance", direction.label(scan, first)) && (isOverTime || moving.length > 1);
+  const [added] = addendsOf(term).filter(({ sign, term: part }) => sign > 0 && part === fixed[0]);
+  const opening = isOpened && added && fixed[0] ? scan.rowLabel(cornerOf(areaAt(fixed[0], first))) : undefined;
+  const hasFlows = isOverTime || moving.length > 1;
+  const isBalance =
+    opening !== undefined &&
+    hasFlows &&
+    (reads("opening", opening) || (moving.length > 1 && reads("balance", direction.label(scan, first))));
   return (isRunning && (isFlowOnly || isOpened)) || isBalance
     ? fault("This is named as a running figure, and no period of it takes in all that came before.")
     : undefined;

@@ -2,11 +2,11 @@ import { evaluate, feedsBack } from "../../../analysis/structure/evaluate.ts";
 import { DIRECTIONS, type Direction, lengthOf, moveTo } from "../../../analysis/structure/lines.ts";
 import { AreaSet, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
 import { linkAt } from "../../../analysis/structure/sums.ts";
-import { type Call, isCall, referencesIn } from "../../../analysis/structure/term.ts";
+import { type Call, isCall, numberIn, partsOf, referencesIn } from "../../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, formatPosition } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { defineRule, type Fault, figure } from "../../rule.ts";
-import { upstreamOf } from "./upstream.ts";
+import { upstreamOf } from "../neighbours.ts";
 
 const SHORTEST = 3;
 const REACH = { steps: 5, cells: 40 };
@@ -23,7 +23,12 @@ interface Spread {
 
 function spreadIn(scan: Scan, call: Call, cell: CellAddress): Spread | undefined {
   const operand = (index: number) => evaluate(scan, call.operands[index], cell);
-  if (isCall(call, "PMT")) return { amount: Math.abs(operand(2)), periods: operand(1) };
+  const isByYear = scan
+    .formula(cell)
+    ?.calls.some(
+      (each) => isCall(each, "*") && numberIn(each.operands[1]) === 12 && each.operands.flatMap(partsOf).includes(call),
+    );
+  if (isCall(call, "PMT")) return { amount: Math.abs(operand(2)), periods: operand(1) / (isByYear ? 12 : 1) };
   if (isCall(call, "PPMT")) return { amount: Math.abs(operand(3)), periods: operand(2) };
   if (isCall(call, "SLN"))
     return { amount: operand(0), periods: operand(2), step: (operand(0) - operand(1)) / operand(2) };

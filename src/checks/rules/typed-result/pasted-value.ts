@@ -3,7 +3,7 @@ import { digitsOf, isRoundingOf } from "../../../analysis/structure/evaluate.ts"
 import { namesMeasure } from "../../../analysis/structure/key-outputs.ts";
 import { ACROSS, DOWN, isActual } from "../../../analysis/structure/lines.ts";
 import { AreaSet } from "../../../analysis/structure/scan.ts";
-import { saysTotal } from "../../../analysis/structure/sums.ts";
+import { keyOf, saysTotal } from "../../../analysis/structure/sums.ts";
 import { type CellAddress, coalesceCells, cornerOf, formatCell } from "../../../formula/address.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
@@ -16,6 +16,7 @@ import {
   standsAlone,
   standsAmongFormulas,
 } from "../../evidence/series.ts";
+import { entriesOf } from "../../request/entries.ts";
 import { defineRule, type Fault, type Log } from "../../rule.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
 import { Results } from "./repeated-results.ts";
@@ -123,6 +124,11 @@ function pastedValues(change: ChangeSet, log: Log): Fault[] {
   const lines = typed
     .flatMap((cells) => [...columnsIn(cells), ...seriesIn(scan, cells, ACROSS)])
     .filter(({ label }) => label !== "");
+  // What the user gave is an input, whatever else it happens to equal.
+  const asked = entriesOf(change).filter(
+    ({ holds, was, isAsked }) => holds.length > 0 || (isAsked && was !== undefined),
+  );
+  const given = new Set(asked.filter(({ cell }) => !change.earlierCell(cell)?.formula).map(({ cell }) => keyOf(cell)));
   const results = new Results(scan);
   const assumptions = inputsOf(change)
     .inputs.filter(({ cells, first }) => cells.length === 1 && standsAlone(scan, first))
@@ -133,7 +139,11 @@ function pastedValues(change: ChangeSet, log: Log): Fault[] {
     const evidence = evidenceAgainst(change, line, results, assumptions);
     if (!evidence) return [];
     const message = `${change.name(cornerOf(line.area))} is typed, and will not move with the model: ${evidence.why}.`;
-    const isExcused = evidence.isWeak || isAside(line.label) || isActual(scan, line.last);
+    const isExcused =
+      evidence.isWeak ||
+      line.cells.every((cell) => given.has(keyOf(cell))) ||
+      isAside(line.label) ||
+      isActual(scan, line.last);
     return [{ severity: isExcused ? "note" : "warning", areas: [line.area], message }];
   });
   log.checked.push("Typed numbers, for results pasted in place of formulas.");

@@ -1,6 +1,6 @@
-import type { Scan } from "../../../analysis/structure/scan.ts";
-import { keyOf } from "../../../analysis/structure/sums.ts";
-import { type CellAddress, cornerOf } from "../../../formula/address.ts";
+import type { Scan } from "../../analysis/structure/scan.ts";
+import { keyOf } from "../../analysis/structure/sums.ts";
+import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 
 /** The cell and what it reads within some steps, the nearest first. Of a range, only its first cell. */
 export function upstreamOf(scan: Scan, cell: CellAddress, steps: number, most = 60): CellAddress[] {
@@ -12,3 +12,7 @@ export function upstreamOf(scan: Scan, cell: CellAddress, steps: number, most = 
   }
   return [...found.values()];
 }
+
+/** One cell of each fill that reads the area. */
+export const readersOf = (scan: Scan, area: Area): CellAddress[] =>
+  scan.graph.readers(area).map(({ block, rect }) => ({ sheet: block.sheet, row: rect.top, column: rect.left }));
