@@ -7,16 +7,17 @@ import type { ReadOptions } from "../../workbook/workbook.ts";
 import { type CellState, prepareCells, type Readings, refreshCells } from "./cell-cache.ts";
 import { isDate1904ByLooks, queueIsDate1904 } from "./date-system.ts";
 import { unlessRefused } from "./failure.ts";
-import { FormatCache, isForChange, keepsUndo } from "./format-cache.ts";
+import type { FormatCache } from "./format-cache.ts";
 import { isLack } from "./lacks.ts";
 import type { Link } from "./link.ts";
-import { DetailsCache } from "./objects/details.ts";
+import type { Details, DetailsCache } from "./objects/details.ts";
 import { type LastAnswers, type Outline, readOutline } from "./outline.ts";
 import { type Habit, Queries } from "./queries.ts";
 import { onSheet } from "./ranges.ts";
 import { keepFields, keepUnchanged } from "./sharing.ts";
 import { type Depth, isWhole, type Stale, withDependents } from "./stale.ts";
 import { examine } from "./targets.ts";
+import { isForChange, keepsUndo } from "./undo-history.ts";
 
 const CALCULATION_POLL_MS = 250;
 const LONGEST_CALCULATION_MS = 60_000;
@@ -30,8 +31,9 @@ function withSettings({ frozen: _frozen, filter: _filter, ...sheet }: Sheet, set
 
 /** Keeps the Snapshot, and reads again only what may have changed. One read runs at a time, and counts only if it ends. */
 export class Cache {
-  private readonly details = new DetailsCache();
-  private readonly formats = new FormatCache();
+  /** Their code is loaded when they are first asked for, since opening the pane needs neither. */
+  private details: DetailsCache | undefined;
+  private formats: FormatCache | undefined;
   private readonly outlineHabit: Habit = new Map();
   private readonly lastAnswers: LastAnswers = new Map();
   private state: CellState = { outline: undefined, snapshot: undefined, readings: new Map() };
@@ -62,8 +64,8 @@ export class Cache {
     }
     this.stale.add(stale);
     if (stale.depth !== "formats") return;
-    this.formats.outdate(stale.id);
-    this.details.outdate();
+    this.formats?.outdate(stale.id);
+    this.details?.outdate();
   }
 
   outdateAll(depth: Depth): void {
@@ -72,6 +74,8 @@ export class Cache {
 
   async read(options: ReadOptions): Promise<Snapshot> {
     const { fresh, signal } = options;
+    if (options.details) this.details ??= new (await import("./objects/details.ts")).DetailsCache();
+    if (options.formats || options.everySheet) this.formats ??= new (await import("./format-cache.ts")).FormatCache();
     if (fresh === true) this.outdateAll("sheet");
     for (let waited = 0; ; waited += CALCULATION_POLL_MS) {
       const taken = [...this.stale];
@@ -96,12 +100,12 @@ export class Cache {
   private prepare(questions: Queries, stale: Stale[], options: ReadOptions): void {
     const { outline, readings } = this.state;
     if (!outline) return;
-    this.details.prepare(questions, outline, options);
+    this.details?.prepare(questions, outline, options);
     if (this.asksDateSystem(questions, options))
       questions.prepare("date system", () => questions.askBook(queueIsDate1904));
     if (stale.some(isWhole)) return;
     prepareCells(questions, outline, readings, stale, options);
-    this.formats.prepare(questions, outline, readings, options);
+    this.formats?.prepare(questions, outline, readings, options);
   }
 
   private async complete(questions: Queries, outline: Outline, stale: Stale[], options: ReadOptions) {
@@ -116,14 +120,14 @@ export class Cache {
       });
       const readings = new Map(await Promise.all(examined));
       const [formatted] = await Promise.all([
-        this.formats.read(questions, outline, readings, options),
+        this.formats?.read(questions, outline, readings, options) ?? { readings, unread: [] },
         this.learnDateSystem(questions, readings, options),
       ]);
       return formatted;
     };
     const [{ readings, unread }, detailed] = await Promise.all([
       readCells(),
-      this.details.read(questions, outline, options),
+      this.details?.read(questions, outline, options) ?? new Map<string, Details>(),
     ]);
     const sheets: Sheet[] = [];
     for (const { settings } of outline.sheets) {

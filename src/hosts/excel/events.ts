@@ -4,7 +4,6 @@ import { type LineAxis, linesRect, type Shift, stretchOf } from "../../formula/s
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
 import type { Cache } from "./cache.ts";
-import { inExcel } from "./edits.ts";
 import { unlessRefused } from "./failure.ts";
 import { type Link, noResult, type Wait } from "./link.ts";
 import type { Queries } from "./queries.ts";
@@ -59,6 +58,7 @@ export class Events {
   constructor(
     private readonly link: Link,
     private readonly cache: Cache,
+    private readonly echoesFormats: (edit: Edit) => boolean,
   ) {}
 
   subscribe(listener: (event: WorkbookEvent) => void): () => void {
@@ -171,7 +171,7 @@ export class Events {
     const areas = this.areasOf(event);
     const isEcho = this.justWrote((edit) => {
       const target = targetOf(edit);
-      if (!target) return inExcel(edit).echoesFormats === true;
+      if (!target) return this.echoesFormats(edit);
       return areas?.some((area) => areasOverlap(area, target)) ?? true;
     });
     const id = event.worksheetId;

@@ -13,23 +13,20 @@ import { unlessRefused } from "./failure.ts";
 import { Link } from "./link.ts";
 import { readParts } from "./parts.ts";
 import { Queries } from "./queries.ts";
-import { chartImage, screenshot } from "./screenshot.ts";
 import { queueSelection, select } from "./selection.ts";
-import { irreversible, refusal, remarks } from "./transactions.ts";
-import { Writing } from "./writing.ts";
+
+const loadChanging = async () => ({ ...(await import("./transactions.ts")), ...(await import("./writing.ts")) });
 
 /** The workbook that the pane is open in. */
 export class ExcelWorkbook implements Workbook {
   readonly host = "excel";
-  readonly irreversible = irreversible;
-  readonly refusal = refusal;
-  readonly remarks = remarks;
   readonly #document = Office.context.document;
   readonly #link = new Link((wait, isWaiting) => this.#events.waiting(wait, isWaiting));
   readonly #cache = new Cache(this.#link);
-  readonly #events: Events = new Events(this.#link, this.#cache);
+  readonly #events: Events = new Events(this.#link, this.#cache, (edit) => this.#changing.echoesFormats(edit));
   /** No read sees half of a write. */
   readonly #inTurn = serialQueue();
+  #loaded: Awaited<ReturnType<typeof loadChanging>> | undefined;
   #location: string | undefined;
   #opening: Promise<Glance> | undefined;
 
@@ -37,6 +34,24 @@ export class ExcelWorkbook implements Workbook {
   constructor() {
     this.#opening = this.glance();
     this.#opening.catch(noop);
+  }
+
+  /** The code for changes comes with the first write, or read of more than cells, since opening the pane needs none of it. */
+  get #changing() {
+    if (!this.#loaded) throw new Error("A change is judged on a fresh read.");
+    return this.#loaded;
+  }
+
+  refusal(transaction: Transaction): string | undefined {
+    return this.#changing.refusal(transaction);
+  }
+
+  irreversible(transaction: Transaction, isUndo?: boolean): string[] {
+    return transaction.edits.length > 0 ? this.#changing.irreversible(transaction, isUndo) : [];
+  }
+
+  remarks(transaction: Transaction): string[] {
+    return transaction.edits.length > 0 ? this.#changing.remarks(transaction) : [];
   }
 
   glance(signal?: AbortSignal): Promise<Glance> {
@@ -47,7 +62,7 @@ export class ExcelWorkbook implements Workbook {
           workbook.load("name");
           return () => workbook.name;
         }),
-        unlessRefused(readParts(questions)),
+        unlessRefused(readParts(questions).catch(() => readParts(questions))),
         this.#events.listen(questions),
       ]);
       return { name, parts: parts ?? {} };
@@ -61,6 +76,7 @@ export class ExcelWorkbook implements Workbook {
   read(options: ReadOptions = {}): Promise<Snapshot> {
     this.#opening = undefined;
     return this.#inTurn(async () => {
+      if (options.fresh || options.formats || options.details) this.#loaded ??= await loadChanging();
       if (options.signal && this.#link.stop?.aborted) this.#link.stop = undefined;
       await this.#events.listen(new Queries(this.#link, options.signal));
       return upgraded(await this.#cache.read(options));
@@ -71,9 +87,10 @@ export class ExcelWorkbook implements Workbook {
     if (edits.length === 0) return;
     const first = this.#cache.latest ?? (await this.read({ signal }));
     await this.#inTurn(async () => {
+      this.#loaded ??= await loadChanging();
       this.#link.stop = signal ?? this.#link.stop;
       await this.#storeUpgrade(signal);
-      const writing = new Writing(this.#link, this.#cache, this.#cache.latest ?? first);
+      const writing = new this.#changing.Writing(this.#link, this.#cache, this.#cache.latest ?? first);
       await this.#events.whileWriting(edits, () => writing.write(edits, signal, planned));
     }, signal);
     const areas = edits.flatMap((edit) => targetOf(edit) ?? []);
@@ -83,7 +100,8 @@ export class ExcelWorkbook implements Workbook {
   async #storeUpgrade(signal?: AbortSignal): Promise<void> {
     const { latest } = this.#cache;
     if (!latest || upgraded(latest) === latest) return;
-    const store = (known: Snapshot) => new Writing(this.#link, this.#cache, known).write(upgradeEdits(known), signal);
+    const store = (known: Snapshot) =>
+      new this.#changing.Writing(this.#link, this.#cache, known).write(upgradeEdits(known), signal);
     await this.#cache
       .read({ signal })
       .then(store)
@@ -110,12 +128,12 @@ export class ExcelWorkbook implements Workbook {
     return select(this.#link, area);
   }
 
-  screenshot(area: Area, signal?: AbortSignal, titles?: Titles): Promise<Picture> {
-    return screenshot(this.#link, this, area, signal, titles);
+  async screenshot(area: Area, signal?: AbortSignal, titles?: Titles): Promise<Picture> {
+    return (await import("./screenshot.ts")).screenshot(this.#link, this, area, signal, titles);
   }
 
-  readonly drawChart = (sheet: string, name: string, signal?: AbortSignal): Promise<string> =>
-    chartImage(this.#link, sheet, name, signal);
+  readonly drawChart = async (sheet: string, name: string, signal?: AbortSignal): Promise<string> =>
+    (await import("./screenshot.ts")).chartImage(this.#link, sheet, name, signal);
 
   /** `document.url` stays as it was after Save As. An unsaved workbook has no address, or a bare name. */
   location(): Promise<string | undefined> {

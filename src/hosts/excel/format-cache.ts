@@ -13,13 +13,7 @@ import { readQuietly, type Wanted } from "./quiet-formats.ts";
 import { onSheet, outermost } from "./ranges.ts";
 import { cellProperties, clipToUsed, FORMATS_LIMIT, MOST_FORMATS, withFormats } from "./read-formats.ts";
 import { RUNS_API } from "./rich-text.ts";
-
-/** Whether the read comes before or after a change, so that it may use calls that clear the user's undo history. */
-export const isForChange = ({ fresh, formats, leavesNoTrace }: ReadOptions): boolean =>
-  fresh !== undefined && formats !== undefined && !leavesNoTrace;
-
-/** From this version on, Excel keeps its undo history through an add-in's calls. */
-export const keepsUndo = (questions: Queries): boolean => questions.supports("1.20");
+import { isForChange, keepsUndo } from "./undo-history.ts";
 
 function areasWanted(outline: Outline, readings: Readings, { formats = [], everySheet }: ReadOptions) {
   const unread: Unread[] = [];

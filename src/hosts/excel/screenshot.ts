@@ -4,9 +4,8 @@ import { refuse } from "../../workbook/errors.ts";
 import type { Picture, Titles, WorkbookReader } from "../../workbook/workbook.ts";
 import { unlessRefused } from "./failure.ts";
 import type { Link } from "./link.ts";
+import { isUsablePng } from "./png.ts";
 import { rangeOf } from "./ranges.ts";
-
-const isUsable = async (png: string) => (await import("./png.ts")).isUsablePng(png);
 
 function excelImage(link: Link, area: Area, signal?: AbortSignal): Promise<string | undefined> {
   const queue = (context: Excel.RequestContext) => {
@@ -42,7 +41,7 @@ export async function screenshot(
   const formats = [estimate, ...beside];
   const area = legibleArea(await workbook.read({ formats, signal }), estimate);
   const png = beside.length === 0 && (await excelImage(link, area, signal));
-  if (png && (await isUsable(png))) return { png, area, drawnBy: "excel" };
+  if (png && isUsablePng(png)) return { png, area, drawnBy: "excel" };
   const { drawRange } = await import("../../render/draw-range.ts");
   // A drawing without its merges would mislead, so this is worth the user's undo history.
   return drawRange(await workbook.read({ fresh: [], formats, details: true, signal }), area, titles);
@@ -55,6 +54,6 @@ export async function chartImage(link: Link, sheet: string, name: string, signal
     return () => image.value;
   };
   const png = await link.send(queue, { signal, isQuestion: true });
-  if (await isUsable(png)) return png;
+  if (isUsablePng(png)) return png;
   refuse(`Excel gave no usable picture of the chart ${name}. Look at it on ${quoteSheet(sheet)}.`);
 }

@@ -24,6 +24,8 @@ function firstOf(transaction: Transaction, reasonFor: (before: Snapshot, edit: E
 const lackFor = (before: Snapshot, edit: Edit) =>
   refusedForLack(before, inExcel(edit).needs ?? [], targetOf(edit) ?? { sheet: sheetOf(edit) ?? "", ...WHOLE_SHEET });
 
+export const echoesFormats = (edit: Edit): boolean => inExcel(edit).echoesFormats === true;
+
 export const lackIn = (transaction: Transaction): string | undefined => firstOf(transaction, lackFor);
 
 export const refusal = (transaction: Transaction): string | undefined =>

@@ -64,7 +64,7 @@ describe("while another workbook has the focus", () => {
   test("the first read says what it lacks, and only an edit that needs that is refused", async () => {
     const { workbook, excel } = await startExcel(framed());
     excel.focus(false);
-    const snapshot = await workbook.read();
+    const snapshot = await workbook.read({ fresh: [] });
     expect(valueIn(snapshot, "S!A1")).toBe(1);
     const refusalOf = (edit) => workbook.refusal(new Transaction(snapshot, [edit]));
     expect(refusalOf({ kind: "set_sheet", sheet: "S", change: { frozen: null } })).toMatch(/frozen panes/);
@@ -205,7 +205,9 @@ describe("in German Excel", () => {
   test("a name that stands in for its formula is never written back", async () => {
     const { workbook, excel } = await open();
     const edit = { kind: "set_name", name: "Items", definition: null };
-    expect(workbook.refusal(new Transaction(await workbook.read(), [edit]))).toMatch(/Items.*Name Manager/);
+    expect(workbook.refusal(new Transaction(await readTargets(workbook, [edit]), [edit]))).toMatch(
+      /Items.*Name Manager/,
+    );
     await change(
       workbook,
       ...(await change(workbook, { kind: "delete_lines", sheet: "S", axis: "rows", first: 1, last: 1 })),
