@@ -106,7 +106,9 @@ function uncalculatedResults(change: ChangeSet): { notChecked: string[]; unverif
     );
   const reached = new AreaSet([...change.written.areas, ...change.scan.graph.downstream(change.written.areas)]);
   const [own, others] = partition(marked, (cell) => reached.has(cell));
-  const unread = change.copy.snapshot.unread.filter(({ area }) => change.affected.overlaps(area));
+  const unread = change.copy.snapshot.unread.filter(
+    ({ area, what }) => (!what || what === "values" || what === "names") && change.affected.overlaps(area),
+  );
   return {
     notChecked: [
       ...(others.length > 0 ? [`Results that could not be calculated, and may be outdated: ${describe(others)}.`] : []),

@@ -8,7 +8,7 @@ import { smallModel, until } from "../support/harness.ts";
 import { inserting } from "../support/line-edits.ts";
 import { call, calls, concern, review, speakerOf, write } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";
-import { setCells } from "../support/workbooks.ts";
+import { setCells, snapshotOf } from "../support/workbooks.ts";
 
 const addMargin = calls(write("Model!A5", [["Margin", "=B4/B2", "=C4/C2"]]));
 const printed = (app) =>
@@ -41,7 +41,7 @@ describe("a clean build", () => {
     await app.ask("Add a margin.");
     expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", "look", "reviewer"]);
     expect(JSON.stringify(app.server.requests[0].messages)).toContain("=B2-B3");
-    expect(app.heardBy("reviewer")).toMatch(/=B4\/B2.*0\.4.*> Margin is 0\.4/s);
+    expect(app.heardBy("reviewer").match(/=B4\/B2→0\.4|> Margin is 0\.4/g)).toHaveLength(2);
     expect(app.entries("summary")).toMatchObject([
       { text: "Margin is 0.4 (Model!B5).", verdict: { kind: "verified" } },
     ]);
@@ -55,6 +55,15 @@ describe("a clean build", () => {
     await app.ask("Add a margin.");
     expect(app.heardBy("reviewer")).not.toContain("0.9");
     expect(app.verdict().kind).toBe("verified");
+  });
+
+  test("gives the Reviewer the far rows that the new formulas read", async () => {
+    const filler = Array.from({ length: 900 }, (_, at) => [`Item ${at}`, at * 7, at * 3]);
+    const snapshot = snapshotOf({ Model: { A1: "Plan" }, Data: { A1: filler } });
+    const app = await harness({ main: [calls(write("Model!A2", [["Twice", "=Data!B500*2"]]))] }, { snapshot });
+    await app.ask("Double it.");
+    expect(app.heardBy("reviewer")).toMatch(/new formulas read:\n.*"Item 499" 3493/s);
+    expect(app.heardBy("reviewer")).not.toContain("Item 300");
   });
 
   test("gives the Reviewer the attachments", async () => {
@@ -167,6 +176,21 @@ describe("a change of one cell", () => {
     const app = await harness({ main: [calls(write("Model!B3", [["=1/0"]])), "All good."] });
     await app.ask("Change it.");
     expect([app.server.requests.length, app.verdict().kind]).toEqual([2, "problems-remain"]);
+  });
+
+  test("has a verdict if it breaks a check", async () => {
+    const snapshot = snapshotOf({
+      S: {
+        A1: [
+          ["Assets", 310],
+          ["Claims", 310],
+          ["Balance check", "=B1-B2"],
+        ],
+      },
+    });
+    const app = await harness({ main: [calls(write("S!B2", [[300]])), "All good."] }, { snapshot });
+    await app.ask("Claims are 300.");
+    expect(app.verdict()).toMatchObject({ kind: "problems-remain", problems: [{ cells: ["S!B3"] }] });
   });
 
   test("shows what code questions", async () => {
@@ -284,4 +308,17 @@ describe("a card", () => {
     await profit("180");
     expect(app.entries("card")[0].status).toBe("waiting");
   });
+});
+
+test.each([[[[20]]], [[[20], [4]]]])("writing %j behind a result that stays stale is not verified", async (cells) => {
+  const snapshot = snapshotOf({ S: { A1: [10, { formula: "=MACRO(A1)", value: 60 }] } });
+  const app = await harness({ main: [calls(write("S!A1", cells)), "Done."] }, { snapshot });
+  await app.ask("Make it 20.");
+  expect(app.verdict()).toMatchObject({ kind: "not-verified", reason: expect.stringContaining("S!B1") });
+});
+
+test.each([true, false])("the first request says whether anyone can answer: attended is %s", async (attended) => {
+  const app = await harness({ main: ["Hello."] }, { attended });
+  await app.ask("Hello.");
+  expect(app.heardBy("main").includes("nobody can answer")).toBe(!attended);
 });

@@ -42,6 +42,7 @@ test("switching to Plan mode while a card is open keeps it from being applied", 
   app.chat.decide(card.id, { kind: "approve" });
   await app.chat.idle();
   expect(await app.value("Model!B5")).toBe(null);
+  expect(app.entries("card")).toMatchObject([{ status: "stopped", detail: expect.stringContaining("now Plan") }]);
 });
 
 test("submit_plan is taken once, and ends the run", async () => {

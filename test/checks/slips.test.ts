@@ -163,7 +163,11 @@ test.each([
   ["a rise for all but one", STOCK, [["C2", "231; 93.5; 35.2; 154"]], "Add 10% to every price but the mat's."],
   ["a yearly bill in its month", `${MONTHS}; ; Insurance per year|540`, [["A4", "Insurance|0|0|=B5|0"]]],
   ["shares with their rest shown", "", [...shared(0.3), ["A6", "Left||=B1-C5"]]],
-  ["a year's budget run down", `${MONTHS}; ; Annual budget|9000`, [["B4:E4", "=$B$5-SUM($B3:B3)"]]],
+  [
+    "a year's budget run down",
+    "Annual budget|9000; Month|Jan|Feb|Mar; Spent|700|820|760",
+    [["B4:D4", "=$B$1-SUM($B3:B3)"]],
+  ],
   ["a yearly rate on each month's pay", `${MONTHS}; ; Annual bonus|0.1`, [["B4:E4", "=B3*$B$5"]]],
   ["a list put into thousands", "Sales|412000; Costs|305000; Profit|=B1-B2", [["B1", "412; 305"]]],
   [

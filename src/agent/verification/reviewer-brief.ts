@@ -1,16 +1,19 @@
-import { uniq } from "es-toolkit";
 import clearingPrompt from "../../../playbooks/verification/clearing.md?raw";
+import { graphOf } from "../../analysis/graph/graph.ts";
 import { actionsOf } from "../../analysis/preview/actions.ts";
 import { describeArea } from "../../analysis/reading/area.ts";
-import { groupBy, splitWhere } from "../../base/lists.ts";
+import { describeFormats } from "../../analysis/reading/formats.ts";
+import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
-import { LAST_COLUMN } from "../../formula/rect.ts";
+import { covers, LAST_COLUMN } from "../../formula/rect.ts";
+import { sweep } from "../../formula/region.ts";
 import { followArea, withLaterMoves } from "../../workbook/moves.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { type Attachment, MOST_ATTACHMENTS, openTable } from "../attachment.ts";
 import { entriesOf } from "../entries.ts";
-import { describeCellsOf, linesWithin } from "../excerpts.ts";
+import { describeCellsOf, describeIfSmall, linesWithin } from "../excerpts.ts";
 import { quoted } from "../orientation.ts";
 import { bulleted } from "../review.ts";
 import type { Run } from "../run.ts";
@@ -24,7 +27,23 @@ import { describeRequest } from "./request.ts";
 const MOST_PLACES = 50;
 const NEARBY_ROWS = 3;
 /** In characters. What is left out is said, and the Reviewer can read it. */
-const BUDGET = { now: 16_000, before: 6_000, attachment: 8_000 };
+const BUDGET = { now: 16_000, before: 6_000, sources: 6_000, attachment: 8_000 };
+
+/** The whole rows that the areas lie in, with those that are near one another read together. */
+function describeRows(snapshot: Snapshot, areas: readonly Area[]): string[] {
+  return [...groupBy(areas, ({ sheet }) => sheet)].flatMap(([sheet, own]) => {
+    const stretches: { top: number; bottom: number }[] = [];
+    for (const { top, bottom } of findSheet(snapshot, sheet) ? own.toSorted((a, b) => a.top - b.top) : []) {
+      const last = stretches.at(-1);
+      if (last && top <= last.bottom + NEARBY_ROWS) last.bottom = Math.max(last.bottom, bottom);
+      else stretches.push({ top, bottom });
+    }
+    return stretches
+      .slice(0, MOST_PLACES)
+      .flatMap((rows) => describeArea(snapshot, { sheet, ...rows, left: 0, right: LAST_COLUMN }))
+      .concat(stretches.length > MOST_PLACES ? `(More rows of ${sheet} are left out.)` : []);
+  });
+}
 
 /** The rows that the work overwrote or deleted, as they were. A Reviewer cannot read those from the workbook. */
 function describeReplaced(before: Snapshot | undefined, { change }: Checked): string[] {
@@ -38,24 +57,31 @@ function describeReplaced(before: Snapshot | undefined, { change }: Checked): st
   });
   if (rows.length === 0) return [];
   if (!before) return ["The work overwrote or deleted cells, and what they held is not available."];
-  const lines = [...groupBy(rows, ({ sheet }) => sheet)].flatMap(([sheet, own]) =>
-    splitWhere(
-      uniq(own.map(({ top }) => top)).sort((a, b) => a - b),
-      (row, next) => next > row + NEARBY_ROWS,
-    ).flatMap((stretch) =>
-      findSheet(before, sheet)
-        ? describeArea(before, {
-            sheet,
-            top: stretch[0] ?? 0,
-            bottom: stretch.at(-1) ?? 0,
-            left: 0,
-            right: LAST_COLUMN,
-          })
-        : [],
-    ),
-  );
   const heading = "The rows that were changed, as they were before the work and at their addresses then:";
-  return [[heading, ...linesWithin(lines, BUDGET.before)].join("\n")];
+  return [[heading, ...linesWithin(describeRows(before, rows), BUDGET.before)].join("\n")];
+}
+
+/** The sections as they are, and the rows elsewhere that their new formulas read. */
+function describePresent({ now, change, sections }: Checked): string[] {
+  // Every sub-agent is given the cells of a small workbook.
+  if (describeIfSmall(now)) {
+    const formats = sections.flatMap((section) => [
+      `${formatArea(section)}:`,
+      ...describeFormats(requireSheet(now, section.sheet), section),
+    ]);
+    return [["The formats of the sections around them:", ...linesWithin(formats, BUDGET.now)].join("\n")];
+  }
+  const graph = graphOf(now);
+  const sources = change.written
+    .flatMap((area) => graph.slicesIn(area.sheet, area))
+    .flatMap(({ block, rect }) => block.refers.links.map((link) => ({ sheet: link.sheet, ...sweep(link, rect) })))
+    .filter((area) => !sections.some((section) => section.sheet === area.sheet && covers(section, area)));
+  const cells = sections.flatMap((section) => describeArea(now, section, { formats: true }));
+  const rows = linesWithin(describeRows(now, sources), BUDGET.sources);
+  return [
+    ["The sections around them, as they are now:", ...linesWithin(cells, BUDGET.now)].join("\n"),
+    ...(rows.length > 0 ? [["The other rows that the new formulas read:", ...rows].join("\n")] : []),
+  ];
 }
 
 async function describeAttachment(attachment: Attachment): Promise<string> {
@@ -76,21 +102,20 @@ export async function reviewerBrief(
   round: Raised & Pick<Checked, "examination"> & { readonly state: Checked; readonly draft?: FigureCheck },
 ): Promise<Pick<Assignment, "task" | "images">> {
   const { state, draft } = round;
-  const { now, change, sections } = state;
+  const { change } = state;
   const entries = transcript.entries.get();
   const attachments = entriesOf(entries, "user")
     .flatMap((entry) => entry.attachments ?? [])
     .slice(-MOST_ATTACHMENTS);
   const places = (areas: readonly Area[]) => someOf([...new Set(areas.map(formatArea))], MOST_PLACES) || "none";
   const actions = actionsOf(change.structural.filter(({ kind }) => kind !== "set_column_width"));
-  const cells = sections.flatMap((section) => describeArea(now, section, { formats: true }));
   const task = [
     "Review the work that was just done in this workbook.",
     describeRequest(entries, id),
     ...(await Promise.all(attachments.map(describeAttachment))),
     `Cells written: ${places(change.written)}`,
     ...bulleted("Other changes:", [...new Set(actions.map(({ text }) => text))]),
-    ["The sections around them, as they are now:", ...linesWithin(cells, BUDGET.now)].join("\n"),
+    ...describePresent(state),
     ...describeReplaced(work.before, state),
     describeExamination(round),
     ...(draft

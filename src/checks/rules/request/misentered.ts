@@ -143,7 +143,9 @@ export function* misentered(change: ChangeSet): Generator<Fault> {
     const named = evidence()
       .namedIn(`${lead} ${trail}`)
       .find((fact) => !fact.cell.formula && !written.has(fact) && isComparable(figure, fact));
-    if (named && (!isCount(figure) || reads("becomes", lead))) yield fault(named);
+    // "We lost 450 units" sets nothing.
+    const isSet = reads("becomes", lead) || (named && !isCount(figure) && distance(figure, named.value) < 2);
+    if (named && isSet) yield fault(named);
     else if (isLeftOut(change, claim))
       yield { severity: "warning", areas: [], message: `The request gives ${figure.text}, which no cell holds.` };
   }
