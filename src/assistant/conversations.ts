@@ -3,7 +3,7 @@ import { atom } from "nanostores";
 import pLimit from "p-limit";
 import { newId } from "../agent/transcript.ts";
 import type { ConversationSummary, Conversations } from "./assistant.ts";
-import type { Runner } from "./chat/runner.ts";
+import type { Runner, Turns } from "./chat/runner.ts";
 import { SharedConversation } from "./chat/shared-conversation.ts";
 import type { Archive } from "./storage/archive.ts";
 import { coalesce } from "./storage/coalesce.ts";
@@ -13,27 +13,24 @@ import { NO_CONTENT, StoredConversation } from "./storage/stored-conversation.ts
 const STOP_TIMEOUT_MS = 10_000;
 
 /** Lists a workbook's conversations, and switches between them. */
-export class SavedConversations implements Conversations {
+export class SavedConversations implements Conversations, Turns {
   readonly list = atom<readonly ConversationSummary[]>([]);
-  readonly currentId = atom("");
-  shared!: SharedConversation;
+  readonly currentId = atom(newId());
   private readonly inTurn = pLimit(1);
+  /** Resolves once a conversation is open. Nothing runs or is stored until then, though the user can type. */
+  readonly opened = this.inTurn(() => this.openLatest());
+  private archive!: Archive;
+  private shared!: SharedConversation;
 
   constructor(
-    private readonly archive: Archive,
+    private readonly finding: Promise<Archive>,
     private readonly runner: Runner,
     private readonly others: { loadJournal(): Promise<void>; loadReview(): Promise<void> },
-  ) {
-    archive.records.listen((keys) => keys.some((key) => key.startsWith(archive.key("title"))) && this.loadList());
-  }
+  ) {}
 
-  /** Takes up the conversation that was open last. */
-  async openLatest(): Promise<void> {
-    await this.loadList();
-    const id = await this.archive.openConversationId();
-    const isListed = id !== undefined && this.list.get().some((summary) => summary.id === id);
-    await this.show(await this.read(isListed ? id : newId()));
-  }
+  take = (): Promise<boolean> => this.opened.then(() => this.shared.take());
+  end = (): Promise<void> => this.shared.end();
+  stopElsewhere = (): void => this.shared.stopElsewhere();
 
   startNew = (): Promise<void> => this.inTurn(() => this.switchToNew());
 
@@ -64,10 +61,25 @@ export class SavedConversations implements Conversations {
   }
 
   flush(): Promise<void> {
-    return this.shared.sync();
+    return this.opened.then(() => this.shared.sync());
   }
 
   private loadList = coalesce(async () => this.list.set(await this.archive.summaries()));
+
+  /** Takes up the conversation that was open last, unless the user has begun a new one while it was being found. */
+  private async openLatest(): Promise<void> {
+    this.archive = await this.finding;
+    this.archive.listen("title", this.loadList);
+    await this.loadList();
+    const id = await this.archive.openConversationId();
+    const isListed = id !== undefined && this.list.get().some((summary) => summary.id === id);
+    const [fresh, latest] = await Promise.all([this.read(this.currentId.get()), isListed && this.read(id)]);
+    const { here, session, services } = this.runner;
+    const [draft, entries] = [services.inbox.draft.get(), session.transcript.entries.get()];
+    const hasBegun = here.get() || draft.text !== "" || draft.attachments !== undefined || entries.length > 0;
+    const content = { entries, queue: services.inbox.queue.get(), mode: session.mode.get() };
+    await this.show(latest && !hasBegun ? latest : { ...fresh, content, draft });
+  }
 
   private async read(id: string) {
     const stored = new StoredConversation(this.archive, id, (summary) =>

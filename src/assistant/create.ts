@@ -1,4 +1,4 @@
-import { noop } from "es-toolkit";
+import { delay, noop } from "es-toolkit";
 import { atom } from "nanostores";
 import { type Attachment, attach } from "../agent/attachment.ts";
 import type { Mode } from "../agent/entries.ts";
@@ -42,6 +42,8 @@ export interface AssistantOptions extends IdentityOptions {
   readonly agentFiles?: readonly AgentFile[];
   /** For measuring what verification is worth. Changes are then marked not verified. */
   readonly skipsVerification?: boolean;
+  /** How long to wait for the cells and what rests on them, before going on without. Absent to wait for all. */
+  readonly opensWithinMs?: number;
   readonly connect?: Connect;
 }
 
@@ -52,12 +54,17 @@ export interface ScriptableAssistant extends Assistant {
 
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
   const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = options;
-  const snapshot = await options.workbook.read();
+  const glance = await options.workbook.read();
   const records = new Records(options.storage);
-  const identity = await Identity.of(records, options.workbook, snapshot, options);
+  const identity = new Identity(records, options.workbook, glance, options);
   const workbook = identity.watching(readerOf(options.workbook));
-  const archive = new Archive(records, identity.id);
-  await adoptByLocation(archive, identity.location, snapshot);
+  // Here and below, a read that fails is made again by whatever needs it, which reports the cause.
+  const cells = workbook.read().catch(() => undefined);
+  const archive = identity.find(cells).then(async (id) => {
+    const found = new Archive(records, id);
+    await adoptByLocation(found, identity.location, glance.name, cells);
+    return found;
+  });
   const mode = atom<Mode>("work");
   const storedJournal = new StoredJournal(archive);
   const journal = new Journal(options.workbook, storedJournal.save, ({ after, edits }) => {
@@ -67,7 +74,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
   });
   const gate = new Gate(options.workbook, journal, examiner, mode);
   const parts = new WorkbookNotes(workbook, gate);
-  parts.show(snapshot);
+  parts.showParts(glance);
 
   const skills = skillLibrary(records);
   const [setup, agents] = await Promise.all([
@@ -87,13 +94,11 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       checkpoint: (): Promise<void> => conversations.flush(),
     },
     { setup, agents, skills, addedTools, briefer, inbox, connect, skipsVerification },
-    (): Turns => conversations.shared,
+    (): Turns => conversations,
   );
-  const loadJournal = coalesce(() => gate.asUser(() => storedJournal.loadInto(journal)));
-  const conversations = new SavedConversations(archive, runner, {
-    loadJournal,
-    loadReview: () => findings.review.load(),
-  });
+  const loadJournal = coalesce(() => gate.asUser(() => storedJournal.loadInto(journal)).catch(noop));
+  const loadReview = (): Promise<void> => findings.review.load().catch(noop);
+  const conversations = new SavedConversations(archive, runner, { loadJournal, loadReview });
   const changes = createChanges(gate, briefer);
   const chat = createChat(runner, changes, conversations);
   const findings = new FindingsView(runner, chat, parts, archive);
@@ -105,12 +110,18 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     identity.notice();
     if (event.kind === "changed" && event.by === "user") findings.outdate();
   });
-  // If the workbook cannot be read now, the journal catches up at the next run.
-  records.listen((keys) => keys.includes(storedJournal.key) && loadJournal().catch(noop));
-  records.listen((keys) => keys.includes(archive.key("review")) && findings.review.load().catch(noop));
   conversations.list.listen((list) => list.length > 0 && identity.use());
-  await loadJournal();
-  await Promise.all([conversations.openLatest(), findings.review.load()]);
+  const loading = Promise.all([
+    loadJournal(),
+    loadReview(),
+    conversations.opened,
+    cells.then((snapshot) => snapshot && parts.show(snapshot)),
+    archive.then((found) => {
+      found.listen("journal", loadJournal);
+      found.listen("review", loadReview);
+    }),
+  ]);
+  await (options.opensWithinMs === undefined ? loading : Promise.race([loading, delay(options.opensWithinMs)]));
 
   return {
     workbook,

@@ -47,7 +47,7 @@ export class FindingsView implements Findings {
     private readonly runner: Runner,
     private readonly chat: Chat,
     private readonly parts: WorkbookNotes,
-    archive: Archive,
+    archive: Promise<Archive>,
   ) {
     this.review = new Review(runner, { read: this.read, propose: this.propose }, archive);
     this.moves = runner.session.gate.moves;

@@ -28,9 +28,13 @@ export class WorkbookNotes implements Notes {
   show(snapshot: Snapshot): void {
     const pins = pinsOf(snapshot);
     if (!sameData(pins, this.pins.get())) this.pins.set(pins);
-    if (JSON.stringify(snapshot.parts) === JSON.stringify(this.all.get())) return;
-    this.all.set(snapshot.parts);
-    this.memory.set(snapshot.parts[MEMORY_PART] ?? "");
+    this.showParts(snapshot);
+  }
+
+  showParts({ parts }: Pick<Snapshot, "parts">): void {
+    if (JSON.stringify(parts) === JSON.stringify(this.all.get())) return;
+    this.all.set(parts);
+    this.memory.set(parts[MEMORY_PART] ?? "");
   }
 
   /** Pins go with their cells when the user moves those. */

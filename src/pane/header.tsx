@@ -23,6 +23,7 @@ export function Header({ view }: { view: View }) {
   const { assistant, show, report } = usePane();
   const { chat, conversations } = assistant;
   const running = useStore(chat.running);
+  const elsewhere = useStore(chat.elsewhere);
   const isEmpty = useStorePart(chat.entries, (entries) => entries.length === 0);
   const isAwaited = useStorePart(chat.entries, (entries) => awaitedEntry(entries) !== undefined);
   const working = running ? <Mark kind="working" label="Working:" /> : undefined;
@@ -49,7 +50,7 @@ export function Header({ view }: { view: View }) {
       <IconButton
         label="New conversation"
         icon={<ChatAdd20Regular />}
-        disabledFocusable={running}
+        disabledFocusable={running && !elsewhere}
         onClick={() => (isEmpty ? show("chat") : conversations.startNew().then(() => show("chat"), report))}
       />
     </div>

@@ -53,6 +53,26 @@ test("the cap pauses a sub-agent without failing it, and each Continue gets furt
   expect(app.server.requests).toHaveLength(3);
 });
 
+test("so it does with /init, whose draft then reaches its card", async () => {
+  const usage = { inputTokens: 1, outputTokens: 1, cost: 2 };
+  const explore = [{ ...read, usage }, "- Years run across."];
+  const app = await harness({ explore }, { settings: { spendingCap: 1 } });
+  await app.ask("/init");
+  expect(standingNotice(app.chat.entries.get())).toMatchObject({ tone: "warning", resume: "continue" });
+  app.chat.resume();
+  await app.waitingCard();
+  expect(app.server.requests).toHaveLength(2);
+});
+
+test("/init offers nothing to save when Explore gives no report", async () => {
+  const app = await harness({ explore: read });
+  await app.ask("/init");
+  expect([app.entries("card"), app.entries("notice").at(-1).text]).toEqual([
+    [],
+    expect.stringContaining("nothing to save"),
+  ]);
+});
+
 test.each(["/explore revenue", "/init"])("after a reload, %s goes on in its role", async (command) => {
   const pane = await reloadable({ explore: [stall, "Found."] });
   await stalled(pane.app, command, 1);
@@ -85,18 +105,27 @@ test("Continue still works after /cost and a reload", async () => {
   expect(app.entries("reply").at(-1).text).toBe("Hello.");
 });
 
-test("a Reviewer that was refused is retried alone, with one round and one verdict", async () => {
-  const app = await harness({ main: [raise], reviewer: [{ status: 401 }] });
+test.each([
+  ["a Reviewer that was refused", { reviewer: [{ status: 401 }] }, ["look", "reviewer", "reviewer"]],
+  [
+    "a Reviewer that met a rate limit",
+    { reviewer: [{ status: 429, headers: { "retry-after": "3600" } }] },
+    ["look", "reviewer", "reviewer"],
+  ],
+  ["a summary that failed", { look: [{ status: 401 }] }, ["look", "look", "reviewer"]],
+])("%s is retried alone, with one round and one verdict", async (_, speakers, asked) => {
+  const app = await harness({ main: [raise], ...speakers });
   await app.ask("Raise it.");
   expect(standingNotice(app.chat.entries.get()).resume).toBe("retry");
   await resume(app);
-  expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", "look", "reviewer", "reviewer"]);
+  expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", ...asked]);
   const shown = app.entries("summary").filter(({ superseded }) => !superseded);
   expect([app.entries("round").length, shown.map(({ verdict }) => verdict.kind)]).toEqual([1, ["verified"]]);
 });
 
 test.each([
   ["undoes it", (app) => app.assistant.changes.undo(app.entries("card")[0].change)],
+  ["sends /undo", (app) => app.ask("/undo")],
   ["types the old figures back", (app) => app.workbook.enter([setCells("Model!B2", [[100, 120]])])],
 ])("the model is told that its change is gone when the user %s", async (_, revert) => {
   const app = await harness({ main: [raise], reviewer: [stall] });

@@ -98,7 +98,7 @@ test("a workbook's own agent cannot run until the user has read and enabled it",
   const workbook = { ...smallModel(), parts: { "agents/pricing": AGENT } };
   const { pane, scripted } = await start({ workbook, speakers: { agent: "Prices cover costs." } });
   await pane.send("/pricing look");
-  await pane.log.getByText("There is no command or agent /pricing").waitFor();
+  await pane.log.getByText("/pricing came with this workbook, and is off").waitFor();
   expect(scripted.requests).toEqual([]);
 
   const settings = await pane.settings("Agents");
@@ -138,6 +138,9 @@ test("a reload in mid-run keeps the conversation and its undo, and the run can g
 
   await pane.card("Costs too? Not answered").waitFor();
   await button(pane.log, "Continue").click();
+  await pane.root.getByText("Waiting for your answer").first().waitFor();
+  await pane.send("No.");
+  await pane.card("Costs too? You answered: No.").waitFor();
   await pane.log.getByText("Carried on.").waitFor();
   await pane.idle();
   await button(pane.card("Applied"), "Undo").click();

@@ -1,4 +1,5 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { startModelServer } from "../support/model-server.ts";
 import { button } from "../support/pane-page.ts";
 import { paneTests, smallModel } from "../support/pane-tests.ts";
 import { call, calls, write } from "../support/script.ts";
@@ -111,6 +112,7 @@ test.each(["stops it", "outlives it"])("a second pane follows a run, %s, and goe
   // The first pane's workbook is a copy, which the change did not reach.
   await first.pane.card(/^Verified/).waitFor();
   await first.pane.idle();
+  await button(first.pane.log, "Redo").click({ trial: true });
   expect([await first.pane.card(/Applied/).count(), valueIn(await first.book.calculated(), PROFIT)]).toEqual([0, null]);
 });
 
@@ -137,4 +139,22 @@ test("in the workbench, a conversation and its undo follow the saved file", asyn
   await button(pane.log, "Undo").click();
   await pane.card(/Undone/).waitFor();
   expect(valueIn(await book.calculated(), PROFIT)).toBe(null);
+});
+
+test("a refused Subagent key names its endpoint, and Open settings leads to its form", async () => {
+  const { pane } = await start();
+  const other = await startModelServer(() => ({ status: 401 }));
+  onTestFinished(other.close);
+  const settings = await pane.settings("Advanced");
+  await settings.getByRole("combobox", { name: "Subagent model" }).selectOption("separate");
+  const form = settings.getByRole("form", { name: "Subagent model" });
+  await pane.fillModel(form, other.choice);
+  await button(form, "Save").click();
+  await button(settings.getByRole("heading"), "Advanced").click();
+  await pane.show("Chat");
+  await pane.send("/explore costs");
+  await pane.log.getByRole("link", { name: other.baseUrl }).first().waitFor();
+  await button(pane.log, "Open settings").click();
+  expect(await form.getByLabel("Endpoint").inputValue()).toBe(other.baseUrl);
+  expect(await settings.getByRole("form").count()).toBe(1);
 });

@@ -1,4 +1,4 @@
-import { mapValues, noop, pickBy, throttle } from "es-toolkit";
+import { mapValues, pickBy, throttle } from "es-toolkit";
 import type { Draft } from "../assistant.ts";
 import { coalesce } from "../storage/coalesce.ts";
 import { merge } from "../storage/merge.ts";
@@ -31,6 +31,8 @@ export class SharedConversation implements Turns {
   private mustRead = false;
   /** Another pane has changed the transcript since this one last caught up. */
   private isOutdated = false;
+  /** The runner knows what Continue would take up. That waits for the journal, and so for the first turn. */
+  private isPrepared = false;
   private isWatching = false;
   /** The lock is held, and whatever the last holder left has been put in order. */
   private isInCharge = false;
@@ -48,7 +50,6 @@ export class SharedConversation implements Turns {
     gate.approvals.setApproveAll(false);
     this.show(content);
     inbox.draft.set(draft);
-    runner.findInterrupted();
     const { signal } = this.closer;
     const save = () => void this.sync();
     const subscriptions = [
@@ -185,15 +186,16 @@ export class SharedConversation implements Turns {
     this.release = release;
     await this.refresh();
     const { running, run } = stored.progress;
-    // If the workbook cannot be read now, the run says so when it tries.
-    if (this.isOutdated || running) await around.loadJournal().catch(noop);
+    if (this.isOutdated || running) await around.loadJournal();
+    // The journal may still be loading, or an undo under way.
+    await around.runner.session.gate.asUser(async () => undefined);
     const streamed = running ? await stored.readStreamed() : {};
     if (closer.signal.aborted) return true;
     around.runner.session.transcript.activity.set({});
     this.isInCharge = true;
     if (running) recover(around.runner, run, streamed);
-    else if (this.isOutdated) around.runner.findInterrupted();
-    this.isOutdated = false;
+    else if (this.isOutdated || !this.isPrepared) around.runner.findInterrupted();
+    [this.isOutdated, this.isPrepared] = [false, true];
     return true;
   }
 }

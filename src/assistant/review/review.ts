@@ -43,12 +43,12 @@ export class Review {
   constructor(
     private readonly runner: Runner,
     private readonly scanner: Scanner,
-    private readonly archive: Archive,
+    private readonly archive: Promise<Archive>,
   ) {}
 
   /** Takes up the stored review, which a reload or another pane left, or drops one that has been deleted. */
   load = coalesce(async (): Promise<void> => {
-    const [{ archive, runner }, shown] = [this, this.result.get()];
+    const [archive, { runner }, shown] = [await this.archive, this, this.result.get()];
     const stored = await archive.records.read(archive.key("review"), reviewSchema);
     const [moves, changes] = [runner.session.gate.moves.length, this.changes];
     const snapshot = stored && (await runner.session.workbook.read());
@@ -155,9 +155,9 @@ export class Review {
     if (result) void this.keep({ ...result, report: { ...result.report, ...change(result.report), joint: undefined } });
   }
 
-  private keep(result: ReviewResult): Promise<void> {
-    const { archive } = this;
+  private async keep(result: ReviewResult): Promise<void> {
     this.result.set(result);
+    const archive = await this.archive;
     return archive.records.write(new Map([[archive.key("review"), { ...this.reviewed, report: result.report }]]));
   }
 

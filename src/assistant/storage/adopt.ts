@@ -27,9 +27,14 @@ const bearsOut = (snapshot: Snapshot, journal: readonly Change[]): boolean =>
  * Version 1 filed a workbook's records under its path, or failing that its name. They move to this workbook, unless a
  * name is all that they share: their journal knows what some cells held, and the workbook has none of that.
  */
-export async function adoptByLocation(archive: Archive, location: string | undefined, snapshot: Snapshot) {
+export async function adoptByLocation(
+  archive: Archive,
+  location: string | undefined,
+  name: string,
+  cells: Promise<Snapshot | undefined>,
+) {
   const { records } = archive;
-  const old = new Archive(records, encodeURIComponent(location ?? `unsaved/${snapshot.name}`));
+  const old = new Archive(records, encodeURIComponent(location ?? `unsaved/${name}`));
   const moves = await Promise.all(
     KINDS.map(async (kind) =>
       (await records.keys(old.key(kind))).map((from) => ({
@@ -40,6 +45,8 @@ export async function adoptByLocation(archive: Archive, location: string | undef
   ).then((lists) => lists.flat());
   if (moves.length === 0) return;
   const journal = (await records.read(old.key("journal"), journalSchema)) ?? [];
+  const snapshot = await cells;
+  if (!snapshot) return;
   const isProved = (location !== undefined && !isBareName(location)) || bearsOut(snapshot, journal);
   // Closed without saving, a workbook has no trace of changes that only filled blanks.
   if (!isProved && journal.some(({ inverse }) => inverse.some(fillsCells))) return;

@@ -20,6 +20,11 @@ export class Archive {
     return `${kind}:${this.workbook}:${id}`;
   }
 
+  /** Calls back when another pane has written a record of this kind. */
+  listen(kind: Kind, listener: () => void): void {
+    this.records.listen((keys) => keys.some((key) => key.startsWith(this.key(kind))) && listener());
+  }
+
   /** Newest first. */
   async summaries(): Promise<ConversationSummary[]> {
     const keys = await this.records.keys(this.key("title"));

@@ -31,7 +31,8 @@ type Known = z.infer<typeof knownSchema>;
 export const isBareName = (location: string | undefined): boolean => location !== undefined && !/[\\/]/.test(location);
 
 /** The file may be a stranger's, and the identity becomes part of keys. */
-const carriedBy = ({ parts }: Snapshot): string | undefined => z.uuid().safeParse(parts[IDENTITY_PART]).data;
+const carriedBy = ({ parts }: Pick<Snapshot, "parts">): string | undefined =>
+  z.uuid().safeParse(parts[IDENTITY_PART]).data;
 
 /** For a file that carries no identity. `all` are newest first. */
 function recognise(all: readonly Known[], snapshot: Snapshot, place: string, hasPath: boolean): Known | undefined {
@@ -60,34 +61,39 @@ function withFirst(all: readonly Known[], id: string, place: string, snapshot: S
  * Opening and reading write nothing, so until then the file is recognised by its place and its contents.
  */
 export class Identity {
-  id = "";
   location: string | undefined;
+  private id = "";
   private isUsed = false;
+  private seen?: Snapshot;
   private noted?: readonly unknown[];
 
-  private constructor(
+  constructor(
     private readonly records: Records,
     private readonly workbook: Workbook,
-    private seen: Snapshot,
+    private readonly glance: Pick<Snapshot, "name" | "parts">,
     private readonly options: IdentityOptions,
   ) {}
 
-  static async of(records: Records, workbook: Workbook, snapshot: Snapshot, options: IdentityOptions) {
-    const identity = new Identity(records, workbook, snapshot, options);
-    const place = await identity.place();
-    await records.update(KEY, z.array(knownSchema), (all = []) => {
-      const hasPath = !isBareName(identity.location);
-      identity.id = carriedBy(snapshot) ?? recognise(all, snapshot, place, hasPath)?.id ?? newId();
-      return withFirst(all, identity.id, place, snapshot, false);
-    });
-    return identity;
+  /** @param cells awaited only if the file carries no identity. Undefined if they cannot be read */
+  async find(cells: Promise<Snapshot | undefined>): Promise<string> {
+    const [place, carried] = [await this.place(), carriedBy(this.glance)];
+    const snapshot = carried ? undefined : await cells;
+    this.id = carried ?? newId();
+    if (snapshot)
+      await this.records.update(KEY, z.array(knownSchema), (all = []) => {
+        this.id = recognise(all, snapshot, place, !isBareName(this.location))?.id ?? this.id;
+        return withFirst(all, this.id, place, snapshot, false);
+      });
+    return this.id;
   }
 
   /** The same reader. Its reads also keep track of the workbook, which so costs none of its own. */
   watching(reader: WorkbookReader): WorkbookReader {
     const read: WorkbookReader["read"] = async (options) => {
-      this.seen = await reader.read(options);
-      return this.seen;
+      const [snapshot, isFirst] = [await reader.read(options), !this.seen];
+      this.seen = snapshot;
+      if (isFirst) void this.note();
+      return snapshot;
     };
     return { ...reader, read };
   }
@@ -109,7 +115,7 @@ export class Identity {
 
   /** Notes where the workbook is and what it holds. */
   private note = coalesce(async (): Promise<void> => {
-    if (!this.isUsed) return;
+    if (!this.isUsed || !this.seen) return;
     const state = [await this.place(), this.seen] as const;
     if (state.every((part, index) => part === this.noted?.[index])) return;
     this.noted = state;
@@ -132,7 +138,7 @@ export class Identity {
   private async place(): Promise<string> {
     // Excel on the web sometimes fails to say, which does not mean that the file has moved.
     this.location = (await this.workbook.location().catch(noop)) ?? this.location;
-    return digest([this.location ?? `${this.options.window} ${this.seen.name}`]);
+    return digest([this.location ?? `${this.options.window} ${this.glance.name}`]);
   }
 }
 

@@ -41,7 +41,7 @@ function stopped(entry: Entry, journal: readonly Change[]): Entry {
     case "subagent":
       return entry.ending
         ? entry
-        : { ...entry, ending: "stopped", report: "The pane was reloaded before it reported." };
+        : { ...entry, ending: "stopped", report: "The pane was closed or reloaded before it reported." };
     case "card": {
       const effect = entry.effect?.state === "working" ? undefined : entry.effect;
       if (entry.status === "applying") return { ...entry, effect, ...afterWrite(entry, journal) };

@@ -9,25 +9,25 @@ const CHANGES_KEPT = 300;
 
 /** A workbook's journal in storage. Each pane writes only the changes that it has made or altered. */
 export class StoredJournal {
-  readonly key: string;
   /** The pane's journal when it last read or wrote. */
   private base: readonly Change[] = [];
 
-  constructor(private readonly archive: Archive) {
-    this.key = archive.key("journal");
-  }
+  constructor(private readonly archive: Promise<Archive>) {}
 
   save = async (changes: readonly Change[]): Promise<void> => {
     const { base } = this;
     this.base = changes;
-    await this.archive.records.update(this.key, journalSchema, (stored = []) =>
+    if (base.length + changes.length === 0) return;
+    const archive = await this.archive;
+    await archive.records.update(archive.key("journal"), journalSchema, (stored = []) =>
       merge(base, changes, stored).slice(-CHANGES_KEPT),
     );
   };
 
   /** No write may be under way. */
   async loadInto(journal: Journal): Promise<void> {
-    await journal.restore((await this.archive.records.read(this.key, journalSchema)) ?? []);
+    const archive = await this.archive;
+    await journal.restore((await archive.records.read(archive.key("journal"), journalSchema)) ?? []);
     this.base = journal.changes.get();
   }
 }

@@ -14,8 +14,10 @@ export function NoticeRow({ entry }: { entry: NoticeEntry }) {
   const { chat } = assistant;
   const running = useStore(chat.running);
   const stands = useStorePart(chat.entries, (entries) => standingNotice(entries) === entry) && !running;
+  // An interruption that has been got past no longer calls for anything.
+  const tone = entry.resume && !stands ? "info" : entry.tone;
   return (
-    <Callout tone={entry.tone}>
+    <Callout tone={tone}>
       <div className={shared.stack}>
         <Markdown text={entry.text} />
         {stands && entry.unpriced && <CapOffer model={entry.unpriced} />}

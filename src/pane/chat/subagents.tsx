@@ -102,7 +102,7 @@ export function SubagentRow({ entry }: { entry: SubagentEntry }) {
   return (
     <>
       <SubagentLine entry={entry} />
-      {entry.report && !entry.withheld && <Report text={entry.report} />}
+      {entry.report && !entry.withheld && entry.ending !== "stopped" && <Report text={entry.report} />}
     </>
   );
 }
