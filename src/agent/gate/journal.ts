@@ -2,7 +2,7 @@ import { atom } from "nanostores";
 import { commit, readTargets, UnwindError } from "../../workbook/commit.ts";
 import { fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
-import { refuse, WorkbookError } from "../../workbook/errors.ts";
+import { refuse } from "../../workbook/errors.ts";
 import { backwards, type Move, movesIn, shiftEdit } from "../../workbook/moves.ts";
 import { patched } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
@@ -14,6 +14,7 @@ import type { Change } from "../change.ts";
 import { newId } from "../transcript.ts";
 import type { UnverifiedWork } from "../verification/work.ts";
 import { editsOf, explaining, following, type Reversal, requireSafe, stepFor } from "./conflicts.ts";
+import { asUndone, findAmong, searchedBy, unlessConflict } from "./reopening.ts";
 import { SheetNames } from "./sheet-names.ts";
 import { readBack, recordOf, type Written, withUnread } from "./written.ts";
 
@@ -22,19 +23,6 @@ export interface Author {
   readonly id: string;
   readonly work: UnverifiedWork;
   readonly signal: AbortSignal;
-}
-
-/** A lost change can be applied again. What it noted of the workbook after it says nothing of the one without it. */
-const asUndone = (change: Change): Change =>
-  change.state === "lost" ? { ...change, state: "undone", landmarks: [], deleted: [] } : change;
-
-function unlessConflict<Result>(attempt: () => Result): Result | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (error instanceof WorkbookError) return undefined;
-    throw error;
-  }
 }
 
 function undoneBy(change: Change, undo: Transaction): Change {
@@ -124,12 +112,13 @@ export class Journal {
   async restore(stored: readonly Change[]): Promise<void> {
     const standing = await this.foundAmong(this.changes.get());
     const own = new Map(this.changes.get().map((change) => [change.id, change]));
-    const candidates = stored.map((change) => (standing.has(change.id) && own.get(change.id)) || change);
+    const candidates = stored.map((change) => standing.get(change.id) ?? change);
     const found = await this.foundAmong(candidates);
     const settle = (change: Change): Change => {
       const known = own.get(change.id);
       if (change.state === "undone") return known?.state === "undone" ? known : change;
-      if (found.has(change.id)) return patched(change, { state: "applied" });
+      const placed = found.get(change.id);
+      if (placed) return patched(placed, { state: "applied" });
       return known ?? patched(change, { state: "lost" });
     };
     this.changes.set(candidates.map(settle));
@@ -143,22 +132,10 @@ export class Journal {
     return changes.filter((change) => change.run === run && !found.has(change.id));
   }
 
-  /** The ids of those that could be undone now, newest first. */
-  private async foundAmong(changes: readonly Change[], signal?: AbortSignal): Promise<Set<string>> {
-    const standing = changes.filter(({ state }) => state !== "undone").reverse();
-    const reachable: Reversal[] = [];
-    for (const change of standing) unlessConflict(() => reachable.push(stepFor(change, reachable)));
-    let snapshot = await readTargets(this.workbook, editsOf(reachable), signal);
+  private async foundAmong(changes: readonly Change[], signal?: AbortSignal): Promise<Map<string, Change>> {
+    const snapshot = await readTargets(this.workbook, searchedBy(changes), signal);
     this.see(snapshot);
-    const found: Reversal[] = [];
-    for (const change of standing) {
-      unlessConflict(() => {
-        const step = stepFor(change, found);
-        snapshot = requireSafe(snapshot, step).after;
-        found.push(step);
-      });
-    }
-    return new Set(found.map(({ change }) => change.id));
+    return findAmong(changes, snapshot);
   }
 
   /** What would undo a run's standing changes, at today's addresses, whatever has been typed over them since. */
@@ -177,7 +154,10 @@ export class Journal {
   private async plan(changes: readonly Change[], way: "undo" | "redo", signal?: AbortSignal) {
     this.see(await this.workbook.read({ signal }));
     const steps: Reversal[] = [];
-    for (const { id } of changes) steps.push(stepFor(way === "redo" ? asUndone(this.find(id)) : this.find(id), steps));
+    for (const change of changes.map(({ id }) => this.find(id)))
+      steps.push(
+        stepFor(way === "redo" && change.state === "lost" ? await asUndone(change, this.workbook) : change, steps),
+      );
     const edits = editsOf(steps);
     const now = await readTargets(this.workbook, edits, signal);
     let snapshot = now;
