@@ -94,6 +94,8 @@ export interface Conversations {
   /** This workbook's, newest first. */
   readonly list: ReadableAtom<readonly ConversationSummary[]>;
   readonly currentId: ReadableAtom<string>;
+  /** The workbook is still being recognised, so its conversations are not known yet. */
+  readonly isOpening: ReadableAtom<boolean>;
   startNew(): Promise<void>;
   open(id: string): Promise<void>;
   /** Its changes stay in the workbook, and can no longer be undone. */

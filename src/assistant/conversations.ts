@@ -16,6 +16,7 @@ const STOP_TIMEOUT_MS = 10_000;
 export class SavedConversations implements Conversations, Turns {
   readonly list = atom<readonly ConversationSummary[]>([]);
   readonly currentId = atom(newId());
+  readonly isOpening = atom(true);
   private readonly inTurn = pLimit(1);
   /** Resolves once a conversation is open. Nothing runs or is stored until then, though the user can type. */
   readonly opened = this.inTurn(() => this.openLatest());
@@ -79,6 +80,7 @@ export class SavedConversations implements Conversations, Turns {
     const hasBegun = here.get() || draft.text !== "" || draft.attachments !== undefined || entries.length > 0;
     const content = { entries, queue: services.inbox.queue.get(), mode: session.mode.get() };
     await this.show(latest && !hasBegun ? latest : { ...fresh, content, draft });
+    this.isOpening.set(false);
   }
 
   private async read(id: string) {

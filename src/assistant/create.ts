@@ -1,4 +1,4 @@
-import { delay, noop } from "es-toolkit";
+import { noop } from "es-toolkit";
 import { atom } from "nanostores";
 import { type Attachment, attach } from "../agent/attachment.ts";
 import type { Mode } from "../agent/entries.ts";
@@ -42,8 +42,8 @@ export interface AssistantOptions extends IdentityOptions {
   readonly agentFiles?: readonly AgentFile[];
   /** For measuring what verification is worth. Changes are then marked not verified. */
   readonly skipsVerification?: boolean;
-  /** How long to wait for the cells and what rests on them, before going on without. Absent to wait for all. */
-  readonly opensWithinMs?: number;
+  /** Resolves before the cells have been read, so that the user can type. Whatever needs them waits by itself. */
+  readonly opensEarly?: boolean;
   readonly connect?: Connect;
 }
 
@@ -54,7 +54,7 @@ export interface ScriptableAssistant extends Assistant {
 
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
   const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = options;
-  const glance = await options.workbook.read();
+  const glance = await options.workbook.glance();
   const records = new Records(options.storage);
   const identity = new Identity(records, options.workbook, glance, options);
   const workbook = identity.watching(readerOf(options.workbook));
@@ -121,7 +121,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       found.listen("review", loadReview);
     }),
   ]);
-  await (options.opensWithinMs === undefined ? loading : Promise.race([loading, delay(options.opensWithinMs)]));
+  if (!options.opensEarly) await loading;
 
   return {
     workbook,

@@ -2,7 +2,6 @@ import { atom } from "nanostores";
 import { messageOf } from "../base/wording.ts";
 import { type Finding, worstFirst } from "../checks/finding.ts";
 import type { ReviewFinding } from "../checks/review/prover.ts";
-import { WHOLE_SHEET } from "../formula/rect.ts";
 import type { Move } from "../workbook/moves.ts";
 import { dismissedFindings } from "../workbook/parts/stored-list.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -22,17 +21,6 @@ declare module "./assistant.ts" {
     ask(finding: Pick<ReviewFinding, "cells" | "rule" | "message">): void;
     setDismissed(finding: Pick<Finding, "id">, dismissed: boolean): Promise<void>;
   }
-}
-
-/** Formats cost far more to read than values, so only sheets up to this many cells have theirs scanned. */
-const MOST_CELLS_WITH_FORMATS = 20_000;
-
-function smallSheets({ sheets }: Snapshot) {
-  const cellCount = (rows: Snapshot["sheets"][number]["rows"]) =>
-    [...rows.values()].reduce((sum, row) => sum + row.size, 0);
-  return sheets
-    .filter(({ rows }) => cellCount(rows) <= MOST_CELLS_WITH_FORMATS)
-    .map(({ name }) => ({ sheet: name, ...WHOLE_SHEET }));
 }
 
 /** The Findings view: an audit in code, which needs no model, and the review that builds on it. */
@@ -122,10 +110,8 @@ export class FindingsView implements Findings {
     }, refuse);
   };
 
-  private read = async (signal: AbortSignal): Promise<Snapshot> => {
-    const { workbook } = this.runner.session;
-    return workbook.read({ formats: smallSheets(await workbook.read({ signal })), signal });
-  };
+  private read = (signal: AbortSignal): Promise<Snapshot> =>
+    this.runner.session.workbook.read({ everySheet: true, signal });
 
   private async audit(signal: AbortSignal): Promise<Scan> {
     const { workbook, examiner } = this.runner.session;

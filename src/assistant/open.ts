@@ -7,8 +7,6 @@ import { browserStorage } from "./storage/browser-storage.ts";
 import { workerExaminer } from "./worker/worker-examiner.ts";
 
 const TOKEN_KEY = "crossfoot-launch-token";
-/** A small workbook then opens whole, and a large one is read behind the pane. */
-const OPENS_WITHIN_MS = 500;
 const WINDOW_KEY = "crossfoot-window";
 
 /** Excel hands over the token at every start. A browser gets it once, and keeps it for this origin's other tabs. */
@@ -45,7 +43,7 @@ export async function openAssistant(workbook: Workbook): Promise<Assistant> {
     workbook,
     storage: browserStorage(workbook.host === "excel" ? storagePartition() : ""),
     marksWorkbook: true,
-    opensWithinMs: OPENS_WITHIN_MS,
+    opensEarly: workbook.host === "excel",
     window: windowId(),
     examiner: workerExaminer(
       () => new Worker(new URL("./worker/examiner.worker.ts", import.meta.url), { type: "module" }),

@@ -115,7 +115,7 @@ test.each([
   ["a summary that failed", { look: [{ status: 401 }] }, ["look", "look", "reviewer"]],
 ])("%s is retried alone, with one round and one verdict", async (_, speakers, asked) => {
   const app = await harness({ main: [raise], ...speakers });
-  await app.ask("Raise it.");
+  await app.ask("Raise revenue to 110 and 132.");
   expect(standingNotice(app.chat.entries.get()).resume).toBe("retry");
   await resume(app);
   expect(app.server.requests.map(speakerOf)).toEqual(["main", "main", ...asked]);

@@ -127,9 +127,12 @@ describe("in Excel", () => {
   });
 
   test("a verified change is the same with the identity as without", async () => {
-    const app = await browser()(await at(PATH), { main: [calls(write("Model!B2", [[110, 132]]))] });
+    const speakers = { main: [calls(write("Model!B2", [[110, 132]]))] };
+    const app = await browser()(await at(PATH), speakers);
     await app.ask("Raise it.");
-    expect([app.verdict().kind, app.entries("round").length]).toEqual(["verified", 1]);
+    const plain = await harness(speakers, { workbook: await at(PATH) });
+    await plain.ask("Raise it.");
+    expect([app.verdict(), app.entries("round").length]).toEqual([plain.verdict(), 1]);
     expect(app.heardBy("reviewer")).not.toContain("identity");
   });
 

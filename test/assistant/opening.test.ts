@@ -20,7 +20,7 @@ async function slowlyReopened({ carriesIdentity }) {
   });
   const read = workbook.read.bind(workbook);
   Object.assign(workbook, { glance: async () => snapshot, read: () => arrived.then(read) });
-  return { app: await harness({}, { workbook, storage: first.storage, opensWithinMs: 0 }), arrive };
+  return { app: await harness({}, { workbook, storage: first.storage, opensEarly: true }), arrive };
 }
 
 test("a file that carries its identity shows its conversation before its cells are read, and undo waits for them", async () => {

@@ -126,6 +126,21 @@ test("/init proposes a memory on a card, which is stored in the file and can be 
   await expect.poll(async () => (await book.calculated()).parts.memory).toBe("Amounts are in euros.");
 });
 
+test("a draft from /init that is too long can be shortened and saved", async () => {
+  const rules = Array.from({ length: 400 }, (_, index) => `- Convention number ${index} of this workbook.`);
+  const { pane, book } = await start({ speakers: { explore: rules.join("\n") } });
+  await pane.send("/init");
+  await pane.log.getByText("Shorten the draft in Settings").waitFor();
+  expect(await button(pane.log, "Retry").count()).toBe(0);
+  const settings = await pane.settings("Workbook memory");
+  await button(settings, "Edit the draft from /init").click();
+  const editor = settings.getByRole("textbox", { name: "Workbook memory" });
+  expect(await editor.inputValue()).toBe(rules.join("\n"));
+  await editor.fill(rules[0]);
+  await button(settings, "Save memory").click();
+  await expect.poll(async () => (await book.calculated()).parts.memory).toBe(rules[0]);
+});
+
 test("a reload in mid-run keeps the conversation and its undo, and the run can go on", async () => {
   const { pane, book } = await start({
     speakers: {

@@ -1,5 +1,5 @@
 import { atom } from "nanostores";
-import { commit, readTargets, UnwindError } from "../../workbook/commit.ts";
+import { commit, lookAtTargets, previewTargets, readTargets, UnwindError } from "../../workbook/commit.ts";
 import { fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
@@ -133,7 +133,7 @@ export class Journal {
   }
 
   private async foundAmong(changes: readonly Change[], signal?: AbortSignal): Promise<Map<string, Change>> {
-    const snapshot = await readTargets(this.workbook, searchedBy(changes), signal);
+    const snapshot = await lookAtTargets(this.workbook, searchedBy(changes), signal);
     this.see(snapshot);
     return findAmong(changes, snapshot);
   }
@@ -187,7 +187,7 @@ export class Journal {
 
   /** A batch that could not be unwound stays in the journal as far as it got, so that it can be undone later. */
   private async withPartOf(change: Change, { inverse }: UnwindError): Promise<Change[]> {
-    const now = await readTargets(this.workbook, inverse).catch(() => undefined);
+    const now = await previewTargets(this.workbook, inverse).catch(() => undefined);
     if (now) this.sheetNames.update(now);
     const record =
       now && recordOf({ before: now, after: now, edits: [], inverse }, fitting(now, inverse).transaction.inverse);

@@ -31,3 +31,11 @@ export function requestOf(entries: readonly Entry[], run: string): Request | und
   const plan = entriesOf(entries, "plan").find(({ id }) => parents.includes(id));
   return plan && { kind: "review-plan", plan: plan.id };
 }
+
+/** What the latest /init drafted, if it finished and its draft has not been saved. */
+export function unsavedMemoryDraft(entries: readonly Entry[]): string | undefined {
+  const run = entriesOf(entries, "user").findLast((asked) => requestFor(asked).kind === "init")?.run;
+  const own = entries.filter((entry) => entry.run === run);
+  if (entriesOf(own, "card").some(({ status }) => status === "applied")) return undefined;
+  return entriesOf(own, "subagent").findLast(({ ending }) => ending === "finished")?.report;
+}

@@ -126,9 +126,12 @@ export class SharedConversation implements Turns {
   }
 
   private state(): PaneState {
-    const { current, session, services } = this.around.runner;
+    const { here, current, session, services } = this.around.runner;
     // A message that has just been sent stays stored as the draft until it is in the transcript.
-    const state = { content: this.content, draft: this.waiting ? undefined : services.inbox.draft.get() };
+    const state = {
+      content: this.content,
+      draft: here.get() && current === undefined ? undefined : services.inbox.draft.get(),
+    };
     if (!this.isInCharge) return state;
     const texts = mapValues(session.transcript.activity.get(), ({ draft }) => draft);
     const streamed = pickBy(texts, Boolean) as typeof texts;

@@ -8,7 +8,9 @@ import { planFromReport } from "../../agent/parse-plan.ts";
 import type { Role } from "../../agent/role.ts";
 import type { Run } from "../../agent/run.ts";
 import { hasReported, NO_REPORT, type Report, runSubagent } from "../../agent/subagent.ts";
-import { rememberEdit } from "../../workbook/parts/merge-memory.ts";
+import { LONGEST_MEMORY, memoryEdit } from "../../workbook/parts/memory.ts";
+import { mergeMemory } from "../../workbook/parts/merge-memory.ts";
+import { MEMORY_PART } from "../../workbook/parts/names.ts";
 import { EXPLORE, PLANNER } from "../library/roles.ts";
 
 /** Runs an agent with no call to the main model, which gets the report with its next request. */
@@ -59,9 +61,16 @@ export const initJob =
   async ({ run }) => {
     const { workbook, gate, transcript, signal } = run;
     const report = await dispatch(run, roster, EXPLORE, initPrompt.trim());
+    // A failure would offer Retry, which could only meet the same report again.
+    const giveUp = (text: string) => void transcript.add("notice", { tone: "error", text });
     if (report.text === NO_REPORT)
-      throw new Error("Explore used all its turns and gave no report, so there is nothing to save.");
-    const edits = [rememberEdit(await workbook.read({ signal }), report.text)];
+      return giveUp("Explore used all its turns and gave no report, so there is nothing to save.");
+    const merged = mergeMemory((await workbook.read({ signal })).parts[MEMORY_PART] ?? "", report.text);
+    if (merged.length > LONGEST_MEMORY)
+      return giveUp(
+        `Workbook memory holds at most ${LONGEST_MEMORY} characters, and with this draft it would be ${merged.length}. Shorten the draft in Settings → Workbook memory.`,
+      );
+    const edits = [memoryEdit(merged)];
     const result = await gate.propose({ edits }, run, { name: MAIN_AGENT_NAME });
     if (result.status === "unchanged")
       transcript.add("notice", { tone: "info", text: "The workbook's memory already says all of that." });

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { digest } from "../../base/hash.ts";
 import type { ReviewFinding } from "../../checks/review/prover.ts";
-import { targetsOf } from "../../checks/review/trial.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
 import { cellsIn } from "../../workbook/cells.ts";
+import { targetOf } from "../../workbook/edit.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { contentOf, typedText } from "../storage/likeness.ts";
 import type { ReviewReport } from "./report.ts";
@@ -30,9 +30,9 @@ export const reviewSchema = z.custom<StoredReview>((review) => outline.safeParse
 
 /** What a fix would replace, with the labels of its rows, so that a blank that has moved does not pass for itself. */
 function targetText(snapshot: Snapshot, { edits = [] }: ReviewFinding): string {
-  const texts = targetsOf(edits).flatMap((area) => {
-    const sheet = findSheet(snapshot, area.sheet);
-    if (!sheet) return [];
+  const texts = edits.map(targetOf).flatMap((area) => {
+    const sheet = area && findSheet(snapshot, area.sheet);
+    if (!area || !sheet) return [];
     return [...cellsIn(sheet, { ...WHOLE_SHEET, top: area.top, bottom: area.bottom })]
       .filter(({ column, cell }) => {
         const isLabel = typeof cell.value === "string" && cell.formula === undefined;

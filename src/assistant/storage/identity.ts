@@ -4,7 +4,7 @@ import { newId } from "../../agent/transcript.ts";
 import { digest } from "../../base/hash.ts";
 import { IDENTITY_PART } from "../../workbook/parts/names.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
-import type { Workbook, WorkbookReader } from "../../workbook/workbook.ts";
+import type { Glance, Workbook, WorkbookReader } from "../../workbook/workbook.ts";
 import { coalesce } from "./coalesce.ts";
 import { descendsFrom, likenessOf } from "./likeness.ts";
 import type { Records } from "./records.ts";
@@ -70,7 +70,7 @@ export class Identity {
   constructor(
     private readonly records: Records,
     private readonly workbook: Workbook,
-    private readonly glance: Pick<Snapshot, "name" | "parts">,
+    private readonly glance: Glance,
     private readonly options: IdentityOptions,
   ) {}
 

@@ -5,6 +5,7 @@ import type { Attachments } from "../composer/use-attachments.ts";
 import { useAssistant, useStore, useStorePart } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
 import { Callout } from "../parts/callout.tsx";
+import { Waiting } from "../parts/placard.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { EmptyState } from "./empty-state.tsx";
 import { PinnedChecklist } from "./pinned-checklist.tsx";
@@ -30,6 +31,8 @@ export function ChatView({ shown, attachments }: { shown: boolean; attachments: 
   const [sent, setSent] = useState(0);
   const hasModel = useStore(setup.model) !== undefined;
 
+  const nothingYet = useStore(conversations.isOpening) ? <Waiting label="Reading the workbook" /> : <EmptyState />;
+
   if (isEmpty && !hasModel) {
     return (
       <Suspense>
@@ -41,7 +44,7 @@ export function ChatView({ shown, attachments }: { shown: boolean; attachments: 
     <div className={styles.root}>
       <div className={styles.body}>
         <Boundary name="The conversation" source={conversation}>
-          <Suspense>{isEmpty ? <EmptyState /> : <Transcript key={conversation} shown={shown} sent={sent} />}</Suspense>
+          <Suspense>{isEmpty ? nothingYet : <Transcript key={conversation} shown={shown} sent={sent} />}</Suspense>
         </Boundary>
       </div>
       <div className={mergeClasses(shared.page, styles.foot)}>

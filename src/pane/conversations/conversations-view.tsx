@@ -6,7 +6,7 @@ import { usePane, useStore, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { DeleteButton } from "../parts/confirm.tsx";
 import { LongList } from "../parts/long-list.tsx";
-import { Placard } from "../parts/placard.tsx";
+import { Placard, Waiting } from "../parts/placard.tsx";
 import { useSharedStyles } from "../styles.ts";
 
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -60,6 +60,7 @@ export function ConversationsView() {
   const list = useStore(assistant.conversations.list);
   const running = useStore(assistant.chat.running);
   const elsewhere = useStore(assistant.chat.elsewhere);
+  if (useStore(assistant.conversations.isOpening)) return <Waiting label="Reading the workbook" />;
   if (list.length === 0) {
     return (
       <Placard icon={<HistoryRegular />} title="No conversations yet">

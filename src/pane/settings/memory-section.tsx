@@ -1,6 +1,8 @@
 import { Button } from "@fluentui/react-components";
 import { useState } from "react";
-import { useAssistant, useStore } from "../context.ts";
+import { unsavedMemoryDraft } from "../../assistant/chat/request.ts";
+import { mergeMemory } from "../../workbook/parts/merge-memory.ts";
+import { useAssistant, useStore, useStorePart } from "../context.ts";
 import { Callout } from "../parts/callout.tsx";
 import { Problem } from "../parts/problem.tsx";
 import { useSharedStyles } from "../styles.ts";
@@ -9,8 +11,9 @@ import { TextEditor } from "./text-editor.tsx";
 
 export function MemorySection() {
   const shared = useSharedStyles();
-  const { notes } = useAssistant();
+  const { notes, chat } = useAssistant();
   const memory = useStore(notes.memory);
+  const draft = useStorePart(chat.entries, unsavedMemoryDraft);
   const [edit, setEdit] = useState<{ from: string; text: string }>();
   const { run, busy, problem } = useAction();
   const text = edit?.text ?? memory;
@@ -42,6 +45,11 @@ export function MemorySection() {
         <Button size="small" disabledFocusable={!isEdited} onClick={() => setEdit(undefined)}>
           Discard edits
         </Button>
+        {draft && !isEdited && (
+          <Button size="small" onClick={() => setEdit({ from: memory, text: mergeMemory(memory, draft) })}>
+            Edit the draft from /init
+          </Button>
+        )}
       </div>
       <Problem text={problem} />
     </>
