@@ -71,8 +71,8 @@ test("the cap pauses, and after Undo the checklist says so and can be dismissed"
   const main = [{ ...calls(steps("in_progress"), ...addProfit.calls), usage }, calls(steps("done"))];
   const app = await start({ speakers: { main } });
   const { pane } = app;
-  const cap = (await pane.settings("Advanced")).getByLabel(/^Spending cap/);
-  await cap.fill("1");
+  const cap = (await pane.settings("Advanced")).getByLabel("Token cap per run");
+  await cap.fill("1000");
   await cap.blur();
   await pane.show("Chat");
   await pane.send("Add profit.");
