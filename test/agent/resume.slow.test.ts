@@ -112,6 +112,8 @@ async function runWith(interruptions) {
   }
 }
 
+const LONG = { timeout: 400_000 };
+
 const unbroken = await runWith([]);
 
 async function expectAsUnbroken(interruptions) {
@@ -127,12 +129,12 @@ test("the unbroken run builds, undoes, is reviewed, fixes and is reviewed again"
   expect([unbroken.answered, unbroken.outcome.verdicts]).toEqual([13, ["verified"]]);
 });
 
-test.each([...STEPS, ...REQUESTS])("after a %s at any step, Continue ends as if unbroken", async (kind) => {
+test.each([...STEPS, ...REQUESTS])("after a %s at any step, Continue ends as if unbroken", LONG, async (kind) => {
   const steps = REQUESTS.includes(kind) ? unbroken.answered : unbroken.steps;
   for (let at = 0; at < steps; at++) await expectAsUnbroken([{ kind, at }]);
 });
 
-test("and so it does after several", async () => {
+test("and so it does after several", LONG, async () => {
   const interruption = fc.oneof(
     fc.record({ kind: fc.constantFrom(...STEPS), at: fc.nat(40) }),
     fc.record({ kind: fc.constantFrom(...REQUESTS), at: fc.nat(5) }),

@@ -67,7 +67,7 @@ test.each([
 });
 
 test("the cap pauses, and after Undo the checklist says so and can be dismissed", async () => {
-  const usage = { inputTokens: 900, outputTokens: 100, cost: 2 };
+  const usage = { inputTokens: 20_000, outputTokens: 100 };
   const main = [{ ...calls(steps("in_progress"), ...addProfit.calls), usage }, calls(steps("done"))];
   const app = await start({ speakers: { main } });
   const { pane } = app;

@@ -1,4 +1,4 @@
-import { uniqWith } from "es-toolkit";
+import { partition, uniqWith } from "es-toolkit";
 import { readTargets } from "../../workbook/commit.ts";
 import { applyFitting } from "../../workbook/diff/compare.ts";
 import { refuse, WorkbookError } from "../../workbook/errors.ts";
@@ -7,6 +7,7 @@ import { sameData } from "../../workbook/same-data.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { WorkbookReader } from "../../workbook/workbook.ts";
 import type { Change } from "../change.ts";
+import { isBearing, isDoubtful } from "./bearings.ts";
 import { editsOf, explaining, following, movedSheets, type Reversal, requireSafe, stepFor } from "./conflicts.ts";
 
 // A file that is reopened may have been closed without saving. It then lacks some of the journal's changes, and also the
@@ -53,6 +54,12 @@ export function findAmong(changes: readonly Change[], now: Snapshot): Map<string
   return found;
 }
 
+function isInPlace(snapshot: Snapshot, change: Change): boolean {
+  const [bearings, landmarks] = partition(change.landmarks, isBearing);
+  const isDoubted = bearings.some((bearing) => isDoubtful(snapshot, bearing, landmarks));
+  return !isDoubted && movedSheets(snapshot, landmarks).length === 0;
+}
+
 /** A lost change as one that can be redone, at the one place where that leaves its neighbours as it once had them. */
 export async function asUndone(lost: Change, workbook: WorkbookReader): Promise<Change> {
   const undone: Change = { ...lost, state: "undone", landmarks: [], deleted: [] };
@@ -61,8 +68,7 @@ export async function asUndone(lost: Change, workbook: WorkbookReader): Promise<
     const step = unlessConflict(() => stepFor(change, []));
     const now = step && (await readTargets(workbook, step.edits));
     const after = step && now && unlessConflict(() => requireSafe(now, step).after);
-    if (after && movedSheets(applyFitting(after, backwards(change.since)), lost.landmarks).length === 0)
-      fitting.push(step);
+    if (after && isInPlace(applyFitting(after, backwards(change.since)), lost)) fitting.push(step);
   }
   const [only, rival] = uniqWith(fitting, (a, b) => sameData(a.edits, b.edits));
   if (only && !rival) return only.change;
