@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { graphOf } from "../../src/analysis/graph/graph.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
-import { areaOf, formatCell } from "../../src/formula/address.ts";
-import { cellsIn, findCell, withCells } from "../../src/workbook/cells.ts";
+import { formatCell } from "../../src/formula/address.ts";
+import { cellsIn, findCell, spanRect, withCells } from "../../src/workbook/cells.ts";
 import { closeValue, findSheet } from "../../src/workbook/snapshot.ts";
 import { printFigure } from "./figure.ts";
 
@@ -12,18 +12,14 @@ const TOLERANCE = 1e-6;
 
 const resultsIn = (sheet) => [...cellsIn(sheet)].filter(({ cell }) => cell.formula !== undefined || cell.spilled);
 
-/** Random numbers, the clock and external links, with all that they feed. */
-function setAside(snapshot) {
+/** The cells that use random numbers or the clock, or that `isSource` picks, with all that they feed. */
+export function fedBy(snapshot, isSource = () => false) {
   const graph = graphOf(snapshot);
   const sources = snapshot.sheets.flatMap((sheet) =>
     resultsIn(sheet)
-      .map(({ row, column, cell }) => ({ sheet: sheet.name, row, column, formula: cell.formula ?? "" }))
-      .filter(
-        (cell) =>
-          /\b(RAND\w*|TODAY|NOW)\(/i.test(cell.formula) ||
-          graph.unresolved(cell).some(({ kind }) => kind === "external"),
-      )
-      .map(areaOf),
+      .map(({ row, column, cell }) => ({ sheet: sheet.name, row, column, cell }))
+      .filter((placed) => /\b(RAND\w*|TODAY|NOW)\(/i.test(placed.cell.formula ?? "") || isSource(placed))
+      .map((placed) => ({ sheet: sheet.name, ...spanRect(placed) })),
   );
   const cellsOf = (area) => [...cellsIn(findSheet(snapshot, area.sheet), area)].map(({ cell }) => cell);
   return new Set([...sources, ...graph.downstream(sources)].flatMap(cellsOf));
@@ -37,7 +33,11 @@ function stripped(snapshot) {
 /** Each saved result beside the one calculated without any of them. */
 export async function compare(path) {
   const saved = await readWorkbook(readFileSync(path), path);
-  const [ours, aside] = [recalculate(stripped(saved)), setAside(saved)];
+  const isLinked = (cell) =>
+    graphOf(saved)
+      .unresolved(cell)
+      .some(({ kind }) => kind === "external");
+  const [ours, aside] = [recalculate(stripped(saved)), fedBy(saved, isLinked)];
   return saved.sheets.flatMap((sheet) =>
     resultsIn(sheet)
       .filter(({ cell }) => cell.value !== null && !aside.has(cell))

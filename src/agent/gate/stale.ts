@@ -3,11 +3,11 @@ import { RectIndex } from "../../analysis/graph/rect-index.ts";
 import { oneLine } from "../../analysis/reading/notation.ts";
 import { groupBy } from "../../base/lists.ts";
 import { counted, someOf } from "../../base/wording.ts";
-import { sourceOf } from "../../calc/engine/marks.ts";
 import { type Area, type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
 import { rectAt } from "../../formula/rect.ts";
 import { cellsIn, findCell, formulasWhere } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
+import { sourceOf } from "../../workbook/uncalculated.ts";
 import type { Written } from "./written.ts";
 
 const MOST_PLACES = 100;

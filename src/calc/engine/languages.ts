@@ -4,7 +4,7 @@ import type { CellAddress } from "../../formula/address.ts";
 import { findCell, formulasWhere } from "../../workbook/cells.ts";
 import type { Cell, Snapshot, Value } from "../../workbook/snapshot.ts";
 import { Frame } from "../formulas/operand.ts";
-import { kindOfCode } from "../functions/formatting.ts";
+import { kindOfCode } from "../functions/overrides/formatting.ts";
 import { itemOf } from "../values/matrix.ts";
 import { type Baseline, Overlay } from "./overlay.ts";
 import { evaluateAlone } from "./saved-results.ts";

@@ -1,4 +1,3 @@
-import { type CellAddress, formatCell } from "../../formula/address.ts";
 import type { Cell } from "../../workbook/snapshot.ts";
 
 // The reasons in `Cell.uncalculated` that do not come from a function.
@@ -13,14 +12,3 @@ export const TOO_LARGE = "is too large or too deeply nested to calculate";
 /** Why the value that a cell holds cannot be relied on. */
 export const markOf = ({ uncalculated, value, formula }: Cell): string | undefined =>
   uncalculated ?? (value === null && formula !== undefined ? NO_RESULT : undefined);
-
-const FOLLOWS = "depends on ";
-
-/** The reason for a cell that reads a marked one. It names where the trouble starts, however far back that is. */
-export function following(address: CellAddress, mark: string): string {
-  return mark.startsWith(FOLLOWS) ? mark : `${FOLLOWS}${formatCell(address)} (${mark})`;
-}
-
-/** The cell that a reason made by `following` names. */
-export const sourceOf = (mark: string): string | undefined =>
-  mark.startsWith(FOLLOWS) ? /^.*?![A-Z]+\d+(?= \()/s.exec(mark.slice(FOLLOWS.length))?.[0] : undefined;

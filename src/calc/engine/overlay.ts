@@ -13,11 +13,12 @@ import {
   sameValue,
   type Value,
 } from "../../workbook/snapshot.ts";
+import { following } from "../../workbook/uncalculated.ts";
 import { absorb, type Cells, type Frame, type Trace } from "../formulas/operand.ts";
 import { SPILL_ERROR } from "../values/coercion.ts";
 import { largest, Matrix, requireRoom, type Size, type Values } from "../values/matrix.ts";
 import type { LinkedValues } from "./linked-values.ts";
-import { following, markOf } from "./marks.ts";
+import { markOf } from "./marks.ts";
 import { Page } from "./page.ts";
 import { RangeCache, type ReadCell, type Reading } from "./range-cache.ts";
 import type { Slot } from "./slot.ts";

@@ -1,12 +1,13 @@
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { spanRect } from "../../workbook/cells.ts";
 import { type Cell, isError, type Snapshot } from "../../workbook/snapshot.ts";
+import { following } from "../../workbook/uncalculated.ts";
 import { Frame } from "../formulas/operand.ts";
 import { evaluate } from "../formulas/programs.ts";
 import { asDisplayed } from "../values/displayed-precision.ts";
 import { itemOf, type Values } from "../values/matrix.ts";
 import { iterate } from "./iteration.ts";
-import { CIRCULAR, following, NOT_CONVERGED, TOO_LARGE, UNSOLVED_TABLE } from "./marks.ts";
+import { CIRCULAR, NOT_CONVERGED, TOO_LARGE, UNSOLVED_TABLE } from "./marks.ts";
 import { type Baseline, Overlay, showsSame } from "./overlay.ts";
 import type { Page } from "./page.ts";
 import { type Evaluator, Scheduler } from "./scheduler.ts";

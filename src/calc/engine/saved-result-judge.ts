@@ -1,9 +1,9 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { areaOf, areasOverlap } from "../../formula/address.ts";
 import { type Calculation, sameValue } from "../../workbook/snapshot.ts";
+import { following } from "../../workbook/uncalculated.ts";
 import { absorb, type Frame, type Trace } from "../formulas/operand.ts";
 import { NAME_ERROR } from "../values/coercion.ts";
-import { following } from "./marks.ts";
 import type { Group, Judge, Pass } from "./pass.ts";
 import { agree, type Replay, type SavedResults } from "./saved-results.ts";
 import type { Outcome, Slot } from "./slot.ts";

@@ -7,11 +7,13 @@ import type {
   UnaryExpression,
 } from "@borgar/fx";
 import { type Definition, type Home, NAME_ORIGIN, type Scope } from "../../analysis/graph/scope.ts";
+import { arityProblem } from "../../formula/arity.ts";
 import { targetOf } from "../../formula/references.ts";
 import { intersectsInside, parameterOf } from "../../formula/signatures.ts";
 import { calledExpression, type Expression, functionName } from "../../formula/syntax.ts";
 import { BRANCHING } from "../functions/branching.ts";
-import { callProblem, findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
+import { findFunction, functionAsLambda, isExcelFunction } from "../functions/catalogue.ts";
+import { isEmptyOmitted, isToolPak } from "../functions/conversions.ts";
 import { NAME_ERROR, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix, type Values } from "../values/matrix.ts";
 import {
@@ -22,6 +24,7 @@ import {
   intersect,
   Lambda,
   type Operand,
+  Reference,
   type Variables,
   valuesOf,
 } from "./operand.ts";
@@ -153,14 +156,11 @@ function compileCall(node: CallExpression, context: Context): Evaluate {
   if (isDefined || context.variables.includes(name)) {
     return compileApplication(compileReference({ value: name, kind: "name" }, context), node, context);
   }
-  const problem = callProblem(name, node.arguments.length);
+  const problem = arityProblem(name, node.arguments.length);
   if (problem) return (frame) => frame.refuse(problem);
   if (name === "SINGLE" || name === "ANCHORARRAY")
     return compileUnary({ ...node, operator: name === "SINGLE" ? "@" : "#" }, context);
-  const parts = node.arguments.map((child, index) => {
-    const inner = { ...context, intersecting: intersectsInside(node, index, context.intersecting, context.ordinary) };
-    return parameterOf(name, index) === "value" ? compileValues(child, inner) : compile(child, inner);
-  });
+  const parts = node.arguments.map((_, index) => compileArgument(name, node, index, context));
   const branching = BRANCHING.get(name);
   if (branching) return branching(parts);
   const implementation =
@@ -172,6 +172,22 @@ function compileCall(node: CallExpression, context: Context): Evaluate {
     );
   const keepsFirst = context.intersecting && (name === "ROW" || name === "COLUMN");
   return keepsFirst ? (frame, variables) => firstOf(evaluate(frame, variables), frame) : evaluate;
+}
+
+function compileArgument(name: string, call: CallExpression, index: number, context: Context): Evaluate {
+  const child = call.arguments[index] ?? null;
+  if (!child && isEmptyOmitted(name, index)) return () => undefined;
+  const inner = { ...context, intersecting: intersectsInside(call, index, context.intersecting, context.ordinary) };
+  if (parameterOf(name, index) !== "value") return compile(child, inner);
+  const values = compileValues(child, inner);
+  // This is why people write EOMONTH(+A2:A9,0).
+  if (!isToolPak(name) || child?.type !== "ReferenceIdentifier" || inner.intersecting) return values;
+  const whole = compile(child, inner);
+  return (frame, variables) => {
+    const operand = whole(frame, variables);
+    const read = valuesOf(operand, frame);
+    return operand instanceof Reference && read instanceof Matrix ? VALUE_ERROR : read;
+  };
 }
 
 function lacking(name: string, operands: readonly Operand[], frame: Frame): Operand {

@@ -179,6 +179,6 @@ export const columnOf = (operand: Operand, column: number): Operand =>
   partOf(operand, { top: 0, left: column, bottom: extentOf(operand).height - 1, right: column });
 
 /** The operand if it is an error itself, rather than something that may hold one. */
-export function errorIn(operand: Operand): Value | undefined {
+export function errorIn(operand: Operand): CellError | undefined {
   return typeof operand === "object" && operand !== null && "error" in operand ? operand : undefined;
 }

@@ -28,7 +28,7 @@ const index: Implementation = ([given, ...rest], frame) => {
   const integers = integersOf(rest, [0, 0, 1], frame);
   if (errorIn(given) || "error" in integers) return "error" in integers ? (errorIn(given) ?? integers) : given;
   const area = given instanceof Reference ? given.areas[integers[2] - 1] : undefined;
-  if (given instanceof Reference && !area) return REFERENCE_ERROR;
+  if (given instanceof Reference ? !area : integers[2] > 1) return REFERENCE_ERROR;
   const source = area ? new Reference([area]) : given;
   const { height, width } = extentOf(source);
   const [row, column] = rest.length === 1 && height === 1 ? [0, integers[0]] : integers;
@@ -45,7 +45,11 @@ const index: Implementation = ([given, ...rest], frame) => {
 const offset: Implementation = ([given, ...rest], frame) => {
   const area = areaIn(given);
   if (!area) return errorIn(given) ?? VALUE_ERROR;
-  const integers = integersOf(rest, [0, 0, heightOf(area), widthOf(area)], frame);
+  // A size between 0 and 1 counts as 1.
+  const moves = rest.map((size, at) =>
+    at >= 2 && typeof size === "number" && Math.abs(size) < 1 ? Math.sign(size) : size,
+  );
+  const integers = integersOf(moves, [0, 0, heightOf(area), widthOf(area)], frame);
   if ("error" in integers) return integers;
   const [down, across, height, width] = integers;
   if (height === 0 || width === 0) return REFERENCE_ERROR;
@@ -56,11 +60,16 @@ const offset: Implementation = ([given, ...rest], frame) => {
   ]);
 };
 
+const withoutLeadingZeros = (address: string): string =>
+  address.replace(/(?<=(?:^|:)\$?[A-Z]{0,3}\$?)0+(?=\d+(?::|$))/gi, "");
+
 const indirect: Implementation = ([given, style], frame) => {
   const text = firstOf(given, frame);
   const isA1 = style === undefined || toLogical(firstOf(style, frame));
   if (isError(text) || isError(isA1)) return isError(text) ? text : isA1;
-  const formula = `=${toText(text).replace(/^=/, "")}`;
+  const formula = `=${toText(text)
+    .replace(/^=/, "")
+    .replace(/[^!]*$/, withoutLeadingZeros)}`;
   return referenceIn(parseFormula(isA1 ? formula : fromPattern(formula, frame)), frame, false);
 };
 

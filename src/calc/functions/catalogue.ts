@@ -1,19 +1,21 @@
-import { arityOf, arityProblem } from "../../formula/arity.ts";
+import { arityOf } from "../../formula/arity.ts";
 import { parameterOf } from "../../formula/signatures.ts";
 import { lifted } from "../formulas/lifting.ts";
 import { type Implementation, Lambda, valuesOf } from "../formulas/operand.ts";
 import { ADDRESSING } from "./addressing.ts";
 import { CONDITIONAL } from "./conditional.ts";
-import { CORRECTIONS } from "./corrections.ts";
+import { converting } from "./conversions.ts";
 import { GROUPBY } from "./group-by.ts";
 import { LAMBDA_HELPERS } from "./lambda-helpers.ts";
 import { executorOf, libraryFunction } from "./library.ts";
 import { LOOKUPS } from "./lookup.ts";
+import { overrides } from "./overrides.ts";
 import { RESHAPING } from "./reshaping.ts";
 import { SORTING } from "./sorting.ts";
 import { subtotals } from "./subtotal.ts";
 import { TOTALS } from "./totals.ts";
 
+/** These need the workbook, references or an index, and read their own arguments. */
 const OURS: ReadonlyMap<string, Implementation> = new Map(
   Object.entries({
     ...TOTALS,
@@ -21,13 +23,14 @@ const OURS: ReadonlyMap<string, Implementation> = new Map(
     ...LOOKUPS,
     ...ADDRESSING,
     ...LAMBDA_HELPERS,
-    ...CORRECTIONS,
     ...RESHAPING,
     ...SORTING,
     ...subtotals(findFunction),
     GROUPBY,
   }),
 );
+
+const OVERRIDES: ReadonlyMap<string, Implementation> = new Map(Object.entries(overrides(findFunction)));
 
 /** Excel's functions that need a service, a pivot cache or the application itself, or that the library lacks. */
 const LACKING = new Set(
@@ -53,7 +56,7 @@ export const isExcelFunction = (name: string): boolean =>
 export function findFunction(name: string): Implementation | undefined {
   const known = found.get(name);
   if (known || LACKING.has(name) || !isExcelFunction(name)) return known;
-  const implementation = lifted(name, OURS.get(name) ?? libraryFunction(name));
+  const implementation = lifted(name, OURS.get(name) ?? converting(name, OVERRIDES.get(name) ?? libraryFunction(name)));
   const reason = VOLATILE[name];
   const volatile: Implementation = (operands, frame) => {
     frame.volatile ??= reason;
@@ -74,11 +77,3 @@ export function functionAsLambda(name: string): Lambda | undefined {
     return implementation(read, frame);
   });
 }
-
-/** The library would ignore the arguments after these. */
-const LIBRARY_TAKES: Readonly<Record<string, number>> = { REGEXEXTRACT: 2, REGEXREPLACE: 3, REGEXTEST: 2 };
-
-/** Why a call with this many arguments cannot be calculated. */
-export const callProblem = (name: string, count: number): string | undefined =>
-  arityProblem(name, count) ??
-  (count > (LIBRARY_TAKES[name] ?? count) ? `gives ${name} options that Crossfoot cannot calculate` : undefined);

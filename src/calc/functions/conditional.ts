@@ -8,13 +8,15 @@ import {
   type Frame,
   firstOf,
   type Implementation,
+  matricesOf,
   matrixOf,
   type Operand,
   Reference,
 } from "../formulas/operand.ts";
 import { NOT_AVAILABLE, toNumber, VALUE_ERROR } from "../values/coercion.ts";
-import { largest, sameSize } from "../values/matrix.ts";
+import { largest, type Matrix, sameSize } from "../values/matrix.ts";
 import { criterionOf } from "./criteria.ts";
+import { firstWhere } from "./search.ts";
 import { type Matches, select } from "./selection.ts";
 
 // The library scans its ranges anew for every formula, so ten times the table costs it a hundred times the time.
@@ -27,8 +29,7 @@ function measureWhere(measure: Measure, measured: Operand, pairs: readonly Opera
   const failed = given.map(errorIn).find(Boolean);
   if (failed) return failed;
   const size = extentOf(measured);
-  const isSound = (range: Operand) =>
-    sameSize(extentOf(range), size) && (!(range instanceof Reference) || areaIn(range));
+  const isSound = (range: Operand) => sameSize(extentOf(range), size) && areaIn(range);
   if (pairs.length % 2 !== 0 || !given.every(isSound)) return VALUE_ERROR;
   const matrices = given.map((range) => matrixOf(range, frame));
   const stored = largest(matrices.map((matrix) => matrix.stored));
@@ -59,20 +60,26 @@ function withOne(measure: Measure): Implementation {
 
 const countWhere: Implementation = (pairs, frame) => measureWhere(({ count }) => count, pairs[0], pairs, frame);
 
-/** The library's RANK needs its own kind of reference. */
+const rankings = new WeakMap<Matrix, Float64Array>();
+
+/** How many of the range's numbers are less than the number, equal to it and greater. */
+function standing(range: Matrix, number: number): [number, number, number] {
+  const sorted =
+    rankings.get(range) ?? Float64Array.from(range.items().filter((value) => typeof value === "number")).sort();
+  rankings.set(range, sorted);
+  const [less, upTo] = [firstWhere(sorted, (other) => other >= number), firstWhere(sorted, (other) => other > number)];
+  return [less, upTo - less, sorted.length - upTo];
+}
+
+/** The library's RANK needs its own kind of reference. Unlike a criterion, it tells numbers apart by their last bit. */
 function rank(sharesTies: boolean): Implementation {
   return ([given, range, order], frame) => {
     const [number, ascending] = [toNumber(firstOf(given, frame)), toNumber(firstOf(order, frame))];
     if (isError(number) || isError(ascending)) return isError(number) ? number : ascending;
-    const areas: Operand[] = range instanceof Reference ? range.areas.map((area) => new Reference([area])) : [range];
-    const count = (...tests: string[]) =>
-      sumBy(areas, (area) => {
-        const pairs = tests.flatMap((test) => [area, `${test}${number}`]);
-        return Number(countWhere(pairs, frame));
-      });
-    const ties = errorIn(range) ? 0 : count(">=", "<=");
-    if (ties === 0) return errorIn(range) ?? NOT_AVAILABLE;
-    return count(ascending ? "<" : ">") + (sharesTies ? (ties + 1) / 2 : 1);
+    const standings = matricesOf(range, frame).map((matrix) => standing(matrix, number));
+    const count = (side: 0 | 1 | 2) => sumBy(standings, (counts) => counts[side]);
+    if (count(1) === 0) return errorIn(range) ?? NOT_AVAILABLE;
+    return count(ascending ? 0 : 2) + (sharesTies ? (count(1) + 1) / 2 : 1);
   };
 }
 

@@ -23,7 +23,7 @@ const ERROR_TEXT = /^#(N\/A|DIV\/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)$
 export function keyOf(value: Value): Key {
   if (typeof value === "string") return PLAIN_NUMBER.test(value) ? Number(value) : value.toLowerCase();
   if (typeof value === "number") return Number.isInteger(value) ? value : significant(value);
-  return isError(value) ? value.error.toLowerCase() : (value ?? "");
+  return isError(value) ? `\0${value.error}` : (value ?? "");
 }
 
 function equalTo(wanted: Value): Criterion {
@@ -35,11 +35,13 @@ export function criterionOf(given: Value, date1904: boolean): Criterion {
   if (typeof given !== "string") return equalTo(given ?? 0);
   const symbol = /^(<>|<=|>=|<|>|=)/.exec(given)?.[0] ?? "";
   const text = given.slice(symbol.length);
-  const wanted = numberIn(text, date1904) ?? (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text);
+  const wanted =
+    numberIn(text.trim(), date1904) ?? (/^(true|false)$/i.test(text) ? text.toLowerCase() === "true" : text);
   const identity = given;
   const holds = ORDERS[symbol];
   if (holds && symbol !== "=" && symbol !== "<>") {
-    const test = (value: Value) => !isError(value) && typeof value === typeof wanted && holds(compare(value, wanted));
+    const test = (value: Value) =>
+      text !== "" && !isError(value) && typeof value === typeof wanted && holds(compare(value, wanted));
     return { identity, test, ...(typeof wanted === "number" && { bound: symbol.startsWith(">") ? "lower" : "upper" }) };
   }
   const equal = equality(wanted, symbol);
@@ -50,6 +52,7 @@ export function criterionOf(given: Value, date1904: boolean): Criterion {
 
 function equality(wanted: Key, symbol: string): Criterion {
   if (wanted === "" && symbol !== "") return { identity: "=", test: (value) => value === null };
-  const isPattern = typeof wanted === "string" && hasWildcards(wanted) && !ERROR_TEXT.test(wanted);
-  return isPattern ? { identity: wanted, test: wildcardTest(wanted) } : equalTo(wanted);
+  if (typeof wanted !== "string") return equalTo(wanted);
+  if (ERROR_TEXT.test(wanted)) return equalTo({ error: wanted.toUpperCase() });
+  return hasWildcards(wanted) ? { identity: wanted, test: wildcardTest(wanted) } : equalTo(wanted);
 }

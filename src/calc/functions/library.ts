@@ -14,7 +14,7 @@ import {
 import { LAST_COLUMN, LAST_ROW } from "../../formula/rect.ts";
 import { parameterOf } from "../../formula/signatures.ts";
 import { isError, type Value } from "../../workbook/snapshot.ts";
-import { type Frame, type Implementation, matricesOf, type Operand, Reference, valuesOf } from "../formulas/operand.ts";
+import { type Frame, matricesOf, type Operand, Reference, valuesOf } from "../formulas/operand.ts";
 import { CALC_ERROR, finite } from "../values/coercion.ts";
 import { largest, Matrix, requireRoom, type Size, type Values } from "../values/matrix.ts";
 
@@ -41,12 +41,18 @@ export function executorOf(name: string): BaseFunction | undefined {
   return executor;
 }
 
+type Arguments = readonly (Values | undefined)[];
+
 /** Calls one of Univer's functions on values of ours. */
-export function libraryFunction(name: string): Implementation {
-  let last: { operands: readonly Values[]; date1904: boolean; result: Values } | undefined;
+export function libraryFunction(name: string): (operands: readonly Operand[], frame: Frame) => Values {
+  let last: { operands: Arguments; date1904: boolean; result: Values } | undefined;
   return (given, frame) => {
     const operands = given.map((operand, index) =>
-      parameterOf(name, index) === "value" ? valuesOf(operand, frame) : whole(operand, frame),
+      operand === undefined
+        ? operand
+        : parameterOf(name, index) === "value"
+          ? valuesOf(operand, frame)
+          : whole(operand, frame),
     );
     const { date1904 } = frame.cells.snapshot;
     // A filled formula often asks the same of the same long range.
@@ -74,26 +80,33 @@ function whole(operand: Operand, frame: Frame): Values {
   return Matrix.column(matrices.flatMap((matrix) => matrix.items()));
 }
 
-function execute(name: string, operands: readonly Values[], date1904: boolean): Values {
+function execute(name: string, operands: Arguments, date1904: boolean): Values {
   const executor = executorOf(name);
   const system = date1904 ? DateSystem.Date1904 : DateSystem.Date1900;
   executor?.setDateSystem(system);
   // More than one row asks for array results.
   executor?.setRefInfo("", "", 0, 0, 2, 2);
   const cut = cutSize(name, operands);
-  const result = executor?.calculate(
-    ...operands.map((operand) => (operand instanceof Matrix ? boxMatrix(operand, cut, system) : box(operand, system))),
+  const boxed = operands.map((operand) =>
+    operand === undefined
+      ? operand
+      : operand instanceof Matrix
+        ? boxMatrix(operand, cut, system)
+        : box(operand, system),
   );
+  // Its functions take undefined for an argument that was not given, though their common type does not say so.
+  const result = executor?.calculate(...(boxed as BaseValueObject[]));
   if (!(result instanceof BaseValueObject)) throw new TypeError(`${name} gave no value`);
   if (!(result instanceof ArrayValueObject)) return unbox(result);
   const size = { height: result.getRowCount(), width: result.getColumnCount() };
+  if (size.height * size.width === 1) return unbox(result);
   return size.height * size.width > 0
     ? Matrix.build(size, (row, column) => unbox(result.get(row, column)))
     : CALC_ERROR;
 }
 
 /** Where whole columns and rows may be cut off: after the cells in use, unless what repeats there is a number. */
-function cutSize(name: string, operands: readonly Values[]): Size | undefined {
+function cutSize(name: string, operands: Arguments): Size | undefined {
   const long = operands.filter((operand) => operand instanceof Matrix).filter((matrix) => matrix.repeats);
   const counts = (matrix: Matrix) => typeof matrix.get(matrix.height, matrix.width) === "number";
   if (long.length === 0 || (long.some(counts) && !IGNORE_REPEATS.has(name))) return undefined;

@@ -12,11 +12,12 @@ import {
   partOf,
   rowOf,
 } from "../formulas/operand.ts";
-import { NOT_AVAILABLE, REFERENCE_ERROR, toLogical, VALUE_ERROR } from "../values/coercion.ts";
+import { NOT_AVAILABLE, REFERENCE_ERROR, toLogical, toText, VALUE_ERROR } from "../values/coercion.ts";
 import { compare, type Plain } from "../values/comparison.ts";
 import type { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
-import { findEqual, findLike, findNearest, findSorted } from "./search.ts";
+import { expressionOf } from "./overrides/regex.ts";
+import { findEqual, findLike, findNearest, findSorted, scan } from "./search.ts";
 
 // The library copies and compares the whole table for every lookup.
 
@@ -42,6 +43,7 @@ function tableLookup(vertical: boolean): Implementation {
     if (isError(wanted) || errorIn(table)) return isError(wanted) ? wanted : table;
     if ("error" in integers) return integers;
     if (isError(isSorted)) return isSorted;
+    if (typeof table === "string") return VALUE_ERROR;
     const offset = integers[0] - 1;
     const position = find(matrixOf(vertical ? columnOf(table, 0) : rowOf(table, 0), frame), wanted, Number(isSorted));
     if (position < 0) return NOT_AVAILABLE;
@@ -82,22 +84,42 @@ function findByModes(given: Operand, searched: Operand, modes: readonly Operand[
   if (isError(wanted) || errorIn(searched)) return errorIn(searched) ?? wanted;
   if ("error" in integers) return integers;
   const [matching, searching] = integers;
-  if (matching === 3) return frame.refuse("looks up by a regular expression");
-  if (!isLine(searched) || matching < -1 || matching > 2 || searching === 0 || Math.abs(searching) > 2)
+  if (!isLine(searched) || matching < -1 || matching > 3 || searching === 0 || Math.abs(searching) > 2)
     return VALUE_ERROR;
   const line = matrixOf(searched, frame);
   if (Math.abs(searching) === 2)
-    return matching === 2 ? VALUE_ERROR : findByHalving(line, wanted, matching, searching / 2);
+    return matching >= 2 ? VALUE_ERROR : findByHalving(line, wanted, matching, searching / 2);
+  if (matching === 3) {
+    const expression = expressionOf(toText(wanted), 0, frame);
+    if ("error" in expression) return expression;
+    return scan(line, (value) => typeof value === "string" && value.search(expression) >= 0, searching < 0);
+  }
   if (matching === 0) return findEqual(line, wanted, searching < 0);
   return matching === 2 ? findLike(line, wanted, searching < 0) : findNearest(line, wanted, matching, searching < 0);
 }
 
-function findByHalving(line: Matrix, wanted: Plain, matching: number, direction: number): number {
-  const position = findSorted(line, wanted, direction);
-  const found = line.values[position];
-  if (matching === -direction || (found !== undefined && !isError(found) && compare(found, wanted) === 0))
-    return position;
-  return matching === direction && position + 1 < line.count && line.values[position + 1] !== null ? position + 1 : -1;
+/** Numbers come before text, then logicals, errors and blanks. Of equal values, it finds the first in ascending order. */
+function findByHalving({ values, count }: Matrix, wanted: Plain, matching: number, direction: number): number {
+  const positionOf = (rank: number) => (direction > 0 ? rank : count - 1 - rank);
+  const orderAt = (rank: number) => {
+    const value = values[positionOf(rank)] ?? null;
+    if (value === null || wanted === null) return Number(value === null) - Number(wanted === null);
+    return isError(value) ? 1 : compare(value, wanted);
+  };
+  // The unused end of a whole column is no part of a descending line.
+  let [low, high] = [
+    direction > 0 ? 0 : count - 1 - values.findLastIndex((value, at) => at < count && value !== null),
+    count,
+  ];
+  const first = low;
+  while (low < high) {
+    const middle = (low + high - 1) >>> 1;
+    if (orderAt(middle) >= 0) high = middle;
+    else low = middle + 1;
+  }
+  if (low < count && orderAt(low) === 0) return positionOf(low);
+  const nearest = matching > 0 ? low : low - 1;
+  return matching !== 0 && nearest >= first && nearest < count ? positionOf(nearest) : -1;
 }
 
 const xmatch: Implementation = ([given, line, ...modes], frame) => {

@@ -10,7 +10,7 @@ const indexes = new WeakMap<readonly Value[], { readonly firsts: Map<Value, numb
 
 const folded = (value: Value): Value => (typeof value === "string" ? value.toLowerCase() : value);
 
-function scan({ values, count }: Matrix, test: (value: Value) => boolean, backwards: boolean): number {
+export function scan({ values, count }: Matrix, test: (value: Value) => boolean, backwards: boolean): number {
   for (let step = 0; step < count; step++) {
     const position = backwards ? count - 1 - step : step;
     if (test(values[position] ?? null)) return position;
@@ -89,7 +89,7 @@ export function findNearest(line: Matrix, wanted: Plain, side: number, backwards
       return orEqual ? found > 0 : found >= 0;
     });
   const nearest = order[side < 0 ? countBelow(wanted, true) - 1 : countBelow(wanted, false)];
-  if (nearest === undefined || typeof plainAt(nearest) !== typeof (wanted ?? 0)) return -1;
+  if (nearest === undefined) return -1;
   return order[backwards ? countBelow(plainAt(nearest), true) - 1 : countBelow(plainAt(nearest), false)] ?? -1;
 }
 

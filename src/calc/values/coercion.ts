@@ -27,7 +27,8 @@ export function numberIn(text: string, date1904 = false): number | undefined {
   const trimmed = text.trim();
   const plain = (parseNumber(trimmed) ?? parseTime(trimmed))?.value;
   if (typeof plain === "number") return plain;
-  const date = parseDate(trimmed)?.value;
+  // A number may follow a space, but a date may not.
+  const date = text.startsWith(" ") ? undefined : parseDate(trimmed)?.value;
   return typeof date === "number" ? date - (date1904 ? DAYS_FROM_1900_TO_1904 : 0) : undefined;
 }
 

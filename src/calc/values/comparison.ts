@@ -40,10 +40,14 @@ export interface SortKey<Item> {
   readonly direction: number;
 }
 
+const ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
+
+const errorRank = (value: Value): number => (isError(value) ? ERRORS.indexOf(value.error) + 1 || ERRORS.length + 1 : 0);
+
 /** Errors sort after all else, and blanks last in either direction. */
 function sortOrder(a: Value, b: Value, direction: number): number {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
-  return direction * (isError(a) || isError(b) ? Number(isError(a)) - Number(isError(b)) : compare(a, b));
+  return direction * (isError(a) || isError(b) ? errorRank(a) - errorRank(b) : compare(a, b));
 }
 
 /** As Excel sorts: by each key in turn, with ties left in their order. */

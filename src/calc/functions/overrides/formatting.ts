@@ -1,10 +1,10 @@
 import { memoize } from "es-toolkit";
 import { format, isDateFormat, isValidFormat } from "numfmt";
-import { DAYS_FROM_1900_TO_1904 } from "../../workbook/display.ts";
-import { isError, type Value } from "../../workbook/snapshot.ts";
-import { type Frame, firstOf, type Implementation } from "../formulas/operand.ts";
-import { LAST_DATE, numberIn, toText, VALUE_ERROR } from "../values/coercion.ts";
-import { libraryFunction } from "./library.ts";
+import { DAYS_FROM_1900_TO_1904 } from "../../../workbook/display.ts";
+import { isError, type Value } from "../../../workbook/snapshot.ts";
+import { type Frame, firstOf, type Implementation } from "../../formulas/operand.ts";
+import { LAST_DATE, numberIn, toText, VALUE_ERROR } from "../../values/coercion.ts";
+import { libraryFunction } from "../library.ts";
 
 // The functions whose text follows the regional settings of the computer that calculates them.
 
@@ -23,7 +23,11 @@ function formatted(value: string | number, code: string, locale: string, date190
   if (isDate && (value >= LAST_DATE + 1 || (value < 0 && !date1904))) return VALUE_ERROR;
   if (isDate && !isCalendar && value < 0) return `-${format(code, -value, { locale, nbsp: false })}`;
   const shown = isCalendar && date1904 ? value + DAYS_FROM_1900_TO_1904 : value;
-  const text = format(code, shown, { locale: isDate ? locale : "en", nbsp: false });
+  const text = format(
+    code.replace(/"[^"]*"|am?\/pm?/gi, (part) => (part.startsWith('"') ? part : part.toUpperCase())),
+    shown,
+    { locale: isDate ? locale : "en", nbsp: false },
+  );
   // The half of the day is a letter in the case that the code has.
   return /a\/p/.test(bare(code)) ? text.replace(/(?<![a-z])[AP](?![a-z])/i, (half) => half.toLowerCase()) : text;
 }
@@ -36,7 +40,12 @@ export const text: Implementation = ([first, second], frame) => {
   const number =
     typeof given === "string" ? numberIn(given, date1904) : typeof given === "boolean" ? undefined : (given ?? 0);
   if (code === "") return number === undefined ? toText(given) : number < 0 ? "-" : "";
-  if (!isValidFormat(code)) return frame.refuse(`gives TEXT the format ${code}, which Crossfoot cannot read`);
+  if (!isValidFormat(code)) {
+    const mixesDateAndDigits = /[dmyhs]/i.test(bare(code)) && /[#?]/.test(bare(code));
+    return mixesDateAndDigits
+      ? VALUE_ERROR
+      : frame.refuse(`gives TEXT the format ${code}, which Crossfoot cannot read`);
+  }
   const results = new Set(
     frame.cells.languagesOf(code).map((language) => formatted(number ?? toText(given), code, language, date1904)),
   );

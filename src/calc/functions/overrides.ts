@@ -1,0 +1,254 @@
+import { sumBy } from "es-toolkit";
+import { isError } from "../../workbook/snapshot.ts";
+import { errorIn, extentOf, firstOf, type Implementation, matrixOf, type Operand } from "../formulas/operand.ts";
+import { power } from "../formulas/operators.ts";
+import {
+  CALC_ERROR,
+  DIVISION_ERROR,
+  finite,
+  LAST_DATE,
+  NUMBER_ERROR,
+  toLogical,
+  VALUE_ERROR,
+} from "../values/coercion.ts";
+import { requireRoom } from "../values/matrix.ts";
+import {
+  arabic,
+  ceiling,
+  exclusiveOr,
+  floor,
+  modulo,
+  ofIntegers,
+  rounding,
+  toMultiple,
+} from "./overrides/arithmetic.ts";
+import {
+  accruedInterest,
+  billEquivalentYield,
+  billPrice,
+  billYield,
+  dated,
+  oddFirstPrice,
+  oddFirstYield,
+  oddLastPrice,
+  oddLastYield,
+} from "./overrides/bonds.ts";
+import { onlyRecord, summaryOfRecords } from "./overrides/database.ts";
+import { days360, yearFraction } from "./overrides/day-count.ts";
+import { around, each, except, numbersIn, numeric, refusing } from "./overrides/define.ts";
+import * as distribution from "./overrides/distributions.ts";
+import { besselI, changeOfBase, complex } from "./overrides/engineering.ts";
+import {
+  datedPresentValue,
+  fixedDecliningBalance,
+  fractionalDollars,
+  modifiedReturn,
+  rateOfReturn,
+} from "./overrides/finance.ts";
+import { regional, text } from "./overrides/formatting.ts";
+import { regexExtract, regexReplace, regexTest } from "./overrides/regex.ts";
+import {
+  character,
+  characterCode,
+  numberValue,
+  textBeside,
+  textJoin,
+  textSplit,
+  valueToText,
+} from "./overrides/text.ts";
+import { convert } from "./overrides/units.ts";
+
+const TYPES: Readonly<Record<string, number>> = { string: 2, boolean: 4 };
+const NEWER_ERRORS: Readonly<Record<string, number>> = {
+  "#GETTING_DATA": 8,
+  "#SPILL!": 9,
+  "#CONNECT!": 10,
+  "#BLOCKED!": 11,
+  "#UNKNOWN!": 12,
+  "#FIELD!": 13,
+  "#CALC!": 14,
+};
+const SECONDS_PER_DAY = 86_400;
+const toTheSecond = (date: Operand): number => Math.round(Number(date) * SECONDS_PER_DAY) / SECONDS_PER_DAY;
+
+/**
+ * Every function of the library that Crossfoot corrects. Each mends a fault that has been seen, and where it can leaves
+ * the rest of the work to the library. `conversions.ts` has converted the arguments.
+ * @param find any function, by its name
+ */
+export const overrides = (find: (name: string) => Implementation | undefined): Record<string, Implementation> => ({
+  // Arithmetic and engineering
+  ARABIC: arabic,
+  BESSELI: besselI,
+  ...each(
+    "BIN2DEC BIN2HEX BIN2OCT DEC2BIN DEC2HEX DEC2OCT HEX2BIN HEX2DEC HEX2OCT OCT2BIN OCT2DEC OCT2HEX",
+    changeOfBase,
+  ),
+  BITXOR: exclusiveOr,
+  CEILING: ceiling,
+  ...each("CEILING.MATH CEILING.PRECISE ISO.CEILING", () => toMultiple(Math.ceil)),
+  ...each(
+    `COMPLEX IMCONJUGATE IMCOS IMCOSH IMCOT IMCSC IMCSCH IMDIV IMEXP IMLN IMLOG10 IMLOG2 IMPOWER IMPRODUCT IMSEC IMSECH IMSIN
+    IMSINH IMSQRT IMSUB IMSUM IMTAN`,
+    (name) => complex(name, true),
+  ),
+  ...each("IMABS IMAGINARY IMARGUMENT IMREAL", (name) => complex(name, false)),
+  CONVERT: convert,
+  FLOOR: floor,
+  ...each("FLOOR.MATH FLOOR.PRECISE", () => toMultiple(Math.floor)),
+  ...each("GCD LCM", ofIntegers),
+  ...each("MDETERM MINVERSE MMULT", (name) =>
+    around(name, (operands, original, frame) => {
+      const stray = operands
+        .flatMap((operand) => matrixOf(operand, frame).items())
+        .find((value) => typeof value !== "number");
+      return stray === undefined ? original(...operands) : isError(stray) ? stray : VALUE_ERROR;
+    }),
+  ),
+  MOD: modulo,
+  POWER: numeric(power),
+  ...each("ROUND ROUNDDOWN ROUNDUP", rounding),
+  SERIESSUM: refusing("SERIESSUM", (x, firstPower) => x === 0 && firstPower === 0),
+  SUMSQ: (operands, frame) => finite(sumBy(numbersIn(operands, frame), (number) => number * number)),
+  TRUNC: ([number, digits = 0], frame) => find("ROUNDDOWN")?.([number, digits], frame),
+  // The library would fill memory with an array of any size.
+  ...each("RANDARRAY SEQUENCE", (name) =>
+    around(name, ([rows = 1, columns = 1, ...others], original) => {
+      requireRoom({ height: Number(rows), width: Number(columns) });
+      return original(rows, columns, ...others);
+    }),
+  ),
+
+  // Dates
+  DATE: refusing("DATE", (year, month) => Math.trunc(year) * 12 + Math.trunc(month) > 10_000 * 12),
+  DAYS360: ([start, end, european], frame) =>
+    dated(2, (from, to) => days360(from, to, european ? "european" : "american"))([start, end].map(toTheSecond), frame),
+  ...each("EDATE EOMONTH", (name) =>
+    around(name, (operands, original) => {
+      const date = original(...operands);
+      return typeof date === "number" && (date < 0 || date > LAST_DATE) ? NUMBER_ERROR : date;
+    }),
+  ),
+  TIME: numeric((...parts) => {
+    const seconds = parts.reduce((total, part) => total * 60 + Math.trunc(part), 0);
+    return seconds < 0 || parts.some((part) => part >= 2 ** 15)
+      ? NUMBER_ERROR
+      : (seconds % SECONDS_PER_DAY) / SECONDS_PER_DAY;
+  }),
+  TIMEVALUE: around("TIMEVALUE", ([given], original) => original(typeof given === "string" ? given.trim() : given)),
+  YEARFRAC: dated(2, (a, b, basis = 0) =>
+    basis < 0 || basis >= 5 ? NUMBER_ERROR : yearFraction(Math.min(a, b), Math.max(a, b), Math.trunc(basis)),
+  ),
+
+  // Finance
+  ACCRINT: accruedInterest,
+  ACCRINTM: dated(2, (issue, settlement, rate, par, basis = 0) =>
+    issue > settlement || rate <= 0 || par <= 0 || basis < 0 || basis >= 5
+      ? NUMBER_ERROR
+      : par * rate * yearFraction(issue, settlement, Math.trunc(basis)),
+  ),
+  ...each("CUMIPMT CUMPRINC", (name) => refusing(name, (_rate, periods, _loan, _first, last) => last > periods)),
+  DB: fixedDecliningBalance,
+  DOLLARDE: fractionalDollars(1),
+  DOLLARFR: fractionalDollars(-1),
+  FV: refusing("FV", (rate, periods) => rate === -1 && periods < 0, DIVISION_ERROR),
+  IRR: rateOfReturn("IRR"),
+  MIRR: modifiedReturn,
+  ODDFPRICE: oddFirstPrice,
+  ODDFYIELD: oddFirstYield,
+  ODDLPRICE: oddLastPrice,
+  ODDLYIELD: oddLastYield,
+  PDURATION: refusing("PDURATION", (...numbers) => numbers.some((number) => number <= 0)),
+  PV: refusing("PV", (rate, periods) => rate === -1 && periods > 0, DIVISION_ERROR),
+  SYD: refusing("SYD", (_cost, _salvage, _life, period) => period <= 0),
+  TBILLEQ: billEquivalentYield,
+  TBILLPRICE: billPrice,
+  TBILLYIELD: billYield,
+  XIRR: rateOfReturn("XIRR"),
+  XNPV: datedPresentValue,
+
+  // Statistics
+  ...each("BETA.INV BETAINV", () => numeric(distribution.betaInverse)),
+  ...each("BINOM.DIST BINOMDIST", () => numeric(distribution.binomial)),
+  "BINOM.DIST.RANGE": numeric(distribution.binomialRange),
+  ...each("BINOM.INV CRITBINOM", () => numeric(distribution.binomialInverse)),
+  "CONFIDENCE.T": except("CONFIDENCE.T", (level, deviation, size) =>
+    level > 0 && level < 1 && deviation > 0 && size >= 2
+      ? (-distribution.studentInverse(level / 2, size - 1) * deviation) / Math.sqrt(Math.trunc(size))
+      : undefined,
+  ),
+  GAMMA: except("GAMMA", distribution.negativeGamma),
+  ...each("GAMMA.INV GAMMAINV", () => numeric(distribution.gammaInverse)),
+  ...each("LOGINV LOGNORM.INV", () =>
+    numeric((share, mean, deviation) => Math.exp(distribution.normalInverse(share, mean, deviation))),
+  ),
+  ...each("LOGNORM.DIST LOGNORMDIST", () => numeric(distribution.logNormal)),
+  ...each("NEGBINOM.DIST NEGBINOMDIST", () => numeric(distribution.negativeBinomial)),
+  ...each("NORM.DIST NORMDIST", () => numeric(distribution.normal)),
+  ...each("NORM.S.DIST NORMSDIST", () => numeric((z, cumulative = 1) => distribution.normal(z, 0, 1, cumulative))),
+  ...each("NORM.INV NORM.S.INV NORMINV NORMSINV", () => numeric(distribution.normalInverse)),
+  ...each("POISSON POISSON.DIST", () => numeric(distribution.poisson)),
+  ...each("STDEV STDEV.S STDEVA VAR VAR.S VARA", (name) =>
+    around(name, (operands, original, frame) =>
+      numbersIn(operands, frame).length < 2 ? DIVISION_ERROR : original(...operands),
+    ),
+  ),
+
+  // Records
+  ...each("DAVERAGE DMAX DMIN DPRODUCT DSTDEV DSTDEVP DSUM DVAR DVARP", (name) =>
+    summaryOfRecords(() => find(name.slice(1))),
+  ),
+  ...each("DCOUNT DCOUNTA", (name) => summaryOfRecords(() => find(name.slice(1)), true)),
+  DGET: onlyRecord,
+
+  // Text
+  ADDRESS: refusing(
+    "ADDRESS",
+    // In R1C1 style, a relative row or column is a distance.
+    (row, column, anchoring = 1, isA1 = 1) =>
+      (row < 1 && (isA1 === 1 || anchoring < 3)) || (column < 1 && (isA1 === 1 || Math.trunc(anchoring) % 2 === 1)),
+    VALUE_ERROR,
+  ),
+  CHAR: character,
+  CODE: characterCode,
+  CONCAT: (operands, frame) => textJoin(["", true, ...operands], frame),
+  DOLLAR: regional("DOLLAR"),
+  FIXED: regional("FIXED"),
+  HYPERLINK: ([target, label = target]) => errorIn(target) ?? label,
+  NUMBERVALUE: numberValue,
+  REGEXEXTRACT: regexExtract,
+  REGEXREPLACE: regexReplace,
+  REGEXTEST: regexTest,
+  TEXT: text,
+  TEXTAFTER: textBeside("after"),
+  TEXTBEFORE: textBeside("before"),
+  TEXTJOIN: textJoin,
+  TEXTSPLIT: textSplit,
+  VALUETOTEXT: valueToText,
+
+  // Logic and information
+  FILTER: around("FILTER", ([given, include, otherwise], original, frame) => {
+    const { height, width } = extentOf(include);
+    if (height * width > 1) return original(given, include, otherwise);
+    const isKept = toLogical(firstOf(include, frame));
+    return isError(isKept) ? isKept : isKept ? matrixOf(given, frame) : (otherwise ?? CALC_ERROR);
+  }),
+  ...each("AND OR XOR", (name) =>
+    around(name, (operands, original) =>
+      original(
+        ...operands.map((given) =>
+          typeof given === "string" && !isError(toLogical(given)) ? toLogical(given) : given,
+        ),
+      ),
+    ),
+  ),
+  "ERROR.TYPE": around(
+    "ERROR.TYPE",
+    ([given], original) => NEWER_ERRORS[errorIn(given)?.error ?? ""] ?? original(given),
+  ),
+  TYPE: ([given], frame) => {
+    const { height, width } = extentOf(given);
+    const value = firstOf(given, frame);
+    return height * width > 1 ? 64 : isError(value) ? 16 : (TYPES[typeof value] ?? 1);
+  },
+});
