@@ -12,33 +12,23 @@ import {
   VALUE_ERROR,
 } from "../values/coercion.ts";
 import { requireRoom } from "../values/matrix.ts";
+import { arabic, bitwise, ceiling, floor, modulo, ofIntegers, rounding, toMultiple } from "./overrides/arithmetic.ts";
 import {
-  arabic,
-  ceiling,
-  exclusiveOr,
-  floor,
-  modulo,
-  ofIntegers,
-  rounding,
-  toMultiple,
-} from "./overrides/arithmetic.ts";
-import {
-  accruedInterest,
   billEquivalentYield,
   billPrice,
   billYield,
-  dated,
-  oddFirstPrice,
-  oddFirstYield,
-  oddLastPrice,
-  oddLastYield,
-} from "./overrides/bonds.ts";
+  maturityPrice,
+  maturityYield,
+  overTerm,
+} from "./overrides/bills.ts";
+import { accruedInterest, dated, oddFirstPrice, oddFirstYield, oddLastPrice, oddLastYield } from "./overrides/bonds.ts";
 import { onlyRecord, summaryOfRecords } from "./overrides/database.ts";
 import { days360, yearFraction } from "./overrides/day-count.ts";
 import { around, each, except, numbersIn, numeric, refusing } from "./overrides/define.ts";
 import * as distribution from "./overrides/distributions.ts";
 import { besselI, changeOfBase, complex } from "./overrides/engineering.ts";
 import {
+  annuityRate,
   datedPresentValue,
   fixedDecliningBalance,
   fractionalDollars,
@@ -84,7 +74,9 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
     "BIN2DEC BIN2HEX BIN2OCT DEC2BIN DEC2HEX DEC2OCT HEX2BIN HEX2DEC HEX2OCT OCT2BIN OCT2DEC OCT2HEX",
     changeOfBase,
   ),
-  BITXOR: exclusiveOr,
+  BITAND: bitwise((a, b) => a & b),
+  BITOR: bitwise((a, b) => a | b),
+  BITXOR: bitwise((a, b) => a ^ b),
   CEILING: ceiling,
   ...each("CEILING.MATH CEILING.PRECISE ISO.CEILING", () => toMultiple(Math.ceil)),
   ...each(
@@ -129,6 +121,9 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
       return typeof date === "number" && (date < 0 || date > LAST_DATE) ? NUMBER_ERROR : date;
     }),
   ),
+  SECOND: except("SECOND", (time) =>
+    time >= 0 && time < LAST_DATE + 1 ? Math.round(time * SECONDS_PER_DAY) % 60 : undefined,
+  ),
   TIME: numeric((...parts) => {
     const seconds = parts.reduce((total, part) => total * 60 + Math.trunc(part), 0);
     return seconds < 0 || parts.some((part) => part >= 2 ** 15)
@@ -142,16 +137,14 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
 
   // Finance
   ACCRINT: accruedInterest,
-  ACCRINTM: dated(2, (issue, settlement, rate, par, basis = 0) =>
-    issue > settlement || rate <= 0 || par <= 0 || basis < 0 || basis >= 5
-      ? NUMBER_ERROR
-      : par * rate * yearFraction(issue, settlement, Math.trunc(basis)),
-  ),
+  ACCRINTM: overTerm((years, rate, par) => par * rate * years),
   ...each("CUMIPMT CUMPRINC", (name) => refusing(name, (_rate, periods, _loan, _first, last) => last > periods)),
   DB: fixedDecliningBalance,
+  DISC: overTerm((years, price, redemption) => (1 - price / redemption) / years),
   DOLLARDE: fractionalDollars(1),
   DOLLARFR: fractionalDollars(-1),
   FV: refusing("FV", (rate, periods) => rate === -1 && periods < 0, DIVISION_ERROR),
+  ...each("INTRATE YIELDDISC", () => overTerm((years, paid, redemption) => (redemption / paid - 1) / years)),
   IRR: rateOfReturn("IRR"),
   MIRR: modifiedReturn,
   ODDFPRICE: oddFirstPrice,
@@ -159,13 +152,18 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
   ODDLPRICE: oddLastPrice,
   ODDLYIELD: oddLastYield,
   PDURATION: refusing("PDURATION", (...numbers) => numbers.some((number) => number <= 0)),
+  PRICEDISC: overTerm((years, discount, redemption) => redemption * (1 - discount * years)),
+  PRICEMAT: maturityPrice,
   PV: refusing("PV", (rate, periods) => rate === -1 && periods > 0, DIVISION_ERROR),
+  RATE: annuityRate,
+  RECEIVED: overTerm((years, invested, discount) => (discount * years < 1 ? invested / (1 - discount * years) : NaN)),
   SYD: refusing("SYD", (_cost, _salvage, _life, period) => period <= 0),
   TBILLEQ: billEquivalentYield,
   TBILLPRICE: billPrice,
   TBILLYIELD: billYield,
   XIRR: rateOfReturn("XIRR"),
   XNPV: datedPresentValue,
+  YIELDMAT: maturityYield,
 
   // Statistics
   ...each("BETA.INV BETAINV", () => numeric(distribution.betaInverse)),
@@ -177,8 +175,10 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
       ? (-distribution.studentInverse(level / 2, size - 1) * deviation) / Math.sqrt(Math.trunc(size))
       : undefined,
   ),
+  "F.DIST": except("F.DIST", distribution.fisherDensity),
   GAMMA: except("GAMMA", distribution.negativeGamma),
   ...each("GAMMA.INV GAMMAINV", () => numeric(distribution.gammaInverse)),
+  ...each("HYPGEOM.DIST HYPGEOMDIST", () => numeric(distribution.hypergeometric)),
   ...each("LOGINV LOGNORM.INV", () =>
     numeric((share, mean, deviation) => Math.exp(distribution.normalInverse(share, mean, deviation))),
   ),

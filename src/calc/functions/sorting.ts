@@ -11,7 +11,10 @@ const directionOf = (given: Value = null): number => (typeof given === "number" 
 
 function sorted(matrix: Matrix, keys: readonly SortKey<number>[], across: boolean): Operand {
   if (keys.some(({ direction }) => direction !== 1 && direction !== -1)) return VALUE_ERROR;
-  const lines = sortByKeys(range(across ? matrix.width : matrix.height), keys);
+  const lines = sortByKeys(
+    range(across ? matrix.width : matrix.height),
+    keys.map((key) => ({ ...key, ordersErrors: true })),
+  );
   return Matrix.build(matrix, (row, column) =>
     across ? matrix.get(row, lines[column] ?? 0) : matrix.get(lines[row] ?? 0, column),
   );

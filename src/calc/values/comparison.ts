@@ -38,6 +38,8 @@ export interface SortKey<Item> {
   readonly valueAt: (item: Item) => Value;
   /** 1 to ascend, -1 to descend. */
   readonly direction: number;
+  /** The function SORT puts errors in order, where the command takes them for equal. */
+  readonly ordersErrors?: true;
 }
 
 const ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/A"];
@@ -45,16 +47,17 @@ const ERRORS = ["#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#N/
 const errorRank = (value: Value): number => (isError(value) ? ERRORS.indexOf(value.error) + 1 || ERRORS.length + 1 : 0);
 
 /** Errors sort after all else, and blanks last in either direction. */
-function sortOrder(a: Value, b: Value, direction: number): number {
+function sortOrder(a: Value, b: Value, direction: number, ordersErrors = false): number {
   if (a === null || b === null) return Number(a === null) - Number(b === null);
+  if (isError(a) && isError(b) && !ordersErrors) return 0;
   return direction * (isError(a) || isError(b) ? errorRank(a) - errorRank(b) : compare(a, b));
 }
 
 /** As Excel sorts: by each key in turn, with ties left in their order. */
 export function sortByKeys<Item>(items: readonly Item[], keys: readonly SortKey<Item>[]): Item[] {
   return items.toSorted((a, b) => {
-    for (const { valueAt, direction } of keys) {
-      const order = sortOrder(valueAt(a), valueAt(b), direction);
+    for (const { valueAt, direction, ordersErrors } of keys) {
+      const order = sortOrder(valueAt(a), valueAt(b), direction, ordersErrors);
       if (order !== 0) return order;
     }
     return 0;

@@ -39,10 +39,12 @@ export const modulo = numeric((number, divisor) => {
 
 const LARGEST_BITS = 2 ** 48;
 
-export const exclusiveOr = numeric((a, b) => {
-  const isSound = [a, b].every((number) => Number.isInteger(number) && number >= 0 && number < LARGEST_BITS);
-  return isSound ? Number(BigInt(a) ^ BigInt(b)) : NUMBER_ERROR;
-});
+/** The library keeps only 32 bits. */
+export const bitwise = (operate: (a: bigint, b: bigint) => bigint): Implementation =>
+  numeric((a, b) => {
+    const isSound = [a, b].every((number) => Number.isInteger(number) && number >= 0 && number < LARGEST_BITS);
+    return isSound ? Number(operate(BigInt(a), BigInt(b))) : NUMBER_ERROR;
+  });
 
 /** GCD and LCM: the library counts a lone blank as 0, and reads text by its own rules. */
 export const ofIntegers = (name: string): Implementation =>

@@ -122,23 +122,3 @@ export const oddLastYield = dated(3, (...numbers) => {
   const [bond, price = 0] = [oddLast(numbers), numbers[4]];
   return bond && price > 0 ? (bond.paid / (price + bond.accrued) - 1) / bond.years : NUMBER_ERROR;
 });
-
-/** A function of a Treasury bill's days and its discount or price. A bill runs for a year at most. */
-const ofBill = (calculate: (days: number, given: number) => number): Implementation =>
-  dated(2, (settlement, maturity, given) => {
-    const isSound = settlement < maturity && maturity <= new Coupons(settlement, 1, 1).at(1) && given > 0;
-    return isSound ? calculate(maturity - settlement, given) : NUMBER_ERROR;
-  });
-
-const discounted = (days: number, discount: number): number =>
-  discount * days < 360 ? 1 - (discount * days) / 360 : NaN;
-
-export const billPrice = ofBill((days, discount) => 100 * discounted(days, discount));
-
-export const billYield = ofBill((days, price) => ((100 / price - 1) * 360) / days);
-
-/** Past half a year, the equivalent bond would have paid a coupon. */
-export const billEquivalentYield = ofBill((days, discount) => {
-  const [gain, years] = [1 / discounted(days, discount) - 1, days / Math.max(days, 365)];
-  return days <= 182 ? gain / years : (Math.sqrt(years * years + (2 * years - 1) * gain) - years) / (years - 0.5);
-});

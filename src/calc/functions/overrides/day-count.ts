@@ -47,7 +47,7 @@ export const daysBetween = (from: number, to: number, basis: number): number =>
   basis === 0 ? days360(from, to, "securities") : basis === 4 ? days360(from, to, "european") : to - from;
 
 /** On actual/actual, the length of the year that two dates in order share, or the average of those that they touch. */
-export function yearLength(from: number, to: number): number {
+function yearLength(from: number, to: number): number {
   const [start, end] = [dayOf(from), dayOf(to)];
   if (end.year === start.year + 1 && placeInYear(end) <= placeInYear(start)) {
     const crossesLeapDay =
@@ -58,9 +58,11 @@ export function yearLength(from: number, to: number): number {
   return 365 + years.filter(isLeap).length / years.length;
 }
 
-export function yearFraction(from: number, to: number, basis: number): number {
-  return daysBetween(from, to, basis) / (basis === 1 ? yearLength(from, to) : basis === 3 ? 365 : 360);
-}
+export const daysInYear = (from: number, to: number, basis: number): number =>
+  basis === 1 ? yearLength(from, to) : basis === 3 ? 365 : 360;
+
+export const yearFraction = (from: number, to: number, basis: number): number =>
+  daysBetween(from, to, basis) / daysInYear(from, to, basis);
 
 /** The coupon dates that fall at whole periods from one of them. If that ends its month, all do. */
 export class Coupons {

@@ -1,4 +1,6 @@
+import { range, sumBy } from "es-toolkit";
 import type { Value } from "../../../workbook/snapshot.ts";
+import { requireRoom } from "../../values/matrix.ts";
 import { betaTails, gammaTails, lnBeta, lnGamma, quantile, rootOf, type Tails } from "./special.ts";
 
 // The library multiplies out factorials, which overflow or never end, and loses the far tails. NaN is #NUM!.
@@ -99,4 +101,27 @@ export function negativeBinomial(failures: number, successes: number, chance: nu
   const [lost, won] = [Math.trunc(failures), Math.trunc(successes)];
   if (failures < 0 || won < 1 || !isInside(chance)) return NaN;
   return cumulative ? betaTails(won, lost + 1, chance).lower : chance * binomial(won - 1, lost + won - 1, chance, 0);
+}
+
+export function hypergeometric(
+  successes: number,
+  sample: number,
+  marked: number,
+  population: number,
+  cumulative = 0,
+): number {
+  const [found = 0, drawn = 0, good = 0, all = 0] = [successes, sample, marked, population].map(Math.trunc);
+  const [least, most] = [Math.max(0, drawn - (all - good)), Math.min(drawn, good)];
+  if (successes < 0 || drawn <= 0 || good <= 0 || drawn > all || good > all) return NaN;
+  if (found < least || found > most) return Number(cumulative === 1 && found > most);
+  const chanceOf = (count: number) =>
+    Math.exp(lnChoices(good, count) + lnChoices(all - good, drawn - count) - lnChoices(all, drawn));
+  requireRoom({ height: cumulative ? found - least : 1, width: 1 });
+  return cumulative ? Math.min(sumBy(range(least, found + 1), chanceOf), 1) : chanceOf(found);
+}
+
+export function fisherDensity(x: number, first: number, second: number, cumulative: number): number | undefined {
+  const [a, b] = [Math.trunc(first) / 2, Math.trunc(second) / 2];
+  if (cumulative || x <= 0 || first < 1 || second < 1 || Math.max(first, second) >= 1e10) return undefined;
+  return Math.exp(a * Math.log((a * x) / b) - (a + b) * Math.log1p((a * x) / b) - lnBeta(a, b)) / x;
 }

@@ -60,3 +60,27 @@ export const fractionalDollars = (direction: 1 | -1): Implementation =>
     if (fraction < 1) return fraction < 0 ? NUMBER_ERROR : DIVISION_ERROR;
     return Math.trunc(dollars) + (dollars % 1) * (10 ** Math.ceil(Math.log10(parts)) / parts) ** direction;
   });
+
+const MOST_STEPS = 100;
+
+/** The library gives up on ordinary loans at high rates, and on long ones returns the step at which it stopped. */
+export const annuityRate = around("RATE", (operands, original) => {
+  const [periods = 0, payment = 0, present = 0, future = 0, due = 0, guess = 0.1] = operands.map((given) =>
+    given === undefined ? given : Number(given),
+  );
+  const balance = (rate: number) => {
+    const discount = (1 + rate) ** -periods;
+    return (
+      present + future * discount + payment * (rate === 0 ? periods : ((due ? 1 + rate : 1) * (1 - discount)) / rate)
+    );
+  };
+  const stepFrom = (rate: number) => (balance(rate) * 2e-6) / (balance(rate + 1e-6) - balance(rate - 1e-6));
+  const found = original(...operands);
+  if (periods <= 0 || (typeof found === "number" && Math.abs(stepFrom(found)) < 1e-7)) return found;
+  for (let [rate, count] = [guess, 0]; count < MOST_STEPS && rate > -1; count++) {
+    const step = stepFrom(rate);
+    if (Math.abs(step) < 1e-12) return rate;
+    rate = Math.max(rate - step, (rate - 1) / 2);
+  }
+  return NUMBER_ERROR;
+});

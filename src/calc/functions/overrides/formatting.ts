@@ -54,6 +54,9 @@ export const text: Implementation = ([first, second], frame) => {
 
 export function regional(name: "DOLLAR" | "FIXED"): Implementation {
   const original = libraryFunction(name);
-  return (operands, frame: Frame) =>
-    frame.cells.languagesOf(name).length > 0 ? original(operands, frame) : frame.refuse(REGIONAL);
+  return (operands, frame: Frame) => {
+    const result = frame.cells.languagesOf(name).length > 0 ? original(operands, frame) : frame.refuse(REGIONAL);
+    // The library pads an amount to line up with one in brackets.
+    return typeof result === "string" ? result.trimEnd() : result;
+  };
 }
