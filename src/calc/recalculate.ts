@@ -1,12 +1,24 @@
 import type { CellAddress } from "../formula/address.ts";
 import { findCell, formulasWhere } from "../workbook/cells.ts";
-import { type Cell, type Snapshot, sameValue } from "../workbook/snapshot.ts";
+import { type Cell, type Snapshot, sameValue, type Value } from "../workbook/snapshot.ts";
 import { baselineOf } from "./engine/baseline.ts";
 import { MISMATCH } from "./engine/marks.ts";
 import { type Judge, Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
 import { SavedResults } from "./engine/saved-results.ts";
 import { NAME_ERROR } from "./values/coercion.ts";
+import type { Values } from "./values/matrix.ts";
+
+const ROUNDING_NOISE = 1e-14;
+
+/** Excel's last bits are kept, since a test such as `A1>B1` on two sums that should be equal turns on them. */
+function withSavedDigits(result: Values, saved: Value): Values {
+  const isSame =
+    typeof result === "number" &&
+    typeof saved === "number" &&
+    Math.abs(result - saved) <= ROUNDING_NOISE * Math.abs(saved);
+  return isSame ? saved : result;
+}
 
 /** Takes every result that can be had. A cell without one keeps its saved value, and others calculate from that. */
 const AFRESH: Judge = {
@@ -16,7 +28,9 @@ const AFRESH: Judge = {
       const saved = slot.before?.value ?? null;
       const wasSupplied = saved !== null && !sameValue(saved, NAME_ERROR);
       const mark = slot.attempt?.problem ?? (wasSupplied ? slot.attempt?.foreign : undefined) ?? problem ?? doubt;
-      return mark === undefined ? { result: slot.result } : { result: pass.present(slot), mark };
+      return mark === undefined
+        ? { result: withSavedDigits(slot.result, saved) }
+        : { result: pass.present(slot), mark };
     });
   },
   spreads: (slot) => slot.value === null,

@@ -124,3 +124,9 @@ describe("a workbook saved in another language", () => {
     expect(valueIn(recalculate(savedAs("#,##0.0", [1234, "-5.0"])), "S!B1")).toBe("1,234.0");
   });
 });
+
+test("recalculating keeps Excel's last bits, and no more than those", () => {
+  const sum = (value) => ({ formula: "=0.1+0.2", value });
+  const result = recalculate(snapshotOf({ S: { A1: [sum(0.3), sum(0.3000000001)] } }));
+  expect([valueIn(result, "S!A1"), valueIn(result, "S!B1")]).toEqual([0.3, 0.1 + 0.2]);
+});

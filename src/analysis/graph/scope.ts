@@ -39,6 +39,7 @@ export class Scope {
   private readonly tablesBySheet: readonly (readonly Table[])[];
   private readonly tables = new Map<string, { sheet: string; table: Table }>();
   private readonly names = new Map<string, DefinedName>();
+  private readonly headingsOf = memoize((table: Table) => table.columns.map(plainHeading));
   private readonly parsed = memoize((name: DefinedName): Definition => ({ ...name, tree: parseFormula(name.formula) }));
 
   constructor({ sheets, names }: Snapshot) {
@@ -109,7 +110,7 @@ export class Scope {
     const found = this.tables.get((name || (this.tableAt(home)?.name ?? "")).toLowerCase());
     if (!found) return { kind: "missing-table" };
     const { sheet, table } = found;
-    const indexes = columns.map((column) => table.columns.findIndex((other) => sameHeading(other, column)));
+    const indexes = columns.map((column) => this.headingsOf(table).indexOf(plainHeading(column)));
     const rows = tableRows(table, sections);
     if (!rows || indexes.includes(-1)) return { kind: "missing-table" };
     const { left, right } = table.rect;
@@ -119,7 +120,7 @@ export class Scope {
   }
 }
 
-const sameHeading = (a: string, b: string): boolean => a.trim().toLowerCase() === b.trim().toLowerCase();
+const plainHeading = (heading: string): string => heading.trim().toLowerCase();
 
 function tableRows({ rect, hasHeader, hasTotals }: Table, sections: readonly string[]): Axis | undefined {
   if (sections.includes("this row")) return [OWN_ROW, OWN_ROW];

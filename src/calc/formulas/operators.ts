@@ -1,6 +1,6 @@
 import { isError, LONGEST_TEXT, type Value } from "../../workbook/snapshot.ts";
 import { cancelled, DIVISION_ERROR, finite, NUMBER_ERROR, toNumber, toText, VALUE_ERROR } from "../values/coercion.ts";
-import { compare, ORDERS } from "../values/comparison.ts";
+import { compare, isEqual, ORDERS, type Plain } from "../values/comparison.ts";
 import { itemOf, Matrix, pairUp, type Values } from "../values/matrix.ts";
 import type { Evaluate } from "./operand.ts";
 
@@ -32,8 +32,8 @@ function join(left: Value, right: Value): Value {
   return text.length > LONGEST_TEXT ? VALUE_ERROR : text;
 }
 
-function comparison(holds: (order: number) => boolean): Operator {
-  return (left, right) => (isError(left) ? left : isError(right) ? right : holds(compare(left, right)));
+function comparison(holds: (left: Plain, right: Plain) => boolean): Operator {
+  return (left, right) => (isError(left) ? left : isError(right) ? right : holds(left, right));
 }
 
 const OPERATORS: Readonly<Record<string, Operator>> = {
@@ -43,7 +43,11 @@ const OPERATORS: Readonly<Record<string, Operator>> = {
   "/": arithmetic((a, b) => (b === 0 ? DIVISION_ERROR : finite(a / b))),
   "^": arithmetic(power),
   "&": join,
-  ...Object.fromEntries(Object.entries(ORDERS).map(([symbol, holds]) => [symbol, comparison(holds)])),
+  ...Object.fromEntries(
+    Object.entries(ORDERS).map(([symbol, holds]) => [symbol, comparison((a, b) => holds(compare(a, b)))]),
+  ),
+  "=": comparison(isEqual),
+  "<>": comparison((a, b) => !isEqual(a, b)),
 };
 
 const LAST_OPERATORS: Readonly<Record<string, Operator>> = {
@@ -65,6 +69,8 @@ export function operation(
     const b = right(frame, variables);
     const { date1904 } = frame.cells.snapshot;
     if (!(a instanceof Matrix || b instanceof Matrix)) return operate(a, b, date1904);
+    if (a instanceof Matrix && !(b instanceof Matrix)) return a.map((item) => operate(item, b, date1904));
+    if (b instanceof Matrix && !(a instanceof Matrix)) return b.map((item) => operate(a, item, date1904));
     const matrices = [a, b].filter((side) => side instanceof Matrix);
     return pairUp(matrices, (row, column) => operate(itemOf(a, row, column), itemOf(b, row, column), date1904));
   };

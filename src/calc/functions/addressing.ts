@@ -1,10 +1,6 @@
-import { NAME_ORIGIN } from "../../analysis/graph/scope.ts";
 import { type Area, areaOf, cornerOf, formatPosition, quoteSheet } from "../../formula/address.ts";
-import { fromPattern } from "../../formula/pattern.ts";
 import { heightOf, widthOf } from "../../formula/rect.ts";
-import { targetOf } from "../../formula/references.ts";
-import { type Expression, functionName, parseFormula } from "../../formula/syntax.ts";
-import { isError, type Value } from "../../workbook/snapshot.ts";
+import type { Value } from "../../workbook/snapshot.ts";
 import {
   areaIn,
   errorIn,
@@ -17,10 +13,11 @@ import {
   partOf,
   Reference,
 } from "../formulas/operand.ts";
-import { joinReferences, referenceTo, resolve, spillOf } from "../formulas/ranges.ts";
-import { NOT_AVAILABLE, REFERENCE_ERROR, toLogical, toText, VALUE_ERROR } from "../values/coercion.ts";
+import { referenceTo } from "../formulas/ranges.ts";
+import { NOT_AVAILABLE, REFERENCE_ERROR, VALUE_ERROR } from "../values/coercion.ts";
 import { Matrix } from "../values/matrix.ts";
 import { integersOf } from "./arguments.ts";
+import { indirect } from "./indirect.ts";
 
 // Functions that make or inspect references, which the library can do only with its own workbook.
 
@@ -59,32 +56,6 @@ const offset: Implementation = ([given, ...rest], frame) => {
     { sheet: area.sheet, top, left, bottom: top + Math.abs(height) - 1, right: left + Math.abs(width) - 1 },
   ]);
 };
-
-const withoutLeadingZeros = (address: string): string =>
-  address.replace(/(?<=(?:^|:)\$?[A-Z]{0,3}\$?)0+(?=\d+(?::|$))/gi, "");
-
-const indirect: Implementation = ([given, style], frame) => {
-  const text = firstOf(given, frame);
-  const isA1 = style === undefined || toLogical(firstOf(style, frame));
-  if (isError(text) || isError(isA1)) return isError(text) ? text : isA1;
-  const formula = `=${toText(text)
-    .replace(/^=/, "")
-    .replace(/[^!]*$/, withoutLeadingZeros)}`;
-  return referenceIn(parseFormula(isA1 ? formula : fromPattern(formula, frame)), frame, false);
-};
-
-function referenceIn(node: Expression | undefined, frame: Frame, inName: boolean): Operand {
-  const inner = (child: Expression | undefined) => referenceIn(child, frame, inName);
-  if (node?.type === "CallExpression" && functionName(node) === "ANCHORARRAY")
-    return spillOf(inner(node.arguments[0]), frame);
-  if (node?.type === "BinaryExpression" && ":, ".includes(node.operator)) {
-    return joinReferences(node.operator, inner(node.arguments[0]), inner(node.arguments[1]));
-  }
-  if (node?.type !== "ReferenceIdentifier") return REFERENCE_ERROR;
-  const location = frame.cells.scope.locate(targetOf(node, inName ? NAME_ORIGIN : frame), frame, inName);
-  if (location.kind === "definition") return referenceIn(location.definition.tree, frame, true);
-  return location.kind === "missing-name" ? REFERENCE_ERROR : resolve(location, frame);
-}
 
 function ofArea(inspect: (area: Area, frame: Frame) => Operand): Implementation {
   return (operands, frame) => {

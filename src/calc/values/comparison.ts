@@ -22,6 +22,12 @@ export function compare(left: Plain, right: Plain): number {
   return rankOf(a) - rankOf(b) || Number(a) - Number(b);
 }
 
+/** As `compare(left, right) === 0`, without the cost of ordering two texts. */
+export const isEqual = (left: Plain, right: Plain): boolean =>
+  typeof left === "string" && typeof right === "string"
+    ? left === right || left.toLowerCase() === right.toLowerCase()
+    : compare(left, right) === 0;
+
 /** The collator overlooks some characters, which Excel does not when it tests for equality. */
 const compareText = (a: string, b: string): number => (a === b ? 0 : collator.compare(a, b) || (a < b ? -1 : 1));
 

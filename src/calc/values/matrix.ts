@@ -46,6 +46,10 @@ export class Matrix implements Size {
     return this.values.slice(0, this.count);
   }
 
+  map(change: (value: Value) => Value): Matrix {
+    return new Matrix(this.height, this.width, this.items().map(change), this.stored);
+  }
+
   /** How many values are stored. */
   get count(): number {
     return this.stored.height * this.stored.width;
