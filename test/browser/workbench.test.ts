@@ -220,3 +220,28 @@ test("the pane resizes down to 320 pixels, and goes under the grid in a narrow w
   expect(below.y).toBeGreaterThanOrEqual(above.y + above.height);
   expect(below.height).toBeGreaterThan(above.height);
 });
+
+test("Ctrl+S saves the formula bar's entry, Backspace takes one cell, and another program's text is only text", async () => {
+  const workbench = await start();
+  const rounded = { value: 200.912, style: { numberFormat: "0" } };
+  await workbench.openFile("Small.xlsx", snapshotOf({ S: { A1: [rounded, 1, 2] } }));
+  await workbench.goTo("B1:C1");
+  await press("Backspace", "Enter");
+  await workbench.goTo("A1");
+  await press("Control+c", "ArrowDown", "Control+v", "ArrowDown");
+  await page.evaluate(() => navigator.clipboard.writeText("201"));
+  await press("Control+v", "ArrowDown");
+  await workbench.formulaBar.fill("=1+*");
+  await press("Control+s");
+  await workbench.grid.getByRole("alert").waitFor();
+  await workbench.formulaBar.fill("7");
+  const saved = await workbench.downloaded(() => press("Control+s"));
+  expect(["B1", "C1", "A2", "A3", "A4"].map((cell) => valueIn(saved, `S!${cell}`))).toEqual([null, 2, 200.912, 201, 7]);
+});
+
+test("in dark mode a blue input is drawn light", async () => {
+  const workbench = await start({ colorScheme: "dark" });
+  const input = { value: "████", style: { fontColor: "#0000FF", fontSize: 30 } };
+  await workbench.openFile("Small.xlsx", snapshotOf({ S: { B2: input } }));
+  await expect.poll(() => pixelsOf(page, 170, 170, 255)).toBeGreaterThan(100);
+});

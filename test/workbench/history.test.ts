@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { isTooWide } from "../../src/analysis/text-width.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
+import { typingEdits } from "../../src/workbench/typing/entry-edits.ts";
 import { TypingHistory } from "../../src/workbench/typing/history.ts";
 import { setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 
@@ -37,4 +39,28 @@ test("new typing ends what could be redone, and typing that changes nothing is n
   expect(await history.redo()).toEqual([]);
   await history.undo();
   expect(await total()).toBe(3);
+});
+
+test("undo follows its cell through Crossfoot's inserts, and outlives changes that have no place", async () => {
+  const { workbook, history } = await setUp();
+  await history.enter([setCells("S!A1", [["=B1*5"]])]);
+  await workbook.apply([
+    { kind: "set_part", name: "dismissed", text: "[]" },
+    { kind: "insert_lines", sheet: "S", axis: "rows", first: 0, last: 1 },
+  ]);
+  await history.undo();
+  expect(valueIn(await workbook.read(), "S!C3")).toBe(3);
+  await history.redo();
+  expect(valueIn(await workbook.read(), "S!C3")).toBe(12);
+});
+
+test("a column widens for a number that would show as hashes, and one undo leaves nothing to save", async () => {
+  const { workbook, history } = await setUp();
+  const isCut = (snapshot) => isTooWide(snapshot, snapshot.sheets[0], 0, 0);
+  await history.enter(typingEdits(await workbook.read(), { sheet: "S", row: 0, column: 0 }, "$1,234,567,890.12"));
+  expect([isCut(await workbook.read()), workbook.hasUnsavedChanges]).toEqual([false, true]);
+  await history.undo();
+  expect(workbook.hasUnsavedChanges).toBe(false);
+  await history.redo();
+  expect([isCut(await workbook.read()), workbook.hasUnsavedChanges]).toEqual([false, true]);
 });

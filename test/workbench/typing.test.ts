@@ -37,6 +37,24 @@ describe("typing", () => {
     expect(parseEntry("5%", { numberFormat: "0.000" }, false)).toEqual({ content: { value: 0.05 } });
   });
 
+  test.each([
+    ["dd/mm/yyyy", "05/06/2027", "2027-06-05"],
+    ["d\\.m\\.yy", "5/6/27", "2027-06-05"],
+    ["dd/mm/yyyy", "25/12/2027", "2027-12-25"],
+    ["m/d/yyyy", "05/06/2027", "2027-05-06"],
+    ["d-mmm-yy", "05/06/2027", "2027-05-06"],
+    ["yyyy-mm-dd", "05/06/2027", "2027-05-06"],
+    [undefined, "25/12/2027", "2027-12-25"],
+    [undefined, "05.06.2027", "2027-06-05"],
+  ])("in a cell formatted %s, %s is %s", (numberFormat, text, date) => {
+    expect(parseEntry(text, { numberFormat }, false).content).toEqual(parseEntry(date, undefined, false).content);
+  });
+
+  test("a date under one that has the day first has it first too, and is shown so", () => {
+    const above = { numberFormat: "dd/mm/yyyy" };
+    expect(parseEntry("04/03/2027", undefined, false, above)).toEqual({ content: { value: 46450 }, ...above });
+  });
+
   test("a date counts from 1904 where the workbook does", () => {
     expect(parseEntry("1904-01-03", undefined, true).content).toEqual({ value: 2 });
   });
@@ -73,8 +91,8 @@ test("pointing follows an operator, replaces itself, and names another sheet", (
 });
 
 describe("the clipboard", () => {
-  const pasted = (snapshot, address, text, copied) =>
-    applyAll(snapshot, pasteEdits(snapshot, area(address), text, copied));
+  const pasted = (snapshot, address, source) =>
+    applyAll(snapshot, pasteEdits(snapshot, area(address), source, snapshot.sheets[0]));
 
   test("text from another spreadsheet is typed cell by cell", () => {
     const after = pasted(snapshotOf({ S: {} }), "S!B2", '"two\nlines ""quoted"""\t5%\r\n5" pipe\t=B2\r\n');
@@ -90,14 +108,21 @@ describe("the clipboard", () => {
   test("the grid's own copy keeps exact values and text, shifts formulas and repeats over the selection", () => {
     const cells = [[{ value: 1.2345, style: { numberFormat: "0.0" } }], ["007"], [{ formula: "=A1*$A$1", value: 2 }]];
     const before = snapshotOf({ S: { A1: cells } });
-    const copied = copy(before, area("S!A1:A3"));
-    const after = pasted(before, "S!B1:C3", copied.text, copied);
+    const copied = copy(before, area("S!A1:A3"), before.sheets[0]);
+    const after = pasted(before, "S!B1:C3", copied);
     expect(copied.text).toBe("1.2\n007\n2");
     expect([valueIn(after, "S!C1"), valueIn(after, "S!C2"), cellOf(after, "S!C3").formula]).toEqual([
       1.2345,
       "007",
       "=C1*$A$1",
     ]);
+  });
+
+  test("copied dates and percentages keep their number formats", () => {
+    const cells = ["d mmm yy", "0.0%"].map((numberFormat) => ({ value: 1, style: { numberFormat } }));
+    const before = snapshotOf({ S: { A1: cells } });
+    const after = pasted(before, "S!A2", copy(before, area("S!A1:B1"), before.sheets[0]));
+    expect([cellOf(after, "S!A2"), cellOf(after, "S!B2")]).toEqual(cells);
   });
 
   test("a copied spill leaves room for its formula to spill again", () => {
@@ -109,8 +134,8 @@ describe("the clipboard", () => {
         ],
       },
     });
-    const copied = copy(before, area("S!1:1"));
-    const after = pasted(before, "S!A3", copied.text, copied);
+    const copied = copy(before, area("S!1:1"), before.sheets[0]);
+    const after = pasted(before, "S!A3", copied);
     expect([cellOf(after, "S!A3").formula, cellOf(after, "S!B3")]).toEqual(["={1,2}", undefined]);
   });
 
@@ -126,6 +151,7 @@ describe("the clipboard", () => {
 });
 
 test("clearing a whole sheet touches only its filled cells", () => {
-  const edits = clearingEdits(snapshotOf({ S: { A1: [1, "=A1"], XFD1048576: 2 } }), [area("S!A:XFD")]);
+  const snapshot = snapshotOf({ S: { A1: [1, "=A1"], XFD1048576: 2 } });
+  const edits = clearingEdits(snapshot, [area("S!A:XFD")], snapshot.sheets[0]);
   expect(edits.map((edit) => edit.area)).toEqual([area("S!A1:B1"), area("S!XFD1048576")]);
 });

@@ -1,6 +1,8 @@
+import { isEqual } from "es-toolkit";
 import { upgraded } from "../../analysis/saved/upgrade.ts";
 import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
+import type { Scenario } from "../../calc/scenario.ts";
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
 import { openFile } from "../../files/xlsx/read.ts";
 import { logShift } from "../../files/xlsx/shift-log.ts";
@@ -10,7 +12,7 @@ import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { shiftOf } from "../../workbook/edits/insert-delete.ts";
-import { isShift } from "../../workbook/moves.ts";
+import { isShift, type Move } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { touchesHeader } from "../../workbook/tables.ts";
@@ -33,6 +35,9 @@ export class LocalWorkbook implements Workbook {
   #calculator: Calculator;
   #history = NO_HISTORY;
   #lastSaved: Snapshot;
+  /** A change that has been undone leaves another object, with the same content. */
+  #compared?: { readonly now: Snapshot; readonly saved: Snapshot; readonly differs: boolean };
+  readonly #moves: Move[] = [];
   #addedOnSave: Snapshot["parts"] = {};
   #location: string | undefined;
   #selected: Area | undefined;
@@ -51,7 +56,20 @@ export class LocalWorkbook implements Workbook {
   }
 
   get hasUnsavedChanges(): boolean {
-    return this.#calculator.snapshot !== this.#lastSaved;
+    const [now, saved] = [this.#calculator.snapshot, this.#lastSaved];
+    if (this.#compared?.now !== now || this.#compared.saved !== saved)
+      this.#compared = { now, saved, differs: !isEqual(now, saved) };
+    return this.#compared.differs;
+  }
+
+  /** Every move since it was opened, for whoever holds addresses from before. */
+  get moves(): readonly Move[] {
+    return this.#moves;
+  }
+
+  /** What the edits would calculate to. Nothing changes. */
+  whatIf(edits: readonly Edit[]): Scenario {
+    return this.#calculator.whatIf(edits);
   }
 
   glance(): Promise<Snapshot> {
@@ -140,6 +158,7 @@ export class LocalWorkbook implements Workbook {
     if (edits.length === 0) return;
     requireSavable(transaction, this.#file);
     this.#calculator.commit(transaction);
+    for (const move of transaction.moves) this.#moves.push(move);
     for (const [snapshot, edit] of transaction) {
       if (edit.kind === "recall")
         this.#history = { ...this.#history, records: [...this.#history.records, edit.record] };

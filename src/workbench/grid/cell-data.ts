@@ -2,6 +2,7 @@ import {
   BooleanNumber,
   BorderStyleTypes,
   CellValueType,
+  ColorKit,
   HorizontalAlign,
   type ICellCustomRender,
   type ICellData,
@@ -11,6 +12,7 @@ import {
   type Worksheet,
   WrapStrategy,
 } from "@univerjs/core";
+import { sum } from "es-toolkit";
 import { type Font, fontOf, textWidth } from "../../analysis/font-metrics.ts";
 import { type FormatSegment, indentOf, piecesWidth, rectWidth, roomIn } from "../../analysis/text-width.ts";
 import type { Rect } from "../../formula/rect.ts";
@@ -53,10 +55,21 @@ function boxStyle({ fill, borderTop, borderBottom, borderLeft, borderRight }: St
   };
 }
 
-function textStyle(cell: Cell, font: Font, pieces: readonly FormatSegment[]): IStyleData {
+const channels = (color: string): number[] => {
+  const { r, g, b } = new ColorKit(color).toRgb();
+  return [r, g, b];
+};
+
+/** Dark mode inverts every colour, which leaves a pure blue dim on black. A deeper one comes out lighter. */
+function deepened(color: string | undefined, fill = "#FFFFFF"): string | undefined {
+  if (!color || sum(channels(color)) >= sum(channels(fill))) return color;
+  return `rgb(${channels(color).map((channel) => Math.round(channel / 2))})`;
+}
+
+function textStyle(cell: Cell, font: Font, pieces: readonly FormatSegment[], isDark: boolean): IStyleData {
   const { value, style } = cell;
   const alignment = alignmentOf(cell);
-  const color = textColor(cell);
+  const color = isDark ? deepened(textColor(cell), style?.fill) : textColor(cell);
   const margin = (side: "left" | "right", piece: FormatSegment | undefined) =>
     MARGIN +
     toPixels((piece?.kind === "gap" ? textWidth(piece.text, font) : 0) + (alignment === side ? indentOf(style) : 0));
@@ -99,7 +112,13 @@ const barPainter = (bar: DataBar): ICellCustomRender => ({
 });
 
 /** A cell, or a merge, as finished text with its looks: Univer gets no value or formula to interpret. */
-export function cellDataOf(snapshot: Snapshot, sheet: Sheet, looks: Looks, rect: Rect): ICellDataForSheetInterceptor {
+export function cellDataOf(
+  snapshot: Snapshot,
+  sheet: Sheet,
+  looks: Looks,
+  rect: Rect,
+  isDark: boolean,
+): ICellDataForSheetInterceptor {
   const cell = looks.at({ row: rect.top, column: rect.left });
   const { style, bar } = cell;
   const box = style ? boxStyle(style) : {};
@@ -111,7 +130,7 @@ export function cellDataOf(snapshot: Snapshot, sheet: Sheet, looks: Looks, rect:
     // A formula that gives "" still stops its neighbour's text.
     v: textOf(pieces, font, roomIn(width, style)) || " ",
     t: CellValueType.STRING,
-    s: { ...box, ...textStyle(cell, font, pieces) },
+    s: { ...box, ...textStyle(cell, font, pieces, isDark) },
     ...(bar && { customRender: [barPainter(bar)] }),
   };
 }

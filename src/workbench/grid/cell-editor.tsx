@@ -62,11 +62,6 @@ export function CellEditor({ store, ref, onLeave }: Props) {
     action(event.clipboardData);
   };
 
-  function copyTo(data: DataTransfer) {
-    const text = store.copy();
-    if (text !== undefined) data.setData("text/plain", text);
-  }
-
   return (
     <>
       <textarea
@@ -90,11 +85,11 @@ export function CellEditor({ store, ref, onLeave }: Props) {
         value={draft?.text ?? ""}
         onChange={({ target }) => store.type(target.value)}
         onKeyDown={onKeyDown}
-        onCopy={onCells(copyTo)}
+        onCopy={onCells((data) => store.copy(data))}
         onCut={onCells(() =>
           store.refuse("Cut would not bring references along. Copy instead, or ask Crossfoot to move the cells."),
         )}
-        onPaste={onCells((data) => store.paste(data.getData("text/plain")))}
+        onPaste={onCells((data) => store.paste(data))}
       />
       <div className={shared.spoken} aria-live="polite" aria-atomic="true">
         {formatCell(cursor.activeCell)}{" "}

@@ -46,8 +46,13 @@ export class Cursor {
     return this.areas.at(-1) ?? areaOf(this.activeCell);
   }
 
+  /** The open sheet, with the hidden lines that were gone to. */
+  get shownSheet(): Sheet {
+    return this.drawn(this.place.sheet);
+  }
+
   get showsHiddenLines(): boolean {
-    return this.drawn(this.place.sheet) !== this.place.sheet;
+    return this.shownSheet !== this.place.sheet;
   }
 
   hideAgain(): void {

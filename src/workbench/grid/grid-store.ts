@@ -4,30 +4,40 @@ import { areaOf, formatCell } from "../../formula/address.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { movesCells } from "../../workbook/moves.ts";
 import { resolveArea } from "../../workbook/resolve.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { Transaction } from "../../workbook/transaction.ts";
+import { requirePossible } from "../../workbook/validate.ts";
 import type { WorkbookEvent } from "../../workbook/workbook.ts";
 import { type Copied, copy, pasteEdits } from "../typing/clipboard.ts";
 import { type Draft, followRename, isPointing, pointAt } from "../typing/draft.ts";
 import { entryText } from "../typing/entry.ts";
 import { clearingEdits, typingEdits } from "../typing/entry-edits.ts";
 import { TypingHistory } from "../typing/history.ts";
+import { objection } from "../typing/validation.ts";
 import { Cursor } from "./cursor.ts";
 import { resizeEdit } from "./sheet-data.ts";
 import { type Selection, SheetView } from "./sheet-view.ts";
 import { loadFonts } from "./univer.ts";
+
+const OWN_COPY = "application/x-crossfoot-cells";
 
 /** What the grid shows and the user does in it. Every change goes to the workbook, and comes back as an event. */
 export class GridStore {
   draft?: Draft;
   /** Why the user's last action did not happen. */
   problem?: string;
+  /** What is amiss with an entry that was let in. */
+  warning?: string;
   /** Counts changes, for React. */
   readonly version = atom(0);
   readonly cursor: Cursor;
   private readonly history: TypingHistory;
   private readonly unsubscribe: () => void;
-  private copied?: Copied;
+  /** `id` goes on the clipboard beside the text, which another program could put there too. */
+  private copied?: { readonly id: string; readonly cells: Copied; readonly moves: number };
   /** The user's changes wait their turn, since typing can outrun a recalculation. */
   private queue: Promise<void> = Promise.resolve();
 
@@ -73,8 +83,12 @@ export class GridStore {
     try {
       // Entering a cell's own text again would round its number to the digits shown, or end its array.
       const isUnchanged = draft.text === entryText(findCell(snapshot, draft.cell), snapshot.date1904);
-      const edits = isUnchanged ? [] : typingEdits(snapshot, areaOf(draft.cell), () => draft.text);
+      const edits = isUnchanged ? [] : typingEdits(snapshot, draft.cell, draft.text);
+      requirePossible(new Transaction(snapshot, edits));
+      const broken = objection(this.workbook, snapshot, draft.cell, edits);
+      if (broken?.stops) refuse(broken.message);
       this.cancel();
+      this.update({ warning: broken?.message });
       this.queue = this.queue.then(() => this.history.enter(edits)).catch(keep);
       return true;
     } catch (error) {
@@ -86,7 +100,7 @@ export class GridStore {
   /** Drops the draft, and comes back from wherever it pointed. */
   cancel(): void {
     const { draft } = this;
-    this.update({ draft: undefined, problem: undefined });
+    this.update({ draft: undefined, problem: undefined, warning: undefined });
     if (draft && formatCell(draft.cell) !== formatCell(this.cursor.activeCell)) this.cursor.goTo(areaOf(draft.cell));
   }
 
@@ -101,26 +115,33 @@ export class GridStore {
   }
 
   clear(): void {
-    const { areas } = this.cursor;
-    this.change((snapshot) => clearingEdits(snapshot, areas));
+    const { areas, shownSheet } = this.cursor;
+    this.change((snapshot) => clearingEdits(snapshot, areas, shownSheet));
   }
 
-  /** Returns the text for the clipboard. */
-  copy(): string | undefined {
-    return this.attempt(() => {
-      this.copied = copy(this.cursor.place.snapshot, this.cursor.area);
-      return this.copied.text;
+  copy(clipboard: DataTransfer): void {
+    this.attempt(() => {
+      const { place, area, shownSheet } = this.cursor;
+      const [id, cells] = [String(Math.random()), copy(place.snapshot, area, shownSheet)];
+      this.copied = { id, cells, moves: this.workbook.moves.length };
+      clipboard.setData("text/plain", cells.text);
+      clipboard.setData(OWN_COPY, id);
     });
   }
 
-  paste(text: string): void {
-    const { area } = this.cursor;
-    this.change((snapshot) => pasteEdits(snapshot, area, text, this.copied));
+  paste(clipboard: DataTransfer): void {
+    const { copied } = this;
+    const { area, shownSheet } = this.cursor;
+    // Once cells have moved, the addresses in copied formulas no longer mean what they did.
+    const isOwn =
+      copied?.id === clipboard.getData(OWN_COPY) && !this.workbook.moves.slice(copied.moves).some(movesCells);
+    const source = isOwn ? copied.cells : clipboard.getData("text/plain");
+    this.change((snapshot) => pasteEdits(snapshot, area, source, shownSheet));
   }
 
   travel(direction: "undo" | "redo"): void {
     this.enqueue(async () => {
-      const [edit] = (await this.history[direction]()).filter(({ kind }) => kind === "set_cells");
+      const edit = (await this.history[direction]()).find(({ kind }) => kind === "set_cells");
       const area = edit && targetOf(edit);
       if (area) this.cursor.goTo(area);
     });
@@ -140,11 +161,6 @@ export class GridStore {
   }
 
   private async follow(event: WorkbookEvent): Promise<void> {
-    // Cells may have moved, so the addresses in earlier steps and copied formulas can no longer be trusted.
-    if (event.kind === "changed" && event.by === "crossfoot" && !event.areas) {
-      this.history.forget();
-      this.copied = undefined;
-    }
     const before = this.cursor.place.snapshot;
     await this.cursor.follow(event);
     if (this.draft) this.update({ draft: followRename(this.draft, before, this.cursor.place.snapshot) });
@@ -164,21 +180,20 @@ export class GridStore {
   }
 
   private enqueue(action: () => Promise<void>): void {
-    this.update({ problem: undefined });
+    this.update({ problem: undefined, warning: undefined });
     this.queue = this.queue.then(action).catch((error) => this.refuse(messageOf(error)));
   }
 
-  private attempt<Result>(action: () => Result): Result | undefined {
+  private attempt(action: () => void): void {
     try {
       this.update({ problem: undefined });
-      return action();
+      action();
     } catch (error) {
       this.refuse(messageOf(error));
-      return undefined;
     }
   }
 
-  private update(change: Partial<Pick<GridStore, "draft" | "problem">>): void {
+  private update(change: Partial<Pick<GridStore, "draft" | "problem" | "warning">>): void {
     Object.assign(this, change);
     this.version.set(this.version.get() + 1);
   }

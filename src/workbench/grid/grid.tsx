@@ -1,5 +1,13 @@
 import { Button, makeStyles, Spinner } from "@fluentui/react-components";
-import { type FocusEvent, type MouseEvent, useEffect, useRef, useState, useSyncExternalStore } from "react";
+import {
+  type FocusEvent,
+  type KeyboardEvent,
+  type MouseEvent,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from "react";
 import { messageOf } from "../../base/wording.ts";
 import type { LocalWorkbook } from "../../hosts/local/local-workbook.ts";
 import { Notice } from "../notice.tsx";
@@ -63,6 +71,13 @@ export default function Grid({ workbook }: { readonly workbook: LocalWorkbook })
     if (relatedTarget && !currentTarget.contains(relatedTarget)) store?.commit();
   }
 
+  // The page then saves, with the entry in. It does not save without one that the screen shows.
+  function onKeyDown(event: KeyboardEvent) {
+    if (!(event.ctrlKey || event.metaKey) || event.key !== "s" || !store || store.commit()) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
   function editInPlace({ currentTarget, clientX, clientY }: MouseEvent) {
     const box = store?.view.boxOf(store.cursor.activeCell);
     const { left, top } = currentTarget.getBoundingClientRect();
@@ -72,7 +87,7 @@ export default function Grid({ workbook }: { readonly workbook: LocalWorkbook })
   }
 
   return (
-    <section aria-label="Workbook" className={styles.grid} onBlur={onBlur}>
+    <section aria-label="Workbook" className={styles.grid} onBlur={onBlur} onKeyDown={onKeyDown}>
       {store && <CalculationNotices store={store} />}
       {store && <FormulaBar store={store} onDone={focusCells} />}
       <div className={styles.cells}>
@@ -97,6 +112,7 @@ export default function Grid({ workbook }: { readonly workbook: LocalWorkbook })
           Hidden rows or columns are shown here. They stay hidden in the workbook.
         </Notice>
       )}
+      {store?.warning && <Notice intent="warning">{store.warning}</Notice>}
       {problem && <Notice intent="error">{problem}</Notice>}
       {store && <SheetTabs store={store} openTab={openTab} onChosen={focusCells} />}
     </section>

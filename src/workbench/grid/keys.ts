@@ -45,14 +45,12 @@ const ALWAYS: Readonly<Record<string, Action>> = {
   Tab: step(Direction.RIGHT, KeyCode.TAB),
   "Shift+Tab": step(Direction.LEFT, KeyCode.TAB),
   Escape: (store) => store.cancel(),
-  // The page then saves, with this entry in.
-  "Ctrl+s": (store) => store.commit(),
   F2: (store) => store.type(store.text, !store.draft?.keepsArrows),
 };
 
 const BETWEEN_ENTRIES: Readonly<Record<string, Action>> = {
   Delete: (store) => store.clear(),
-  Backspace: (store) => store.clear(),
+  Backspace: (store) => store.type(""),
   F9: (store) => store.calculate(),
   "Ctrl+z": (store) => store.travel("undo"),
   "Ctrl+y": (store) => store.travel("redo"),

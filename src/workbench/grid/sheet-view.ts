@@ -94,7 +94,8 @@ export class SheetView {
         const merge = worksheet.getMergedCell(row, col);
         const rect =
           merge?.startRow === row && merge.startColumn === col ? toRect(merge) : rectAt({ row, column: col });
-        return cellDataOf(this.shown.snapshot, this.shown.sheet, this.shown.looks, rect);
+        const { snapshot, sheet, looks } = this.shown;
+        return cellDataOf(snapshot, sheet, looks, rect, this.injector.get(ThemeService).darkMode);
       },
     });
     this.injector.get(SheetsSelectionsService).selectionMoveEnd$.subscribe((selections) => {
@@ -166,6 +167,7 @@ export class SheetView {
 
   setDark(dark: boolean): void {
     this.injector.get(ThemeService).setDarkMode(dark);
+    if (this.shown) this.repaint();
   }
 
   dispose(): void {

@@ -34,18 +34,36 @@ function formulaEntry(typed: string): TypedInput {
   return { content: { formula } };
 }
 
-function valueEntry(text: string, style: Style | undefined, date1904: boolean): TypedInput | undefined {
+/** Whether the format shows a date as numbers, with the day first. */
+function isDayFirst(style: Style | undefined): boolean {
+  const code = style?.numberFormat?.replace(/"[^"]*"|\[[^\]]*\]/g, " ") ?? "";
+  return /\bdd?\W+mm?\b/i.test(code);
+}
+
+/** A date is read in the given order, or in the other if only that makes one. */
+function parseTyped(text: string, dayFirst: boolean) {
+  const slashed = text.replace(/^(\d\d?)\.(\d\d?)\.(?=\d{4}\b)/, "$1/$2/");
+  const locales = dayFirst || slashed !== text ? ["en-GB", "en-US"] : ["en-US", "en-GB"];
+  return locales.map((locale) => parseValue(slashed, { locale })).find(Boolean);
+}
+
+function valueEntry(text: string, style: Style | undefined, date1904: boolean, above?: Style): TypedInput | undefined {
   const bareInPercent = infoOf(style?.numberFormat).isPercent && /^[-+]?[\d.]+$/.test(text.trim());
-  const parsed = parseValue(bareInPercent ? `${text.trim()}%` : text);
+  const dayFirst = isDayFirst(style?.numberFormat ? style : above);
+  const parsed = parseTyped(bareInPercent ? `${text.trim()}%` : text, dayFirst);
   if (!parsed || typeof parsed.value === "boolean") return parsed && { content: { value: parsed.value } };
   const implied = "formatId" in parsed && parsed.formatId ? getFormatFromId(parsed.formatId) : undefined;
   const isDate = infoOf(implied).isDate && parsed.value >= 1;
   const value = parsed.value - (isDate && date1904 ? DAYS_FROM_1900_TO_1904 : 0);
-  return { content: { value }, ...(implied && !style?.numberFormat && { numberFormat: implied }) };
+  const numberFormat = isDate && dayFirst ? above?.numberFormat : implied;
+  return { content: { value }, ...(numberFormat && !style?.numberFormat && { numberFormat }) };
 }
 
-/** What Excel, set to US English, makes of this typing in a cell with this format. Throws for a formula it would refuse. */
-export function parseEntry(text: string, style: Style | undefined, date1904: boolean): TypedInput {
+/**
+ * What Excel, set to US English, makes of this typing in a cell with this format. Throws for a formula it would refuse.
+ * A date has its day first where the format shows it so, or, in a cell with none, that of the cell `above`.
+ */
+export function parseEntry(text: string, style: Style | undefined, date1904: boolean, above?: Style): TypedInput {
   if (text.length > LONGEST_TEXT) refuse("A cell holds 32,767 characters at most. Shorten the text.");
   if (text === "" || text === "'") return { content: { value: null } };
   if (text.startsWith("'")) return { content: { value: text.slice(1) } };
@@ -53,7 +71,7 @@ export function parseEntry(text: string, style: Style | undefined, date1904: boo
   if (text.startsWith("=")) return formulaEntry(text);
   if (ERROR_VALUE.test(text)) return { content: { value: { error: text.toUpperCase() } } };
   const isSum = /^[-+]\S/.test(text) && !syntaxProblem(tidied(`=${text}`));
-  return valueEntry(text, style, date1904) ?? (isSum ? formulaEntry(`=${text}`) : { content: { value: text } });
+  return valueEntry(text, style, date1904, above) ?? (isSum ? formulaEntry(`=${text}`) : { content: { value: text } });
 }
 
 function numberText(value: number, code: string | undefined, date1904: boolean): string {
