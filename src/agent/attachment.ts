@@ -81,10 +81,11 @@ export async function attach(file: Pick<TableAttachment, "name" | "bytes" | "dia
 }
 
 /** Tools know a table by its name, so one message cannot have two of a name. A later message's replaces an earlier's. */
-export function requireOwnName(attachment: Attachment, others: readonly Attachment[]): void {
-  const { kind, name } = attachment;
-  if (kind === "table" && others.some((other) => sameName(other.name, name)))
-    refuse(`A file named ${oneLine(name)} is attached already. Leave that one out, or rename one of them.`);
+export function nameClash({ kind, name }: Attachment, others: readonly Attachment[]): string | undefined {
+  const clashes = kind === "table" && others.some((other) => sameName(other.name, name));
+  return clashes
+    ? `A file named ${oneLine(name)} is attached already. Leave that one out, or rename one of them.`
+    : undefined;
 }
 
 /** The latest table of this name. */

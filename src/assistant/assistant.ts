@@ -1,5 +1,5 @@
 import type { ReadableAtom } from "nanostores";
-import type { Attachment } from "../agent/attachment.ts";
+import type { Attachment, TableAttachment } from "../agent/attachment.ts";
 import type { Change } from "../agent/change.ts";
 import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
@@ -187,7 +187,7 @@ export interface Assistant {
   /** Set while storage is blocked or full. Everything works, but will not survive a reload. */
   readonly storageProblem: ReadableAtom<string | undefined>;
   /** Checks a file that is to go with a message. Rejects with the cause, naming any limit. */
-  attach(file: { name: string; bytes: Uint8Array }): Promise<Attachment>;
+  attach(file: Pick<TableAttachment, "name" | "bytes" | "dialect">): Promise<Attachment>;
   /** Gives the main agent a tool from its next run on, and returns the way to take it back. */
   addTool(tool: WorkbookTool): () => void;
   /** Stops the run, saves the conversation and lets go of the workbook. */

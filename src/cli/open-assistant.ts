@@ -1,7 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { type Attachment, attach, MOST_ATTACHMENTS } from "../agent/attachment.ts";
+import { type Attachment, attach, MOST_ATTACHMENTS, nameClash, requireAttachable } from "../agent/attachment.ts";
 import type { Caps } from "../agent/cost.ts";
 import type { Chat } from "../assistant/assistant.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
@@ -133,5 +133,12 @@ export async function stoppingOnSignals<Result>(stop: () => void, work: () => Pr
 
 export async function readAttachments(paths: readonly string[] = []): Promise<Attachment[]> {
   if (paths.length > MOST_ATTACHMENTS) throw new UsageError(`A request takes at most ${MOST_ATTACHMENTS} attachments.`);
-  return Promise.all(paths.map((path) => openWith(path, (bytes, name) => attach({ name, bytes }))));
+  const attachments: Attachment[] = [];
+  for (const path of paths) {
+    const attachment = await openWith(path, (bytes, name) => attach({ name, bytes }), requireAttachable);
+    const clash = nameClash(attachment, attachments);
+    if (clash) throw new UsageError(clash);
+    attachments.push(attachment);
+  }
+  return attachments;
 }

@@ -64,3 +64,27 @@ test("dropped files that break a limit are refused by name, and the others are k
   await button(pane.root, "Leave out the attachment t0.csv").click();
   expect(await button(pane.root, /^Leave out the attachment/).count()).toBe(7);
 });
+
+test("the user sets a column's reading before sending, and a second file of that name is refused", async () => {
+  const { pane, book } = await start({
+    speakers: { main: [calls(call("import_attachment", { name: "sales.csv", to: "Inputs!A5" }))] },
+  });
+  const sales = file("sales.csv", "Month,Sales\n01/01/2026,4\n01/02/2026,5");
+  await hand(pane.root, "drop", [sales, file("sales.csv", "Other\n1")]);
+  await pane.root.getByText("A file named sales.csv is attached already").waitFor();
+  const doubt = pane.root.getByText("could have the day first or the month first");
+  await doubt.waitFor();
+  await button(pane.root, "How sales.csv is read").click();
+  await pane.root.getByLabel('Column A "Month"').selectOption("day_first");
+  await doubt.waitFor({ state: "detached" });
+  await pane.send("Load these");
+  await pane.log.getByText('A "Month": dates, day first').waitFor();
+  await pane.decide("Approve");
+  expect(valueIn(await book.calculated(), "Inputs!A7")).toBe(46054);
+});
+
+test("a file that is dropped before a model is connected says that it waits", async () => {
+  const { pane } = await start({ model: "none" });
+  await hand(pane.root, "drop", [file("sales.csv", "a,b\n1,2")]);
+  await expect.poll(() => pane.root.innerText()).toContain("sales.csv is attached, and waits until a model");
+});

@@ -47,9 +47,12 @@ describe("amounts", () => {
     expect(await column([field])).toMatchObject({ values: [value], note: "" });
   });
 
-  test.each(["-(5)", "(5", "5 kg", "45.10 CR", "1.2k", "-0:30"])("%j stays text, with a note", async (field) => {
-    expect(await column([field])).toMatchObject({ values: [field], note: expect.stringContaining(field) });
-  });
+  test.each(["-(5)", "(5", "5 kg", "45.10 CR", "1.2k", "-0:30", "9:00-11:00"])(
+    "%j stays text, with a note",
+    async (field) => {
+      expect(await column([field])).toMatchObject({ values: [field], note: expect.stringContaining(field) });
+    },
+  );
 
   test("what is no number in a column of numbers is named", async () => {
     const { values, note } = await column(["1", "n/a", "2", "about 3", "4", "-"]);
@@ -84,6 +87,8 @@ describe("codes and versions", () => {
     [["10.11.12", "10.12.13"], "Field"],
     [["01.02.03", "01.14.40"], "Field"],
     [["2011-12", "2012-13"], "Field"],
+    [["SET-12", "PRO-10"], "Field"],
+    [["Mar-12", "Box-10"], "Field"],
   ])("%j under %s is text, with a note", async (fields, heading) => {
     expect(await column(fields, { heading })).toMatchObject({
       values: fields,

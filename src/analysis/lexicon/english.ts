@@ -24,7 +24,7 @@ const patterns = {
   /** The heading of a column whose digits name things. */
   identifier:
     /^(?:release|build|firmware|part|section|clause|wbs)(?:[ _](?:no|number))?\W*$|^(?!.*\b(?:per|by)\b)(?:.*[ _])?(?:ver|version|id|sku|code|zip)\W*$/i,
-  dateHeading: /dat(?:e|um)|\b(?:day|due|posted)\b/i,
+  dateHeading: /dat(?:e|um)|\b(?:day|month|period|due|posted)\b/i,
   /** Lines that exist only to be used by others. */
   helper: /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i,
   assumed: /\b(?:assum\w+|input|opening|initial|starting|base|current|override)\b/i,

@@ -28,8 +28,8 @@ function momentOf(field: string, given: Reading | undefined): Either<Moment> | u
 
 /**
  * A field that reads as a date, in a column that is more likely one of codes.
- * - Codes: 1-2-10, 3-4-11. 10.11.12, 10.12.13. 2011-12, 2012-13.
- * - Dates: 01.02.25, 15.11.25. 2025-01, 2025-02. Under "Date": 1.2.25.
+ * - Codes: 1-2-10, 3-4-11. 10.11.12, 10.12.13. 2011-12, 2012-13. SET-12, PRO-10.
+ * - Dates: 01.02.25, 15.11.25. 2025-01, 2025-02. Jan-25. Under "Date": 1.2.25.
  */
 function codeAmong({ fields, heading }: Column, moments: readonly (Either<Moment> | undefined)[]): number {
   const isLikeCode = (index: number) => !!(moments[index]?.[0] ?? moments[index]?.[1])?.isLikeCode;
@@ -38,10 +38,10 @@ function codeAmong({ fields, heading }: Column, moments: readonly (Either<Moment
   const hasStray = fields.some((field, index) =>
     field.includes(".")
       ? !moments[index]?.[0] && /^\d+(\.\d+)+$/.test(field)
-      : !moments[index] && /^\d+(-\d+)+$/.test(field),
+      : !moments[index] && /^(\d+|\p{L}+)(-\d+)+$/u.test(field),
   );
-  const isPadded = fields.some((field, index) => isLikeCode(index) && /^0|^\d+\D0|^\d{4}\D/.test(field));
-  return !hasStray && (isPadded || says("dateHeading", heading)) ? -1 : first;
+  const isLikeDate = fields.some((field, index) => isLikeCode(index) && /^0|^\d+\D0|^\d{4}\D|\p{Ll}/u.test(field));
+  return !hasStray && (isLikeDate || says("dateHeading", heading)) ? -1 : first;
 }
 
 function typed(moments: readonly (Moment | undefined)[], order: string): Typed {

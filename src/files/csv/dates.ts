@@ -10,7 +10,7 @@ export interface Moment {
   readonly clock: 0 | 2 | 3;
   /** Its offset from UTC, which a cell cannot keep. */
   readonly zone?: string;
-  /** Spelled as part numbers and versions are too, such as 1-2-10 or 10.11.12. */
+  /** Spelled as part numbers and versions are too, such as 1-2-10, 10.11.12 or SET-12. */
   readonly isLikeCode?: boolean;
   /** Spelled with dots, which puts the day first wherever it is usual. */
   readonly isDotted?: boolean;
@@ -30,7 +30,8 @@ const isWord = (text: string): boolean => /^\D/.test(text);
 
 function readTime(text: string): Moment | undefined {
   const [matched, hours, minutes, seconds, half, zone] = TIME.exec(text) ?? [];
-  if (!matched || (half && Number(hours) > 12)) return undefined;
+  // 9:00-11:00 is a span, not a time with an offset.
+  if (!matched || (half && Number(hours) > 12) || (zone?.startsWith("-") && !seconds)) return undefined;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   const value = (hour * 3600 + Number(minutes) * 60 + Number(seconds?.replace(",", ".") ?? 0)) / 86_400;
   const offset = zone
@@ -57,7 +58,9 @@ function readMonth(field: string): Moment | undefined {
   // 1-12 is a range, and 1000-01 an account.
   if (!matched || (!isWord(month) && !/^(19|20)\d\d$/.test(year))) return undefined;
   const value = daySerial(year, month, "1");
-  return value === undefined ? undefined : { value, kind: "month", clock: 0, isLikeCode: !isWord(month) };
+  return value === undefined
+    ? undefined
+    : { value, kind: "month", clock: 0, isLikeCode: !isWord(month) || year.length === 2 };
 }
 
 /** The field as a date with the day first, and as one with the month first. Most spellings give the same for both. */

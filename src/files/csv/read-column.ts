@@ -71,7 +71,8 @@ export function readColumn(column: Column, { mark, order }: Conventions): ReadCo
     cells,
     reading: withAnd([...readings]) || "text",
     notes: [...types.flatMap(({ note }) => note ?? []), ...strayNotes(column, cells, types)],
-    shows: { mark: numbers?.shows, order: dates?.shows },
+    // A stray "1,2" among words says nothing about the file's numbers.
+    shows: isWordy(column, cells) ? {} : { mark: numbers?.shows, order: dates?.shows },
     isAmbiguous: types.some((type) => type.isAmbiguous),
   };
 }

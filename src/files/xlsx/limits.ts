@@ -33,10 +33,8 @@ export function requireFileSize(
   limit = isTextFileName(name) ? LIMITS.tableBytes : LIMITS.fileBytes,
   remedy = "Copy the part that you need into a smaller file.",
 ): void {
-  if (size > limit)
-    refuse(
-      `${oneLine(name)} is larger than can be read: it has ${megabytes(size)}, and the limit is ${limit / MEGABYTE} MB. ${remedy}`,
-    );
+  if (size <= limit) return;
+  refuse(`${oneLine(name)} is ${(size / MEGABYTE).toFixed(1)} MB, and the limit is ${limit / MEGABYTE} MB. ${remedy}`);
 }
 
 /** Why a file cannot be opened and what to do about it. Whoever knows the file's name puts that in front. */

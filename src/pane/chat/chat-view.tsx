@@ -34,8 +34,17 @@ export function ChatView({ shown, attachments }: { shown: boolean; attachments: 
   const nothingYet = useStore(conversations.isOpening) ? <Waiting label="Reading the workbook" /> : <EmptyState />;
 
   if (isEmpty && !hasModel) {
+    const waiting = attachments.list.map(({ name }) => `${name} is attached, and waits until a model is connected.`);
+    const news = [...attachments.problems, ...waiting].join(" ");
     return (
       <Suspense>
+        {news && (
+          <div className={shared.page}>
+            <Callout tone={attachments.problems.length > 0 ? "error" : "info"} role="status">
+              {news}
+            </Callout>
+          </div>
+        )}
         <FirstRun />
       </Suspense>
     );

@@ -1,6 +1,6 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
 import { Dismiss12Regular, DocumentTable16Regular, Table16Regular } from "@fluentui/react-icons";
-import { type ReactNode, useState } from "react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import type { Attachment } from "../../agent/attachment.ts";
 import { formatArea } from "../../formula/address.ts";
 import { dataUrl } from "../../model/model.ts";
@@ -10,9 +10,11 @@ import { useSharedStyles } from "../styles.ts";
 import { useSelectedAreas } from "../use-selected-areas.ts";
 import type { Attachments } from "./use-attachments.ts";
 
+const ReadingForm = lazy(async () => ({ default: (await import("./reading-form.tsx")).ReadingForm }));
+
 const useStyles = makeStyles({
   root: { gap: "4px", maxHeight: "30vh", overflowY: "auto", scrollbarWidth: "thin", ":empty": { display: "none" } },
-  wide: { flexBasis: "100%" },
+  wide: { flexBasis: "100%", minWidth: 0 },
   chip: {
     display: "flex",
     alignItems: "center",
@@ -121,6 +123,17 @@ export function Enclosures({ selection, attachments, onRemoved }: Props) {
             </Callout>
           )}
         </div>
+      )}
+      {attachments.list.map(
+        (file) =>
+          file.kind === "table" &&
+          file.report && (
+            <div key={file.name} className={mergeClasses(shared.small, styles.wide)}>
+              <Suspense>
+                <ReadingForm file={file} onChange={(dialect) => attachments.reread(file, dialect)} />
+              </Suspense>
+            </div>
+          ),
       )}
     </div>
   );

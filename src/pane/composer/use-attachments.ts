@@ -1,7 +1,14 @@
 import { type DragEvent, useState } from "react";
-import { type Attachment, MOST_ATTACHMENTS } from "../../agent/attachment.ts";
+import {
+  type Attachment,
+  MOST_ATTACHMENTS,
+  nameClash,
+  requireAttachable,
+  type TableAttachment,
+} from "../../agent/attachment.ts";
 import type { Assistant } from "../../assistant/assistant.ts";
 import { messageOf } from "../../base/wording.ts";
+import type { CsvDialect } from "../../files/csv/dialect.ts";
 import { useStorePart } from "../context.ts";
 
 const NONE: readonly Attachment[] = [];
@@ -19,11 +26,16 @@ export function useAttachments(assistant: Assistant) {
 
   function keep(attachment: Attachment) {
     const { attachments = NONE } = chat.draft.get();
-    if (attachments.length < MOST_ATTACHMENTS) chat.editDraft({ attachments: [...attachments, attachment] });
-    else refuse(`${attachment.name} was left out: a message takes at most ${MOST_ATTACHMENTS} attachments.`);
+    const problem =
+      attachments.length < MOST_ATTACHMENTS
+        ? nameClash(attachment, attachments)
+        : `${attachment.name} was left out: a message takes at most ${MOST_ATTACHMENTS} attachments.`;
+    if (problem) refuse(problem);
+    else chat.editDraft({ attachments: [...attachments, attachment] });
   }
 
   async function read(file: File): Promise<Attachment> {
+    requireAttachable(file.name, file.size);
     const content = await file.arrayBuffer().catch(() => {
       throw new Error(`${file.name} could not be read. If it is a folder, attach the files in it.`);
     });
@@ -37,12 +49,24 @@ export function useAttachments(assistant: Assistant) {
     setReading((count) => count - 1);
   }
 
+  async function reread({ name, bytes }: TableAttachment, dialect: CsvDialect) {
+    const replace = (now: Attachment) => {
+      const { attachments } = chat.draft.get();
+      chat.editDraft({ attachments: attachments?.map((old) => ("bytes" in old && old.bytes === bytes ? now : old)) });
+    };
+    dismissProblems();
+    setReading((count) => count + 1);
+    await assistant.attach({ name, bytes, dialect }).then(replace, (error) => refuse(messageOf(error)));
+    setReading((count) => count - 1);
+  }
+
   return {
     list,
     problems,
     isReading: reading > 0,
     add,
     keep,
+    reread,
     dismissProblems,
     remove: (attachment: Attachment) => chat.editDraft({ attachments: list.filter((other) => other !== attachment) }),
     clear() {

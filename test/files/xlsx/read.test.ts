@@ -222,7 +222,7 @@ describe("refusals name the file, the cause and the remedy", () => {
 });
 
 test.each([
-  ["fileBytes", "Large.xlsx", /is larger than/],
+  ["fileBytes", "Large.xlsx", /and the limit is/],
   ["unpackedBytes", "Large.xlsx", /it unpacks to more than/],
   ["parts", "Large.xlsx", /more than 2 parts/],
   ["cells", "Large.xlsx", /more than 2 cells/],
