@@ -131,6 +131,13 @@ test.each([
   ["a count of periods", MONTHS, "Show the average of the 4 months.", [["A6", "Mean|=AVERAGE(B4:E4)"]]],
   ["a repair that is told", PLAN, "Something is off.", [["B3", 0.02]], "Churn should be 2%, and now is."],
   ["an input that is only read", PLAN, "Add tax.", [["A6", "Tax|=B5*B3"]], "I added a line that reads S!B3."],
+  [
+    "a place that is only pointed at",
+    MONTHS,
+    "Tidy up.",
+    [["G1", "Note"]],
+    "I added a note beside S!E1:E4. Ads increased (S!E2).",
+  ],
   ["a chart on offer", MONTHS, "Tidy up.", [["G1", "Note"]], "I can add a chart too. No drop-down was needed."],
 ])("%s is left", async (_, sheets, prompt, steps, summary = "Done.") => {
   expect(await objectionsTo({ sheets, prompt, steps, summary })).toEqual([]);

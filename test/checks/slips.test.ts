@@ -169,6 +169,16 @@ test.each([
     [["B4:D4", "=$B$1-SUM($B3:B3)"]],
   ],
   ["a yearly rate on each month's pay", `${MONTHS}; ; Annual bonus|0.1`, [["B4:E4", "=B3*$B$5"]]],
+  ["a field beside the days", "Who|Mon|Tue|Wed|Rate; Al|8|9|7|18; Bo|7|8|6|21", [["F2:F3", "=MAX(B2:D2)"]]],
+  [
+    "a new input under an old heading",
+    "Line|2025|2026; Sales|800|880",
+    [
+      ["D1", "2027; =C2*(1+B4)"],
+      ["A4", "Rise|0.06"],
+    ],
+    "Go on to 2027 at 6%.",
+  ],
   ["a list put into thousands", "Sales|412000; Costs|305000; Profit|=B1-B2", [["B1", "412; 305"]]],
   [
     "a budget for each month",

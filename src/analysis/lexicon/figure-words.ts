@@ -131,13 +131,15 @@ const ROLES = {
   /** Between the two units of a rate, the one that is converted first. */
   into: atEnd("to → -> nach vers"),
   during: atStart("in for im für en pour nel em w i в"),
-  /** Reports a change as made. */
-  done: anywhere(`changed updated corrected replaced repaired restored rewrote rewritten added inserted entered raised
-    lowered reduced increased i_fixed have_fixed also_fixed is_fixed are_fixed i_set also_set geändert aktualisiert
-    korrigiert ersetzt ergänzt eingefügt eingetragen erhöht gesenkt modifié* corrigé* remplacé* ajouté* mis_à_jour
-    mise_à_jour cambiado* actualizado* corregido* añadido* agregado* modificat* aggiornat* aggiunt* alterad* atualizad*
-    adicionad* corrigid* gewijzigd aangepast toegevoegd zmienion* dodan* ändrat изменен* добавлен* 已改 已修 已更新 已添加
-    変更しました 追加しました 修正しました`),
+  /** Reports that what was there was changed. */
+  changed:
+    anywhere(`changed updated corrected replaced repaired restored rewrote rewritten i_fixed have_fixed also_fixed
+    is_fixed are_fixed i_set also_set geändert aktualisiert korrigiert ersetzt modifié* corrigé* remplacé* mis_à_jour
+    mise_à_jour cambiado* actualizado* corregido* modificat* aggiornat* alterad* atualizad* corrigid* gewijzigd aangepast
+    zmienion* ändrat изменен* 已改 已修 已更新 変更しました 修正しました`),
+  added:
+    anywhere(`added inserted ergänzt eingefügt eingetragen hinzugefügt ajouté* añadido* agregado* aggiunt* adicionad*
+    toegevoegd dodan* добавлен* 已添加 追加しました`),
   offer:
     anywhere(`can will want like shall should next later kann können möchte* soll* peu* pouve* souhait* pued* quier*
     posso può pode* kan kunt 可以 如需 できます`),

@@ -23,6 +23,8 @@ const FEATURES = {
   conditionalFormat: { name: "conditional formatting", isIn: (sheet: Sheet) => sheet.conditionalFormats.length > 0 },
 } as const;
 
+const VERBS = ["changed", "added"] as const;
+
 const isAsserted = (text: string): boolean =>
   !reads("denial", text) && !reads("otherCase", text) && !reads("offer", text);
 
@@ -49,7 +51,8 @@ export function falseStatementsIn(text: string, now: Snapshot, touched: readonly
   const isUntouched = (area: Area) =>
     !own.overlaps(area) && !reached.overlaps(area) && !graph.dependents(area).some((reader) => own.overlaps(reader));
   const statements = sentences.filter(isAsserted).flatMap((sentence) => {
-    let [end, isClaimed] = [0, false];
+    let end = 0;
+    let verb: "changed" | "added" | undefined;
     return find(sentence).flatMap(({ start, text: found, address }): FalseStatement | [] => {
       const cited = address === undefined ? undefined : parseArea(address);
       const sheet = cited && findSheet(now, cited.sheet);
@@ -60,13 +63,17 @@ export function falseStatementsIn(text: string, now: Snapshot, touched: readonly
       const clauses = gap.split(CLAUSE_BREAK);
       const rest = sentence.slice(end).split(CLAUSE_BREAK)[0] ?? "";
       // In "fixed D4, D7 and D9" the verb reaches all three.
-      isClaimed = reads("done", `${clauses.at(-1)} ${rest}`) || (isClaimed && !/\p{L}{4}/u.test(gap));
-      const cells = [formatArea(area)];
-      const isEmpty = ![...cellsIn(sheet, area)].some(({ cell }) => isFilled(cell));
+      const words = `${clauses.at(-1)} ${rest}`;
+      verb = VERBS.find((role) => reads(role, words)) ?? (/\p{L}{4}/u.test(gap) ? undefined : verb);
       const isCovered = sheet.objects.some(({ rect }) => rect && overlaps(rect, area));
-      if (!isClaimed || isCovered || own.overlaps(area)) return [];
-      if (isEmpty) return { cells, issue: `The summary says that ${cells[0]} was written, but it is empty.` };
-      return isUntouched(area)
+      if (!verb || isCovered || !isUntouched(area)) return [];
+      const cells = [formatArea(area)];
+      const contents = [...cellsIn(sheet, area)].filter(({ cell }) => isFilled(cell));
+      if (contents.length === 0)
+        return { cells, issue: `The summary says that ${cells[0]} was written, but it is empty.` };
+      // A label, or what something was added beside, is cited only to say where.
+      const hasFigures = contents.some(({ cell }) => typeof cell.value !== "string" || cell.formula !== undefined);
+      return verb === "changed" && hasFigures && !reads("chart", sentence)
         ? { cells, issue: `The summary says that ${cells[0]} was changed, but it is as it was.` }
         : [];
     });

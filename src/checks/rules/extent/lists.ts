@@ -7,6 +7,7 @@ import {
   between,
   DIRECTIONS,
   type Direction,
+  DOWN,
   isAmount,
   isLike,
   lengthOf,
@@ -19,6 +20,7 @@ import { sizeOf } from "../../../formula/rect.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { namesIn, Wording } from "../../request/request.ts";
+import { periodOrder } from "../schedule/periods.ts";
 import { isSubtotal } from "../short-range/omissions.ts";
 
 const LONGEST = 5000;
@@ -33,6 +35,13 @@ export interface Extent {
   readonly rest: readonly CellAddress[];
 }
 
+/** Across a row stand a record's fields, unless their headings count on. After months, a "Target" is no month. */
+function isNamedAlike(scan: Scan, cell: CellAddress, end: CellAddress, direction: Direction): boolean {
+  const [name, last] = [cell, end].map((each) => direction.cross.label(scan, each).replace(/\d+/g, ""));
+  if (name === last || periodOrder(scan, cell, end, direction) !== 0) return true;
+  return direction === DOWN && [-1, 1].every((by) => periodOrder(scan, DOWN.step(end, by), end, DOWN) === 0);
+}
+
 export function extentOf(scan: Scan, area: Area): Extent | undefined {
   const direction = DIRECTIONS.find((way) => lengthOf(area, way.cross) === 1);
   if (!direction || sizeOf(area) < 2 || sizeOf(area) > LONGEST) return undefined;
@@ -43,6 +52,7 @@ export function extentOf(scan: Scan, area: Area): Extent | undefined {
     const isItem = (cell: CellAddress) =>
       scan.number(end) !== undefined &&
       isLike(scan, cell, end) &&
+      isNamedAlike(scan, cell, end, direction) &&
       !closeValue(scan.number(cell) ?? 0, total) &&
       isDate(scan.cell(cell)) === isDate(scan.cell(end)) &&
       scan.formula(cell) === scan.formula(end) &&

@@ -50,7 +50,8 @@ function missesLine(change: ChangeSet, entry: Entry, direction: Direction): Faul
   const [claim] = holds;
   const label = direction.label(scan, cell);
   const origin = change.origin(cell);
-  if (!claim || !request || !origin || direction.label(change.earlierScan, origin) !== label) return undefined;
+  const isOld = origin && DIRECTIONS.every((way) => way.label(change.earlierScan, origin) === way.label(scan, cell));
+  if (!claim || !request || !isOld) return undefined;
   if (label === "" || entriesOf(change).some((other) => other !== entry && other.holds.includes(claim)))
     return undefined;
   const wording = direction.line === "row" ? wordingOf(claim) : new Wording(claim.sentence);
