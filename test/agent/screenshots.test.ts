@@ -67,5 +67,5 @@ test("a far column is shown with its labels, and with the key output that it mov
   expect(pictures.map(({ area }) => formatArea(area))).toEqual(["S!BX1:CC3", "Value!A40:B44"]);
   const [{ area: shown, titles }] = pictures;
   expect(frameOf(now, shown, titles).columns.map(columnName).join()).toBe("A,BX,BY,BZ,CA,CB,CC");
-  expect(displayedText(now, area("S!CC2"))).toContain('Headings above: CC "2079"\n("Sales") CC2 "9"');
+  expect(displayedText(now, area("S!CC2"))).toContain('Headings above: CC 2079\n("Sales") CC2 "9"');
 });

@@ -113,10 +113,25 @@ describe("an area", () => {
     expect(text).toContain("Not read: S!A900:C999 (too large)");
   });
 
+  test("gives a small area's results after all the formulas that make them", () => {
+    const row = (at) => [result(`=T!A${at}`, at), result(`=A${at}*2`, at * 2)];
+    expect(read({ A1: [row(1), row(2)] })).toContain("A1:A2=T!A1; B1:B2=A1*2; A1:B1→1 2\nA2:B2→2 4");
+  });
+
+  test("keeps a label and its twelve months together", () => {
+    expect(read({ A1: times(13, (index) => `m${index}`) })).toMatch(/A1:M1 "m0" .* "m11" "m12"/);
+  });
+
+  test("names the columns of labels with units once", () => {
+    const line = (index) => [`Line ${index}`, "USD", result(`=T!C${index + 1}*${index + 2}`, 7)];
+    const text = read({ A1: times(24, line) });
+    expect(text).toMatch(/labels are in A:B.*\n3 "Line 2" "USD" =T!C3\*4→7\n/s);
+  });
+
   test("brings labels and a spill's formula from outside a range", () => {
     const spill = [result("=SEQUENCE(1,2)*5", 5, { span: { rows: 1, columns: 2 } }), { value: 10, spilled: true }];
     const text = read({ B1: [2024, 2025], A2: ["Units sold", ...spill] }, {}, "S!C2");
-    expect(text).toContain('Headings above: C "2025"\n("Units sold") C2=SEQUENCE(1,2)*5→10 [spill from B2]');
+    expect(text).toContain('Headings above: C 2025\n("Units sold") C2=SEQUENCE(1,2)*5→10 [spill from B2]');
   });
 
   const orders = () => [

@@ -3,11 +3,12 @@ import { groupBy } from "../../base/lists.ts";
 import { counted, someOf } from "../../base/wording.ts";
 import { type Area, columnName, formatRect } from "../../formula/address.ts";
 import { coalesce, contains, inReadingOrder, intersection, type Rect } from "../../formula/rect.ts";
-import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
+import { cellAt, cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { headingText } from "../structure/headings.ts";
 import { columnLabel, rowLabelCell } from "../structure/labels.ts";
+import { headingRows } from "../structure/stacks.ts";
 import { hiddenLines, staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { findDataTables } from "./data-tables.ts";
 import { describeFormats, formatsRect } from "./formats.ts";
@@ -49,7 +50,10 @@ function holdsAtMost(sheet: Sheet, rect: Rect, most: number): boolean {
 export function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
   const headings = range(rect.left, rect.right + 1).flatMap((column) => {
     const label = columnLabel(sheet, rect.top, column, date1904);
-    return label === undefined ? [] : `${columnName(column)} ${quote(label)}`;
+    const isYear = headingRows(sheet, rect.top, column).some(
+      (row) => cellAt(sheet, row, column)?.value === Number(label),
+    );
+    return label === undefined ? [] : `${columnName(column)} ${isYear ? label : quote(label)}`;
   });
   return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
 }

@@ -31,6 +31,8 @@ const LONGEST_REPEATED = 32;
 const RUN_DIGITS = 3;
 const WIDEST_GAP = 2;
 const MOST_RECTS = 24;
+/** A formula that is its own result. */
+const IS_NUMBER = /^=-?[\d.]+%?$/;
 
 /** Runs of one formula along the same rows: the months between annual totals, or the two sides of a break. */
 interface Fill {
@@ -104,7 +106,8 @@ export function foldedFormulas(
     if (!cited) written.set(first.key, topLeft(rect));
     const formula = cited ? ` like ${formatPosition(cited)}` : own;
     if (!isLineItems(sheet, rect, tables)) {
-      const shown = reading && rects.length === 1 && isLink(sheet, first, reading) ? "" : results(rects);
+      const isSaid = reading && (IS_NUMBER.test(own) || (rects.length === 1 && isLink(sheet, first, reading)));
+      const shown = isSaid ? "" : results(rects);
       const isColumn = heightOf(rect) > 2 && widthOf(rect) === 1 && rects.length === 1;
       const heading = isColumn ? headingNote(sheet, rect, precision.date1904) : "";
       return { ...topLeft(rect), rects, text: heading + formula + shown + remarksOf(sheet, fill) };
@@ -120,7 +123,11 @@ export function foldedFormulas(
 function resultFragments(cells: readonly PlacedCell[], precision: Precision): Fragment[] {
   return splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1)
     .flatMap((stretch) => chunk(stretch, LONGEST_LIST))
-    .map((list) => fragmentOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`));
+    .map((list) => ({
+      ...fragmentOver(list, `→${list.map(({ cell }) => valueText(cell, precision)).join(" ")}`),
+      // The results follow all the formulas that give them.
+      column: list.at(-1)?.column ?? 0,
+    }));
 }
 
 /** Each run of formulas once, and every result. A block's results follow row by row. */

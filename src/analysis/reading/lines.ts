@@ -31,13 +31,21 @@ function columnsIn(rect: Rect): string {
 
 const columnsOf = ({ rects }: Fragment): string => rects.map(columnsIn).join(",");
 
-const isLabel = ({ rects: [rect], text }: Fragment) => !!rect && sizeOf(rect) === 1 && text.startsWith(' "');
+const TEXTS = /^(?: "(?:[^"\\]|\\.)*")+/;
+const MOST_LABELS = 3;
+
+/** A row's label, with the unit or note beside it. */
+const isLabel = ({ rects: [rect], text }: Fragment) =>
+  !!rect &&
+  heightOf(rect) === 1 &&
+  sizeOf(rect) <= MOST_LABELS &&
+  (sizeOf(rect) === 1 ? TEXTS.test(text) : text.replace(TEXTS, "") === "");
 const isCalculation = ({ text }: Fragment) => /^[=→]/.test(text);
 
-/** The key that recurs most, if any does. */
-function commonest<Key>(keys: readonly Key[]): Key | undefined {
-  const [key, all = []] = maxBy([...groupBy(keys, (one) => one)], ([, same]) => same.length) ?? [];
-  return all.length > 2 ? key : undefined;
+/** The columns that it saves most to leave out, if any recur. */
+function commonest(all: readonly string[]): string | undefined {
+  const recurring = [...groupBy(all, (one) => one)].filter(([, same]) => same.length > 2);
+  return maxBy(recurring, ([columns, same]) => columns.length * same.length)?.[0];
 }
 
 export interface Lines {
@@ -54,21 +62,18 @@ export function linesOf(fragments: Fragment[], noteOn: (row: number) => string[]
   const rows = [...groupBy(fragments.sort(inReadingOrder), ({ row }) => row)];
   if (!mayShorten || rows.length < FEWEST_NUMBERED_LINES)
     return { rows: rows.map(([row, inRow]) => [row, wrap([...noteOn(row), ...inRow.map(addressed)])]) };
-  const labels = commonest(rows.flatMap(([, [first]]) => (isLabel(first) ? first.column : [])));
+  const labels = commonest(rows.flatMap(([, [first]]) => (isLabel(first) ? columnsOf(first) : [])));
   const fills = commonest(
     rows.flatMap(([, [first, next]]) => (isLabel(first) && next && isCalculation(next) ? columnsOf(next) : [])),
   );
   const partsOf = ([first, ...others]: readonly [Fragment, ...Fragment[]]) => [
-    isLabel(first) && first.column === labels ? first.text.trimStart() : columnsOf(first) + first.text,
+    isLabel(first) && columnsOf(first) === labels ? first.text.trimStart() : columnsOf(first) + first.text,
     ...others.map((fragment, index) => {
       const isUsual = index === 0 && isLabel(first) && isCalculation(fragment) && columnsOf(fragment) === fills;
       return (isUsual ? "" : columnsOf(fragment)) + fragment.text;
     }),
   ];
-  const usual = compact([
-    labels !== undefined && `labels are in ${columnName(labels)}`,
-    fills && `formulas fill ${fills}`,
-  ]);
+  const usual = compact([labels && `labels are in ${labels}`, fills && `formulas fill ${fills}`]);
   return {
     key: `Row number, then columns${usual.length > 0 ? `; unless given, ${usual.join(" and ")}` : ""}.`,
     rows: rows.map(([row, inRow]) => [

@@ -10,7 +10,10 @@ import { type Fragment, fragmentOver } from "./lines.ts";
 import { EXACT, remark, valueText } from "./notation.ts";
 import { breaksRun, isCalculated } from "./runs.ts";
 
-/** A longer list starts again with a new address, so that nobody has to count far to find a value's cell. */
+/**
+ * A longer list starts again with a new address, so that nobody has to count far to find a value's cell. A year's months
+ * with their label and total stay together.
+ */
 export const LONGEST_LIST = 12;
 const LONGEST_MIXED_LIST = 4;
 const SHORTEST_FOLD = 4;
@@ -82,7 +85,9 @@ export function typedFragments(sheet: Sheet, cells: readonly PlacedCell[], date1
       const remarks = stretch[0]?.remarks ?? "";
       const regular = regularValues(group, date1904);
       if (regular) return [fragmentOver(group, ` ${regular}${remarks}`)];
-      return chunk(group, LONGEST_LIST).map((list) => fragmentOver(list, ` ${list.map(show).join(" ")}${remarks}`));
+      return chunk(group, group.length > LONGEST_LIST + 2 ? LONGEST_LIST : group.length).map((list) =>
+        fragmentOver(list, ` ${list.map(show).join(" ")}${remarks}`),
+      );
     }),
   );
 }
