@@ -16,8 +16,9 @@ import { runRules } from "./run-rules.ts";
 
 /** How much of the time has gone when the rules start, and when they end. */
 const PROGRESS = { rules: 0.5, fixes: 0.85 };
-/** How many cells the dependents of all findings may visit, at least. */
-const LEAST_BUDGET = 300_000;
+/** In cells, for tracing dependents and again for proving fixes. A large model gets less, as each cell costs it more. */
+const BUDGET = { small: 300_000, large: 50_000 };
+const LARGEST_SMALL_MODEL = 20_000;
 
 /** Everything that the rules find in a workbook, worst first. What the user has dismissed is set apart. */
 export function audit(
@@ -34,11 +35,12 @@ export function audit(
   const compared = isCurrent ? undefined : compareWithRecalculation(copy.snapshot);
   const run = runRules(copy, { isAudit: true, stale: compared?.stale, ...stage(PROGRESS.rules, PROGRESS.fixes) });
   const coverage = coverageOf(copy.snapshot, compared?.uncompared);
-  const { counts, uncounted } = countDependents(run.scan, run.reported, Math.max(LEAST_BUDGET, 2 * coverage.formulas));
+  const budget = coverage.formulas > LARGEST_SMALL_MODEL ? Math.max(BUDGET.large, coverage.formulas / 2) : BUDGET.small;
+  const { counts, uncounted } = countDependents(run.scan, run.reported, budget);
   const found = toFindings(run.scan, run.reported)
     .map((finding, index) => ({ ...finding, dependents: counts[index] ?? 0 }))
     .sort((a, b) => worstFirst(a, b) || b.dependents - a.dependents);
-  const { findings, gaps } = rankByImpact(copy, found, stage(PROGRESS.fixes, 1));
+  const { findings, gaps } = rankByImpact(copy, found, Math.ceil(budget), stage(PROGRESS.fixes, 1));
   const untraced = `Dependents were not traced for ${uncounted} findings, whose count is only a lower bound.`;
   const notScanned = [
     ...coverage.notScanned,
@@ -56,7 +58,7 @@ export function audit(
   };
 }
 
-/** Thousands of findings may each feed the whole model, so tracing stops at a budget that grows with its size. */
+/** Thousands of findings may each feed the whole model, so tracing stops at a budget. */
 function countDependents({ graph }: Scan, faults: readonly Fault[], budget: number) {
   let [spent, uncounted] = [0, 0];
   const counts = faults.map(({ areas }) => {

@@ -1,5 +1,5 @@
 import { sumBy } from "es-toolkit";
-import { labelOf, rowLabelCell } from "../analysis/structure/labels.ts";
+import { rowLabelCell } from "../analysis/structure/labels.ts";
 import type { Scan } from "../analysis/structure/scan.ts";
 import { groupBy } from "../base/lists.ts";
 import { type CellAddress, cornerOf, formatCell } from "../formula/address.ts";
@@ -25,7 +25,8 @@ function identityOf(scan: Scan, { areas, message }: RuleFault): string {
     if (part.kind === "literal") return part.value;
     return part.kind === "call" ? part.name : part.kind;
   });
-  const name = labelOf(scan.snapshot, first) ?? formatCell({ ...first, sheet: "_" });
+  const name =
+    [scan.rowLabel(first), scan.columnLabel(first)].filter(Boolean).join(", ") || formatCell({ ...first, sheet: "_" });
   return JSON.stringify([scan.sheet(first.sheet)?.id, name, sumBy(areas, sizeOf), content ?? scan.cell(first)?.value]);
 }
 

@@ -4,8 +4,6 @@ import { type Finding, worstFirst } from "./finding.ts";
 import { describeProof } from "./review/describe.ts";
 import { Proofs } from "./review/proof-budget.ts";
 
-const EVALUATIONS = 300_000;
-
 /** The finding with what its proof showed. Only a fix that holds is left in it. */
 function withProof({ fix, edits, ...finding }: Finding, proofs: Proofs): Finding {
   if (fix === undefined && edits === undefined) return finding;
@@ -20,9 +18,10 @@ const impactOf = ({ proof }: Finding): number => (proof?.proved && proof.movesKe
 export function rankByImpact(
   copy: Copy,
   findings: readonly Finding[],
+  evaluations: number,
   work: JobOptions,
 ): { findings: Finding[]; gaps: string[] } {
-  const proofs = new Proofs(copy, EVALUATIONS, work);
+  const proofs = new Proofs(copy, evaluations, work);
   const proved = findings.map((finding) => withProof(finding, proofs));
   return { findings: proved.sort((a, b) => worstFirst(a, b) || impactOf(b) - impactOf(a)), gaps: proofs.gaps() };
 }

@@ -128,3 +128,8 @@ test("blocks side by side and a stray cell are regions of their own", () => {
   };
   expect(regions(cells).map(({ at }) => at)).toEqual(["A1:B2", "D1:E1", "XFD1048576"]);
 });
+
+test("a single result far down under a timeline is not named for the period that it stands under", () => {
+  const snapshot = snapshotOf({ S: { B1: [2026, 2027, 2028], A2: ["Flow", 5, 6, 7], A9: ["Value", 18] } });
+  expect(["S!B2", "S!B9"].map((cell) => labelOf(snapshot, cornerOf(area(cell))))).toEqual(["Flow, 2026", "Value"]);
+});

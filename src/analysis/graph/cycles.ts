@@ -19,7 +19,16 @@ export function findCycles(
   precedents: Neighbours,
   dependents: Neighbours,
 ): CellAddress[][] {
-  const finished = depthFirst([...starts], precedents, new Visited());
+  // A neighbour that has been visited and is not yet finished is on the path, so there is a loop. Most workbooks have none.
+  const done = new Visited();
+  let hasLoop = false;
+  const finished = depthFirst([...starts], precedents, new Visited(), {
+    onExhausted: (slice) => {
+      hasLoop ||= done.take(slice, 0) !== undefined;
+    },
+    onFinished: (node) => done.take(node, 1),
+  });
+  if (!hasLoop) return [];
   const reached = new Map(finished.map(({ block }) => [block, new Set<number>()]));
   for (const node of finished) reached.get(node.block)?.add(keyOf(node));
   const isReached = (node: Node) => reached.get(node.block)?.has(keyOf(node)) === true;
@@ -42,8 +51,14 @@ const keyOf = ({ block, rect }: Node): number => (rect.top - block.top) * widthO
 const readsItself = (node: Node, precedents: Neighbours): boolean =>
   precedents(node).some(({ block, rect }) => block === node.block && contains(rect, node.rect.top, node.rect.left));
 
+interface Watcher {
+  /** All of the slice has been visited. */
+  onExhausted(slice: BlockSlice): void;
+  onFinished(node: Node): void;
+}
+
 /** The unvisited cells that `starts` lead to, each after all that it leads to. */
-function depthFirst(starts: BlockSlice[], neighbours: Neighbours, visited: Visited): Node[] {
+function depthFirst(starts: BlockSlice[], neighbours: Neighbours, visited: Visited, watcher?: Watcher): Node[] {
   const finished: Node[] = [];
   const path: { node?: Node; ahead: BlockSlice[] }[] = [{ ahead: starts }];
   for (let step = path.at(-1); step; step = path.at(-1)) {
@@ -52,10 +67,14 @@ function depthFirst(starts: BlockSlice[], neighbours: Neighbours, visited: Visit
     if (rect) {
       const node = { block: slice.block, rect };
       path.push({ node, ahead: neighbours(node) });
-    } else if (slice) step.ahead.pop();
-    else {
+    } else if (slice) {
+      step.ahead.pop();
+      watcher?.onExhausted(slice);
+    } else {
       path.pop();
-      if (step.node) finished.push(step.node);
+      if (!step.node) continue;
+      finished.push(step.node);
+      watcher?.onFinished(step.node);
     }
   }
   return finished;

@@ -148,10 +148,20 @@ export function landmarksOf(sheet: Sheet, row: number, column: number): (string 
   return [label && headingText(label.cell, false), stack && stackText(stack, row, false)];
 }
 
+/** A single result that is set down under a timeline, well below its headings, belongs to no period. */
+function borrowsColumn(sheet: Sheet, row: number, column: number): boolean {
+  const stack = stackOver(sheet, row, column);
+  if (!stack?.run.timeline || stack.reach >= row) return false;
+  const holds = (at: number) => typeof cellAt(sheet, row, at)?.value === "number";
+  return holds(column) && !stack.run.cells.some(([at]) => at !== column && holds(at));
+}
+
 /** What a person would call the cell, as in `Revenue, 2025`. */
 export function labelOf(snapshot: Snapshot, { sheet: name, row, column }: CellAddress): string | undefined {
   const sheet = findSheet(snapshot, name);
   if (!sheet) return undefined;
-  const labels = [rowLabel, columnLabel].flatMap((label) => label(sheet, row, column, snapshot.date1904) ?? []);
-  return labels.join(", ") || undefined;
+  const [line, heading] = [rowLabel, columnLabel].map((label) => label(sheet, row, column, snapshot.date1904));
+  return (
+    [line, line && borrowsColumn(sheet, row, column) ? undefined : heading].filter(Boolean).join(", ") || undefined
+  );
 }

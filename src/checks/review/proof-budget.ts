@@ -16,6 +16,8 @@ export class Proofs {
   private readonly budget: Budget;
   private readonly limit: string;
   private readonly overheads: ReadonlyMap<string, number>;
+  /** Each trial evaluates INDIRECT and OFFSET again, to learn what they read. */
+  private readonly hiddenReads: number;
   private untried = 0;
 
   constructor(
@@ -25,6 +27,7 @@ export class Proofs {
   ) {
     this.budget = new Budget(evaluations);
     this.limit = `the budget of ${evaluations.toLocaleString("en-US")} cell evaluations`;
+    this.hiddenReads = sumBy(copy.graph.computedBlocks(), sizeOf);
     const bySheet = [...groupBy(copy.graph.blocks(), ({ sheet }) => sheet)];
     this.overheads = new Map(
       bySheet.map(([sheet, blocks]) => [sheet, sumBy(blocks, sizeOf) / FORMULAS_PER_EVALUATION]),
@@ -38,9 +41,15 @@ export class Proofs {
     work.signal?.throwIfAborted();
     work.onProgress?.(budget.used / budget.limit);
     const targets = targetsOf(edits);
-    const overhead = sumBy([...new Set(targets.map(({ sheet }) => sheet))], (sheet) => this.overheads.get(sheet) ?? 0);
-    if (budget.used + overhead + dependents <= budget.limit && budget.spend(overhead + copy.costOf(targets)))
-      return proveFix(copy, edits);
+    const overhead =
+      this.hiddenReads +
+      sumBy([...new Set(targets.map(({ sheet }) => sheet))], (sheet) => this.overheads.get(sheet) ?? 0);
+    if (budget.used + overhead + dependents <= budget.limit) {
+      const cost = overhead + copy.costOf(targets);
+      if (budget.spend(cost)) return proveFix(copy, edits);
+      // Finding out that it is too dear was work too.
+      budget.spend(Math.min(cost / FORMULAS_PER_EVALUATION, budget.limit - budget.used));
+    }
     this.untried++;
     return { proved: false, reason: `trying it would go past ${this.limit}` };
   }

@@ -1,5 +1,5 @@
 import { match, says } from "../../analysis/lexicon/lexicon.ts";
-import { areasAt } from "../../analysis/structure/evaluate.ts";
+import { areasAt, feedsBack } from "../../analysis/structure/evaluate.ts";
 import { ACROSS } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal } from "../../analysis/structure/sums.ts";
@@ -33,6 +33,10 @@ function isMeant(scan: Scan, { first, formula }: Fill, reference: Reference, lea
   return !isLink && (says("accrues", label) || says("balance", label) || says("stock", sourceLabel));
 }
 
+/** A balance that rolls forward, whose last figure is what the next period opens with. */
+const isCarried = (scan: Scan, cell: CellAddress): boolean =>
+  feedsBack(scan, scan.areasReadBy(cell), ACROSS.step(cell, -1));
+
 /** Within a sheet, reading another column is everyday work. It is only odd for another line's revenue, cost or profit. */
 function isLocalFlow(scan: Scan, { first, formula }: Fill, reference: Reference): boolean {
   const rollsForward = formula.references.some(
@@ -50,7 +54,7 @@ function isLocalFlow(scan: Scan, { first, formula }: Fill, reference: Reference)
  *
  *               FY26         FY27
  *     Revenue   =Sales!C5    =Sales!D5    found, if Sales has FY26 in column B
- *     Opening   =Debt!A9     =Debt!B9     a note, as it is meant to look back
+ *     Opening   =Debt!A9     =Debt!B9     a note, as it is meant to look back. Left if Debt rolls forward.
  */
 function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefined {
   const { block, first } = fill;
@@ -67,6 +71,7 @@ function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefi
   if (lead === undefined || comparesPeriods(fill, reference)) return;
   const isExcused = isMeant(scan, fill, reference, lead);
   const read = areaAt(reference, first);
+  if (isExcused && lead === -1 && isCarried(scan, ACROSS.step(cornerOf(read), 1))) return;
   const column = read.left - lead;
   const fixed = withReference(scan.cell(first)?.formula ?? "", first, read, { left: column, right: column });
   const heading = scan.columnLabel(cornerOf(read));

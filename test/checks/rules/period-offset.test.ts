@@ -37,3 +37,9 @@ test("passes lines that are meant to look back", () => {
   expect(linking("Prior year rent", "=Costs!B2")).toEqual([]);
   expect(linking("Rent", "=Costs!C2-Costs!B2")).toEqual([]);
 });
+
+test("does not even note an opening figure that reads a balance which rolls forward", () => {
+  const Debt = { B1: [2025, 2026, 2027, 2028], A2: ["Loan", 900], ...filled("C2:E2", "=B2-100") };
+  const S = { C1: [2026, 2027, 2028], A2: "Opening loan", ...filled("C2:E2", "=Debt!B2") };
+  expect(findingsIn(calculated({ Debt, S }), "period-offset")).toEqual([]);
+});

@@ -155,3 +155,9 @@ test.each([0, null])("passes a first period that has no opening balance to add, 
   };
   expect(found(balance)).toEqual([]);
 });
+
+test("finds a return that stops before its last flow, unless that is read as a terminal year", () => {
+  const flows = { A1: ["Cash flow", -90, 30, 40, 55], A3: ["IRR", "=IRR(B1:D1)"] };
+  expect(found(flows)).toEqual(["warning short-range S!B3"]);
+  expect(found({ ...flows, A4: ["Terminal value", "=E1*10"] })).toEqual([]);
+});

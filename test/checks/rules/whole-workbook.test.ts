@@ -38,6 +38,12 @@ describe("dead-input", () => {
     expect(found({ ...withoutTax, A30: ["Read", '=INDIRECT("B"&3)'] })).toEqual([]);
   });
 
+  test("takes many unread lists for reference data", () => {
+    const list = (index) => [`A${20 * index + 2}`, [["Inputs"], [`Factor ${index}`, 7 + index]]];
+    const lists = (length) => ({ R: Object.fromEntries(Array.from({ length }, (_, index) => list(index))) });
+    expect([found(model, lists(2)).length, found(model, lists(15)).length]).toEqual([2, 0]);
+  });
+
   test("passes the figures of a report, which only adds", () => {
     const A1 = [
       ["Rent", 412],
@@ -77,6 +83,18 @@ describe("pasted-value", () => {
     });
     expect(found({ ...model, ...list(7371) })).toEqual(["warning pasted-value S!H3 → =H2*H1"]);
     expect(found({ ...model, ...list(7400) })).toEqual([]);
+  });
+
+  test("finds a row that is typed from the middle on, unless the rows around it change there too", () => {
+    const S = {
+      A1: [["Sales", 900], ["Interest"], ["Profit"]],
+      ...filled("C1:F1", "=B1+10"),
+      ...filled("B2:C2", "=B1/10"),
+      D2: [140, 151, 163],
+      ...filled("B3:F3", "=B1-B2"),
+    };
+    expect(found(model, { T: S })).toEqual(["warning pasted-value T!D2:F2"]);
+    expect(found(model, { T: { ...S, C1: 940 } })).toEqual([]);
   });
 
   test("finds opening balances that are typed", () => {

@@ -22,6 +22,8 @@ import { isCalculated, isDataSheet } from "../../evidence/series.ts";
 import { type Context, type Fault, figure, listed, named } from "../../rule.ts";
 
 const DEEPEST_ECHO = 3;
+/** A workbook with more unread lists keeps them for reference, as it does tables of constants. */
+const MOST_LISTS = 12;
 const LIST_REACH = 8;
 const TELLING_DIGITS = 4;
 
@@ -98,9 +100,10 @@ function looksLive(scan: Scan, input: Assumption, column: readonly Assumption[],
  *     Tax rate   25%      found, if the other two are read, or a row of 25% is
  *     Margin     30%
  */
-export function* unreadAssumptions(scan: Scan, { isReported }: Context): Generator<Fault> {
+export function unreadAssumptions(scan: Scan, { isReported }: Context): Fault[] {
   const unseen = scan.fills.length > 0 && scan.snapshot.unread.every(({ what }) => what) ? blindSpots(scan) : undefined;
-  if (!unseen) return;
+  if (!unseen) return [];
+  const faults: Fault[] = [];
   // Where its figure is typed into a formula, that formula is the fault.
   const isTold = (input: Assumption) =>
     isReported(input.first) || usesOf(scan, input).some(({ fill }) => isReported(fill.first));
@@ -113,14 +116,15 @@ export function* unreadAssumptions(scan: Scan, { isReported }: Context): Generat
       if (!bypass && !run.some((input) => looksLive(scan, input, column, dead))) continue;
       const names = listed(run.map(({ first }) => named(scan, first)));
       const message = `${names} ${run.length > 1 ? "drive" : "drives"} nothing. ${bypass ?? "No calculation reads what is typed here."}`;
-      yield {
+      faults.push({
         severity: "warning",
         areas: mergeAreas(
           run.map(({ area }) => area),
           scan.graph.scope,
         ),
         message,
-      };
+      });
     }
   }
+  return faults.length > MOST_LISTS ? faults.map((fault) => ({ ...fault, severity: "note" })) : faults;
 }

@@ -22,6 +22,7 @@ import { closeValue } from "../../../workbook/snapshot.ts";
 import { outlierFault, outliersOf } from "../../evidence/outliers.ts";
 import { withReference } from "../../rewrite.ts";
 import { defineRule, type Fault, filledFrom, listed, quote } from "../../rule.ts";
+import { flowLeftOut } from "./left-out-flow.ts";
 import { isSubtotal, omittedAfter, omittedBefore, summarises, type Tally } from "./omissions.ts";
 import { outgrownList, stopsShort } from "./outgrown-lists.ts";
 import { skippedItem } from "./skipped-items.ts";
@@ -160,7 +161,7 @@ export const shortRange = defineRule({
   name: "short-range",
   needs: "values",
   isIndirect: true,
-  *find(scan, { change }) {
+  *find(scan, { change, isAudit }) {
     for (const outlier of outliersOf(scan)) {
       if (outlier.difference.kind === "shorter")
         yield outlierFault(outlier, "This takes in less than the formulas around it.");
@@ -169,6 +170,8 @@ export const shortRange = defineRule({
       yield* [...DIRECTIONS, UP].flatMap((direction) => shortTotal(scan, fill, direction) ?? []);
       yield* aggregatedRanges(fill.formula, LIST_READERS).flatMap((range) => outgrownList(scan, fill, range) ?? []);
     }
+    for (const fill of isAudit ? scan.fills : [])
+      yield* fill.formula.calls.flatMap((call) => (isCall(call, ...RETURNS) && flowLeftOut(scan, fill, call)) || []);
     if (!change) return;
     for (const fill of change.fills) {
       const ranges = aggregatedRanges(fill.formula, [...LIST_READERS, ...RETURNS]);

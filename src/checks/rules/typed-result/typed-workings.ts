@@ -1,9 +1,10 @@
+import { range, takeWhile } from "es-toolkit";
 import { isAside } from "../../../analysis/lexicon/lexicon.ts";
 import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
-import { ACROSS, between, isActual } from "../../../analysis/structure/lines.ts";
+import { ACROSS, between, isActual, isHeading, isPercentage, isSeam } from "../../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
 import { membersAt } from "../../../analysis/structure/sums.ts";
-import { areaOf, type CellAddress, formatPosition } from "../../../formula/address.ts";
+import { areaOf, type CellAddress, cornerOf, formatPosition } from "../../../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../../../formula/rect.ts";
 import { type Assumption, assumptionsOf, TELLING_DIGITS } from "../../evidence/assumptions.ts";
 import { isDataSheet } from "../../evidence/series.ts";
@@ -11,6 +12,7 @@ import { type Fault, filledFrom } from "../../rule.ts";
 import { derivationsOf, neighboursOf } from "./derivations.ts";
 
 const LINES_TRIED = 5;
+const LONGEST_ROW = 200;
 
 /** A figure of a list that two of those above it give, to too many digits for chance. */
 function workedOut(scan: Scan, { first, area, label, value }: Assumption): Fault | undefined {
@@ -55,6 +57,30 @@ function typedOpenings(scan: Scan, { block, first }: Fill): Fault | undefined {
   };
 }
 
+/** A line of a calculation that gives up its formulas part of the way along, where the lines around it keep theirs. */
+function typedOnward(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
+  // In a report, older periods are typed by right.
+  if (assumptionsOf(scan).length === 0) return undefined;
+  const last = { ...first, column: block.right };
+  const next = ACROSS.step(last, 1);
+  if (heightOf(block) > 1 || formula.isConstant || !scan.typedNumber(next) || isPercentage(scan, next)) return;
+  const typed = takeWhile(
+    range(1, LONGEST_ROW).map((by) => ACROSS.step(last, by)),
+    (cell) => scan.typedNumber(cell) !== undefined,
+  );
+  const end = typed.at(-1) ?? next;
+  const isItem = scan.graph
+    .readers(between(next, end))
+    .some(
+      ({ block: total }) => total.left <= last.column && total.right >= end.column && membersAt(scan, cornerOf(total)),
+    );
+  const isAlong = scan.number(ACROSS.step(end, 1)) === undefined && scan.number(ACROSS.step(last, -1)) !== undefined;
+  if (typed.length < 2 || !isItem || !isAlong || isHeading(scan, next) || isActual(scan, last)) return;
+  if (isSeam(scan, last, next, ACROSS) || scan.areasReadBy(last).some(({ sheet }) => isDataSheet(scan, sheet))) return;
+  const message = `This row has formulas up to ${formatPosition(last)} and is typed from there on, while the rows around it go on calculating.`;
+  return { severity: "warning", areas: [between(next, end)], message };
+}
+
 /**
  * The results that are typed anywhere in a workbook, with no formula in their line to show it.
  *
@@ -67,5 +93,5 @@ export const typedWorkings = (scan: Scan): Fault[] =>
     ? []
     : [
         ...assumptionsOf(scan).flatMap((input) => workedOut(scan, input) ?? []),
-        ...scan.fills.flatMap((fill) => typedOpenings(scan, fill) ?? []),
+        ...scan.fills.flatMap((fill) => typedOpenings(scan, fill) ?? typedOnward(scan, fill) ?? []),
       ];
