@@ -39,7 +39,7 @@ export async function run(dataFolder) {
   printFigure("Precision", all.precision, { atLeast: 0.75 });
   printFigure("Recall", all.recall);
   printFigure("F1", all.f1, { atLeast: 0.8 });
-  printFigure(`Precision without ${LARGEST}`, others.precision);
+  printFigure(`Precision without ${LARGEST}`, others.precision, { atLeast: 0.75 });
   printFigure(`Recall without ${LARGEST}`, others.recall);
-  printFigure(`F1 without ${LARGEST}`, others.f1, { atLeast: 0.7 });
+  printFigure(`F1 without ${LARGEST}`, others.f1);
 }

@@ -4,8 +4,8 @@ import { shownIn } from "../../analysis/structure/key-outputs.ts";
 import { AreaSet, type Scan } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { groupBy } from "../../base/lists.ts";
-import { counted } from "../../base/wording.ts";
-import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
+import { counted, someOf } from "../../base/wording.ts";
+import { areaOf, type CellAddress, coalesceCells, formatArea } from "../../formula/address.ts";
 import { isError } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import type { Severity } from "../finding.ts";
@@ -92,8 +92,13 @@ export const failingCheck = defineRule({
         message: `${name} fails: ${place} is ${detail}.`,
       };
     }
-    const count = checksOf(scan.snapshot).length;
-    if (count > 0) log.checked.push(`The workbook's ${counted(count, "check cell")}.`);
+    const checks = checksOf(scan.snapshot);
+    const places = someOf(coalesceCells(checks.map(({ cell }) => cell)).map(formatArea));
+    const failures = checks.filter(({ passing }) => passing === false).length;
+    if (checks.length > 0)
+      log.checked.push(
+        `The workbook's ${counted(checks.length, "check cell")} (${places}). Failing: ${failures || "none"}.`,
+      );
     if (results.length > 0) log.checked.push(`${counted(results.length, "saved check")}.`);
   },
 });

@@ -161,3 +161,8 @@ test("finds a return that stops before its last flow, unless that is read as a t
   expect(found(flows)).toEqual(["warning short-range S!B3"]);
   expect(found({ ...flows, A4: ["Terminal value", "=E1*10"] })).toEqual([]);
 });
+
+test("passes a running total of the last line of a table", () => {
+  const A1 = [["Plan", 40, 44, 47], ["Spent", 13, 15, 19], ["So far"]];
+  expect(found({ A1, ...filled("B3:D3", "=SUM($B2:B2)") })).toEqual([]);
+});

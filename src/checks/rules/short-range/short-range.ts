@@ -44,6 +44,9 @@ function aggregatedRanges({ parts }: Formula, functions = AGGREGATES): Reference
 
 /** The stretch of its own line that a formula adds up: one range, or neighbouring cells joined by `+`. */
 function talliedArea(scan: Scan, formula: Formula, cell: CellAddress, direction: Direction): Area | undefined {
+  // A range that grows across the fill is a running total of one line.
+  if (formula.references.map(direction.cross.axis).some(([from, to]) => from.relative !== to.relative))
+    return undefined;
   const precedes = (area: Area) => isInLine(area, cell, direction) && direction.ends(area)[1] < direction.index(cell);
   const [range, other] = aggregatedRanges(formula).map((reference) => areaAt(reference, cell));
   if (range) return !other && precedes(range) ? range : undefined;
