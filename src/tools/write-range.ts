@@ -71,11 +71,13 @@ function fromFill(area: Area, fill: Given): SetCells {
 }
 
 function textNotes(edit: SetCells): string[] {
-  const lookalikes = [...writtenCells(edit)].flatMap((cell) => {
-    const text = "value" in cell.content && cell.content.value;
-    const likeness = typeof text === "string" && looksTyped(text);
-    return likeness ? { likeness, place: `${formatCell(cell)} ${quote(text)}` } : [];
-  });
+  const lookalikes = writtenCells(edit, (content) => "value" in content && typeof content.value === "string").flatMap(
+    (cell) => {
+      const text = "value" in cell.content && cell.content.value;
+      const likeness = typeof text === "string" && looksTyped(text);
+      return likeness ? { likeness, place: `${formatCell(cell)} ${quote(text)}` } : [];
+    },
+  );
   return [...groupBy(lookalikes, ({ likeness }) => likeness)].map(([likeness, group]) => {
     const places = group.map(({ place }) => place);
     return `Stored as text, though it looks like ${likeness}: ${someOf(places, 4)}. For ${likeness}, ${REMEDIES[likeness]}.`;

@@ -20,8 +20,13 @@ export interface SetCells {
   readonly cells: readonly (readonly (Content | null)[])[];
 }
 
+/** A cell that is only a value is its own content. Sharing the two spares a sort several copies of every cell. */
+const isBare = (cell: Cell): boolean =>
+  !("formula" in cell) && !cell.style && !cell.spilled && !cell.span && !cell.mode && !cell.uncalculated;
+
 /** What would have to be entered to get this cell. A spilled value belongs to its anchor, so that cell is empty. */
 export function contentOf(cell: Cell | undefined): Content {
+  if (cell && isBare(cell)) return cell;
   if (cell?.rich !== undefined && cell.formula === undefined) return { value: cell.value, rich: cell.rich };
   if (cell?.formula === undefined) return { value: cell && !cell.spilled ? cell.value : null };
   const keepsSpan = cell.span && (cell.mode === "array" || cell.mode === "data-table");
@@ -29,7 +34,10 @@ export function contentOf(cell: Cell | undefined): Content {
 }
 
 /** The cell as it is once the content is entered, before any calculation. */
-export const cellOf = (content: Content, style?: Style): Cell => ({ value: null, ...content, ...(style && { style }) });
+export function cellOf(content: Content, style?: Style): Cell {
+  if (style) return { value: null, ...content, style };
+  return "formula" in content ? { value: null, ...content } : content;
+}
 
 /** Rich text does not count, since a host reads it only where it reads formats. */
 export function sameContent(a: Content, b: Content): boolean {
@@ -43,11 +51,23 @@ export function setCellsOf(area: Area, contentAt: (row: number, column: number) 
 
 export type WrittenCell = CellAddress & { readonly content: Content };
 
-/** The cells that the edit writes, without those that it leaves alone. */
-export function* writtenCells({ area, cells }: SetCells): Generator<WrittenCell> {
-  for (const [down, row] of cells.entries()) {
-    for (const [across, content] of row.entries()) {
-      if (content) yield { sheet: area.sheet, row: area.top + down, column: area.left + across, content };
-    }
-  }
+/** Visits the cells that the edit writes, without those that it leaves alone. */
+export function eachWritten({ area, cells }: SetCells, visit: (content: Content, row: number, column: number) => void) {
+  cells.forEach((contents, down) => {
+    contents.forEach((content, across) => {
+      if (content) visit(content, area.top + down, area.left + across);
+    });
+  });
+}
+
+/** The cells that the edit writes, or those of them that pass a test. */
+export function writtenCells(
+  edit: SetCells,
+  test?: (content: Content, row: number, column: number) => unknown,
+): WrittenCell[] {
+  const found: WrittenCell[] = [];
+  eachWritten(edit, (content, row, column) => {
+    if (!test || test(content, row, column)) found.push({ sheet: edit.area.sheet, row, column, content });
+  });
+  return found;
 }

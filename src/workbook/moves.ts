@@ -1,6 +1,6 @@
 import { type Area, areaOf, type CellAddress, cornerOf, sameName } from "../formula/address.ts";
 import { reversed, type Shift, shiftRect } from "../formula/shift.ts";
-import { writtenCells } from "./content.ts";
+import { eachWritten } from "./content.ts";
 import { type Edit, kindOf, targetOf } from "./edit.ts";
 import { type DeleteLines, type InsertLines, shiftOf } from "./edits/insert-delete.ts";
 import type { AddSheet, RemoveSheet, RenameSheet } from "./edits/sheets.ts";
@@ -76,10 +76,21 @@ export function reachesOf(edits: readonly Edit[]): Area[] {
   });
 }
 
-/** The cells that a batch writes, at the addresses that it leaves them. */
+/** Visits the cells that a batch writes, at the addresses that it leaves them. */
+export function eachWrittenCell(edits: readonly Edit[], visit: (sheet: string, row: number, column: number) => void) {
+  for (const [edit, later] of withLaterMoves(edits)) {
+    if (edit.kind !== "set_cells") continue;
+    const { sheet } = edit.area;
+    eachWritten(edit, (_, row, column) => {
+      if (later.length === 0) return visit(sheet, row, column);
+      const cell = followCell({ sheet, row, column }, later);
+      if (cell) visit(cell.sheet, cell.row, cell.column);
+    });
+  }
+}
+
 export function cellsWritten(edits: readonly Edit[]): CellAddress[] {
-  return withLaterMoves(edits).flatMap(([edit, later]) => {
-    const cells = edit.kind === "set_cells" ? [...writtenCells(edit)] : [];
-    return later.length === 0 ? cells : cells.flatMap((cell) => followCell(cell, later) ?? []);
-  });
+  const cells: CellAddress[] = [];
+  eachWrittenCell(edits, (sheet, row, column) => cells.push({ sheet, row, column }));
+  return cells;
 }

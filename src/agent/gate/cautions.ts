@@ -4,11 +4,10 @@ import { quote } from "../../analysis/reading/notation.ts";
 import { counted, messageOf, someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
-import { findCell, valueAt } from "../../workbook/cells.ts";
+import { findCell, isFilled } from "../../workbook/cells.ts";
 import { valueEffect } from "../../workbook/edit.ts";
-import { cellsWritten } from "../../workbook/moves.ts";
+import { eachWrittenCell } from "../../workbook/moves.ts";
 import { rearrangementsIn } from "../../workbook/rearrangements.ts";
-import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { changeText } from "./consequences.ts";
 
@@ -19,11 +18,15 @@ const placesOf = (cells: readonly CellAddress[]): string => someOf(coalesceCells
 
 /** A sort or a move also puts values where formulas were, but loses none. */
 function overtyping({ aligned, after, edits }: Transaction): string[] {
-  const written = cellsWritten(edits);
-  const holdsFormula = (snapshot: Snapshot) => (cell: CellAddress) => findCell(snapshot, cell)?.formula !== undefined;
-  const old = written.filter(holdsFormula(aligned));
-  const typed = old.filter((cell) => !holdsFormula(after)(cell) && valueAt(after, cell) !== null);
-  if (typed.length < 2 || written.filter(holdsFormula(after)).length >= old.length) return [];
+  const typed: CellAddress[] = [];
+  let lost = 0;
+  eachWrittenCell(edits, (sheet, row, column) => {
+    const address = { sheet, row, column };
+    const [old, cell] = [findCell(aligned, address), findCell(after, address)];
+    lost += Number(old?.formula !== undefined) - Number(cell?.formula !== undefined);
+    if (old?.formula !== undefined && cell?.formula === undefined && isFilled(cell)) typed.push(address);
+  });
+  if (typed.length < 2 || lost <= 0) return [];
   return [`This types values over ${typed.length} formulas, in ${placesOf(typed)}.`];
 }
 

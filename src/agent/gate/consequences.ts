@@ -8,7 +8,7 @@ import { counted, someOf } from "../../base/wording.ts";
 import { type Area, areasOverlap, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
 import { contains, rectAt } from "../../formula/rect.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
-import { type Cell, closeValue, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { type Cell, closeValue, findSheet, isError, type Snapshot } from "../../workbook/snapshot.ts";
 import { staleLine } from "./stale.ts";
 import type { Written } from "./written.ts";
 
@@ -64,15 +64,17 @@ function movedLine(after: Snapshot, moved: readonly ChangedValue[]): string {
 
 /** Whether formulas that replace typed values give those values, as they should where those were worked examples. */
 function overwrittenLine({ aligned, after }: Written, areas: readonly Area[]): string | false {
-  const replaced = areas.flatMap((area) => {
-    const sheet = findSheet(aligned, area.sheet);
-    return (sheet ? [...cellsIn(sheet, area)] : []).flatMap(({ row, column, cell }) => {
+  const replaced: ChangedValue[] = [];
+  for (const area of areas) {
+    const sheet = findSheet(after, area.sheet);
+    for (const { row, column, cell: now } of sheet ? cellsIn(sheet, area) : []) {
+      if (now.formula === undefined || now.value === null || now.uncalculated) continue;
       const address = { sheet: area.sheet, row, column };
-      const now = findCell(after, address);
-      const isKnown = now?.formula !== undefined && now.value !== null && !now.uncalculated;
-      return isKnown && isTyped(cell) && cell.value !== "" ? { ...address, before: cell.value, after: now.value } : [];
-    });
-  });
+      const cell = findCell(aligned, address);
+      if (cell && isTyped(cell) && cell.value !== "")
+        replaced.push({ ...address, before: cell.value, after: now.value });
+    }
+  }
   const cells = uniqBy(replaced, formatCell);
   if (cells.length === 0) return false;
   const opening = `Formulas replaced ${counted(cells.length, "typed value")}`;
@@ -86,9 +88,12 @@ function overwrittenLine({ aligned, after }: Written, areas: readonly Area[]): s
 export function consequences(written: Written, areas: readonly Area[]): string[] {
   const { aligned, after, mismatches } = written;
   const index = new RectIndex(areas, (area) => area);
-  const changes = [...changedValues(aligned, after)];
-  const moved = changes.filter((cell) => !index.search(rectAt(cell)).some(({ sheet }) => sheet === cell.sheet));
-  const errors = newErrors(changes).map(({ area, error }) => `${error} in ${formatArea(area)}`);
+  const [moved, failed]: [ChangedValue[], ChangedValue[]] = [[], []];
+  for (const cell of changedValues(aligned, after)) {
+    if (isError(cell.after)) failed.push(cell);
+    if (!index.search(rectAt(cell)).some(({ sheet }) => sheet === cell.sheet)) moved.push(cell);
+  }
+  const errors = newErrors(failed).map(({ area, error }) => `${error} in ${formatArea(area)}`);
   return [
     overwrittenLine(written, areas),
     moved.length > 0 && movedLine(after, moved),

@@ -8,7 +8,7 @@ import { messageOf, someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { previewTargets, readTargets, wasReadBack } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/diff/compare.ts";
-import { valueEffect } from "../../workbook/edit.ts";
+import { differences, valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { backwards, type Move, movesIn } from "../../workbook/moves.ts";
 import { Transaction } from "../../workbook/transaction.ts";
@@ -51,6 +51,10 @@ interface Request extends Pick<Proposal, "notes"> {
 
 function changesNothing({ before, edits, after, moves }: Transaction): boolean {
   if (moves.length > 0 || edits.some(({ kind }) => kind === "group_lines")) return false;
+  // Comparing the first row written spares most batches a comparison of the whole workbook.
+  const first = edits.find((edit) => edit.kind === "set_cells");
+  const row = first && { ...first, cells: first.cells.slice(0, 1) };
+  if (row && differences(before, row).length > 0 && differences(after, row).length === 0) return false;
   return changesBetween(before, after).length === 0;
 }
 

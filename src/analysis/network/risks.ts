@@ -30,7 +30,7 @@ function formulasIn(edit: Edit): Omit<Placed, "outlets">[] {
   const sheet = sheetOf(edit) ?? "";
   if (edit.kind === "set_part" || edit.kind === "set_comment") return [];
   if (edit.kind === "set_cells") {
-    return [...writtenCells(edit)].flatMap(({ content, ...cell }) =>
+    return writtenCells(edit, (content) => "formula" in content).flatMap(({ content, ...cell }) =>
       "formula" in content ? { formula: content.formula, cell, sheet } : [],
     );
   }

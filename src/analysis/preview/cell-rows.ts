@@ -1,23 +1,18 @@
 import { sumBy } from "es-toolkit";
-import { groupBy } from "../../base/lists.ts";
-import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea, sameName } from "../../formula/address.ts";
-import { toPattern } from "../../formula/pattern.ts";
+import { type Area, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import { type Content, contentOf, sameContent } from "../../workbook/edit.ts";
+import { type Content, contentOf, type Edit, sameContent } from "../../workbook/edit.ts";
 import { looksTyped } from "../../workbook/looks-typed.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { revealCharacters } from "../invisible.ts";
 import { columnLabel, labelOf, rowLabel } from "../structure/labels.ts";
+import { patternOf } from "../structure/patterns.ts";
 import type { Preview, PreviewRow } from "./preview.ts";
+import { Runs, writtenRows } from "./runs.ts";
 
 const MOST_ROWS = 300;
-
-interface Changed extends CellAddress {
-  readonly before: Content;
-  readonly after: Content;
-}
 
 function show(snapshot: Snapshot, address: CellAddress): string {
   const cell = findCell(snapshot, address);
@@ -42,31 +37,33 @@ export function areaLabel(snapshot: Snapshot, area: Area): string | undefined {
   return sheet && label?.(sheet, area.top, area.left, snapshot.date1904);
 }
 
-const patternKey = (content: Content, at: CellAddress) =>
-  "formula" in content ? toPattern(content.formula, at) : [content.value];
-
-const replacesFormula = ({ before, after }: Changed): boolean => "formula" in before && !("formula" in after);
+const patternKey = (content: Content, { row, column }: CellAddress) =>
+  "formula" in content ? patternOf(content.formula, row, column) : [content.value];
 
 /** The rows of a card: the cells whose contents differ, folded where both the old and the new are one pattern. */
 export function cellRows(
   before: Snapshot,
   after: Snapshot,
-  cells: readonly CellAddress[],
+  edits: readonly Edit[],
 ): Pick<Preview, "rows" | "cellsNotShown" | "replacedFormulas"> {
-  const contentsOf = (cell: CellAddress): Changed => ({
-    ...cell,
-    before: contentOf(findCell(before, cell)),
-    after: contentOf(findCell(after, cell)),
-  });
-  const changed = cells.map(contentsOf).filter((cell) => !sameContent(cell.before, cell.after));
-  const groups = groupBy(changed, (cell) =>
-    JSON.stringify([patternKey(cell.before, cell), patternKey(cell.after, cell)]),
-  );
-  const order = (name: string) => after.sheets.findIndex((sheet) => sameName(sheet.name, name));
-  const runs = [...groups.values()]
-    .flatMap((group) => coalesceCells(group).map((area) => ({ area, replaces: replacesFormula(group[0]) })))
-    .sort((a, b) => order(a.area.sheet) - order(b.area.sheet) || a.area.top - b.area.top || a.area.left - b.area.left);
-  const rows = runs.slice(0, MOST_ROWS).map(({ area, replaces }): PreviewRow => {
+  const replacesFormula = (cell: CellAddress) =>
+    findCell(before, cell)?.formula !== undefined && findCell(after, cell)?.formula === undefined;
+  const keyOf = (cell: CellAddress) =>
+    JSON.stringify([before, after].map((snapshot) => patternKey(contentOf(findCell(snapshot, cell)), cell)));
+  const [runs, replaced]: [Runs, CellAddress[]] = [new Runs(MOST_ROWS), []];
+  let count = 0;
+  for (const [{ name: sheet, rows }, written] of writtenRows(after, edits)) {
+    const oldRows = findSheet(before, sheet)?.rows;
+    for (const [row, columns] of written) {
+      const [old, cells] = [oldRows?.get(row), rows.get(row)];
+      const changed = columns.filter((at) => !sameContent(contentOf(old?.get(at)), contentOf(cells?.get(at))));
+      count += changed.length;
+      runs.addRow(sheet, row, changed, keyOf);
+      for (const column of changed)
+        if (old?.get(column)?.formula && replacesFormula({ sheet, row, column })) replaced.push({ sheet, row, column });
+    }
+  }
+  const rows = runs.found.map((area): PreviewRow => {
     const corner = cornerOf(area);
     const isText = typeof findCell(after, corner)?.value === "string" && findCell(after, corner)?.formula === undefined;
     const label = isText ? undefined : areaLabel(after, area);
@@ -76,12 +73,12 @@ export function cellRows(
       label,
       before: show(before, corner),
       after: show(after, corner),
-      replacesFormula: replaces,
+      replacesFormula: replacesFormula(corner),
     };
   });
   return {
     rows,
-    cellsNotShown: sumBy(runs.slice(MOST_ROWS), ({ area }) => sizeOf(area)),
-    replacedFormulas: coalesceCells(changed.filter(replacesFormula)).map(formatArea),
+    cellsNotShown: count - sumBy(runs.found, sizeOf),
+    replacedFormulas: coalesceCells(replaced).map(formatArea),
   };
 }

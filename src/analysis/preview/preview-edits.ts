@@ -3,7 +3,7 @@ import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
 import { enclose } from "../../formula/rect.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
-import { cellsWritten, movesCells } from "../../workbook/moves.ts";
+import { movesCells } from "../../workbook/moves.ts";
 import { withReferences } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
@@ -47,7 +47,6 @@ function titleOf(edits: readonly Edit[], { rows, cellsNotShown, actions, documen
 
 export function previewEdits(transaction: Transaction): Preview {
   const { before, edits, after, aligned } = transaction;
-  const cells = new Map(cellsWritten(edits).map((cell) => [`${cell.row} ${cell.column} ${cell.sheet}`, cell]));
   const names = new Set(edits.flatMap((edit) => (edit.kind === "set_part" ? edit.name : [])));
   const text = (snapshot: Snapshot, name: string) =>
     withReferences(snapshot, snapshot.parts[name] ?? "")
@@ -55,7 +54,7 @@ export function previewEdits(transaction: Transaction): Preview {
       .map(revealCharacters)
       .join("\n");
   const body = {
-    ...cellRows(aligned, after, [...cells.values()]),
+    ...cellRows(aligned, after, edits),
     actions: [...lossesOf(transaction), ...fewOf(actionsOf(edits))],
     documents: [...names].map((name) => ({ title: name, before: text(before, name), after: text(after, name) })),
   };

@@ -1,9 +1,9 @@
-import { range } from "es-toolkit";
+import { memoize, range } from "es-toolkit";
 import type { Proposal } from "../../agent/tool.ts";
 import { sortByKeys } from "../../calc/values/comparison.ts";
 import { type Area, areasOverlap, formatArea, parseRect, sameName } from "../../formula/address.ts";
 import { contains, heightOf, intersection, overlaps, sizeOf } from "../../formula/rect.ts";
-import { cellAt, cellsIn, isFilled, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { cellAt, cellsIn, drafted, isFilled, styleAt } from "../../workbook/cells.ts";
 import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf } from "../../workbook/edit.ts";
@@ -15,7 +15,7 @@ import type { Link } from "../../workbook/objects.ts";
 import { anchoredArea, isAnchor, setAnchor } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
-import { changeStyle } from "../../workbook/style.ts";
+import { changeStyle, type Style } from "../../workbook/style.ts";
 import { formulaSorter } from "./sorted-formulas.ts";
 
 /** A column of the area, by its heading in `headerRow` or by its letters. */
@@ -62,8 +62,8 @@ function leftBehind(sheet: Sheet, area: Area): string[] {
 export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[]): Proposal {
   const sheet = requireSheet(snapshot, area.sheet);
   requireWritableSize(sizeOf(area), formatArea(area));
-  const isSolid =
-    [...cellsIn(sheet, area)].some(({ cell }) => cell.spilled) || sheet.merges.some((merge) => overlaps(merge, area));
+  let isSolid = sheet.merges.some((merge) => overlaps(merge, area));
+  for (const { cell } of cellsIn(sheet, area)) isSolid ||= cell.spilled === true;
   if (isSolid || heightOf(area) < 1)
     refuse(`${formatArea(area)} cannot be sorted: it is empty, or has merged cells or an array.`);
   const rows = range(area.top, area.bottom + 1).filter((row) => !sheet.rowLines.get(row)?.hidden);
@@ -71,23 +71,22 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
   const notes = new Set<string>();
   const warn = () => notes.add("Some formulas refer to other rows, and after sorting will refer to different records.");
   const sortedFormula = formulaSorter(sheet, area, warn);
-  const cells = [...newRows].flatMap(([from, row]) =>
-    range(area.left, area.right + 1).map((column): PlacedCell => {
-      const content = contentOf(cellAt(sheet, from, column));
-      const {
-        borderTop = null,
-        borderBottom = null,
-        borderLeft = null,
-        borderRight = null,
-      } = styleAt(sheet, row, column) ?? {};
-      const style = changeStyle(styleAt(sheet, from, column), { borderTop, borderBottom, borderLeft, borderRight });
-      const moved =
-        "formula" in content && from !== row
-          ? { ...content, formula: sortedFormula(content.formula, from, row) }
-          : content;
-      return { row, column, cell: cellOf(moved, style) };
-    }),
-  );
+  const withBordersOf = memoize((place: Style | undefined) => {
+    const { borderTop = null, borderBottom = null, borderLeft = null, borderRight = null } = place ?? {};
+    const borders = { borderTop, borderBottom, borderLeft, borderRight };
+    return memoize((style: Style | undefined) => (style === place ? style : changeStyle(style, borders)));
+  });
+  const withRecords = drafted(sheet, (draft) => {
+    for (const [from, row] of newRows) {
+      for (let column = area.left; from !== row && column <= area.right; column++) {
+        const content = contentOf(cellAt(sheet, from, column));
+        const style = withBordersOf(styleAt(sheet, row, column))(styleAt(sheet, from, column));
+        const moved =
+          "formula" in content ? { ...content, formula: sortedFormula(content.formula, from, row) } : content;
+        draft.setCell(row, column, cellOf(moved, style));
+      }
+    }
+  });
   const comments = sheet.comments.map((comment) =>
     contains(area, comment.row, comment.column)
       ? { ...comment, row: newRows.get(comment.row) ?? comment.row }
@@ -104,7 +103,7 @@ export function proposeSort(snapshot: Snapshot, area: Area, by: readonly string[
       : [];
   });
   if (rows.length < heightOf(area)) notes.add("Hidden rows stay where they are.");
-  const sorted = { ...withCells(sheet, cells), comments, links: sortedLinks(sheet, area, newRows) };
+  const sorted = { ...withRecords, comments, links: sortedLinks(sheet, area, newRows) };
   const order = range(heightOf(area));
   for (const [from, to] of newRows) order[to - area.top] = from - area.top;
   const edits = carried(diffContents(snapshot, withSheet(snapshot, sorted)), { from: area, to: area, order });

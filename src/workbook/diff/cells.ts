@@ -1,11 +1,11 @@
 import { coalesce, contains, type Position, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { LineAxis } from "../../formula/shift.ts";
 import { cellAt, styleAt } from "../cells.ts";
-import { contentOf, type Edit, type SetCells, setCellsOf } from "../edit.ts";
+import { type Content, contentOf, type Edit, type SetCells, setCellsOf } from "../edit.ts";
 import { type Format, formatEdits } from "../edits/format.ts";
 import { DEEPEST_LEVEL, linesOf, runsOf } from "../lines.ts";
 import { sameData } from "../same-data.ts";
-import type { Cell, Line, Sheet } from "../snapshot.ts";
+import { type Cell, type Line, type Sheet, sameValue } from "../snapshot.ts";
 import type { Style, StyleChange } from "../style.ts";
 
 /** Excel fills these itself when it makes the pivot table again from its layout. */
@@ -18,18 +18,18 @@ function keysOfBoth(a: ReadonlyMap<number, unknown> = new Map(), b: typeof a = n
   return keys;
 }
 
-/** Where two sheets may differ, by a quick test of their cells. Rows that they share are skipped unread. */
-function* unshared(from: Sheet, to: Sheet, same: (a?: Cell, b?: Cell) => boolean): Generator<Position> {
-  if (from.rows === to.rows) return;
-  const pivots = pivotRects(to);
-  for (const row of keysOfBoth(from.rows, to.rows)) {
+/** Where two sheets differ, by a test of their cells. Rows that they share are skipped unread. */
+function unshared(from: Sheet, to: Sheet, same: (a?: Cell, b?: Cell) => boolean): Position[] {
+  const [found, pivots]: [Position[], Rect[]] = [[], pivotRects(to)];
+  for (const row of from.rows === to.rows ? [] : keysOfBoth(from.rows, to.rows)) {
     const [old, cells] = [from.rows.get(row), to.rows.get(row)];
     if (old === cells) continue;
     for (const column of keysOfBoth(old, cells)) {
       const isSame = same(old?.get(column), cells?.get(column));
-      if (!isSame && !pivots.some((rect) => contains(rect, row, column))) yield { row, column };
+      if (!isSame && !pivots.some((rect) => contains(rect, row, column))) found.push({ row, column });
     }
   }
+  return found;
 }
 
 const sameEntry = (a?: Cell, b?: Cell): boolean =>
@@ -38,13 +38,16 @@ const sameEntry = (a?: Cell, b?: Cell): boolean =>
     ? a?.value === b?.value && a?.rich === b?.rich && a?.spilled === b?.spilled
     : a.mode === b?.mode && a.span === b?.span);
 
+const differ = (a: Content, b: Content): boolean =>
+  "value" in a && "value" in b ? !sameValue(a.value, b.value) || a.rich !== b.rich : !sameData(a, b);
+
 export function contentsBetween(from: Sheet, to: Sheet, within: readonly Rect[] = [WHOLE_SHEET]): SetCells[] {
   if (within.length === 0) return [];
   const contentAt = (sheet: Sheet, row: number, column: number) => contentOf(cellAt(sheet, row, column));
-  const differing = [...unshared(from, to, sameEntry)].filter(
+  const differing = unshared(from, to, sameEntry).filter(
     ({ row, column }) =>
       within.some((rect) => contains(rect, row, column)) &&
-      !sameData(contentAt(from, row, column), contentAt(to, row, column)),
+      differ(contentAt(from, row, column), contentAt(to, row, column)),
   );
   return coalesce(differing).map((rect) =>
     setCellsOf({ ...rect, sheet: to.name }, (row, column) => contentAt(to, row, column)),

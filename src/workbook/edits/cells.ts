@@ -6,6 +6,7 @@ import {
   type Content,
   cellOf,
   contentOf,
+  eachWritten,
   type SetCells,
   sameContent,
   setCellsOf,
@@ -24,8 +25,7 @@ const contentAt = ({ area, cells }: SetCells, row: number, column: number) =>
 
 function write(draft: SheetDraft, edit: SetCells): void {
   const { sheet } = draft;
-  const cells = [...writtenCells(edit)];
-  for (const { row, column } of cells) {
+  for (const { row, column } of writtenCells(edit, (_, row, column) => cellAt(sheet, row, column)?.span)) {
     // A spill goes with the formula that made it.
     const cell = cellAt(sheet, row, column);
     for (const child of cell?.span ? positionsIn(spanRect({ row, column, cell })) : []) {
@@ -33,8 +33,7 @@ function write(draft: SheetDraft, edit: SetCells): void {
       if (spilled) draft.setCell(child.row, child.column, cellOf({ value: null }, style));
     }
   }
-  for (const { row, column, content } of cells)
-    draft.setCell(row, column, cellOf(content, styleAt(sheet, row, column)));
+  eachWritten(edit, (content, row, column) => draft.setCell(row, column, cellOf(content, styleAt(sheet, row, column))));
 }
 
 /** How many of its cells the edit writes. */
@@ -47,11 +46,11 @@ const isBlock = ({ span }: { readonly span?: Span }): boolean => !!span && span.
 
 /** Whether it enters or replaces a formula of several cells. */
 function changesBlocks(sheet: Sheet | undefined, edit: SetCells): boolean {
-  for (const { row, column, content } of writtenCells(edit)) {
+  const blocks = writtenCells(edit, (content, row, column) => {
     const old = sheet && cellAt(sheet, row, column);
-    if ((old?.mode && isBlock(old)) || ("formula" in content && isBlock(content))) return true;
-  }
-  return false;
+    return (old?.mode && isBlock(old)) || ("formula" in content && isBlock(content));
+  });
+  return blocks.length > 0;
 }
 
 function validateMerges(sheet: Sheet, edit: SetCells): void {
@@ -105,9 +104,8 @@ function lengthProblem(content: Content): string | undefined {
 /** The cells that the edit would really change. */
 export function differingCells(snapshot: Snapshot, edit: SetCells): Area[] {
   const sheet = sheetOrEmpty(snapshot, edit.area.sheet);
-  const cells = [...writtenCells(edit)];
   return coalesceCells(
-    cells.filter(({ row, column, content }) => !sameContent(contentOf(cellAt(sheet, row, column)), content)),
+    writtenCells(edit, (content, row, column) => !sameContent(contentOf(cellAt(sheet, row, column)), content)),
   );
 }
 
@@ -144,7 +142,7 @@ export const SET_CELLS: EditKind<SetCells> = {
   },
   *formulas(edit, isProposal) {
     // A mode marks a formula that undo is putting back.
-    for (const cell of writtenCells(edit))
+    for (const cell of writtenCells(edit, (content) => "formula" in content))
       if ("formula" in cell.content && (isProposal || !cell.content.mode))
         yield [cell.content.formula, () => formatCell(cell)];
   },
@@ -153,7 +151,10 @@ export const SET_CELLS: EditKind<SetCells> = {
     requireWritableArea(edit.area, context);
     if (context.isProposal) validateMerges(sheet, edit);
     validateBlocks(sheet, edit, context);
-    for (const cell of writtenCells(edit)) {
+    for (const cell of writtenCells(
+      edit,
+      (content) => sheet.protected || "formula" in content || lengthProblem(content),
+    )) {
       if (sheet.protected && !styleAt(sheet, cell.row, cell.column)?.unlocked) refuseProtected(sheet);
       const problem = lengthProblem(cell.content) ?? (context.isProposal && tableProblem(sheet, cell));
       if (problem) refuse(`${formatCell(cell)}: ${problem}`);

@@ -5,8 +5,8 @@ import { cellAt, type SheetDraft, styleAt } from "../cells.ts";
 import { requireSheet } from "../resolve.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { changeStyle, type Style, type StyleChange, styleBefore, styleKey } from "../style.ts";
-import { type EditKind, patching, same, sheetOrEmpty, shiftPieces } from "./kind.ts";
-import { requireWritableArea } from "./limits.ts";
+import { type EditKind, patching, same, sheetOrEmpty, shiftPieces, type ValidationContext } from "./kind.ts";
+import { refuseProtected, requireWritableArea } from "./limits.ts";
 
 /** The change applies to each cell of the area, borders included. */
 export interface Format {
@@ -72,6 +72,16 @@ export function differingFormats(snapshot: Snapshot, { area, change }: Format): 
   return coalesce(positions).map((rect) => ({ sheet: area.sheet, ...rect }));
 }
 
+/** On a protected sheet, Excel still gives an unlocked cell the number format of what is typed in it. */
+function validateFormat(before: Snapshot, { area, change }: Format, context: ValidationContext): void {
+  requireWritableArea(area, context);
+  const sheet = requireSheet(before, area.sheet);
+  if (!sheet.protected) return;
+  const isTyped = !context.isProposal && Object.keys(change).join() === "numberFormat";
+  if (!isTyped || [...positionsIn(area)].some(({ row, column }) => !styleAt(sheet, row, column)?.unlocked))
+    refuseProtected(sheet);
+}
+
 export const FORMAT: EditKind<Format> = {
   ...patching((edit: Format) => edit.area, restyle),
   needsNoDetails: true,
@@ -84,6 +94,7 @@ export const FORMAT: EditKind<Format> = {
   },
   shift: (edit, shift) => shiftPieces(edit.area, shift).map(({ area }) => ({ ...edit, area })),
   mapFormulas: same,
-  validate: (_, edit, context) => requireWritableArea(edit.area, context),
+  passesProtection: true,
+  validate: validateFormat,
   differences: (snapshot, edit) => differingFormats(snapshot, edit).map((area) => `the format of ${formatArea(area)}`),
 };

@@ -4,9 +4,9 @@ import { refuse } from "../errors.ts";
 import type { Sheet, Snapshot, Table } from "../snapshot.ts";
 import type { ValidationContext } from "./kind.ts";
 
-const MOST_CELLS_PER_WRITE = 500_000;
+const MOST_CELLS_PER_WRITE = 2_500_000;
 /** An undo may put back more than any one write took. */
-const MOST_CELLS_PER_EDIT = 2_000_000;
+const MOST_CELLS_PER_EDIT = 5_000_000;
 
 const NAME = /^[\p{L}_\\][\p{L}\p{N}_.\\?]{0,254}$/u;
 

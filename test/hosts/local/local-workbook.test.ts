@@ -124,7 +124,7 @@ describe("what Excel would refuse changes nothing", () => {
     ],
     [setCells("Data!B1", [["x".repeat(32_768)]]), /32,767/],
     [setCells("Data!XFD1", [[1, 2]]), /past the last cell/],
-    [bold("Data!A:C"), /2,000,000 cells/],
+    [bold("Data!A:E"), /5,000,000 cells/],
     [addSheet("Q1/Q2"), /cannot name a sheet/],
     [{ kind: "remove_sheet", sheet: "Data" }, /only visible sheet/],
   ])("%#", async (edit, message) => {
