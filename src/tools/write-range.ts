@@ -8,7 +8,7 @@ import { fromPattern, toPattern } from "../formula/pattern.ts";
 import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { type Content, type SetCells, setCellsOf, writtenCells } from "../workbook/edit.ts";
 import { rowsAt } from "../workbook/edits/cells.ts";
-import { requireWritableSize } from "../workbook/edits/limits.ts";
+import { requireWritableArea, requireWritableSize } from "../workbook/edits/limits.ts";
 import { refuse } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
@@ -61,7 +61,7 @@ function filledRight(range: Area, rows: readonly (readonly Given[])[]): Given[][
 }
 
 function fromFill(area: Area, fill: Given): SetCells {
-  requireWritableSize(sizeOf(area), formatArea(area));
+  requireWritableArea(area, { isProposal: true });
   const first = contentFrom(fill);
   const pattern = first && "formula" in first ? toPattern(first.formula, cornerOf(area)) : undefined;
   return setCellsOf(area, (row, column) => {

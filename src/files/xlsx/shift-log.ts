@@ -1,8 +1,11 @@
 import type { Shift } from "../../formula/shift.ts";
 import { type DeleteLines, type InsertLines, shiftOf } from "../../workbook/edits/insert-delete.ts";
 
+/** `restores` marks the undoing of a deletion, whose lines are not like the one before them. */
+export type LoggedShift = Shift & { readonly restores?: true };
+
 /** The inserts and deletes since a file was opened, in order, by sheet id. A Snapshot does not show them. */
-export type ShiftLog = ReadonlyMap<string, readonly Shift[]>;
+export type ShiftLog = ReadonlyMap<string, readonly LoggedShift[]>;
 
 /** `[second, first]` as they would be in that order. Undefined when the second falls on lines that the first touched. */
 function swapped(first: Shift, second: Shift): [Shift, Shift] | undefined {
@@ -30,6 +33,7 @@ function cancelled(shifts: readonly Shift[], undoing: Shift): Shift[] | undefine
 /** An undone shift leaves the log, so that a save keeps what the lines held beyond what a Snapshot models. */
 export function logShift(log: ShiftLog, sheetId: string, edit: InsertLines | DeleteLines): ShiftLog {
   const [shifts, shift] = [log.get(sheetId) ?? [], shiftOf(edit)];
+  const logged: LoggedShift = edit.kind === "insert_lines" && edit.restores ? { ...shift, restores: true } : shift;
   const mayUndo = edit.kind === "delete_lines" || edit.restores !== undefined;
-  return new Map(log).set(sheetId, (mayUndo && cancelled(shifts, shift)) || [...shifts, shift]);
+  return new Map(log).set(sheetId, (mayUndo && cancelled(shifts, shift)) || [...shifts, logged]);
 }

@@ -1,12 +1,12 @@
 import { range } from "es-toolkit";
 import { type Area, formatArea, formatCell } from "../../formula/address.ts";
 import { copyFormula } from "../../formula/follow.ts";
-import { covers, heightOf, type Position, positionsIn, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
+import { covers, heightOf, type Position, positionsIn, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
 import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { type Content, contentOf, type Edit } from "../../workbook/edit.ts";
-import { requireWritableSize } from "../../workbook/edits/limits.ts";
+import { requireWritableArea, requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
@@ -22,7 +22,7 @@ export function destinationOf(from: Area, to: Area): Area {
     refuse(`${formatArea(from)} does not fit evenly into ${formatArea(to)}. Give just the top-left cell.`);
   const area = { ...to, bottom: to.top + height - 1, right: to.left + width - 1 };
   if (!covers(WHOLE_SHEET, area)) refuse(`From ${formatArea(to)}, the cells would run off the edge of the sheet.`);
-  requireWritableSize(sizeOf(area), formatArea(area));
+  requireWritableArea(area, { isProposal: true });
   return area;
 }
 

@@ -1,10 +1,12 @@
 import { type Area, formatArea, quoteSheet, sameName } from "../../formula/address.ts";
-import { covers, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
+import { covers, heightOf, overlaps, type Rect, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
 import { refuse } from "../errors.ts";
 import type { Sheet, Snapshot, Table } from "../snapshot.ts";
 import type { ValidationContext } from "./kind.ts";
 
 const MOST_CELLS_PER_WRITE = 2_500_000;
+/** Keeps a write to `A:A` from filling the sheet to its end. */
+const MOST_ROWS_PER_WRITE = 500_000;
 /** An undo may put back more than any one write took. */
 const MOST_CELLS_PER_EDIT = 5_000_000;
 
@@ -27,8 +29,12 @@ export function requireOnGrid(area: Area): void {
   );
 }
 
-export function requireWritableArea(area: Area, { isProposal }: ValidationContext): void {
+export function requireWritableArea(area: Area, { isProposal }: Pick<ValidationContext, "isProposal">): void {
   requireOnGrid(area);
+  if (isProposal && heightOf(area) > MOST_ROWS_PER_WRITE)
+    refuse(
+      `${formatArea(area)} is too tall: one write takes at most ${MOST_ROWS_PER_WRITE.toLocaleString("en-US")} rows. Name only the rows that are needed.`,
+    );
   const most = isProposal ? MOST_CELLS_PER_WRITE : MOST_CELLS_PER_EDIT;
   if (sizeOf(area) > most) requireWritableSize(sizeOf(area), formatArea(area), most);
 }

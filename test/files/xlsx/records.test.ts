@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { formatPosition, formatRect } from "../../../src/formula/address.ts";
+import { styleAt } from "../../../src/workbook/cells.ts";
 import { cellOf } from "../../support/workbooks.ts";
 import { fileOf, MAIN, RELATIONSHIPS, SHEET, unzip } from "./files.ts";
 import { modelled } from "./modelled.ts";
@@ -208,6 +209,16 @@ test("a sort takes along hatching, turned text, and pictures in cells and notes"
   expect(cellOf((await app.save()).snapshot, "Data!A3").style).toEqual({ fill: "#FFFF00", rotation: 45 });
   await app.undo();
   expect((await app.cell("Data!A3")).style).toEqual({ pattern: hatch, rotation: 45 });
+});
+
+test("a column that comes back after reopening has its own format, not its neighbour's", async () => {
+  const before = '<cols><col min="2" max="2" width="9" style="2"/></cols>';
+  const first = await sessionOn(fileOf({ before, rows: rowsOf([["a", null, "c"]]), related: { styles: STYLES } }));
+  await first.run(...structure("delete_columns", "Data!B:B"));
+  const second = await first.reopened();
+  await second.undo();
+  const [sheet] = (await second.save()).snapshot.sheets;
+  expect(styleAt(sheet, 0, 1)).toEqual({ bold: true });
 });
 
 test("a sort says so when it leaves the column beside it behind", async () => {

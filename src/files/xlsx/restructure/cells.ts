@@ -1,6 +1,7 @@
 import { formatPosition, parseRect } from "../../../formula/address.ts";
 import { lastLine, type Shift, shiftIndex, shiftRect } from "../../../formula/shift.ts";
 import { storedRange } from "../addresses.ts";
+import type { LoggedShift } from "../shift-log.ts";
 import { columnRuns, writeRuns } from "../write/columns.ts";
 import { arrange, cellsOf, rowsOf } from "../write/rows.ts";
 import { element, type XmlElement } from "../xml/element.ts";
@@ -9,9 +10,9 @@ import { element, type XmlElement } from "../xml/element.ts";
 const SHOWN = { hidden: undefined, collapsed: undefined };
 
 /** The items at their new indexes, and in each inserted line what `inherit` makes of the one before. */
-function shifted<Item>(items: Iterable<[number, Item]>, shift: Shift, inherit: (item: Item) => Item | undefined) {
+function shifted<Item>(items: Iterable<[number, Item]>, shift: LoggedShift, inherit: (item: Item) => Item | undefined) {
   const moved = new Map<number, Item>();
-  const end = Math.min(shift.at + shift.count, lastLine(shift.axis) + 1);
+  const end = shift.restores ? shift.at : Math.min(shift.at + shift.count, lastLine(shift.axis) + 1);
   for (const [index, item] of items) {
     const to = shiftIndex(index, shift);
     if (to !== undefined) moved.set(to, item);
@@ -48,7 +49,7 @@ function dropOrphans(rows: Iterable<XmlElement>, masters: ReadonlySet<string | u
   }
 }
 
-function shiftRows(sheetData: XmlElement, shift: Shift): void {
+function shiftRows(sheetData: XmlElement, shift: LoggedShift): void {
   const inherit = (row: XmlElement) => row.clone().set(SHOWN).setContent(row.children("c").map(formatOf));
   const rows = shift.axis === "rows" ? shifted(rowsOf(sheetData), shift, inherit) : rowsOf(sheetData);
   const masters = new Set<string | undefined>();
@@ -65,7 +66,7 @@ function shiftRows(sheetData: XmlElement, shift: Shift): void {
   arrange(sheetData, rows, (row) => String(row + 1));
 }
 
-function shiftColumns(worksheet: XmlElement, shift: Shift): void {
+function shiftColumns(worksheet: XmlElement, shift: LoggedShift): void {
   const runs = columnRuns(worksheet);
   const isShown = (run: XmlElement) => !run.flag("hidden") && !run.flag("collapsed");
   const moved = shifted(runs.entries(), shift, (run) => (run && !isShown(run) ? run.clone().set(SHOWN) : run));
@@ -76,7 +77,7 @@ function shiftColumns(worksheet: XmlElement, shift: Shift): void {
 }
 
 /** Moves a worksheet's cells, rows and columns. New lines take their formats from the line before, by number. */
-export function shiftCells(worksheet: XmlElement, shift: Shift): void {
+export function shiftCells(worksheet: XmlElement, shift: LoggedShift): void {
   const sheetData = worksheet.child("sheetData");
   if (sheetData) shiftRows(sheetData, shift);
   if (shift.axis === "columns") shiftColumns(worksheet, shift);

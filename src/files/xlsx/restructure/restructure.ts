@@ -10,7 +10,7 @@ import { readFilter } from "../read/filters.ts";
 import { readTable } from "../read/tables.ts";
 import { placeRestorer } from "../recall/places.ts";
 import type { Removed } from "../recall/record.ts";
-import type { ShiftLog } from "../shift-log.ts";
+import type { LoggedShift, ShiftLog } from "../shift-log.ts";
 import { dropEmptyComments } from "../write/comments.ts";
 import { writeSheetFilter } from "../write/filters.ts";
 import { renamePivotCharts } from "../write/pivots.ts";
@@ -32,7 +32,7 @@ function shiftTablePart(parts: Package, sheetPath: string, path: string, shift: 
 }
 
 /** Moves all that a worksheet and its parts place on the grid. Formulas are not touched. */
-function shiftWorksheet(parts: Package, sheetPath: string, shift: Shift): void {
+function shiftWorksheet(parts: Package, sheetPath: string, shift: LoggedShift): void {
   const worksheet = parts.xml(sheetPath);
   shiftCells(worksheet, shift);
   shiftPlaces(worksheet, shift);
