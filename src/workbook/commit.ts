@@ -50,13 +50,13 @@ export function readTargets(
   return workbook.read({ ...options, fresh, freshFormulas: edits.some(mayBreakReferences) });
 }
 
-/** As `previewTargets`, when no change is in view. Only a merge is worth the user's undo history in Excel. */
+/** As `previewTargets`, when no change is in view. Only merges and links are worth the user's undo history in Excel. */
 export function lookAtTargets(
   workbook: WorkbookReader,
   edits: readonly Edit[],
   signal?: AbortSignal,
 ): Promise<Snapshot> {
-  const leavesNoTrace = edits.every(({ kind }) => kind !== "set_merge");
+  const leavesNoTrace = edits.every(({ kind }) => kind !== "set_merge" && kind !== "set_links");
   return workbook.read({ ...targetOptions(edits, signal, needsDetails(edits)), leavesNoTrace });
 }
 

@@ -36,7 +36,7 @@ function keyColumn(before: Snapshot, area: Area): Area | undefined {
   return cutColumns(area, 1).find((column) =>
     [...cellsIn(sheet, column)].every(({ cell, ...at }) =>
       cell.formula === undefined
-        ? isTypeable(cell.value) && !hasMixedFonts(cell.style) && cell.rich === undefined && !isUnread(rectAt(at))
+        ? isTypeable(cell.value) && !hasMixedFonts(cell) && cell.rich === undefined && !isUnread(rectAt(at))
         : !inTable && cell.mode === undefined,
     ),
   );

@@ -46,7 +46,7 @@ function lostContents(before: Snapshot, sheet: Sheet, within: Rect, isLost: (rec
     .filter((placed) => mayBeInArray(placed.cell) && isLost(rectAt(placed)))
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
   const flattened = [...cellsIn(sheet, within)]
-    .filter((placed) => hasMixedFonts(placed.cell.style) && placed.cell.rich === undefined && isLost(rectAt(placed)))
+    .filter((placed) => hasMixedFonts(placed.cell) && placed.cell.rich === undefined && isLost(rectAt(placed)))
     .map(({ row, column }) => ({ sheet: sheet.name, row, column }));
   return [
     ...addressesOf(flattened).map((place) => `${place} has text in several fonts, which undo would put back in one.`),

@@ -1,4 +1,4 @@
-import type { Snapshot } from "../../workbook/snapshot.ts";
+import type { Cell, Snapshot } from "../../workbook/snapshot.ts";
 import { type Border, changeStyle, type Style, type StyleChange, styleKey } from "../../workbook/style.ts";
 import {
   AUTOMATIC_COLOR,
@@ -85,7 +85,9 @@ const FONT_KEYS = [
   ["strikethrough", "strikethrough"],
 ] as const;
 
-export const hasMixedFonts = (style: Style | undefined): boolean =>
+export const hasMixedFonts = ({ value, formula, style }: Cell): boolean =>
+  typeof value === "string" &&
+  formula === undefined &&
   FONT_KEYS.some(([, key]) => approximateKeys(style).includes(key));
 
 function approximateIn({ font, fill, borders }: Excel.CellPropertiesFormat): (keyof Style)[] {

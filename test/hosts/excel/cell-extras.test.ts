@@ -65,6 +65,19 @@ test.each([
   expect(cellOf(excel.snapshot, "S!A2")).toEqual({ value: "Pear", ...(losses.length === 0 && { rich }) });
 });
 
+test("rich text that reads as a formula is warned of, and comes back as plain text", async () => {
+  const runs = JSON.stringify([
+    { text: "=1", font: { bold: true } },
+    { text: "+1", font: {} },
+  ]);
+  const given = snapshotOf({ S: { A1: { value: "=1+1", rich: runs } } });
+  const { workbook, excel } = await startExcel(given, { excelApi: "1.18" });
+  const edit = setCells("S!A1", [[1]]);
+  expect(await lossesOf(workbook, edit)).toEqual([expect.stringMatching(/several fonts/)]);
+  await change(workbook, ...(await change(workbook, edit)));
+  expect(cellOf(excel.snapshot, "S!A1")).toEqual({ value: "=1+1" });
+});
+
 test("a link that goes with its cell's contents comes back with them", async () => {
   const { tool, excel } = await inExcel(fruit(), { unlinksEmptiedCells: true });
   const before = allOf(excel);

@@ -1,5 +1,4 @@
 import { type Area, formatArea, formatCell } from "../../../src/formula/address.ts";
-import { needsArrayEvaluation } from "../../../src/formula/array-evaluation.ts";
 import {
   coalesce,
   contains,
@@ -13,8 +12,7 @@ import {
   WHOLE_SHEET,
   widthOf,
 } from "../../../src/formula/rect.ts";
-import { shapeOf } from "../../../src/formula/shape.ts";
-import { cellAt, cellsIn, isFilled, spanRect, styleAt } from "../../../src/workbook/cells.ts";
+import { cellAt, cellsIn, isFilled, styleAt } from "../../../src/workbook/cells.ts";
 import { displayText } from "../../../src/workbook/display.ts";
 import { isError } from "../../../src/workbook/snapshot.ts";
 import type { Book } from "../book.ts";
@@ -25,6 +23,7 @@ import { Collection } from "./collection.ts";
 import { ConditionalFormats } from "./conditional-formats.ts";
 import { cellFormat, formatCells, RangeFormat, runsAt } from "./format.ts";
 import { groupLines, merge, setLines, shiftLines } from "./lines.ts";
+import { calculatesOnArrays, spansOn } from "./spans.ts";
 import { DataValidation, validatedRects } from "./validation.ts";
 
 export function rangeAreas(book: Book, areas: Area[]) {
@@ -48,31 +47,6 @@ const shown = (value) => (isError(value) ? value.error : (value ?? ""));
 function typeOf(value) {
   if (value === null) return "Empty";
   return { number: "Double", string: "String", boolean: "Boolean", object: "Error" }[typeof value];
-}
-
-const knownShapes = new Map();
-
-function calculatesOnArrays(formula) {
-  const shape = shapeOf(formula);
-  if (!knownShapes.has(shape)) knownShapes.set(shape, needsArrayEvaluation(formula, []));
-  return knownShapes.get(shape);
-}
-
-const spansBySheet = new WeakMap();
-
-function spansOn(sheet) {
-  if (!spansBySheet.has(sheet.rows)) {
-    const anchors = [...cellsIn(sheet)].filter(({ cell }) => cell.span || cell.mode === "array");
-    spansBySheet.set(
-      sheet.rows,
-      anchors.map((placed) => ({
-        ...spanRect(placed),
-        ...placed.cell,
-        isSpill: !["array", "data-table"].includes(placed.cell.mode),
-      })),
-    );
-  }
-  return spansBySheet.get(sheet.rows);
 }
 
 export class Range {
