@@ -1,7 +1,10 @@
+import { createAssistant } from "../../src/assistant/create.ts";
+import { memoryStorage } from "../../src/assistant/storage/storage.ts";
+import { createExaminer } from "../../src/checks/create-examiner.ts";
 import { columnName } from "../../src/formula/address.ts";
 import { printFigure } from "../bench/figure.ts";
 import { startExcel } from "../simulated-excel/start.ts";
-import { startHarness, until } from "./harness.ts";
+import { until } from "./harness.ts";
 import { snapshotOf } from "./workbooks.ts";
 
 const [SHEETS, ROWS, COLUMNS] = [30, 230, 30];
@@ -57,7 +60,11 @@ export async function measureCosts() {
     report(name, syncs, megabytes);
   }
 
-  const { assistant, tool, close } = await startHarness({}, { workbook });
+  const options = { workbook, storage: memoryStorage(), examiner: createExaminer(), opensEarly: true };
+  const assistant = await createAssistant(options);
+  assistant.chat.setApproveAll(true);
+  assistant.chat.setUnattended();
+  const tool = (name: string, input: object) => assistant.callTool({ name, arguments: JSON.stringify(input) });
   excel.roundTrips += excel.roundTripsToListen;
   report("Open the pane, until the user can type", 2, 0.1);
   await workbook.read();
@@ -69,8 +76,9 @@ export async function measureCosts() {
     return until(assistant.findings.scan, ({ state }) => state !== "scanning");
   };
   try {
+    // It waits for all that the pane reads behind it, and asks for the date system.
+    await write("'Part 1'!AD8", 1)();
     await measure("Read with nothing changed", () => workbook.read(), 1);
-    await measure("The first write of a session", write("'Part 1'!AD8", 1));
     await measure("Write one cell that feeds no other sheet", write("'Part 1'!AD9", 1), 6);
     await measure("Write an input that feeds one row of each sheet", write("Inputs!B9", 2), 10);
     await measure("Write an input that feeds every formula", write("Inputs!B2", 0.04), 10);
@@ -82,6 +90,6 @@ export async function measureCosts() {
     await measure("A Findings scan", scan, 20, 30);
     await measure("The same scan again", scan, 1);
   } finally {
-    await close();
+    await assistant.close();
   }
 }

@@ -20,10 +20,14 @@ const font: Facet = ({ format }, rect) => {
   return () => shared(rect, Object.values(fieldsOf(found, FONT)), { font: fieldsOf(found, FONT) });
 };
 
-const fill: Facet = ({ format }, rect) => {
-  const found = format.fill.load("color,pattern,tintAndShade");
-  // The pattern is null for no fill in some versions, so it cannot say whether the cells differ.
-  return () => shared(rect, [found.color], { fill: fieldsOf(found, ["color", "pattern", "tintAndShade"]) });
+const fill: Facet = (range, rect) => {
+  const found = range.format.fill.load("color,pattern,tintAndShade");
+  const first = range.getCell(0, 0).format.fill.load("pattern");
+  return () => {
+    // Some versions give a null pattern for no fill, so it means that the cells differ only if one of them has one.
+    const settings = [found.color, ...(first.pattern ? [found.pattern] : [])];
+    return shared(rect, settings, { fill: fieldsOf(found, ["color", "pattern", "tintAndShade"]) });
+  };
 };
 
 const layout: Facet = ({ format }, rect) => {

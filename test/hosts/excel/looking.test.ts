@@ -6,6 +6,7 @@ import { startExcel } from "../../simulated-excel/start.ts";
 import { furnishedWorkbook } from "../../support/arbitrary-edits.ts";
 import { until } from "../../support/harness.ts";
 import { seed } from "../../support/seed.ts";
+import { harness } from "../../support/test-harness.ts";
 import { area, setCells, snapshotOf } from "../../support/workbooks.ts";
 import { change, stateOf, WINDOW } from "../state.ts";
 import { inExcel } from "./in-excel.ts";
@@ -40,6 +41,7 @@ test("formats that are read quietly are those that Excel holds", async () => {
     { bold: true },
     { fontColor: "#0000FF", fontSize: 9 },
     { fill: "#FFFF00" },
+    { fill: "#FFFFFF" },
     { numberFormat: "0%", horizontal: "center" },
     { indent: 1, unlocked: true },
     { borderBottom: { line: "double" } },
@@ -107,4 +109,15 @@ describe("the date system", () => {
     await change(workbook, edit);
     expect([(await workbook.read()).date1904, excel.failuresMade]).toEqual([true, 0]);
   });
+});
+
+test("opening with a stored journal finds its changes, and sends no write", async () => {
+  const { tool, excel, workbook, storage, assistant } = await inExcel(furnishedWorkbook(), { url: "C:\\Plan.xlsx" });
+  await tool("write_range", { range: "Model!H9", cells: [[1]] });
+  await tool("format_range", { range: "Model!B2:C3", fill_color: "#FFFF00" });
+  await assistant.close();
+  excel.writes = 0;
+  const reopened = await harness({}, { workbook, storage });
+  const states = reopened.assistant.changes.journal.get().map(({ state }) => state);
+  expect([states, excel.writes]).toEqual([["applied", "applied"], 0]);
 });

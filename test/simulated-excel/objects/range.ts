@@ -258,6 +258,10 @@ export class Range {
     });
   }
 
+  getCell(down, across) {
+    return this.#at(rectAt({ row: this.area.top + down, column: this.area.left + across }));
+  }
+
   getUsedRangeOrNullObject(valuesOnly) {
     let used;
     for (const placed of cellsIn(this.#sheet, this.area)) {
