@@ -230,6 +230,8 @@ export type Checklist = readonly {
 export interface ChecklistEntry extends Stamp {
   readonly kind: "checklist";
   readonly checklist: Checklist;
+  /** The user has hidden it. The model still has it, and its next update shows it again. */
+  readonly dismissed?: true;
 }
 
 export interface Question {

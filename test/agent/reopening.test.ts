@@ -49,6 +49,22 @@ describe.each(Object.keys(HOSTS))("a file that was closed without saving, on the
   });
 });
 
+test.each([
+  ["was not saved is applied again", true, "applied", 100],
+  ["was saved stays undone", false, "undone", 7],
+])("a change whose undo %s", async (_, isLost, state, afterClick) => {
+  const first = await harness();
+  await first.tool(...put("Model!B2", 7));
+  const saved = await first.workbook.read();
+  await first.ask("/undo");
+  await first.assistant.close();
+  const app = await harness({}, { storage: first.storage, snapshot: isLost ? saved : smallModel() });
+  const { changes } = app.assistant;
+  const [change] = changes.journal.get();
+  await (isLost ? changes.undo : changes.redo)(change.id);
+  expect([change.state, await app.value("Model!B2")]).toEqual([state, afterClick]);
+});
+
 test("an insertion that still stands, but has been typed in, is not made twice by Redo", async () => {
   const first = await harness();
   await first.tool(...insert("Model!3:3"));

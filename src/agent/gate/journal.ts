@@ -14,7 +14,7 @@ import type { Change } from "../change.ts";
 import { newId } from "../transcript.ts";
 import type { UnverifiedWork } from "../verification/work.ts";
 import { editsOf, explaining, following, type Reversal, requireSafe, stepFor } from "./conflicts.ts";
-import { asUndone, findAmong, searchedBy, unlessConflict } from "./reopening.ts";
+import { asUndone, findAmong, ifUndoWasLost, searchedBy, unlessConflict } from "./reopening.ts";
 import { SheetNames } from "./sheet-names.ts";
 import { readBack, recordOf, type Written, withUnread } from "./written.ts";
 
@@ -113,12 +113,14 @@ export class Journal {
     const standing = await this.foundAmong(this.changes.get());
     const own = new Map(this.changes.get().map((change) => [change.id, change]));
     const candidates = stored.map((change) => standing.get(change.id) ?? change);
-    const found = await this.foundAmong(candidates);
+    const found = await this.foundAmong(
+      candidates.map((change) => (own.has(change.id) ? change : ifUndoWasLost(change))),
+    );
     const settle = (change: Change): Change => {
       const known = own.get(change.id);
-      if (change.state === "undone") return known?.state === "undone" ? known : change;
       const placed = found.get(change.id);
       if (placed) return patched(placed, { state: "applied" });
+      if (change.state === "undone") return known?.state === "undone" ? known : change;
       return known ?? patched(change, { state: "lost" });
     };
     this.changes.set(candidates.map(settle));

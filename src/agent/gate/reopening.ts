@@ -28,6 +28,14 @@ function placings(change: Change, later: readonly Reversal[] = []): Change[] {
   return uniqWith([change, unmoved], (a, b) => sameData(a.since, b.since));
 }
 
+/** An undo may not have been saved either. Written cells show that, where a move or a group could pass for being there. */
+export const ifUndoWasLost = (change: Change): Change =>
+  change.state === "undone" &&
+  movesIn(change.result).length === 0 &&
+  change.result.some(({ kind }) => kind === "set_cells")
+    ? { ...change, state: "applied" }
+    : change;
+
 const newestFirst = (changes: readonly Change[]) => changes.filter(({ state }) => state !== "undone").reverse();
 
 /** Edits that aim at where the journal has the changes. */

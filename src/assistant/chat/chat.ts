@@ -120,7 +120,10 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     send,
     editDraft: (change) => inbox.draft.set({ ...inbox.draft.get(), ...change }),
     unqueue: inbox.remove,
-    dismissChecklist: () => void transcript.add("checklist", { checklist: [] }),
+    dismissChecklist() {
+      const latest = entriesOf(transcript.entries.get(), "checklist").at(-1);
+      if (latest) transcript.update(latest, { dismissed: true });
+    },
     stop: runner.stop,
     resume: runner.resume,
     verify: runner.verify,

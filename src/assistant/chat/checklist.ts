@@ -29,7 +29,7 @@ export function currentChecklist(entries: readonly Entry[], journal: readonly Ch
     const [earlier, isUndone] = [undone, isMissing || emptied.has(entry.run)];
     undone = new Map(done.map(({ text }) => [text, earlier.get(text) ?? isUndone]));
     if (isTicking || done.length === 0) isMissing = false;
-    latest = entry.checklist;
+    latest = entry.dismissed ? [] : entry.checklist;
   }
   return latest.map(({ text, status }): { text: string; status: StepStatus } => ({
     text,
