@@ -153,8 +153,19 @@ table("text", [
   ['=TEXT(-0.5,"h:mm")', "#VALUE!"],
   ['=VALUETOTEXT(1/0)&VALUETOTEXT("a",1)', '#DIV/0!"a"'],
   ['=DOLLAR(1234.567)&"."', "$1,234.57."],
+  ['=MONTH(DATEVALUE("August 1"))&ISERROR(VALUE("0x1F"))&ARRAYTOTEXT(K1)', "8TRUE0.333333333333333"],
+  ['=UNIQUE({"a","A","5",5},TRUE)', [["a", "5", 5]]],
+  ["=CONCAT(UNIQUE(A:A,,TRUE))", "TownYorktonLeeds"],
   ["=CODE(CHAR(8))", 8],
   ['=REGEXEXTRACT("x7 y8","([a-z])(\\d)",2)', [["x", "7"]]],
   ['=REGEXREPLACE("a-1 b-2","(\\w)\\-(\\d)","$2$1",-1)&REGEXTEST("Q","q",1)', "a-1 2bTRUE"],
   ['=REGEXTEST("aaa","(a+)+$")', marked("regular expression")],
+]);
+
+table("what would never end is refused at once", [
+  ["=WORKDAY(2,9E+9)", "#NUM!"],
+  ["=BINOM.DIST(2,1E+10,0.3,TRUE)", "#NUM!"],
+  ["=VDB(2,1,9E+9,2,9E+9)", marked("too large")],
+  ["=MUNIT(9E+9)", marked("too large")],
+  ["=EXPAND(1,9E+9)", marked("too large")],
 ]);

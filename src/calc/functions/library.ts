@@ -25,7 +25,7 @@ const NOT_IN_EXCEL = new Set(
 );
 
 /** One copy of a whole column's unused rows tells these as much as a million. */
-const IGNORE_REPEATS = new Set(["AND", "OR", "FILTER", "UNIQUE"]);
+const IGNORE_REPEATS = new Set(["AND", "OR", "FILTER"]);
 
 const classes = new Map(ALL_IMPLEMENTED_FUNCTIONS.map(([Executor, name]) => [String(name), () => new Executor(name)]));
 const executors = new Map<string, BaseFunction>();

@@ -1,18 +1,19 @@
 import { sumBy } from "es-toolkit";
 import { isError } from "../../workbook/snapshot.ts";
-import { errorIn, extentOf, firstOf, type Implementation, matrixOf, type Operand } from "../formulas/operand.ts";
+import { errorIn, extentOf, firstOf, type Implementation, type Operand } from "../formulas/operand.ts";
 import { power } from "../formulas/operators.ts";
 import {
-  CALC_ERROR,
   DIVISION_ERROR,
   finite,
   LAST_DATE,
   NUMBER_ERROR,
+  numberIn,
   toLogical,
   VALUE_ERROR,
 } from "../values/coercion.ts";
-import { requireRoom } from "../values/matrix.ts";
+import { libraryFunction } from "./library.ts";
 import { arabic, bitwise, ceiling, floor, modulo, ofIntegers, rounding, toMultiple } from "./overrides/arithmetic.ts";
+import { filter, ofNumbersOnly, sized, unique } from "./overrides/arrays.ts";
 import {
   billEquivalentYield,
   billPrice,
@@ -24,7 +25,7 @@ import {
 import { accruedInterest, dated, oddFirstPrice, oddFirstYield, oddLastPrice, oddLastYield } from "./overrides/bonds.ts";
 import { onlyRecord, summaryOfRecords } from "./overrides/database.ts";
 import { days360, yearFraction } from "./overrides/day-count.ts";
-import { around, each, except, numbersIn, numeric, refusing } from "./overrides/define.ts";
+import { around, bounded, each, except, numbersIn, numeric, refusing } from "./overrides/define.ts";
 import * as distribution from "./overrides/distributions.ts";
 import { besselI, changeOfBase, complex } from "./overrides/engineering.ts";
 import {
@@ -38,12 +39,14 @@ import {
 import { regional, text } from "./overrides/formatting.ts";
 import { regexExtract, regexReplace, regexTest } from "./overrides/regex.ts";
 import {
+  arrayToText,
   character,
   characterCode,
   numberValue,
   textBeside,
   textJoin,
   textSplit,
+  textToNumber,
   valueToText,
 } from "./overrides/text.ts";
 import { convert } from "./overrides/units.ts";
@@ -70,6 +73,7 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
   // Arithmetic and engineering
   ARABIC: arabic,
   BESSELI: besselI,
+  ...each("BESSELK BESSELY", (name) => bounded((_x, order) => order, libraryFunction(name))),
   ...each(
     "BIN2DEC BIN2HEX BIN2OCT DEC2BIN DEC2HEX DEC2OCT HEX2BIN HEX2DEC HEX2OCT OCT2BIN OCT2DEC OCT2HEX",
     changeOfBase,
@@ -89,30 +93,29 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
   FLOOR: floor,
   ...each("FLOOR.MATH FLOOR.PRECISE", () => toMultiple(Math.floor)),
   ...each("GCD LCM", ofIntegers),
-  ...each("MDETERM MINVERSE MMULT", (name) =>
-    around(name, (operands, original, frame) => {
-      const stray = operands
-        .flatMap((operand) => matrixOf(operand, frame).items())
-        .find((value) => typeof value !== "number");
-      return stray === undefined ? original(...operands) : isError(stray) ? stray : VALUE_ERROR;
-    }),
-  ),
   MOD: modulo,
   POWER: numeric(power),
   ...each("ROUND ROUNDDOWN ROUNDUP", rounding),
   SERIESSUM: refusing("SERIESSUM", (x, firstPower) => x === 0 && firstPower === 0),
   SUMSQ: (operands, frame) => finite(sumBy(numbersIn(operands, frame), (number) => number * number)),
   TRUNC: ([number, digits = 0], frame) => find("ROUNDDOWN")?.([number, digits], frame),
-  // The library would fill memory with an array of any size.
-  ...each("RANDARRAY SEQUENCE", (name) =>
-    around(name, ([rows = 1, columns = 1, ...others], original) => {
-      requireRoom({ height: Number(rows), width: Number(columns) });
-      return original(rows, columns, ...others);
-    }),
-  ),
+
+  // Arrays
+  EXPAND: bounded((_array, rows = 1, columns = 1) => rows * columns, libraryFunction("EXPAND")),
+  FILTER: filter,
+  ...each("MDETERM MINVERSE MMULT", ofNumbersOnly),
+  MUNIT: bounded((size) => size * size, libraryFunction("MUNIT")),
+  ...each("RANDARRAY SEQUENCE", sized),
+  UNIQUE: unique,
 
   // Dates
   DATE: refusing("DATE", (year, month) => Math.trunc(year) * 12 + Math.trunc(month) > 10_000 * 12),
+  DATEVALUE: around("DATEVALUE", ([given], original, frame) => {
+    // The library refuses a month and a day without a year, as in MONTH(DATEVALUE(A1&" 1")).
+    const date =
+      typeof given === "string" && /[a-z]{3}/i.test(given) ? numberIn(given, frame.cells.snapshot.date1904) : undefined;
+    return date === undefined ? original(given) : Math.floor(date);
+  }),
   DAYS360: ([start, end, european], frame) =>
     dated(2, (from, to) => days360(from, to, european ? "european" : "american"))([start, end].map(toTheSecond), frame),
   ...each("EDATE EOMONTH", (name) =>
@@ -131,6 +134,9 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
       : (seconds % SECONDS_PER_DAY) / SECONDS_PER_DAY;
   }),
   TIMEVALUE: around("TIMEVALUE", ([given], original) => original(typeof given === "string" ? given.trim() : given)),
+  ...each("WORKDAY WORKDAY.INTL", (name) =>
+    refusing(name, (start, days) => start + days < 0 || start + days > LAST_DATE),
+  ),
   YEARFRAC: dated(2, (a, b, basis = 0) =>
     basis < 0 || basis >= 5 ? NUMBER_ERROR : yearFraction(Math.min(a, b), Math.max(a, b), Math.trunc(basis)),
   ),
@@ -139,7 +145,7 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
   ACCRINT: accruedInterest,
   ACCRINTM: overTerm((years, rate, par) => par * rate * years),
   ...each("CUMIPMT CUMPRINC", (name) => refusing(name, (_rate, periods, _loan, _first, last) => last > periods)),
-  DB: fixedDecliningBalance,
+  DB: bounded((_cost, _salvage, _life, period) => period, fixedDecliningBalance),
   DISC: overTerm((years, price, redemption) => (1 - price / redemption) / years),
   DOLLARDE: fractionalDollars(1),
   DOLLARFR: fractionalDollars(-1),
@@ -161,6 +167,7 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
   TBILLEQ: billEquivalentYield,
   TBILLPRICE: billPrice,
   TBILLYIELD: billYield,
+  VDB: bounded((_cost, _salvage, _life, _start, end) => end, libraryFunction("VDB")),
   XIRR: rateOfReturn("XIRR"),
   XNPV: datedPresentValue,
   YIELDMAT: maturityYield,
@@ -209,6 +216,7 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
       (row < 1 && (isA1 === 1 || anchoring < 3)) || (column < 1 && (isA1 === 1 || Math.trunc(anchoring) % 2 === 1)),
     VALUE_ERROR,
   ),
+  ARRAYTOTEXT: arrayToText,
   CHAR: character,
   CODE: characterCode,
   CONCAT: (operands, frame) => textJoin(["", true, ...operands], frame),
@@ -224,15 +232,10 @@ export const overrides = (find: (name: string) => Implementation | undefined): R
   TEXTBEFORE: textBeside("before"),
   TEXTJOIN: textJoin,
   TEXTSPLIT: textSplit,
+  VALUE: textToNumber,
   VALUETOTEXT: valueToText,
 
   // Logic and information
-  FILTER: around("FILTER", ([given, include, otherwise], original, frame) => {
-    const { height, width } = extentOf(include);
-    if (height * width > 1) return original(given, include, otherwise);
-    const isKept = toLogical(firstOf(include, frame));
-    return isError(isKept) ? isKept : isKept ? matrixOf(given, frame) : (otherwise ?? CALC_ERROR);
-  }),
   ...each("AND OR XOR", (name) =>
     around(name, (operands, original) =>
       original(

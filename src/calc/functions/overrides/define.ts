@@ -46,3 +46,13 @@ export const numbersIn = (operands: readonly Operand[], frame: Frame): number[] 
 /** The same override under several names. */
 export const each = (names: string, define: (name: string) => Implementation): Record<string, Implementation> =>
   Object.fromEntries(names.split(/\s+/).map((name) => [name, define(name)]));
+
+const MOST_STEPS = 3_000_000;
+
+/** For a function that takes a step, or makes a value, for each of some count. Past the limit it is marked as too large. */
+export const bounded =
+  (stepsOf: (...numbers: number[]) => number, implementation: Implementation): Implementation =>
+  (operands, frame) => {
+    if (Math.abs(stepsOf(...numbersFrom(operands))) > MOST_STEPS) throw new RangeError("Too many steps");
+    return implementation(operands, frame);
+  };

@@ -1,9 +1,25 @@
 import { escapeRegExp } from "es-toolkit";
 import { type CellError, isError, LONGEST_TEXT, type Value } from "../../../workbook/snapshot.ts";
-import { type Frame, firstOf, type Implementation, matricesOf, type Operand } from "../../formulas/operand.ts";
-import { CALC_ERROR, finite, NOT_AVAILABLE, toText, VALUE_ERROR } from "../../values/coercion.ts";
+import {
+  type Frame,
+  firstOf,
+  type Implementation,
+  matricesOf,
+  matrixOf,
+  type Operand,
+  Reference,
+} from "../../formulas/operand.ts";
+import {
+  CALC_ERROR,
+  finite,
+  NOT_AVAILABLE,
+  significant,
+  toNumber,
+  toText,
+  VALUE_ERROR,
+} from "../../values/coercion.ts";
 import { Matrix } from "../../values/matrix.ts";
-import { numeric } from "./define.ts";
+import { around, numeric } from "./define.ts";
 
 /** Codes 128 to 159 in Windows-1252, which the library takes for control characters. */
 const WINDOWS_CHARACTERS = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
@@ -92,9 +108,19 @@ export const numberValue: Implementation = ([given, decimal = ".", group]): Valu
   return digits === undefined ? VALUE_ERROR : finite(Number(digits) / 100 ** percents.length);
 };
 
+/** The library reads `0x10` as JavaScript does. */
+export const textToNumber: Implementation = ([given], frame) =>
+  typeof given === "boolean" ? VALUE_ERROR : toNumber(firstOf(given, frame), frame.cells.snapshot.date1904);
+
 export const valueToText: Implementation = ([given, format = 0], frame) => {
   const value = firstOf(given, frame);
   if (format !== 0 && format !== 1) return VALUE_ERROR;
   if (isError(value)) return value.error;
   return format === 1 && typeof value === "string" ? `"${value.replaceAll('"', '""')}"` : toText(value);
 };
+
+/** The library writes 16 or 17 digits of a number. */
+export const arrayToText = around("ARRAYTOTEXT", ([given, format], original, frame) => {
+  const rounded = matrixOf(given, frame).map((value) => (typeof value === "number" ? significant(value) : value));
+  return original(given instanceof Reference || given instanceof Matrix ? rounded : rounded.get(0, 0), format);
+});
