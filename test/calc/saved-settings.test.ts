@@ -49,7 +49,7 @@ describe("precision as displayed", () => {
 });
 
 describe("links to other workbooks", () => {
-  function linked(formulas) {
+  function linked(formulas, damage = "") {
     const stored = `<row r="1"><cell r="A1" t="str"><v>EUR</v></cell><cell r="B1"><v>40</v></cell></row>
       <row r="2"><cell r="A2" t="str"><v>GBP</v></cell><cell r="B2"><v>50</v></cell></row>`;
     const rows = formulas.map(([formula, value], row) => `<c r="B${row + 2}"><f>${formula}</f><v>${value}</v></c>`);
@@ -60,7 +60,7 @@ describe("links to other workbooks", () => {
         "xl/link.xml": `<externalLink xmlns="${MAIN}"><externalBook>
           <sheetNames><sheetName val="Unread"/><sheetName val="FX rates"/></sheetNames>
           <definedNames><definedName name="Pound" refersTo="='FX rates'!$B$2"/></definedNames>
-          <sheetDataSet><sheetData sheetId="0" refreshError="1"/><sheetData sheetId="1">${stored}</sheetData></sheetDataSet>
+          <sheetDataSet><sheetData sheetId="0" refreshError="1"/><sheetData sheetId="1">${stored}${damage}</sheetData></sheetDataSet>
         </externalBook></externalLink>`,
         "xl/_rels/workbook.xml.rels": links([
           ["worksheet", "worksheets/sheet1.xml"],
@@ -81,6 +81,14 @@ describe("links to other workbooks", () => {
     ]);
     const after = new Calculator(saved).apply([setCells("Data!A1", [[6]])]);
     expect([2, 3, 4, 5, 6].map((row) => valueIn(after, `Data!B${row}`))).toEqual([240, 300, 300, 300, 540]);
+  });
+
+  test("that are damaged do not keep the workbook from opening", async () => {
+    const saved = await linked([["'[1]FX rates'!B1*A1", 200]], '<row r="3"><cell r="A3" t="s"><v>9</v></cell></row>');
+    expect(cellOf(recalculate(saved), "Data!B2")).toMatchObject({
+      value: 200,
+      uncalculated: "links to another workbook",
+    });
   });
 
   test("never take a cell that the file does not keep for a blank", async () => {

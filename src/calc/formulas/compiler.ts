@@ -181,7 +181,8 @@ function compileArgument(name: string, call: CallExpression, index: number, cont
   if (parameterOf(name, index) !== "value") return compile(child, inner);
   const values = compileValues(child, inner);
   // This is why people write EOMONTH(+A2:A9,0).
-  if (!isToolPak(name) || child?.type !== "ReferenceIdentifier" || inner.intersecting) return values;
+  const isSpill = child?.type === "CallExpression" && functionName(child) === "ANCHORARRAY";
+  if (!isToolPak(name) || !(isSpill || child?.type === "ReferenceIdentifier") || inner.intersecting) return values;
   const whole = compile(child, inner);
   return (frame, variables) => {
     const operand = whole(frame, variables);

@@ -1,11 +1,12 @@
+import { attempt } from "es-toolkit";
 import { emptySheet, type LinkedBook } from "../../../workbook/snapshot.ts";
 import type { Book } from "../package/book.ts";
 import type { XmlElement } from "../xml/element.ts";
 import { decodeText } from "../xml/escape.ts";
 import { type SheetContext, withSheetData } from "./sheet-data.ts";
 
-function readLinkedBook(link: XmlElement | undefined, context: SheetContext): LinkedBook {
-  const entries = (list: string) => link?.child("externalBook")?.child(list)?.children() ?? [];
+function readLinkedBook(link: XmlElement, context: SheetContext): LinkedBook {
+  const entries = (list: string) => link.child("externalBook")?.child(list)?.children() ?? [];
   const sheetNames = entries("sheetNames").map((entry) => decodeText(entry.get("val") ?? ""));
   const sheetOf = (entry: XmlElement) => sheetNames[entry.number("sheetId") ?? -1];
   return {
@@ -26,6 +27,10 @@ export function readLinkedBooks({ parts, path }: Book, context: SheetContext): L
   const links = parts.related(path, "externalLink");
   return (parts.xml(path).child("externalReferences")?.children() ?? []).map(({ relationshipId }) => {
     const link = links.find(({ id }) => id === relationshipId);
-    return readLinkedBook(link && parts.has(link.path) ? parts.xml(link.path) : undefined, context);
+    // A damaged link costs only its values: the formulas that use it keep their saved results.
+    const [, book] = attempt(
+      () => link && readLinkedBook(parts.xml(link.path), { ...context, strings: [], richCells: [] }),
+    );
+    return book ?? { sheets: [], names: [] };
   });
 }
