@@ -65,6 +65,7 @@ test("an unlocked cell of a protected sheet takes a percentage or a date, and a 
   await type("A1", "12%");
   await type("B1", "2027-03-04");
   expect(values(await workbook.read(), "A1 B1")).toEqual([0.12, 46450]);
+  expect(cellOf(await workbook.read(), "S!A1").style.numberFormat).toBe("0%");
   await expect(type("C1", "12%")).rejects.toThrow(/locked|protected/);
 });
 

@@ -59,7 +59,7 @@ describe("typing", () => {
     expect(parseEntry("1904-01-03", undefined, true).content).toEqual({ value: 2 });
   });
 
-  test.each(["=1+*2", "=SUM(1;2)", '="open', "=(1))"])("%s is refused", (text) => {
+  test.each(["=1+*2", "=SUM(1;2)", '="open', "=(1))", `="${"x".repeat(256)}"`])("%s is refused", (text) => {
     expect(() => parseEntry(text, undefined, false)).toThrow(/keep it as text/);
   });
 

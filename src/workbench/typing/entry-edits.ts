@@ -89,7 +89,7 @@ export function enteringEdits(snapshot: Snapshot, block: Block, inputAt: InputAt
   const [top = 0, bottom = -1] = [rows[0], rows.at(-1)];
   const area = { sheet: name, top, bottom, left, right };
   const contents = setCellsOf(area, (row, column) => byCell.get(keyOf(row, column))?.content ?? null);
-  const formats = formatEdits(name, sheet.protected ? [] : inputs, ({ row, column }) => {
+  const formats = formatEdits(name, inputs, ({ row, column }) => {
     const numberFormat = byCell.get(keyOf(row, column))?.numberFormat;
     return numberFormat ? { numberFormat } : undefined;
   });

@@ -1,6 +1,7 @@
 import { fixTokenRanges, isFunction, stringifyTokens, tokenize } from "@borgar/fx";
 import { getFormatFromId, getFormatInfo, isValidFormat, parseValue } from "numfmt";
-import { syntaxProblem } from "../../formula/syntax.ts";
+import { refusalOf } from "../../formula/refusals.ts";
+import { parseFormula, syntaxProblem } from "../../formula/syntax.ts";
 import { DAYS_FROM_1900_TO_1904, displayText } from "../../workbook/display.ts";
 import type { Content } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
@@ -29,7 +30,8 @@ function tidied(formula: string): string {
 
 function formulaEntry(typed: string): TypedInput {
   const formula = tidied(typed);
-  const problem = syntaxProblem(formula);
+  const tree = parseFormula(formula);
+  const problem = syntaxProblem(formula) ?? (tree && refusalOf(tree));
   if (problem) refuse(`${problem} Correct the formula, or start it with ' to keep it as text.`);
   return { content: { formula } };
 }
