@@ -26,11 +26,9 @@ export async function auditFiles(files: readonly string[], { json }: { json?: bo
   return status;
 }
 
-export const withoutEdits = <Found extends Pick<Finding, "edits">>({ edits: _edits, ...finding }: Found) => finding;
-
 /** A finding as JSON has it. */
-export function fieldsOf({ issue: _issue, proof, ...finding }: Omit<Finding, "rule">) {
-  return { ...withoutEdits(finding), proved: proof?.proved, moves: proof?.proved ? proof.moves : undefined };
+export function fieldsOf({ edits: _edits, issue: _issue, proof, ...finding }: Omit<Finding, "rule">) {
+  return { ...finding, proved: proof?.proved, moves: proof?.proved ? proof.moves : undefined };
 }
 
 /** A line break in a cell must not pass for a line of the report. */

@@ -4,8 +4,7 @@ import { reviewPage } from "../assistant/review/page.ts";
 import { describeEstimate, type ReviewReport, summaryOf } from "../assistant/review/report.ts";
 import { counted } from "../base/wording.ts";
 import { describeFinders } from "../checks/review/describe.ts";
-import type { ReviewFinding } from "../checks/review/prover.ts";
-import { printFinding, printLine, withoutEdits } from "./audit.ts";
+import { fieldsOf, printFinding, printLine } from "./audit.ts";
 import { costFields } from "./events.ts";
 import { type ModelOptions, openAssistantOn, reportRetries, requireModels } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
@@ -24,10 +23,6 @@ function printReview(file: string, result: ReviewReport): void {
   if (result.dismissed.length > 0)
     print(`Left out: ${counted(result.dismissed.length, "finding")} dismissed in this workbook.`);
   for (const gap of result.coverage.notScanned) printLine(`Not read: ${gap}`);
-}
-
-function fieldsOf({ issue: _issue, proof, ...finding }: ReviewFinding) {
-  return { ...withoutEdits(finding), proved: proof?.proved, moves: proof?.proved ? proof.moves : undefined };
 }
 
 /** Returns the exit status: 1 if there is an error, or a request failed, or the review was stopped. */
