@@ -16,7 +16,7 @@ export class Proofs {
   private readonly budget: Budget;
   private readonly limit: string;
   private readonly overheads: ReadonlyMap<string, number>;
-  /** Each trial evaluates INDIRECT and OFFSET again, to learn what they read. */
+  /** Tracing does not see through INDIRECT and OFFSET, so each trial is charged as if it reached them all. */
   private readonly hiddenReads: number;
   private untried = 0;
 
