@@ -3,9 +3,9 @@ import { keyOf } from "../analysis/structure/sums.ts";
 import type { Term } from "../analysis/structure/term.ts";
 import { groupBy } from "../base/lists.ts";
 import { recalculate } from "../calc/recalculate.ts";
-import type { Area, CellAddress } from "../formula/address.ts";
+import { type Area, type CellAddress, cornerOf } from "../formula/address.ts";
 import { bareName, significantTokens } from "../formula/network.ts";
-import { cellsIn, withCells } from "../workbook/cells.ts";
+import { cellsIn, findCell, withCells } from "../workbook/cells.ts";
 import { closeValue, type Snapshot, type Value } from "../workbook/snapshot.ts";
 
 /** What recalculating gives in the cells whose saved result is something else, by `keyOf` the cell. */
@@ -36,6 +36,16 @@ function unrepeatableIn({ snapshot, fills }: Scan): Area[] {
     .map(({ block }) => ({ ...block, ...block.fills }));
 }
 
+/** With the data tables that they feed, for each of whose cells Excel drew other random numbers. */
+function withTablesOver({ snapshot, graph }: Scan, areas: readonly Area[]): Area[] {
+  const tables: Area[] = [];
+  graph.walk(areas, (formulas, block) => {
+    if (findCell(snapshot, cornerOf(formulas))?.mode === "data-table") tables.push({ ...formulas, ...block.fills });
+    return [];
+  });
+  return [...areas, ...tables];
+}
+
 function withValuesOnly(snapshot: Snapshot, areas: readonly Area[]): Snapshot {
   if (areas.length === 0) return snapshot;
   const bySheet = groupBy(areas, ({ sheet }) => sheet);
@@ -62,7 +72,8 @@ export function compareWithRecalculation(snapshot: Snapshot): { stale: StaleResu
     (typeof saved === "number" && typeof value === "number" && Math.abs(saved - value) <= slack);
   const stale = new Map<string, CellAddress & { value: Value }>();
   const uncompared: Uncalculated[] = [];
-  for (const { name: sheet, rows } of recalculate(withValuesOnly(snapshot, unrepeatableIn(scan))).sheets) {
+  for (const { name: sheet, rows } of recalculate(withValuesOnly(snapshot, withTablesOver(scan, unrepeatableIn(scan))))
+    .sheets) {
     for (const [row, cells] of rows) {
       const savedRow = scan.sheet(sheet)?.rows.get(row);
       for (const [column, { value, uncalculated }] of cells === savedRow ? [] : cells) {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Calculator } from "../../src/calc/calculator.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
+import { compareWithRecalculation } from "../../src/checks/recalculation.ts";
 import { calculated, ITERATING } from "../support/calculated.ts";
 import { cellOf, setCells, snapshotOf, valueIn } from "../support/workbooks.ts";
 
@@ -105,4 +106,16 @@ test("trials go through cycles, spills, computed references and long chains", ()
 test("each trial draws its own random numbers", () => {
   const snapshot = calculated({ S: { B1: "=RAND()", A3: [[null, "=B1"], [1, table("=TABLE(,A1)", 2, 1)], [2]] } });
   expect(new Set(values(snapshot, "B3", "B4", "B5")).size).toBe(3);
+});
+
+test("the audit finds a table out of date, unless chance went into it", () => {
+  const staleIn = (formula) => {
+    const rows = [
+      [null, { formula, value: 0.5 }],
+      [1, { ...table("=TABLE(,A1)", 2, 1), value: 0.1 }],
+      [2, { value: 0.9, spilled: true }],
+    ];
+    return compareWithRecalculation(snapshotOf({ S: { A3: rows } })).stale.size;
+  };
+  expect([staleIn("=A1+0.5"), staleIn("=A1+RAND()")]).toEqual([2, 0]);
 });

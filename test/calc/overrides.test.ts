@@ -14,6 +14,7 @@ const CELLS = {
     ["Town", "Open", "Town", "Units", "Test"],
     ["York", true, null, ">2", "=B2>1"],
   ],
+  M1: "=SEQUENCE(2)",
   G2: { value: "=York" },
   K1: [["=1/3"], ["=0.1+0.2"], ["=2/3"], ["=NA()"], ["#N/A"]],
 };
@@ -53,6 +54,7 @@ table("arguments are converted as Excel converts them", [
   ['=INT(" 2024-01-10")', "#VALUE!"],
   ["=EDATE(TRUE,1)", "#VALUE!"],
   ["=EOMONTH(B2:B3,0)", "#VALUE!"],
+  ["=EOMONTH(M1#,0)", "#VALUE!"],
   ["=SUM(EOMONTH(+B2:B3,0))", 62],
   ['=HARMEAN({2,"9",6})', 3],
   ['=HARMEAN(2,"6")', 3],
