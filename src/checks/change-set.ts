@@ -1,4 +1,4 @@
-import { uniqBy } from "es-toolkit";
+import { once, uniqBy } from "es-toolkit";
 import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
 import { AreaSet, type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
 import { keyOf } from "../analysis/structure/sums.ts";
@@ -66,12 +66,12 @@ export class ChangeSet {
   }
 
   /** Every cell that the work wrote, once. */
-  writtenCells(): CellAddress[] {
-    return uniqBy(
+  readonly writtenCells = once((): readonly CellAddress[] =>
+    uniqBy(
       this.written.areas.flatMap((area) => this.scan.addressesIn(area)),
       keyOf,
-    );
-  }
+    ),
+  );
 
   name(cell: CellAddress): string {
     return named(this.scan, cell);

@@ -184,6 +184,13 @@ describe.each([
     loan("=ROUND(A7*$B$2,2)", "=ROUND(-PMT(B2,B3,B1),2)"),
     "after 6 the balance",
   ],
+  [
+    "a payment worked out elsewhere",
+    "Lent|9000; Rate|0.02; Months|6",
+    [...loan("=A7*$B$2", 1606.73), ["D1", "Paid|=B4*B3"]],
+    loan("=A7*$B$2"),
+    "just what it takes",
+  ],
   ["a charge on the balance", "Cost|8000; Life|5", asset("=B4/$B$2"), asset("=$B$1/$B$2"), "after 5 the balance"],
   [
     "a total from its start",

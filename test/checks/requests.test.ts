@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { objectionsTo } from "../support/requests.ts";
+import { runRecordedBuild } from "../support/verified-builds.ts";
 import { workInNonsense } from "../support/wrong-builds/nonsense.ts";
 
 const RECIPE =
@@ -141,4 +142,11 @@ test.each([
   ["a chart on offer", MONTHS, "Tidy up.", [["G1", "Note"]], "I can add a chart too. No drop-down was needed."],
 ])("%s is left", async (_, sheets, prompt, steps, summary = "Done.") => {
   expect(await objectionsTo({ sheets, prompt, steps, summary })).toEqual([]);
+});
+
+test("a load of data is not compared with the request, and the verdict says so", async () => {
+  const cells = Array.from({ length: 501 }, (_, at) => [at * 7]);
+  const calls = [["write_range", { range: "S!A2", cells }]];
+  const verdict = await runRecordedBuild({ sheets: { S: [["n"]] }, prompt: "Go up by 7.", calls, summary: "Done." });
+  expect(verdict.notChecked.join()).toContain("typed over 500 numbers");
 });

@@ -69,11 +69,20 @@ function sourcesOf(value: number, was: number | undefined, claims: readonly Clai
 export const figuresAsked = ({ request }: ChangeSet): Claim[] =>
   request?.claims.filter(({ figure }) => figure.readings[0].digits !== 0).slice(0, MOST.figures) ?? [];
 
+const typedCells = ({ scan, request, writtenCells }: ChangeSet): CellAddress[] =>
+  request ? writtenCells().filter((cell) => scan.typedNumber(cell) !== undefined) : [];
+
+/** Why the request's figures cannot all be held to what was typed, if so. */
+export function beyondComparing(change: ChangeSet): string | undefined {
+  if (typedCells(change).length > MOST.entries) return `the work typed over ${MOST.entries} numbers`;
+  return (change.request?.claims.length ?? 0) > MOST.figures ? `it has over ${MOST.figures}` : undefined;
+}
+
 /** What the work typed, each with its source. Empty if the request is not known. */
 export const entriesOf = cached((change: ChangeSet): Entry[] => {
   const { scan, request, earlier, sensitivities } = change;
   const claims = figuresAsked(change);
-  const cells = request ? change.writtenCells().filter((cell) => scan.typedNumber(cell) !== undefined) : [];
+  const cells = typedCells(change);
   if (!request || cells.length > MOST.entries) return [];
   return cells.flatMap((cell): Entry | [] => {
     const [value, old] = [scan.number(cell) ?? 0, change.earlierCell(cell)?.value];

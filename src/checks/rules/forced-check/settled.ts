@@ -43,16 +43,19 @@ function agreementsOf(change: ChangeSet): CellAddress[] {
 /** Typed figures with no source, without which two things would not agree. */
 export function* fitted(change: ChangeSet): Generator<Fault> {
   const { scan, copy, request } = change;
-  const invented = entriesOf(change).filter(({ value, isAsked, isCopied }) => value !== 0 && !isAsked && !isCopied);
+  const invented = entriesOf(change).filter(
+    ({ value, was, isAsked, isCopied }) =>
+      value !== 0 && !isAsked && !isCopied && (was !== undefined || digitsOf(value) > 1),
+  );
   if (request?.asked.hasAttachments || invented.length === 0 || invented.length > MOST_FITTED) return;
   // Where the work makes up most of the figures, as in a sample, it is bound to make them agree.
   const typed = scan.cellsWhere(({ value, formula }) => typeof value === "number" && formula === undefined);
   const agreements = invented.length * 3 > typed.length ? [] : agreementsOf(change);
-  const settledBy = ({ cell, value, was }: Entry) => {
+  const settledBy = ({ cell, was }: Entry) => {
     const scenario = copy.assigned([{ area: areaOf(cell), value: was ?? 0 }]);
     return agreements.find((each) => {
       const [without, now] = [scenario.value(each), scan.cell(each)?.value ?? null];
-      const isTelling = was !== undefined || (typeof now === "number" && digitsOf(value) > 1);
+      const isTelling = was !== undefined || typeof now === "number";
       return isTelling && typeof without === typeof now && !closeValue(without ?? null, now, 0.005);
     });
   };

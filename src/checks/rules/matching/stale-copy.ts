@@ -14,7 +14,7 @@ import {
   formatArea,
   formatCell,
 } from "../../../formula/address.ts";
-import { widthOf } from "../../../formula/rect.ts";
+import { sizeOf, widthOf } from "../../../formula/rect.ts";
 import { Wording } from "../../request/request.ts";
 import { defineRule, place, quote, warnings } from "../../rule.ts";
 import { folded, keyAt, keyIn, sampleOf, selectionOf } from "./keys.ts";
@@ -120,10 +120,7 @@ function picksOtherKey(scan: Scan, fill: Fill): string | undefined {
     for (const cell of sampleOf(fill)) {
       const [label, key] = [scan.rowLabel(cell), keyIn(scan, criterion, cell)];
       const isRecord =
-        cell.sheet === list.sheet &&
-        cell.row >= list.top &&
-        cell.row <= list.bottom &&
-        sampleOf(fill).length > keys.size;
+        cell.sheet === list.sheet && cell.row >= list.top && cell.row <= list.bottom && sizeOf(fill.block) > keys.size;
       const isOther = typeof key === "string" && keys.has(folded(key)) && folded(key) !== folded(label);
       if (label !== "" && isOther && keys.has(folded(label)) && !isRecord)
         return `${formatCell(cell)} is called ${quote(label)}, and picks the rows of ${quote(key)}.`;
@@ -144,8 +141,10 @@ export const staleCopy = defineRule({
   needs: "change",
   find: (scan, { change }) =>
     warnings(change.fills, (fill) => {
-      const originals = (fillsAlike(scan).get(likenessOf(scan, fill)) ?? []).filter((other) => other !== fill);
-      const copied = originals.slice(-MOST_ORIGINALS).map((original) => readsOriginal(scan, fill, original));
+      const originals = (fillsAlike(scan).get(likenessOf(scan, fill)) ?? [])
+        .slice(-MOST_ORIGINALS)
+        .filter((other) => other !== fill);
+      const copied = originals.map((original) => readsOriginal(scan, fill, original));
       // An anchored formula that is copied to the next column joins its original's fill.
       const beside = widthOf(fill.block) === 2 ? { ...fill, first: ACROSS.step(fill.first, 1) } : undefined;
       return (

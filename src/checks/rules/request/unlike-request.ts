@@ -4,7 +4,7 @@ import { areaOf } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import type { Claim } from "../../claims/claims.ts";
 import { sizeOfFigure } from "../../claims/figures.ts";
-import { entriesOf, figuresAsked } from "../../request/entries.ts";
+import { beyondComparing, entriesOf, figuresAsked } from "../../request/entries.ts";
 import { defineRule, type Fault, figure } from "../../rule.ts";
 import { misentered } from "./misentered.ts";
 import { misplaced } from "./misplaced.ts";
@@ -24,7 +24,7 @@ function* movedBackwards(change: ChangeSet): Generator<Fault> {
       return step !== 0 && results.some((result) => isRoundingOf(now, result));
     };
     // Where the request moves several lines, its "up" may be for another.
-    const isOnlyWay = new Set(follows.map(({ sentence }) => directionOf(sentence))).has(0) === false;
+    const isOnlyWay = follows.every(({ sentence }) => directionOf(sentence) !== 0);
     const claim = before > 0 && isOnlyWay && follows.every(isBackwards) ? follows[0] : undefined;
     if (!claim) continue;
     const message = `${change.name(cell)} went from ${figure(was)} to ${figure(value)}, which is ${claim.figure.text} the other way than the request says.`;
@@ -44,6 +44,11 @@ export const unlikeRequest = defineRule({
   needs: "change",
   *find(_, { change, log }) {
     if (figuresAsked(change).length === 0) return;
+    const reason = beyondComparing(change);
+    if (reason) {
+      log.notChecked.push(`The figures in the request were not compared with what was typed: ${reason}.`);
+      return;
+    }
     log.checked.push("The figures in the request, against what was typed.");
     yield* misentered(change);
     yield* misplaced(change);
