@@ -26,7 +26,7 @@ export interface ChangedWork {
   readonly sections: readonly Area[];
   /** The cells that read back differently from what was written. */
   readonly mismatches?: readonly string[];
-  /** Absent where the user speaks to another program, as over MCP. */
+  /** Without it, the rules that hold the work to the request are left out. */
   readonly asked?: Asked;
 }
 

@@ -178,6 +178,12 @@ describe("a change of one cell", () => {
     expect([app.server.requests.length, app.verdict().kind]).toEqual([2, "problems-remain"]);
   });
 
+  test("questions a text that claims a second change", async () => {
+    const app = await harness({ main: [calls(write("Model!B2", [[110]])), "I changed Model!B2 and Model!C3."] });
+    await app.ask("Raise both.");
+    expect(printed(app)).toContain("Model!C3 was changed, but it is as it was");
+  });
+
   test("has a verdict if it breaks a check", async () => {
     const snapshot = snapshotOf({
       S: {

@@ -1,7 +1,9 @@
+import { falseStatementsIn } from "../../checks/claims/statements.ts";
 import { bulleted, describeConcern } from "../review.ts";
 import type { Run } from "../run.ts";
 import { checkInCode } from "./check.ts";
 import { checkFigures } from "./figures.ts";
+import { touchedBy } from "./sections.ts";
 import { type Summary, summaryOf } from "./summary.ts";
 import { verdictOf } from "./verdict.ts";
 
@@ -17,7 +19,10 @@ export async function checkOneCell(run: Run, text: string): Promise<Summary | st
   const verdict = verdictOf({ examination, checked: [], notChecked: [], doubt: examination.unverifiable ?? "" });
   if (verdict.problems.length > 0 || examination.unverifiable)
     return summaryOf(verdict, await checkFigures(run, text, "summary"), state);
-  const questions = [...verdict.judgments, ...(verdict.noted ?? [])].map(describeConcern);
+  const questions = [
+    ...[...verdict.judgments, ...(verdict.noted ?? [])].map(describeConcern),
+    ...falseStatementsIn(text, now, touchedBy(now, state.change)).map(({ issue }) => issue),
+  ];
   return [
     `Code checked this one-cell change${questions.length > 0 ? "" : " and found no new fault"}. No model reviewed it.`,
     ...bulleted("It questions:", questions),
