@@ -171,5 +171,6 @@ export function rowsAt(start: Area, rows: readonly (readonly (Content | null)[])
   if (area.bottom > LAST_ROW || area.right > LAST_COLUMN)
     refuse(`The cells run off the edge of the sheet from ${place}.`);
   requireWritableSize(rows.length * width, `The write at ${place}`);
+  requireWritableArea(area, { isProposal: true });
   return setCellsOf(area, (row, column) => rows[row - area.top]?.[column - area.left] ?? null);
 }
