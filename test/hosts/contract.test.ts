@@ -50,7 +50,9 @@ describe.each(Object.entries(HOSTS))("the %s host", (_, open) => {
       defaultFont: { name: "Arial", size: 10 },
       parts: { memory: "<Costs> & \r\n taxes" },
     };
-    const given = withFirstSheet(snapshotOf({ S: { A1: ["Month", "Amount"] }, T: {} }, book), settings);
+    // Until the first change, Excel's date system is known only from a date that it shows.
+    const date = { value: 43_830, style: { numberFormat: "mmm-yy" } };
+    const given = withFirstSheet(snapshotOf({ S: { A1: ["Month", "Amount"], A2: date }, T: {} }, book), settings);
     expect(await (await open(given)).read()).toMatchObject({ ...book, name: "Test.xlsx", sheets: [settings, {}] });
   });
 

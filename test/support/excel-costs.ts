@@ -62,8 +62,9 @@ export async function measureCosts() {
 
   const options = { workbook, storage: memoryStorage(), examiner: createExaminer(), opensEarly: true };
   const assistant = await createAssistant(options);
-  assistant.chat.setApproveAll(true);
-  assistant.chat.setUnattended();
+  assistant.chat.entries.listen((entries) => {
+    for (const { id, status } of entries) if (status === "waiting") assistant.chat.decide(id, { kind: "approve" });
+  });
   const tool = (name: string, input: object) => assistant.callTool({ name, arguments: JSON.stringify(input) });
   excel.roundTrips += excel.roundTripsToListen;
   report("Open the pane, until the user can type", 2, 0.1);
