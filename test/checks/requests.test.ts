@@ -116,6 +116,7 @@ test.each([
   ["parts added up", PLAN, "Rent is 900 for the shop, 310 for the store and 45 for parking.", [["B4", 1255]]],
   ["hours and minutes", PAY, "Tom worked 41h30 and Raj 36:15.", [["B3", "41.5; 36.25"]]],
   ["figures of the past", PLAN, "Price 26. We once tried 31.00 and lost 450 units.", [["B1", 26]]],
+  ["all that a vague request led to", PLAN, "Raise them a little.", [["B1", "25; 1600"]]],
   ["the old value quoted", PLAN, "Rent goes from 1,200 to 1,350.", [["B4", 1350]]],
   ["thousands", "Sales ($k)|2100; Costs ($k)|900; Profit|=B1-B2", "Sales were $2.45m.", [["B1", 2450]]],
   ["names before their figures", RECIPE, "Milk and sugar are 1.15 and 1.45.", [["C4", "1.15; 1.45"]]],
@@ -130,7 +131,7 @@ test.each([
   ["a target", PLAN, "Find the price that gives a profit of 40,000.", [["B1", 28.32]]],
   ["a threshold in a formula", MONTHS, "Flag staff over 925.", [["B6:E6", '=IF(B3>925,"High","")']]],
   ["a count of periods", MONTHS, "Show the average of the 4 months.", [["A6", "Mean|=AVERAGE(B4:E4)"]]],
-  ["a repair that is told", PLAN, "Something is off.", [["B3", 0.02]], "Churn should be 2%, and now is."],
+  ["a repair that is told", PLAN, "Something is off.", [["B3", "0.02|Mended"]], "Churn should be 2%, and now is."],
   ["an input that is only read", PLAN, "Add tax.", [["A6", "Tax|=B5*B3"]], "I added a line that reads S!B3."],
   [
     "a place that is only pointed at",

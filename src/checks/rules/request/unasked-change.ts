@@ -16,8 +16,6 @@ const FEW = 3;
 
 function* changedInputs(change: ChangeSet): Generator<Fault> {
   const { scan, earlierScan, request } = change;
-  // Something was asked for, so the only cell that was written is it.
-  if (sumBy(change.written.areas, sizeOf) === 1) return;
   const entries = new Map(entriesOf(change).map((entry) => [keyOf(entry.cell), entry]));
   const emptied = change.hasMoves ? [] : change.written.areas.flatMap((area) => earlierScan.addressesIn(area));
   const replaced = uniqBy([...change.writtenCells(), ...emptied], keyOf).filter((cell) => {
@@ -51,7 +49,9 @@ function* changedInputs(change: ChangeSet): Generator<Fault> {
       ((scan.number(cell) ?? 0) / Number(change.earlierCell(cell)?.value)).toPrecision(6),
     );
     const isRescaled = unasked.length > 1 && new Set(ratios).size === 1;
-    for (const cell of unasked.length > FEW || isRescaled ? [] : unasked) {
+    // Something was asked for, so what is all of the work is it.
+    const isAll = unasked.length === sumBy(change.written.areas, sizeOf) && change.request?.claims.length === 0;
+    for (const cell of unasked.length > FEW || isRescaled || isAll ? [] : unasked) {
       const [was, now] = [change.earlierCell(cell), scan.cell(cell)].map(
         (each) => shownIn(scan.snapshot, cell, each?.value ?? null) || "nothing",
       );
