@@ -100,3 +100,16 @@ test("finds a pasted cash flow that adds some lines and subtracts others, and pa
   ]);
   expect(found({ ...flows, A5: ["Minimum cash", 1673, 1900, 2100] })).toEqual([]);
 });
+
+test("does not pick a line into a total that fits only where that line is zero", () => {
+  const filed = {
+    A1: [
+      ["Overdraft", 0, 61, 0, 0],
+      ["Creditors", 331, 221, 166, 169],
+      ["Total claims", 1936, 2207, 2157, 2222],
+      ["Stock", 356, 330, 279, 305],
+      ["Total assets", 1936, 2207, 2157, 2222],
+    ],
+  };
+  expect(found(filed)).toEqual([]);
+});

@@ -166,3 +166,12 @@ test("passes a running total of the last line of a table", () => {
   const A1 = [["Plan", 40, 44, 47], ["Spent", 13, 15, 19], ["So far"]];
   expect(found({ A1, ...filled("B3:D3", "=SUM($B2:B2)") })).toEqual([]);
 });
+
+test("a figure past a gap is part of the list only if a label says so", () => {
+  const list = (label) => ({
+    A1: [[label, 7], [label, 20], [label, 15], [], [], [label, 13], [], [label, "=SUM(B1:B3)"]],
+  });
+  const foundIn = (S) => findingsIn(calculated({ S }), "short-range");
+  expect(foundIn(list("Shop"))).toEqual(["warning short-range S!B8 → =SUM(B1:B6)"]);
+  expect(foundIn(list(null)).join()).not.toMatch(/warning|→/);
+});

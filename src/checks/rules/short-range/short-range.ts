@@ -106,10 +106,17 @@ function omittedBeside(scan: Scan, { block, first }: Fill, range: Area, directio
   return [];
 }
 
-/** Another breakdown of the same total, a line worked out from the list, or a quarter before a whole year of them. */
+/**
+ * Another breakdown of the same total, a line worked out from the list, a quarter before a whole year of them, or a
+ * figure past a gap that no label ties to the list.
+ */
 function mayStandApart(scan: Scan, range: Area, items: readonly CellAddress[], direction: Direction): boolean {
   const [item, other] = items;
-  if (!item || (!other && direction.index(item) >= direction.ends(range)[0])) return false;
+  if (!item) return false;
+  const [start, end] = direction.ends(range);
+  const isPastGap = direction.index(item) > end + 1 && scan.number(direction.step(item, -1)) === undefined;
+  if (isPastGap && !direction.cross.label(scan, item)) return true;
+  if (!other && direction.index(item) >= start) return false;
   const list =
     direction === ACROSS
       ? { ...range, top: item.row, bottom: item.row }
@@ -147,7 +154,8 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
   const items = omitted(false).length > 0 ? omitted(false) : omittedBeside(scan, fill, range, direction);
   if (items.length > 0) {
     const fault = shortFault(scan, fill, range, items, direction);
-    return mayStandApart(scan, range, items, direction) ? { ...fault, severity: "note", ifNew: "warning" } : fault;
+    if (!mayStandApart(scan, range, items, direction)) return fault;
+    return { ...fault, severity: "note", ifNew: "warning", fix: undefined };
   }
   if (omitted(true).length === 0) return undefined;
   return { ...shortFault(scan, fill, range, omitted(true), direction), severity: "note", fix: undefined };

@@ -37,6 +37,13 @@ const LONGEST_STATEMENT = 300;
 const ROUNDING = 1e-4;
 const CHECK_DISTANCES = [1, 2, -1, -2];
 
+/** Any line can be picked into a sum that fits only where that line is zero. */
+function usesEveryLine(scan: Scan, { recipe, footing }: Fit): boolean {
+  if (recipe.isList) return true;
+  const amounts = [...footing].map((cell) => amountsUsed(scan, recipe, cell));
+  return recipe.terms.every((_, term) => amounts.some((each) => each[term] !== 0));
+}
+
 function bestFit(
   scan: Scan,
   { cells, direction, label }: TypedRun,
@@ -51,7 +58,8 @@ function bestFit(
     const footing = new Set(cells.filter((cell) => isRoundingOf(scan.number(cell) ?? 0, resultOf(scan, recipe, cell))));
     // A line of zeros that heads the list belongs to it, though the total cannot tell.
     const goesOn = recipe.isList && recipe.terms.at(-1)?.[0] === (best?.recipe.terms.at(-1)?.[0] ?? 0) + side;
-    if (footing.size + Number(goesOn) > (best?.footing.size ?? 0)) best = { recipe, footing };
+    const fit = { recipe, footing };
+    if (footing.size + Number(goesOn) > (best?.footing.size ?? 0) && usesEveryLine(scan, fit)) best = fit;
     if (++tried >= MOST_RECIPES) break;
   }
   return best;
