@@ -1,7 +1,6 @@
 import { isUndefined, memoize, omitBy } from "es-toolkit";
 import type { JsonObject } from "../base/json.ts";
 import { ACCESS } from "./access.ts";
-import { explain } from "./advice.ts";
 import type { Endpoint, ModelChoice, ProviderId } from "./choice.ts";
 import { listRoute } from "./endpoint.ts";
 import { Fault } from "./fault.ts";
@@ -24,7 +23,8 @@ export async function listModels(endpoint: Endpoint, signal = new AbortControlle
     return detailed.sort((first, second) => first.id.localeCompare(second.id));
   } catch (error) {
     if (isAbsent(error)) return [];
-    throw explain(error, endpoint);
+    // Its many sentences stay out of the pane's first load.
+    throw (await import("./advice.ts")).explain(error, endpoint);
   }
 }
 

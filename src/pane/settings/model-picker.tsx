@@ -1,7 +1,6 @@
 import { Combobox, Field, makeStyles, Option } from "@fluentui/react-components";
 import { useCallback, useState } from "react";
 import { counted, dotted } from "../../base/wording.ts";
-import { listModels } from "../../model/catalog.ts";
 import type { Endpoint, ModelChoice } from "../../model/choice.ts";
 import type { ModelFacts } from "../../model/model.ts";
 import { useSharedStyles } from "../styles.ts";
@@ -49,7 +48,7 @@ export function ModelPicker({ draft: { provider, baseUrl, apiKey, model }, canLi
   // The list is asked for only when the picker opens, so that a key never goes to a half-typed address.
   const [asked, setAsked] = useState<Endpoint>();
   const isAsked = asked?.provider === provider && asked.baseUrl === baseUrl.trim() && asked.apiKey === apiKey;
-  const list = useLoaded(useCallback(async (signal) => (asked ? listModels(asked, signal) : []), [asked]));
+  const list = useLoaded(useCallback(async (signal) => (asked ? (await import("../../model/catalog.ts")).listModels(asked, signal) : []), [asked]));
   const [query, setQuery] = useState("");
   const models = isAsked && list.state === "ready" ? list.value : [];
   const matches = searchModels(models, query);
