@@ -73,7 +73,7 @@ test.each([
   ["gemini", PLAIN],
   ["ollama", PLAIN],
   ["openrouter", [...PLAIN, "x-openrouter-title"]],
-  ["anthropic", [...PLAIN, "x-api-key", "anthropic-version", "anthropic-dangerous-direct-browser-access"]],
+  ["anthropic", ["content-type", "x-api-key", "anthropic-version", "anthropic-dangerous-direct-browser-access"]],
 ])("%s passes a preflight that allows only its own headers", async (provider, cors) => {
   const { choice, received } = await endpoint(hello, { cors });
   expect(await ask({ ...choice, provider, apiKey: KEY })).toMatchObject({ text: "Hello" });

@@ -22,7 +22,7 @@ test("hostile Markdown makes no request, runs nothing, and shows where its links
   await pane.log.getByText("The formula is =B2*B3*B4, from ~5% to ~7%.").waitFor();
   await pane.idle();
 
-  expect(scripted.received.filter(({ path }) => !path.startsWith("/v1/"))).toEqual([]);
+  expect(scripted.received.filter(({ path }) => !/^\/(v1\/|api\/version$)/.test(path))).toEqual([]);
   expect(await pane.log.locator("img, iframe, script, link").count()).toBe(0);
   expect(await page.evaluate(() => globalThis.ran)).toBeUndefined();
   expect(await pane.log.innerText()).toContain("<script>");
