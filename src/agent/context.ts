@@ -3,7 +3,7 @@ import { raceSignal } from "race-signal";
 import { REPLY_SHARE } from "../model/dialect.ts";
 import type { Prompt } from "../model/protocol.ts";
 import { portableTools } from "../model/schema.ts";
-import { promptTokens, tokensIn } from "../model/tokens.ts";
+import { tokensIn, tokensOf } from "../model/tokens.ts";
 import { specOf } from "./arguments.ts";
 import { entriesOf } from "./entries.ts";
 import { messagesOf } from "./messages.ts";
@@ -40,14 +40,23 @@ export const promptOf = ({ transcript }: Run, { system, tools, thread }: Agent):
   messages: messagesOf(transcript.thread(thread)),
 });
 
+const counted = new WeakMap<Agent["tools"], number>();
+
+/** Writing the schemas out is most of the work of sizing a request, and they do not change within a run. */
+function toolTokens(tools: Agent["tools"]): number {
+  const tokens = counted.get(tools) ?? tokensOf(JSON.stringify(portableTools(tools.map(specOf))));
+  counted.set(tools, tokens);
+  return tokens;
+}
+
 /** @param overflowed the prompt was refused, so whatever size is stated, the context holds no more than it */
 export async function contextOf(run: Run, agent: Agent, overflowed = false): Promise<Context> {
   const { contextTokens: stated, maxImages = Infinity } = await raceSignal(agent.model.facts(), run.signal);
-  const { system, tools, messages } = promptOf(run, agent);
-  const fixed = promptTokens({ system, tools: portableTools(tools), messages: [] });
-  const estimated = fixed + tokensIn(messages);
+  const thread = run.transcript.thread(agent.thread);
+  const fixed = tokensOf(agent.system) + toolTokens(agent.tools);
+  const estimated = fixed + tokensIn(messagesOf(thread));
   // The endpoint's last count shows how its tokenizer compares with our estimate.
-  const last = entriesOf(run.transcript.thread(agent.thread), "reply").findLast(
+  const last = entriesOf(thread, "reply").findLast(
     ({ context, model }) => context && model === agent.model.id,
   )?.context;
   const density = last ? clamp(last.used / last.estimated, 1, DENSEST) : 1;

@@ -2,14 +2,14 @@ import { createInterface } from "node:readline/promises";
 import type { CardEntry, QuestionEntry } from "../agent/entries.ts";
 import type { Chat, Decision } from "../assistant/assistant.ts";
 import { describeCard } from "./describe-entry.ts";
-import { report } from "./terminal.ts";
+import { hasTerminal, report } from "./terminal.ts";
 
 export type ApprovePolicy = "ask" | "all" | "none";
 
 const NOBODY_TO_ASK = "Nobody is here to answer. Make a sensible assumption, and state it.";
 
 /** Undefined if the user ends the input. Ctrl+C stops the run. */
-async function prompt(chat: Chat, question: string): Promise<string | undefined> {
+export async function prompt(chat: Pick<Chat, "stop">, question: string): Promise<string | undefined> {
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new Promise<undefined>((resolve) => terminal.once("close", () => resolve(undefined)));
   terminal.once("SIGINT", () => {
@@ -45,11 +45,7 @@ async function askAnswer(chat: Chat, { question, options }: QuestionEntry): Prom
 }
 
 /** Answers the conversation's cards and questions: by the policy, or at the terminal if there is one. */
-export function answerCards(
-  chat: Chat,
-  policy: ApprovePolicy,
-  canAsk = Boolean(process.stdin.isTTY && process.stderr.isTTY),
-): void {
+export function answerCards(chat: Chat, policy: ApprovePolicy, canAsk = hasTerminal()): void {
   const answered = new Set<string>();
   const asks = canAsk && policy !== "none";
   chat.setApproveAll(policy === "all");

@@ -1,17 +1,10 @@
 #!/usr/bin/env node
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { description, version } from "../../package.json";
 import { messageOf } from "../base/wording.ts";
-import { EFFORTS, PROVIDER_IDS, type Price } from "../model/choice.ts";
+import { EFFORTS, PROVIDER_IDS } from "../model/choice.ts";
+import { numberFrom, priceFrom, tokensFrom } from "./numbers.ts";
 import { report, UsageError } from "./terminal.ts";
-
-function numberFrom(least: number, most: number, whole: boolean) {
-  return (text: string): number => {
-    const number = Number(text);
-    if (text.trim() !== "" && number >= least && number <= most && (!whole || Number.isInteger(number))) return number;
-    throw new InvalidArgumentError(`Give a ${whole ? "whole " : ""}number from ${least} to ${most}.`);
-  };
-}
 
 const port = () => new Option("--port <number>", "the port to listen on").argParser(numberFrom(0, 65_535, true));
 const approve = () =>
@@ -25,18 +18,10 @@ const attach = () =>
 const out = () =>
   new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
 
-function priceFrom(text: string): Price {
-  const [input, output, cachedInput, ...more] = text.split(",").map(numberFrom(0, 1e6, false));
-  if (input !== undefined && output !== undefined && more.length === 0) return { input, output, cachedInput };
-  throw new InvalidArgumentError(
-    "Give US dollars per million tokens in and out, as in 3,15, or with cached ones, 3,15,0.30.",
-  );
-}
-
 const withCaps = (command: Command): Command =>
   command
     .option("--spending-cap <dollars>", "stop once the run has cost this much", numberFrom(0.0001, 1e6, false))
-    .option("--token-cap <tokens>", "stop once the run has sent and received this many", numberFrom(1, 1e12, true));
+    .option("--token-cap <tokens>", "stop once the run has sent and received this many", tokensFrom);
 
 const withModelOptions = (command: Command): Command =>
   command

@@ -1,7 +1,10 @@
+import { difference } from "es-toolkit";
+import { raceSignal } from "race-signal";
 import { contextUseOf, costOf, describeContextUse, describeCost } from "../agent/cost.ts";
 import { type Entry, entriesOf, MAIN_THREAD, type VerdictKind } from "../agent/entries.ts";
 import type { Chat } from "../assistant/assistant.ts";
-import { type ApprovePolicy, answerCards } from "./approver.ts";
+import { type ApprovePolicy, answerCards, prompt as askUser } from "./approver.ts";
+import { offerToContinue } from "./continuing.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
 import { Destination, NOT_SAVED } from "./destination.ts";
 import { costFields, eventOf } from "./events.ts";
@@ -13,7 +16,7 @@ import {
   requireModels,
   stoppingOnSignals,
 } from "./open-assistant.ts";
-import { print, report, UsageError } from "./terminal.ts";
+import { hasTerminal, print, report, UsageError } from "./terminal.ts";
 
 export interface RunOptions extends ModelOptions {
   readonly plan?: boolean;
@@ -74,13 +77,22 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
   reportRetries(chat);
   if (options.json) follow(chat, (entry, all) => JSON.stringify(eventOf(entry, all)), print);
 
-  return stoppingOnSignals(chat.stop, async () => {
+  const left = new AbortController();
+  function stop(): void {
+    left.abort();
+    chat.stop();
+  }
+  const ask = async (question: string) =>
+    left.signal.aborted ? undefined : raceSignal(askUser({ stop }, question), left.signal).catch(() => undefined);
+
+  return stoppingOnSignals(stop, async () => {
     if (chat.send({ text: prompt, attachments }) === "findings")
       throw new UsageError("/audit needs a task here. For the findings alone, use: crossfoot audit FILE");
     await chat.idle();
+    const overtaken = options.approve === "ask" && hasTerminal() ? await offerToContinue(assistant, ask) : [];
     await assistant.close();
 
-    const entries = chat.entries.get();
+    const entries = difference(chat.entries.get(), overtaken);
     const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
     const endedWell = exitStatus(entries, verdict) === 0;
     const isChanged = workbook.hasUnsavedChanges;

@@ -28,5 +28,8 @@ export const print = writer(process.stdout);
 /** A line of progress or an error, on standard error. */
 export const report = writer(process.stderr);
 
+/** Whether there is a person to ask. */
+export const hasTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stderr.isTTY);
+
 /** A wrong call or an unreadable file, which ends the command with status 2. */
 export class UsageError extends Error {}

@@ -111,7 +111,7 @@ test("an exposed Retry-After is honoured, a cut is retried, and a bad key points
   expect(await ask(choice)).toMatchObject({
     failure: "key",
     message: expect.stringContaining("in Settings"),
-    waits: [50, 2],
+    waits: [50, 1],
   });
 });
 

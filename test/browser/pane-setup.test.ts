@@ -49,7 +49,7 @@ test("the first run checks its fields, lists and searches models, and tests the 
   const { page, pane, scripted } = await start({
     model: "none",
     routes: { "/v1/models": { data } },
-    speakers: { agent: calls(call("confirm_connection", { word: "ready" })) },
+    speakers: { main: [calls(call("confirm_connection", { colour: "green" }))] },
   });
   const form = pane.root.getByRole("form", { name: "Model" });
   await button(form, "Start").click();

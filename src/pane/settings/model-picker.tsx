@@ -48,7 +48,12 @@ export function ModelPicker({ draft: { provider, baseUrl, apiKey, model }, canLi
   // The list is asked for only when the picker opens, so that a key never goes to a half-typed address.
   const [asked, setAsked] = useState<Endpoint>();
   const isAsked = asked?.provider === provider && asked.baseUrl === baseUrl.trim() && asked.apiKey === apiKey;
-  const list = useLoaded(useCallback(async (signal) => (asked ? (await import("../../model/catalog.ts")).listModels(asked, signal) : []), [asked]));
+  const list = useLoaded(
+    useCallback(
+      async (signal) => (asked ? (await import("../../model/catalog.ts")).listModels(asked, signal) : []),
+      [asked],
+    ),
+  );
   const [query, setQuery] = useState("");
   const models = isAsked && list.state === "ready" ? list.value : [];
   const matches = searchModels(models, query);
