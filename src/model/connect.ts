@@ -43,9 +43,10 @@ export function connect(choice: ModelChoice & StatedFacts, overrides: Partial<Re
   async function answer(retrying: RetryingRequest, signal: AbortSignal): Promise<Reply> {
     // Beside the request, so that a list which never comes holds up no turn.
     const meanwhile = new AbortController();
-    void known.complete(meanwhile.signal);
+    const lookup = known.complete(meanwhile.signal);
     const [error, reply] = await attemptAsync<Reply, unknown>(() => retrying.answer(learned));
     meanwhile.abort();
+    await lookup;
     // A local server may have loaded the model for this request, and only then knows its context.
     if (ACCESS[known.provider].isLocal && known.provider !== "ollama") known.outdate();
     // LM Studio can answer an overflow with nothing at all.
