@@ -68,5 +68,5 @@ test("an evaluation stops when the endpoint fails, resumes, and counts a wrong a
   expect(server.requests.slice(before).map(speakerOf)).toEqual(["main", "main", "look", "reviewer"]);
 
   expect((await shell.run("eval", "tasks", "--verification", "off")).out).toContain("Verification was off.");
-  expect(server.requests.slice(before + 5).map(speakerOf)).toEqual(["main", "main", "main", "main"]);
+  expect(server.requests.slice(before + 4).map(speakerOf)).toEqual(["main", "main", "main", "main"]);
 });
