@@ -2,7 +2,6 @@ import { noop } from "es-toolkit";
 import { atom } from "nanostores";
 import type { Gate } from "../agent/gate/gate.ts";
 import { type Pin, pinsOf, savedPins } from "../analysis/saved/pins.ts";
-import { outputLabel } from "../analysis/structure/key-outputs.ts";
 import { cornerOf, formatCell } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { memoryEdit } from "../workbook/parts/memory.ts";
@@ -54,14 +53,16 @@ export class WorkbookNotes implements Notes {
 
   saveMemory = (text: string): Promise<void> => this.save("Edit the workbook's memory", () => [memoryEdit(text)]);
 
-  pin = (address: string): Promise<void> =>
-    this.save(`Pin ${address}`, (snapshot) => {
+  pin = async (address: string): Promise<void> => {
+    const { outputLabel } = await import("../analysis/structure/key-outputs.ts");
+    await this.save(`Pin ${address}`, (snapshot) => {
       const cell = cornerOf(resolveArea(snapshot, address));
       return savedPins.write(snapshot, (anchor) => {
         const pin = { anchor: anchor(formatCell(cell)), label: outputLabel(snapshot, cell) };
         return [...savedPins.read(snapshot).filter((other) => other.anchor !== pin.anchor), pin];
       });
     });
+  };
 
   unpin = ({ anchor, cell }: Pin): Promise<void> =>
     this.save(`Unpin ${cell ? formatCell(cell) : "a deleted cell"}`, (snapshot) =>

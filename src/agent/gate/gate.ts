@@ -1,9 +1,7 @@
 import { union } from "es-toolkit";
 import type { ReadableAtom } from "nanostores";
 import pLimit from "p-limit";
-import { networkRisks } from "../../analysis/network/risks.ts";
 import type { Preview } from "../../analysis/preview/preview.ts";
-import { previewEdits } from "../../analysis/preview/preview-edits.ts";
 import { messageOf, someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { previewTargets, readTargets, wasReadBack } from "../../workbook/commit.ts";
@@ -20,10 +18,8 @@ import type { Proposal } from "../tool.ts";
 import type { Transcript } from "../transcript.ts";
 import { UnverifiedWork } from "../verification/work.ts";
 import { type Answer, Approvals } from "./approvals.ts";
-import { cautionsFor } from "./cautions.ts";
 import type { Author, Journal } from "./journal.ts";
 import { stalePlaces } from "./staleness.ts";
-import { warningsFor } from "./warnings.ts";
 import type { Written } from "./written.ts";
 
 export type GateResult =
@@ -48,6 +44,9 @@ interface Request extends Pick<Proposal, "notes"> {
   readonly undoes?: readonly string[];
   perform(now: Transaction, card: string): Promise<(Written & { readonly change?: string }) | undefined>;
 }
+
+/** Awaited before the workbook is read, so that the user moves nothing unnoticed while it loads. */
+const cardContents = () => import("./card-contents.ts");
 
 function changesNothing({ before, edits, after, moves }: Transaction): boolean {
   if (moves.length > 0 || edits.some(({ kind }) => kind === "group_lines")) return false;
@@ -85,6 +84,7 @@ export class Gate {
   async propose({ edits, notes }: Proposal, run: Requester, proposer: Proposer): Promise<GateResult> {
     const { workbook, journal, mode } = this;
     if (mode.get() === "plan") return { status: "read-only" };
+    const { previewEdits } = await cardContents();
     // With every sheet's rules, since any of them may reach the network through the cells that are written.
     const transaction = new Transaction(await previewTargets(workbook, edits, run.signal, true), edits);
     validate(transaction);
@@ -97,6 +97,7 @@ export class Gate {
   }
 
   async proposeUndo(changes: readonly Change[], run: Requester, proposer: Proposer): Promise<GateResult> {
+    const { previewEdits } = await cardContents();
     const { transaction } = await this.writes(() => this.journal.planUndo(changes, run.signal));
     const title = changes.length === 1 ? `Undo: ${changes[0]?.title}` : `Undo ${changes.length} changes`;
     const preview = { ...previewEdits(transaction), title };
@@ -109,6 +110,7 @@ export class Gate {
 
   async proposeCalculation(run: Requester, proposer: Proposer): Promise<GateResult> {
     const { workbook } = this;
+    const { previewEdits } = await cardContents();
     const transaction = new Transaction(await workbook.read({ signal: run.signal }), []);
     const preview = { ...previewEdits(transaction), title: "Recalculate now" };
     const notes = [
@@ -138,6 +140,8 @@ export class Gate {
   private async request(request: Request, run: Requester, proposer: Proposer): Promise<GateResult> {
     const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
+    const movesBefore = this.moves.length;
+    const { warningsFor } = await cardContents();
     const warnings = warningsFor(this.workbook, transaction, request.undoes !== undefined);
     const card = transcript.add("card", {
       proposer: proposer.name,
@@ -148,7 +152,6 @@ export class Gate {
       warnings,
       status: "queued",
     });
-    const movesBefore = this.moves.length;
     try {
       const result = await this.cards(() => this.takeTurn(card, request, movesBefore, run));
       if (result.status === "stale")
@@ -184,6 +187,7 @@ export class Gate {
         mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
       return { now, obstacle };
     };
+    const { cautionsFor, networkRisks } = await cardContents();
     const first = await look();
     if (first.obstacle) return first.obstacle;
     // Judged on the workbook as the cards before this one have left it.
