@@ -11,6 +11,7 @@ import type { ChangeFinding, Severity } from "./finding.ts";
 import { Inheritance } from "./inheritance.ts";
 import { Ledger, type RuleFault } from "./ledger.ts";
 import { contentText, toFindings } from "./report.ts";
+import { isAskedOverride } from "./request/overrides.ts";
 import type { Fault } from "./rule.ts";
 import { unmendedFaults } from "./rules/partial-repair.ts";
 import { isOfSteps } from "./rules/schedule/steps.ts";
@@ -24,7 +25,7 @@ const touches = (places: AreaSet, { areas }: Fault): boolean => areas.some((area
 
 function severityIn(change: ChangeSet, fault: RuleFault): Severity {
   const { rule, severity, ifNew = severity } = fault;
-  if (isOfSteps(change, fault)) return "note";
+  if (isOfSteps(change, fault) || isAskedOverride(change, fault)) return "note";
   const isAnswerable = rule.needs === "change" || rule.isIndirect || touches(change.written, fault);
   return isAnswerable && (fault.areas.length > 0 || rule.needs !== "values") ? ifNew : "note";
 }

@@ -101,6 +101,11 @@ const ROLES = {
   otherCase: anywhere(`would could might if unless suppose to_see wäre* würde* wenn falls_sie si serait sería sarebbe
     seria zou gdyby jeśli skulle если 如果 若 なら 場合`),
   instruction: atStart("enter set try type put change switch use"),
+  /** Asks for a typed number in place of a formula. */
+  overriding:
+    /\b(?:hard-?cod|overrid|freez|festschreib|einfrier|figer)|\b(?:fix|lock|pin)\b.*\bat\b|\b(?:as|with|to|into) (?:\w+ )?values\b(?! (?:from|in|of|for)\b)|\b(?:feste?n? werte?|valeurs? fixes?|valor(?:es)? fijos?)/i,
+  forbidding:
+    /n['’]t\b|\b(?:not|no|never|without|avoid|remove|instead of|rather than|nicht|keine?n?|ohne|pas|sans|sin)\b/i,
   whatIf: anywhere("at with under when case scenario stress* bei mit avec à con com met przy vid при 时"),
   past: anywhere(`was were had held showed from before previous* earlier old former* original* instead replac* remov*
     delet* war waren vorher bisher* zuvor statt alte* était avant auparavant ancien* era antes anterior prima eerder

@@ -1,5 +1,7 @@
+import { sumBy } from "es-toolkit";
 import { reads } from "../../analysis/lexicon/figure-words.ts";
 import { shownIn } from "../../analysis/structure/key-outputs.ts";
+import { groupBy } from "../../base/lists.ts";
 import { formatCell } from "../../formula/address.ts";
 import { followsFrom } from "./arithmetic.ts";
 import type { Claim } from "./claims.ts";
@@ -43,6 +45,19 @@ export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim
   if (signed) return underOtherHeading(evidence, claim, own) ?? confirmed(figure, signed);
   if (own.length > 0)
     return isInTable(claim) && figure.sign !== "none" ? confirmed(figure) : refuted(evidence, figure, own);
+  // A label that several rows share names a group, whose figure is their total.
+  const groups = [...groupBy(subject, ({ columnKey, label }) => `${columnKey}|${label}`).values()];
+  if (
+    groups.some(
+      (group) =>
+        group[1] &&
+        fits(
+          group[1],
+          sumBy(group, ({ value }) => value),
+        ),
+    )
+  )
+    return confirmed(figure);
   const swapped = subject.length > 0 && inOtherRow(evidence, claim, subject);
   if (swapped) return swapped;
   const holders = evidence.facts.filter((fact) => fits(fact));

@@ -103,6 +103,8 @@ function* unusedInputs(change: ChangeSet): Generator<Fault> {
   const prepared = new AreaSet(dead.length > 0 ? preparedLists(change) : []);
   const evidenceAgainst = (input: Input, isInvolved: boolean) => {
     if (!canTell || isMemo(change, input) || (input.isOwn && fills.length === 0)) return undefined;
+    // An old figure beside a key that formulas look up is a field of a record, which they need not read.
+    if (!isInvolved && scan.graph.isReferenced({ ...input.first, column: input.area.left - 1 })) return undefined;
     const sign = isInvolved || prepared.has(input.first) ? bypassOf({ change, input, used, isInvolved }) : undefined;
     return sign ?? (isInvolved && isLeftOut(change, input) ? "no formula uses it" : undefined);
   };

@@ -120,9 +120,17 @@ function slips(change: ChangeSet): Fault[] {
   const { scan, written } = change;
   return outliersOf(scan).flatMap((outlier) => {
     const { area, model, difference, direction } = outlier;
+    // A column with runs of both forms, as variances of income and of costs are, has no one formula to carry on.
+    const isOtherForm = ({ block, formula }: Fill) =>
+      formula === scan.formula(cornerOf(area)) &&
+      block.sheet === area.sheet &&
+      block.left === area.left &&
+      block.top < block.bottom &&
+      block.bottom < area.top;
     const isRecord =
       direction === DOWN &&
       direction.index(model) < area.top &&
+      !(difference.kind === "sign" && scan.fills.some(isOtherForm)) &&
       staysInLine({ formula: outlier.expected, near: model }, ACROSS);
     const isSlip = ["sign", "period", "shifted", "operator", "constant"].includes(difference.kind);
     const follows = direction.index(model) < direction.ends(area)[0];

@@ -39,7 +39,10 @@ function fitEachOther({ scan, written }: ChangeSet, one: Entry, other: Entry): b
   );
   const isAmong = (peers: number[], { value }: Entry, slack: number) =>
     value * slack >= Math.min(...peers) && value <= slack * Math.max(...peers);
-  const isCrossed = isAmong(a, other, 1) && isAmong(b, one, 1);
+  // A column of counts is no home for a fraction.
+  const suits = (peers: number[], entry: Entry) =>
+    isAmong(peers, entry, 1) && (Number.isInteger(entry.value) || !peers.every(Number.isInteger));
+  const isCrossed = suits(a, other) && suits(b, one);
   return a.length > 2 && b.length > 2 && isCrossed && !isAmong(a, one, 1.1) && !isAmong(b, other, 1.1);
 }
 

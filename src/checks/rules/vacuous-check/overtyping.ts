@@ -1,3 +1,4 @@
+import { uniqBy } from "es-toolkit";
 import { says } from "../../../analysis/lexicon/lexicon.ts";
 import { type Check, checksOf, passes, saysCheck, unwrapped } from "../../../analysis/structure/checks.ts";
 import { areasAt } from "../../../analysis/structure/evaluate.ts";
@@ -34,6 +35,12 @@ function cellsReadBy({ scan }: ChangeSet, reader: CellAddress): CellAddress[] {
     const cells = scan.addressesIn(area);
     return cells.length > 0 ? cells : [cornerOf(area)];
   });
+}
+
+/** Cells from every reference, so that one long range cannot crowd out the total that it is compared with. */
+function cellsToOvertype(change: ChangeSet, reader: CellAddress): CellAddress[] {
+  const corners = change.scan.graph.precedents(reader).map(({ area }) => cornerOf(area));
+  return uniqBy([...cellsReadBy(change, reader).slice(-MOST_OVERTYPED), ...corners.slice(0, MOST_OVERTYPED)], keyOf);
 }
 
 /** Whether any of the trials fails the check. Undefined if the copy cannot tell, or the budget runs out. */
@@ -134,7 +141,7 @@ function tryRun(change: ChangeSet, run: readonly [Check, ...Check[]], budget: Bu
   const [check, last = check] = [run[0], run.at(-1)];
   const areas = coalesceCells(run.map(({ cell }) => cell));
   const outcomes = [...new Set([last, check])].map((each) =>
-    failsUnder(change, each, oneAtATime(change, cellsReadBy(change, each.cell).slice(-MOST_OVERTYPED)), budget),
+    failsUnder(change, each, oneAtATime(change, cellsToOvertype(change, each.cell)), budget),
   );
   if (!outcomes.includes(true)) {
     if (outcomes.includes(undefined)) return undefined;

@@ -1,0 +1,61 @@
+import { expect, test } from "vitest";
+import { objectionsTo } from "../support/requests.ts";
+
+const against = async (sheets, prompt, steps, summary?) =>
+  JSON.stringify(await objectionsTo({ sheets, prompt, steps, summary }));
+const lines = (names, line) =>
+  names
+    .split(" ")
+    .map((name, at) => `${name}|${line(at + 2, at)}`)
+    .join("; ");
+const FEES = `Course|Hours|Fee; ${lines("Yoga Judo Chess Piano Drama", (row) => `${row + 3}|=B${row}*$B$8`)}; ; Rate|13`;
+
+test.each([
+  ["Fix Chess at 75 for the year.", "75", true],
+  ["Turn the fee into plain values.", "91", true],
+  ["Get Chess down to 75.", "75", false],
+  ["Fix Piano at 75.", "75", false],
+  ["Fix Chess at 57.", "75", false],
+  ["Don't hardcode the fee.", "91", false],
+])("a formula typed over after %j", async (prompt, typed, passes) => {
+  expect((await against(FEES, prompt, [["C4", typed]], "It is a fixed value now.")) === "[]").toBe(passes);
+});
+
+test("a label that rows share stands for their total", async () => {
+  const sheet = "Area|Cost; North|410; North|275; South|330; South|190";
+  const steps = [["A7", "Sum North|=SUM(B2:B3); Sum South|=SUM(B4:B5)"]];
+  expect(await against(sheet, "Add up.", steps, "North is 685 and South is 520.")).toBe("[]");
+  expect(await against(sheet, "Add up.", steps, "North is 520 and South is 685.")).toContain("The summary says");
+});
+
+test("the figures of a list whose keys are looked up need not be read", async () => {
+  const sheets = { S: "Id|Due; PO-11|40; PO-12|55; PO-13|70", Paid: "Id|Sum; PO-13|70; PO-11|40" };
+  expect(
+    await against(sheets, "Mark them.", [
+      ["C1", "Seen"],
+      ["C2:C4", "=COUNTIF(Paid!$A$2:$A$3,A2)"],
+    ]),
+  ).toBe("[]");
+});
+
+test("a column may go back to the sign of an earlier run", async () => {
+  const sheet = `Line|Plan|Real; ${lines("Fees Gifts Dues Rent Pay Heat Post Grants", (row) => `${row * 70}|${row * row * 9}`)}`;
+  const steps = [
+    ["D1", "Gain"],
+    ["D2:D4", "=C2-B2"],
+    ["D5:D8", "=B5-C5"],
+    ["D9", "=C9-B9"],
+  ];
+  expect(await against(sheet, "Show the gain.", steps)).toBe("[]");
+});
+
+test("a fraction is not taken to belong among counts", async () => {
+  const sheet = "Part|Count|Price; Bolt|30|1.5; Hinge|12|6; Lock|8|19";
+  expect(await against(sheet, "Add 3 doors at 24.50.", [["A5", "Doors|3|24.5"]])).toBe("[]");
+});
+
+test("a check against a long list is tried on its total too", async () => {
+  const sheet = `Kind|Sum; ${lines("a b a b a b a b a b a b a b", (row) => row * 17)}`;
+  const totals = 'a|=SUMIF(A2:A15,"a",B2:B15); b|=SUMIF(A2:A15,"b",B2:B15); Total|=SUM(E1:E2); Check|=E3-SUM(B2:B15)';
+  expect(await against(sheet, "Split it.", [["D1", totals]])).toBe("[]");
+});
