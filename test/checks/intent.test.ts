@@ -59,3 +59,39 @@ test("a check against a long list is tried on its total too", async () => {
   const totals = 'a|=SUMIF(A2:A15,"a",B2:B15); b|=SUMIF(A2:A15,"b",B2:B15); Total|=SUM(E1:E2); Check|=E3-SUM(B2:B15)';
   expect(await against(sheet, "Split it.", [["D1", totals]])).toBe("[]");
 });
+
+const STOCK = "Bin|Count; Red|14; Blue|31; Green|22; Grey|9";
+const SHOPS = `Shop|May|Jun|Jul|Total; ${lines("East West Pier", (row) => `${row * 11}|${row * 12}|${row * 13}|=B${row}+C${row}+D${row}`)}`;
+const pie = (last) => [
+  "set_chart",
+  { name: "Bins", type: "pie", series: [`S!B2:B${last}`], categories: `S!A2:A${last}`, at: "S!E2:K16" },
+];
+const levy = (formula) => [
+  ["E1", "Levy|0.04"],
+  ["F1", { number_format: "0%" }],
+  ["C1", "Due"],
+  ["C2:C5", formula],
+];
+const total = ["A6", "Total|=SUM(B2:B5)"];
+const august = [
+  ["edit_structure", { action: "insert_columns", range: "S!E:E" }],
+  ["E1", "Aug; 27; 41; 55"],
+];
+const costs = (roof) => [["A1", `Dach|${roof}; Farbe|64.9; Summe|=SUM(B1:B2)`]];
+
+test.each([
+  ["as one more item", STOCK, "Add a total and a pie.", [total, pie(6)], [total, pie(5)]],
+  ["by 100 again", STOCK, "Add a 4% levy.", levy("=B2*$F$1/100"), levy("=B2*$F$1")],
+  ["leaves out", SHOPS, "Add August.", august, [...august, ["F2:F4", "=SUM(B2:E2)"]]],
+  ["a thousand times", "", "Dach 2.380 €, Farbe 64,90 €.", costs(2.38), costs(2380)],
+  [
+    "stored as text",
+    "Bin|Count; Red|940; Blue|1,031; Green|1220; Grey|870",
+    "Total it.",
+    [total],
+    [["B3", "1031"], total],
+  ],
+])("only the wrong build is told %j", async (message, sheet, prompt, wrong, right) => {
+  expect(await against(sheet, prompt, wrong)).toContain(message);
+  expect(await against(sheet, prompt, right)).toBe("[]");
+});

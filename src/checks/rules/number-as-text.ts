@@ -7,7 +7,7 @@ import { areaOver, isCall, isOneCell } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import type { ChangeSet } from "../change-set.ts";
-import { defineRule, type Fix, quote } from "../rule.ts";
+import { defineRule, type Fault, type Fix, quote } from "../rule.ts";
 
 /** Codes such as 007 or 1.2.3 are text by right. */
 function numberIn(value: unknown): number | undefined {
@@ -65,6 +65,22 @@ function writtenUnderNumbers({ scan, written }: ChangeSet, texts: readonly CellA
   return new AreaSet(coalesceCells(own).filter((area) => isAmount(scan, DOWN.step(cornerOf(area), -1))));
 }
 
+/** The text is inherited, but a total that the work added over it is the work's own wrong result. */
+function newTotalSkipping(change: ChangeSet, { reader, ignoresText }: Reading, texts: readonly CellAddress[]): Fault[] {
+  const { scan, written } = change;
+  const isConverted = (cell: CellAddress) =>
+    scan.graph
+      .dependents(areaOf(cell))
+      .some((area) =>
+        scan.formula(cornerOf(area))?.calls.some((call) => isCall(call, "VALUE", "NUMBERVALUE", "SUMPRODUCT")),
+      );
+  const [skipped] = texts.filter((cell) => !written.has(cell) && !isConverted(cell));
+  const isNew = written.has(reader.first) && change.earlierCell(reader.first)?.formula === undefined;
+  if (!ignoresText || !skipped || !isNew) return [];
+  const message = `This leaves out ${change.name(skipped)}, which is stored as text.`;
+  return [{ severity: "warning", areas: [reader.block], message }];
+}
+
 /**
  * Figures stored as text. Codes such as "007", and years in a heading, are left.
  *
@@ -87,6 +103,7 @@ export const numberAsText = defineRule({
     for (const [reading, cells] of groupBy(texts, readingOf)) {
       const written = change ? writtenUnderNumbers(change, cells) : undefined;
       const suspects = reading ? cells : cells.filter((cell) => written?.has(cell) || isStray(scan, cell));
+      if (change && reading) yield* newTotalSkipping(change, reading, cells);
       for (const area of coalesceCells(suspects)) {
         const text = quote(String(scan.cell(cornerOf(area))?.value));
         const reader = reading && formatArea(reading.reader.block);

@@ -31,7 +31,8 @@ function problemOf(change: ChangeSet, chart: Chart, series: Series, isNew: boole
     return `plots ${formatRect(values)}, and its title names ${quote(direction.label(scan, meant))}`;
   const total = totalWithin(scan, extent);
   const isEnd = total && sides.some(([end]) => isEqual(end, total));
-  if (isEnd && !request?.names(direction.cross.label(scan, total)))
+  // A whole is never a slice of itself, whatever the request says of totals.
+  if (isEnd && (chart.type === "pie" || !request?.names(direction.cross.label(scan, total))))
     return `plots the total in ${formatPosition(total)} as one more item`;
   return rest.length > 0 && !isChosen(change, extent, `${chart.name} ${chart.title ?? ""}`.replace(/^\S+ \d\b/, ""))
     ? short

@@ -12,10 +12,18 @@ import {
   moveTo,
   staysInLine,
 } from "../../../analysis/structure/lines.ts";
-import { type Fill, type Scan, scanOf } from "../../../analysis/structure/scan.ts";
+import { type Fill, type Formula, type Scan, scanOf } from "../../../analysis/structure/scan.ts";
 import { saysTotal } from "../../../analysis/structure/sums.ts";
 import { areaAt, isCall, isOneCell, type Reference } from "../../../analysis/structure/term.ts";
-import { areaOf, areasOverlap, type CellAddress, cornerOf, formatPosition } from "../../../formula/address.ts";
+import {
+  type Area,
+  areaOf,
+  areasOverlap,
+  type CellAddress,
+  coalesceCells,
+  cornerOf,
+  formatPosition,
+} from "../../../formula/address.ts";
 import { heightOf, sizeOf } from "../../../formula/rect.ts";
 import { isFilled } from "../../../workbook/cells.ts";
 import type { ChangeSet } from "../../change-set.ts";
@@ -29,11 +37,20 @@ const isNew = (change: ChangeSet, cell: CellAddress): boolean =>
 const isSibling = (scan: Scan, cell: CellAddress, other: CellAddress): boolean =>
   isLike(scan, cell, other) && isAmount(scan, other) && scan.formula(cell) === scan.formula(other);
 
+/** The range that `=B2+C2+D2` adds up. */
+function chainOf({ term, references }: Formula, at: CellAddress): Area | undefined {
+  if (term.kind !== "sum" || term.addends.length < 3) return undefined;
+  if (!term.addends.every((each) => each.sign > 0 && each.term.kind === "reference")) return undefined;
+  const [area, other] = references.every(isOneCell) ? coalesceCells(areasAt(references, at).map(cornerOf)) : [];
+  return other ? undefined : area;
+}
+
 /** An old range that took in a whole list, to which the change has added an entry just beyond it. */
 function outgrown(change: ChangeSet, { block, first, formula }: Fill): string | undefined {
   const { scan } = change;
   if (change.earlierCell(first)?.formula === undefined) return undefined;
-  const read = areasAt(formula.references, first);
+  const chain = chainOf(formula, first);
+  const read = chain ? [chain] : areasAt(formula.references, first);
   for (const [index, area] of read.entries()) {
     const direction = heightOf(area) > 1 ? DOWN : ACROSS;
     const slides =

@@ -32,6 +32,28 @@ function* movedBackwards(change: ChangeSet): Generator<Fault> {
   }
 }
 
+/** "1.450" typed as 1.45, where the request's other figures show that its decimal mark is the other one. */
+function* misreadThousands(change: ChangeSet): Generator<Fault> {
+  const entries = entriesOf(change);
+  const hasDecimals = (mark: string) =>
+    entries.some(({ value, holds }) =>
+      holds.some(
+        ({ figure: { text, readings } }) =>
+          /\d([.,])\d\d?(?![\d.,])/.exec(text)?.[1] === mark && readings[0].digits === value,
+      ),
+    );
+  for (const { cell, value, holds } of entries) {
+    const isMisread = ({ figure: { text, scales } }: Claim) => {
+      const [, whole, mark, rest] = /^\D*([1-9]\d{0,2})([.,])(\d{3})\D*$/.exec(text) ?? [];
+      const isDecimal = scales[0] === 1 && value === Number(`${whole}.${rest}`);
+      return isDecimal && hasDecimals(mark === "." ? "," : ".") && !hasDecimals(mark ?? "");
+    };
+    if (!holds[0] || !holds.every(isMisread)) continue;
+    const message = `${change.name(cell)} holds ${figure(value)}, and the request says ${holds[0].figure.text}, which is a thousand times that.`;
+    yield { severity: "warning", areas: [areaOf(cell)], message };
+  }
+}
+
 /**
  * Inputs that are not what the user said. With "Flour is now 0.92 and butter 8.40":
  *
@@ -51,6 +73,7 @@ export const unlikeRequest = defineRule({
     }
     log.checked.push("The figures in the request, against what was typed.");
     yield* misentered(change);
+    yield* misreadThousands(change);
     yield* misplaced(change);
     yield* movedBackwards(change);
   },

@@ -1,8 +1,9 @@
 import { unitsIn } from "../../../analysis/lexicon/figure-words.ts";
 import { countedIn, pricedIn, type Unit } from "../../../analysis/lexicon/unit-words.ts";
+import { isPercentage } from "../../../analysis/structure/lines.ts";
 import { cached, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt } from "../../../analysis/structure/sums.ts";
-import { isCall, numberIn } from "../../../analysis/structure/term.ts";
+import { areaAt, isCall, numberIn } from "../../../analysis/structure/term.ts";
 import { areaOf, type CellAddress, cornerOf } from "../../../formula/address.ts";
 import { cellsIn } from "../../../workbook/cells.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
@@ -92,6 +93,22 @@ function wholePercent(change: ChangeSet, { first, formula }: Fill): string | und
     : undefined;
 }
 
+/** A cell that holds a percentage as a fraction, divided by 100 as if it held 5 for 5%. */
+function percentTwice(scan: Scan, { first, formula }: Fill): string | undefined {
+  for (const {
+    name,
+    operands: [top, bottom],
+  } of formula.calls) {
+    if (name !== "/" || !bottom || numberIn(bottom) !== 100) continue;
+    const factor = isCall(top, "*") ? top.operands.at(-1) : top;
+    const cell = factor?.kind === "reference" ? cornerOf(areaAt(factor, first)) : undefined;
+    const rate = cell && isPercentage(scan, cell) ? scan.typedNumber(cell) : undefined;
+    if (cell && rate && Math.abs(rate) < 1)
+      return `${named(scan, cell)} is already a percentage, and this divides it by 100 again.`;
+  }
+  return undefined;
+}
+
 /**
  * Figures in different units that a new formula puts together with no factor between them.
  *
@@ -105,6 +122,6 @@ export const mixedUnits = defineRule({
     warnings(change.fills, (fill) => {
       const problem =
         otherPeriod(scan, fill) ?? otherMeasure(scan, fill) ?? otherScale(scan, fill) ?? wholePercent(change, fill);
-      return problem && !converts(scan, fill) ? problem : undefined;
+      return problem && !converts(scan, fill) ? problem : percentTwice(scan, fill);
     }),
 });
