@@ -263,3 +263,20 @@ test.each([
 ])("a short or swapped figure is refuted: %s", (wrong, right) => {
   expect([refutedIn(wrong) > 0, refutedIn(right)]).toEqual([true, 0]);
 });
+
+test("a heading before a row's label leaves that row the figure's subject", () => {
+  const rows = [
+    ["Van", "Fuel", "Parking"],
+    ["North", 412, 61],
+    ["South", 388, 47],
+    ["East", 530, 84],
+  ];
+  const now = calculated({ Fleet: { A1: [...rows, ["Total", "=SUM(B2:B4)", "=SUM(C2:C4)"]] } });
+  const refuted = (text) => mismatchesIn({ now }, text).mismatches.map(({ truth }) => truth);
+  expect(refuted("Fuel total 1,330.")).toEqual([]);
+  expect(refuted("Parking total 192.")).toEqual([]);
+  // The total and the last van's fuel happen to add up to this.
+  expect(refuted("Fuel total 1,860.")).toEqual(["Fleet!B5 shows 1,330"]);
+  expect(refuted("The total is 1,860.")).toEqual(["Fleet!B5 shows 1,330"]);
+  expect(refuted("Fuel total 192.")).toEqual(["Fleet!B5 shows 1,330"]);
+});

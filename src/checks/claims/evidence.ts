@@ -101,13 +101,18 @@ export class Evidence {
     });
   }
 
-  /** The rows whose label opens the figure's clause, an article aside, and all but fills it: "The total is now 50". */
+  /**
+   * The rows whose label opens the figure's clause and all but fills it. An article or one of the row's headings may
+   * come first: "The total is now 50", "Rent total: 50".
+   */
   subjectOf({ lead }: Claim): Fact[] {
-    const [words, stems] = [wordsOf(lead), stemsIn(lead)];
-    return this.namedIn(lead).filter(({ label }) => {
+    const [words, stems, named] = [wordsOf(lead), stemsIn(lead), this.namedIn(lead)];
+    const headings = new Set(named.flatMap(({ heading }) => this.stemsOf(heading)));
+    return named.filter(({ label }) => {
       const own = this.stemsOf(label);
       const start = stems.findIndex((stem) => own.includes(stem));
-      return words.slice(0, start).join("").length <= 3 && stems.length - start - own.length <= LONGEST_VERB;
+      const opening = words.slice(0, start).filter((_, at) => !headings.has(stems[at] ?? ""));
+      return opening.join("").length <= 3 && stems.length - start - own.length <= LONGEST_VERB;
     });
   }
 
@@ -143,9 +148,9 @@ export class Evidence {
   }
 
   /** Whether the figure is a total, a mean, a share or a count along a line through one of the cells. */
-  isTotalOf(figure: Figure, facts: readonly Fact[]): boolean {
+  isTotalOf(figure: Figure, facts: readonly Fact[], lines: "rows" | "all" = "all"): boolean {
     const [fits, rounds] = [sizeTest(figure), roundsTo(figure)];
-    const columns = new Set(facts.map((fact) => this.columnThrough(fact)));
+    const columns = new Set(lines === "all" ? facts.map((fact) => this.columnThrough(fact)) : []);
     return [...columns, ...new Set(ends(facts).map((fact) => this.rowThrough(fact)))].some((line) => {
       const [first] = line;
       if (!first || line.length < 2) return false;

@@ -2,7 +2,7 @@ import { CLAUSE_BREAK, reads } from "../../analysis/lexicon/figure-words.ts";
 import { Wording } from "../request/request.ts";
 import { type Claim, wordsOf } from "./claims.ts";
 import type { Evidence } from "./evidence.ts";
-import { type Fact, sizeTest } from "./facts.ts";
+import { type Fact, sizeTest, stemsIn } from "./facts.ts";
 import { figuresIn } from "./figures.ts";
 import { heldBefore, isInTable, isStated, isSupposed, type Ruling, refuted } from "./ruling.ts";
 
@@ -16,9 +16,17 @@ function columnWords(claim: Claim): string {
   return reads("during", first) && others.length === 1 && isAlone ? others.join(" ") : "";
 }
 
+/** What comes before the figure, less its row's label: the "Rent" of "Rent total 50". */
+function besideLabel({ lead }: Claim, holders: readonly Fact[]): string {
+  const label = new Set(holders.flatMap((fact) => stemsIn(fact.label)));
+  return wordsOf(lead)
+    .filter((word) => !stemsIn(word).some((stem) => label.has(stem)))
+    .join(" ");
+}
+
 /** The cell of the row that the figure is said to be from, if the figure is that of another cell of the row. */
 export function underOtherHeading(evidence: Evidence, claim: Claim, holders: readonly Fact[]): Ruling | undefined {
-  const words = columnWords(claim);
+  const words = columnWords(claim) || besideLabel(claim, holders);
   const wording = new Wording(words);
   if (words.trim() === "" || holders.some(({ heading }) => wording.mentions(heading)) || isSupposed(claim)) return;
   const named = holders

@@ -6,7 +6,7 @@ import { formatCell } from "../../formula/address.ts";
 import { followsFrom } from "./arithmetic.ts";
 import type { Claim } from "./claims.ts";
 import type { Evidence } from "./evidence.ts";
-import { type Fact, hasSignOf, sizeTest } from "./facts.ts";
+import { type Fact, hasSignOf, sizeTest, stemsIn } from "./facts.ts";
 import { roundsTo } from "./figures.ts";
 import { inOtherRow, underOtherHeading } from "./misattributed.ts";
 import {
@@ -97,13 +97,19 @@ export function deriveFigure(evidence: Evidence, claim: Claim, near: readonly nu
   // Words after it, as in "Rent is 40 a day", may give it in other terms than its row does.
   const isPlain = isInTable(claim) || !/\p{L}/u.test(trail);
   const isRowValue = isHeld && isPlain && figure.kind !== "percent" && !reads("by", lead) && !isInTable(claim);
+  // "The total is 50" and "Total 50" give the row's own figure, where "Sales rose 70" compares it with another.
+  const last = stemsIn(lead).at(-1);
+  const isOutright = isRowValue && (isStated(claim) || subject.some(({ label }) => stemsIn(label).at(-1) === last));
+  const isWorkedOut = () =>
+    isOutright
+      ? evidence.isTotalOf(figure, subject, "rows")
+      : evidence.isTotalOf(figure, about) ||
+        evidence.isComparisonOf(figure, isHeld ? subject : named, isHeld ? [] : near);
   const isTrue =
     (!isRowValue && followsFrom(figure, roundsTo(figure), near)) ||
     evidence.isChangeIn(figure, about) ||
     // Among small whole numbers, some pair always gives another.
-    (!(isHeld && isCount(figure)) &&
-      (evidence.isTotalOf(figure, about) ||
-        evidence.isComparisonOf(figure, isHeld ? subject : named, isHeld ? [] : near))) ||
+    (!(isHeld && isCount(figure)) && isWorkedOut()) ||
     (isHeld && evidence.earlier.some((fact) => fits(fact) && mentions(fact) && !evidence.stillHolds(fact)));
   if (isTrue) return confirmed(figure);
   if (isSupposed(claim) || (reads("past", lead) && !evidence.sources.before)) return { is: "unknown" };
