@@ -7,13 +7,14 @@ const patient = { testTimeout: 120_000, hookTimeout: 120_000, expect: { poll: { 
 // Loading the function library for each file would take longer than the tests, so files share their modules.
 const sharing = { isolate: false, restoreMocks: true, unstubEnvs: true, unstubGlobals: true };
 
-/** Long searches, walks over every edit on both hosts, and tests that run the compiler or a browser. */
+/** Long searches, walks over every edit on both hosts, sets of whole builds, and what runs the compiler or a browser. */
 const SLOW = [
-  "test/agent/{faults,run}.test.ts",
+  "test/agent/{faults,run,small-models}.test.ts",
+  "test/checks/{builds,identities,requests,slips}.test.ts",
   "test/files/xlsx/any-edits.test.ts",
   "test/hosts/{agreement,structure-agreement}.test.ts",
-  "test/hosts/excel/{chromium,diagnostics}.test.ts",
-  "test/tools/editing.test.ts",
+  "test/hosts/excel/{changes,chromium,diagnostics,looking,reading,writing}.test.ts",
+  "test/tools/{editing,scripts-and-attachments}.test.ts",
   "test/workbook/kinds.test.ts",
   "test/**/*.slow.test.ts",
 ];
