@@ -21,3 +21,15 @@ test.each(Object.keys(HOSTS))("on the %s host, a new sheet is undone and redone 
   expect((await digest()).columnLines).toEqual(columnLines);
   expect(await app.cell("Digest!B1")).toMatchObject({ value: 40, style: { bold: true } });
 });
+
+test.each(Object.keys(HOSTS))("on the %s host, a border that the next row shares is no failed write", async (host) => {
+  const build = calls(
+    call("create_sheet", { name: "Digest" }),
+    write("Digest!B2", [["Results"], ["Profit", "=Model!B4"], ["Margin", 0.4]]),
+    call("format_range", { range: "Digest!B2:C2", border: "top_bottom", border_style: "medium" }),
+    call("format_range", { range: "Digest!C3", number_format: "0.0" }),
+  );
+  const app = await harness({ main: [build] }, { workbook: await HOSTS[host](smallModel()) });
+  await app.ask("Add a digest.");
+  expect(app.entries("card").map(({ status, detail }) => [status, detail])).toEqual([["applied", undefined]]);
+});

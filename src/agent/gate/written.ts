@@ -24,14 +24,19 @@ export interface Written {
   readonly aligned: Snapshot;
 }
 
-/** How new lines look, and how rules split around them, is Excel's to decide. */
+/** How new lines look, how rules split around them, and which neighbour shows a shared border, is Excel's to decide. */
 function askedFor(differences: readonly Edit[], edits: readonly Edit[]): Edit[] {
   const kinds = new Set(edits.map(({ kind }) => kind)).add("set_cells");
-  const formatted = withLaterMoves(edits).flatMap(
-    ([edit, later]) => (edit.kind === "format" && followArea(edit.area, later)) || [],
-  );
+  const formatted = withLaterMoves(edits).flatMap(([edit, later]) => {
+    const area = edit.kind === "format" && followArea(edit.area, later);
+    return area ? { area, settings: Object.keys(edit.change) } : [];
+  });
   return differences.filter((edit) =>
-    edit.kind === "format" ? formatted.some((area) => areasOverlap(area, edit.area)) : kinds.has(edit.kind),
+    edit.kind === "format"
+      ? formatted.some(
+          ({ area, settings }) => areasOverlap(area, edit.area) && settings.some((key) => key in edit.change),
+        )
+      : kinds.has(edit.kind),
   );
 }
 
