@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import type { AddressInfo } from "node:net";
 import { homedir } from "node:os";
 import { fileURLToPath } from "node:url";
@@ -39,11 +40,34 @@ const devPlugin = (): Plugin => ({
     page.replace("connect-src", "connect-src ws: wss:").replace("worker-src", "worker-src blob:"),
 });
 
+/** Puts the files that pdf.js reads as it goes beside the build, so that it needs nothing from anywhere else. */
+function pdfPlugin(): Plugin {
+  const library = at("node_modules/pdfjs-dist/");
+  return {
+    name: "crossfoot-pdf",
+    config: (_, { command }) => ({
+      define: {
+        "import.meta.env.PDFJS_FOLDER": JSON.stringify(command === "build" ? "../pdfjs/" : `/@fs/${library}`),
+      },
+    }),
+    buildStart() {
+      if (this.environment.mode !== "build") return;
+      for (const folder of ["cmaps", "standard_fonts", "wasm"])
+        for (const name of readdirSync(library + folder)) {
+          const source = readFileSync(`${library}${folder}/${name}`);
+          this.emitFile({ type: "asset", fileName: `pdfjs/${folder}/${name}`, source });
+        }
+      if (this.environment.config.build.ssr)
+        this.emitFile({ type: "chunk", id: at("src/files/pdf/node-worker.js"), fileName: "assets/node-worker.js" });
+    },
+  };
+}
+
 const site: UserConfig = {
   root: at("src"),
   base: "./",
   publicDir: at("public"),
-  plugins: [react(), devPlugin()],
+  plugins: [react(), devPlugin(), pdfPlugin()],
   worker: { format: "es" },
   build: {
     outDir: at("dist/site"),
@@ -58,6 +82,7 @@ const site: UserConfig = {
 
 const commandLine: UserConfig = {
   publicDir: false,
+  plugins: [pdfPlugin()],
   // Bundling makes start-up and installing quick. `dependencies` holds only what cannot be bundled: native code, and
   // packages that read files lying beside them.
   ssr: { noExternal: true, external: Object.keys(manifest.dependencies) },
@@ -65,6 +90,7 @@ const commandLine: UserConfig = {
     ssr: at("src/cli/crossfoot.ts"),
     target: "node20",
     outDir: at("dist/cli"),
+    ssrEmitAssets: true,
     emptyOutDir: true,
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,

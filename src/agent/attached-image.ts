@@ -27,7 +27,9 @@ export async function readImage(name: string, bytes: Uint8Array): Promise<Image>
   const mediaType = (await fileTypeFromBuffer(bytes))?.mime.replace("apng", "png") ?? "";
   const isWhole = IS_WHOLE[mediaType];
   if (!isWhole)
-    refuse(`${oneLine(name)} cannot be attached. Attach a PNG, JPEG, GIF or WebP image, or a CSV, TSV or .xlsx file.`);
+    refuse(
+      `${oneLine(name)} cannot be attached. Attach a PNG, JPEG, GIF or WebP image, or a PDF, CSV, TSV or .xlsx file.`,
+    );
   if (!isWhole(bytes)) refuse(`${oneLine(name)} is cut short. Download, copy or save it again.`);
   return { mediaType, base64: uint8ArrayToBase64(new Uint8Array(bytes)) };
 }

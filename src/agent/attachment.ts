@@ -1,6 +1,7 @@
 import { oneLine, quote } from "../analysis/reading/notation.ts";
-import { someOf } from "../base/wording.ts";
+import { counted, someOf } from "../base/wording.ts";
 import type { CsvDialect, CsvReport } from "../files/csv/dialect.ts";
+import type { PdfDocument } from "../files/pdf/document.ts";
 import { isTextFileName, LIMITS, requireFileSize } from "../files/xlsx/limits.ts";
 import type { OpenedTable } from "../files/xlsx/read.ts";
 import { formatArea, sameName } from "../formula/address.ts";
@@ -30,7 +31,12 @@ export interface ImageAttachment {
   readonly image: Image;
 }
 
-export type Attachment = TableAttachment | ImageAttachment;
+/** A PDF. */
+export interface DocumentAttachment extends Pick<TableAttachment, "name" | "bytes" | "description" | "notes"> {
+  readonly kind: "document";
+}
+
+export type Attachment = TableAttachment | DocumentAttachment | ImageAttachment;
 
 const opened = new WeakMap<Uint8Array, { readonly key: string; readonly file: Promise<OpenedTable> }>();
 
@@ -52,12 +58,33 @@ export function openTable(
   return file;
 }
 
+const documents = new WeakMap<Uint8Array, Promise<PdfDocument>>();
+
+export function openDocument({ name, bytes }: Pick<DocumentAttachment, "name" | "bytes">): Promise<PdfDocument> {
+  const document =
+    documents.get(bytes) ?? import("../files/pdf/document.ts").then(({ openPdf }) => openPdf(bytes, name));
+  documents.set(bytes, document);
+  // A reader that could not start may do so the next time.
+  document.catch(() => documents.delete(bytes));
+  return document;
+}
+
+async function attachDocument(name: string, bytes: Uint8Array): Promise<DocumentAttachment> {
+  const { pageCount } = await openDocument({ name, bytes });
+  const description = oneLine(`${JSON.stringify(name)}, a PDF of ${counted(pageCount, "page")}`);
+  return { kind: "document", name, bytes, description, notes: [] };
+}
+
+const isDocumentName = (name: string): boolean => /\.pdf$/i.test(name);
+
 // The name decides, since a table whose first heading is GIFT starts as a GIF does.
 const isTableName = (name: string): boolean => isTextFileName(name) || /\.xls[xmb]?$/i.test(name);
 
 /** To be called before the file is read. */
 export function requireAttachable(name: string, size: number): void {
   if (isTableName(name)) requireFileSize(name, size, LIMITS.tableBytes, "Attach only the part that is needed.");
+  else if (isDocumentName(name))
+    requireFileSize(name, size, LIMITS.documentBytes, "Print the pages that you need to a new PDF, and attach that.");
   else
     requireFileSize(
       name,
@@ -70,6 +97,7 @@ export function requireAttachable(name: string, size: number): void {
 export async function attach(file: Pick<TableAttachment, "name" | "bytes" | "dialect">): Promise<Attachment> {
   const { name, bytes, dialect } = file;
   requireAttachable(name, bytes.length);
+  if (isDocumentName(name)) return attachDocument(name, bytes);
   if (!isTableName(name)) return { kind: "image", name, image: await readImage(name, bytes) };
   const { snapshot, notes, report } = await openTable(file);
   const extents = snapshot.sheets.flatMap((sheet) => {
@@ -80,19 +108,21 @@ export async function attach(file: Pick<TableAttachment, "name" | "bytes" | "dia
   return { kind: "table", name, bytes, notes, description, ...(report && { report }), ...(dialect && { dialect }) };
 }
 
-/** Tools know a table by its name, so one message cannot have two of a name. A later message's replaces an earlier's. */
+/** Tools know a table or document by its name, so one message cannot have two of a name. A later message's replaces an earlier's. */
 export function nameClash({ kind, name }: Attachment, others: readonly Attachment[]): string | undefined {
-  const clashes = kind === "table" && others.some((other) => sameName(other.name, name));
+  const clashes = kind !== "image" && others.some((other) => sameName(other.name, name));
   return clashes
     ? `A file named ${oneLine(name)} is attached already. Leave that one out, or rename one of them.`
     : undefined;
 }
 
-/** The latest table of this name. */
-export function requireTable(attachments: readonly Attachment[], name: string): TableAttachment {
-  const tables = attachments.filter((attachment) => attachment.kind === "table");
-  const table = tables.findLast((other) => sameName(other.name, name));
-  if (table) return table;
-  const names = tables.map((other) => quote(other.name)).join(", ");
-  refuse(`No table named ${quote(name)} is attached. ${names ? `These are: ${names}.` : "Ask the user to attach it."}`);
+/** The latest table or document of this name. */
+export function requireFile(attachments: readonly Attachment[], name: string): TableAttachment | DocumentAttachment {
+  const files = attachments.filter((attachment) => attachment.kind !== "image");
+  const file = files.findLast((other) => sameName(other.name, name));
+  if (file) return file;
+  const names = files.map((other) => quote(other.name)).join(", ");
+  refuse(
+    `No table or PDF named ${quote(name)} is attached. ${names ? `These are: ${names}.` : "Ask the user to attach it."}`,
+  );
 }

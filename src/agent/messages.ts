@@ -36,6 +36,7 @@ function partOf(attachment: Attachment): string | Image {
     case "image":
       return attachment.image;
     case "table":
+    case "document":
       return `[Attached: ${attachment.description}]`;
   }
 }

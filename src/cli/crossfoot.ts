@@ -12,7 +12,7 @@ const approve = () =>
     .choices(["ask", "all", "none"])
     .default("ask");
 const attach = () =>
-  new Option("--attach <file>", "an image, CSV, TSV or .xlsx to go with the request; may be repeated").argParser(
+  new Option("--attach <file>", "an image, PDF, CSV, TSV or .xlsx to go with the request; may be repeated").argParser(
     (file, files: string[] = []) => [...files, file],
   );
 const out = () =>

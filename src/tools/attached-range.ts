@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { openTable, requireTable } from "../agent/attachment.ts";
+import { openDocument, openTable, requireFile } from "../agent/attachment.ts";
 import type { ToolContext } from "../agent/tool.ts";
 import { quote } from "../analysis/reading/notation.ts";
 import { someOf } from "../base/wording.ts";
@@ -11,10 +11,13 @@ import {
   type Reading,
   SEPARATOR_NAMES,
 } from "../files/csv/dialect.ts";
-import type { Area } from "../formula/address.ts";
+import type { PdfDocument } from "../files/pdf/document.ts";
+import { type PdfPage, pageNumber } from "../files/pdf/page.ts";
+import { type Area, quoteSheet, splitSheet } from "../formula/address.ts";
 import { usedRect } from "../workbook/cells.ts";
+import { refuse } from "../workbook/errors.ts";
 import { filledArea, requireSheet } from "../workbook/resolve.ts";
-import { type Snapshot, withSheet } from "../workbook/snapshot.ts";
+import { emptySnapshot, type Snapshot, withSheet } from "../workbook/snapshot.ts";
 
 const MOST_COLUMNS_NAMED = 60;
 
@@ -43,16 +46,34 @@ function firstSheet({ sheets }: Snapshot): string {
   return (visible.find((sheet) => usedRect(sheet)) ?? visible[0] ?? sheets[0])?.name ?? "";
 }
 
-/** A range of an attached table, by default its first visible sheet, with results for formulas that were saved without. */
+export interface AttachedRange {
+  /** Of a PDF, the one page. */
+  readonly source: Snapshot;
+  readonly area: Area;
+  readonly notes: readonly string[];
+  readonly page?: PdfPage;
+}
+
+async function pageRange(document: PdfDocument, range: string, signal: AbortSignal): Promise<AttachedRange> {
+  const { sheet, rest } = splitSheet(range);
+  const named = pageNumber(sheet ?? rest);
+  const number = named ?? (document.pageCount === 1 && sheet === undefined ? 1 : undefined);
+  if (number === undefined)
+    refuse(`In a PDF each page is a sheet. Give one as range, as in "Page 3" or "'Page 3'!A5:D40".`);
+  const page = await document.page(number, signal);
+  const source = { ...emptySnapshot(document.name), sheets: [page.sheet] };
+  const cells = sheet === undefined && named !== undefined ? "" : rest;
+  return { source, area: filledArea(source, `${quoteSheet(page.sheet.name)}!${cells}`), notes: page.notes, page };
+}
+
+/** A range of a PDF's page, or of an attached table, by default its first visible sheet, with results for formulas that were saved without. */
 export async function attachedRange(
   { name, range, encoding, separator, columns }: { name: string; range?: string } & CsvDialect,
   { attachments, examiner, signal }: ToolContext,
-): Promise<{ source: Snapshot; area: Area; notes: readonly string[] }> {
-  const { snapshot, notes, report } = await openTable(requireTable(attachments, name), {
-    encoding,
-    separator,
-    columns,
-  });
+): Promise<AttachedRange> {
+  const file = requireFile(attachments, name);
+  if (file.kind === "document") return pageRange(await openDocument(file), range ?? "", signal);
+  const { snapshot, notes, report } = await openTable(file, { encoding, separator, columns });
   const area = filledArea(snapshot, range || firstSheet(snapshot));
   if (report) return { source: snapshot, area, notes: describeReading(report, notes, area) };
   const calculated = await examiner.withMissingValues(snapshot, [area], { signal });

@@ -88,6 +88,8 @@ async function describeAttachment(attachment: Attachment): Promise<string> {
   switch (attachment.kind) {
     case "image":
       return `The user attached the image ${JSON.stringify(attachment.name)}, which comes with this message.`;
+    case "document":
+      return `The user attached ${attachment.description}.`;
     case "table": {
       const lines = describeCellsOf((await openTable(attachment)).snapshot);
       const heading = `The user attached ${JSON.stringify(attachment.name)}. It is not part of the workbook, and holds:`;

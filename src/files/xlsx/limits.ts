@@ -8,6 +8,9 @@ export const LIMITS = {
   fileBytes: 200 * MEGABYTE,
   /** A text file, or any table that is attached, which stays in memory and in storage as long as its conversation. */
   tableBytes: 100 * MEGABYTE,
+  /** A PDF, which is kept as a table is. Annual reports with photographs reach some tens of megabytes. */
+  documentBytes: 100 * MEGABYTE,
+  pages: 3_000,
   /** The least that any provider takes, once the image is in base64. */
   imageBytes: 3.75 * MEGABYTE,
   unpackedBytes: 1024 * MEGABYTE,

@@ -22,6 +22,7 @@ export function SentAttachment({ attachment }: { attachment: Attachment }) {
     case "image":
       return <img className={styles.image} src={dataUrl(attachment.image)} alt={attachment.name} />;
     case "table":
+    case "document":
       return (
         <p className={mergeClasses(shared.row, shared.muted, styles.table)} title={attachment.description}>
           <DocumentTable16Regular />

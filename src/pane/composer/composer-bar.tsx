@@ -98,7 +98,7 @@ export function ComposerBar({ canSend, onSend, onAttach, onStopped }: Props) {
       <FileButton
         label="Attach an image or a table"
         icon={<Attach16Regular />}
-        accept=".png,.jpg,.jpeg,.gif,.webp,.csv,.tsv,.txt,.xlsx,.xlsm"
+        accept=".png,.jpg,.jpeg,.gif,.webp,.pdf,.csv,.tsv,.txt,.xlsx,.xlsm"
         onPick={onAttach}
       />
       {running && (

@@ -75,6 +75,7 @@ function iconOf(file: Attachment) {
     case "image":
       return <img src={dataUrl(file.image)} alt="" />;
     case "table":
+    case "document":
       return <DocumentTable16Regular />;
   }
 }

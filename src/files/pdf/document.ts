@@ -1,0 +1,94 @@
+import type { PDFPageProxy } from "pdfjs-dist";
+import { raceSignal } from "race-signal";
+import { oneLine } from "../../analysis/reading/notation.ts";
+import { counted } from "../../base/wording.ts";
+import { createSurface } from "../../render/surface.ts";
+import { refuse } from "../../workbook/errors.ts";
+import { LIMITS, UnreadableFile } from "../xlsx/limits.ts";
+import { layOut } from "./layout.ts";
+import type { PdfPage } from "./page.ts";
+import { Reader } from "./reader.ts";
+import { type Matrix, wordsOf } from "./words.ts";
+
+export interface PageImage {
+  /** In base64. */
+  readonly png: string;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** In pixels: small print is legible, and providers would shrink a larger picture. */
+const LONGEST_SIDE = 1568;
+
+function causeOf(error: unknown): string {
+  if (error instanceof UnreadableFile) return error.message;
+  if (error instanceof Error && error.name === "PasswordException")
+    return "it needs a password. Open it with the password, print it to a new PDF, and attach that.";
+  return "it is damaged. Download or save it again.";
+}
+
+async function read(page: PDFPageProxy): Promise<PdfPage> {
+  const { width, height, transform } = page.getViewport({ scale: 1 });
+  const { items } = await page.getTextContent();
+  const words = items.flatMap((item) => ("str" in item ? wordsOf(item, transform as unknown as Matrix) : []));
+  return layOut({ number: page.pageNumber, width, height }, words);
+}
+
+async function draw(page: PDFPageProxy, longestSide: number): Promise<PageImage> {
+  const natural = page.getViewport({ scale: 1 });
+  const viewport = page.getViewport({ scale: longestSide / Math.max(natural.width, natural.height) });
+  const [width, height] = [Math.ceil(viewport.width), Math.ceil(viewport.height)];
+  const surface = await createSurface(width, height);
+  // Drawing for display waits for animation frames, which a hidden pane does not get.
+  await page.render({ canvas: surface.canvas, viewport, intent: "print" }).promise;
+  return { png: await surface.png(), width, height };
+}
+
+/** Pages are counted from 1, and each is read when it is first asked for. */
+export class PdfDocument {
+  readonly #pages = new Map<number, PdfPage>();
+
+  constructor(
+    readonly name: string,
+    readonly pageCount: number,
+    private readonly reader: Reader,
+  ) {}
+
+  async page(number: number, signal?: AbortSignal): Promise<PdfPage> {
+    const page = this.#pages.get(number) ?? (await this.#with(number, read, signal));
+    this.#pages.set(number, page);
+    return page;
+  }
+
+  draw(number: number, longestSide = LONGEST_SIDE, signal?: AbortSignal): Promise<PageImage> {
+    return this.#with(number, (page) => draw(page, longestSide), signal);
+  }
+
+  #with<Result>(number: number, step: (page: PDFPageProxy) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+    const name = oneLine(this.name);
+    if (!Number.isInteger(number) || number < 1 || number > this.pageCount)
+      refuse(`There is no page ${number}: ${name} has ${counted(this.pageCount, "page")}.`);
+    const result = this.reader
+      .use(async (pdf) => {
+        const page = await pdf.getPage(number);
+        return step(page).finally(() => page.cleanup());
+      })
+      .catch((error) => refuse(`Page ${number} of ${name} cannot be read: ${causeOf(error)}`));
+    return raceSignal(result, signal);
+  }
+}
+
+export async function openPdf(bytes: Uint8Array, name: string): Promise<PdfDocument> {
+  const reader = new Reader(bytes);
+  try {
+    const pageCount = await reader.use(async ({ numPages }) => numPages);
+    if (pageCount > LIMITS.pages)
+      throw new UnreadableFile(
+        `it has ${counted(pageCount, "page")}, and the limit is ${LIMITS.pages.toLocaleString("en-US")}. Print the pages that you need to a new PDF, and attach that.`,
+      );
+    return new PdfDocument(name, pageCount, reader);
+  } catch (error) {
+    reader.close();
+    refuse(`${oneLine(name)} cannot be read: ${causeOf(error)}`);
+  }
+}

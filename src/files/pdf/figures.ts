@@ -1,0 +1,27 @@
+import type { Either } from "../csv/either.ts";
+import { type Amount, PLAIN, readAmount } from "../csv/numbers.ts";
+
+export interface Figure {
+  readonly readings: Either<Amount>;
+  /** It is printed as a dash. */
+  readonly isNil: boolean;
+}
+
+const NIL = /^(?:[A-Z]{0,3}\p{Sc} ?)?[-‐-―−]{1,3}(?: ?[%\p{Sc}])?$/u;
+const MULTIPLE = /(?<=[\d)]) ?[x×]$/;
+
+/** The number that a cell's whole text states. Digits with a zero in front are a code or part of a date. */
+export function readFigure(text: string): Figure | undefined {
+  if (NIL.test(text)) return { readings: [PLAIN, PLAIN], isNil: true };
+  const plain = text
+    .replace(MULTIPLE, "")
+    .replace(/[‐-―−]/g, "-")
+    .replace(/(?<=\() | (?=\)|-$)|(?<=^-) /g, "");
+  const readings = readAmount(plain);
+  if (!readings || readings.some((amount) => amount?.isPadded || amount?.hasExponent)) return undefined;
+  if (!MULTIPLE.test(text)) return { readings, isNil: false };
+  const [point, comma] = readings.map((amount) => amount && { ...amount, after: "x" });
+  return { readings: [point, comma], isNil: false };
+}
+
+export const isYear = (text: string): boolean => /^(19|20)\d\d$/.test(text);
