@@ -49,7 +49,7 @@ test.each([
   ["windows-1252", "4f72742c53756d6d650a4bf66c6e2c31", ["Ort", "Summe", "Köln", 1]],
   ["shift_jis", "89c896da2c8be08a7a0a94848fe38d822c31", ["科目", "金額", "売上高", 1]],
   ["windows-1251", "c3eef0eee43bd1f3ecece00acceef1eae2e03b31", ["Город", "Сумма", "Москва", 1]],
-  ["windows-1253", "d0fcebe73bd0eff3fc0ac1e8deede13b31", ["Πόλη", "Ποσό", "Αθήνα", 1]],
+  ["windows-1254", "4b616c656d3b54757461720a536174fdfe6c61723b31", ["Kalem", "Tutar", "Satışlar", 1]],
 ])("%s is recognised, and named as a guess", async (encoding, hex, fields) => {
   const { rows, report, notes } = await open(Buffer.from(hex, "hex"));
   expect([report.encoding, rows.flat()]).toEqual([encoding, fields]);
@@ -79,15 +79,37 @@ test("semicolons and decimal commas under title rows, which keep their place", a
 
 test.each([
   ["a title above two columns", "Costs\nItem;Sum\nRent;5", ["Rent", 5]],
-  ["decimal commas and no header", "1,5;2,5\n3,5;4,5", [3.5, 4.5]],
+  ["decimal commas and no header", "1;Rent;2,5\n3;Fee;4,5", [3, "Fee", 4.5]],
+  ["facts above two columns", "Bank: A\nAccount: 1, main\n\nItem;Sum\nRent;5,5\nFee;6", ["Fee", 6]],
   ["a semicolon in every note", `Item,Note\n${"Rent,paid; late\n".repeat(30)}`, ["Rent", "paid; late"]],
   ["spaces after some separators", 'Item, Town, Sum\nRent,"Bath, UK", 5\nFee, Hull, 6', ["Fee", "Hull", 6]],
 ])("the separator is found with %s", async (_kind, content, last) => {
   expect((await open(content)).rows.at(-1)).toEqual(last);
 });
 
-test("one column of decimal commas is not two columns", async () => {
-  expect((await open("Betrag\n1,5\n2,25\n")).rows).toEqual([["Betrag"], [1.5], [2.25]]);
+test.each([
+  ["Betrag\n1,5\n2,25\n", [2.25]],
+  ["1,5;2,5\n3,5;4,5", [3.5, 4.5]],
+  ["Umsatz, netto\nOrt;Betrag\nKöln;1,5\nBonn;2,5", ["Bonn", 2.5]],
+])("commas that could be decimal marks are named, until the separator is set: %j", async (content, last) => {
+  expect((await open(content)).notes[0]).toMatch(/in row \d is split at its commas, which could be decimal marks/);
+  for (const set of [await open(content, "a.csv", { separator: ";" }), await open(`sep=;\n${content}`)])
+    expect([set.rows.at(-1), set.notes]).toEqual([last, []]);
+});
+
+test.each(["Year,Sum\n2025,5\n2026,6", "Sales\n\nYear,Sum\n2025,5", "1,5,7\n2,6,8", "1,5\nRent,6", "Rent\nFee"])(
+  "commas are in no doubt in %j",
+  async (content) => {
+    expect((await open(content)).notes.join()).not.toContain("decimal marks");
+  },
+);
+
+test.each([
+  ["\xa31200", "£"],
+  ["1\xa0200 \x80", "€"],
+])("the only signs of a Western file that are not ASCII are those of %j", async (amount, sign) => {
+  const { snapshot } = await open(Buffer.from(`Item,Amount\n${`Rent,${amount}\n`.repeat(30)}`, "latin1"));
+  expect(cellOf(snapshot, "Sales!B2")).toEqual({ value: 1200, style: { numberFormat: expect.stringContaining(sign) } });
 });
 
 test.each([

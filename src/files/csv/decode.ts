@@ -3,7 +3,10 @@ import { chardet } from "jschardet";
 import { quote } from "../../analysis/reading/notation.ts";
 import { UnreadableFile } from "../xlsx/limits.ts";
 
-/** The encodings to guess among, from the detector's names to the web's. */
+/**
+ * The encodings to guess among, from the detector's names to the web's. With Central European, Baltic, Greek or Thai
+ * among them, it takes the £, € or no-break space of a Western file for a letter.
+ */
 const GUESSED: Readonly<Record<string, string>> = {
   ascii: "utf-8",
   "utf-8": "utf-8",
@@ -16,22 +19,15 @@ const GUESSED: Readonly<Record<string, string>> = {
   gb18030: "gb18030",
   cp1252: "windows-1252",
   cp1251: "windows-1251",
-  cp1253: "windows-1253",
+  cp1254: "windows-1254",
   cp1255: "windows-1255",
   cp1256: "windows-1256",
-  cp874: "windows-874",
   big5hkscs: "big5",
 };
-const OTHER_SCRIPTS = ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "big5hkscs"];
-
-/** No word in Latin letters has four accents in a row. Without that hint the detector takes "Cádiz" for Russian. */
-const hasOtherScript = (bytes: Uint8Array): boolean =>
-  bytes.some((byte, at) => byte >= 0xc0 && [1, 2, 3].every((ahead) => (bytes[at + ahead] ?? 0) >= 0xc0));
 
 function guessEncoding(bytes: Uint8Array): string {
   const { encoding } = chardet.detect(bytes, {
     includeEncodings: Object.keys(GUESSED),
-    excludeEncodings: hasOtherScript(bytes) ? ["cp1252"] : OTHER_SCRIPTS,
     noMatchEncoding: "utf-8",
     compatNames: false,
     // The whole file counts, since its only accent may be in the last row.

@@ -1,3 +1,4 @@
+import { shortQuote } from "../../analysis/reading/notation.ts";
 import { widenings, widestCells } from "../../analysis/widening.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
 import { applyAll } from "../../workbook/apply.ts";
@@ -17,14 +18,31 @@ function sheetName(fileName: string): string {
   return allowed.replace(/^'+|'+$/g, "") || "Sheet1";
 }
 
+/**
+ * With no headings to split likewise, nothing tells commas between digits from decimal marks.
+ * - In doubt: "Betrag", "1,5", "2,25". "Rent;1,5", "Fee;2,25".
+ * - Not: "Year,Sum", "2025,5". "1,5,7".
+ */
+function decimalCommaDoubt(records: readonly (readonly string[])[]): string[] {
+  const isDecimal = (record: readonly string[]) => record.length > 1 && !/(^|\D),|,(\D|$)|,\d+,/.test(record.join());
+  const row = records.findIndex(isDecimal);
+  const above = records.slice(0, Math.max(row, 0)).findLast(({ length }) => length > 0) ?? [];
+  if (row < 0 || above.length > 1 || records.slice(row).some((one) => one.length > 1 && !isDecimal(one))) return [];
+  const line = shortQuote(records[row]?.join() ?? "", 40);
+  return [
+    `${line} in row ${row + 1} is split at its commas, which could be decimal marks. If they are, set the separator to semicolons, or start the file with the line sep=;`,
+  ];
+}
+
 /** A CSV or TSV file as a workbook of one sheet. Every line keeps its place, title rows too. */
 export function readCsv(bytes: Uint8Array, name: string, given: CsvDialect): OpenedFile & { report: CsvReport } {
   const { text, encoding } = decode(bytes, given.encoding);
   if (text.trim() === "") throw new UnreadableFile("it holds no text. Export it again.");
   if (text.includes("\0")) throw new UnreadableFile("it is not a text file. Export it again as CSV, or as .xlsx.");
-  const { records, separator } = splitRecords(text, given.separator);
+  const { records, separator, isGuess } = splitRecords(text, given.separator);
   const { rows, columns } = typedCells(records, separator, given.columns);
   const notes = columns.flatMap((column) => column.notes);
+  if (isGuess && separator === ",") notes.unshift(...decimalCommaDoubt(records));
   if (!given.encoding && !encoding.startsWith("utf-"))
     notes.push(
       `The encoding ${encoding} is a guess. If letters look wrong, set another, or save the file as CSV UTF-8.`,
