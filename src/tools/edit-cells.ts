@@ -8,7 +8,7 @@ import { areaOrSheet, filledArea, requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { bodyOf } from "../workbook/tables.ts";
 import { needed } from "./arguments.ts";
-import { clearEdits, copyEdits, destinationOf } from "./lowering/copy.ts";
+import { destinationOf, proposeClear, proposeCopy } from "./lowering/copy.ts";
 import { dateEdits, STEPS } from "./lowering/dates.ts";
 import { filterEdits, unfilterEdits } from "./lowering/filter.ts";
 import { moveEdits } from "./lowering/move.ts";
@@ -61,7 +61,7 @@ async function propose(given: Input, context: ToolContext): Promise<Proposal> {
     // A move rewrites formulas anywhere, so none may come from an outdated cache.
     if (action === "move") await context.workbook.read({ fresh: true, signal: context.signal });
     const snapshot = await readFully(context, [area, to]);
-    if (action === "copy") return { edits: copyEdits(snapshot, area, to, part ?? "all") };
+    if (action === "copy") return proposeCopy(snapshot, area, to, part ?? "all");
     if (sizeOf(to) > sizeOf(area)) refuse("A move cannot fill a larger range. Give its top-left cell, or copy.");
     return { edits: moveEdits(snapshot, area, to) };
   }
@@ -73,7 +73,7 @@ async function propose(given: Input, context: ToolContext): Promise<Proposal> {
   const snapshot = await readFully(context, [action === "clear" ? whole : area]);
   switch (action) {
     case "clear":
-      return { edits: clearEdits(snapshot, whole, part ?? "values") };
+      return proposeClear(snapshot, whole, part ?? "values");
     case "dates":
       return { edits: dateEdits(snapshot, area, values, given.step) };
     case "filter":

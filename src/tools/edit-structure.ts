@@ -1,6 +1,8 @@
 import { upperFirst } from "es-toolkit";
 import { z } from "zod";
 import { type Proposal, proposeTool, type ToolContext } from "../agent/tool.ts";
+import { isFiltered, shownBlocks } from "../analysis/filtered-rows.ts";
+import { someOf } from "../base/wording.ts";
 import { type Area, formatArea } from "../formula/address.ts";
 import { covers, heightOf, LAST_COLUMN, LAST_ROW, WHOLE_SHEET, widthOf } from "../formula/rect.ts";
 import { type LineAxis, lastLine, stretchOf } from "../formula/shift.ts";
@@ -9,7 +11,8 @@ import type { SetSheet } from "../workbook/edits/sheets.ts";
 import { refuse } from "../workbook/errors.ts";
 import type { Lines } from "../workbook/lines.ts";
 import { isShift } from "../workbook/moves.ts";
-import { areaOrSheet } from "../workbook/resolve.ts";
+import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
+import type { Sheet } from "../workbook/snapshot.ts";
 import { needed } from "./arguments.ts";
 import { proposeShift } from "./lowering/shift.ts";
 
@@ -81,11 +84,26 @@ function editOf({ action, name, number }: Input, area: Area): Edit {
   }
 }
 
+/** Excel would delete only the rows in view, which would leave later calls with addresses that they do not expect. */
+function requireUnfiltered(sheet: Sheet, rows: Area): void {
+  const shown = shownBlocks(sheet, rows).map(({ top, bottom }) => `${top + 1}:${bottom + 1}`);
+  if (shown.length > 0 && isFiltered(sheet, rows))
+    refuse(
+      `A filter hides some of these rows. To delete those in view, name each block, the lowest first: ${someOf(shown.reverse(), 20)}. To delete all, unfilter first.`,
+    );
+}
+
 async function propose(given: Input, { workbook, signal }: ToolContext): Promise<Proposal> {
   const edit = editOf(given, areaOrSheet(await workbook.read({ signal }), given.range));
   if (!isShift(edit)) return { edits: [edit] };
   // Any formula that this rewrites becomes a target, which the gate reads afresh.
-  return proposeShift(await workbook.read({ fresh: [], details: true, signal }), edit, given.extend ?? true);
+  const snapshot = await workbook.read({ fresh: [], details: true, signal });
+  const { filter, tables } = requireSheet(snapshot, edit.sheet);
+  if (given.action === "delete_rows" && edit.last > edit.first && (filter || tables.some(({ filters }) => filters))) {
+    const rows = { sheet: edit.sheet, top: edit.first, bottom: edit.last, left: 0, right: 0 };
+    requireUnfiltered(requireSheet(await workbook.read({ formats: [rows], signal }), edit.sheet), rows);
+  }
+  return proposeShift(snapshot, edit, given.extend ?? true);
 }
 
 export const editStructure = proposeTool({

@@ -241,6 +241,45 @@ test("filters add up, and unfiltering shows every row", async () => {
   expect(hiddenRows((await app.read()).sheets[0])).toEqual([]);
 });
 
+describe.each(Object.keys(HOSTS))("rows that a filter hides, on the %s host", (host) => {
+  async function filtered() {
+    const records = [
+      ["Name", "Sum"],
+      ["Ann", 5],
+      ["Bob", 50],
+      ["Amy", 70],
+      ["Cy", 9],
+    ];
+    const app = await opened(calculated({ S: { A1: records, E1: "=B1&1" }, T: {} }), host);
+    await app.done(...cells("filter", "S!A1:B5", { by: ["A"], values: ["=a*"] }));
+    const column = async (start) => {
+      const now = await app.read();
+      return [1, 2, 3, 4, 5].map((row) => cellOf(now, `${start}${row}`)?.value ?? null);
+    };
+    return { ...app, column };
+  }
+
+  test("are not cleared, filled or copied", async () => {
+    const app = await filtered();
+    expect(await app.done(...cells("copy", "S!A1:B5", { to: "T!A1" }))).toContain("that a filter hides are left out");
+    expect(await app.column("T!B")).toEqual(["Sum", 5, 70, null, null]);
+    await app.done(...cells("copy", "S!B2:B5", { to: "C2" }));
+    expect(await app.column("S!C")).toEqual([null, 5, null, 70, null]);
+    await app.done(...cells("copy", "S!E1", { to: "E2:E5" }));
+    expect(await app.column("S!E")).toEqual(["Sum1", "51", null, "701", null]);
+    await app.done(...cells("clear", "S!B2:B5"));
+    expect(await app.column("S!B")).toEqual(["Sum", null, 50, null, 9]);
+  });
+
+  test("are not pasted over or deleted unseen", async () => {
+    const app = await filtered();
+    expect((await app.tool(...cells("copy", "T!A1:A3", { to: "S!B2" }))).text).toContain("do not line up");
+    const { text } = await app.tool("edit_structure", { action: "delete_rows", range: "S!2:5" });
+    expect(text).toContain("the lowest first: 4:4, 2:2");
+    expect(await app.column("S!B")).toEqual(["Sum", 5, 50, 70, 9]);
+  });
+});
+
 test("a chart is changed by name, seen by name, and listed with the rules", async () => {
   const app = await opened(recalculate(furnishedWorkbook()));
   await app.done("set_chart", chart);

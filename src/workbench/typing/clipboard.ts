@@ -1,4 +1,5 @@
 import Papa from "papaparse";
+import { shownRows } from "../../analysis/filtered-rows.ts";
 import type { Area, CellAddress } from "../../formula/address.ts";
 import { fromPattern, toPattern } from "../../formula/pattern.ts";
 import { contains, LAST_COLUMN, LAST_ROW, type Rect, widthOf } from "../../formula/rect.ts";
@@ -9,7 +10,6 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import type { TypedInput } from "./entry.ts";
 import { type Block, coveringMerge, enteringEdits, entryAt, mapCells, refuseOffSheet } from "./entry-edits.ts";
-import { shownRows } from "./filtered-rows.ts";
 
 /** Cells that were copied in the grid. Pasting them brings formulas, exact values and number formats along. */
 export interface Copied {

@@ -1,3 +1,4 @@
+import { isFilteredOut } from "../../analysis/filtered-rows.ts";
 import { mergeAt } from "../../analysis/text-width.ts";
 import { messageOf } from "../../base/wording.ts";
 import { type Area, type CellAddress, coalesceCells, formatCell, formatRect } from "../../formula/address.ts";
@@ -10,7 +11,6 @@ import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { parseEntry, type TypedInput } from "./entry.ts";
-import { isFilteredOut } from "./filtered-rows.ts";
 import { growthEdits } from "./table-growth.ts";
 
 const MOST_CELLS = 500_000;
