@@ -50,6 +50,8 @@ export interface AssistantOptions extends IdentityOptions {
 export interface ScriptableAssistant extends Assistant {
   /** Makes one call as the main agent would, with no model and no verification. A write that follows a failure is skipped. */
   callTool(call: Omit<ToolCall, "id">, attachments?: readonly Attachment[], followsFailure?: boolean): Promise<Outcome>;
+  /** Tells the main agent, at its next turn, of something that the user did, as in "undid ...". */
+  remark(deed: string): void;
 }
 
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
@@ -140,6 +142,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       return () => addedTools.set(addedTools.get().filter((other) => other !== tool));
     },
     callTool: (...given) => runner.callTool(...given),
+    remark: (deed) => briefer.remark(deed),
     async close() {
       unsubscribe();
       findings.cancel();

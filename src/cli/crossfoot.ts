@@ -75,16 +75,23 @@ program
 
 withModelOptions(
   withCaps(
-    program.command("run <file> <prompt>").description("have the agent work on a workbook, and verify its work"),
+    program
+      .command("run [file] [prompt]")
+      .usage("[options] [file] <prompt>")
+      .description("have the agent work on a workbook, or with no file on a blank one, and verify its work"),
   ),
 )
   .option("--plan", "read-only: the agent answers or submits a plan")
   .addOption(approve())
   .addOption(attach())
   .addOption(out())
+  .option("--conversation <file>", "keep the conversation here, and carry on with the one that is there")
   .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
   .option("--json", "print one event a line")
-  .action(async (file, prompt, options) => exitWith(await (await import("./run.ts")).run(file, prompt, options)));
+  .action(async (first, second, options) => {
+    const [file, prompt] = second === undefined ? [undefined, first ?? ""] : [first, second];
+    exitWith(await (await import("./run.ts")).run(file, prompt, options));
+  });
 
 program
   .command("tool <file> <calls...>")

@@ -8,7 +8,7 @@ import {
   type Verdict,
 } from "../agent/entries.ts";
 import { describePlan } from "../agent/plan.ts";
-import { bulleted, describeConcern, otherPoints } from "../agent/review.ts";
+import { bulleted, describeConcern, describeReview, otherPoints } from "../agent/review.ts";
 import { oneLine } from "../analysis/reading/notation.ts";
 
 const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
@@ -130,7 +130,9 @@ function wordsOf(entry: Entry, all: readonly Entry[]): string | undefined {
       return entry.ending === "finished" ? entry.report : undefined;
     }
     case "plan":
-      return describePlan(entry.plan);
+      return [describePlan(entry.plan), entry.review && describeReview(entry.review), entry.reviewProblem]
+        .filter(Boolean)
+        .join("\n\n");
     case "summary":
       return entry.text;
     case "notice":

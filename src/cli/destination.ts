@@ -1,9 +1,9 @@
-import { open, readFile, realpath, rm, stat } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, parse } from "node:path";
 import { messageOf } from "../base/wording.ts";
 import { report, UsageError } from "./terminal.ts";
-import { causeOf, requireWritable, writeFile } from "./workbook-file.ts";
+import { bytesAt, causeOf, requireWritable, writeFile, writeNew } from "./workbook-file.ts";
 
 export interface Saved {
   /** Null if nothing was saved. */
@@ -18,31 +18,6 @@ export const NOT_SAVED: Saved = { saved: null, original: null, failed: false };
 
 /** Excel refuses a file whose ending does not match what is in it. */
 const endingFor = (input: string): string => /\.(xlsm|xltx|xltm)$/i.exec(input)?.[0].toLowerCase() ?? ".xlsx";
-
-/** Undefined where there is no file to lose: nothing, a device or a pipe. */
-async function contentOf(path: string): Promise<Buffer | undefined> {
-  return (await stat(path).catch(() => undefined))?.isFile() ? readFile(path) : undefined;
-}
-
-/** Writes under the first name that is free. Creating is exclusive, so two commands cannot choose the same one. */
-async function writeNew(stem: string, ending: string, bytes: Uint8Array, mode: number): Promise<string> {
-  for (let number = 1; ; number++) {
-    const path = `${stem}${number > 1 ? `-${number}` : ""}${ending}`;
-    const file = await open(path, "wx", mode).catch((error) => {
-      if (error.code !== "EEXIST") throw error;
-    });
-    if (!file) continue;
-    try {
-      await file.writeFile(bytes);
-      await file.sync().finally(() => file.close());
-      return path;
-    } catch (error) {
-      await file.close();
-      await rm(path, { force: true });
-      throw error;
-    }
-  }
-}
 
 /** Where a command's workbook goes. It loses neither the work nor a file that is there already. */
 export class Destination {
@@ -59,7 +34,7 @@ export class Destination {
     const ending = endingFor(input);
     if ((/\.(csv|tsv|ods|xl[a-z]{1,2})$/i.exec(out)?.[0].toLowerCase() ?? ending) !== ending)
       throw new UsageError(`Cannot write ${out}: ${basename(input)} is saved as ${ending}. Use that ending.`);
-    return new Destination(input, out, await contentOf(out));
+    return new Destination(input, out, await bytesAt(out));
   }
 
   /** Saves to --out, or else beside the input, and reports anything but a plain save to --out. Never throws. */
@@ -81,7 +56,7 @@ export class Destination {
     const { input, out, atStart } = this;
     if (!out) return undefined;
     await requireWritable(out);
-    const now = await contentOf(out);
+    const now = await bytesAt(out);
     if (now && !atStart?.equals(now))
       throw new Error(`${out} was saved by something else meanwhile, so it is left alone.`);
     const [from, to] = await Promise.all([input, out].map((path) => realpath(path).catch(() => path)));

@@ -69,7 +69,7 @@ export function eventOf(entry: Entry, all: readonly Entry[]): Event | undefined 
       return { type: "summary", text: entry.text, verdict: kind, ...record };
     }
     case "plan":
-      return { type: "plan", ...entry.plan };
+      return { type: "plan", ...entry.plan, review: entry.review, reviewProblem: entry.reviewProblem };
     case "checklist":
       return { type: "checklist", steps: entry.checklist };
     case "question":

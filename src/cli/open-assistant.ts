@@ -10,9 +10,10 @@ import type { Settings } from "../assistant/settings.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
 import { messageOf } from "../base/wording.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
-import { type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
+import { blankWorkbook, type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { type ModelChoice, modelKey, type Price, sameHost } from "../model/choice.ts";
 import { PROVIDERS, providerFor } from "../model/providers.ts";
+import type { ConversationFile } from "./conversation-file.ts";
 import { report, UsageError } from "./terminal.ts";
 import { openWith } from "./workbook-file.ts";
 
@@ -87,17 +88,36 @@ async function readAgentFolders(): Promise<AgentFile[]> {
   return (await Promise.all([...folders].map(readFolder))).flat();
 }
 
-/** The assistant on a file, with the user's agent files, and nothing stored. */
+interface Opening {
+  readonly conversation?: ConversationFile;
+  /** What a blank workbook is called. */
+  readonly name?: string;
+}
+
+/** The assistant on a file or a blank workbook, with the user's agent files. Nothing is stored but `conversation`. */
 export async function openAssistantOn(
-  file: string,
+  path: string | undefined,
+  { conversation, name }: Opening = {},
 ): Promise<{ assistant: ScriptableAssistant; workbook: LocalWorkbook }> {
-  const workbook = await openWith(file, openLocalWorkbook);
+  const { workbook, file } =
+    path === undefined
+      ? { workbook: await blankWorkbook(name) }
+      : await openWith(path, async (bytes, own) => ({
+          workbook: await openLocalWorkbook(bytes, own),
+          file: { path, bytes },
+        }));
+  const hasChanged = await conversation?.takeUp({ snapshot: await workbook.read(), file });
   const assistant = await createAssistant({
     workbook,
-    storage: memoryStorage(),
+    storage: conversation?.storage ?? memoryStorage(),
+    identity: conversation?.identity,
     examiner: createExaminer(),
     agentFiles: await readAgentFolders(),
   });
+  if (hasChanged)
+    assistant.remark(
+      "changed the workbook or gave you another version of it, so read cells again before you rely on them",
+    );
   const agentWarnings = assistant.agents.list
     .get()
     .flatMap(({ name, state, warnings }) => warnings.map((text) => (state === "skipped" ? text : `${name}: ${text}`)));

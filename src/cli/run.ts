@@ -1,10 +1,14 @@
-import { difference } from "es-toolkit";
+import { existsSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { difference, once } from "es-toolkit";
 import { raceSignal } from "race-signal";
 import { contextUseOf, costOf, describeContextUse, describeCost } from "../agent/cost.ts";
 import { type Entry, entriesOf, MAIN_THREAD, type VerdictKind } from "../agent/entries.ts";
 import type { Chat } from "../assistant/assistant.ts";
+import { BLANK_NAME } from "../hosts/local/local-workbook.ts";
 import { type ApprovePolicy, answerCards, prompt as askUser } from "./approver.ts";
 import { offerToContinue } from "./continuing.ts";
+import { ConversationFile } from "./conversation-file.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
 import { Destination, NOT_SAVED } from "./destination.ts";
 import { costFields, eventOf } from "./events.ts";
@@ -23,18 +27,20 @@ export interface RunOptions extends ModelOptions {
   readonly approve: ApprovePolicy;
   readonly attach?: readonly string[];
   readonly out?: string;
+  readonly conversation?: string;
   readonly json?: boolean;
   readonly maxTurns?: number;
 }
 
-/** Writes an entry's line whenever it has a new one. */
+/** Writes an entry's line whenever it has a new one. Those of earlier calls have been written already. */
 function follow(
   chat: Chat,
   lineOf: (entry: Entry, all: readonly Entry[]) => string | undefined,
   write: (line: string) => void,
 ): void {
-  const seen = new WeakSet<Entry>();
-  const lines = new Map<string, string>();
+  const earlier = chat.entries.get();
+  const seen = new WeakSet<Entry>(earlier);
+  const lines = new Map(earlier.map((entry) => [entry.id, lineOf(entry, earlier)]));
   chat.entries.listen(() => {
     const all = chat.entries.get();
     for (const entry of all.filter((other) => !seen.has(other))) {
@@ -58,12 +64,43 @@ function exitStatus(entries: readonly Entry[], verdict: VerdictKind | null): num
   return failed || verdict === "problems-remain" || verdict === "not-verified" ? 1 : 0;
 }
 
-export async function run(file: string, prompt: string, options: RunOptions): Promise<number> {
+/** What this call added to the conversation, and any earlier plan that it had reviewed. */
+function since(earlier: readonly Entry[], all: readonly Entry[]): Entry[] {
+  const known = new Set(earlier.map(({ id }) => id));
+  const added = all.filter(({ id }) => !known.has(id));
+  const parents = entriesOf(added, "subagent").map(({ parent }) => parent);
+  return [...entriesOf(all, "plan").filter(({ id }) => known.has(id) && parents.includes(id)), ...added];
+}
+
+/** A blank start is never guessed from a missing file, since a slip of the name would be paid for as a run. */
+function requireStart(file: string | undefined, prompt: string, out: string | undefined): void {
   if (prompt.trim() === "") throw new UsageError("The prompt is empty. Say what to do.");
+  if (file !== undefined && !existsSync(file))
+    throw new UsageError(
+      `Cannot read ${file}: there is no such file. Check the path, or start from a blank workbook with: crossfoot run PROMPT --out ${file}`,
+    );
+  if (file !== undefined) return;
+  if (existsSync(prompt) || /^\S+\.(xl\w+|[ct]sv)$/i.test(prompt))
+    throw new UsageError(`The prompt is missing. Say what to do with ${prompt}, after its name.`);
+  if (out && statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw new UsageError(
+      `${out} exists, and a blank workbook would replace it. To work on it, name it before the prompt too.`,
+    );
+}
+
+export async function run(file: string | undefined, prompt: string, options: RunOptions): Promise<number> {
+  requireStart(file, prompt, options.out);
   const models = requireModels(options);
-  const destination = await Destination.check(file, options.out);
+  const destination = await Destination.check(file ?? BLANK_NAME, options.out);
+  const conversation =
+    options.conversation === undefined
+      ? undefined
+      : await ConversationFile.open(options.conversation, [file, options.out]);
   const attachments = await readAttachments(options.attach);
-  const { assistant, workbook } = await openAssistantOn(file);
+  const { assistant, workbook } = await openAssistantOn(file, {
+    conversation,
+    name: options.out && basename(options.out),
+  });
   const { chat, setup } = assistant;
   const settings = setup.settings.get();
   await setup.save({
@@ -71,7 +108,8 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
     ...models,
     turnLimit: options.maxTurns ?? settings.turnLimit,
   });
-  if (options.plan) chat.setMode("plan");
+  const earlier = chat.entries.get();
+  chat.setMode(options.plan ? "plan" : "work");
   answerCards(chat, options.approve);
   follow(chat, progressLine, report);
   reportRetries(chat);
@@ -92,15 +130,22 @@ export async function run(file: string, prompt: string, options: RunOptions): Pr
     const overtaken = options.approve === "ask" && hasTerminal() ? await offerToContinue(assistant, ask) : [];
     await assistant.close();
 
-    const entries = difference(chat.entries.get(), overtaken);
+    const entries = difference(since(earlier, chat.entries.get()), overtaken);
     const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
     const endedWell = exitStatus(entries, verdict) === 0;
     const isChanged = workbook.hasUnsavedChanges;
+    const bytes = once(() => workbook.save());
     const { saved, original, failed } =
-      options.out || isChanged
-        ? await destination.save(() => workbook.save(), { isDoubtful: isChanged && !endedWell })
-        : NOT_SAVED;
-    const status = endedWell && !failed ? 0 : 1;
+      options.out || isChanged ? await destination.save(bytes, { isDoubtful: isChanged && !endedWell }) : NOT_SAVED;
+    const isKept = await conversation?.save(
+      saved === null ? undefined : { snapshot: await workbook.read(), file: { path: saved, bytes: await bytes() } },
+      process.env.OPENAI_API_KEY ?? "",
+    );
+    const status = endedWell && !failed && isKept !== false ? 0 : 1;
+    if (conversation && entriesOf(entries, "plan").at(-1)?.status === "open")
+      report(
+        'With the same --conversation, the prompt "/review-plan" has the plan reviewed, and "/promote" builds it.',
+      );
     const use = contextUseOf(entries);
     const context = use ? { used: use.used, size: use.size ?? null } : null;
     if (options.json)

@@ -1,5 +1,16 @@
 import { randomUUID } from "node:crypto";
-import { access, chmod, constants, readFile, realpath, rename, rm, stat, writeFile as write } from "node:fs/promises";
+import {
+  access,
+  chmod,
+  constants,
+  open,
+  readFile,
+  realpath,
+  rename,
+  rm,
+  stat,
+  writeFile as write,
+} from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { messageOf } from "../base/wording.ts";
 import { requireFileSize } from "../files/xlsx/limits.ts";
@@ -67,18 +78,43 @@ export async function requireWritable(path: string): Promise<void> {
  * Atomic: the file is either as it was or whole. write-file-atomic takes a short write, as on a full disk, for a whole
  * one, and atomically ends the process on the Ctrl+C after which a run still has to save.
  */
-export async function writeFile(path: string, bytes: Uint8Array): Promise<void> {
+export async function writeFile(path: string, bytes: Uint8Array, modeIfNew?: number): Promise<void> {
   const target = await realpath(path).catch(() => path);
   const existing = await stat(target).catch(() => undefined);
   const draft = draftBeside(target);
   try {
     // A device or a pipe cannot be replaced, only written to.
     if (existing && !existing.isFile()) return await write(target, bytes);
-    await write(draft, bytes, { flush: true });
+    await write(draft, bytes, { flush: true, mode: modeIfNew });
     if (existing) await chmod(draft, existing.mode);
     await rename(draft, target);
   } catch (error) {
     await rm(draft, { force: true });
     throw new UsageError(`Cannot write ${path}: ${causeOf(error)}`);
+  }
+}
+
+/** Undefined where there is no file to lose: nothing, a device or a pipe. */
+export async function bytesAt(path: string): Promise<Buffer | undefined> {
+  return (await stat(path).catch(() => undefined))?.isFile() ? readFile(path) : undefined;
+}
+
+/** Writes under the first name that is free. Creating is exclusive, so two commands cannot choose the same one. */
+export async function writeNew(stem: string, ending: string, bytes: Uint8Array, mode: number): Promise<string> {
+  for (let number = 1; ; number++) {
+    const path = `${stem}${number > 1 ? `-${number}` : ""}${ending}`;
+    const file = await open(path, "wx", mode).catch((error) => {
+      if (error.code !== "EEXIST") throw error;
+    });
+    if (!file) continue;
+    try {
+      await file.writeFile(bytes);
+      await file.sync().finally(() => file.close());
+      return path;
+    } catch (error) {
+      await file.close();
+      await rm(path, { force: true });
+      throw error;
+    }
   }
 }

@@ -11,7 +11,7 @@ import {
   Text,
   tokens,
 } from "@fluentui/react-components";
-import { ArrowDownloadRegular, FolderOpenRegular, TableRegular } from "@fluentui/react-icons";
+import { ArrowDownloadRegular, DocumentAddRegular, FolderOpenRegular, TableRegular } from "@fluentui/react-icons";
 import { useEffect, useRef } from "react";
 import type { OpenFile } from "./use-open-file.ts";
 
@@ -79,6 +79,9 @@ export function Header({ file }: { readonly file: OpenFile }) {
       </div>
       <div className={styles.actions}>
         {file.activity && <Spinner size="extra-tiny" label={file.activity} />}
+        <Button {...button} icon={<DocumentAddRegular />} onClick={() => file.open("blank")}>
+          New
+        </Button>
         <Button {...button} ref={opener} icon={<FolderOpenRegular />} onClick={() => picker.current?.click()}>
           Open
         </Button>

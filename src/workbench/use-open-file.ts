@@ -5,7 +5,9 @@ import type { LocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { download } from "../pane/download.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 
-type Source = File | "sample";
+type Source = File | "sample" | "blank";
+
+const NAMES = { sample: "The sample", blank: "A blank workbook" };
 
 interface Opened {
   /** Differs for each opening, even of the same file. */
@@ -30,11 +32,12 @@ async function fetchSample(): Promise<File> {
 
 async function load(source: Source): Promise<Opened> {
   const key = ++openings;
-  if (source !== "sample") requireFileSize(source.name, source.size);
-  const [{ openLocalWorkbook }, file] = await Promise.all([
+  if (source instanceof File) requireFileSize(source.name, source.size);
+  const [{ BLANK_NAME, blankWorkbook, openLocalWorkbook }, file] = await Promise.all([
     import("../hosts/local/local-workbook.ts"),
     source === "sample" ? fetchSample() : source,
   ]);
+  if (file === "blank") return { key, name: BLANK_NAME, workbook: await blankWorkbook() };
   return {
     key,
     name: file.name,
@@ -87,7 +90,7 @@ export function useOpenFile() {
 
   function open(source: Source) {
     if (activity || waiting) return;
-    void attempt("Opening", `${source === "sample" ? "The sample" : source.name} could not be opened`, async () => {
+    void attempt("Opening", `${source instanceof File ? source.name : NAMES[source]} could not be opened`, async () => {
       const opened = await load(source);
       if (current?.workbook.hasUnsavedChanges) setWaiting(opened);
       else show(opened);

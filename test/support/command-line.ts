@@ -20,6 +20,7 @@ export function commandLine() {
   };
   const bytes = (name) => readFileSync(join(folder, name));
   return {
+    environment,
     put,
     bytes,
     putWorkbook: async (name, snapshot) => put(name, await writeWorkbook(undefined, snapshot, recalculate(snapshot))),

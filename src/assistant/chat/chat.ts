@@ -77,12 +77,22 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     say(change ? `Undone: ${change.title}.` : "There is nothing to undo.", "info", run.transcript);
   }
 
+  const plans = planActions(runner);
+  function onOpenPlan(action: (planId: string) => void): void {
+    const plan = entriesOf(transcript.entries.get(), "plan").findLast(({ status }) => status === "open");
+    if (runner.running.get()) say("Wait for this run to end, or stop it.", "error");
+    else if (plan) action(plan.id);
+    else say("This conversation has no open plan. Ask for one in Plan mode first.", "error");
+  }
+
   const handlers: Record<CommandName, (draft: Draft, argument: string) => void> = {
     plan: (draft, task) => (task ? start(draft) : mode.set("plan")),
     work(draft, text) {
       mode.set("work");
       if (text) send({ ...draft, text });
     },
+    "review-plan": () => onOpenPlan(plans.reviewPlan),
+    promote: (draft, text) => onOpenPlan((id) => plans.promotePlan(id, { ...draft, text })),
     audit: (draft, task) => task && sendAgent(draft, "audit", task),
     init: start,
     undo: start,
@@ -136,6 +146,6 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     },
     decide: (cardId, decision) => gate.approvals.decide(cardId, decision),
     answer: (questionId, answer) => questions.answer(questionId, answer),
-    ...planActions(runner),
+    ...plans,
   };
 }

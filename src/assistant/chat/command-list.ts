@@ -2,6 +2,8 @@
 export const COMMANDS = {
   plan: { description: "Switch to Plan mode, or have the plan role draft a plan for a task.", argument: "task" },
   work: { description: "Switch to Work mode." },
+  "review-plan": { description: "Have the Reviewer check the open plan." },
+  promote: { description: "Carry out the open plan.", argument: "remarks" },
   audit: { description: "Open the findings, or send the audit role on a task.", argument: "task" },
   init: { description: "Draft the workbook's memory." },
   undo: { description: "Undo the last change." },

@@ -1,16 +1,16 @@
 import { entriesOf, type PlanEntry } from "../../agent/entries.ts";
 import { describePlan } from "../../agent/plan.ts";
 import { newId } from "../../agent/transcript.ts";
-import type { Chat } from "../assistant.ts";
+import type { Draft } from "../assistant.ts";
 import type { Job, Runner } from "./runner.ts";
 
-/** The buttons of a plan card. */
-export function planActions(runner: Runner): Pick<Chat, "reviewPlan" | "revisePlan" | "promotePlan"> {
+/** The buttons of a plan card, and the commands that stand for them. */
+export function planActions(runner: Runner) {
   const { transcript, mode } = runner.session;
-  const onOpenPlan = (jobFor: (entry: PlanEntry) => Job) => (planId: string) =>
+  const onOpenPlan = (jobFor: (entry: PlanEntry, remarks?: Draft) => Job) => (planId: string, remarks?: Draft) =>
     runner.launch(() => {
       const entry = entriesOf(transcript.entries.get(), "plan").find(({ id }) => id === planId);
-      return entry?.status === "open" ? jobFor(entry) : undefined;
+      return entry?.status === "open" ? jobFor(entry, remarks) : undefined;
     });
   return {
     reviewPlan: onOpenPlan((entry) => runner.clickJob({ kind: "review-plan", plan: entry.id })),
@@ -18,11 +18,12 @@ export function planActions(runner: Runner): Pick<Chat, "reviewPlan" | "revisePl
       mode.set("plan");
       return runner.requestJob({ text: "Revise the plan in the light of its review, and submit it again." });
     }),
-    promotePlan: onOpenPlan((entry) => {
+    promotePlan: onOpenPlan((entry, remarks) => {
       const run = newId();
       mode.set("work");
       transcript.update(entry, { status: "promoted", promotedIn: run });
-      return runner.requestJob({ text: "Carry out the plan." }, run, () => {
+      const text = `Carry out the plan. ${remarks?.text ?? ""}`.trim();
+      return runner.requestJob({ ...remarks, text }, run, () => {
         transcript.add("checklist", { checklist: entry.plan.steps.map((text) => ({ text, status: "pending" })) });
         transcript.add("briefing", {
           text: `[Crossfoot] The user promoted this plan. Its steps are now the checklist: keep it current with update_checklist.\n${describePlan(entry.plan)}`,

@@ -76,7 +76,7 @@ export class Identity {
 
   /** @param cells awaited only if the file carries no identity. Undefined if they cannot be read */
   async find(cells: Promise<Snapshot | undefined>): Promise<string> {
-    const [place, carried] = [await this.place(), carriedBy(this.glance)];
+    const [place, carried] = [await this.place(), this.options.identity ?? carriedBy(this.glance)];
     const snapshot = carried ? undefined : await cells;
     this.id = carried ?? newId();
     if (snapshot)
@@ -143,6 +143,8 @@ export class Identity {
 }
 
 export interface IdentityOptions {
+  /** Set by a caller whose storage is for this workbook alone. */
+  readonly identity?: string;
   /** Set where storage outlasts the process, so that the file has to say which workbook it is. */
   readonly marksWorkbook?: boolean;
   /** The same across reloads of one pane. It stands for the place of a workbook that has never been saved. */

@@ -14,7 +14,7 @@ import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { shiftOf } from "../../workbook/edits/insert-delete.ts";
 import { isShift, type Move } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
-import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
+import { emptySheet, emptySnapshot, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { touchesHeader } from "../../workbook/tables.ts";
 import { Transaction } from "../../workbook/transaction.ts";
 import type { Picture, Titles, Workbook, WorkbookEvent } from "../../workbook/workbook.ts";
@@ -186,3 +186,8 @@ export async function openLocalWorkbook(bytes: Uint8Array, name: string): Promis
 export async function localWorkbook(snapshot: Snapshot): Promise<LocalWorkbook> {
   return new LocalWorkbook({ snapshot, format: "xlsx", notes: [], otherTabs: [], structureProtected: false });
 }
+
+export const BLANK_NAME = "Book1.xlsx";
+
+export const blankWorkbook = (name = BLANK_NAME): Promise<LocalWorkbook> =>
+  localWorkbook({ ...emptySnapshot(name), sheets: [emptySheet("Sheet1", "blank")] });
