@@ -25,7 +25,10 @@ export const areasOverlap = (a: Area, b: Area): boolean => overlaps(a, b) && sam
 /** `B4`, `$B$4:F9`, `B:D` or `4:9`. Whole rows and columns reach the edge of the grid. */
 export function parseRect(text: string): Rect | undefined {
   const range = parseA1Range(text.trim());
-  if (!range) return undefined;
+  // The library also takes `A1:`, `A1:H` and `A1:5`, which Excel does not.
+  if (!range || text.trim().endsWith(":")) return undefined;
+  if ((range.top === null) !== (range.bottom === null) || (range.left === null) !== (range.right === null))
+    return undefined;
   const spansRows = range.top !== null;
   const spansColumns = range.left !== null;
   return {

@@ -6,6 +6,7 @@ import { frameOf } from "./frame.ts";
 import { legibleArea } from "./legible.ts";
 import { fillBox, PAPER, paintBorders, paintFills, paintGridlines } from "./paint-cells.ts";
 import { paintHeadings } from "./paint-labels.ts";
+import { paintPages } from "./paint-pages.ts";
 import { clipped, clipTo, paintText } from "./paint-text.ts";
 import { createSurface } from "./surface.ts";
 import { layOutTexts } from "./text-layout.ts";
@@ -41,6 +42,7 @@ export async function drawRange(snapshot: Snapshot, asked: Area, titles?: Titles
     const box = frame.boxOf(chart.rect);
     if (box.width > 0 && box.height > 0) omitted.push(await paintChart(surface, { ...frame, chart }, box));
   }
+  omitted.push(...paintPages(pen, frame));
   return {
     png: await surface.png(),
     area,

@@ -1,4 +1,5 @@
 import { range } from "es-toolkit";
+import { rowHeight } from "../analysis/row-height.ts";
 import { columnWidth } from "../analysis/text-width.ts";
 import type { Area } from "../formula/address.ts";
 import { enclose, intersection, overlaps, type Position, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
@@ -8,7 +9,6 @@ import { POINTS_PER_PIXEL } from "../workbook/style.ts";
 import type { Titles } from "../workbook/workbook.ts";
 import { type AnchoredChart, chartsOn } from "./chart/anchored.ts";
 import { type Looks, looksOf } from "./conditional/looks.ts";
-import { rowHeight } from "./row-height.ts";
 
 /** In pixels from the picture's corner. A cell's gridlines are the last pixels of its own width and height. */
 export interface Box {

@@ -1,3 +1,4 @@
+import { rowHeight } from "../analysis/row-height.ts";
 import { columnWidth, displayedWidth, mergeAt } from "../analysis/text-width.ts";
 import type { Area } from "../formula/address.ts";
 import { intersection, type Position, type Rect, rectAt } from "../formula/rect.ts";
@@ -5,7 +6,6 @@ import { cellsIn, isFilled, type PlacedCell } from "../workbook/cells.ts";
 import { requireSheet } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import { chartsOn } from "./chart/anchored.ts";
-import { rowHeight } from "./row-height.ts";
 
 /** In points. Models shrink a larger picture until its digits cannot be told apart. */
 const WIDEST = 1140;

@@ -1,4 +1,5 @@
 import { range, takeWhile } from "es-toolkit";
+import { rowHeight } from "../analysis/row-height.ts";
 import { rowLabelCell } from "../analysis/structure/labels.ts";
 import { headingRows } from "../analysis/structure/stacks.ts";
 import { columnWidth } from "../analysis/text-width.ts";
@@ -9,7 +10,6 @@ import { requireSheet } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import type { Titles } from "../workbook/workbook.ts";
 import { reachOf, TITLES } from "./legible.ts";
-import { rowHeight } from "./row-height.ts";
 
 /** The lines that most cells ask for, as far as there is room. The first is taken whatever its size. */
 function mostWanted(wanted: readonly number[], sizeOf: (line: number) => number, room: number): number[] {

@@ -23,6 +23,7 @@ import { screenshot } from "./screenshot.ts";
 import { setCalculation } from "./set-calculation.ts";
 import { setChart } from "./set-chart.ts";
 import { setName } from "./set-name.ts";
+import { setPage } from "./set-page.ts";
 import { setPivot } from "./set-pivot.ts";
 import { setRule } from "./set-rule.ts";
 import { spawnSubagent } from "./spawn-subagent.ts";
@@ -60,6 +61,7 @@ export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
   setRule,
   setChart,
   setPivot,
+  setPage,
   runScript,
   readAttachment,
   importAttachment,

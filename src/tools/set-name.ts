@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
 import { someOf } from "../base/wording.ts";
-import { type Area, formatArea, formatCell, sameName, splitSheet } from "../formula/address.ts";
+import { type Area, formatArea, formatCell, sameName, splitAreas, splitSheet } from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
 import { rectOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
@@ -11,6 +11,7 @@ import { requireWritableSize } from "../workbook/edits/limits.ts";
 import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
 import { mapFormulas } from "../workbook/formulas.ts";
+import { printName } from "../workbook/page.ts";
 import { ANCHOR_PREFIX, isAnchor } from "../workbook/parts/anchors.ts";
 import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
@@ -102,7 +103,11 @@ function renameEdits(snapshot: Snapshot, old: DefinedName, name: string): Edit[]
 }
 
 function proposeName(snapshot: Snapshot, given: Input): Proposal {
-  const { sheet, rest: name } = splitSheet(given.name);
+  const { sheet: scope, rest } = splitSheet(given.name);
+  const name = printName(rest) ?? rest;
+  // A print area belongs to the sheet that it lies on, whether or not that is said.
+  const [first] = printName(rest) ? splitAreas(given.refers_to ?? "") : [];
+  const sheet = scope ?? (first && isAddress(first) ? resolveArea(snapshot, first).sheet : undefined);
   const key = { name, ...(sheet !== undefined && { sheet: requireSheet(snapshot, sheet).name }) };
   const old = findName(snapshot, key);
   if (given.remove || given.rename !== undefined) {

@@ -16,6 +16,7 @@ import {
 } from "./edits/lines.ts";
 import { SET_MERGE, type SetMerge } from "./edits/merge.ts";
 import { SET_CHART, SET_COMMENT, SET_PIVOT, type SetChart, type SetComment, type SetPivot } from "./edits/objects.ts";
+import { SET_PAGE, type SetPage } from "./edits/page.ts";
 import { RECALL, type Recall } from "./edits/recall.ts";
 import {
   SET_CONDITIONAL_FORMAT,
@@ -60,6 +61,7 @@ export type Edit =
   | RemoveSheet
   | RenameSheet
   | SetSheet
+  | SetPage
   | SetPart
   | SetCalculation
   | SetName
@@ -91,6 +93,7 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: EditKind<EditsByKind[Kind]>
   remove_sheet: REMOVE_SHEET,
   rename_sheet: RENAME_SHEET,
   set_sheet: SET_SHEET,
+  set_page: SET_PAGE,
   set_part: SET_PART,
   set_calculation: SET_CALCULATION,
   set_name: SET_NAME,

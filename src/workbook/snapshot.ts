@@ -1,6 +1,7 @@
 import { type Area, sameName } from "../formula/address.ts";
 import type { Rect } from "../formula/rect.ts";
 import type { Comment, Link, SheetObject, Sparkline } from "./objects.ts";
+import type { PageSetup } from "./page.ts";
 import type { ColumnFilter, ConditionalFormat, Filter, PartlyModelled, Validation } from "./rules.ts";
 import type { Style } from "./style.ts";
 
@@ -106,6 +107,7 @@ export interface Sheet {
   readonly links: readonly Link[];
   readonly sparklines: readonly Sparkline[];
   readonly filter?: Filter;
+  readonly page?: PageSetup;
   /** Office.js can group lines but cannot read their levels, so no line has one. */
   readonly levelsUnread?: true;
   /** Asking would clear the user's undo history, so `merges` has only those that were read for a change. */

@@ -38,7 +38,7 @@ test("an added tool cannot take a name that is in use, or write in Plan mode", (
 
 test("agent/ names no tool", () => {
   // These are kinds of edit as well, or plain words.
-  const others = ["set_name", "set_chart", "set_pivot", "set_calculation", "undo", "screenshot"];
+  const others = ["set_name", "set_chart", "set_pivot", "set_page", "set_calculation", "undo", "screenshot"];
   const names = mainTools("work", [], []).flatMap(({ name }) => (others.includes(name) ? [] : name));
   const code = readdirSync("src/agent", { recursive: true })
     .filter((path) => path.endsWith(".ts"))

@@ -43,6 +43,8 @@ function sheetState(sheet) {
   const positions = [...positionsIn(WINDOW)];
   return bare({
     ...{ name, visibility, gridlines, frozen, filter, conditionalFormats },
+    // Excel names a paper where a file leaves it to the printer.
+    page: { paper: 1, ...sheet.page },
     cells: Object.fromEntries(positions.flatMap((position) => shownAt(sheet, position))),
     validations: Object.fromEntries(positions.flatMap((position) => ruleAt(sheet, position))),
     rows: linesShown(sheet.rowLines),

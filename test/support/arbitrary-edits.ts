@@ -47,6 +47,7 @@ export function furnishedWorkbook() {
   const furnished = {
     ...model,
     frozen: { rows: 1, columns: 1 },
+    page: { rowBreaks: [3] },
     merges: [rect("E1:F1")],
     conditionalFormats: [{ rects: [rect("B2:C4")], type: "formula", formulas: ["=B2<B1"], style: { bold: true } }],
     validations: [
@@ -119,6 +120,18 @@ const MAKERS = {
       { gridlines: false },
       { frozen },
       { frozen: null },
+    ];
+    return { sheet: place.sheet, change: pick(changes, seed) };
+  },
+  set_page: ({ place, seed }) => {
+    const changes = [
+      { landscape: true, paper: 9 },
+      { zoom: { wide: 1, tall: place.top } },
+      { zoom: 80, landscape: null },
+      { zoom: null, rowBreaks: null, leftFooter: null },
+      { rowBreaks: [place.top + 1, place.bottom + 3] },
+      { columnBreaks: [place.left + 1] },
+      { leftFooter: "R&&D <&P>", centerHeader: `${seed} &A` },
     ];
     return { sheet: place.sheet, change: pick(changes, seed) };
   },

@@ -48,6 +48,7 @@ const REACHES: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[Kind],
   carry: nothing,
   recall: nothing,
   set_chart: nothing,
+  set_page: nothing,
 };
 
 const reachOf = <Kind extends keyof EditsByKind>(kind: Kind, edit: EditsByKind[Kind], before: Snapshot) =>

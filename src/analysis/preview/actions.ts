@@ -9,6 +9,7 @@ import { isAnchor } from "../../workbook/parts/anchors.ts";
 import type { Calculation } from "../../workbook/snapshot.ts";
 import type { Border, Style, StyleChange } from "../../workbook/style.ts";
 import { revealCharacters } from "../invisible.ts";
+import { describePage } from "../print/describe.ts";
 import {
   describeChart,
   describeFilters,
@@ -107,6 +108,7 @@ const DESCRIPTIONS: { readonly [Kind in keyof EditsByKind]: (edit: EditsByKind[K
   remove_sheet: ({ sheet }) => `Delete the sheet ${quoteSheet(sheet)}`,
   rename_sheet: ({ sheet, name }) => `Rename the sheet ${quoteSheet(sheet)} to ${quoteSheet(name)}`,
   set_sheet: ({ sheet, change }) => `Sheet ${quoteSheet(sheet)}: ${describeSheet(change)}`,
+  set_page: ({ sheet, change }) => `Page setup of ${quoteSheet(sheet)}: ${describePage(change)}`,
   insert_lines: (edit) => `${edit.restores ? "Restore" : "Insert"} ${linesName(edit)}`,
   delete_lines: (edit) => `Delete ${linesName(edit)}`,
   group_lines: ({ by, axis }) => `${by > 0 ? "Group" : "Ungroup"} ${axis}`,

@@ -123,7 +123,7 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
     return [
       unread.length > 0 ? `Nothing was read in ${name}!${formatRect(area)}.` : emptiness + visibilityRemark(sheet),
       ...unread,
-      ...describeObjects(sheet, area),
+      ...describeObjects(snapshot, sheet, area),
       ...formats,
     ];
   }
@@ -134,7 +134,7 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
     `${name}!${formatRect(rect)}${visibilityRemark(sheet)}${hidden}. ${key}`,
     ...unread,
     ...staleLines(snapshot),
-    ...describeObjects(sheet, area),
+    ...describeObjects(snapshot, sheet, area),
     ...headingsAbove(sheet, rect, date1904),
     ...lines,
     ...formats,

@@ -5,7 +5,8 @@ import { linesRect } from "../../formula/shift.ts";
 import { linesOf, runsOf } from "../../workbook/lines.ts";
 import type { SheetObject } from "../../workbook/objects.ts";
 import type { ColumnFilter, ConditionalFormat, Validation } from "../../workbook/rules.ts";
-import type { Sheet } from "../../workbook/snapshot.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
+import { describeSetup } from "../print/describe.ts";
 import { oneLine, quote, shortQuote } from "./notation.ts";
 import { describeChart, describeFilters, describeFormat, describeLayout, describeValidation } from "./rules.ts";
 
@@ -54,12 +55,13 @@ function layoutOf(sheet: Sheet, area: Rect): string[] {
 }
 
 /** What an area holds besides its cells, a line each. */
-export function describeObjects(sheet: Sheet, area: Rect): string[] {
+export function describeObjects(snapshot: Snapshot, sheet: Sheet, area: Rect): string[] {
   const here = <Item extends { readonly rect?: Rect }>(items: readonly Item[]) =>
     items.filter(({ rect }) => (rect ? overlaps(rect, area) : covers(area, WHOLE_SHEET)));
   const objects = (kind: SheetObject["kind"]) => here(sheet.objects).filter((object) => object.kind === kind);
   const formats = sheet.conditionalFormats.filter(({ rects }) => rects.some((rect) => overlaps(rect, area)));
   const comments = sheet.comments.filter(({ row, column }) => contains(area, row, column));
+  const setup = covers(area, WHOLE_SHEET) && describeSetup(snapshot, sheet);
   return [
     ...here(sheet.tables).map(
       ({ name, rect, filters = [] }) => `Excel table ${oneLine(name)} is ${formatRect(rect)}${showing(filters, rect)}`,
@@ -73,5 +75,6 @@ export function describeObjects(sheet: Sheet, area: Rect): string[] {
     ...few("Validation", here(sheet.validations), validationText),
     ...few("Comment", comments, (one) => `${formatPosition(one)} ${shortQuote(one.text, LONGEST_COMMENT)}`),
     ...layoutOf(sheet, area),
+    ...(setup ? [oneLine(`Page setup: ${setup}`)] : []),
   ];
 }

@@ -1,4 +1,4 @@
-import { formatArea, formatCell } from "../../formula/address.ts";
+import { formatArea, formatCell, quoteSheet } from "../../formula/address.ts";
 import type { Edit, EditsByKind } from "../../workbook/edit.ts";
 import { none } from "../../workbook/edits/kind.ts";
 import { findChart, findComment } from "../../workbook/edits/objects.ts";
@@ -24,6 +24,7 @@ import { setConditionalFormat } from "./objects/conditional-formats.ts";
 import { setFilter } from "./objects/filters.ts";
 import { setLinks } from "./objects/links.ts";
 import { setName } from "./objects/names.ts";
+import { CUSTOM_PAPER, setPage } from "./objects/page.ts";
 import { setPivot } from "./objects/pivots.ts";
 import { setTable } from "./objects/tables.ts";
 import { setValidation } from "./objects/validations.ts";
@@ -132,6 +133,15 @@ const KINDS: { readonly [Kind in keyof EditsByKind]: InExcel<EditsByKind[Kind]> 
   remove_sheet: { write: removeSheet, isAllOrNothing: true, losses: lostByRemoving, refusal: refusedRemoval },
   rename_sheet: { write: renameSheet, isAllOrNothing: true, losses: none },
   set_sheet: { write: setSheet, needs: ["view"], outdates: "nothing", losses: none },
+  set_page: {
+    write: setPage,
+    needs: ["page"],
+    outdates: "looks",
+    losses: ({ change }, { sheet }) =>
+      change.paper && sheet.page?.paper === CUSTOM_PAPER
+        ? [`Excel does not name the paper that ${quoteSheet(sheet.name)} has now, so undo could not choose it again.`]
+        : [],
+  },
   set_name: {
     write: (writer, edit, { known }) => setName(writer, edit, known),
     needs: ["names"],

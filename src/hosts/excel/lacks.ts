@@ -15,6 +15,7 @@ const OF_SHEET = {
   validations: "its data validation",
   comments: "its comments",
   filter: "its filter",
+  page: "its page setup",
   tableLooks: "the style or filters of a table",
   objects: "its charts or pivot tables",
 } as const;

@@ -72,6 +72,7 @@ const REFUSALS: { readonly [Kind in keyof EditsByKind]: Refusal<EditsByKind[Kind
   group_lines: saved,
   insert_lines: saved,
   delete_lines: saved,
+  set_page: saved,
   set_part: saved,
   set_calculation: saved,
   set_name: saved,

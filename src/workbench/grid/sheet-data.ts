@@ -1,9 +1,9 @@
 import { BooleanNumber, type IRange, type IWorksheetData, RANGE_TYPE } from "@univerjs/core";
+import { rowHeight } from "../../analysis/row-height.ts";
 import { columnWidth, fittingWidth } from "../../analysis/text-width.ts";
 import { enclose, LAST_COLUMN, LAST_ROW, type Position, type Rect, rectAt } from "../../formula/rect.ts";
 import { chartsOn } from "../../render/chart/anchored.ts";
 import { toPixels } from "../../render/frame.ts";
-import { rowHeight } from "../../render/row-height.ts";
 import { usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";

@@ -1,5 +1,7 @@
+import { mapValues } from "es-toolkit";
 import { applyAll } from "../apply.ts";
 import type { Edit } from "../edit.ts";
+import type { PageChange } from "../page.ts";
 import { sameData } from "../same-data.ts";
 import { findSheet, type Sheet, type Snapshot } from "../snapshot.ts";
 import { headerOf } from "../tables.ts";
@@ -29,6 +31,11 @@ function viewsBetween(from: Sheet, to: Sheet): Edit[] {
   return change ? [{ kind: "set_sheet", sheet: to.name, change }] : [];
 }
 
+function pagesBetween({ page: old = {} }: Sheet, { name, page }: Sheet): Edit[] {
+  const change = changedIn<PageChange>(old, { ...mapValues(old, () => null), ...page });
+  return change ? [{ kind: "set_page", sheet: name, change }] : [];
+}
+
 function settingsBetween(from: Snapshot, to: Snapshot): Edit[] {
   const change = changedIn(from.calculation, to.calculation);
   const parts = Object.keys({ ...from.parts, ...to.parts }).filter((name) => from.parts[name] !== to.parts[name]);
@@ -53,6 +60,7 @@ const STAGES: readonly Stage[] = [
   eachSheet(objectsBetween),
   eachSheet(linesBetween),
   eachSheet(viewsBetween),
+  eachSheet(pagesBetween),
   settingsBetween,
 ];
 

@@ -1,5 +1,8 @@
 import { sameName } from "../../formula/address.ts";
+import { BROKEN } from "../../formula/follow.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
+import { refuse } from "../errors.ts";
+import { linesAxis, listedAreas, PRINT_TITLES, printName } from "../page.ts";
 import { isAnchor } from "../parts/anchors.ts";
 import { sameData } from "../same-data.ts";
 import type { Calculation, DefinedName, Snapshot } from "../snapshot.ts";
@@ -67,6 +70,16 @@ function setName(snapshot: Snapshot, edit: SetName): Snapshot {
   return { ...snapshot, names: replaced(snapshot.names, old, definition && { ...key, ...definition }) };
 }
 
+/** Excel ignores a print area or titles that belong to the workbook, and refuses those of another sheet. */
+function requireOwnSheet({ name, sheet }: SetName, formula: string): void {
+  const areas = listedAreas(formula);
+  if (sheet === undefined || areas?.some((area) => !sameName(area.sheet, sheet)))
+    refuse(`A ${name} belongs to one sheet, and lies on it. Use set_page with that sheet and its own cells.`);
+  const axes = areas?.map(linesAxis) ?? [];
+  if (name === PRINT_TITLES && new Set(axes.filter(Boolean)).size < axes.length)
+    refuse(`${name} are one run of whole rows, of whole columns, or of each, as in 1:3. Use set_page.`);
+}
+
 export const SET_NAME: EditKind<SetName> = {
   isLocal: true,
   passesProtection: true,
@@ -81,6 +94,8 @@ export const SET_NAME: EditKind<SetName> = {
   formulas: ({ name, definition }) => (definition ? [[definition.formula, () => `In the name ${name}`]] : []),
   validate(before, edit, { isProposal }) {
     if (isProposal && edit.definition && !findName(before, edit)) requireFreeName(before, edit.name, false);
+    if (isProposal && edit.definition && printName(edit.name) && !edit.definition.formula.includes(BROKEN))
+      requireOwnSheet(edit, edit.definition.formula);
   },
   differences(snapshot, edit) {
     const [present, wanted] = [findName(snapshot, edit), edit.definition];

@@ -2,6 +2,7 @@ import { BROKEN } from "../../formula/follow.ts";
 import { type Rect, sizeOf } from "../../formula/rect.ts";
 import { type Shift, shiftIndex, shiftPosition, shiftRect, shiftStretch, withStretch } from "../../formula/shift.ts";
 import type { SheetObject } from "../objects.ts";
+import { changePage, shiftBreaks } from "../page.ts";
 import type { ColumnFilter, Filter } from "../rules.ts";
 import { patched } from "../same-data.ts";
 import type { Sheet, Snapshot, Span, Table } from "../snapshot.ts";
@@ -90,6 +91,7 @@ export function shiftObjects(sheet: Sheet, shift: Shift): Sheet {
     sparklines: shiftBound(sheet.sparklines, shift),
     filter: sheet.filter && shiftFilter(sheet.filter, shift),
     frozen: shiftFrozen(sheet.frozen, shift),
+    page: sheet.page && changePage(shiftBreaks(sheet.page, shift), {}),
     formatsRead: sheet.formatsRead?.flatMap((rect) => shiftFormatted(rect, shift) ?? []),
   });
 }

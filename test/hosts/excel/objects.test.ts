@@ -184,7 +184,7 @@ describe("before any card", () => {
     [/shapes and pictures \(Logo\)/, { shapes: ["Logo"], objects: [chart] }, { kind: "delete_lines", ...rows(8) }],
     [/Deleting S!9:9 removes hidden rows/, hidden, { kind: "delete_lines", ...rows(8) }],
     [/If the chart Trend covers or plots S!9:9/, { objects: [chart] }, { kind: "delete_lines", ...rows(8) }],
-    [/print settings/, {}, { kind: "remove_sheet", sheet: "S" }],
+    [/margins, print options/, {}, { kind: "remove_sheet", sheet: "S" }],
     [/shows the hidden rows/, hidden, { kind: "set_lines", ...rows(7, 8), change: { height: 30 } }],
     [/conditional format of S!B2:B4 has settings/, { conditionalFormats: [icons] }, removeFormat],
     [/comment on S!A1 in your name/, { comments: [{ row: 0, column: 0, text: "Mine" }] }, comment],

@@ -9,6 +9,7 @@ import { Comments, Notes } from "./comments.ts";
 import { AutoFilter } from "./filter.ts";
 import { meaningOf, wordFor } from "./members.ts";
 import { Names } from "./names.ts";
+import { PageBreaks, PageLayout } from "./page.ts";
 import { Pivots } from "./pivots.ts";
 import { Range, rangeAreas } from "./range.ts";
 import { Tables } from "./tables.ts";
@@ -116,6 +117,18 @@ export class Worksheet {
       freezeColumns: (count) => this.#change({ frozen: { rows: 0, columns: count } }),
       freezeAt: ({ area }) => this.#change({ frozen: { rows: area.bottom + 1, columns: area.right + 1 } }),
     };
+  }
+
+  get pageLayout() {
+    return new PageLayout(this);
+  }
+
+  get horizontalPageBreaks() {
+    return new PageBreaks(this, "rowBreaks");
+  }
+
+  get verticalPageBreaks() {
+    return new PageBreaks(this, "columnBreaks");
   }
 
   get charts() {

@@ -73,6 +73,7 @@ export const ORDER = {
     picture oleObjects controls webPublishItems tableParts extLst`),
   sheetViews: words("sheetView extLst"),
   sheetView: words("pane selection pivotSelection extLst"),
+  headerFooter: words("oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter"),
   cell: words("f v is extLst"),
   styleSheet: words("numFmts fonts fills borders cellStyleXfs cellXfs cellStyles dxfs tableStyles colors extLst"),
   xf: words("alignment protection extLst"),

@@ -10,6 +10,7 @@ import { readComments } from "./comments.ts";
 import { findFormats } from "./conditional-formats.ts";
 import { readFilter } from "./filters.ts";
 import { findLinks } from "./links.ts";
+import { readPage } from "./page.ts";
 import { readPivots } from "./pivots.ts";
 import { type SheetContext, withSheetData } from "./sheet-data.ts";
 import { readSparklines } from "./sparklines.ts";
@@ -64,7 +65,7 @@ export function readWorksheet(parts: Package, path: string, { name, entry }: Tab
     widthToPoints(sizes?.number("defaultColWidth") ?? 0, defaultFont) ||
     baseWidthToPoints(sizes?.number("baseColWidth") ?? 8, defaultFont);
   const state = entry.get("state");
-  const filter = readFilter(settings);
+  const [filter, page] = [readFilter(settings), readPage(settings)];
   const sheet: Sheet = {
     ...blank,
     ...readView(settings),
@@ -83,6 +84,7 @@ export function readWorksheet(parts: Package, path: string, { name, entry }: Tab
     links: findLinks(parts, path, settings).map(({ link }) => link),
     sparklines: readSparklines(settings),
     ...(filter && { filter }),
+    ...(page && { page }),
   };
   const filled = sheetData ? withSheetData(sheet, sheetData, context) : sheet;
   return { ...filled, objects: [...readCharts(parts, path, filled), ...readPivots(parts, path)] };

@@ -22,6 +22,8 @@ export function addTab(book: Book, sheet: Sheet, font: Snapshot["defaultFont"]):
       defaultRowHeight: sheet.defaultRowHeight,
     }),
     element("sheetData"),
+    // Excel's normal margins. Programs disagree on what a sheet without any has.
+    element("pageMargins", { left: 0.7, right: 0.7, top: 0.75, bottom: 0.75, header: 0.3, footer: 0.3 }),
   ]);
   const path = book.parts.unusedPath(`${folderOf(book.path)}worksheets/sheet`);
   return { entry: listTab(book, sheet.name, addPart(book, book.path, "worksheet", path, root)), path };

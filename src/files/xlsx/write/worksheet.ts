@@ -12,6 +12,7 @@ import { writeComments } from "./comments.ts";
 import { writeFormats } from "./conditional-formats.ts";
 import { writeSheetFilter } from "./filters.ts";
 import { writeLinks } from "./links.ts";
+import { writePage } from "./page.ts";
 import { writePivots } from "./pivots.ts";
 import type { SheetChange } from "./saving.ts";
 import { changedKeys, changedRows, sameLine, writeSheetData } from "./sheet-data.ts";
@@ -78,6 +79,7 @@ function writeSettings(worksheet: () => XmlElement, { before, sheet, saving }: S
   if (differs("frozen")) writeFrozen(viewOf(worksheet()), sheet.frozen);
   if (mergesOf(before) !== mergesOf(sheet)) writeMerges(worksheet(), sheet.merges);
   if (differs("protected")) writeProtection(worksheet(), sheet.protected);
+  if (differs("page")) writePage(worksheet(), before.page, sheet.page);
   if (differs("filter")) writeSheetFilter(worksheet(), sheet.filter);
   if (differs("conditionalFormats")) writeFormats(worksheet(), sheet.conditionalFormats, saving);
   if (differs("validations")) writeValidations(worksheet(), sheet.validations, saving);

@@ -1,4 +1,5 @@
 import { carried } from "../../../workbook/edits/carry.ts";
+import { PRINT_AREA, PRINT_TITLES } from "../../../workbook/page.ts";
 import type { ConditionalFormat, ValidationRule } from "../../../workbook/rules.ts";
 import { expectSame, type Scratch } from "./scratch.ts";
 
@@ -55,6 +56,35 @@ export const OBJECT_CONTRACT: Readonly<Record<string, (scratch: Scratch) => Prom
       { kind: "set_sheet", sheet: scratch.name, change: { frozen: { rows: 2, columns: 1 }, gridlines: false } },
       { kind: "set_sheet", sheet: scratch.name, change: { frozen: { rows: 1, columns: 0 } } },
       { kind: "set_merge", area: scratch.area("A54:C55"), merged: true },
+    ),
+
+  "pages are set up": (scratch) =>
+    scratch.thereAndBack(
+      { kind: "set_page", sheet: scratch.name, change: { landscape: true, paper: 8, zoom: { wide: 1, tall: 0 } } },
+      { kind: "set_page", sheet: scratch.name, change: { rowBreaks: [20], centerFooter: "R&&D, page &P" } },
+      { kind: "set_page", sheet: scratch.name, change: { zoom: 80, columnBreaks: [4] } },
+    ),
+
+  "a print area and titles are names of their sheet": (scratch) =>
+    scratch.thereAndBack(
+      {
+        kind: "set_name",
+        sheet: scratch.name,
+        name: PRINT_AREA,
+        definition: { formula: scratch.reference("$A$1:$F$40") },
+      },
+      {
+        kind: "set_name",
+        sheet: scratch.name,
+        name: PRINT_TITLES,
+        definition: { formula: scratch.reference("$1:$2") },
+      },
+      {
+        kind: "set_name",
+        sheet: scratch.name,
+        name: PRINT_TITLES,
+        definition: { formula: scratch.reference("$A:$A") },
+      },
     ),
 
   "a name is defined and redefined": (scratch) =>

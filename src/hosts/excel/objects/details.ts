@@ -9,6 +9,7 @@ import { onSheet, outermost } from "../ranges.ts";
 import { readComments } from "./comments.ts";
 import { readConditionalFormats } from "./conditional-formats.ts";
 import { readFilter } from "./filters.ts";
+import { readPage } from "./page.ts";
 import { readPivot } from "./pivots.ts";
 import { readChart } from "./read-charts.ts";
 import { noticeShapes } from "./shapes.ts";
@@ -16,7 +17,10 @@ import { readTable } from "./tables.ts";
 import { readValidations } from "./validations.ts";
 
 export interface Details {
-  readonly fields: Pick<Sheet, "conditionalFormats" | "validations" | "comments" | "filter" | "tables" | "objects">;
+  readonly fields: Pick<
+    Sheet,
+    "conditionalFormats" | "validations" | "comments" | "filter" | "page" | "tables" | "objects"
+  >;
   readonly unread: readonly Unread[];
   /** Where validation was looked for. */
   readonly searched: readonly Rect[];
@@ -43,13 +47,14 @@ async function readSheet(
     lacks.add(lack);
     return otherwise;
   }
-  const [shapes, formats, validations, comments, filter, tables, objects] = await Promise.all([
+  const [shapes, formats, validations, comments, filter, page, tables, objects] = await Promise.all([
     noticeShapes(questions, outline.settings),
     or("conditionalFormats", readConditionalFormats(questions, id, lostRules), []),
     // Excel does not search a protected sheet.
     or("validations", listed.protected ? Promise.resolve(null) : readValidations(questions, id, searched), []),
     or("comments", readComments(questions, id), []),
     or("filter", readFilter(questions, id), undefined),
+    or("page", readPage(questions, id), undefined),
     Promise.all(listed.tables.map((table) => or("tableLooks", readTable(questions, id, table), table))),
     Promise.all(
       listed.objects.map((object) =>
@@ -64,6 +69,7 @@ async function readSheet(
       validations,
       comments: comments.map(({ comment }) => comment),
       ...(filter && { filter }),
+      ...(page && { page }),
       tables,
       objects,
     },

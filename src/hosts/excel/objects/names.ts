@@ -11,6 +11,7 @@ import type { LastAnswers } from "../outline.ts";
 import type { Queries } from "../queries.ts";
 import { asFormula } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
+import { printNameSetter } from "./page.ts";
 
 /** Hidden names that Excel makes for newer functions and their parameters. They all look broken. */
 const INTERNAL_NAME = /^_xl(fn|pm|eta|ws)\./i;
@@ -102,6 +103,8 @@ export async function setName(writer: Writer, edit: SetName, known: Snapshot): P
     // Asked for a name in one scope, Excel may answer with its namesake in the other.
     return () => (!found.isNullObject && (found.scope === "Worksheet") === (sheet !== undefined) ? found : undefined);
   });
+  const setByLayout = printNameSetter(edit, held !== undefined);
+  if (setByLayout) return writer.step(`define the name ${name}`, setByLayout);
   const write = (formula: string | undefined) =>
     writer.onWorkbook(`${definition ? "define" : "delete"} the name ${name}`, (workbook) => {
       const names = namesFor(workbook, sheet);

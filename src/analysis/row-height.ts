@@ -1,6 +1,6 @@
-import { fontOf, lineHeight, wrapLines } from "../analysis/font-metrics.ts";
-import { columnWidth, mergeAt, roomIn } from "../analysis/text-width.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { fontOf, lineHeight, wrapLines } from "./font-metrics.ts";
+import { columnWidth, mergeAt, roomIn } from "./text-width.ts";
 
 const TALLEST_ROW = 409;
 
