@@ -1,7 +1,6 @@
 import { says } from "../../analysis/lexicon/lexicon.ts";
 import { someOf } from "../../base/wording.ts";
 import { type Column, example, formatted, leftAsText, settle, type Typed } from "./column.ts";
-import { READINGS } from "./dialect.ts";
 import { conventionOf, type Either, type Way } from "./either.ts";
 import { amountFormat, placesFormat } from "./formats.ts";
 import { type Amount, isDash, isLongCode, PLAIN, readAmount } from "./numbers.ts";
@@ -66,10 +65,8 @@ function typed(column: Column, read: readonly (Amount | undefined)[], way: Way):
   const units = [...new Set(amounts.map((one) => one && unitOf(one)))].filter((unit) => !!unit) as string[];
   const kind = units.length === 0 ? "" : units.join() === "%" ? "percentages" : `amounts in ${someOf(units)}`;
   const hasMark = amounts.some((one) => one && (one.decimals || one.isGrouped));
-  const reading = (hasMark ? READINGS[way ? "decimal_comma" : "number"] : "numbers").replace(
-    "numbers",
-    () => kind || "numbers",
-  );
+  const spelling = kind === "percentages" ? ["12.5%", "12,5%"][way] : ["1,234.5", "1.234,5"][way];
+  const reading = `${kind || "numbers"}${hasMark ? `, as in ${spelling}` : ""}`;
   const zero = column.given ? -1 : oddZero(column, amounts);
   if (zero >= 0) {
     const placesOf = ({ decimals }: Amount) => `0${placesFormat(decimals.length)}`;
