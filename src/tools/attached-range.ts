@@ -54,7 +54,11 @@ export interface AttachedRange {
   readonly page?: PdfPage;
 }
 
-async function pageRange(document: PdfDocument, range: string, signal: AbortSignal): Promise<AttachedRange> {
+export async function pageRange(
+  document: PdfDocument,
+  range: string,
+  signal: AbortSignal,
+): Promise<Required<AttachedRange>> {
   const { sheet, rest } = splitSheet(range);
   const named = pageNumber(sheet ?? rest);
   const number = named ?? (document.pageCount === 1 && sheet === undefined ? 1 : undefined);

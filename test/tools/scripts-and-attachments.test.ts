@@ -169,7 +169,7 @@ describe("attachments", () => {
   });
 
   test.each([
-    [{ name: "deck.pdf", bytes: strToU8("%PDF") }, "cannot be attached"],
+    [{ name: "deck.pptx", bytes: strToU8("%PDF") }, "cannot be attached"],
     [{ name: "big.csv", bytes: new Uint8Array(101 * 2 ** 20) }, "the limit is 100 MB"],
     ...["png", "jpeg", "webp"].map((type) => [
       { name: `half.${type}`, bytes: picture(type).subarray(0, -20) },

@@ -1,14 +1,15 @@
-import type { PDFPageProxy } from "pdfjs-dist";
+import { OPS, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { raceSignal } from "race-signal";
 import { oneLine } from "../../analysis/reading/notation.ts";
-import { counted } from "../../base/wording.ts";
+import { counted, messageOf } from "../../base/wording.ts";
 import { createSurface } from "../../render/surface.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { LIMITS, UnreadableFile } from "../xlsx/limits.ts";
+import type { Matrix } from "./geometry.ts";
+import { inkOf } from "./ink.ts";
 import { layOut } from "./layout.ts";
 import type { PdfPage } from "./page.ts";
-import { Reader } from "./reader.ts";
-import { type Matrix, wordsOf } from "./words.ts";
+import { type Purpose, Reader } from "./reader.ts";
 
 export interface PageImage {
   /** In base64. */
@@ -19,6 +20,10 @@ export interface PageImage {
 
 /** In pixels: small print is legible, and providers would shrink a larger picture. */
 const LONGEST_SIDE = 1568;
+/** Of a font's widths, in its size. */
+const USUAL_UNIT = 0.001;
+/** Each may have taken as long as a page is allowed. */
+const MOST_UNREAD = 3;
 
 function causeOf(error: unknown): string {
   if (error instanceof UnreadableFile) return error.message;
@@ -29,9 +34,16 @@ function causeOf(error: unknown): string {
 
 async function read(page: PDFPageProxy): Promise<PdfPage> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
-  const { items } = await page.getTextContent();
-  const words = items.flatMap((item) => ("str" in item ? wordsOf(item, transform as unknown as Matrix) : []));
-  return layOut({ number: page.pageNumber, width, height }, words);
+  const operations = await page.getOperatorList();
+  const needed = operations.argsArray.filter((_, index) => operations.fnArray[index] === OPS.setFont);
+  const units = new Map<string, number>();
+  for (const name of new Set<string>(needed.map(([name]) => name))) {
+    const font = await new Promise<{ fontMatrix?: number[] }>((resolve) => page.commonObjs.get(name, resolve));
+    units.set(name, font.fontMatrix?.[0] ?? USUAL_UNIT);
+  }
+  const whole = { left: 0, top: 0, right: width, bottom: height };
+  const ink = inkOf(operations, whole, transform as unknown as Matrix, (font) => units.get(font) ?? USUAL_UNIT);
+  return layOut({ number: page.pageNumber, width, height }, ink);
 }
 
 async function draw(page: PDFPageProxy, longestSide: number): Promise<PageImage> {
@@ -55,21 +67,44 @@ export class PdfDocument {
   ) {}
 
   async page(number: number, signal?: AbortSignal): Promise<PdfPage> {
-    const page = this.#pages.get(number) ?? (await this.#with(number, read, signal));
+    const page = this.#pages.get(number) ?? (await this.#with("read", number, read, signal));
     this.#pages.set(number, page);
     return page;
   }
 
-  draw(number: number, longestSide = LONGEST_SIDE, signal?: AbortSignal): Promise<PageImage> {
-    return this.#with(number, (page) => draw(page, longestSide), signal);
+  /** Every page, in order. One that cannot be read is given as the reason why, so that it hides no others. */
+  async all(signal?: AbortSignal): Promise<{ pages: PdfPage[]; unread: string[] }> {
+    const pages: PdfPage[] = [];
+    const unread: string[] = [];
+    for (let number = 1; number <= this.pageCount; number++) {
+      if (unread.length === MOST_UNREAD) {
+        unread.push(`Pages ${number} to ${this.pageCount} were not tried.`);
+        break;
+      }
+      await this.page(number, signal).then(
+        (page) => pages.push(page),
+        (error) => unread.push(messageOf(error)),
+      );
+      signal?.throwIfAborted();
+    }
+    return { pages, unread };
   }
 
-  #with<Result>(number: number, step: (page: PDFPageProxy) => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  draw(number: number, longestSide = LONGEST_SIDE, signal?: AbortSignal): Promise<PageImage> {
+    return this.#with("draw", number, (page) => draw(page, longestSide), signal);
+  }
+
+  #with<Result>(
+    purpose: Purpose,
+    number: number,
+    step: (page: PDFPageProxy) => Promise<Result>,
+    signal?: AbortSignal,
+  ): Promise<Result> {
     const name = oneLine(this.name);
     if (!Number.isInteger(number) || number < 1 || number > this.pageCount)
       refuse(`There is no page ${number}: ${name} has ${counted(this.pageCount, "page")}.`);
     const result = this.reader
-      .use(async (pdf) => {
+      .use(purpose, async (pdf) => {
         const page = await pdf.getPage(number);
         return step(page).finally(() => page.cleanup());
       })
@@ -81,7 +116,7 @@ export class PdfDocument {
 export async function openPdf(bytes: Uint8Array, name: string): Promise<PdfDocument> {
   const reader = new Reader(bytes);
   try {
-    const pageCount = await reader.use(async ({ numPages }) => numPages);
+    const pageCount = await reader.use("read", async ({ numPages }) => numPages);
     if (pageCount > LIMITS.pages)
       throw new UnreadableFile(
         `it has ${counted(pageCount, "page")}, and the limit is ${LIMITS.pages.toLocaleString("en-US")}. Print the pages that you need to a new PDF, and attach that.`,

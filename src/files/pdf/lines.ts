@@ -1,13 +1,10 @@
 import { maxBy, sortBy } from "es-toolkit";
 import { splitWhere } from "../../base/lists.ts";
-import { around } from "./page.ts";
-import type { Word } from "./words.ts";
+import { isSameWord, joined, type Word } from "./words.ts";
 
 // All in units of the font's size.
 const SAME_BASELINE = 0.3;
 const RAISED = { least: 0.12, most: 0.7, size: 0.87, reach: 1 };
-/** A narrower gap is within a word. */
-const SPACE = 0.12;
 
 function isRaisedBeside(small: Word, base: Word): boolean {
   const rise = (base.baseline - small.baseline) / base.size;
@@ -29,9 +26,8 @@ function mended(words: readonly Word[]): Word[] {
     if (previous?.text === word.text && word.left - previous.left < (word.right - word.left) / 3) continue;
     previous = word;
     const last = whole.at(-1);
-    const gap = last ? (word.left - last.right) / word.size : Infinity;
-    if (last && gap < SPACE && gap > -2 * SAME_BASELINE && last.isRaised === word.isRaised)
-      whole[whole.length - 1] = { ...last, ...around([last, word]), text: last.text + word.text };
+    if (last && isSameWord(last, word) && last.isRaised === word.isRaised)
+      whole[whole.length - 1] = joined([last, word]);
     else whole.push(word);
   }
   return whole;

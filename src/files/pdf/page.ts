@@ -13,6 +13,8 @@ export interface Box {
 export interface Printed {
   readonly text: string;
   readonly box: Box;
+  /** Each word of a text, for finding a figure in a sentence. */
+  readonly words: readonly { readonly text: string; readonly box: Box }[];
   /** The footnote marks that were set apart from it. */
   readonly marks?: readonly string[];
 }

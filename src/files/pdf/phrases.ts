@@ -1,8 +1,8 @@
 import { maxBy } from "es-toolkit";
 import { splitWhere } from "../../base/lists.ts";
-import { type Figure, readFigure } from "./figures.ts";
+import { type Figure, isYear, readFigure } from "./figures.ts";
 import { around, type Box } from "./page.ts";
-import type { Word } from "./words.ts";
+import { gapBetween, type Word } from "./words.ts";
 
 /** Words that stand together: a cell of a table, or a line of a paragraph. */
 export interface Phrase extends Box {
@@ -31,7 +31,6 @@ const MARK = /^(\(?(\d{1,2}|[a-z])\)?,?|[*†‡§#]+)+$/i;
 const MARK_AFTER_FIGURE = /^(.*[\d)%]) ?((?:\((?:\d{1,2}|[a-z])\))+|[*†‡]+|[⁰¹²³⁴-⁹⁽⁾]+)$/;
 const BULLET = /^([•·▪■●○◦§o*†‡\p{Co}]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]|[-–—])$/iu;
 
-const gapBetween = (before: Box, next: Word): number => (next.left - before.right) / next.size;
 const textOf = (words: readonly Word[]): string =>
   words
     .map((word, index) => {
@@ -124,3 +123,10 @@ export function phrasesIn(words: readonly Word[]): Phrase[] {
     .flatMap((group) => asFigures(group) ?? [group])
     .map(phraseOf);
 }
+
+/** It starts an item of a list. */
+export const isListed = ({ words: [first, second] }: Phrase): boolean =>
+  first !== undefined && second !== undefined && (first.isRaised === true || BULLET.test(first.text));
+
+/** A figure that is not a year, as might head a column. */
+export const isAmount = ({ figure, text }: Phrase): boolean => figure !== undefined && !isYear(text);

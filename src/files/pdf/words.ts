@@ -1,9 +1,7 @@
-import type { TextItem } from "pdfjs-dist/types/src/display/api.js";
-import { textWidth } from "../../analysis/font-metrics.ts";
-import type { Box } from "./page.ts";
-
-/** As in PDF: x' = ax + cy + e, y' = bx + dy + f. */
-export type Matrix = readonly [number, number, number, number, number, number];
+import { splitWhere } from "../../base/lists.ts";
+import { applied, turning } from "./geometry.ts";
+import type { Glyph } from "./ink.ts";
+import { around, type Box } from "./page.ts";
 
 /** Placed as if the page were turned so that it reads from left to right. */
 export interface Word extends Box {
@@ -14,56 +12,66 @@ export interface Word extends Box {
   readonly font: string;
   /** Quarter turns clockwise on the page, with a fraction if it is aslant. */
   readonly turns: number;
+  readonly followsSpace: boolean;
   /** Small and raised, as a footnote's mark is. */
   readonly isRaised?: boolean;
 }
 
+// In the font's size.
 const ASCENT = 0.8;
 const DESCENT = 0.2;
-/** A page that was scanned askew still reads as upright. */
+const WORD_GAP = 0.17;
+const KERNING = 0.4;
+/** In quarter turns. A page that was scanned askew still reads as upright. */
 const SKEW = 0.04;
-const LEADER = /(?:[.·_] ?){4,}|(?:… ?){2,}|[-=]{5,}/g;
-/** Large, since widths are rounded to pixels. */
-const SANS = { name: "Arial", size: 750, bold: false, italic: false };
+const FEWEST_LEADER_DOTS = 4;
 
-export const applied = ([a, b, c, d, e, f]: Matrix, x: number, y: number): [number, number] => [
-  a * x + c * y + e,
-  b * x + d * y + f,
-];
-
-export function transformed({ left, top, right, bottom }: Box, matrix: Matrix): Box {
-  const corners = [left, right].flatMap((x) => [top, bottom].map((y) => applied(matrix, x, y)));
-  const [xs, ys] = [corners.map(([x]) => x), corners.map(([, y]) => y)];
-  return { left: Math.min(...xs), top: Math.min(...ys), right: Math.max(...xs), bottom: Math.max(...ys) };
+function letterOf({ text, matrix, width, font }: Glyph, followsSpace: boolean): Word {
+  const [a, b, c, d, x, y] = matrix;
+  const exact = (Math.atan2(b, a) / (Math.PI / 2) + 4) % 4;
+  const turns = Math.abs(exact - Math.round(exact)) < SKEW ? Math.round(exact) % 4 : Number(exact.toFixed(2));
+  const [left, baseline] = applied(turning(-turns), x, y);
+  const across = Math.hypot(a, b);
+  const size = Math.abs(a * d - b * c) / across;
+  const [top, bottom] = [baseline - ASCENT * size, baseline + DESCENT * size];
+  return { text, left, right: left + width * across, top, bottom, baseline, size, font, turns, followsSpace };
 }
 
-export function turning(turns: number): Matrix {
-  const [cos, sin] = [Math.cos((turns * Math.PI) / 2), Math.sin((turns * Math.PI) / 2)];
-  return [cos, sin, -sin, cos, 0, 0];
+export const gapBetween = (before: Box, next: Word): number => (next.left - before.right) / next.size;
+
+/** Whether only a change of font, or the order of drawing, has parted them. */
+export function isSameWord(before: Word, next: Word): boolean {
+  const gap = gapBetween(before, next);
+  return gap > -KERNING && gap < (next.followsSpace ? WORD_GAP / 3 : WORD_GAP);
 }
 
-/** The words of a run of text. pdf.js gives the run's width alone, which they share as in a common font. */
-export function wordsOf(
-  { str, transform, width, fontName }: Pick<TextItem, "str" | "transform" | "width" | "fontName">,
-  toPage: Matrix,
-  isMonospaced = false,
-): Word[] {
-  const [a, b, c, d, e, f] = transform;
-  const [x, y] = applied(toPage, e, f);
-  const [aheadX, aheadY] = applied(toPage, e + a, f + b);
-  const exact = (Math.atan2(aheadY - y, aheadX - x) / (Math.PI / 2) + 4) % 4;
-  const turns = Math.abs(exact - Math.round(exact)) < SKEW ? Math.round(exact) % 4 : Number(exact.toFixed(1));
-  const [start, baseline] = applied(turning(-turns), x, y);
-  const size = Math.abs(a * d - b * c) / Math.hypot(a, b);
-  if (!(size > 0)) return [];
-  const measure = (text: string) => (isMonospaced ? text.length : textWidth(text, SANS));
-  const unit = width / (measure(str) || 1);
-  let [index, left] = [0, start];
-  const plain = str.replace(LEADER, (dots) => " ".repeat(dots.length));
-  return [...plain.matchAll(/[^\s\p{Cc}\u200b]+/gu)].map(({ 0: text, index: at }) => {
-    left += unit * measure(str.slice(index, at));
-    index = at;
-    const [top, bottom] = [baseline - ASCENT * size, baseline + DESCENT * size];
-    return { text, left, right: left + unit * measure(text), top, bottom, baseline, size, font: fontName, turns };
-  });
+export const joined = (parts: readonly [Word, ...Word[]]): Word => ({
+  ...parts[0],
+  ...around(parts),
+  text: parts.map(({ text }) => text).join(""),
+});
+
+function withoutLeaders(letters: readonly Word[]): Word[] {
+  const isDot = ({ text }: Word) => /^[._·…]$/.test(text);
+  const runs = splitWhere(letters, (a, b) => !isDot(a) || !isDot(b) || Math.abs(gapBetween(a, b)) > 1);
+  return runs.filter((run) => run.length < FEWEST_LEADER_DOTS).flat();
+}
+
+/** Without the dots that lead the eye to a figure, and the rules that are typed as dashes. */
+export function wordsOf(glyphs: readonly Glyph[]): Word[] {
+  const isSpace = (glyph: Glyph | undefined) => glyph !== undefined && /^[\s\u200b]+$/.test(glyph.text);
+  const letters = glyphs
+    .flatMap((glyph, index) => (isSpace(glyph) ? [] : letterOf(glyph, isSpace(glyphs[index - 1]))))
+    .filter(({ size }) => size > 0);
+  const parts = (a: Word, b: Word) =>
+    a.turns !== b.turns ||
+    Math.abs(a.baseline - b.baseline) + Math.abs(a.size - b.size) > b.size / 10 ||
+    !isSameWord(a, b);
+  return splitWhere(withoutLeaders(letters), parts)
+    .map((word) => joined(word as [Word]))
+    .map((word) => ({
+      ...word,
+      text: word.text.replace(/[\ufb00-\ufb06]/g, (pair) => pair.normalize("NFKC")).replaceAll("\u00ad", "-"),
+    }))
+    .filter(({ text }) => !/^([-=]{5,})?$/.test(text));
 }

@@ -10,7 +10,7 @@ export const LIMITS = {
   tableBytes: 100 * MEGABYTE,
   /** A PDF, which is kept as a table is. Annual reports with photographs reach some tens of megabytes. */
   documentBytes: 100 * MEGABYTE,
-  pages: 3_000,
+  pages: 2_000,
   /** The least that any provider takes, once the image is in base64. */
   imageBytes: 3.75 * MEGABYTE,
   unpackedBytes: 1024 * MEGABYTE,
