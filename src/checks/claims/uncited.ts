@@ -84,36 +84,58 @@ export function findFigure(evidence: Evidence, claim: Claim, all: readonly Claim
   return holder || evidence.isWritten(figure) ? confirmed(figure, holder) : undefined;
 }
 
-/** For a figure that stands in no cell. `near` holds the true figures around it, the nearest first. */
-export function deriveFigure(evidence: Evidence, claim: Claim, near: readonly number[]): Ruling {
-  const { figure, sentence, citations, lead, trail } = claim;
-  const fits = sizeTest(figure);
-  const subject = heldTo(evidence, claim);
-  const isHeld = subject.length > 0;
-  const named = [...evidence.namedIn(sentence), ...citations.flatMap(({ area }) => evidence.within(area))];
+/** Words after a figure, as in "Rent is 40 a day", may give it in other terms than its row does. */
+const isPlain = (claim: Claim) => isInTable(claim) || !/\p{L}/u.test(claim.trail);
+
+/** The cells that a claim's sentence names or cites. */
+const namedBy = (evidence: Evidence, { sentence, citations }: Claim): Fact[] => [
+  ...evidence.namedIn(sentence),
+  ...citations.flatMap(({ area }) => evidence.within(area)),
+];
+
+/** The cells that a figure with no row of its own may have been worked out from. */
+function inScope(evidence: Evidence, claim: Claim): Fact[] {
   const worked = evidence.facts.length <= SMALL_WORKBOOK ? evidence.facts : evidence.touched();
-  const mentions = evidence.mentionsIn(sentence);
-  const about = isHeld ? named : [...named, ...worked, ...evidence.facts.filter(mentions)];
-  // Words after it, as in "Rent is 40 a day", may give it in other terms than its row does.
-  const isPlain = isInTable(claim) || !/\p{L}/u.test(trail);
-  const isRowValue = isHeld && isPlain && figure.kind !== "percent" && !reads("by", lead) && !isInTable(claim);
+  return [...namedBy(evidence, claim), ...worked, ...evidence.facts.filter(evidence.mentionsIn(claim.sentence))];
+}
+
+function followsFromScope(evidence: Evidence, claim: Claim, scope: Fact[], near: readonly number[]): boolean {
+  const { figure } = claim;
+  return (
+    followsFrom(figure, roundsTo(figure), near) ||
+    evidence.isChangeIn(figure, scope) ||
+    evidence.isTotalOf(figure, scope) ||
+    evidence.isComparisonOf(figure, namedBy(evidence, claim), near)
+  );
+}
+
+function followsFromRow(evidence: Evidence, claim: Claim, row: Fact[], near: readonly number[]): boolean {
+  const { figure, sentence, lead } = claim;
+  const named = namedBy(evidence, claim);
+  const isRowValue = isPlain(claim) && !isInTable(claim) && figure.kind !== "percent" && !reads("by", lead);
+  if (!isRowValue && followsFrom(figure, roundsTo(figure), near)) return true;
+  if (evidence.isChangeIn(figure, named)) return true;
+  const [fits, mentions] = [sizeTest(figure), evidence.mentionsIn(sentence)];
+  if (evidence.earlier.some((fact) => fits(fact) && mentions(fact) && !evidence.stillHolds(fact))) return true;
+  // Among small whole numbers, some pair always gives another.
+  if (isCount(figure)) return false;
   // "The total is 50" and "Total 50" give the row's own figure, where "Sales rose 70" compares it with another.
   const last = stemsIn(lead).at(-1);
-  const isOutright = isRowValue && (isStated(claim) || subject.some(({ label }) => stemsIn(label).at(-1) === last));
-  const isWorkedOut = () =>
-    isOutright
-      ? evidence.isTotalOf(figure, subject, "rows")
-      : evidence.isTotalOf(figure, about) ||
-        evidence.isComparisonOf(figure, isHeld ? subject : named, isHeld ? [] : near);
-  const isTrue =
-    (!isRowValue && followsFrom(figure, roundsTo(figure), near)) ||
-    evidence.isChangeIn(figure, about) ||
-    // Among small whole numbers, some pair always gives another.
-    (!(isHeld && isCount(figure)) && isWorkedOut()) ||
-    (isHeld && evidence.earlier.some((fact) => fits(fact) && mentions(fact) && !evidence.stillHolds(fact)));
-  if (isTrue) return confirmed(figure);
+  if (isRowValue && (isStated(claim) || row.some(({ label }) => stemsIn(label).at(-1) === last)))
+    return evidence.isTotalOf(figure, row, "rows");
+  return evidence.isTotalOf(figure, named) || evidence.isComparisonOf(figure, row, []);
+}
+
+/** For a figure that stands in no cell. `near` holds the true figures around it, the nearest first. */
+export function deriveFigure(evidence: Evidence, claim: Claim, near: readonly number[]): Ruling {
+  const { figure, lead, trail } = claim;
+  const subject = heldTo(evidence, claim);
+  const isHeld = subject.length > 0;
+  const about = isHeld ? namedBy(evidence, claim) : inScope(evidence, claim);
+  if (isHeld ? followsFromRow(evidence, claim, subject, near) : followsFromScope(evidence, claim, about, near))
+    return confirmed(figure);
   if (isSupposed(claim) || (reads("past", lead) && !evidence.sources.before)) return { is: "unknown" };
-  if (isHeld && (isSpecific(figure) || isPlain)) return refuted(evidence, figure, subject) ?? { is: "unknown" };
+  if (isHeld && (isSpecific(figure) || isPlain(claim))) return refuted(evidence, figure, subject) ?? { is: "unknown" };
   // Among so many pairs one may fit by chance, so this proves nothing either way.
   if (!isSpecific(figure) || evidence.sources.hasPictures || evidence.isComparisonOf(figure, about))
     return { is: "unknown" };

@@ -38,7 +38,12 @@ function decimalCommaDoubt(records: readonly (readonly string[])[]): string[] {
 export function readCsv(bytes: Uint8Array, name: string, given: CsvDialect): OpenedFile & { report: CsvReport } {
   const { text, encoding } = decode(bytes, given.encoding);
   if (text.trim() === "") throw new UnreadableFile("it holds no text. Export it again.");
-  if (text.includes("\0")) throw new UnreadableFile("it is not a text file. Export it again as CSV, or as .xlsx.");
+  if (text.includes("\0")) {
+    const line = text.slice(0, text.indexOf("\0")).split("\n").length;
+    throw new UnreadableFile(
+      `it is not a text file: line ${line} holds a NUL character. Export it again as CSV, or as .xlsx.`,
+    );
+  }
   const { records, separator, isGuess } = splitRecords(text, given.separator);
   const { rows, columns } = typedCells(records, separator, given.columns);
   const notes = columns.flatMap((column) => column.notes);

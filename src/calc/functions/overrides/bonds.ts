@@ -37,21 +37,21 @@ export const accruedInterest = dated(3, (issue, first, settlement, rate, par, pe
   return ((par * rate) / frequency) * (earlier + latest);
 });
 
+/** The arguments after an odd bond's dates, but for its price or yield. It has no coupons if Excel refuses them. */
+function termsOf(anchor: number, [rate = 0, , redemption = 0, perYear = 0, dayCount = 0]: number[]) {
+  return {
+    rate,
+    redemption,
+    coupons: rate >= 0 && redemption > 0 ? couponsFrom(anchor, perYear, dayCount) : undefined,
+  };
+}
+
 /** The price at each yield, of a bond whose first period is short or long. Undefined if Excel refuses the bond. */
-function oddFirst([
-  settlement = 0,
-  maturity = 0,
-  issue = 0,
-  first = 0,
-  rate = 0,
-  ,
-  redemption = 0,
-  perYear = 0,
-  dayCount = 0,
-]: number[]) {
-  const coupons = couponsFrom(first, perYear, dayCount);
+function oddFirst(numbers: number[]) {
+  const [settlement = 0, maturity = 0, issue = 0, first = 0] = numbers;
+  const { rate, redemption, coupons } = termsOf(first, numbers.slice(4));
   const isInOrder = issue < settlement && settlement < first && first < maturity;
-  if (!coupons || !isInOrder || rate < 0 || redemption <= 0) return undefined;
+  if (!coupons || !isInOrder) return undefined;
   const { frequency, basis } = coupons;
   const regular = new Coupons(maturity, frequency, basis);
   const [opening, current, later] = [coupons.before(issue), coupons.before(settlement), -regular.before(first)];
@@ -87,18 +87,10 @@ export const oddFirstYield = dated(4, (...numbers) => {
 });
 
 /** What a bond whose last period is short or long pays at the end, has accrued, and the years that are left. */
-function oddLast([
-  settlement = 0,
-  maturity = 0,
-  last = 0,
-  rate = 0,
-  ,
-  redemption = 0,
-  perYear = 0,
-  dayCount = 0,
-]: number[]) {
-  const coupons = couponsFrom(last, perYear, dayCount);
-  if (!coupons || last >= settlement || settlement >= maturity || rate < 0 || redemption <= 0) return undefined;
+function oddLast(numbers: number[]) {
+  const [settlement = 0, maturity = 0, last = 0] = numbers;
+  const { rate, redemption, coupons } = termsOf(last, numbers.slice(3));
+  if (!coupons || last >= settlement || settlement >= maturity) return undefined;
   const { frequency, basis } = coupons;
   const whole = (from: number, to: number) => (basis === 0 ? days360(from, to, "period") : coupons.days(from, to));
   let [odd, accrued, remaining] = [0, 0, 0];
