@@ -17,7 +17,7 @@ import { requireFileSize } from "../files/xlsx/limits.ts";
 import { readWorkbook } from "../files/xlsx/read.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
-import { UsageError } from "./terminal.ts";
+import { report, UsageError } from "./terminal.ts";
 
 const CAUSES: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder. Check the path.",
@@ -48,7 +48,8 @@ export async function openWith<Opened>(
 }
 
 export function openFile(path: string): Promise<{ bytes: Uint8Array; snapshot: Snapshot }> {
-  return openWith(path, async (bytes, name) => ({ bytes, snapshot: await readWorkbook(bytes, name) }));
+  const warn = (note: string) => report(`Warning: ${note}`, "yellow");
+  return openWith(path, async (bytes, name) => ({ bytes, snapshot: await readWorkbook(bytes, name, warn) }));
 }
 
 const draftBeside = (target: string): string => join(dirname(target), `.crossfoot-${randomUUID()}.tmp`);

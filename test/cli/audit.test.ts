@@ -88,3 +88,11 @@ test("honours the findings that were dismissed in the workbook", async () => {
   expect([open.status, dismissed.status]).toEqual([1, 0]);
   expect(dismissed.out).toContain("Left out: 1 finding dismissed");
 });
+
+test("an audit of a text file says which columns it could not read, and how to set them", async () => {
+  const shell = commandLine();
+  shell.put("sales.csv", "Month,Sales\n01/02/2025,10\n01/03/2025,12\n");
+  const { out, progress } = await shell.run("audit", "sales.csv", "--json");
+  expect(linesOf(out)).toHaveLength(1);
+  expect(progress).toMatch(/Column A "Month" is left as text.*\n.*start from a blank workbook/);
+});

@@ -61,5 +61,17 @@ export async function openFile(bytes: Uint8Array, name: string, dialect: CsvDial
   }
 }
 
-export const readWorkbook = async (bytes: Uint8Array, name: string): Promise<Snapshot> =>
-  (await openFile(bytes, name)).snapshot;
+/** A file that is the workbook, and not attached to one, has no card on which to correct a guess. */
+export async function openAsWorkbook(bytes: Uint8Array, name: string): Promise<OpenedFile> {
+  const file = await openFile(bytes, name);
+  if (file.format !== "csv" || file.notes.length === 0) return file;
+  const remedy = `To set how ${oneLine(name)} is read, start from a blank workbook, attach it and have it imported.`;
+  return { ...file, notes: [...file.notes, remedy] };
+}
+
+/** `warn` hears what was left as text, or is not shown. */
+export async function readWorkbook(bytes: Uint8Array, name: string, warn?: (note: string) => void): Promise<Snapshot> {
+  const { snapshot, notes } = await openAsWorkbook(bytes, name);
+  for (const note of notes) warn?.(note);
+  return snapshot;
+}

@@ -4,7 +4,7 @@ import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
 import type { Scenario } from "../../calc/scenario.ts";
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
-import { openFile } from "../../files/xlsx/read.ts";
+import { openAsWorkbook } from "../../files/xlsx/read.ts";
 import { logShift } from "../../files/xlsx/shift-log.ts";
 import { NO_HISTORY, recordRemovals, writeWorkbook } from "../../files/xlsx/write.ts";
 import { type Area, areaOf } from "../../formula/address.ts";
@@ -180,7 +180,7 @@ export class LocalWorkbook implements Workbook {
 
 /** Opens a workbook or a text file. Formulas that were saved without a result are calculated. */
 export async function openLocalWorkbook(bytes: Uint8Array, name: string): Promise<LocalWorkbook> {
-  return new LocalWorkbook(await openFile(bytes, name), bytes);
+  return new LocalWorkbook(await openAsWorkbook(bytes, name), bytes);
 }
 
 export async function localWorkbook(snapshot: Snapshot): Promise<LocalWorkbook> {

@@ -76,7 +76,7 @@ test("a workbook has a location once it is a file", async () => {
 
 test("a text file is saved as a workbook", async () => {
   const workbook = await openLocalWorkbook(Buffer.from("a,b\n=1,2"), "Sales.csv");
-  expect(workbook.notes).toHaveLength(1);
+  expect(workbook.notes).toEqual([expect.stringContaining('"=1"'), expect.stringContaining("attach it")]);
   expect(workbook.saveName).toBe("Sales.xlsx");
   expect(cellOf(await reopened(workbook), "Sales!A2")).toEqual({ value: "=1" });
 });
