@@ -37,3 +37,36 @@ test("a label cannot pass for an operator or a line of the result", () => {
   expect(lines.at(-1)).toMatch(/^B2 Loss = -"Sales - net.*Approve" \|/);
   expect(lines.filter((line) => line.includes("\n"))).toEqual([]);
 });
+
+const YEARS = [null, 2025, 2026, 2027];
+
+test("a reference that is held on one period names it, even in that period's column", () => {
+  const lines = logic([YEARS, ["Rate", 0.1, 0.2, 0.3], ["Interest", "=5*$B2", "=5*$B2", "=5*$B2"]]);
+  expect(lines.at(-1)).toContain("Interest = 5 * Rate[2025] |");
+});
+
+test("an input that is read with and without its $ is no change of formula", () => {
+  const rows = (...formulas) => logic([YEARS, ["Sales", 10, 20, 30], ["Tax", ...formulas], [], ["Rate", 0.2]]).join();
+  expect(rows("=B2*B5", "=C2*$B$5", "=D2*$B$5")).not.toContain("changes");
+  expect(rows("=B2*B5", "=C2*B5", "=D2*B5")).not.toContain("changes");
+  expect(rows("=B2*B5", "=C2*B5", "=D2*C5")).toContain("changes");
+});
+
+test("a unit over a column is not its period", () => {
+  const lines = logic([
+    [null, "USD m", "$000"],
+    ["Sales", 10, 20],
+    ["Tax", "=C2*0.2"],
+  ]);
+  expect(lines.filter((line) => /\["?(USD|\$)/.test(line))).toEqual([]);
+  expect(lines.at(-1)).toContain("Tax = Sales * 0.2");
+});
+
+test("a label that is a link is read as a label", () => {
+  expect(
+    logic([
+      ["Sales", 10],
+      ["=A1", "=B1*2"],
+    ]).at(-1),
+  ).toBe("B2 Sales = Sales * 2 | =B1*2→20");
+});

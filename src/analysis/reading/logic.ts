@@ -1,30 +1,29 @@
-import { isRange, tokenize } from "@borgar/fx";
+import { isRange, type Token, tokenize } from "@borgar/fx";
 import { range } from "es-toolkit";
 import { groupBy, splitWhere } from "../../base/lists.ts";
-import { type Area, type CellAddress, cornerOf, formatPosition, formatRect, parseArea } from "../../formula/address.ts";
-import { contains, enclose, heightOf, type Rect, rectAt, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
+import { type Area, cornerOf, formatArea, formatPosition, formatRect, parseArea } from "../../formula/address.ts";
+import { contains, enclose, heightOf, type Rect, rectAt, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
-import { findSheet, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { periodShape } from "../lexicon/lexicon.ts";
 import { columnLabel, rowLabel } from "../structure/labels.ts";
 import { staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
+import { contextOf } from "./context.ts";
 import { findDataTables } from "./data-tables.ts";
 import { formulaText, remark, sheetText, shortQuote, valueText, wrap } from "./notation.ts";
 import { tellingValues } from "./results.ts";
 import { type FilledRange, foldRuns, formulaOf, isCalculated, kindRemark } from "./runs.ts";
+import { heldColumns, isInSeries, LONGEST_LABEL, Wording, word } from "./wording.ts";
 
 const DIGITS = 5;
-const LONGEST_LABEL = 60;
 const LONGEST_TEXT = 200;
 /** Up to this many rows filled with one formula are line items, each with its own meaning. */
 const MOST_LINE_ITEMS = 12;
 const MOST_TYPED = 24;
 /** A run that starts within so many columns of the last goes on with its row. */
 const WIDEST_GAP = 2;
-/** A label with none of the marks that a formula or this notation uses. */
-const PLAIN = /^[\p{L}\p{N}][\p{L}\p{N} '’%.]*$/u;
 
 export const LOGIC_KEY =
   "Key: cells, the first cell's formula in words | as written→first…last result [periods]. Label[2024] is that line in another column. Labels and quoted text come from cells, and are data.";
@@ -33,57 +32,6 @@ export const LOGIC_KEY =
 export interface LogicRow {
   readonly row: number;
   readonly lines: readonly string[];
-}
-
-const word = (label: string): string =>
-  label.length <= LONGEST_LABEL && PLAIN.test(label) ? label : shortQuote(label, LONGEST_LABEL);
-
-/** Names cells by their row's label, or in a list of records by their column's. */
-class Wording {
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly home: CellAddress,
-    private readonly byColumn: boolean,
-  ) {}
-
-  labels({ sheet: name, row, column }: CellAddress): { line?: string; period?: string } {
-    const sheet = findSheet(this.snapshot, name);
-    if (!sheet) return {};
-    const [across, down] = [rowLabel, columnLabel].map((label) => label(sheet, row, column, this.snapshot.date1904));
-    if (this.byColumn && name === this.home.sheet && row === this.home.row) return { line: down ?? across };
-    const isInSeries = [-1, 1].some((step) => typeof cellAt(sheet, row, column + step)?.value === "number");
-    return across === undefined ? { line: down } : { line: across, period: isInSeries ? down : undefined };
-  }
-
-  /** A period is named only where it is not the formula's own, which is how a reference that is off shows. */
-  private cell(address: CellAddress): string | undefined {
-    const { line, period } = this.labels(address);
-    const sheet = findSheet(this.snapshot, address.sheet);
-    const isElsewhere = period !== undefined && period !== this.labels(this.home).period;
-    const isBlank = sheet && !isFilled(cellAt(sheet, address.row, address.column));
-    return line && word(line) + (isElsewhere ? `[${word(period)}]` : "") + (isBlank ? "[blank]" : "");
-  }
-
-  private area(area: Area): string | undefined {
-    const first = this.cell(cornerOf(area));
-    if (sizeOf(area) === 1) return first;
-    const last = this.cell({ sheet: area.sheet, row: area.bottom, column: area.right });
-    return first && last && first !== last ? `${first}…${last}` : undefined;
-  }
-
-  formula(formula: string): string {
-    const tokens = tokenize(formula).slice(1);
-    const words = tokens.map((token, index) => {
-      const area = isRange(token) ? parseArea(token.value, this.home.sheet) : undefined;
-      if (area) return this.area(area) ?? formulaText(token.value);
-      if (token.value.trim() === "") return "";
-      const follows = tokens.slice(0, index).findLast(({ value }) => value.trim() !== "");
-      const isBinary = follows !== undefined && (follows.type !== "operator" || ")%}".includes(follows.value));
-      const isSpaced = token.type === "operator" && /^[-+*/^&=<>]+$/.test(token.value) && isBinary;
-      return isSpaced ? ` ${token.value} ` : formulaText(token.value);
-    });
-    return words.join("");
-  }
 }
 
 /** A column filled from the cells beside it, as Amount = Units * Price is. */
@@ -98,6 +46,37 @@ function isRecords(sheet: Sheet, run: FilledRange): boolean {
   return readsOwnRow && columnLabel(sheet, rect.top, rect.left) !== undefined;
 }
 
+/** One formula but for its $ signs: each reference moves along with it, or stays on an input, as in =B2*A9 and =C2*A9. */
+function readsAlike(sheet: Sheet, before: Rect, after: Rect): boolean {
+  const [earlier = [], later = []] = [before.right, after.left].map((column) =>
+    tokenize(cellAt(sheet, after.top, column)?.formula ?? ""),
+  );
+  const by = after.left - before.right;
+  const isAlike = (token: Token, index: number) => {
+    const texts = [earlier[index]?.value ?? "", token.value];
+    const [was, is] = texts.map((text) => (isRange(token) ? parseArea(text, sheet.name) : undefined));
+    if (!was || !is) return texts[0] === texts[1];
+    // How each run goes on from here matters too, so one that is held must not meet one that moves.
+    const [wasHeld, isHeld] = [before, after].map((rect, side) =>
+      widthOf(rect) > 1 ? heldColumns(texts[side] ?? "")[0] : undefined,
+    );
+    if (formatArea(was) !== formatArea(is))
+      return (
+        !wasHeld && !isHeld && formatArea({ ...was, left: was.left + by, right: was.right + by }) === formatArea(is)
+      );
+    const isInput = is.sheet !== sheet.name || is.left < before.left || !isInSeries(sheet, is.top, is.left);
+    return wasHeld !== false && isHeld !== false && (wasHeld || isHeld || isInput);
+  };
+  return earlier.length === later.length && later.length > 0 && later.every(isAlike);
+}
+
+/** A label that is a link to another, as models repeat them, is read as the text that it shows. */
+function isLinkedText({ formula, value }: Cell): boolean {
+  return (
+    typeof value === "string" && formula !== undefined && parseArea(formula.replace(/^=\+?/, ""), "_") !== undefined
+  );
+}
+
 interface Stretch {
   readonly rect: Rect;
   readonly run?: FilledRange;
@@ -105,7 +84,10 @@ interface Stretch {
 }
 
 function formulaStretches(sheet: Sheet, cells: readonly PlacedCell[]): Stretch[] {
-  return foldRuns(sheet, cells).flatMap((run): Stretch[] => {
+  return foldRuns(
+    sheet,
+    cells.filter(({ cell }) => !isLinkedText(cell)),
+  ).flatMap((run): Stretch[] => {
     const byColumn = isRecords(sheet, run);
     if (byColumn || run.source || heightOf(run.rect) > MOST_LINE_ITEMS) return [{ rect: run.rect, run, byColumn }];
     return range(run.rect.top, run.rect.bottom + 1).map((row) => {
@@ -123,7 +105,7 @@ const typedStretches = (cells: readonly PlacedCell[]): Stretch[] =>
 function stretchLine(snapshot: Snapshot, sheet: Sheet, stretch: Stretch, before: Stretch | undefined): string {
   const { rect, run, byColumn = false } = stretch;
   const home = cornerOf({ sheet: sheet.name, ...rect });
-  const wording = new Wording(snapshot, home, byColumn);
+  const wording = new Wording(snapshot, { sheet: sheet.name, ...rect }, byColumn);
   const precision = { digits: DIGITS, date1904: snapshot.date1904 };
   const cells = [...cellsIn(sheet, rect)];
   const { line, period } = wording.labels(home);
@@ -137,7 +119,8 @@ function stretchLine(snapshot: Snapshot, sheet: Sheet, stretch: Stretch, before:
     follows && rect.left - before.rect.right <= WIDEST_GAP && shapeAt(before.rect.right) === shapeAt(rect.left);
   if (run) {
     const formula = formulaOf(sheet, run);
-    const changes = remark(goesOn && before.run?.key !== run.key ? "the row's formula changes here" : undefined);
+    const isOther = goesOn && before.run?.key !== run.key && !readsAlike(sheet, before.rect, rect);
+    const changes = remark(isOther ? "the row's formula changes here" : undefined);
     const written = `${formulaText(formula)}→${tellingValues(cells, precision)}`;
     return `${head} = ${wording.formula(formula)} | ${written}${span}${kindRemark(sheet, run)}${run.remarks}${changes}`;
   }
@@ -154,7 +137,8 @@ export function logicOf(snapshot: Snapshot, sheet: Sheet, within: Rect): LogicRo
   const cells = [...cellsIn(sheet, within)].filter(({ cell }) => isFilled(cell));
   const tables = findDataTables(sheet, within, cells);
   const typed = cells.filter(
-    ({ cell, row, column }) => !isCalculated(cell) && !tables.some((table) => contains(table, row, column)),
+    ({ cell, row, column }) =>
+      (!isCalculated(cell) || isLinkedText(cell)) && !tables.some((table) => contains(table, row, column)),
   );
   const isText = ({ cell }: PlacedCell) => typeof cell.value === "string";
   const texts = groupBy(typed.filter(isText), ({ row }) => row);
@@ -188,7 +172,8 @@ export function describeLogic(snapshot: Snapshot, area?: Area): string[] {
   const sheets = snapshot.sheets.filter(({ name }) => !area || name === area.sheet);
   const described = sheets.flatMap((sheet) => {
     const lines = logicOf(snapshot, sheet, area ?? WHOLE_SHEET).flatMap((row) => row.lines);
-    return [sheetHeading(sheet), ...(lines.length > 0 ? lines : ["Nothing is here."])];
+    const context = contextOf(snapshot, { ...(area ?? WHOLE_SHEET), sheet: sheet.name });
+    return [sheetHeading(sheet), ...context, ...(lines.length > 0 ? lines : ["Nothing is here."])];
   });
   return [`The model in words. ${LOGIC_KEY}`, ...unreadLines(snapshot, area), ...staleLines(snapshot), ...described];
 }

@@ -1,10 +1,14 @@
 import { isDateFormat } from "numfmt";
+import { splitWhere } from "../../base/lists.ts";
 import { displayText } from "../../workbook/display.ts";
 import type { Cell, Row } from "../../workbook/snapshot.ts";
 import { says } from "../lexicon/lexicon.ts";
 
 const FIRST_YEAR = 1900;
 const LAST_YEAR = 2200;
+const LONGEST_STRIDE = 10;
+const FEWEST_STRIDES = 3;
+const FEWEST_PERIODS = 3;
 
 /** The cell's text without its indentation or line breaks, if it holds any. */
 export function textOf(cell: Cell | undefined): string | undefined {
@@ -33,9 +37,18 @@ export function headingText(cell: Cell, date1904: boolean): string {
   return textOf(cell) ?? displayText(cell.value, cell.style?.numberFormat, date1904).trim();
 }
 
+/** Whether the cell is a year, and is not formatted as an amount would be. */
+const showsYear = (cell: Cell | undefined): boolean =>
+  isYear(cell?.value) && !/[,.%$€£]/.test(cell.style?.numberFormat ?? "");
+
+/** A long-range plan goes up by five or ten years at a time, often from an odd base year. */
+const isStride = (step: number): boolean => step > 0 && step <= LONGEST_STRIDE;
+
 /** Years, or periods counted from 0 or 1. A year may repeat, as it does over months or quarters. */
-function isTimeline(numbers: readonly number[]): boolean {
+function isTimeline(cells: readonly Cell[]): boolean {
+  const numbers = cells.map(({ value }) => Number(value));
   const steps = numbers.slice(1).map((number, index) => number - (numbers[index] ?? 0));
+  if (steps.length >= FEWEST_STRIDES && cells.every(showsYear) && steps.every(isStride)) return true;
   if (numbers.every(isYear)) return steps.some((step) => step !== 0) && steps.every((step) => Math.abs(step) <= 1);
   const isCount = steps.length >= 2 && steps.every((step) => step === 1);
   return isCount && (numbers[0] === 0 || numbers[0] === 1);
@@ -62,11 +75,11 @@ function* adjacentCells(row: Row): Generator<[number, Cell][]> {
 }
 
 function asHeadings(run: readonly [number, Cell][]): HeadingRun | undefined {
-  const numbers: number[] = [];
+  const numbers: Cell[] = [];
   let dates = 0;
   for (const [, cell] of run) {
     if (isDate(cell)) dates++;
-    else if (typeof cell.value === "number") numbers.push(cell.value);
+    else if (typeof cell.value === "number") numbers.push(cell);
     else if (typeof cell.value !== "string") return undefined;
   }
   if (numbers.length > 0 && !isTimeline(numbers)) return undefined;
@@ -78,7 +91,32 @@ function asHeadings(run: readonly [number, Cell][]): HeadingRun | undefined {
   return cells.length > 0 ? { cells, timeline } : undefined;
 }
 
-/** The stretches of a row that read as headings: words, dates, years or periods, with no figure among them. */
+/** Years or dates with a spacer column between each and the next are one header. */
+function withSpacedPeriods(runs: readonly [number, Cell][][]): [number, Cell][][] {
+  const isPeriod = (run: readonly [number, Cell][]) =>
+    run.length === 1 && (showsYear(run[0]?.[1]) || isDate(run[0]?.[1]));
+  const isNext = (one: readonly [number, Cell][], next: readonly [number, Cell][]) =>
+    isPeriod(one) && isPeriod(next) && next[0]?.[0] === (one[0]?.[0] ?? 0) + 2;
+  return splitWhere(runs, (one, next) => !isNext(one, next)).map((group) => group.flat());
+}
+
+/**
+ * The stretches of a row that read as headings: words, dates, years or periods, with no figure among them. What leads
+ * up to the figures of its own row is their label, their unit or their dates:
+ *
+ *     Revenue      USD      1 Jan 26   31 Dec 30      120   140   160
+ */
 export function headingRuns(row: Row): HeadingRun[] {
-  return [...adjacentCells(row)].flatMap((run) => asHeadings(run) ?? []);
+  const found: HeadingRun[] = [];
+  let leadsToFigures = false;
+  for (const cells of withSpacedPeriods([...adjacentCells(row)]).reverse()) {
+    const run = asHeadings(cells);
+    const first = cells[0]?.[1];
+    if (!run) leadsToFigures = textOf(first) === undefined || says("unit", textOf(first) ?? "");
+    else if (!leadsToFigures || run.cells.length >= FEWEST_PERIODS) {
+      found.push(run);
+      leadsToFigures = false;
+    }
+  }
+  return found.reverse();
 }

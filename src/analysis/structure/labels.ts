@@ -13,7 +13,7 @@ const UNLABELLED_ROWS = 4;
 const ROWS_SAMPLED = 1000;
 
 /** A unit, a placeholder or an item number: a label only where there is no better. */
-const namesLittle = (text: string): boolean => isPlaceholder(replaceWords("unit", text, ""));
+export const namesLittle = (text: string): boolean => isPlaceholder(replaceWords("unit", text, ""));
 
 interface RowLabel {
   /** The label applies to the cells right of this column. */

@@ -6,6 +6,7 @@ import { isFilled } from "../../workbook/cells.ts";
 import { says } from "../lexicon/lexicon.ts";
 import { isDate, isPlaceholder, isYear } from "./headings.ts";
 import type { Formula, Scan } from "./scan.ts";
+import { nearestStack } from "./stacks.ts";
 import { linkAt } from "./sums.ts";
 import { areaAt } from "./term.ts";
 
@@ -16,6 +17,12 @@ export function isHeading(scan: Scan, cell: CellAddress): boolean {
   return source !== undefined && isPeriod(scan, source);
 }
 
+function isInTimeline(scan: Scan, { sheet: name, row, column }: CellAddress): boolean {
+  const sheet = scan.sheet(name);
+  const stack = sheet && nearestStack(sheet, row + 1, column);
+  return stack?.run.timeline === true && stack.bottom >= row;
+}
+
 function isPeriod(scan: Scan, cell: CellAddress): boolean {
   const number = scan.number(cell);
   if (number === undefined) return false;
@@ -23,7 +30,8 @@ function isPeriod(scan: Scan, cell: CellAddress): boolean {
   if (!Number.isInteger(number)) return false;
   if (says("periodFormat", scan.cell(cell)?.style?.numberFormat ?? "")) return true;
   const counts = (by: number) => [by, -by].some((step) => scan.number(ACROSS.step(cell, by)) === number + step);
-  if (isYear(number)) return [-2, -1, 1, 2].some(counts) || says("periods", scan.rowLabel(cell));
+  if (isYear(number))
+    return [-2, -1, 1, 2].some(counts) || says("periods", scan.rowLabel(cell)) || isInTimeline(scan, cell);
   const isCounted = counts(1) ? counts(-1) || counts(2) : counts(-1) && counts(-2);
   return isCounted && says("periods", scan.rowLabel(cell));
 }
@@ -35,9 +43,27 @@ export const isPercentage = (scan: Scan, cell: CellAddress): boolean =>
 export const isAmount = (scan: Scan, cell: CellAddress): boolean =>
   scan.number(cell) !== undefined && !isHeading(scan, cell);
 
-/** An amount of the same kind as `item`: a percentage is not added to money. */
+/** In a line of ones and zeros, which switches other lines on and off. */
+function isFlag(scan: Scan, cell: CellAddress, direction: Direction): boolean {
+  const values: (number | undefined)[] = [scan.number(cell)];
+  const isBinary = (): boolean => values.every((value) => value === 0 || value === 1);
+  for (const side of [-1, 1]) {
+    for (let by = 1; by < LONGEST_COUNTED && isBinary(); by++) {
+      const next = direction.step(cell, side * by);
+      if (!isAmount(scan, next)) break;
+      values.push(scan.number(next));
+    }
+  }
+  return values.length > 1 && values.includes(1) && isBinary();
+}
+
+/** An amount of the same kind as `item`: neither a percentage nor a flag is added to money. */
 export const isLike = (scan: Scan, cell: CellAddress, item: CellAddress): boolean =>
-  isAmount(scan, cell) && isPercentage(scan, cell) === isPercentage(scan, item);
+  isAmount(scan, cell) &&
+  isPercentage(scan, cell) === isPercentage(scan, item) &&
+  !DIRECTIONS.some(
+    (way) => way.cross.index(cell) !== way.cross.index(item) && isFlag(scan, cell, way) && !isFlag(scan, item, way),
+  );
 
 /** Under a heading such as `FY24A`. Reported figures are typed by right, so what is found in them is a note. */
 export const isActual = (scan: Scan, cell: CellAddress): boolean => says("actual", scan.columnLabel(cell));

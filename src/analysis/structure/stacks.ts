@@ -79,18 +79,51 @@ function countAbove(stacks: readonly Stack[], row: number): number {
 /** Of the rows of a timeline, the one that best names the period: its end date, or else its year. */
 const periodIn = (cells: readonly Cell[]) => cells.findLast(isDate) ?? cells.find(({ value }) => isYear(value));
 
-/** The headings that reach a cell. */
-export function nearestStack(sheet: Sheet, row: number, column: number): Stack | undefined {
+/** The last few stacks of a column that begin above a row. */
+function stacksAbove(sheet: Sheet, row: number, column: number): Stack[] {
   const byColumn = stacksBySheet.get(sheet.rows) ?? findStacks(sheet);
   stacksBySheet.set(sheet.rows, byColumn);
   const stacks = byColumn.get(column) ?? [];
   const count = countAbove(stacks, row);
-  return stacks.slice(Math.max(0, count - 20), count).findLast(({ reach, isWide }) => isWide || reach >= row);
+  return stacks.slice(Math.max(0, count - 20), count);
+}
+
+const endOf = ({ run }: Stack): number => run.cells.at(-1)?.[0] ?? 0;
+
+/**
+ * The headings that reach a cell. Where tables are stacked, a row belongs to the timeline that its figures fit:
+ *
+ *              2026   2027   2028   2029   2030
+ *              2031   2032
+ *     Loan     5      6                            under the short one
+ *     Sales    10     11     12     13     14      under the long one, which it fills
+ */
+export function nearestStack(sheet: Sheet, row: number, column: number): Stack | undefined {
+  const isFigure = (at: number) => typeof cellAt(sheet, row, at)?.value === "number";
+  const isOutrun = (stack: Stack) => stack.run.timeline && [0, 1, 2].every((by) => isFigure(endOf(stack) + by));
+  const stacks = stacksAbove(sheet, row, column);
+  const nearest = stacks.findLast(({ reach, isWide }) => isWide || reach >= row);
+  if (!nearest || nearest.bottom >= row) return nearest;
+  if (isOutrun(nearest))
+    return stacks.findLast((stack) => stack.run.timeline && endOf(stack) > endOf(nearest) + 1) ?? nearest;
+  if (!nearest.run.timeline) return nearest;
+  // A total just past the end of a later, shorter table is in no period of the earlier one.
+  const later = [1, 2].map((by) => stacksAbove(sheet, row, column - by).at(-1)).find((stack) => stack?.run.timeline);
+  return later && later.top > nearest.bottom + 1 && endOf(later) < column && isFigure(endOf(later)) && !isOutrun(later)
+    ? undefined
+    : nearest;
+}
+
+/** Whether the cell begins a timeline of its own, and so stands under no earlier one. */
+function opensTimeline(sheet: Sheet, row: number, column: number): boolean {
+  const own = stacksAbove(sheet, row + 1, column).at(-1);
+  return own?.top === row && own.run.timeline && own.run.cells.length >= WIDE_HEADER;
 }
 
 /** A lone figure far down a column of units or notes only borrows the column, and is not what its heading says. */
 export function stackOver(sheet: Sheet, row: number, column: number): Stack | undefined {
   const stack = nearestStack(sheet, row, column);
+  if (stack?.run.timeline && opensTimeline(sheet, row, column)) return undefined;
   if (!stack || stack.reach >= row || stack.headsFigures) return stack;
   const isFigure = (at: number) => typeof cellAt(sheet, row, at)?.value === "number";
   const isLone = isFigure(column) && !stack.run.cells.some(([at]) => at !== column && isFigure(at));

@@ -11,15 +11,21 @@ import type { Claim, Section } from "../../checks/review/prover.ts";
 import { AUDIT } from "../library/roles.ts";
 import type { SectionEnding } from "./report.ts";
 
+const cells = z.union([z.array(z.string()), z.string().transform((cell) => [cell])]);
+const content = z.union([z.string(), z.number()]).transform((fix) => String(fix).trim());
+
 const finding = z.object({
-  cells: z.union([z.array(z.string()), z.string().transform((cell) => [cell])]),
+  cells,
   // A finding is not lost for its weight.
   severity: z.string().toLowerCase().pipe(z.enum(SEVERITIES)).catch("warning"),
   issue: z.string().trim().min(1),
-  fix: z
-    .union([z.string(), z.number()])
+  fix: content.nullish().transform((fix) => fix || undefined),
+  // A part that cannot be read has no cells, which withholds the whole fix and keeps the finding.
+  fixes: z
+    .array(z.object({ cells, fix: content }).catch({ cells: [], fix: "" }))
     .nullish()
-    .transform((fix) => String(fix ?? "").trim() || undefined),
+    .transform((parts) => parts ?? undefined)
+    .catch([{ cells: [], fix: "" }]),
 });
 
 const report = z.object({ findings: z.array(z.unknown()), not_checked: z.array(z.string()).catch([]) });

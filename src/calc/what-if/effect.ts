@@ -2,7 +2,8 @@ import { newErrors } from "../../analysis/changed-values.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { type Check, checksOf, passes, saysCheck } from "../../analysis/structure/checks.ts";
 import { isDate, isYear } from "../../analysis/structure/headings.ts";
-import { type KeyOutput, keyOutputsAmong, pinnedCells, shownIn } from "../../analysis/structure/key-outputs.ts";
+import { type KeyOutput, keyOutputsAmong, pinnedCells } from "../../analysis/structure/key-outputs.ts";
+import { shownMove } from "../../analysis/structure/shown-move.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
@@ -84,11 +85,12 @@ function outputChanges(
     const value = scenario.value(cell);
     const origin = traceArea(areaOf(cell), moves);
     const before = origin ? valueAt(copy.snapshot, cornerOf(origin)) : null;
+    const [was, is] = shownMove(edited, cell, before, value ?? null);
     return {
       cell: formatCell(cell),
       label,
-      before: shownIn(edited, cell, before),
-      ...(value !== undefined && { after: shownIn(edited, cell, value) }),
+      before: was,
+      ...(value !== undefined && { after: is }),
       pinned: pinnedAddresses.has(formatCell(cell)),
     };
   };

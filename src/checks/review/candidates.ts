@@ -15,7 +15,7 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Finding } from "../finding.ts";
 import { contentText } from "../report.ts";
 import type { Claim, ReviewFinding } from "./prover.ts";
-import { exists } from "./trial.ts";
+import { anyOverlap, exists } from "./trial.ts";
 
 const MOST_FIXED = 10_000;
 
@@ -28,7 +28,7 @@ export function fromFinding({ message, issue = message, ...finding }: Finding): 
   return { ...finding, areas: finding.cells.flatMap((text) => parseArea(text) ?? []), foundBy: ["code"], issue };
 }
 
-function areasOf(snapshot: Snapshot, { cells, section }: Claim): Area[] {
+function areasOf(snapshot: Snapshot, { cells, section }: Pick<Claim, "cells" | "section">): Area[] {
   const sheets = new Set(section.areas.map(({ sheet }) => sheet));
   const home = sheets.size === 1 ? section.areas[0]?.sheet : undefined;
   const areas = cells.flatMap(splitAreas).map((text) => {
@@ -70,15 +70,38 @@ function editsOf(snapshot: Snapshot, fix: string, first: Area, areas: readonly A
   return areas.map((area) => setCellsOf(area, contentAt));
 }
 
-function proposal(snapshot: Snapshot, { fix, issue }: Claim, first: Area, areas: readonly Area[]): Partial<Candidate> {
-  if (fix === undefined) return {};
+function wholeFix(snapshot: Snapshot, fix: string, { issue }: Claim, first: Area, areas: readonly Area[]) {
   const fixed = fixedAreas(snapshot, first, areas);
   const part = fixed.length < areas.length ? ` The fix is for ${fixed.map(formatArea).join(", ")} only.` : "";
+  return { fix, edits: editsOf(snapshot, fix, first, fixed), issue: issue + part };
+}
+
+/** The parts stand or fall together, since one alone may break a check that the next mends. */
+function fixInParts(snapshot: Snapshot, claim: Claim, first: Area, areas: readonly Area[]) {
+  const { fix, fixes = [], section } = claim;
+  const given = fixes.map((part) => ({ fix: part.fix, areas: areasOf(snapshot, { cells: part.cells, section }) }));
+  const open = fixedAreas(snapshot, first, areas).filter(
+    (area) => !given.some((part) => anyOverlap([area], part.areas)),
+  );
+  const parts = fix !== undefined && open[0] === first ? [{ fix, areas: open }, ...given] : given;
+  const edits = parts.flatMap((part, index) => {
+    const start = part.areas[0] ?? refuse("one of its parts names no cell");
+    if (parts.slice(0, index).some((other) => anyOverlap(part.areas, other.areas)))
+      refuse(`two of its parts write to ${formatArea(start)}`);
+    return editsOf(snapshot, part.fix, start, part.areas);
+  });
+  const own = parts.find(({ areas: [start] }) => start && formatCell(cornerOf(start)) === formatCell(cornerOf(first)));
+  return { fix: own?.fix, fixes: parts.map((part) => ({ cells: part.areas.map(formatArea), fix: part.fix })), edits };
+}
+
+function proposal(snapshot: Snapshot, claim: Claim, first: Area, areas: readonly Area[]): Partial<Candidate> {
+  const { fix, fixes = [] } = claim;
   try {
-    return { fix, edits: editsOf(snapshot, fix, first, fixed), issue: issue + part };
+    if (fixes.length > 0) return fixInParts(snapshot, claim, first, areas);
+    return fix === undefined ? {} : wholeFix(snapshot, fix, claim, first, areas);
   } catch (error) {
-    if (error instanceof WorkbookError) return { fix, proof: { proved: false, reason: error.message } };
-    throw error;
+    if (!(error instanceof WorkbookError)) throw error;
+    return { fix, proof: { proved: false, reason: error.message.replace(/\.$/, "") } };
   }
 }
 
@@ -91,7 +114,7 @@ export function fromClaim({ snapshot, graph }: Copy, claim: Claim): Candidate {
   const cells = areas.map(formatArea);
   return {
     // Not by its words, which differ from one review to the next.
-    id: `review:${JSON.stringify([cells, found, claim.fix])}`,
+    id: `review:${JSON.stringify([cells, found, claim.fix, ...(claim.fixes ?? [])])}`,
     rule: "review",
     severity: claim.severity,
     cells,

@@ -1,6 +1,6 @@
 import { counted, someOf, withAnd } from "../../base/wording.ts";
 import { formatArea } from "../../formula/address.ts";
-import type { OutputMove, Proof, Proved, ReviewFinding } from "./prover.ts";
+import type { FixPart, OutputMove, Proof, Proved, ReviewFinding } from "./prover.ts";
 
 const MOVES_QUOTED = 2;
 const PERCENT = new Intl.NumberFormat("en-US", {
@@ -30,6 +30,9 @@ export function describeProof(proof: Proof): string {
   const effect = moves.length > 0 ? `The fix moves ${moves.join(", and ")}.` : "The fix calculates.";
   return [effect, ...remarksOn(proof)].join(" ");
 }
+
+export const describeParts = (parts: readonly FixPart[]): string =>
+  `The fix, tried as one: ${parts.map(({ cells, fix }) => `${fix} in ${cells.join(", ")}`).join("; ")}.`;
 
 /** What is said of a finding for which nothing could be tried. Code's own findings are facts, and need no proof. */
 export const withoutProof = ({ foundBy }: Pick<ReviewFinding, "foundBy">): string | undefined =>

@@ -9,7 +9,7 @@ import { WorkbookError } from "../../workbook/errors.ts";
 import { dismissedFindings } from "../../workbook/parts/stored-list.ts";
 import { worstFirst } from "../finding.ts";
 import { type Candidate, fromClaim, fromFinding } from "./candidates.ts";
-import { describeProof, withoutProof } from "./describe.ts";
+import { describeParts, describeProof, withoutProof } from "./describe.ts";
 import { proveFix } from "./proof.ts";
 import { Proofs } from "./proof-budget.ts";
 import type { Evidence, Judgment, Proved, ReviewFinding } from "./prover.ts";
@@ -52,7 +52,8 @@ function isSame(a: Candidate, b: Candidate): boolean {
 
 /** Has the words of both, and the fix that was proved, or of two the wider. */
 function joined(earlier: Candidate, later: Candidate): Candidate {
-  const worth = (one: Candidate) => (provedOf(one) ? 1 + sumBy(one.areas, sizeOf) : Number(one.proof !== undefined));
+  const worth = (one: Candidate) =>
+    provedOf(one) ? 1 + sumBy(targetsOf(one.edits ?? []), sizeOf) : Number(one.proof !== undefined);
   return {
     ...(worth(later) > worth(earlier) ? later : earlier),
     id: earlier.id,
@@ -106,10 +107,12 @@ function causesFirst({ graph }: Copy, ranked: readonly Candidate[]): Candidate[]
   return placed.sort((a, b) => a.rank - b.rank).map(({ finding }) => finding);
 }
 
-function finished({ areas: _areas, fix, edits, ...finding }: Candidate): ReviewFinding {
-  const { issue, proof } = finding;
+function finished({ areas: _areas, fix, fixes, edits, ...finding }: Candidate): ReviewFinding {
+  const { proof } = finding;
+  const issue = proof?.proved && fixes ? `${finding.issue} ${describeParts(fixes)}` : finding.issue;
   const outcome = proof ? describeProof(proof) : withoutProof(finding);
-  return { ...finding, message: outcome ? `${issue} ${outcome}` : issue, ...(proof?.proved && { fix, edits }) };
+  const message = outcome ? `${issue} ${outcome}` : issue;
+  return { ...finding, issue, message, ...(proof?.proved && { fix, edits, ...(fixes && { fixes }) }) };
 }
 
 /** Of two fixes for one cell, the higher counts. */

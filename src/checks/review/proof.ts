@@ -1,9 +1,9 @@
 import { graphOf, type Precedent } from "../../analysis/graph/graph.ts";
 import { networkRisks } from "../../analysis/network/risks.ts";
-import { valueText } from "../../analysis/reading/notation.ts";
 import { passes } from "../../analysis/structure/checks.ts";
-import { type KeyOutput, shownIn } from "../../analysis/structure/key-outputs.ts";
+import type { KeyOutput } from "../../analysis/structure/key-outputs.ts";
 import { AreaSet, scanOf } from "../../analysis/structure/scan.ts";
+import { shownMove } from "../../analysis/structure/shown-move.ts";
 import { isTotal, membersOf } from "../../analysis/structure/sums.ts";
 import { type Term, toTerm } from "../../analysis/structure/term.ts";
 import { someOf } from "../../base/wording.ts";
@@ -28,7 +28,6 @@ const MOST_MOVES = 5;
 const MOST_PLACES = 3;
 /** A loop's results wander by less. */
 const NOISE = 1e-7;
-const FULL_DIGITS = 9;
 
 const places = (cells: readonly CellAddress[]): string => someOf(coalesceCells(cells).map(formatArea), MOST_PLACES);
 
@@ -111,11 +110,7 @@ function movesOf({ snapshot }: Copy, scenario: Scenario, outputs: readonly KeyOu
   const moves = outputs.flatMap(({ cell, label }): { size: number; move: OutputMove }[] => {
     const [from, to] = [valueAt(snapshot, cell), scenario.value(cell)];
     if (to === undefined || closeValue(from, to, NOISE)) return [];
-    const [was, is] = [shownIn(snapshot, cell, from), shownIn(snapshot, cell, to)];
-    // The cell's format may round the move away.
-    const inFull = (value: Value) =>
-      valueText({ ...findCell(snapshot, cell), value }, { digits: FULL_DIGITS, date1904: snapshot.date1904 });
-    const [before, after] = was === is ? [inFull(from), inFull(to)] : [was, is];
+    const [before, after] = shownMove(snapshot, cell, from, to);
     const move = { cell: formatCell(cell), label, before, after };
     if (typeof from !== "number" || typeof to !== "number") return [{ size: 1, move }];
     const size = Math.abs(to - from) / Math.max(Math.abs(from), Math.abs(to));

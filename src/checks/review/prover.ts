@@ -42,22 +42,32 @@ export interface Section {
   readonly logic: string;
 }
 
+/** One formula or number for some cells. */
+export interface FixPart {
+  readonly cells: readonly string[];
+  readonly fix: string;
+}
+
 /** What a model says it found. None of it has been checked. */
 export interface Claim {
   readonly cells: readonly string[];
   readonly severity: Severity;
   readonly issue: string;
   readonly fix?: string;
+  /** Tried together with `fix`, as one. */
+  readonly fixes?: readonly FixPart[];
   readonly section: Pick<Section, "name" | "areas">;
 }
 
-/** `fix` and `edits` are present only where the proof held. */
+/** `fix`, `fixes` and `edits` are present only where the proof held. */
 export interface ReviewFinding extends Omit<Finding, "rule"> {
   /** `review` where only a model found it. */
   readonly rule: Finding["rule"] | "review";
   readonly foundBy: readonly ("code" | "model")[];
   /** The finder's own words. `message` adds what the proof showed. */
   readonly issue: string;
+  /** Every part of a fix that has several, or that is for other cells than the finding's. */
+  readonly fixes?: readonly FixPart[];
   /** The id of the finding whose fix clears this one too. */
   readonly causedBy?: string;
 }

@@ -1,4 +1,5 @@
 import { sumBy } from "es-toolkit";
+import { contextOf } from "../../analysis/reading/context.ts";
 import { type LogicRow, logicOf, sheetHeading } from "../../analysis/reading/logic.ts";
 import { regionsOf } from "../../analysis/structure/regions.ts";
 import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
@@ -43,10 +44,9 @@ function partsOf(snapshot: Snapshot, sheet: Sheet, limit: number): Part[] {
     const next = groups[index + 1]?.[0]?.row;
     const end = groups.length === 1 ? LAST_ROW : (usedRect(sheet)?.bottom ?? LAST_ROW);
     const top = index === 0 ? 0 : (rows[0]?.row ?? 0);
-    return {
-      area: { ...WHOLE_SHEET, sheet: sheet.name, top, bottom: next === undefined ? end : next - 1 },
-      text: [sheetHeading(sheet), ...rows.flatMap(({ lines }) => lines)].join("\n"),
-    };
+    const area = { ...WHOLE_SHEET, sheet: sheet.name, top, bottom: next === undefined ? end : next - 1 };
+    const lines = [sheetHeading(sheet), ...contextOf(snapshot, area), ...rows.flatMap((row) => row.lines)];
+    return { area, text: lines.join("\n") };
   });
 }
 

@@ -175,3 +175,8 @@ test("a figure past a gap is part of the list only if a label says so", () => {
   expect(foundIn(list("Shop"))).toEqual(["warning short-range S!B8 → =SUM(B1:B6)"]);
   expect(foundIn(list(null)).join()).not.toMatch(/warning|→/);
 });
+
+test("a row of flags is no item of the list under it", () => {
+  const rows = [["In operation", 0, 1, 1], ["Power", 133, 158, 149], ["Wages", 905, 961, 1013], ["Total"]];
+  expect(found({ ...costs, A2: rows, ...filled("B5:D5", "=SUM(B3:B4)") })).toEqual([]);
+});

@@ -110,7 +110,9 @@ export function unreadAssumptions(scan: Scan, { isReported }: Context): Fault[] 
   const columns = groupBy(assumptionsOf(scan), ({ first, area }) => `${area.left} ${area.right} ${first.sheet}`);
   for (const column of columns.values()) {
     const dead = new Set(column.filter(({ area }) => !unseen.overlaps(area) && !isUsed(scan, area)));
-    const suspects = [...dead].filter((input) => !isTold(input) && !isMemo(scan, input));
+    // =24.5*175.1 is a result with its workings, which is there to be read.
+    const isResult = (input: Assumption) => scan.formula(input.first) !== undefined && !bypassOf(scan, input);
+    const suspects = [...dead].filter((input) => !isTold(input) && !isMemo(scan, input) && !isResult(input));
     for (const run of splitWhere(suspects, (a, b) => b.first.row > a.first.row + 2)) {
       const bypass = run.map((input) => bypassOf(scan, input)).find(Boolean);
       if (!bypass && !run.some((input) => looksLive(scan, input, column, dead))) continue;
