@@ -27,6 +27,22 @@ describe("dead-input", () => {
     expect(found({ ...withoutTax, A3: "Peer tax rate" })).toEqual([]);
   });
 
+  test("the unread inputs of one list are one finding", () => {
+    const inputs = [
+      ["Fee", 14],
+      ["Growth", 0.06],
+      ["Margin", 0.32],
+      ["Tax rate", 0.27],
+      ["Levy", 17],
+    ];
+    const readers = [
+      ["Revenue", "=910*(1+B2)"],
+      ["Profit", "=B20*B3"],
+      ["Tax", "=B21*B4"],
+    ];
+    expect(found({ A1: inputs, A20: readers })).toEqual(["warning dead-input S!B1 S!B5"]);
+  });
+
   test("finds one that stands apart only if its figure is typed again where the formulas read it", () => {
     const apart = { ...model, G40: ["Steuer", 0.27] };
     expect(found(apart)).toEqual([]);

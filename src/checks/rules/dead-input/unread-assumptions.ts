@@ -113,9 +113,16 @@ export function unreadAssumptions(scan: Scan, { isReported }: Context): Fault[] 
     // =24.5*175.1 is a result with its workings, which is there to be read.
     const isResult = (input: Assumption) => scan.formula(input.first) !== undefined && !bypassOf(scan, input);
     const suspects = [...dead].filter((input) => !isTold(input) && !isMemo(scan, input) && !isResult(input));
-    for (const run of splitWhere(suspects, (a, b) => b.first.row > a.first.row + 2)) {
-      const bypass = run.map((input) => bypassOf(scan, input)).find(Boolean);
-      if (!bypass && !run.some((input) => looksLive(scan, input, column, dead))) continue;
+    const runs = splitWhere(suspects, (a, b) => b.first.row > a.first.row + 2)
+      .map((run) => ({ run, bypass: run.map((input) => bypassOf(scan, input)).find(Boolean) }))
+      .filter(({ run, bypass }) => bypass || run.some((input) => looksLive(scan, input, column, dead)));
+    // The unread inputs of one list are one finding. One that was bypassed has its own cause, and its own remedy.
+    const lists = splitWhere(runs, (a, b) => {
+      const gap = (b.run[0]?.first.row ?? 0) - (a.run.at(-1)?.first.row ?? 0);
+      return a.bypass !== undefined || b.bypass !== undefined || gap > LIST_REACH;
+    });
+    for (const list of lists) {
+      const [run, bypass] = [list.flatMap((each) => each.run), list[0]?.bypass];
       const names = listed(run.map(({ first }) => named(scan, first)));
       const message = `${names} ${run.length > 1 ? "drive" : "drives"} nothing. ${bypass ?? "No calculation reads what is typed here."}`;
       faults.push({
