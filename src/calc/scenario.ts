@@ -1,5 +1,5 @@
-import type { CellAddress } from "../formula/address.ts";
-import { inReadingOrder } from "../formula/rect.ts";
+import type { Area, CellAddress } from "../formula/address.ts";
+import { contains, inReadingOrder } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
 import { sameValue, type Value } from "../workbook/snapshot.ts";
 import { markOf } from "./engine/marks.ts";
@@ -20,6 +20,17 @@ export interface UnpredictableCell extends CellAddress {
 /** The workbook as it would be after some edits. */
 export class Scenario {
   constructor(private readonly overlay: Overlay) {}
+
+  /** The work that it took. */
+  get evaluations(): number {
+    return this.overlay.evaluations;
+  }
+
+  /** Whether any of the cells is written, or depends on one that is. */
+  reaches(area: Area): boolean {
+    const page = this.overlay.page(area.sheet);
+    return page.mayHaveSlotsIn(area) && page.slots.some(({ row, column }) => contains(area, row, column));
+  }
 
   /** Undefined if the cell cannot be predicted. */
   value(address: CellAddress): Value | undefined {

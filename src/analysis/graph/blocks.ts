@@ -1,8 +1,8 @@
 import { memoize } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
-import type { Rect } from "../../formula/rect.ts";
+import { type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import { fixedRegion } from "../../formula/region.ts";
-import { spanRect } from "../../workbook/cells.ts";
+import { entriesBetween, spanRect } from "../../workbook/cells.ts";
 import type { Cell, Row, Sheet } from "../../workbook/snapshot.ts";
 import { patternsInRow } from "../structure/patterns.ts";
 import { type Link, type Links, linksOf } from "./links.ts";
@@ -26,11 +26,11 @@ type Growing = { -readonly [Key in keyof Block]: Block[Key] };
 const linksByPattern = new WeakMap<Scope, (key: string) => Map<string, Links>>();
 
 /** Runs along each row, with equal runs stacked. */
-export function blocksOf(scope: Scope, sheet: Sheet): Block[] {
+export function blocksOf(scope: Scope, sheet: Sheet, { top, bottom }: Rect = WHOLE_SHEET): Block[] {
   const blocks: Growing[] = [];
   const lowest = new Map<number, Growing>();
   const linksAt = linkReader(scope, sheet);
-  for (const [row, cells] of sheet.rows) {
+  for (const [row, cells] of entriesBetween(sheet.rows, top, bottom)) {
     const runs: Growing[] = [];
     for (const [column, pattern] of patternsInRow(sheet, row)) {
       const cell = cells.get(column);

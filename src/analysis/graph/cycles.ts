@@ -12,7 +12,8 @@ export type Neighbours = (node: Node) => BlockSlice[];
 
 /**
  * The groups of cells that depend on one another, among those that `starts` lead to. Kosaraju's method needs only
- * "the next neighbour not yet visited", which a whole range can answer without listing its cells.
+ * "the next neighbour not yet visited", which a whole range can answer without listing its cells. It works
+ * in either direction, so the two kinds of neighbour may be swapped.
  */
 export function findCycles(
   starts: readonly BlockSlice[],

@@ -17,7 +17,7 @@ import type { Link, Unresolved, Via } from "./links.ts";
 import { mergeAreas } from "./merge.ts";
 import type { RectIndex } from "./rect-index.ts";
 import { type Scope, scopeOf } from "./scope.ts";
-import { type SheetGraph, type Source, sheetGraphOf } from "./sheet-graph.ts";
+import { Crossings, type SheetGraph, type Source, sheetGraphOf } from "./sheet-graph.ts";
 import { Visited } from "./visited.ts";
 
 export interface Precedent {
@@ -119,7 +119,7 @@ export class Graph {
   /** Visits each formula downstream of the areas once. `visit` may return further areas to go on from. */
   walk(areas: readonly Area[], visit: (formulas: Area, block: Block) => readonly Area[]): void {
     const visited = new Visited();
-    const crossed = new Set<Source>();
+    const crossed = new Crossings();
     const pending = areas.map((area) => this.spelled(area));
     for (let area = pending.pop(); area; area = pending.pop()) {
       for (const slice of this.readers(area, crossed)) {
@@ -133,14 +133,25 @@ export class Graph {
 
   /** Each group of formulas that depend on one another, in reading order. */
   cycles(): readonly (readonly CellAddress[])[] {
-    const order = (a: CellAddress, b: CellAddress) =>
-      this.scope.indexOf(a.sheet) - this.scope.indexOf(b.sheet) || inReadingOrder(a, b);
-    this.knownCycles ??= findCycles(
-      this.blocks().flatMap((block) => (this.looksAhead(block) ? [{ block, rect: block }] : [])),
-      (node) => this.formulasReadBy(node),
-      ({ block, rect }) => this.readers(block.fills ?? rect).filter((reader) => canLoop(reader.link, reader.block)),
-    ).map((cells) => cells.sort(order));
+    this.knownCycles ??= this.inOrder(
+      findCycles(
+        this.blocks().flatMap((block) => (this.looksAhead(block) ? [{ block, rect: block }] : [])),
+        (node) => this.formulasReadBy(node),
+        (node) => this.formulasReading(node),
+      ),
+    );
     return this.knownCycles;
+  }
+
+  /** As `cycles`, for those that pass through the areas or depend on them. The cost follows their dependents. */
+  cyclesFrom(areas: readonly Area[]): readonly (readonly CellAddress[])[] {
+    return this.inOrder(
+      findCycles(
+        areas.flatMap((area) => this.slicesIn(this.spelled(area).sheet, area)),
+        (node) => this.formulasReading(node),
+        (node) => this.formulasReadBy(node),
+      ),
+    );
   }
 
   /** The formulas in a rectangle. A spill counts as the formula that fills it. */
@@ -167,17 +178,16 @@ export class Graph {
   }
 
   /** The formulas that refer to any part of the area. Slices may overlap. */
-  readers(area: Area, crossed?: Set<Source>): Reader[] {
+  readers(area: Area, crossed?: Crossings): Reader[] {
     const direct = this.directReaders(area, crossed);
     return this.sheets.get(area.sheet)?.anchors.items.length ? direct.concat(this.spillReaders(area)) : direct;
   }
 
-  private directReaders(area: Area, crossed?: Set<Source>): Reader[] {
+  private directReaders(area: Area, crossed?: Crossings): Reader[] {
     const found: Reader[] = [];
     for (const index of this.sources.get(area.sheet) ?? []) {
       for (const source of index.search(area)) {
-        if (crossed?.has(source)) continue;
-        if (source.fixed) crossed?.add(source);
+        if (crossed && !crossed.add(source, area)) continue;
         for (const { block, link } of source.readers) {
           const rect = readersOf(link, block, area);
           if (rect) found.push({ block, link, rect });
@@ -192,6 +202,16 @@ export class Graph {
     return this.anchorsIn(area)
       .filter((anchor) => !overlaps(anchor, area))
       .flatMap((anchor) => this.directReaders(anchor).filter(({ link }) => link.use === "spill"));
+  }
+
+  private inOrder(cycles: CellAddress[][]): CellAddress[][] {
+    const order = (a: CellAddress, b: CellAddress) =>
+      this.scope.indexOf(a.sheet) - this.scope.indexOf(b.sheet) || inReadingOrder(a, b);
+    return cycles.map((cells) => cells.sort(order));
+  }
+
+  private formulasReading({ block, rect }: Node): BlockSlice[] {
+    return this.readers(block.fills ?? rect).filter((reader) => canLoop(reader.link, reader.block));
   }
 
   private formulasReadBy({ block, rect }: Node): BlockSlice[] {

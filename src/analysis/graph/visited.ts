@@ -1,15 +1,20 @@
-import { memoize } from "es-toolkit";
 import type { Area } from "../../formula/address.ts";
-import { heightOf, type Rect, widthOf } from "../../formula/rect.ts";
+import { heightOf, sizeOf, widthOf } from "../../formula/rect.ts";
 import type { Block, BlockSlice } from "./blocks.ts";
+
+/** Most blocks are one line, reached whole, and need no record of their cells. */
+const ALL = "all";
 
 /**
  * The cells that a walk has been to. It jumps over them, so a range that thousands of formulas overlap, as running
  * totals do, is paid for once.
  */
 export class Visited {
-  /** A block's cells are numbered along its longer side. A visited one points to a later one that may not be. */
-  private readonly jumpsIn = memoize((_: Block) => new Map<number, number>());
+  /**
+   * A block's cells are numbered along its longer side. A visited one points to a later one that may not be, and the
+   * others hold 0.
+   */
+  private readonly jumps = new Map<Block, Int32Array | typeof ALL>();
 
   /** Marks and returns all of the slice's unvisited cells, in runs. */
   takeAll(slice: BlockSlice): Area[] {
@@ -20,23 +25,33 @@ export class Visited {
 
   /** Marks and returns the slice's next run of at most `limit` unvisited cells. */
   take({ block, rect }: BlockSlice, limit: number): Area | undefined {
-    const jumps = this.jumpsIn(block);
+    let jumps = this.jumps.get(block);
+    if (jumps === ALL) return undefined;
     const tall = heightOf(block) >= widthOf(block);
-    const [frame, wanted] = tall ? [transposed(block), transposed(rect)] : [block, rect];
-    const length = widthOf(frame);
-    const [first, last] = [wanted.left - frame.left, wanted.right - frame.left];
-    let index = (wanted.top - frame.top) * length + first;
+    const length = tall ? heightOf(block) : widthOf(block);
+    if (!jumps && length <= limit && length === sizeOf(block) && length === sizeOf(rect)) {
+      this.jumps.set(block, ALL);
+      return { sheet: block.sheet, top: rect.top, left: rect.left, bottom: rect.bottom, right: rect.right };
+    }
+    if (!jumps) {
+      jumps = new Int32Array(sizeOf(block));
+      this.jumps.set(block, jumps);
+    }
+    const first = tall ? rect.top - block.top : rect.left - block.left;
+    const last = tall ? rect.bottom - block.top : rect.right - block.left;
+    const lastLine = tall ? rect.right - block.left : rect.bottom - block.top;
+    let index = (tall ? rect.left - block.left : rect.top - block.top) * length + first;
     for (;;) {
       index = nextFree(jumps, index);
       const line = Math.floor(index / length);
       const offset = index - line * length;
-      if (line > wanted.bottom - frame.top) return undefined;
+      if (line > lastLine) return undefined;
       if (offset >= first && offset <= last) {
         let count = 0;
-        for (; count < limit && offset + count <= last && !jumps.has(index + count); count++) {
-          jumps.set(index + count, index + count + 1);
-        }
-        const [along, across] = [frame.left + offset, frame.top + line];
+        for (; count < limit && offset + count <= last && !jumps[index + count]; count++)
+          jumps[index + count] = index + count + 1;
+        const along = (tall ? block.top : block.left) + offset;
+        const across = (tall ? block.left : block.top) + line;
         return tall
           ? { sheet: block.sheet, top: along, left: across, bottom: along + count - 1, right: across }
           : { sheet: block.sheet, top: across, left: along, bottom: across, right: along + count - 1 };
@@ -46,19 +61,12 @@ export class Visited {
   }
 }
 
-const transposed = ({ top, left, bottom, right }: Rect): Rect => ({
-  top: left,
-  left: top,
-  bottom: right,
-  right: bottom,
-});
-
-function nextFree(jumps: Map<number, number>, start: number): number {
+function nextFree(jumps: Int32Array, start: number): number {
   let free = start;
-  for (let next = jumps.get(free); next !== undefined; next = jumps.get(free)) free = next;
+  for (let next = jumps[free]; next; next = jumps[free]) free = next;
   for (let index = start; index < free; ) {
-    const next = jumps.get(index) ?? free;
-    jumps.set(index, free);
+    const next = jumps[index] ?? free;
+    jumps[index] = free;
     index = next;
   }
   return free;

@@ -2,6 +2,7 @@ import { tokenTypes } from "@borgar/fx";
 import type { CellAddress } from "../../formula/address.ts";
 import { bareName, type Outlet, outletsOf, significantTokens } from "../../formula/network.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
+import { patternsInRow } from "../structure/patterns.ts";
 import { cached } from "../structure/scan.ts";
 
 export type OutletFinder = (formula: string) => Outlet[];
@@ -14,7 +15,9 @@ function namesIn(formula: string): string[] {
 }
 
 /** Finds a formula's outlets, those that it reaches through defined names and LAMBDAs included. */
-export function outletFinder({ names }: Snapshot): OutletFinder {
+export const outletFinder = ({ names }: Snapshot): OutletFinder => finderFor(names);
+
+const finderFor = cached((names: Snapshot["names"]): OutletFinder => {
   const byName = new Map<string, Outlet[]>();
   const find = (formula: string): Outlet[] => [
     ...outletsOf(formula),
@@ -32,7 +35,7 @@ export function outletFinder({ names }: Snapshot): OutletFinder {
     }
   }
   return find;
-}
+});
 
 export interface StandingOutlet {
   readonly formula: string;
@@ -46,16 +49,23 @@ export interface StandingOutlet {
 export const standingOutlets = cached((snapshot: Snapshot): readonly StandingOutlet[] => {
   const find = outletFinder(snapshot);
   const found: StandingOutlet[] = [];
-  for (const { name: sheet, rows, conditionalFormats, validations } of snapshot.sheets) {
-    const note = (formula: string, cell?: CellAddress) => {
-      const outlets = find(formula);
-      if (outlets.length > 0) found.push({ formula, outlets, cell, sheet });
-    };
+  // A filled formula leads to the same places from every cell.
+  const byPattern = new Map<string, readonly Outlet[]>();
+  for (const sheet of snapshot.sheets) {
+    const { name, rows, conditionalFormats, validations } = sheet;
     for (const [row, cells] of rows) {
-      for (const [column, { formula }] of cells) if (formula !== undefined) note(formula, { sheet, row, column });
+      for (const [column, pattern] of patternsInRow(sheet, row)) {
+        const formula = cells.get(column)?.formula ?? "";
+        const outlets = byPattern.get(pattern) ?? find(formula);
+        byPattern.set(pattern, outlets);
+        if (outlets.length > 0) found.push({ formula, outlets, cell: { sheet: name, row, column }, sheet: name });
+      }
     }
     for (const rule of [...conditionalFormats, ...validations.map(({ rule }) => rule)])
-      for (const formula of rule.formulas) note(formula);
+      for (const formula of rule.formulas) {
+        const outlets = find(formula);
+        if (outlets.length > 0) found.push({ formula, outlets, sheet: name });
+      }
   }
   return found;
 });

@@ -10,6 +10,7 @@ import { type Edit, sheetOf, targetOf, writtenCells } from "../../workbook/edit.
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { revealCharacters } from "../invisible.ts";
+import { cached } from "../structure/scan.ts";
 import { changesValues, fedBy } from "./feeding.ts";
 import { outletFinder, type StandingOutlet, standingOutlets } from "./outlets.ts";
 
@@ -91,21 +92,25 @@ function unreadRisks(before: Snapshot, edits: readonly Edit[]): string[] {
   );
 }
 
+const linkedFiles = cached((snapshot: Snapshot): ReadonlySet<string> => {
+  const linked = [
+    ...standingOutlets(snapshot).flatMap(({ outlets }) => outlets),
+    ...snapshot.names.flatMap(({ formula }) => outletsOf(formula)),
+  ];
+  return new Set(linked.flatMap((outlet) => (outlet.kind === "file" ? outlet.file : [])));
+});
+
 /** How the edits could make the workbook send something out. Excel fetches as it calculates, so this comes before any write. */
 export function networkRisks({ before, edits, after }: Transaction): string[] {
-  const standing = standingOutlets(before);
-  const linked = [
-    ...standing.flatMap(({ outlets }) => outlets),
-    ...before.names.flatMap(({ formula }) => outletsOf(formula)),
-  ];
-  const linkedFiles = new Set(linked.flatMap((outlet) => (outlet.kind === "file" ? outlet.file : [])));
   const find = outletFinder(after);
   const written = edits.flatMap(formulasIn).flatMap((placed) => {
-    const outlets = find(placed.formula).filter((outlet) => outlet.kind !== "file" || !linkedFiles.has(outlet.file));
+    const outlets = find(placed.formula).filter(
+      (outlet) => outlet.kind !== "file" || !linkedFiles(before).has(outlet.file),
+    );
     return outlets.length > 0 ? { ...placed, outlets } : [];
   });
   // A link to a file only brings values in, so what feeds it goes nowhere.
-  const senders = standing.filter(({ outlets }) => outlets.some(({ kind }) => kind !== "file"));
+  const senders = standingOutlets(before).filter(({ outlets }) => outlets.some(({ kind }) => kind !== "file"));
   const fed = fedBy(before, edits, senders);
   const warnings = [
     ...unreadRisks(before, edits),

@@ -25,10 +25,13 @@ export function patternsInRow(sheet: Sheet, row: number): ReadonlyMap<number, st
   if (!cells) return NONE;
   const known = byRow.get(cells);
   if (known?.row === row) return known.patterns;
-  const patterns = new Map<number, string>();
+  let found: Map<number, string> | undefined;
   for (const [column, { formula }] of cells) {
-    if (formula !== undefined) patterns.set(column, patternOf(formula, row, column));
+    if (formula === undefined) continue;
+    found ??= new Map();
+    found.set(column, patternOf(formula, row, column));
   }
+  const patterns = found ?? NONE;
   byRow.set(cells, { row, patterns });
   return patterns;
 }

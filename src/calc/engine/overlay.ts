@@ -50,6 +50,8 @@ export const isBlocked = (value: Value | undefined): boolean => isError(value) &
 export class Overlay implements Cells {
   readonly scope: Scope;
   readonly pages = new Map<string, Page>();
+  /** How many times a formula has been evaluated in it. */
+  evaluations = 0;
   private readonly ranges = new Map<Page, RangeCache>();
 
   /** @param need makes a slot's value ready, and says whether it is final */

@@ -127,6 +127,7 @@ export class Pass implements Evaluator<Slot> {
 
   attempt(slot: Slot, hideErrors = true): void {
     const frame = new Frame(this.overlay, slot.sheet, slot.row, slot.column);
+    this.overlay.evaluations++;
     if (isError(slot.value) && !slot.attempt) slot.value = null;
     const isTable = slot.content?.mode === "data-table";
     // Its results can move while the formula at its corner stands still.

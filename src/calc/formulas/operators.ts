@@ -1,7 +1,7 @@
 import { isError, LONGEST_TEXT, type Value } from "../../workbook/snapshot.ts";
 import { cancelled, DIVISION_ERROR, finite, NUMBER_ERROR, toNumber, toText, VALUE_ERROR } from "../values/coercion.ts";
 import { compare, isEqual, ORDERS, type Plain } from "../values/comparison.ts";
-import { itemOf, Matrix, pairUp, type Values } from "../values/matrix.ts";
+import { itemOf, Matrix, pairUp, sameSize, type Values } from "../values/matrix.ts";
 import type { Evaluate } from "./operand.ts";
 
 // The library's own operators turn TRUE&"" into "1" and call numbers equal that differ in the 13th digit.
@@ -71,6 +71,8 @@ export function operation(
     if (!(a instanceof Matrix || b instanceof Matrix)) return operate(a, b, date1904);
     if (a instanceof Matrix && !(b instanceof Matrix)) return a.map((item) => operate(item, b, date1904));
     if (b instanceof Matrix && !(a instanceof Matrix)) return b.map((item) => operate(a, item, date1904));
+    if (a instanceof Matrix && b instanceof Matrix && sameSize(a, b) && sameSize(a.stored, b.stored))
+      return a.map((item, index) => operate(item, b.values[index] ?? null, date1904));
     const matrices = [a, b].filter((side) => side instanceof Matrix);
     return pairUp(matrices, (row, column) => operate(itemOf(a, row, column), itemOf(b, row, column), date1904));
   };

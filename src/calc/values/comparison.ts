@@ -23,10 +23,25 @@ export function compare(left: Plain, right: Plain): number {
 }
 
 /** As `compare(left, right) === 0`, without the cost of ordering two texts. */
-export const isEqual = (left: Plain, right: Plain): boolean =>
-  typeof left === "string" && typeof right === "string"
-    ? left === right || left.toLowerCase() === right.toLowerCase()
-    : compare(left, right) === 0;
+export function isEqual(left: Plain, right: Plain): boolean {
+  if (typeof left === "string") return typeof right === "string" ? sameText(left, right) : left === (right ?? "");
+  return typeof right === "string" ? right === (left ?? "") : compare(left, right) === 0;
+}
+
+const ASCII = 128;
+const LOWERCASE_BIT = 32;
+
+/** Most texts differ in a plain letter or digit, which shows without making lowercase copies. */
+function sameText(a: string, b: string): boolean {
+  if (a === b) return true;
+  for (let index = 0; index < a.length && index < b.length; index++) {
+    const mine = a.charCodeAt(index);
+    const theirs = b.charCodeAt(index);
+    if (mine >= ASCII || theirs >= ASCII) break;
+    if ((mine | LOWERCASE_BIT) !== (theirs | LOWERCASE_BIT)) return false;
+  }
+  return a.toLowerCase() === b.toLowerCase();
+}
 
 /** The collator overlooks some characters, which Excel does not when it tests for equality. */
 const compareText = (a: string, b: string): number => (a === b ? 0 : collator.compare(a, b) || (a < b ? -1 : 1));

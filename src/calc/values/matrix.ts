@@ -46,8 +46,9 @@ export class Matrix implements Size {
     return this.values.slice(0, this.count);
   }
 
-  map(change: (value: Value) => Value): Matrix {
-    return new Matrix(this.height, this.width, this.items().map(change), this.stored);
+  map(change: (value: Value, index: number) => Value): Matrix {
+    const values = this.values.length === this.count ? this.values : this.items();
+    return new Matrix(this.height, this.width, values.map(change), this.stored);
   }
 
   /** How many values are stored. */

@@ -18,7 +18,7 @@ import type { Scenario } from "../scenario.ts";
 import type { Prediction } from "./questions.ts";
 
 /** What a trial costs before it evaluates anything, in evaluations. */
-const OVERHEAD = 20;
+export const OVERHEAD = 20;
 /** A formula in a loop is evaluated about this often. */
 const ROUNDS = 15;
 

@@ -1,3 +1,4 @@
+import { blocksOf } from "../../analysis/graph/blocks.ts";
 import { graphOf, type Precedent } from "../../analysis/graph/graph.ts";
 import { networkRisks } from "../../analysis/network/risks.ts";
 import { passes } from "../../analysis/structure/checks.ts";
@@ -12,6 +13,8 @@ import type { Copy } from "../../calc/what-if/copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "../../calc/what-if/effect.ts";
 import { keyOutputsOf, outputsAmong } from "../../calc/what-if/outputs.ts";
 import { type Area, type CellAddress, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
+import { intersection } from "../../formula/rect.ts";
+import { sweep } from "../../formula/region.ts";
 import { parseFormula } from "../../formula/syntax.ts";
 import { cellsIn, findCell, valueAt } from "../../workbook/cells.ts";
 import { contentOf, type Edit, sameContent, writtenCells } from "../../workbook/edit.ts";
@@ -46,22 +49,25 @@ function entryProblem(snapshot: Snapshot, edits: readonly Edit[]): string | unde
   return edits.every(isIdle) ? "it is what the cells hold already" : undefined;
 }
 
+/** A new loop passes through the fix, so the fix must read a cell that it reaches. Few do, and the rest need no new graph. */
+function mayLoop({ graph }: Copy, { after, edits }: Transaction, scenario: Scenario): boolean {
+  const readsReached = (area: Area) =>
+    blocksOf(graph.scope, requireSheet(after, area.sheet), area).some((block) => {
+      const written = intersection(block, area);
+      return (
+        written && block.refers.links.some((link) => scenario.reaches({ sheet: link.sheet, ...sweep(link, written) }))
+      );
+    });
+  return edits.some((edit) => edit.kind !== "set_cells" || readsReached(edit.area));
+}
+
 /** In a model that iterates, a period may join the loop that the rest of its row is in. */
-function loopProblem({ snapshot, graph }: Copy, after: Snapshot, targets: readonly Area[]): string | undefined {
-  // A new loop passes through the fix, and tracing that is far quicker than finding every loop.
-  const written = new AreaSet(targets);
-  let leadsBack = false;
-  graphOf(after).walk(targets, (formulas) => {
-    leadsBack ||= written.overlaps(formulas);
-    return [];
-  });
-  if (!leadsBack) return undefined;
+function loopProblem({ snapshot, graph }: Copy, { after, edits }: Transaction): string | undefined {
+  const cycles = graphOf(after).cyclesFrom(targetsOf(edits));
+  if (cycles.length === 0) return undefined;
   const keyOf = snapshot.calculation.iterate ? ({ sheet, row }: CellAddress) => `${sheet}!${row}` : formatCell;
   const looping = new Set(graph.cycles().flat().map(keyOf));
-  const joined = graphOf(after)
-    .cycles()
-    .flat()
-    .filter((cell) => !looping.has(keyOf(cell)));
+  const joined = cycles.flat().filter((cell) => !looping.has(keyOf(cell)));
   return joined.length > 0 ? `it makes a circular reference through ${places(joined)}` : undefined;
 }
 
@@ -123,19 +129,22 @@ function movesOf({ snapshot }: Copy, scenario: Scenario, outputs: readonly KeyOu
  * Tries a fix on the calculation copy, whoever proposed it. It holds if its cells exist, Excel would take it, it reaches
  * nothing outside the workbook, it calculates, and it makes no loop, no double count, no error value and no failing check. That shows
  * what the fix does, and not that it is what the model's author meant.
+ * @param charge is told how many formulas were evaluated
  */
-export function proveFix(copy: Copy, edits: readonly Edit[]): Proof {
+export function proveFix(copy: Copy, edits: readonly Edit[], charge?: (evaluations: number) => void): Proof {
   const transaction = new Transaction(copy.snapshot, edits);
   // The formula is not quoted, since a withheld fix must not be there to copy.
   const unfit =
     entryProblem(copy.snapshot, edits) ??
-    (networkRisks(transaction).length > 0 ? "it reaches outside the workbook" : undefined) ??
-    loopProblem(copy, transaction.after, targetsOf(edits)) ??
-    doubleProblem(copy, edits);
+    (networkRisks(transaction).length > 0 ? "it reaches outside the workbook" : undefined);
   if (unfit) return { proved: false, reason: unfit };
   const scenario = copy.edited(edits);
+  charge?.(scenario.evaluations);
   const changes = movedIn(scenario);
-  const harm = resultProblem(copy, transaction, scenario, changes);
+  const harm =
+    (mayLoop(copy, transaction, scenario) ? loopProblem(copy, transaction) : undefined) ??
+    doubleProblem(copy, edits) ??
+    resultProblem(copy, transaction, scenario, changes);
   if (harm) return { proved: false, reason: harm };
 
   const outputs = keyOutputsOf(copy);
