@@ -21,6 +21,7 @@ import { Runner, type Turns } from "./chat/runner.ts";
 import { SavedConversations } from "./conversations.ts";
 import type { Connect } from "./engine/models.ts";
 import { FindingsView } from "./findings.ts";
+import type { Guest } from "./guest.ts";
 import type { AgentFile } from "./library/agent-file.ts";
 import { AgentLibrary } from "./library/agents.ts";
 import { skillLibrary } from "./library/skills.ts";
@@ -52,6 +53,8 @@ export interface ScriptableAssistant extends Assistant {
   callTool(call: Omit<ToolCall, "id">, attachments?: readonly Attachment[], followsFailure?: boolean): Promise<Outcome>;
   /** Tells the main agent, at its next turn, of something that the user did, as in "undid ...". */
   remark(deed: string): void;
+  /** Hands the tools to another program's agent. */
+  admit(attachments: readonly Attachment[]): Promise<Guest>;
 }
 
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
@@ -143,6 +146,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     },
     callTool: (...given) => runner.callTool(...given),
     remark: (deed) => briefer.remark(deed),
+    admit: async (attachments) => new (await import("./guest.ts")).Guest(runner, attachments),
     async close() {
       unsubscribe();
       findings.cancel();

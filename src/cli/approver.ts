@@ -6,6 +6,7 @@ import { hasTerminal, report } from "./terminal.ts";
 
 export type ApprovePolicy = "ask" | "all" | "none";
 
+const NO_TERMINAL = "There is no terminal to ask at.";
 const NOBODY_TO_ASK = "Nobody is here to answer. Make a sensible assumption, and state it.";
 
 /** Undefined if the user ends the input. Ctrl+C stops the run. */
@@ -29,13 +30,13 @@ async function askDecision(chat: Chat, card: CardEntry): Promise<Decision> {
   return { kind: "deny", reason: /^no?$/i.test(answer) ? undefined : answer };
 }
 
-function denial(policy: ApprovePolicy, { warnings }: CardEntry): Decision {
+export function denial(policy: ApprovePolicy, { warnings }: CardEntry, whyNotAsked: string): Decision {
   if (policy === "none") return { kind: "deny", reason: "--approve none denies every change." };
   const remedy =
     warnings.length > 0
       ? `It needs its own approval, which --approve all does not give. ${warnings.join(" ")}`
       : "--approve all allows changes.";
-  return { kind: "deny", reason: `There is no terminal to ask at. ${remedy}` };
+  return { kind: "deny", reason: `${whyNotAsked} ${remedy}` };
 }
 
 async function askAnswer(chat: Chat, { question, options }: QuestionEntry): Promise<string> {
@@ -57,7 +58,8 @@ export function answerCards(chat: Chat, policy: ApprovePolicy, canAsk = hasTermi
     // A person should see the consequences before being asked.
     if (!open || (asks && open.kind === "card" && open.effect?.state === "working")) return;
     answered.add(open.id);
-    if (open.kind === "card") chat.decide(open.id, asks ? await askDecision(chat, open) : denial(policy, open));
+    if (open.kind === "card")
+      chat.decide(open.id, asks ? await askDecision(chat, open) : denial(policy, open, NO_TERMINAL));
     if (open.kind === "question") chat.answer(open.id, canAsk ? await askAnswer(chat, open) : NOBODY_TO_ASK);
   });
 }

@@ -7,8 +7,8 @@ import { numberFrom, priceFrom, tokensFrom } from "./numbers.ts";
 import { report, UsageError } from "./terminal.ts";
 
 const port = () => new Option("--port <number>", "the port to listen on").argParser(numberFrom(0, 65_535, true));
-const approve = () =>
-  new Option("--approve <policy>", "who approves changes; with no terminal, whatever must ask is denied")
+const approve = (withNobody = "with no terminal,") =>
+  new Option("--approve <policy>", `who approves changes; ${withNobody} whatever must ask is denied`)
     .choices(["ask", "all", "none"])
     .default("ask");
 const attach = () =>
@@ -101,6 +101,14 @@ program
   .addOption(attach())
   .addOption(out())
   .action(async (file, calls, options) => exitWith(await (await import("./tool.ts")).tool(file, calls, options)));
+
+program
+  .command("mcp <file>")
+  .description("serve a workbook's tools to an MCP client, over standard input and output")
+  .addOption(approve("the client asks its user, and if it cannot,"))
+  .addOption(attach())
+  .addOption(out())
+  .action(async (file, options) => exitWith(await (await import("./mcp/mcp.ts")).mcp(file, options)));
 
 program
   .command("audit <files...>")

@@ -20,7 +20,7 @@ const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
   interrupted: "interrupted",
 };
 
-function describeHarm({ effect }: CardEntry): string[] {
+export function describeHarm({ effect }: CardEntry): string[] {
   if (effect?.state !== "ready") return [];
   return [
     ...effect.newErrors.map(({ cells, error }) => `New error: ${error} in ${cells}`),

@@ -8,10 +8,12 @@ import { bytesAt, causeOf, requireWritable, writeFile, writeNew } from "./workbo
 export interface Saved {
   /** Null if nothing was saved. */
   readonly saved: string | null;
-  /** The copy of the input that was kept before it was replaced. */
+  /** The copy that was kept of the file that it replaced. */
   readonly original: string | null;
   /** The workbook is not where the command was told to put it. */
   readonly failed: boolean;
+  /** Why it is not. */
+  readonly problem?: string;
 }
 
 export const NOT_SAVED: Saved = { saved: null, original: null, failed: false };
@@ -19,12 +21,20 @@ export const NOT_SAVED: Saved = { saved: null, original: null, failed: false };
 /** Excel refuses a file whose ending does not match what is in it. */
 const endingFor = (input: string): string => /\.(xlsm|xltx|xltm)$/i.exec(input)?.[0].toLowerCase() ?? ".xlsx";
 
+interface Keeping {
+  /** The input is kept if it is replaced. */
+  readonly isDoubtful?: boolean;
+  /** So is any other file. */
+  readonly keepsReplaced?: boolean;
+}
+
 /** Where a command's workbook goes. It loses neither the work nor a file that is there already. */
 export class Destination {
   private constructor(
     private readonly input: string,
-    private readonly out: string | undefined,
-    private readonly atStart: Buffer | undefined,
+    private out: string | undefined,
+    /** What was at `out` at the start, or was last saved there. */
+    private known: Uint8Array | undefined,
   ) {}
 
   /** Fails before the work rather than after it. Call it before reading the input, so that no save goes unnoticed. */
@@ -37,31 +47,40 @@ export class Destination {
     return new Destination(input, out, await bytesAt(out));
   }
 
-  /** Saves to --out, or else beside the input, and reports anything but a plain save to --out. Never throws. */
-  async save(write: () => Promise<Uint8Array>, { isDoubtful = false } = {}): Promise<Saved> {
+  /**
+   * Saves to --out, or else beside the input, and reports anything but a plain save to --out. Never throws.
+   * A later save goes where this one went.
+   */
+  async save(write: () => Promise<Uint8Array>, keeping: Keeping = {}): Promise<Saved> {
     try {
       const bytes = await write();
-      const replaced = await this.replaceOut(bytes, isDoubtful).catch((error) => report(messageOf(error), "red"));
-      if (replaced) return replaced;
-      const saved = await this.writeBeside("crossfoot", bytes);
-      report(`Saved as ${saved}${this.out ? " instead" : ""}.`, "yellow");
-      return { saved, original: null, failed: this.out !== undefined };
+      let problem: string | undefined;
+      const replaced = await this.replaceOut(bytes, keeping).catch((error) => {
+        problem = messageOf(error);
+        report(problem, "red");
+      });
+      const saved = replaced?.saved ?? (await this.writeBeside("crossfoot", bytes));
+      if (!replaced) report(`Saved as ${saved}${this.out ? " instead" : ""}.`, "yellow");
+      [this.out, this.known] = [saved, bytes];
+      return replaced ?? { saved, original: null, failed: problem !== undefined, ...(problem && { problem }) };
     } catch (error) {
-      report(`The workbook could not be saved: ${causeOf(error)}`, "red");
-      return { ...NOT_SAVED, failed: true };
+      const problem = `The workbook could not be saved: ${causeOf(error)}`;
+      report(problem, "red");
+      return { ...NOT_SAVED, failed: true, problem };
     }
   }
 
-  private async replaceOut(bytes: Uint8Array, isDoubtful: boolean): Promise<Saved | undefined> {
-    const { input, out, atStart } = this;
+  private async replaceOut(bytes: Uint8Array, { isDoubtful, keepsReplaced }: Keeping): Promise<Saved | undefined> {
+    const { input, out, known } = this;
     if (!out) return undefined;
     await requireWritable(out);
     const now = await bytesAt(out);
-    if (now && !atStart?.equals(now))
+    if (now && !(known && now.equals(known)))
       throw new Error(`${out} was saved by something else meanwhile, so it is left alone.`);
     const [from, to] = await Promise.all([input, out].map((path) => realpath(path).catch(() => path)));
-    const original = now && isDoubtful && from === to ? await this.writeBeside("original", now) : null;
-    if (original) report(`The work did not end well, so the original is kept as ${original}.`, "yellow");
+    const isKept = keepsReplaced || (isDoubtful && from === to);
+    const original = now && isKept ? await this.writeBeside(from === to ? "original" : "previous", now) : null;
+    if (original && isDoubtful) report(`The work did not end well, so the original is kept as ${original}.`, "yellow");
     await writeFile(out, bytes);
     return { saved: out, original, failed: false };
   }

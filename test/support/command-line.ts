@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { inject, onTestFinished } from "vitest";
@@ -22,6 +22,14 @@ export function commandLine() {
   return {
     environment,
     put,
+    files: () => readdirSync(folder).sort(),
+    /** For a client that starts the command itself. */
+    command: (...words) => ({
+      command: process.execPath,
+      args: [join(inject("cli"), "crossfoot.js"), ...words],
+      cwd: folder,
+      env: environment,
+    }),
     bytes,
     putWorkbook: async (name, snapshot) => put(name, await writeWorkbook(undefined, snapshot, recalculate(snapshot))),
     workbook: (name) => readWorkbook(bytes(name), name),

@@ -19,14 +19,14 @@ export interface Checked {
   readonly fingerprint: string;
 }
 
-export async function checkInCode(run: Run): Promise<Checked> {
+export async function checkInCode(run: Run, { knowsRequest = true } = {}): Promise<Checked> {
   const { workbook, examiner, work, signal } = run;
   const { now: targets, change } = await netChangeOf(run);
   const sections = sectionsOf(targets, change);
   const now = await workbook.read({ formats: sections, signal });
   const { before, mismatches } = work;
   const { inverse, written } = change;
-  const asked = askedIn(run.transcript.entries.get(), run.id);
+  const asked = knowsRequest ? askedIn(run.transcript.entries.get(), run.id) : undefined;
   const changed = { after: now, before, inverse, written, sections, mismatches, asked };
   return {
     now,

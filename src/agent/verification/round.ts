@@ -42,7 +42,7 @@ export interface Round extends RoundRecord {
   readonly failure?: unknown;
 }
 
-async function calculateIfManual(run: Run): Promise<string | undefined> {
+export async function calculateIfManual(run: Run): Promise<string | undefined> {
   const { workbook, gate, signal } = run;
   if ((await workbook.read({ fresh: true, signal })).calculation.mode !== "manual") return undefined;
   const { status } = await gate.proposeCalculation(run, { name: "Verification" });
