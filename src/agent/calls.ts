@@ -4,6 +4,7 @@ import { messageOf } from "../base/wording.ts";
 import type { ToolCall } from "../model/model.ts";
 import { previewTargets, readAfter } from "../workbook/commit.ts";
 import type { Edit } from "../workbook/edit.ts";
+import { Locked } from "../workbook/errors.ts";
 import { Transaction } from "../workbook/transaction.ts";
 import { validate } from "../workbook/validate.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
@@ -107,7 +108,15 @@ export async function resumeCalls(run: Run, caller: Caller, entries: readonly Ca
   return [...earlier, ...(await settleCalls(run, caller, due, undefined, earlier))];
 }
 
-function failure(error: unknown, { signal }: Run): Outcome {
+const LOCKS_STAY =
+  "Only the user can lift a lock, so do not work around it. Send the rest without this, and tell them.";
+
+function failure(error: unknown, { signal, transcript }: Run): Outcome {
+  if (error instanceof Locked) {
+    // There is no card to say why, and the user should not have to rely on the model for it.
+    transcript.add("notice", { tone: "warning", text: error.message });
+    return { status: "refused", text: `Refused: ${error.message} ${LOCKS_STAY}` };
+  }
   if (signal.aborted && error === signal.reason)
     return { status: "stopped", text: "Stopped before it finished. It changed nothing.", interrupted: true };
   return { status: "failed", text: `Error: ${messageOf(error)}` };
@@ -191,6 +200,7 @@ async function proposeTogether(run: Run, caller: Caller, batch: readonly Pending
       return output ? { ...outcome, text: `${output}\n${outcome.text}` } : outcome;
     });
   } catch (error) {
-    return attempts.map((attempt) => ("edits" in attempt ? failure(error, run) : attempt));
+    const outcome = failure(error, run);
+    return attempts.map((attempt) => ("edits" in attempt ? outcome : attempt));
   }
 }

@@ -1,4 +1,5 @@
 import { oneLine } from "../analysis/reading/notation.ts";
+import { lockLines } from "../analysis/saved/locks.ts";
 import { someOf } from "../base/wording.ts";
 import { formatArea, quoteSheet } from "../formula/address.ts";
 import { usedRect } from "../workbook/cells.ts";
@@ -8,14 +9,16 @@ import type { Snapshot } from "../workbook/snapshot.ts";
 
 const MOST_SHEETS = 40;
 
-/** The sheets and their extents, which saves an agent its first turn. */
-export function describeSheets({ name, sheets }: Snapshot): string {
+/** The sheets and their extents, which saves an agent its first turn, and what of them is locked. */
+export function describeSheets(snapshot: Snapshot): string {
+  const { name, sheets } = snapshot;
   const extents = sheets.map((sheet) => {
     const used = usedRect(sheet);
     const place = used ? formatArea({ sheet: sheet.name, ...used }) : `${quoteSheet(sheet.name)} (empty)`;
     return sheet.visibility === "visible" ? place : `${place} (hidden)`;
   });
-  return oneLine(`[Crossfoot] The workbook ${JSON.stringify(name)} has: ${someOf(extents, MOST_SHEETS)}.`);
+  const has = oneLine(`[Crossfoot] The workbook ${JSON.stringify(name)} has: ${someOf(extents, MOST_SHEETS)}.`);
+  return [has, ...lockLines(snapshot)].join(" ");
 }
 
 /** Line by line, so that it cannot pass for the user's words or ours. */

@@ -5,6 +5,7 @@ import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
 import type { Skill, WorkbookTool } from "../agent/tool.ts";
 import type { Activity } from "../agent/transcript.ts";
+import type { Lock } from "../analysis/saved/locks.ts";
 import type { Pin } from "../analysis/saved/pins.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
 import type { Endpoint, ModelChoice } from "../model/choice.ts";
@@ -144,6 +145,11 @@ export interface Notes {
   readonly pins: ReadableAtom<readonly Pin[]>;
   pin(address: string): Promise<void>;
   unpin(pin: Pin): Promise<void>;
+  /** What the agent may not change. */
+  readonly locks: ReadableAtom<readonly Lock[]>;
+  /** Each of `ranges` is an address, or the name of a sheet, range or table. */
+  lock(ranges: readonly string[], holdsValues: boolean): Promise<void>;
+  unlock(locks: readonly Lock[]): Promise<void>;
 }
 
 export type Scan =

@@ -1,6 +1,7 @@
 import { noop } from "es-toolkit";
 import { atom } from "nanostores";
 import type { Gate } from "../agent/gate/gate.ts";
+import { describeLock, type Lock, locksOf } from "../analysis/saved/locks.ts";
 import { type Pin, pinsOf, savedPins } from "../analysis/saved/pins.ts";
 import { cornerOf, formatCell } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
@@ -18,6 +19,7 @@ export class WorkbookNotes implements Notes {
   readonly all = atom<Snapshot["parts"]>({});
   readonly memory = atom("");
   readonly pins = atom<readonly Pin[]>([]);
+  readonly locks = atom<readonly Lock[]>([]);
 
   constructor(
     private readonly workbook: WorkbookReader,
@@ -25,7 +27,8 @@ export class WorkbookNotes implements Notes {
   ) {}
 
   show(snapshot: Snapshot): void {
-    const pins = pinsOf(snapshot);
+    const [pins, locks] = [pinsOf(snapshot), locksOf(snapshot)];
+    if (!sameData(locks, this.locks.get())) this.locks.set(locks);
     if (!sameData(pins, this.pins.get())) this.pins.set(pins);
     this.showParts(snapshot);
   }
@@ -36,10 +39,11 @@ export class WorkbookNotes implements Notes {
     this.memory.set(parts[MEMORY_PART] ?? "");
   }
 
-  /** Pins go with their cells when the user moves those. */
+  /** Pins and locks go with their cells when the user moves those. */
   notice(event: WorkbookEvent): void {
-    if (event.kind !== "changed" || event.by !== "user" || this.pins.get().length === 0) return;
-    // A read that fails leaves the pins as they were shown, until the next change.
+    if (event.kind !== "changed" || event.by !== "user" || this.pins.get().length + this.locks.get().length === 0)
+      return;
+    // A read that fails leaves them as they were shown, until the next change.
     this.workbook.read().then((snapshot) => this.show(snapshot), noop);
   }
 
@@ -47,7 +51,8 @@ export class WorkbookNotes implements Notes {
   async save(title: string, editsFor: (snapshot: Snapshot) => readonly Edit[]): Promise<void> {
     await this.gate.asUser(async (journal) => {
       const before = await this.workbook.read();
-      await journal.apply(new Transaction(before, editsFor(before)), title);
+      const edits = editsFor(before);
+      if (edits.length > 0) await journal.apply(new Transaction(before, edits), title);
     });
   }
 
@@ -68,4 +73,14 @@ export class WorkbookNotes implements Notes {
     this.save(`Unpin ${cell ? formatCell(cell) : "a deleted cell"}`, (snapshot) =>
       savedPins.write(snapshot, () => savedPins.read(snapshot).filter((other) => other.anchor !== anchor)),
     );
+
+  lock = async (ranges: readonly string[], holdsValues: boolean): Promise<void> => {
+    const { locking } = await import("../analysis/locks/edits.ts");
+    await this.save(`Lock ${ranges.join(", ")}`, (snapshot) => locking(snapshot, ranges, holdsValues));
+  };
+
+  unlock = async (locks: readonly Lock[]): Promise<void> => {
+    const { lifting } = await import("../analysis/locks/edits.ts");
+    await this.save(`Unlock ${locks.map(describeLock).join(", ")}`, (snapshot) => lifting(snapshot, locks));
+  };
 }

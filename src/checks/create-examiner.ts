@@ -9,6 +9,7 @@ import { audit } from "./audit.ts";
 import { displacedResults } from "./displaced.ts";
 import { examine } from "./examine.ts";
 import type { Examiner } from "./examiner.ts";
+import { breachOnceCalculated } from "./locked-results.ts";
 import { createProver } from "./review/create-prover.ts";
 import { runChecks } from "./run-checks.ts";
 
@@ -26,6 +27,7 @@ export function createExaminer(): Examiner {
     audit: async (snapshot, options) => audit(snapshot, options),
     effect: async (snapshot, edits) => effectOf(copyOf(snapshot), edits),
     displaced: async (snapshot, edits) => displacedResults(snapshot, edits),
+    lockedResults: async (snapshot, edits) => breachOnceCalculated(snapshot, edits),
     withMissingValues: async (snapshot, areas) =>
       areas.reduce((filled, area) => withMissingValues(filled, area, copyOf(snapshot).snapshot), snapshot),
     whatIf: async (snapshot, question, work) => runTrials(copyAfter(snapshot, question.first ?? []), question, work),

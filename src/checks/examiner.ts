@@ -1,3 +1,4 @@
+import type { Breach } from "../analysis/locks/breach.ts";
 import type { JobOptions } from "../base/job.ts";
 import type { ScriptRequest, ScriptResult } from "../calc/script/script.ts";
 import type { Effect, Goal, Solution, Trials, WhatIf } from "../calc/what-if/questions.ts";
@@ -66,6 +67,8 @@ export interface Examiner extends Prover {
   ): Promise<AuditReport & { readonly dismissed: AuditReport["findings"] }>;
   effect(snapshot: Snapshot, edits: readonly Edit[], work?: JobOptions): Promise<Effect>;
   displaced(snapshot: Snapshot, edits: readonly Edit[], work?: JobOptions): Promise<DisplacedResult[]>;
+  /** The first lock that the edits would break once they are calculated. */
+  lockedResults(snapshot: Snapshot, edits: readonly Edit[], work?: JobOptions): Promise<Breach | undefined>;
   /** The snapshot, with values for those formulas in the areas that have not been calculated yet. */
   withMissingValues(snapshot: Snapshot, areas: readonly Area[], work?: JobOptions): Promise<Snapshot>;
   examine(changed: ChangedWork, work?: JobOptions): Promise<Examination>;

@@ -11,10 +11,11 @@ const approve = (withNobody = "with no terminal,") =>
   new Option("--approve <policy>", `who approves changes; ${withNobody} whatever must ask is denied`)
     .choices(["ask", "all", "none"])
     .default("ask");
-const attach = () =>
-  new Option("--attach <file>", "an image, PDF, CSV, TSV or .xlsx to go with the request; may be repeated").argParser(
-    (file, files: string[] = []) => [...files, file],
-  );
+const repeated = (flags: string, about: string) =>
+  new Option(flags, `${about}; may be repeated`).argParser((one, all: string[] = []) => [...all, one]);
+const attach = () => repeated("--attach <file>", "an image, PDF, CSV, TSV or .xlsx to go with the request");
+const lock = () => repeated("--lock <range>", "lock a range or sheet against the agent");
+const lockValues = () => repeated("--lock-values <range>", "lock it, and what it calculates to as well");
 const out = () =>
   new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
 
@@ -84,6 +85,8 @@ withModelOptions(
   .option("--plan", "read-only: the agent answers or submits a plan")
   .addOption(approve())
   .addOption(attach())
+  .addOption(lock())
+  .addOption(lockValues())
   .addOption(out())
   .option("--conversation <file>", "keep the conversation here, and carry on with the one that is there")
   .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
@@ -99,6 +102,8 @@ program
   .description("run tool calls with no model, and print what a model would receive")
   .addOption(approve())
   .addOption(attach())
+  .addOption(lock())
+  .addOption(lockValues())
   .addOption(out())
   .action(async (file, calls, options) => exitWith(await (await import("./tool.ts")).tool(file, calls, options)));
 
@@ -109,6 +114,17 @@ program
   .addOption(attach())
   .addOption(out())
   .action(async (file, options) => exitWith(await (await import("./mcp/mcp.ts")).mcp(file, options)));
+
+program
+  .command("locks <file>")
+  .description("list, add or lift the locks that keep the agent from changing cells")
+  .addOption(lock())
+  .addOption(lockValues())
+  .addOption(repeated("--unlock <range>", "lift the lock on a range or sheet"))
+  .option("--unlock-all", "lift every lock")
+  .addOption(out())
+  .option("--json", "print one line of JSON")
+  .action(async (file, options) => exitWith(await (await import("./locks.ts")).locks(file, options)));
 
 program
   .command("audit <files...>")

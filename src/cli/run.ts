@@ -12,6 +12,7 @@ import { ConversationFile } from "./conversation-file.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
 import { Destination, NOT_SAVED } from "./destination.ts";
 import { costFields, eventOf } from "./events.ts";
+import { type LockOptions, lockAsAsked } from "./locking.ts";
 import {
   type ModelOptions,
   openAssistantOn,
@@ -22,7 +23,7 @@ import {
 } from "./open-assistant.ts";
 import { hasTerminal, print, report, UsageError } from "./terminal.ts";
 
-export interface RunOptions extends ModelOptions {
+export interface RunOptions extends ModelOptions, LockOptions {
   readonly plan?: boolean;
   readonly approve: ApprovePolicy;
   readonly attach?: readonly string[];
@@ -101,6 +102,7 @@ export async function run(file: string | undefined, prompt: string, options: Run
     conversation,
     name: options.out && basename(options.out),
   });
+  const hasChanged = await lockAsAsked(assistant, options);
   const { chat, setup } = assistant;
   const settings = setup.settings.get();
   await setup.save({
@@ -133,7 +135,7 @@ export async function run(file: string | undefined, prompt: string, options: Run
     const entries = difference(since(earlier, chat.entries.get()), overtaken);
     const verdict = entriesOf(entries, "summary").at(-1)?.verdict.kind ?? null;
     const endedWell = exitStatus(entries, verdict) === 0;
-    const isChanged = workbook.hasUnsavedChanges;
+    const isChanged = workbook.hasUnsavedChanges && (await hasChanged());
     const bytes = once(() => workbook.save());
     const { saved, original, failed } =
       options.out || isChanged ? await destination.save(bytes, { isDoubtful: isChanged && !endedWell }) : NOT_SAVED;

@@ -1,6 +1,7 @@
 import { chunk } from "es-toolkit";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
 import { Destination } from "./destination.ts";
+import { type LockOptions, lockAsAsked } from "./locking.ts";
 import { chosenModels, openAssistantOn, readAttachments, stoppingOnSignals } from "./open-assistant.ts";
 import { print, report, UsageError } from "./terminal.ts";
 
@@ -8,13 +9,19 @@ import { print, report, UsageError } from "./terminal.ts";
 export async function tool(
   file: string,
   words: readonly string[],
-  { approve, attach, out }: { approve: ApprovePolicy; attach?: readonly string[]; out?: string },
+  {
+    approve,
+    attach,
+    out,
+    ...locks
+  }: LockOptions & { approve: ApprovePolicy; attach?: readonly string[]; out?: string },
 ): Promise<number> {
   if (words.length % 2 !== 0)
     throw new UsageError(`Each tool name needs its JSON arguments after it, as in: ${words.at(-1)} '{}'`);
   const destination = await Destination.check(file, out);
   const attachments = await readAttachments(attach);
   const { assistant, workbook } = await openAssistantOn(file);
+  const hasChanged = await lockAsAsked(assistant, locks);
   const { chat, setup } = assistant;
   await setup.save({ ...setup.settings.get(), ...chosenModels({}) });
   answerCards(chat, approve);
@@ -38,7 +45,7 @@ export async function tool(
       if (outcome.status !== "done") status = 1;
     }
     await assistant.close();
-    const isChanged = workbook.hasUnsavedChanges;
+    const isChanged = workbook.hasUnsavedChanges && (await hasChanged());
     if (!out) {
       if (isChanged) report("The changes were not saved, since there is no --out FILE.", "yellow");
       return status;

@@ -6,3 +6,6 @@ export class WorkbookError extends Error {
 export function refuse(message: string): never {
   throw new WorkbookError(message);
 }
+
+/** A change that one of the user's locks forbids. */
+export class Locked extends WorkbookError {}

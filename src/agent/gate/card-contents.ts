@@ -2,4 +2,5 @@
 export { networkRisks } from "../../analysis/network/risks.ts";
 export { previewEdits } from "../../analysis/preview/preview-edits.ts";
 export { cautionsFor } from "./cautions.ts";
+export { requireUnlocked } from "./locks.ts";
 export { warningsFor } from "./warnings.ts";

@@ -141,7 +141,8 @@ export class Gate {
     const { transcript, signal } = run;
     const { transaction, notes = [], preview } = request;
     const movesBefore = this.moves.length;
-    const { warningsFor } = await cardContents();
+    const { requireUnlocked, warningsFor } = await cardContents();
+    await requireUnlocked(transaction, this.examiner, signal);
     const warnings = warningsFor(this.workbook, transaction, request.undoes !== undefined);
     const card = transcript.add("card", {
       proposer: proposer.name,
@@ -187,10 +188,11 @@ export class Gate {
         mode.get() === "plan" ? { status: "read-only" } : places ? { status: "stale", places } : undefined;
       return { now, obstacle };
     };
-    const { cautionsFor, networkRisks } = await cardContents();
+    const { cautionsFor, networkRisks, requireUnlocked } = await cardContents();
     const first = await look();
     if (first.obstacle) return first.obstacle;
     // Judged on the workbook as the cards before this one have left it.
+    await requireUnlocked(first.now, this.examiner, signal);
     const cautions = await cautionsFor(first.now, this.examiner, signal);
     const later = first.now === request.transaction ? [] : networkRisks(first.now);
     const reasons = { cautions, warnings: union(card.warnings, later) };
@@ -213,6 +215,8 @@ export class Gate {
       // Events miss some edits, so the targets are read once more.
       const { now, obstacle } = await look(readTargets);
       if (obstacle || answer.kind === "stale") return obstacle ?? { status: "stale", places: "Its cells" };
+      // The user may have locked something while the card was open.
+      await requireUnlocked(now, this.examiner, signal);
       transcript.update(card, { status: "applying", approval: { by: answer.by, at: Date.now() } });
       // Stored first, so that after a reload the run knows of this write and does not make it again.
       await run.checkpoint();

@@ -4,6 +4,7 @@ import { counted } from "../../base/wording.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import { formatArea } from "../../formula/address.ts";
 import type { Model } from "../../model/model.ts";
+import { Locked } from "../../workbook/errors.ts";
 import type { RoundEntry } from "../entries.ts";
 import { Pause } from "../halt.ts";
 import { describeConcern, parseReview } from "../review.ts";
@@ -45,10 +46,14 @@ export interface Round extends RoundRecord {
 export async function calculateIfManual(run: Run): Promise<string | undefined> {
   const { workbook, gate, signal } = run;
   if ((await workbook.read({ fresh: true, signal })).calculation.mode !== "manual") return undefined;
-  const { status } = await gate.proposeCalculation(run, { name: "Verification" });
-  return status === "applied"
-    ? undefined
-    : "Calculation is manual and the workbook was not recalculated, so its values may be out of date.";
+  const stale = "Calculation is manual and the workbook was not recalculated, so its values may be out of date.";
+  try {
+    const { status } = await gate.proposeCalculation(run, { name: "Verification" });
+    return status === "applied" ? undefined : stale;
+  } catch (error) {
+    if (error instanceof Locked) return `${stale} ${error.message}`;
+    throw error;
+  }
 }
 
 /** Checks in code and by eye until the agent stops changing things. What is returned is always of the final state. */

@@ -6,6 +6,7 @@ import { cellsIn, isFilled, type PlacedCell, usedRect } from "../../workbook/cel
 import { modelNames } from "../../workbook/parts/anchors.ts";
 import { type Cell, isError, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { hasInvisibleCharacters, invisibleFormat } from "../invisible.ts";
+import { lockLines } from "../saved/locks.ts";
 import { headingText, textOf } from "../structure/headings.ts";
 import { type Region, regionsOf } from "../structure/regions.ts";
 import { hiddenLines, unreadLines, visibilityRemark } from "./caveats.ts";
@@ -125,6 +126,7 @@ export function describeWorkbook(snapshot: Snapshot): string[] {
   return [
     `Workbook ${quote(name)}: ${counted(sheets.length, "sheet")}, each with its blocks. Calculation ${MODES[calculation.mode]}${iteration}${date1904 ? ", 1904 dates" : ""}.`,
     ...unreadLines(snapshot),
+    ...lockLines(snapshot),
     ...sheets.flatMap((sheet) => sheetLines(sheet, most, date1904)),
     ...namesLines(snapshot),
     ...(partlyRead ? ["More hidden rows, columns and invisible text may show when a sheet is read."] : []),

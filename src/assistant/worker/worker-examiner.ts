@@ -68,6 +68,7 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
     judge: question("judge"),
     effect: question("effect"),
     displaced: question("displaced"),
+    lockedResults: question("lockedResults"),
     whatIf: question("whatIf"),
     seekGoal: question("seekGoal"),
     runChecks: question("runChecks"),

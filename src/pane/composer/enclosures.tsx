@@ -1,16 +1,18 @@
 import { makeStyles, mergeClasses, tokens } from "@fluentui/react-components";
-import { Dismiss12Regular, DocumentTable16Regular, Table16Regular } from "@fluentui/react-icons";
+import { Dismiss12Regular, DocumentTable16Regular, LockClosed16Regular, Table16Regular } from "@fluentui/react-icons";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import type { Attachment } from "../../agent/attachment.ts";
 import { formatArea } from "../../formula/address.ts";
 import { dataUrl } from "../../model/model.ts";
 import { Callout } from "../parts/callout.tsx";
+import { IconButton } from "../parts/icon-button.tsx";
 import { Mark } from "../parts/mark.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { useSelectedAreas } from "../use-selected-areas.ts";
 import type { Attachments } from "./use-attachments.ts";
 
 const ReadingForm = lazy(async () => ({ default: (await import("./reading-form.tsx")).ReadingForm }));
+const LocksSection = lazy(async () => ({ default: (await import("../settings/locks-section.tsx")).LocksSection }));
 
 const useStyles = makeStyles({
   root: { gap: "4px", maxHeight: "30vh", overflowY: "auto", scrollbarWidth: "thin", ":empty": { display: "none" } },
@@ -84,6 +86,7 @@ function iconOf(file: Attachment) {
 export function Enclosures({ selection, attachments, onRemoved }: Props) {
   const styles = useStyles();
   const shared = useSharedStyles();
+  const [showsLocks, setShowsLocks] = useState(false);
   const removing = (remove: () => void) => () => {
     remove();
     onRemoved();
@@ -100,6 +103,21 @@ export function Enclosures({ selection, attachments, onRemoved }: Props) {
           text={selection.address}
           onRemove={removing(selection.remove)}
         />
+      )}
+      {(selection.address || showsLocks) && (
+        <IconButton
+          label="Locks"
+          icon={<LockClosed16Regular />}
+          aria-expanded={showsLocks}
+          onClick={() => setShowsLocks(!showsLocks)}
+        />
+      )}
+      {showsLocks && (
+        <div className={mergeClasses(shared.tight, shared.small, styles.wide)}>
+          <Suspense>
+            <LocksSection />
+          </Suspense>
+        </div>
       )}
       {attachments.list.map((file, index) => (
         <Chip

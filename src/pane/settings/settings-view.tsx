@@ -14,6 +14,7 @@ import { useSharedStyles } from "../styles.ts";
 import { AdvancedSection } from "./advanced-section.tsx";
 import { AgentsSection } from "./agents-section.tsx";
 import { DiagnosticsSection } from "./diagnostics-section.tsx";
+import { LocksSection } from "./locks-section.tsx";
 import { MemorySection } from "./memory-section.tsx";
 import { ModelSection } from "./model-section.tsx";
 import { PinnedSection } from "./pinned-section.tsx";
@@ -26,6 +27,7 @@ const SECTIONS = [
   { name: "Skills", Section: SkillsSection },
   { name: "Workbook memory", Section: MemorySection },
   { name: "Pinned outputs", Section: PinnedSection },
+  { name: "Locks", Section: LocksSection },
   { name: "Diagnostics", Section: DiagnosticsSection, host: "excel" },
 ];
 

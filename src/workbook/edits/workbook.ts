@@ -105,6 +105,6 @@ export const SET_NAME: EditKind<SetName> = {
         : !present && !wanted;
     return isSo
       ? []
-      : [isAnchor(edit) ? "the cell of a saved check, pin or sensitivity table" : `the name ${edit.name}`];
+      : [isAnchor(edit) ? "the cell of a saved check, pin, lock or sensitivity table" : `the name ${edit.name}`];
   },
 };
