@@ -5,8 +5,9 @@ import { keyOf } from "../analysis/structure/sums.ts";
 import { someOf } from "../base/wording.ts";
 import { type Copy, copyAfter, copyOf } from "../calc/what-if/copy.ts";
 import type { CellAddress } from "../formula/address.ts";
+import { WHOLE_SHEET } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";
-import { followCell, type Move, movesIn } from "../workbook/moves.ts";
+import { followArea, followCell, type Move, movesIn } from "../workbook/moves.ts";
 import type { Cell } from "../workbook/snapshot.ts";
 import type { ChangedWork } from "./examiner.ts";
 import { Request } from "./request/request.ts";
@@ -58,6 +59,11 @@ export class ChangeSet {
   origin(cell: CellAddress): CellAddress | undefined {
     const origin = followCell(cell, this.movesBack);
     return this.earlier.snapshot.sheets.some(({ name }) => name === origin?.sheet) ? origin : undefined;
+  }
+
+  isNewSheet(sheet: string): boolean {
+    const old = followArea({ sheet, ...WHOLE_SHEET }, this.movesBack);
+    return !this.earlier.snapshot.sheets.some(({ name }) => name === old?.sheet);
   }
 
   earlierCell(cell: CellAddress): Cell | undefined {

@@ -64,6 +64,7 @@ import { lostCarry } from "./rules/schedule/lost-carry.ts";
 import { unfinishedSchedule } from "./rules/schedule/unfinished-schedule.ts";
 import { shortRange } from "./rules/short-range/short-range.ts";
 import { slippedArithmetic } from "./rules/slipped-arithmetic.ts";
+import { splitPrint } from "./rules/split-print.ts";
 import { staleResult } from "./rules/stale-result.ts";
 import { tooWide } from "./rules/too-wide.ts";
 import { pastedTotal } from "./rules/typed-result/pasted-total.ts";
@@ -145,6 +146,7 @@ export const RULES = [
   wrongDivisor,
   wrongRange,
   partialChart,
+  splitPrint,
   staleCopy,
   clockTime,
   unfinishedSchedule,

@@ -1,7 +1,7 @@
 import { isUndefined, omitBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { paginate, printedRects, SMALLEST_SCALE } from "../analysis/print/pages.ts";
+import { LEGIBLE_SCALE, paginate, printedRects, SMALLEST_SCALE } from "../analysis/print/pages.ts";
 import { describePages, splitCharts } from "../analysis/print/splits.ts";
 import { formatsRect } from "../analysis/reading/formats.ts";
 import { withAnd } from "../base/wording.ts";
@@ -19,8 +19,6 @@ import { anchoredFormula } from "./arguments.ts";
 
 const MOST_PAGES = 32_767;
 const LARGEST_SCALE = 400;
-/** Below this, 11-point text prints smaller than 5 points. */
-const LEGIBLE_SCALE = 45;
 
 const text = z.string().optional();
 const number = z.number().optional();

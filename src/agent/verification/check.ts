@@ -27,7 +27,7 @@ export async function checkInCode(run: Run, { knowsRequest = true } = {}): Promi
   const { before, mismatches } = work;
   const { inverse, written } = change;
   const asked = knowsRequest ? askedIn(run.transcript.entries.get(), run.id) : undefined;
-  const changed = { after: now, before, inverse, written, sections, mismatches, asked };
+  const changed = { after: work.withChartPlaces(now), before, inverse, written, sections, mismatches, asked };
   return {
     now,
     change,

@@ -1,13 +1,15 @@
 import { difference } from "es-toolkit";
 import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
-import { sizeOf } from "../../formula/rect.ts";
+import { rectOf, sizeOf } from "../../formula/rect.ts";
+import { applyAll } from "../../workbook/apply.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { readTargets } from "../../workbook/commit.ts";
 import { changesBetween, fitting } from "../../workbook/diff/compare.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { differingCells } from "../../workbook/edits/cells.ts";
 import { differingFormats } from "../../workbook/edits/format.ts";
-import { backwards, isMove, type Move, movesIn } from "../../workbook/moves.ts";
+import { findChart } from "../../workbook/edits/objects.ts";
+import { backwards, followArea, isMove, type Move, movesIn, withLaterMoves } from "../../workbook/moves.ts";
 import { isBookkeeping } from "../../workbook/parts/anchors.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { joinMoves } from "../../workbook/undo/rebase.ts";
@@ -88,6 +90,18 @@ export class UnverifiedWork {
 
   get mismatches(): string[] {
     return this.batches.flatMap(({ mismatches = [] }) => mismatches);
+  }
+
+  /** Excel does not say which cells a chart covers, and the work knows where it put its own. */
+  withChartPlaces(now: Snapshot): Snapshot {
+    const placings = withLaterMoves(this.batches.flatMap(({ edits }) => edits)).flatMap(([edit, later]): Edit | [] => {
+      if (edit.kind !== "set_chart" || !edit.chart?.rect) return [];
+      const place = followArea({ sheet: edit.sheet, ...edit.chart.rect }, later);
+      const home = place && findSheet(now, place.sheet);
+      const chart = home && findChart(home, edit.name);
+      return chart && !chart.rect ? { ...edit, sheet: place.sheet, chart: { rect: rectOf(place) } } : [];
+    });
+    return applyAll(now, placings);
   }
 
   /** `now` has the formats of every target. */

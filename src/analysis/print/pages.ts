@@ -24,6 +24,8 @@ const ANY_PAPER = { width: PAPERS.A4.width, height: PAPERS.Letter.height };
 /** Columns print wider than they show: nine of the standard width fill an upright page, where ten would fit. */
 const PRINTED_WIDTH = 1.07;
 export const SMALLEST_SCALE = 10;
+/** Below this, 11-point text prints smaller than 5 points. */
+export const LEGIBLE_SCALE = 45;
 const AXES = ["rows", "columns"] as const;
 
 /** The print area, or else all from A1 to the last cell or chart. */
