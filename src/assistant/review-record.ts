@@ -11,7 +11,9 @@ import {
   type Verdict,
 } from "../agent/entries.ts";
 import { describeConcern, otherPoints } from "../agent/review.ts";
+import { describeOrigin } from "../analysis/ties/wording.ts";
 import { counted } from "../base/wording.ts";
+import type { TieList } from "../checks/ties/listing.ts";
 import { formatArea } from "../formula/address.ts";
 import { type Html, html } from "./html.ts";
 
@@ -19,6 +21,7 @@ const STYLE = html`<style>
 body{font:14px/1.5 "Segoe UI",system-ui,sans-serif;color:#242424;max-width:60rem;margin:2rem auto;padding:0 1rem}
 h1{font-size:1.5rem;margin:0}h2{font-size:1.15rem;margin-top:2rem;border-bottom:1px solid #d1d1d1}h3,h4{font-size:1rem;margin:1rem 0 .25rem}
 table{border-collapse:collapse;width:100%}th,td{text-align:left;vertical-align:top;padding:.2rem .5rem;border-bottom:1px solid #e6e6e6;overflow-wrap:anywhere}
+.ties td{overflow-wrap:break-word}.ties td:nth-child(3){text-align:right}code{overflow-wrap:anywhere}
 img{max-width:100%;border:1px solid #d1d1d1}figure{margin:1rem 0}ul{margin:.25rem 0}.text{white-space:pre-wrap}.quiet,figcaption{color:#616161}
 .verdict{padding:.6rem 1rem;border-left:4px solid #616161;background:#f5f5f5}.verified{border-color:#107c41}.needs-judgment{border-color:#bc4b09}.problems-remain{border-color:#b10e1c}
 </style>`;
@@ -76,6 +79,15 @@ function checks(verdict: Verdict): Html {
   return html`${otherPoints(verdict).map(([heading, points]) => html`${list(heading, points)}`)}${list("Checked", verdict.checked)}`;
 }
 
+function tieOut({ ties, unit, sha256, ...origin }: TieList): Html {
+  const rows = ties.map(
+    ({ cells, label, value, source, standing }) =>
+      html`<tr><td>${cells}</td><td>${label}</td><td>${value}</td><td>${source}</td><td>${standing}</td></tr>`,
+  );
+  return html`<h3>From ${describeOrigin(origin)}</h3><p class="quiet">${unit && html`Stated in: ${unit}<br>`}The file's SHA-256: <code>${sha256}</code></p>
+<table class="ties"><tr><th>Cell</th><th>Label</th><th>Holds</th><th>The source has</th><th>Result</th></tr>${rows}</table>`;
+}
+
 /** One self-contained page on a run, for someone who was not there. It has no script and fetches nothing. */
 export function reviewRecord(
   entries: readonly Entry[],
@@ -93,6 +105,7 @@ export function reviewRecord(
   const undone =
     gone > 0 &&
     html`<p class="verdict"><strong>Undone.</strong> ${gone} of the ${counted(made.length, "change")} of this run ${gone === 1 ? "is" : "are"} no longer in the workbook, so the verdict below is not about it as it stands.</p>`;
+  const ties = entriesOf(run, "round").findLast(({ examination }) => examination)?.examination?.ties;
   const models = [...new Set(entriesOf(run, "reply").map(({ model }) => model))];
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
@@ -107,6 +120,7 @@ ${list(
 )}
 ${summary.text && html`<h2>The agent's summary</h2><p class="text">${attributed(summary.text)}</p>`}
 <h2>Changes</h2>${entriesOf(run, "card").map((card) => change(card, stateOf(card)))}
+${ties && html`<h2>Tie-out</h2>${ties.map(tieOut)}`}
 <h2>Verification</h2>${checks(verdict)}${entriesOf(run, "round").map(round)}
 </body></html>`.markup;
 }

@@ -9,7 +9,7 @@ import { WHOLE_SHEET } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";
 import { followArea, followCell, type Move, movesIn } from "../workbook/moves.ts";
 import type { Cell } from "../workbook/snapshot.ts";
-import type { ChangedWork } from "./examiner.ts";
+import type { ChangedWork, Documents } from "./examiner.ts";
 import { Request } from "./request/request.ts";
 import { named } from "./rule.ts";
 
@@ -30,11 +30,13 @@ export class ChangeSet {
   readonly fills: readonly Fill[];
   readonly mismatches: readonly string[];
   readonly request: Request | undefined;
+  readonly documents: Documents | undefined;
   private readonly movesBack: readonly Move[];
 
-  constructor({ after, before, inverse, written, sections, mismatches = [], asked }: ChangedWork) {
+  constructor({ after, before, inverse, written, sections, mismatches = [], asked, documents }: ChangedWork) {
     const sheets = after.sheets.map(({ name }) => name);
     this.request = asked && new Request(asked, sheets);
+    this.documents = documents;
     this.mismatches = mismatches;
     this.earlier = before ? copyOf(before) : copyAfter(after, inverse);
     this.copy = copyOf(after);

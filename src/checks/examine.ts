@@ -16,6 +16,7 @@ import type { Fault } from "./rule.ts";
 import { unmendedFaults } from "./rules/partial-repair.ts";
 import { isOfSteps } from "./rules/schedule/steps.ts";
 import { type RuleRun, runRules } from "./run-rules.ts";
+import { listTies } from "./ties/listing.ts";
 
 const MOST_PLACES = 6;
 /** Counting the cells that an error spreads to walks the graph, so only the first errors get a count. */
@@ -134,6 +135,7 @@ export function examine(changed: ChangedWork, { signal, onProgress }: JobOptions
   const [inherited, fresh] = partition(faults, (fault) => fault.inherited === true);
   const uncalculated = uncalculatedResults(change);
   const unverifiable = uncalculated.unverifiable ?? after.failures[0];
+  const ties = listTies(change.scan.snapshot, change.written);
   onProgress?.(1);
   return {
     findings: [...findingsOf(withoutSymptoms(change, fresh), false), ...findingsOf(inherited, true)],
@@ -142,6 +144,7 @@ export function examine(changed: ChangedWork, { signal, onProgress }: JobOptions
       ...after.checked,
     ],
     notChecked: [...after.notChecked, ...after.failures, ...uncalculated.notChecked],
+    ...(ties.length > 0 && { ties }),
     ...(unverifiable !== undefined && { unverifiable }),
   };
 }

@@ -10,6 +10,7 @@ import type { DisplacedResult } from "./displaced.ts";
 import type { AuditReport, ChangeFinding } from "./finding.ts";
 import type { Asked } from "./request/request.ts";
 import type { Prover } from "./review/prover.ts";
+import type { TieList } from "./ties/listing.ts";
 
 export interface AuditOptions extends JobOptions {
   /** Excel's values are the truth, so they are recalculated only under manual calculation. */
@@ -29,6 +30,16 @@ export interface ChangedWork {
   readonly mismatches?: readonly string[];
   /** Without it, the rules that hold the work to the request are left out. */
   readonly asked?: Asked;
+  readonly documents?: Documents;
+}
+
+/** What is attached to the conversation. */
+export interface Documents {
+  /** Of the PDFs and tables. */
+  readonly names: readonly string[];
+  readonly hashes: readonly string[];
+  /** One came with this request, or the work read one. */
+  readonly inUse: boolean;
 }
 
 export interface Examination {
@@ -37,6 +48,8 @@ export interface Examination {
   readonly checked: readonly string[];
   /** What was not, and why. */
   readonly notChecked: readonly string[];
+  /** The work's numbers that came from attachments, if there are any. */
+  readonly ties?: readonly TieList[];
   /** Why the values of the work cannot be trusted at all, if so. */
   readonly unverifiable?: string;
 }

@@ -78,9 +78,17 @@ import { vacuousCheck } from "./rules/vacuous-check/vacuous-check.ts";
 import { volatileFunction } from "./rules/volatile-function.ts";
 import { wrongDivisor } from "./rules/wrong-divisor.ts";
 import { wrongScale } from "./rules/wrong-scale.ts";
+import { brokenTie, misreadSource, notInSource } from "./ties/rules.ts";
+import { unfootedImport } from "./ties/unfooted-import.ts";
+import { unsourcedNumber } from "./ties/unsourced-number.ts";
 
 /** A cell goes to the first rule that finds it, so causes come before their symptoms and the specific before the general. */
 export const RULES = [
+  notInSource,
+  misreadSource,
+  brokenTie,
+  unfootedImport,
+  unsourcedNumber,
   maskedError,
   brokenReference,
   numberAsText,

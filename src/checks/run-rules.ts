@@ -8,6 +8,7 @@ import { Ledger, type RuleFault } from "./ledger.ts";
 import type { StaleResults } from "./recalculation.ts";
 import type { Fault, Log, Rule } from "./rule.ts";
 import { RULES } from "./rules.ts";
+import { allowingForReported } from "./ties/reported.ts";
 
 interface Options extends JobOptions {
   readonly stale?: StaleResults;
@@ -48,7 +49,8 @@ export function runRules(copy: Copy, options: Options = {}): RuleRun {
     try {
       for (const found of find(rule)) {
         if ((rule.needs === "values" || (isAudit && rule.needs === "change")) && isInTable(found)) continue;
-        const fault = { ...found, rule };
+        const fault = allowingForReported(copy.snapshot, { ...found, rule });
+        if (!fault) continue;
         all.push(fault);
         if (!fault.onlyIfNew) ledger.add(fault);
       }

@@ -13,6 +13,7 @@ import { dateEdits, STEPS } from "./lowering/dates.ts";
 import { filterEdits, unfilterEdits } from "./lowering/filter.ts";
 import { moveEdits } from "./lowering/move.ts";
 import { proposeSort } from "./lowering/sort.ts";
+import { followCopy, followMove, forgetCleared } from "./ties/superseding.ts";
 
 const input = z.object({
   action: z.enum(["copy", "move", "clear", "dates", "sort", "filter", "unfilter", "comment"]),
@@ -61,9 +62,14 @@ async function propose(given: Input, context: ToolContext): Promise<Proposal> {
     // A move rewrites formulas anywhere, so none may come from an outdated cache.
     if (action === "move") await context.workbook.read({ fresh: true, signal: context.signal });
     const snapshot = await readFully(context, [area, to]);
-    if (action === "copy") return proposeCopy(snapshot, area, to, part ?? "all");
+    if (action === "copy") {
+      const copy = proposeCopy(snapshot, area, to, part ?? "all");
+      const ties = part === "formats" ? [] : followCopy(snapshot, copy.edits, area, to);
+      return { ...copy, edits: [...copy.edits, ...ties] };
+    }
     if (sizeOf(to) > sizeOf(area)) refuse("A move cannot fill a larger range. Give its top-left cell, or copy.");
-    return { edits: moveEdits(snapshot, area, to) };
+    const edits = moveEdits(snapshot, area, to);
+    return { edits: [...edits, ...followMove(snapshot, edits, area, to)] };
   }
   if (action === "sort") {
     needed(by[0], "by", action);
@@ -72,8 +78,10 @@ async function propose(given: Input, context: ToolContext): Promise<Proposal> {
   }
   const snapshot = await readFully(context, [action === "clear" ? whole : area]);
   switch (action) {
-    case "clear":
-      return proposeClear(snapshot, whole, part ?? "values");
+    case "clear": {
+      const clearing = proposeClear(snapshot, whole, part ?? "values");
+      return { ...clearing, edits: [...clearing.edits, ...forgetCleared(snapshot, clearing.edits)] };
+    }
     case "dates":
       return { edits: dateEdits(snapshot, area, values, given.step) };
     case "filter":

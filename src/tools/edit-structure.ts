@@ -15,6 +15,7 @@ import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import type { Sheet } from "../workbook/snapshot.ts";
 import { needed } from "./arguments.ts";
 import { proposeShift } from "./lowering/shift.ts";
+import { forgetDeleted, forgetSheet } from "./ties/superseding.ts";
 
 const input = z.object({
   action: z.enum([
@@ -94,7 +95,9 @@ function requireUnfiltered(sheet: Sheet, rows: Area): void {
 }
 
 async function propose(given: Input, { workbook, signal }: ToolContext): Promise<Proposal> {
-  const edit = editOf(given, areaOrSheet(await workbook.read({ signal }), given.range));
+  const outline = await workbook.read({ signal });
+  const edit = editOf(given, areaOrSheet(outline, given.range));
+  if (edit.kind === "remove_sheet") return { edits: [...forgetSheet(outline, edit.sheet), edit] };
   if (!isShift(edit)) return { edits: [edit] };
   // Any formula that this rewrites becomes a target, which the gate reads afresh.
   const snapshot = await workbook.read({ fresh: [], details: true, signal });
@@ -103,7 +106,9 @@ async function propose(given: Input, { workbook, signal }: ToolContext): Promise
     const rows = { sheet: edit.sheet, top: edit.first, bottom: edit.last, left: 0, right: 0 };
     requireUnfiltered(requireSheet(await workbook.read({ formats: [rows], signal }), edit.sheet), rows);
   }
-  return proposeShift(snapshot, edit, given.extend ?? true);
+  const shift = proposeShift(snapshot, edit, given.extend ?? true);
+  if (!given.action.startsWith("delete")) return shift;
+  return { ...shift, edits: [...shift.edits, ...forgetDeleted(snapshot, shift.edits)] };
 }
 
 export const editStructure = proposeTool({

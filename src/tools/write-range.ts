@@ -13,6 +13,8 @@ import { refuse } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import { proposeSensitivity, sensitivityInput } from "./sensitivity.ts";
+import { tieWrite } from "./ties/cited.ts";
+import { withdraw } from "./ties/superseding.ts";
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 type Given = z.infer<typeof value>;
@@ -108,16 +110,31 @@ export const writeRange = proposeTool({
       .describe(
         "Writes and formats a snapshot table of the output cell: a caption row, a heading row, a row per down value",
       ),
+    source_page: z.coerce
+      .string()
+      .optional()
+      .describe('The attachment\'s page or sheet that every typed number is from, as in "Page 7"'),
+    source_file: z.string().optional(),
+    source_scale: z.number().optional().describe("What you multiplied its figures by, as in 0.001"),
+    source_flipped: z.string().optional().describe("Cells whose sign you reversed, as in B5:C7,B9"),
   }),
   label: ({ range }) => `Write ${range}`,
-  async propose({ range, cells, fill, fill_right: fillsRight, sensitivity }, context) {
-    const area = resolveArea(await context.workbook.read({ signal: context.signal }), range);
+  async propose({ range, cells, fill, fill_right: fillsRight, sensitivity, ...source }, context) {
+    const before = await context.workbook.read({ signal: context.signal });
+    const area = resolveArea(before, range);
     // Strict schemas make a model send null for what it leaves out.
     if ([cells, fill ?? undefined, sensitivity].filter((given) => given !== undefined).length !== 1)
       refuse("Give exactly one of cells (rows of values), fill (the top-left cell's formula) and sensitivity.");
     if (fillsRight && !cells) refuse("fill_right goes with cells. Leave it out, or give cells.");
     if (sensitivity) return proposeSensitivity(area, sensitivity, context);
     const edit = cells ? fromRows(area, fillsRight ? filledRight(area, cells) : cells) : fromFill(area, fill ?? null);
-    return { edits: [edit], notes: textNotes(edit) };
+    const { source_page: page, source_file: file, source_scale: scale, source_flipped: flipped } = source;
+    if (!page && !file && (flipped || (scale ?? 1) !== 1))
+      refuse(
+        "source_scale and source_flipped go with source_page or source_file. Give one of those, or leave them out.",
+      );
+    if (!page && !file) return { edits: [edit, ...withdraw(before, edit)], notes: textNotes(edit) };
+    const { edits, notes = [] } = await tieWrite(edit, { page, file, scale, flipped }, before, context);
+    return { edits: [edit, ...edits], notes: [...textNotes(edit), ...notes] };
   },
 });

@@ -96,6 +96,8 @@ test.each([
     "Attachment",
     '{ readonly kind: "dummy"; readonly name: string }',
     [
+      "agent/attachment-hash.ts",
+      "agent/attachment.ts",
       "agent/messages.ts",
       "agent/verification/reviewer-brief.ts",
       "pane/chat/sent-attachment.tsx",

@@ -49,6 +49,17 @@ test("costs that are printed without a sign are subtracted, in any language", ()
   expect(footed(rows)).toEqual(["Rohertrag: 1 -2: foots foots"]);
 });
 
+test("the last item of a balance sheet is not taken for the assets less the rest", () => {
+  const rows = [
+    ...assets(2853),
+    ["Payables", 3073, 2690],
+    ["Debt", 6340, 6653],
+    ["Equity", 17249, 18000],
+    ["Total liabilities and equity", 26662, 27343],
+  ];
+  expect(footed(rows).slice(3)).toEqual(["Total liabilities and equity: 10 11 12: foots foots"]);
+});
+
 test("rounding is allowed for, and no more", () => {
   const rows = (total) => [
     ["North", 120.4],

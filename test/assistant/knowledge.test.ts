@@ -9,7 +9,7 @@ describe("skills", () => {
   test("are found, loaded, and their references read", async () => {
     const app = await harness();
     const found = (await app.tool("find_skill", { query: "revolver with circular interest" })).text.split("\n");
-    expect(found).toHaveLength(8);
+    expect(found).toHaveLength(9);
     expect(found[0]).toMatch(/^debt-schedule:/);
     expect((await app.tool("load_skill", { name: "debt-schedule" })).text).toContain(
       "For read_skill_resource: references/sizing.md",

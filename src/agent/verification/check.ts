@@ -6,6 +6,7 @@ import { cellsIn, isFilled } from "../../workbook/cells.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Run } from "../run.ts";
+import { documentsIn } from "./documents.ts";
 import { askedIn } from "./request.ts";
 import { sectionsOf } from "./sections.ts";
 import { type NetChange, netChangeOf } from "./work.ts";
@@ -27,7 +28,17 @@ export async function checkInCode(run: Run, { knowsRequest = true } = {}): Promi
   const { before, mismatches } = work;
   const { inverse, written } = change;
   const asked = knowsRequest ? askedIn(run.transcript.entries.get(), run.id) : undefined;
-  const changed = { after: work.withChartPlaces(now), before, inverse, written, sections, mismatches, asked };
+  const documents = await documentsIn(run.transcript.entries.get(), run.id);
+  const changed = {
+    after: work.withChartPlaces(now),
+    before,
+    inverse,
+    written,
+    sections,
+    mismatches,
+    asked,
+    documents,
+  };
   return {
     now,
     change,

@@ -1,5 +1,5 @@
 import { difference } from "es-toolkit";
-import { type Area, cornerOf, formatArea } from "../../formula/address.ts";
+import { type Area, areasOverlap, cornerOf, formatArea } from "../../formula/address.ts";
 import { rectOf, sizeOf } from "../../formula/rect.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { findCell } from "../../workbook/cells.ts";
@@ -10,7 +10,8 @@ import { differingCells } from "../../workbook/edits/cells.ts";
 import { differingFormats } from "../../workbook/edits/format.ts";
 import { findChart } from "../../workbook/edits/objects.ts";
 import { backwards, followArea, isMove, type Move, movesIn, withLaterMoves } from "../../workbook/moves.ts";
-import { isBookkeeping } from "../../workbook/parts/anchors.ts";
+import { anchoredArea, isBookkeeping } from "../../workbook/parts/anchors.ts";
+import { isSourcePart, SOURCE_PART_PREFIX } from "../../workbook/parts/names.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { joinMoves } from "../../workbook/undo/rebase.ts";
 import type { WorkbookReader } from "../../workbook/workbook.ts";
@@ -30,6 +31,14 @@ export interface NetChange {
   /** All else: inserted and deleted lines at the addresses of their time, sheets, objects, sizes and settings. */
   readonly structural: readonly Edit[];
   readonly inverse: readonly Edit[];
+}
+
+/** Numbers that were written again as they stood, with a source, have to be checked against it all the same. */
+function newlyCited(before: Snapshot, now: Snapshot, written: readonly Area[]): Area[] {
+  return Object.keys(now.parts)
+    .filter((name) => isSourcePart(name) && !(name in before.parts))
+    .flatMap((name) => anchoredArea(now, name.slice(SOURCE_PART_PREFIX.length)) ?? [])
+    .filter((area) => !written.some((other) => areasOverlap(area, other)));
 }
 
 /** The writes that verification has yet to pass. */
@@ -114,8 +123,9 @@ export class UnverifiedWork {
       (edit) => edit.kind !== "set_cells" && edit.kind !== "format" && !isBookkeeping(edit),
     );
     const unseen = edits.filter((edit) => edit.kind === "group_lines" && findSheet(now, edit.sheet)?.levelsUnread);
+    const written = changes.flatMap((edit) => (edit.kind === "set_cells" ? differingCells(aligned, edit) : []));
     return {
-      written: changes.flatMap((edit) => (edit.kind === "set_cells" ? differingCells(aligned, edit) : [])),
+      written: [...written, ...newlyCited(aligned, now, written)],
       formatted: changes.flatMap((edit) => (edit.kind === "format" ? differingFormats(aligned, edit) : [])),
       structural: [...moves, ...others, ...unseen],
       inverse,

@@ -5,6 +5,7 @@ import { enclose } from "../../formula/rect.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { movesCells } from "../../workbook/moves.ts";
 import { withReferences } from "../../workbook/parts/anchors.ts";
+import { isSourcePart } from "../../workbook/parts/names.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { revealCharacters } from "../invisible.ts";
@@ -42,12 +43,15 @@ function titleOf(edits: readonly Edit[], { rows, cellsNotShown, actions, documen
   if (ofKind("format").length > 0) return `Format ${placeOf(ofKind("format"))}`;
   const [action] = actions;
   if (action) return [action.text, action.cells].filter(Boolean).join(" in ");
+  if (ofKind("set_part").length > 0 && documents.length === 0) return "Record where numbers came from";
   return documents[0] ? `Update the workbook's ${documents[0].title}` : "No change";
 }
 
 export function previewEdits(transaction: Transaction): Preview {
   const { before, edits, after, aligned } = transaction;
-  const names = new Set(edits.flatMap((edit) => (edit.kind === "set_part" ? edit.name : [])));
+  const names = new Set(
+    edits.flatMap((edit) => (edit.kind === "set_part" && !isSourcePart(edit.name) ? edit.name : [])),
+  );
   const text = (snapshot: Snapshot, name: string) =>
     withReferences(snapshot, snapshot.parts[name] ?? "")
       .split("\n")

@@ -28,6 +28,8 @@ export interface Footing {
 interface Line {
   readonly row: number;
   readonly cells: Row;
+  /** A later line has the same figures, as the two sides of a balance sheet do. */
+  readonly isRestated: boolean;
 }
 
 interface Fit {
@@ -52,7 +54,7 @@ const SHARE = { rounding: 0.02, far: 0.1 };
 const isAmount = (cell: Cell | undefined): cell is Cell & { value: number } =>
   typeof cell?.value === "number" && !isDate(cell) && !cell.style?.numberFormat?.includes("%");
 
-function amountAt({ cells }: Line, column: number): number {
+function amountAt({ cells }: Pick<Line, "cells">, column: number): number {
   const cell = cells.get(column);
   return isAmount(cell) ? cell.value : 0;
 }
@@ -106,7 +108,9 @@ function bestFit(line: Line, columns: readonly number[], open: readonly Line[], 
     }
     // Far up a list, only its start is worth trying.
     if (count > REACH && count < reach.block - REACH) continue;
-    for (const signs of [undefined, ...signsFor(count)]) {
+    // Where two sides balance, the last item of one is the other side less the rest, and is no total.
+    const isSide = count > 2 && open[open.length - count]?.isRestated;
+    for (const signs of [undefined, ...(isSide ? [] : signsFor(count))]) {
       const fit = fitOf(count, signs);
       if (fit.score > (best?.score ?? 0)) best = fit;
       if (isCalled && !signs && count > 1 && count === reach.block && fit.columns.some(isNear)) near = fit;
@@ -137,11 +141,14 @@ export function footTable(sheet: Sheet, rect: Rect): Footing[] {
   const open: Line[] = [];
   const reach: Reach = { block: 0, all: 0 };
   const isStatement = rect.bottom - rect.top < LONGEST_STATEMENT;
-  for (const [row, cells] of entriesBetween(sheet.rows, rect.top, rect.bottom)) {
-    const line = { row, cells };
-    const columns = [...entriesBetween(cells, rect.left, rect.right)].flatMap(([at, cell]) =>
-      isAmount(cell) ? at : [],
-    );
+  const rows = () => entriesBetween(sheet.rows, rect.top, rect.bottom);
+  const columnsIn = (cells: Row) =>
+    [...entriesBetween(cells, rect.left, rect.right)].flatMap(([at, cell]) => (isAmount(cell) ? at : []));
+  const figuresIn = (cells: Row) => `${columnsIn(cells).map((column) => amountAt({ cells }, column))}`;
+  const lastWith = new Map(isStatement ? Array.from(rows(), ([row, cells]) => [figuresIn(cells), row]) : []);
+  for (const [row, cells] of rows()) {
+    const line = { row, cells, isRestated: isStatement && lastWith.get(figuresIn(cells)) !== row };
+    const columns = columnsIn(cells);
     if (columns.every((column) => amountAt(line, column) === 0)) continue;
     if (isStatement && headingRuns(cells).some(({ timeline }) => timeline)) continue;
     const label = rowLabel(sheet, row, columns[0] ?? 0) ?? "";

@@ -5,8 +5,9 @@ import { digitsOf, feedsBack, isRoundingOf, lastPlaceOf } from "../../../analysi
 import { ACROSS, type Direction, DOWN, isActual, isHeading, isPercentage } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
+import { tiesOf } from "../../../analysis/ties/ties.ts";
 import { groupBy } from "../../../base/lists.ts";
-import { areaOf, type CellAddress, coalesceCells, formatPosition } from "../../../formula/address.ts";
+import { areaOf, type CellAddress, coalesceCells, formatCell, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import { isCalculated, isControl, isDataSheet } from "../../evidence/series.ts";
@@ -119,16 +120,18 @@ function faultOf(
   const isRounded = (cell: CellAddress) =>
     Math.abs(resultOf(scan, recipe, cell) - typed(cell)) <=
     Math.max((recipe.terms.length * lastPlaceOf(typed(cell))) / 2, ROUNDING * Math.abs(typed(cell)));
+  const foots = cells.every((cell) => !isOff(cell) || isRounded(cell));
+  const isTied = foots && cells.every((cell) => tiesOf(scan.snapshot).get(formatCell(cell))?.state === "found");
   const isSource =
-    cells.every((cell) => !isOff(cell) || isRounded(cell)) &&
+    foots &&
     isDataSheet(scan, first.sheet) &&
     scan.fills.length > 0 &&
     cellsUsed(recipe, first).every((cell) => !isCalculated(scan, cell));
   const title = scan.cell({ sheet: first.sheet, row: 0, column: 0 })?.value;
   const isRecord = isAside(`${first.sheet} | ${title} | ${scan.rowLabel(first)} | ${scan.columnLabel(first)}`);
   return {
-    severity: isImported || isSource || isExcused ? "note" : "warning",
-    ifNew: isRecord || isExcused ? "note" : "warning",
+    severity: isImported || isSource || isTied || isExcused ? "note" : "warning",
+    ifNew: isRecord || isTied || isExcused ? "note" : "warning",
     areas: coalesceCells(cells),
     message: `This total is typed, not calculated: it stands for ${formula}, and ${outcome}.`,
     fix: isExcused ? undefined : filledFrom(formula, first),
