@@ -70,9 +70,13 @@ export function openDocument({ name, bytes }: Pick<DocumentAttachment, "name" | 
 }
 
 async function attachDocument(name: string, bytes: Uint8Array): Promise<DocumentAttachment> {
-  const { pageCount } = await openDocument({ name, bytes });
-  const description = oneLine(`${JSON.stringify(name)}, a PDF of ${counted(pageCount, "page")}`);
-  return { kind: "document", name, bytes, description, notes: [] };
+  const document = await openDocument({ name, bytes });
+  const isScan = await document.isScan();
+  const kind = `${isScan ? "scanned " : ""}PDF of ${counted(document.pageCount, "page")}`;
+  const notes = isScan
+    ? ["It looks like a scan. A model with vision can look at its pages, but figures read from them are not tied."]
+    : [];
+  return { kind: "document", name, bytes, description: oneLine(`${JSON.stringify(name)}, a ${kind}`), notes };
 }
 
 const isDocumentName = (name: string): boolean => /\.pdf$/i.test(name);
@@ -90,7 +94,7 @@ export function requireAttachable(name: string, size: number): void {
       name,
       size,
       LIMITS.imageBytes,
-      "Crop an image or save it smaller. A table must be a CSV, TSV or .xlsx file.",
+      "Crop an image or save it smaller. Any other file must be a PDF, CSV, TSV or .xlsx.",
     );
 }
 

@@ -73,7 +73,7 @@ export async function readDocument(
   if (chosen || document.pageCount <= SHORT)
     return paged([`${title} ${KEY}`, ...unread, ...pages.flatMap((each) => pageLines(each, one?.area))]);
   const how =
-    'Its tables of figures follow. Read a page with range, as in "Page 3" or "Page 3-5", or search with query.';
+    'Its titles and tables follow. Read a page with range, as in "Page 3" or "Page 3-5", or search with query.';
   try {
     return paged([`${title} ${how}`, ...unread, ...outlineOf(pages)]);
   } catch (error) {

@@ -1,17 +1,11 @@
-import { execFile } from "node:child_process";
 import { mkdtemp, rm, truncate, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { attach } from "../../src/agent/attachment.ts";
 import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { snapshotOf } from "../support/workbooks.ts";
+import { command } from "./command.ts";
 import { printFigure } from "./figure.ts";
-
-const COMMAND = fileURLToPath(new URL("../../dist/cli/crossfoot.js", import.meta.url));
-/** Has the command report its own CPU time and its peak memory. */
-const REPORT_USAGE = `data:text/javascript,process.on("exit",()=>{const u=process.resourceUsage();console.error("USAGE",u.userCPUTime+u.systemCPUTime,u.maxRSS)})`;
 
 /** Twenty columns, of ten kinds. */
 function table(rows: number): Buffer {
@@ -30,18 +24,6 @@ function table(rows: number): Buffer {
   const header = Array.from({ length: 20 }, (_, column) => `Field ${column}`);
   const body = Array.from({ length: rows }, (_, row) => [...kinds(row + 1), ...kinds(3 * row + 2)]);
   return Buffer.from([header, ...body].map((fields) => fields.join(",")).join("\r\n"));
-}
-
-async function command(words: string[], flags: string[] = []) {
-  const { stdout, stderr } = await promisify(execFile)(process.execPath, [
-    ...flags,
-    "--import",
-    REPORT_USAGE,
-    COMMAND,
-    ...words,
-  ]).catch((error) => error);
-  const [, microseconds, kilobytes] = /USAGE (\d+) (\d+)/.exec(stderr) ?? [];
-  return { output: stdout + stderr, seconds: Number(microseconds) / 1e6, megabytes: Number(kilobytes) / 1024 };
 }
 
 async function measure(folder: string, rows: number) {

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { button } from "../support/pane-page.ts";
 import { paneTests } from "../support/pane-tests.ts";
+import { statementPdf } from "../support/pdf.ts";
 import { call, calls } from "../support/script.ts";
 import { valueIn } from "../support/workbooks.ts";
 
@@ -29,7 +30,11 @@ test("a picked table is imported through a card, without the model seeing its nu
   const { pane, book, scripted } = await start({
     speakers: { main: [calls(call("import_attachment", { name: "actuals.csv", to: "Inputs!A5" }))] },
   });
-  await pane.pickFile(button(pane.root, "Attach an image or a table"), "actuals.csv", "Month,Sales\nMay,73519\n");
+  await pane.pickFile(
+    button(pane.root, "Attach an image, a table or a PDF"),
+    "actuals.csv",
+    "Month,Sales\nMay,73519\n",
+  );
   await button(pane.root, "Leave out the attachment actuals.csv").waitFor();
   await pane.send("Load these");
   await pane.decide("Approve");
@@ -55,11 +60,11 @@ test("dropped files that break a limit are refused by name, and the others are k
   const { pane } = await start();
   const tables = Array.from({ length: 9 }, (_, index) => file(`t${index}.csv`, "a,b\n1,2\n"));
   await pane.show("Settings");
-  await hand(pane.root, "drop", [file("notes.pdf", "%PDF"), { ...file("big.png", PNG), size: 4_200_000 }, ...tables]);
+  await hand(pane.root, "drop", [file("notes.docx", "PK"), { ...file("big.png", PNG), size: 4_200_000 }, ...tables]);
   const problems = pane.root.getByRole("alert");
   await problems.getByText("t8.csv was left out: a message takes at most 8").waitFor();
   expect(await problems.innerText()).toMatch(
-    /notes.pdf cannot be attached.*big.png is 4.0 MB, and the limit is 3.75 MB/s,
+    /notes.docx cannot be attached.*big.png is 4.0 MB, and the limit is 3.75 MB/s,
   );
   await button(pane.root, "Leave out the attachment t0.csv").click();
   expect(await button(pane.root, /^Leave out the attachment/).count()).toBe(7);
@@ -87,4 +92,22 @@ test("a file that is dropped before a model is connected says that it waits", as
   const { pane } = await start({ model: "none" });
   await hand(pane.root, "drop", [file("sales.csv", "a,b\n1,2")]);
   await expect.poll(() => pane.root.innerText()).toContain("sales.csv is attached, and waits until a model");
+});
+
+test("a PDF is read and drawn within the content policy, and again after a reload", async () => {
+  const read = (input) => calls(call("read_attachment", { name: "report.pdf", range: "Page 1", ...input }));
+  const { pane, scripted } = await start({ speakers: { main: [read({ image: true }), "Seen.", read({}), "Read."] } });
+  const bytes = await statementPdf([
+    ["Sales", "1,234"],
+    ["Costs", "(567)"],
+  ]);
+  await pane.pickFile(button(pane.root, /^Attach an image/), "report.pdf", bytes);
+  await button(pane.root, "Leave out the attachment report.pdf").waitFor();
+  await pane.send("Look at it");
+  await pane.log.getByText("Seen.").waitFor();
+  expect(scripted.bodies.at(-1)).toContain("data:image/png");
+  await pane.reload({});
+  await pane.send("Now read it");
+  await pane.log.getByText("Read.", { exact: true }).waitFor();
+  expect(scripted.bodies.at(-1)).toContain("| -567");
 });

@@ -73,7 +73,7 @@ export function panePage(page: Page) {
     return panel;
   }
 
-  async function pickFile(picker: Locator, name: string, text: string) {
+  async function pickFile(picker: Locator, name: string, text: string | Uint8Array) {
     const [chooser] = await Promise.all([page.waitForEvent("filechooser"), picker.click()]);
     await chooser.setFiles({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
   }

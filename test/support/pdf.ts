@@ -1,4 +1,5 @@
 import { degrees, PDFDocument, StandardFonts } from "@cantoo/pdf-lib";
+import { createCanvas } from "@napi-rs/canvas";
 
 /**
  * A PDF whose pages are lists of `[x, y, text, options?]`, in points from the top left. Options: `size`, `bold`, `turn`
@@ -38,3 +39,10 @@ export const statement = (rows, { top = 80, left = 50, first = 380, step = 80 } 
   );
 
 export const statementPdf = (...pages) => pdfOf(pages.map((rows) => statement(rows)));
+
+/** A page's item that covers it with a picture, as a scanner does. */
+export async function scan(page, document) {
+  const canvas = createCanvas(60, 80);
+  Object.assign(canvas.getContext("2d"), { fillStyle: "#2060a0" }).fillRect(0, 0, 60, 80);
+  page.drawImage(await document.embedPng(new Uint8Array(canvas.toBuffer("image/png"))), { width: 612, height: 792 });
+}

@@ -19,3 +19,6 @@ export const isNoteHeading = (text: string): boolean =>
   /^(?:notes?|note\(s\)|notas?|noten?|not|noter|anhang\S*|anm\.?|erläuterung\S*|tz\.?|toelichting|annexe|附注|注記)(?: n[or]\.?)?$/iu.test(
     text,
   );
+
+/** It stands where a figure would, as "n/a" or "NM" does. */
+export const isPlaceholder = (text: string): boolean => /^(?:n[./]? ?[acdms]\.?|k\.? ?a\.?|\*+)$/i.test(text);

@@ -98,7 +98,10 @@ export class Bridge {
 
   private read({ range, as, attachment }: Extract<Request, { call: "read" }>): unknown[][] {
     const source = attachment === undefined ? this.snapshot : new Map(Object.entries(this.attachments)).get(attachment);
-    if (!source) refuse(`No table named "${attachment}" is attached, or the script does not spell its name out.`);
+    if (!source)
+      refuse(
+        `No table named "${attachment}" is attached, or the script does not spell its name out. For a PDF, use import_attachment.`,
+      );
     const area = filledArea(source, range);
     this.cellsRead += sizeOf(area);
     if (this.cellsRead > SCRIPT_LIMITS.cellsRead)

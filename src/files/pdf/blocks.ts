@@ -1,8 +1,11 @@
+import { isPlaceholder } from "../../analysis/lexicon/document-words.ts";
 import { type Column, columnsOf, columnsUnder, holdsFigures } from "./columns.ts";
+import { hasCells, isJustified, rowsWithFigures, withReferencesAsText } from "./figure-rows.ts";
 import { middleOf, overlap } from "./geometry.ts";
 import { around } from "./page.ts";
 import { isWordy } from "./paragraphs.ts";
 import { isAmount, type Line, type Phrase } from "./phrases.ts";
+import { isSameFont, LEADING } from "./wrapping.ts";
 
 /** A table, or lines of running text. */
 export type Block =
@@ -12,38 +15,10 @@ export type Block =
 // Gaps between lines, in the font's size.
 const WITHIN_HEAD = 1.6;
 const WITHIN_TABLE = 5;
-const NEARBY_LINES = 8;
+/** Enough to show where the columns are. */
+const TELLING_ROWS = 60;
 
 const gapAbove = (line: Line, above: Line): number => (line.top - above.bottom) / line.size;
-
-/** The figure is one of a list of terms: it starts where the texts above and below it start, and those are more. */
-function isAmongTexts(figure: Phrase, nearby: readonly Line[]): boolean {
-  const flush = nearby
-    .flatMap(({ phrases }) => phrases.slice(1))
-    .filter(({ left }) => Math.abs(left - figure.left) < 0.5);
-  const texts = flush.filter((other) => !other.figure && Math.abs(other.right - figure.right) > 1);
-  return texts.length >= 2 && texts.length * 2 >= flush.length;
-}
-
-/** Justified text may have gaps as wide as a table's, but they are even. */
-function isJustified({ phrases, size }: Line): boolean {
-  const gaps = phrases.slice(1).map(({ left }, index) => left - (phrases[index]?.right ?? 0));
-  const isWord = ({ words, text }: Phrase) => words.length === 1 && /^\p{Ll}/u.test(text);
-  return phrases.filter(isWord).length > 1 && Math.max(...gaps) - Math.min(...gaps) < size / 4;
-}
-
-const hasCells = (line: Line): boolean => line.phrases.length > 1 && !isJustified(line);
-
-function rowsWithFigures(lines: readonly Line[]): Set<Line> {
-  return new Set(
-    lines.filter((line, index) => {
-      const nearby = lines.slice(Math.max(0, index - NEARBY_LINES), index + NEARBY_LINES);
-      return (
-        hasCells(line) && line.phrases.slice(1).some((phrase) => isAmount(phrase) && !isAmongTexts(phrase, nearby))
-      );
-    }),
-  );
-}
 
 const figureColumns = (columns: readonly Column[]): Column[] => columns.slice(1).filter(holdsFigures);
 
@@ -54,13 +29,17 @@ function endOfBody(lines: readonly Line[], start: number, rows: ReadonlySet<Line
   for (let index = end; index < lines.length; index++) {
     const [line, above] = [lines[index] as Line, lines[index - 1] as Line];
     if (gapAbove(line, above) > WITHIN_TABLE) break;
-    if (rows.has(line)) {
+    if (rows.has(line) || isRowOfWords(line, body.at(-1) as Line, above)) {
       body.push(line);
       end = index + 1;
       continue;
     }
-    const columns = figureColumns(columnsOf(body));
-    const inside = line.phrases.filter((phrase) => columnsUnder(columns, phrase).length > 0);
+    const all = columnsOf(body.slice(-TELLING_ROWS));
+    const columns = figureColumns(all);
+    // A heading that is centred in a wide column may miss its figures.
+    const isAstray = (phrase: Phrase) =>
+      phrase !== line.phrases[0] && gapAbove(line, above) > 0.5 && columnsUnder(all, phrase).length === 0;
+    const inside = line.phrases.filter((phrase) => columnsUnder(columns, phrase).length > 0 || isAstray(phrase));
     const isFlush = ({ core }: Phrase) => columns.some(({ right }) => Math.abs(right - core.right) < line.size);
     // A total with no label, where a page's number is not.
     if (
@@ -89,9 +68,22 @@ const isLongLabel = (
   Math.abs(line.left - next.left) < 3 * line.size &&
   (rows.has(next) || next.right < (columns[0]?.left ?? 0));
 
+/** It has words where the row above has figures, as "n/a" or "Yes", and is not set apart as new headings are. */
+function isRowOfWords(line: Line, row: Line, above: Line): boolean {
+  const [label, ...cells] = line.phrases as [Phrase, ...Phrase[]];
+  const [first, ...others] = row.phrases as [Phrase, ...Phrase[]];
+  if (!hasCells(line) || overlap(label, others[0] ?? first) > 0) return false;
+  const isAlike = (cell: Phrase) =>
+    !/\d{4}/.test(cell.text) && others.some((other) => isSameFont(other, cell) && overlap(other, cell) > 0);
+  return (
+    cells.every(({ text }) => isPlaceholder(text)) ||
+    (above === row && gapAbove(line, row) < 1 && overlap(label, first) > 0 && cells.every(isAlike))
+  );
+}
+
 /** The rest of the last row's text. */
 const isTail = (line: Line, above: Line): boolean =>
-  gapAbove(line, above) < 0.5 &&
+  gapAbove(line, above) < LEADING - 1 &&
   Math.abs(line.size - above.size) < 0.5 &&
   (line.left > above.left + 3 * line.size ||
     /^\p{Ll}/u.test(line.phrases[0]?.text ?? "") ||
@@ -112,6 +104,12 @@ function startOfTable(
   const labels = columns[0] ?? whole;
   const isLabel = (line: Line) =>
     line.phrases.length === 1 && overlap(line, figures) <= 0 && line.left < zone.left - 2 * line.size;
+  const startsCell = ({ phrases: [phrase, another] }: Line) =>
+    phrase &&
+    !another &&
+    body[0]?.phrases
+      .slice(1)
+      .some((cell) => !cell.figure && Math.abs(cell.left - phrase.left) < 0.5 && isSameFont(phrase, cell));
   const isTitle = (line: Line) =>
     line.phrases.length === 1 &&
     Math.abs(middleOf(line) - middleOf(whole)) < line.size &&
@@ -123,7 +121,8 @@ function startOfTable(
     index >= least && gapAbove(lines[index + 1] as Line, lines[index] as Line) < gap;
 
   let start = first;
-  while (isNear(start - 1, WITHIN_TABLE / 2) && isLabel(lines[start - 1] as Line)) start--;
+  while (isNear(start - 1, WITHIN_TABLE / 2) && [isLabel, startsCell].some((test) => test(lines[start - 1] as Line)))
+    start--;
   let head = start;
   for (let index = start - 1; isNear(index, head === start ? WITHIN_TABLE / 2 : WITHIN_HEAD); index--) {
     const line = lines[index] as Line;
@@ -175,7 +174,8 @@ function otherBlocks(lines: readonly Line[]): Block[] {
   return [...blocks, { kind: "text", lines: lines.slice(from) }];
 }
 
-export function blocksOf(lines: readonly Line[]): Block[] {
+export function blocksOf(all: readonly Line[]): Block[] {
+  const lines = withReferencesAsText(all);
   const rows = rowsWithFigures(lines);
   const blocks: Block[] = [];
   let from = 0;

@@ -14,7 +14,8 @@ const widen = (column: Column, phrase: Phrase) => {
   column.phrases.push(phrase);
 };
 
-export const holdsFigures = ({ phrases }: Column): boolean => phrases.filter(isAmount).length * 2 >= phrases.length;
+export const holdsFigures = ({ phrases }: Column): boolean =>
+  phrases.length > 0 && phrases.filter(isAmount).length * 2 >= phrases.length;
 
 export const columnsUnder = (columns: readonly Column[], extent: Extent): Column[] =>
   columns.filter((column) => overlap(column, extent) > 0);
@@ -57,7 +58,9 @@ export function columnsOf(lines: readonly Line[]): Column[] {
   const rest = mergeStrays(sortBy(columns, ["left"]), lines);
   if (labels.length === 0) return rest;
   const left = Math.min(...labels.map((label) => label.left));
-  const right = Math.min(edge, Math.max(...labels.map((label) => label.right)));
+  // A section's name that runs on over the figures does not say where labels end.
+  const ends = labels.map((label) => label.right).filter((end) => end < edge);
+  const right = ends.length > 0 ? Math.max(...ends) : edge;
   return [{ left, right, phrases: labels }, ...rest];
 }
 

@@ -18,7 +18,7 @@ const amountsIn = (words: readonly string[]): Figure[] =>
 
 /**
  * Whether a page's figures have a decimal point (0) or comma (1), from those that can be read in one way only. If there
- * are none, 1.234 in a column with 567 is a whole number. `isGuess` says that even this was lacking.
+ * are none, 1.234 in a column with 567 is a whole number, unless more figures are like 1,234. `isGuess` says that even this was lacking.
  */
 export function decimalMark(
   columns: readonly (readonly Figure[])[],
@@ -29,5 +29,7 @@ export function decimalMark(
   const isWhole = ({ readings: [point], isNil }: Figure) => !isNil && point?.decimals === "" && !point.isGrouped;
   const hasPoint = (figure: Figure) => isInDoubt(figure) && figure.readings[1]?.isGrouped === true;
   const pointed = columns.filter((column) => column.some(hasPoint));
-  return { way: pointed.some((column) => column.some(isWhole)) ? 1 : 0, isGuess: pointed.length > 0 };
+  const doubtful = columns.flat().filter(isInDoubt);
+  const isMostly = doubtful.filter(hasPoint).length * 2 > doubtful.length;
+  return { way: isMostly && pointed.some((column) => column.some(isWhole)) ? 1 : 0, isGuess: pointed.length > 0 };
 }

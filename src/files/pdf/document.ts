@@ -1,4 +1,4 @@
-import { OPS, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
+import { OPS, type PDFDocumentProxy, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
 import { raceSignal } from "race-signal";
 import { oneLine } from "../../analysis/reading/notation.ts";
 import { counted, messageOf } from "../../base/wording.ts";
@@ -22,6 +22,8 @@ export interface PageImage {
 const LONGEST_SIDE = 1568;
 /** Of a font's widths, in its size. */
 const USUAL_UNIT = 0.001;
+/** A mail program may put some before the file's own start. */
+const HEADER_BYTES = 1024;
 /** Each may have taken as long as a page is allowed. */
 const MOST_UNREAD = 3;
 
@@ -32,7 +34,7 @@ function causeOf(error: unknown): string {
   return "it is damaged. Download or save it again.";
 }
 
-async function read(page: PDFPageProxy): Promise<PdfPage> {
+async function read(page: PDFPageProxy, pdf: PDFDocumentProxy): Promise<PdfPage> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
   const operations = await page.getOperatorList();
   const needed = operations.argsArray.filter((_, index) => operations.fnArray[index] === OPS.setFont);
@@ -42,7 +44,11 @@ async function read(page: PDFPageProxy): Promise<PdfPage> {
     units.set(name, font.fontMatrix?.[0] ?? USUAL_UNIT);
   }
   const whole = { left: 0, top: 0, right: width, bottom: height };
-  const ink = inkOf(operations, whole, transform as unknown as Matrix, (font) => units.get(font) ?? USUAL_UNIT);
+  const layers = await pdf.getOptionalContentConfig();
+  const ink = inkOf(operations, whole, transform as unknown as Matrix, {
+    unitOf: (font) => units.get(font) ?? USUAL_UNIT,
+    isShown: (layer) => layers.isVisible(layer),
+  });
   return layOut({ number: page.pageNumber, width, height }, ink);
 }
 
@@ -90,6 +96,13 @@ export class PdfDocument {
     return { pages, unread };
   }
 
+  /** Judged by its first, middle and last pages, since a filing takes seconds to read. */
+  async isScan(): Promise<boolean> {
+    for (const number of [1, Math.ceil(this.pageCount / 2), this.pageCount])
+      if (!(await this.page(number).catch(() => undefined))?.isScan) return false;
+    return true;
+  }
+
   draw(number: number, longestSide = LONGEST_SIDE, signal?: AbortSignal): Promise<PageImage> {
     return this.#with("draw", number, (page) => draw(page, longestSide), signal);
   }
@@ -97,7 +110,7 @@ export class PdfDocument {
   #with<Result>(
     purpose: Purpose,
     number: number,
-    step: (page: PDFPageProxy) => Promise<Result>,
+    step: (page: PDFPageProxy, pdf: PDFDocumentProxy) => Promise<Result>,
     signal?: AbortSignal,
   ): Promise<Result> {
     const name = oneLine(this.name);
@@ -106,7 +119,7 @@ export class PdfDocument {
     const result = this.reader
       .use(purpose, async (pdf) => {
         const page = await pdf.getPage(number);
-        return step(page).finally(() => page.cleanup());
+        return step(page, pdf).finally(() => page.cleanup());
       })
       .catch((error) => refuse(`Page ${number} of ${name} cannot be read: ${causeOf(error)}`));
     return raceSignal(result, signal);
@@ -116,6 +129,10 @@ export class PdfDocument {
 export async function openPdf(bytes: Uint8Array, name: string): Promise<PdfDocument> {
   const reader = new Reader(bytes);
   try {
+    if (!new TextDecoder().decode(bytes.subarray(0, HEADER_BYTES)).includes("%PDF"))
+      throw new UnreadableFile(
+        `it is ${bytes.length > 0 ? "not a PDF, whatever its name says" : "empty"}. Download or save it again.`,
+      );
     const pageCount = await reader.use("read", async ({ numPages }) => numPages);
     if (pageCount > LIMITS.pages)
       throw new UnreadableFile(

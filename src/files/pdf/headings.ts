@@ -13,6 +13,7 @@ import { sizeOf } from "./wrapping.ts";
 const THICKEST_RULE = 2.5;
 /** In the font's size. */
 const ORDINARY_SPACE = 0.36;
+const TIGHT_LEADING = 1.25;
 
 /** Each column with the signs of its figures, and the headings found so far, from the top. */
 interface Slot extends Column {
@@ -58,6 +59,18 @@ const namesPeriod = (text: string): boolean =>
 
 const textBelow = ({ headings }: Slot): string => headings.map(({ text }) => text).join(" ");
 
+const areAligned = (a: Phrase, b: Phrase): boolean =>
+  [middleOf, ({ right }: Extent) => right, ({ left }: Extent) => left].some(
+    (edge) => Math.abs(edge(a) - edge(b)) < sizeOf(a) / 2,
+  );
+
+/** It is the first line of one column's heading, as "Net" is over "income". */
+function startsHeading(phrase: Phrase, [slot, another]: readonly Slot[]): boolean {
+  const below = slot?.headings[0];
+  if (!below || another || namesPeriod(phrase.text) || namesPeriod(below.text)) return false;
+  return areAligned(phrase, below) && below.bottom - phrase.bottom < TIGHT_LEADING * sizeOf(phrase);
+}
+
 /** With as many headings as the headings below repeat, each has its share of the columns, however it is aligned. */
 function evenShares(phrases: readonly Phrase[], slots: readonly Slot[]): Slot[][] | undefined {
   for (let width = 2; phrases.length > 1 && width * phrases.length <= slots.length; width++) {
@@ -89,7 +102,8 @@ function centredOver(phrase: Phrase, line: readonly Phrase[], slots: readonly Sl
       (left) => (left + last.right) / 2,
     ) as [number, number];
     const slack = sizeOf(phrase);
-    return run.every(isFree) && middleOf(phrase) > from - slack && middleOf(phrase) < to + slack;
+    const isDistinct = new Set(run.map(textBelow)).size === run.length;
+    return isDistinct && run.every(isFree) && middleOf(phrase) > from - slack && middleOf(phrase) < to + slack;
   });
   return maxBy(centred, ({ length }) => length);
 }
@@ -107,14 +121,9 @@ function spanOf(phrase: Phrase, line: readonly Phrase[], slots: readonly Slot[],
   if (isTelling && ruled.length > 0) return ruled;
   if (under[0] === slots[0] && under[0]) return [under[0]];
   const below = nearest.headings[0];
-  if (!below)
-    return under.length > 1 && under.every((slot) => slots.some(({ headings }) => headings.length > 0) || slot)
-      ? under
-      : [nearest];
+  if (!below) return under.length > 1 ? under : [nearest];
   const sharing = slots.filter(({ headings }) => headings[0] === below);
-  const isStacked = [middleOf, ({ right }: Extent) => right, ({ left }: Extent) => left].some(
-    (edge) => Math.abs(edge(phrase) - edge(below)) < sizeOf(phrase) / 2,
-  );
+  const isStacked = areAligned(phrase, below);
   if (isStacked && sharing.length > 1) return sharing;
   const isOverPeriods = slots.filter((slot) => namesPeriod(textBelow(slot))).length > 1;
   const maySpan =
@@ -132,14 +141,18 @@ export function headingsOf(head: readonly Line[], columns: readonly Column[], sh
     return { ...column, left: whole.left, right: whole.right, headings: [] };
   });
   for (const line of head.toReversed()) {
-    const phrases = line.phrases.flatMap((phrase) => parted(phrase, slots));
+    const phrases = line.phrases.flatMap((phrase) => {
+      const rule = ruleUnder(phrase, line.phrases, shapes);
+      const isOne = rule && line.phrases.length > 1 && overlap(rule, phrase) >= widthOf(phrase) - 1;
+      return isOne ? phrase : parted(phrase, slots);
+    });
     const overFigures = phrases.filter(
       (phrase) => phrase.left > (slots[0]?.right ?? 0) || columnsUnder(slots, phrase)[0] !== slots[0],
     );
     const shares = evenShares(overFigures, slots.slice(1));
     const spans = phrases.map((phrase) => {
       const span = spanOf(phrase, phrases, slots, shapes);
-      const isSettled = span.length > 1 && ruleUnder(phrase, phrases, shapes);
+      const isSettled = span.length > 1 ? ruleUnder(phrase, phrases, shapes) : startsHeading(phrase, span);
       return (!isSettled && shares?.[overFigures.indexOf(phrase)]) || span;
     });
     for (const [index, phrase] of [...phrases.entries()].reverse())

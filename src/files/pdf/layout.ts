@@ -1,10 +1,12 @@
-import { sortBy, sumBy, unzip } from "es-toolkit";
+import { compact, sortBy, sumBy, uniq, unzip } from "es-toolkit";
 import { isNoteHeading } from "../../analysis/lexicon/document-words.ts";
 import { groupBy } from "../../base/lists.ts";
+import { counted } from "../../base/wording.ts";
 import { type PlacedCell, withCells } from "../../workbook/cells.ts";
 import { type Cell, emptySheet, LONGEST_TEXT } from "../../workbook/snapshot.ts";
 import type { Way } from "../csv/either.ts";
 import { amountFormat, placesFormat } from "../csv/formats.ts";
+import { captionOf, continues, titlesOf } from "./captions.ts";
 import { decimalMark } from "./decimals.ts";
 import type { Figure } from "./figures.ts";
 import { areaOf, transformed, turning } from "./geometry.ts";
@@ -12,7 +14,6 @@ import { type Grid, gridsOf } from "./grid.ts";
 import type { Ink } from "./ink.ts";
 import { around, type PageTable, type PdfPage, type Printed, pageName } from "./page.ts";
 import type { Phrase } from "./phrases.ts";
-import { scaleIn } from "./scale.ts";
 import { type Word, wordsOf } from "./words.ts";
 import { runTogether } from "./wrapping.ts";
 
@@ -20,18 +21,27 @@ type Frame = Pick<PdfPage, "number" | "width" | "height">;
 
 /** A scanner's or a signing service's stamp has fewer. */
 const FEWEST_WORDS = 25;
-const LONGEST_TITLE = 120;
-/** How many paragraphs above a table may be its caption. */
-const CAPTION_LINES = 5;
+/** Shares of the page. A logo takes less than either. */
+const PICTURED = { scan: 1 / 3, notable: 0.1 };
 
-function figureCell({ readings, isNil }: Figure, way: Way): Cell {
+/** A debit is below zero. In a column that marks only its credits, they go against the rest. */
+function negativeSide(column: readonly Figure[]): Figure["side"] {
+  const sides = new Set(column.filter(({ isNil }) => !isNil).map(({ side }) => side));
+  if (sides.has("debit")) return "debit";
+  return sides.has("credit") && sides.has(undefined) ? "credit" : undefined;
+}
+
+function figureCell({ readings, isNil, side }: Figure, way: Way, negative: Figure["side"]): Cell {
   const amount = readings[way] ?? readings[0] ?? readings[1];
   if (isNil || !amount) return { value: 0, style: { numberFormat: '#,##0_);(#,##0);"–"_)' } };
   const numberFormat =
     amount.after === "x"
       ? `0${placesFormat(amount.decimals.length)}"x"`
       : amountFormat([amount.after === "%" ? amount : { ...amount, before: "", after: "" }]);
-  return { value: amount.value, ...(numberFormat && { style: { numberFormat } }) };
+  return {
+    value: side && side === negative ? 0 - amount.value : amount.value,
+    ...(numberFormat && { style: { numberFormat } }),
+  };
 }
 
 function printedOf(lines: readonly Phrase[]): Printed {
@@ -52,30 +62,11 @@ function figuresOf({ isTable, headings, rows }: Grid): (Figure | undefined)[][] 
   );
 }
 
-/** The table's own words for its title and scale, or those just above it. */
-function captionOf(grids: readonly Grid[], index: number): Pick<PageTable, "title" | "scale"> {
-  const { headings = [], rows } = grids[index] as Grid;
-  const before = grids.slice(0, index);
-  const above = before
-    .slice(before.findLastIndex(({ isTable }) => isTable) + 1)
-    .slice(-CAPTION_LINES)
-    .map((grid) => runTogether(grid.rows.flat(2)));
-  const opening = rows
-    .slice(0, 2)
-    .flatMap(([label = [], ...rest]) => (rest.flat().length > 0 ? [] : runTogether(label)));
-  const scale = [...headings.map(runTogether), ...opening, ...above.toReversed()].map(scaleIn).find(Boolean);
-  const short = above.slice(above.findLastIndex(({ length }) => length > LONGEST_TITLE) + 1);
-  const title = (short.length > 0 ? short.slice(-3) : above.slice(-1)).join(" · ");
-  return { ...(title && { title }), ...(scale && { scale }) };
-}
-
 function fill(frame: Frame, grids: readonly Grid[], words: readonly Word[]): Omit<PdfPage, "isScan"> {
   const figures = grids.map(figuresOf);
-  const columns = figures.flatMap((rows) =>
-    unzip(rows).map((column) => column.filter((figure) => figure !== undefined)),
-  );
+  const columns = figures.map((rows) => unzip(rows).map((column) => column.filter((figure) => figure !== undefined)));
   const { way, isGuess } = decimalMark(
-    columns,
+    columns.flat(),
     words.map(({ text }) => text),
   );
   const cells: PlacedCell[] = [];
@@ -83,6 +74,7 @@ function fill(frame: Frame, grids: readonly Grid[], words: readonly Word[]): Omi
   const tables: PageTable[] = [];
   grids.forEach(({ isTable, headings, rows }, index) => {
     const top = printed.size;
+    const negatives = columns[index]?.map(negativeSide) ?? [];
     for (const [at, lines] of [...(headings ? [[-1, headings] as const] : []), ...rows.entries()]) {
       const [row, own] = [printed.size, new Map<number, Printed>()];
       printed.set(row, own);
@@ -90,23 +82,34 @@ function fill(frame: Frame, grids: readonly Grid[], words: readonly Word[]): Omi
         if (cell.length === 0) return;
         const [figure, shown] = [figures[index]?.[at]?.[column], printedOf(cell)];
         own.set(column, shown);
-        cells.push({ row, column, cell: figure ? figureCell(figure, way) : { value: shown.text } });
+        cells.push({ row, column, cell: figure ? figureCell(figure, way, negatives[column]) : { value: shown.text } });
       });
     }
     if (!isTable) return;
     const rect = { top, left: 0, bottom: printed.size - 1, right: (rows[0]?.length ?? 1) - 1 };
-    tables.push({ rect, headerRows: headings ? 1 : 0, ...captionOf(grids, index) });
+    const scale = continues(grids, index) && tables.at(-1)?.scale;
+    tables.push({ rect, headerRows: headings ? 1 : 0, ...(scale && { scale }), ...captionOf(grids, index) });
   });
-  const reading = way === 1 ? "thousands, as other figures in their columns are whole" : "decimals";
-  const notes = isGuess
-    ? [`Figures such as 1.234 are read as having ${reading}. Nothing else on the page shows which they have.`]
-    : [];
+  const notes = [
+    ...(isGuess
+      ? [`Nothing on the page settles whether 1.234 has decimals. It is read as ${way ? 1234 : 1.234}.`]
+      : []),
+    ...compact(uniq(columns.flat().map(negativeSide))).map((side) => `Amounts marked as a ${side} are negative.`),
+  ];
   const name = pageName(frame.number);
-  return { ...frame, sheet: withCells(emptySheet(name, name), cells), printed, tables, notes };
+  return {
+    ...frame,
+    sheet: withCells(emptySheet(name, name), cells),
+    printed,
+    tables,
+    titles: titlesOf(grids, words),
+    notes,
+  };
 }
 
-export function layOut(frame: Frame, { glyphs, invisible, shapes, pictures }: Ink): PdfPage {
-  const isPictured = sumBy(pictures, areaOf) > (frame.width * frame.height) / 3;
+export function layOut(frame: Frame, { glyphs, invisible, hidden, shapes, pictures, isDamaged }: Ink): PdfPage {
+  const pictured = sumBy(pictures, areaOf) / (frame.width * frame.height);
+  const isPictured = pictured > PICTURED.scan;
   const isRecognised = isPictured && invisible.length > glyphs.length;
   const all = wordsOf(isRecognised ? [...glyphs, ...invisible] : glyphs);
   // A font that does not say which letters its shapes are.
@@ -130,5 +133,9 @@ export function layOut(frame: Frame, { glyphs, invisible, shapes, pictures }: In
     isRecognised && "This page is a scan. Its text comes from character recognition, and may differ from the picture.",
     isBare && "This page is a scan or a picture, with no text in it that can be read.",
   ].find(Boolean);
-  return { ...page, isScan: Boolean(scan), notes: scan ? [scan, ...page.notes] : page.notes };
+  const damage = isDamaged && "This page is damaged, so text may be missing or wrong. Download or save the file again.";
+  const picture = pictured > PICTURED.notable && "Part of this page is a picture. Any text in that is not read.";
+  const unseen = wordsOf(isRecognised ? hidden : [...hidden, ...invisible]).length;
+  const omission = unseen > 0 && `Text that the page does not show is left out: ${counted(unseen, "word")}.`;
+  return { ...page, isScan: Boolean(scan), notes: compact([scan || picture, damage, omission, ...page.notes]) };
 }

@@ -44,6 +44,8 @@ export interface PdfPage {
   /** By row, then column, for each cell of the sheet. */
   readonly printed: ReadonlyMap<number, ReadonlyMap<number, Printed>>;
   readonly tables: readonly PageTable[];
+  /** Of its sections, the largest first. */
+  readonly titles: readonly string[];
   /** It is a picture, so code cannot tell what figures it shows. */
   readonly isScan: boolean;
   /** What a reader should know of how it was read, a sentence each. */

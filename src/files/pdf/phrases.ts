@@ -82,7 +82,8 @@ function withSignsAhead(groups: Word[][]): Word[][] {
   groups.forEach((group, index) => {
     const [last, next] = [group.at(-1), groups[index + 1]];
     const isSign = last && !trails && (CURRENCY.test(last.text) || last.text === "(");
-    const opens = isSign && next && asFigures([last, ...next]) !== undefined;
+    const amount = next?.filter((word, at) => at < next.length - 1 || !CURRENCY.test(word.text)) ?? [];
+    const opens = isSign && amount.length > 0 && asFigures([last, ...amount]) !== undefined;
     const own = [...ahead, ...(opens ? group.slice(0, -1) : group)];
     const isAllSigns = opens && group.length === 1;
     if (!isAllSigns) joined.push(own);

@@ -1,4 +1,4 @@
-import { minBy, uniq } from "es-toolkit";
+import { countBy, minBy, sumBy, uniq } from "es-toolkit";
 import { splitWhere } from "../../base/lists.ts";
 import { linesOf } from "./lines.ts";
 import { isWordy, paragraphsOf } from "./paragraphs.ts";
@@ -7,6 +7,8 @@ import type { Word } from "./words.ts";
 
 const FEWEST_LINES = 3;
 const MOST_DEPTH = 6;
+/** The places where most lines start are tried, so that a map's thousands of names take no longer than text. */
+const MOST_GUTTERS = 16;
 
 const isRow = ({ phrases: [label, ...rest] }: Line): boolean =>
   label !== undefined && /\p{L}/u.test(label.text) && rest.some(isAmount);
@@ -38,8 +40,12 @@ function areOutOfStep(left: Side, right: Side): boolean {
 function findGutter(lines: readonly Line[]): { x: number; band: Line[] } | undefined {
   const starts = lines.flatMap(({ phrases }) => phrases.filter(({ text }) => /\p{L}{3}/u.test(text)));
   const places = starts.map(({ left }) => Math.floor(left) - 1);
+  const counts = countBy(places, (x) => x);
+  const startsAt = (x: number) => sumBy([x - 1, x, x + 1], (near) => counts[near] ?? 0);
   const gutters = uniq(places)
-    .filter((x) => places.filter((other) => Math.abs(other - x) <= 1).length >= FEWEST_LINES)
+    .sort((a, b) => startsAt(b) - startsAt(a))
+    .slice(0, MOST_GUTTERS)
+    .filter((x) => startsAt(x) >= FEWEST_LINES)
     .flatMap((x) => {
       const crosses = ({ phrases }: Line) => phrases.some(({ left, right }) => left < x && x < right);
       return splitWhere(lines, (a, b) => crosses(a) || crosses(b))

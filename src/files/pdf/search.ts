@@ -32,7 +32,9 @@ export function search(pages: readonly PdfPage[], query: string): string[] {
       const text = [...(page.printed.get(row)?.values() ?? [])].map((printed) => printed.text).join(" ");
       const plain = folded(text);
       const hasFigure = values.some((value) => typeof value === "number" && sizes.includes(Math.abs(value)));
-      if (!hasFigure && !terms.every((term) => plain.includes(term))) return [];
+      // A link or a change of font may leave a gap inside a word, most of all in a title.
+      const isTitle = plain.length < EXCERPT.length && plain.replaceAll(" ", "").includes(terms.join(""));
+      if (!hasFigure && !(isTitle && terms.length > 1) && !terms.every((term) => plain.includes(term))) return [];
       const words = values.filter((value) => typeof value === "string").join(" ");
       const at = plain.indexOf(plain.includes(terms.join(" ")) ? terms.join(" ") : (terms[0] ?? ""));
       const isShown = tableAt(page, row) && words.length < EXCERPT.length;

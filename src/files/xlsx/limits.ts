@@ -11,6 +11,8 @@ export const LIMITS = {
   /** A PDF, which is kept as a table is. Annual reports with photographs reach some tens of megabytes. */
   documentBytes: 100 * MEGABYTE,
   pages: 2_000,
+  /** A page of small print has some 10,000. */
+  pageCharacters: 100_000,
   /** The least that any provider takes, once the image is in base64. */
   imageBytes: 3.75 * MEGABYTE,
   unpackedBytes: 1024 * MEGABYTE,

@@ -96,7 +96,7 @@ export function ComposerBar({ canSend, onSend, onAttach, onStopped }: Props) {
         <span className={shared.oneLine}>{model ?? "Set up a model"}</span>
       </Button>
       <FileButton
-        label="Attach an image or a table"
+        label="Attach an image, a table or a PDF"
         icon={<Attach16Regular />}
         accept=".png,.jpg,.jpeg,.gif,.webp,.pdf,.csv,.tsv,.txt,.xlsx,.xlsm"
         onPick={onAttach}
