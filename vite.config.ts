@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
 import manifest from "./package.json" with { type: "json" };
+import { ConnectorRoutes } from "./src/cli/server/connector-routes.ts";
 import { addInToken, Launch } from "./src/cli/server/launch.ts";
 import { routes } from "./src/cli/server/routes.ts";
 import { upstreamFrom } from "./src/cli/server/upstream.ts";
@@ -22,12 +23,14 @@ const devPlugin = (): Plugin => ({
     const scheme = config.server.https ? "https" : "http";
     const upstream = upstreamFrom(process.env);
     const launch = new Launch(config.mode === "excel" ? await addInToken(homedir()) : undefined);
-    const answer = routes({ folder: config.publicDir, scheme, upstream, launch });
+    const connectors = new ConnectorRoutes();
+    const answer = routes({ folder: config.publicDir, scheme, upstream, launch, connectors });
+    httpServer?.once("close", () => connectors.close());
     httpServer?.once("listening", () => {
       const { port } = httpServer.address() as AddressInfo;
       const address = `${scheme}://localhost:${port}/?${TOKEN_PARAMETER}=${launch.token}`;
       // After Vite's own lines, which clear the screen.
-      if (upstream) setTimeout(() => config.logger.info(`  For the included model, open ${address}`), 100);
+      setTimeout(() => config.logger.info(`  For the included model and connectors, open ${address}`), 100);
     });
     middlewares.use((request, response, next) => {
       if (!isOurs((request.url ?? "").replace(/\?.*/, ""))) return next();
@@ -76,7 +79,11 @@ const site: UserConfig = {
     reportCompressedSize: false,
     // The workbench's grid is one large chunk, which the Excel pane never loads.
     chunkSizeWarningLimit: 8000,
-    rolldownOptions: { input: [at("src/pane/index.html"), at("src/workbench/index.html")] },
+    rolldownOptions: {
+      input: ["pane", "workbench"].flatMap((folder) =>
+        ["index", "sign-in"].map((page) => at(`src/${folder}/${page}.html`)),
+      ),
+    },
   },
 };
 

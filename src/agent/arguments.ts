@@ -7,8 +7,9 @@ import type { Tool } from "./tool.ts";
 
 export type Prepared = { readonly tool: Tool; readonly input: unknown } | { readonly problem: string };
 
-export function specOf({ name, description, input }: Tool): ToolSpec {
-  return { name, description, parameters: z.toJSONSchema(input, { io: "input" }) };
+export function specOf(tool: Tool): ToolSpec {
+  const parameters = tool.kind === "external" ? tool.parameters : z.toJSONSchema(tool.input, { io: "input" });
+  return { name: tool.name, description: tool.description, parameters };
 }
 
 const argumentNames = (tool: Tool): string[] =>

@@ -1,4 +1,5 @@
 import { raceSignal } from "race-signal";
+import type { JsonObject } from "../base/json.ts";
 import { splitWhere } from "../base/lists.ts";
 import { messageOf } from "../base/wording.ts";
 import type { ToolCall } from "../model/model.ts";
@@ -9,10 +10,11 @@ import { Transaction } from "../workbook/transaction.ts";
 import { validate } from "../workbook/validate.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import { type Prepared, prepare } from "./arguments.ts";
-import { type CallEntry, entriesOf } from "./entries.ts";
+import { attachmentsIn, type CallEntry } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
 import { INTERRUPTED_CALL } from "./messages.ts";
 import type { Caller, Run } from "./run.ts";
+import { sendOut } from "./sending.ts";
 import type { Outcome, Proposal, ReadTool, ToolContext } from "./tool.ts";
 
 export interface PendingCall {
@@ -123,7 +125,7 @@ function failure(error: unknown, { signal, transcript }: Run): Outcome {
 }
 
 function contextOf({ workbook, examiner, skills, transcript, signal, contextTokens }: Run): ToolContext {
-  const attachments = entriesOf(transcript.entries.get(), "user").flatMap((entry) => entry.attachments ?? []);
+  const attachments = attachmentsIn(transcript.entries.get());
   return { workbook, examiner, skills: skills.get(), attachments, signal, contextTokens };
 }
 
@@ -138,6 +140,7 @@ async function performOne(run: Run, caller: Caller, { entry, prepared }: Pending
   if (tool.kind === "read")
     return { status: "done", ...(await raceSignal(tool.read(input, contextOf(run)), run.signal)) };
   if (caller.closed) return { status: "refused", text: caller.closed };
+  if (tool.kind === "external") return sendOut(run, tool, input as JsonObject, entry.id);
   if (tool.kind !== "control" || !caller.controlsFor)
     return { status: "failed", text: `Error: only the main agent can call ${tool.name}.` };
   return tool.control(input, caller.controlsFor(entry.id));

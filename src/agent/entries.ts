@@ -1,4 +1,5 @@
 import type { Preview } from "../analysis/preview/preview.ts";
+import type { JsonObject } from "../base/json.ts";
 import type { Effect } from "../calc/what-if/questions.ts";
 import type { Examination } from "../checks/examiner.ts";
 import type { ModelFailure, Reasoning, ToolCall, Usage } from "../model/model.ts";
@@ -128,6 +129,35 @@ export interface CardEntry extends Stamp {
   readonly calls?: readonly string[];
   /** Its change in the journal. Absent on a card that undoes or recalculates. */
   readonly change?: string;
+}
+
+export interface Recipient {
+  /** Names the tool as it is described now. */
+  readonly toolId: string;
+  readonly server: string;
+  readonly address: string;
+  readonly tool: string;
+  /** The server's own words. */
+  readonly description: string;
+  /** Set when the tool has changed since the user allowed it: its arguments as they are now described. */
+  readonly changedParameters?: JsonObject;
+}
+
+/** The card for a call to a connector. */
+export interface SendEntry extends Stamp {
+  readonly kind: "send";
+  /** The id of the call's entry. */
+  readonly call: string;
+  readonly recipient: Recipient;
+  /** All that is sent. */
+  readonly input: JsonObject;
+  /** `changed`: the tool turned out to have, so it was not sent. */
+  readonly status: "queued" | "waiting" | "sending" | "sent" | "changed" | "denied" | "stopped" | "failed";
+  /** The user's reason for denying, or why it failed. */
+  readonly detail?: string;
+  readonly approval?: { readonly by: "user" | "allowance"; readonly at: number };
+  /** The names of the attachments that came back. */
+  readonly attached?: readonly string[];
 }
 
 export interface Concern {
@@ -276,6 +306,7 @@ export type Entry =
   | CallEntry
   | SubagentEntry
   | CardEntry
+  | SendEntry
   | RoundEntry
   | SummaryEntry
   | PlanEntry
@@ -288,6 +319,12 @@ export type EntryOf<Kind extends Entry["kind"]> = Extract<Entry, { kind: Kind }>
 
 export const entriesOf = <Kind extends Entry["kind"]>(entries: readonly Entry[], kind: Kind): EntryOf<Kind>[] =>
   entries.filter((entry): entry is EntryOf<Kind> => entry.kind === kind);
+
+/** The user's and the connectors', oldest first. */
+export const attachmentsIn = (entries: readonly Entry[]): Attachment[] =>
+  entries.flatMap(
+    (entry) => (entry.kind === "user" ? entry.attachments : entry.kind === "call" && entry.outcome?.attachments) || [],
+  );
 
 /** Whether the run has got as far as verification. */
 export const hasRound = (entries: readonly Entry[], run: string): boolean =>

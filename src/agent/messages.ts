@@ -120,6 +120,7 @@ export function toMessages(entries: readonly Entry[]): Message[] {
       case "call":
       case "subagent":
       case "card":
+      case "send":
       case "round":
       case "summary":
       case "plan":

@@ -4,6 +4,7 @@ import type { Model } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Mode } from "./entries.ts";
 import type { Gate } from "./gate/gate.ts";
+import type { Permits } from "./permits.ts";
 import type { Questions } from "./questions.ts";
 import type { Controls, Skill, Tool } from "./tool.ts";
 import type { Transcript } from "./transcript.ts";
@@ -16,6 +17,7 @@ export interface Session {
   readonly gate: Gate;
   readonly transcript: Transcript;
   readonly questions: Questions;
+  readonly permits: Permits;
   readonly mode: WritableAtom<Mode>;
   readonly skills: ReadableAtom<readonly Skill[]>;
   /** Resolves once the transcript so far is stored. */

@@ -1,9 +1,10 @@
 import type { z } from "zod";
+import type { JsonObject } from "../base/json.ts";
 import type { Examiner } from "../checks/examiner.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Picture, WorkbookReader } from "../workbook/workbook.ts";
 import type { Attachment } from "./attachment.ts";
-import type { Checklist, Plan, Question } from "./entries.ts";
+import type { Checklist, Plan, Question, Recipient } from "./entries.ts";
 
 /** Know-how that a model loads when it needs it: a `SKILL.md` and the files beside it. */
 export interface Skill {
@@ -25,6 +26,8 @@ export function requireSkill(skills: readonly Skill[], name: string): Skill {
 export interface ToolResult {
   readonly text: string;
   readonly pictures?: readonly Picture[];
+  /** They join those of the conversation. */
+  readonly attachments?: readonly Attachment[];
 }
 
 /** `refused` is a no from the user or the mode. `failed` is a call that could not work. */
@@ -104,8 +107,19 @@ export interface ControlTool<Input = unknown> extends Declaration<Input> {
   control(input: Input, controls: Controls): Promise<Outcome>;
 }
 
+/** A connector's. It gets its arguments and nothing else, once the user has approved them. */
+export interface ExternalTool extends Declaration<unknown> {
+  readonly kind: "external";
+  /** The JSON Schema that the model is shown. */
+  readonly parameters: JsonObject;
+  /** As things stand now. Throws if the tool is no longer on. */
+  recipient(): Recipient;
+  /** Undefined, with nothing sent, if its server now describes it otherwise than `recipient` does. */
+  send(input: JsonObject, recipient: Recipient, signal: AbortSignal): Promise<Outcome | undefined>;
+}
+
 export type WorkbookTool = ReadTool | ProposeTool;
-export type Tool = WorkbookTool | ControlTool;
+export type Tool = WorkbookTool | ControlTool | ExternalTool;
 
 export const readTool = <Input>(tool: Omit<ReadTool<Input>, "kind">): ReadTool => ({ kind: "read", ...tool });
 

@@ -3,6 +3,7 @@ import type { Attachment, TableAttachment } from "../agent/attachment.ts";
 import type { Change } from "../agent/change.ts";
 import type { Entry, Mode } from "../agent/entries.ts";
 import type { Decision } from "../agent/gate/approvals.ts";
+import type { Permits } from "../agent/permits.ts";
 import type { Skill, WorkbookTool } from "../agent/tool.ts";
 import type { Activity } from "../agent/transcript.ts";
 import type { Lock } from "../analysis/saved/locks.ts";
@@ -10,6 +11,7 @@ import type { Pin } from "../analysis/saved/pins.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
 import type { Endpoint, ModelChoice } from "../model/choice.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { Connectors } from "./connectors/connectors.ts";
 import type { Settings } from "./settings.ts";
 
 export type { Decision };
@@ -47,6 +49,8 @@ export interface Chat {
   readonly elsewhere: ReadableAtom<boolean>;
   readonly mode: ReadableAtom<Mode>;
   readonly approveAll: ReadableAtom<boolean>;
+  /** For connectors' cards. */
+  readonly permits: Pick<Permits, "allowed" | "decide" | "setAllowed">;
   /** What is in the message box. */
   readonly draft: ReadableAtom<Draft>;
   /** Messages typed in mid-run, which join at the next step. */
@@ -192,6 +196,8 @@ export interface Assistant {
   readonly setup: Setup;
   /** Set while storage is blocked or full. Everything works, but will not survive a reload. */
   readonly storageProblem: ReadableAtom<string | undefined>;
+  /** Loaded on use. */
+  connectors(): Promise<Connectors>;
   /** Checks a file that is to go with a message. Rejects with the cause, naming any limit. */
   attach(file: Pick<TableAttachment, "name" | "bytes" | "dialect">): Promise<Attachment>;
   /** Gives the main agent a tool from its next run on, and returns the way to take it back. */

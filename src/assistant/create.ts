@@ -4,6 +4,7 @@ import { type Attachment, attach } from "../agent/attachment.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
 import { Journal } from "../agent/gate/journal.ts";
+import { Permits } from "../agent/permits.ts";
 import { Questions } from "../agent/questions.ts";
 import type { Outcome, WorkbookTool } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
@@ -18,6 +19,7 @@ import { Briefer } from "./chat/briefer.ts";
 import { createChat } from "./chat/chat.ts";
 import { Inbox } from "./chat/inbox.ts";
 import { Runner, type Turns } from "./chat/runner.ts";
+import type { Connectors } from "./connectors/connectors.ts";
 import { SavedConversations } from "./conversations.ts";
 import type { Connect } from "./engine/models.ts";
 import { FindingsView } from "./findings.ts";
@@ -46,6 +48,8 @@ export interface AssistantOptions extends IdentityOptions {
   /** Resolves before the cells have been read, so that the user can type. Whatever needs them waits by itself. */
   readonly opensEarly?: boolean;
   readonly connect?: Connect;
+  /** Given the profile's records. Without it there are no connectors. */
+  openConnectors?(records: Records): Promise<Connectors>;
 }
 
 export interface ScriptableAssistant extends Assistant {
@@ -87,6 +91,8 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     AgentLibrary.open(records, parts, agentFiles),
   ]);
   const [briefer, inbox, addedTools] = [new Briefer(), new Inbox(), atom<readonly WorkbookTool[]>([])];
+  let opening: Promise<Connectors> | undefined;
+  const connectors = () => (opening ??= options.openConnectors?.(records));
   const runner = new Runner(
     {
       workbook,
@@ -95,10 +101,11 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       mode,
       transcript: new Transcript(),
       questions: new Questions(),
+      permits: new Permits(),
       skills: skills.list,
       checkpoint: (): Promise<void> => conversations.flush(),
     },
-    { setup, agents, skills, addedTools, briefer, inbox, connect, skipsVerification },
+    { setup, agents, skills, addedTools, connectors, briefer, inbox, connect, skipsVerification },
     (): Turns => conversations,
   );
   const loadJournal = coalesce(() => gate.asUser(() => storedJournal.loadInto(journal)).catch(noop));
@@ -139,6 +146,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     findings,
     setup,
     storageProblem: records.problem,
+    connectors: () => connectors() ?? Promise.reject(new Error("There are no connectors here.")),
     attach,
     addTool(tool) {
       addedTools.set([...addedTools.get(), tool]);
@@ -151,6 +159,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
       unsubscribe();
       findings.cancel();
       await conversations.close();
+      await opening?.then((opened) => opened.close(), noop);
       await identity.close();
       await records.close();
     },

@@ -39,6 +39,7 @@ function windowId(): string {
 
 /** The assistant as a browser runs it. */
 export async function openAssistant(workbook: Workbook): Promise<Assistant> {
+  const token = launchToken(workbook);
   return createAssistant({
     workbook,
     storage: browserStorage(workbook.host === "excel" ? storagePartition() : ""),
@@ -48,6 +49,7 @@ export async function openAssistant(workbook: Workbook): Promise<Assistant> {
     examiner: workerExaminer(
       () => new Worker(new URL("./worker/examiner.worker.ts", import.meta.url), { type: "module" }),
     ),
-    includedModel: await findIncludedModel(location.origin, launchToken(workbook)),
+    includedModel: await findIncludedModel(location.origin, token),
+    openConnectors: async (records) => (await import("./connectors/in-page.ts")).openInPage(records, token),
   });
 }

@@ -11,6 +11,7 @@ import {
   type Verdict,
 } from "../agent/entries.ts";
 import { describeConcern, otherPoints } from "../agent/review.ts";
+import { describeSend } from "../agent/send-wording.ts";
 import { describeOrigin } from "../analysis/ties/wording.ts";
 import { counted } from "../base/wording.ts";
 import type { TieList } from "../checks/ties/listing.ts";
@@ -118,6 +119,7 @@ ${list(
   "Questions",
   entriesOf(run, "question").map(({ question, answer }) => `${question} ${answer ?? "(not answered)"}`),
 )}
+${list("Calls to connectors", entriesOf(run, "send").map(describeSend))}
 ${summary.text && html`<h2>The agent's summary</h2><p class="text">${attributed(summary.text)}</p>`}
 <h2>Changes</h2>${entriesOf(run, "card").map((card) => change(card, stateOf(card)))}
 ${ties && html`<h2>Tie-out</h2>${ties.map(tieOut)}`}

@@ -17,3 +17,7 @@ export function someOf(items: readonly string[], most = 6, separator = ", "): st
   const shown = items.slice(0, most).join(separator);
   return items.length > most ? `${shown} and ${items.length - most} more` : shown;
 }
+
+/** Never ends in half a character, which providers refuse. */
+export const firstCharacters = (text: string, most: number): string =>
+  text.slice(0, most).replace(/[\uD800-\uDBFF]$/, "");

@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline/promises";
-import type { CardEntry, QuestionEntry } from "../agent/entries.ts";
+import type { CardEntry, QuestionEntry, SendEntry } from "../agent/entries.ts";
+import type { Consent } from "../agent/permits.ts";
 import type { Chat, Decision } from "../assistant/assistant.ts";
-import { describeCard } from "./describe-entry.ts";
+import { describeCard, describeSendCard } from "./describe-entry.ts";
 import { hasTerminal, report } from "./terminal.ts";
 
 export type ApprovePolicy = "ask" | "all" | "none";
@@ -39,6 +40,22 @@ export function denial(policy: ApprovePolicy, { warnings }: CardEntry, whyNotAsk
   return { kind: "deny", reason: `${whyNotAsked} ${remedy}` };
 }
 
+async function askConsent(chat: Chat, card: SendEntry): Promise<Consent> {
+  report(describeSendCard(card));
+  const answer = (await prompt(chat, "Send? [y]es, [a]llow this tool from now on, [n]o, or a reason to deny: ")) ?? "";
+  if (/^y(es)?$/i.test(answer)) return { kind: "send" };
+  if (/^a(llow)?$/i.test(answer)) return { kind: "allow" };
+  return { kind: "deny", reason: /^no?$/i.test(answer) ? undefined : answer };
+}
+
+function withoutConsent(policy: ApprovePolicy, { recipient }: SendEntry): Consent {
+  const why = policy === "none" ? "--approve none asks nothing." : NO_TERMINAL;
+  const remedy = recipient.changedParameters
+    ? "The server has changed how it describes the tool, so it must be allowed again."
+    : "A connector's tool needs its own approval, which --allow-tool gives and --approve all does not.";
+  return { kind: "deny", reason: `${why} ${remedy}` };
+}
+
 async function askAnswer(chat: Chat, { question, options }: QuestionEntry): Promise<string> {
   report([question, ...options.map((option, index) => `  ${index + 1}. ${option}`)].join("\n"));
   const answer = await prompt(chat, "Your answer: ");
@@ -60,6 +77,8 @@ export function answerCards(chat: Chat, policy: ApprovePolicy, canAsk = hasTermi
     answered.add(open.id);
     if (open.kind === "card")
       chat.decide(open.id, asks ? await askDecision(chat, open) : denial(policy, open, NO_TERMINAL));
+    if (open.kind === "send")
+      chat.permits.decide(open.id, asks ? await askConsent(chat, open) : withoutConsent(policy, open));
     if (open.kind === "question") chat.answer(open.id, canAsk ? await askAnswer(chat, open) : NOBODY_TO_ASK);
   });
 }

@@ -19,6 +19,9 @@ const lockValues = () => repeated("--lock-values <range>", "lock it, and what it
 const out = () =>
   new Option("--out <file>", "where to save the workbook; the input is never changed unless this names it");
 
+const mcpConfig = () => new Option("--mcp-config <file>", "an .mcp.json, whose servers become connectors");
+const allowTool = () => repeated("--allow-tool <name>", "let mcp__SERVER__TOOL be called without asking");
+
 const withCaps = (command: Command): Command =>
   command
     .option("--spending-cap <dollars>", "stop once the run has cost this much", numberFrom(0.0001, 1e6, false))
@@ -88,6 +91,8 @@ withModelOptions(
   .addOption(lock())
   .addOption(lockValues())
   .addOption(out())
+  .addOption(mcpConfig())
+  .addOption(allowTool())
   .option("--conversation <file>", "keep the conversation here, and carry on with the one that is there")
   .option("--max-turns <number>", "stop after this many turns of the main agent", numberFrom(1, 1000, true))
   .option("--json", "print one event a line")
@@ -105,12 +110,16 @@ program
   .addOption(lock())
   .addOption(lockValues())
   .addOption(out())
+  .addOption(mcpConfig())
+  .addOption(allowTool())
   .action(async (file, calls, options) => exitWith(await (await import("./tool.ts")).tool(file, calls, options)));
 
 program
   .command("mcp <file>")
   .description("serve a workbook's tools to an MCP client, over standard input and output")
   .addOption(approve("the client asks its user, and if it cannot,"))
+  .addOption(lock())
+  .addOption(lockValues())
   .addOption(attach())
   .addOption(out())
   .action(async (file, options) => exitWith(await (await import("./mcp/mcp.ts")).mcp(file, options)));

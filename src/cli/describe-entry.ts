@@ -4,12 +4,14 @@ import {
   type Entry,
   MAIN_THREAD,
   type RoundEntry,
+  type SendEntry,
   VERDICT_NAMES,
   type Verdict,
 } from "../agent/entries.ts";
 import { describePlan } from "../agent/plan.ts";
 import { bulleted, describeConcern, describeReview, otherPoints } from "../agent/review.ts";
-import { oneLine } from "../analysis/reading/notation.ts";
+import { describeSend, shownJson, TOOL_CHANGED } from "../agent/send-wording.ts";
+import { oneLine, quote } from "../analysis/reading/notation.ts";
 
 const STAGES: Readonly<Record<RoundEntry["stage"], string | undefined>> = {
   checking: "checking in code",
@@ -61,6 +63,17 @@ export function describeCard(card: CardEntry): string {
   );
 }
 
+export function describeSendCard({ recipient, input }: SendEntry): string {
+  const { server, address, tool, description, changedParameters } = recipient;
+  const lines = [
+    ...(changedParameters ? [`Warning: ${TOOL_CHANGED}`, `Its arguments: ${shownJson(changedParameters)}`] : []),
+    `Its own description: ${quote(description)}`,
+    `This would be sent: ${shownJson(input)}`,
+  ];
+  const heading = `Crossfoot asks to call ${tool} of the connector ${server} (${address})`;
+  return [heading, ...lines].join("\n").replaceAll("\n", "\n  ");
+}
+
 function describeVerdict(verdict: Verdict): string {
   const { kind, reason, reviewedBy, problems, judgments } = verdict;
   const lists: [string, string[]][] = [
@@ -94,6 +107,8 @@ export function progressOf(entry: Entry): string | undefined {
       return `${entry.name}: ${entry.ending ?? "started"}`;
     case "card":
       return ["queued", "waiting", "applying"].includes(entry.status) ? undefined : describeOutcome(entry);
+    case "send":
+      return ["queued", "waiting", "sending"].includes(entry.status) ? undefined : describeSend(entry);
     case "round":
       return STAGES[entry.stage] && `Verifying, round ${entry.round}: ${STAGES[entry.stage]}`;
     case "compaction":
@@ -141,6 +156,7 @@ function wordsOf(entry: Entry, all: readonly Entry[]): string | undefined {
     case "briefing":
     case "call":
     case "card":
+    case "send":
     case "round":
     case "checklist":
     case "question":

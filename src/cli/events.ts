@@ -53,6 +53,13 @@ export function eventOf(entry: Entry, all: readonly Entry[]): Event | undefined 
             approvedBy: approval?.by,
           };
     }
+    case "send": {
+      const { recipient, input, status, detail, approval, attached } = entry;
+      const { server, address, tool } = recipient;
+      return status === "queued" || status === "waiting" || status === "sending"
+        ? undefined
+        : { type: "send", server, address, tool, arguments: input, status, detail, approvedBy: approval?.by, attached };
+    }
     case "round": {
       const { round, stage, sections, examination, pictures, review, problems } = entry;
       const found = {

@@ -4,9 +4,12 @@ import { join, resolve } from "node:path";
 import { type Attachment, attach, MOST_ATTACHMENTS, nameClash, requireAttachable } from "../agent/attachment.ts";
 import type { Caps } from "../agent/cost.ts";
 import type { Chat } from "../assistant/assistant.ts";
+import { Connectors } from "../assistant/connectors/connectors.ts";
+import type { Reach } from "../assistant/connectors/reach.ts";
 import { createAssistant, type ScriptableAssistant } from "../assistant/create.ts";
 import type { AgentFile } from "../assistant/library/agent-file.ts";
 import type { Settings } from "../assistant/settings.ts";
+import { Records } from "../assistant/storage/records.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
 import { messageOf } from "../base/wording.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
@@ -88,6 +91,8 @@ async function readAgentFolders(): Promise<AgentFile[]> {
   return (await Promise.all([...folders].map(readFolder))).flat();
 }
 
+const start: Reach["start"] = async (...given) => (await import("./connectors/program.ts")).startProgram(...given);
+
 interface Opening {
   readonly conversation?: ConversationFile;
   /** What a blank workbook is called. */
@@ -112,6 +117,8 @@ export async function openAssistantOn(
     storage: conversation?.storage ?? memoryStorage(),
     identity: conversation?.identity,
     examiner: createExaminer(),
+    // In memory of their own, so that a conversation's file neither holds a token nor can add a server.
+    openConnectors: () => Connectors.open(new Records(memoryStorage()), { start }),
     agentFiles: await readAgentFolders(),
   });
   if (hasChanged)

@@ -7,6 +7,7 @@ import { type Entry, entriesOf, MAIN_THREAD, type VerdictKind } from "../agent/e
 import type { Chat } from "../assistant/assistant.ts";
 import { BLANK_NAME } from "../hosts/local/local-workbook.ts";
 import { type ApprovePolicy, answerCards, prompt as askUser } from "./approver.ts";
+import { addConnectors, type ConnectorOptions } from "./connectors/add-connectors.ts";
 import { offerToContinue } from "./continuing.ts";
 import { ConversationFile } from "./conversation-file.ts";
 import { progressOf, resultOf } from "./describe-entry.ts";
@@ -23,7 +24,7 @@ import {
 } from "./open-assistant.ts";
 import { hasTerminal, print, report, UsageError } from "./terminal.ts";
 
-export interface RunOptions extends ModelOptions, LockOptions {
+export interface RunOptions extends ConnectorOptions, ModelOptions, LockOptions {
   readonly plan?: boolean;
   readonly approve: ApprovePolicy;
   readonly attach?: readonly string[];
@@ -126,8 +127,12 @@ export async function run(file: string | undefined, prompt: string, options: Run
     left.signal.aborted ? undefined : raceSignal(askUser({ stop }, question), left.signal).catch(() => undefined);
 
   return stoppingOnSignals(stop, async () => {
-    if (chat.send({ text: prompt, attachments }) === "findings")
+    await addConnectors(assistant, options, left.signal);
+    if (left.signal.aborted) return assistant.close().then(() => 1);
+    if (chat.send({ text: prompt, attachments }) === "findings") {
+      await assistant.close();
       throw new UsageError("/audit needs a task here. For the findings alone, use: crossfoot audit FILE");
+    }
     await chat.idle();
     const overtaken = options.approve === "ask" && hasTerminal() ? await offerToContinue(assistant, ask) : [];
     await assistant.close();

@@ -1,5 +1,6 @@
 import { chunk } from "es-toolkit";
 import { type ApprovePolicy, answerCards } from "./approver.ts";
+import { addConnectors, type ConnectorOptions } from "./connectors/add-connectors.ts";
 import { Destination } from "./destination.ts";
 import { type LockOptions, lockAsAsked } from "./locking.ts";
 import { chosenModels, openAssistantOn, readAttachments, stoppingOnSignals } from "./open-assistant.ts";
@@ -9,31 +10,28 @@ import { print, report, UsageError } from "./terminal.ts";
 export async function tool(
   file: string,
   words: readonly string[],
-  {
-    approve,
-    attach,
-    out,
-    ...locks
-  }: LockOptions & { approve: ApprovePolicy; attach?: readonly string[]; out?: string },
+  options: LockOptions & ConnectorOptions & { approve: ApprovePolicy; attach?: readonly string[]; out?: string },
 ): Promise<number> {
+  const { approve, attach, out } = options;
   if (words.length % 2 !== 0)
     throw new UsageError(`Each tool name needs its JSON arguments after it, as in: ${words.at(-1)} '{}'`);
   const destination = await Destination.check(file, out);
   const attachments = await readAttachments(attach);
   const { assistant, workbook } = await openAssistantOn(file);
-  const hasChanged = await lockAsAsked(assistant, locks);
+  const hasChanged = await lockAsAsked(assistant, options);
   const { chat, setup } = assistant;
   await setup.save({ ...setup.settings.get(), ...chosenModels({}) });
   answerCards(chat, approve);
   let status = 0;
-  let isStopped = false;
+  const left = new AbortController();
   function stop(): void {
-    isStopped = true;
+    left.abort();
     chat.stop();
   }
   return stoppingOnSignals(stop, async () => {
+    await addConnectors(assistant, options, left.signal);
     for (const [name = "", json = ""] of chunk(words, 2)) {
-      if (isStopped) {
+      if (left.signal.aborted) {
         report(`Stopped before ${name}.`, "yellow");
         status = 1;
         break;

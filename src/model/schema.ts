@@ -36,7 +36,7 @@ function reduce(schema: unknown, root: JsonObject, open: readonly string[]): Jso
   const { $ref, allOf, ...rest } = node;
   if (typeof $ref === "string") {
     // A schema that contains itself cannot be written out, so it stops at the second level.
-    const target = open.includes($ref) ? { type: "object" } : resolve($ref, root);
+    const target = open.includes($ref) ? { type: "object" } : resolveReference($ref, root);
     return reduce({ ...target, ...rest }, root, [...open, $ref]);
   }
   if (Array.isArray(allOf)) return inner(allOf.map(inner).reduce(intersect, rest));
@@ -71,7 +71,7 @@ function reduce(schema: unknown, root: JsonObject, open: readonly string[]): Jso
   return described(result, node, notes);
 }
 
-function resolve(reference: string, root: JsonObject): JsonObject {
+export function resolveReference(reference: string, root: JsonObject): JsonObject {
   const keys = reference.split("/").slice(1);
   return keys.reduce((node, key) => (isObject(node[key]) ? node[key] : {}), root);
 }

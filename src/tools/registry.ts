@@ -79,7 +79,7 @@ const CONTROL_TOOLS: Readonly<Record<Mode, readonly ControlTool[]>> = {
  * The main agent's tools for a run that starts in this mode. If the mode changes in mid-run, the gate enforces it.
  * Added tools come last, so that they disturb no cached prompt and can take no other tool's name.
  */
-export function mainTools(mode: Mode, roles: readonly Role[], added: readonly WorkbookTool[]): Tool[] {
+export function mainTools(mode: Mode, roles: readonly Role[], added: readonly Tool[]): Tool[] {
   const all = [...WORKBOOK_TOOLS, spawnSubagent(roles), ...CONTROL_TOOLS[mode], ...added];
   return uniqBy(all, ({ name }) => name).filter(({ kind }) => mode === "work" || kind !== "propose");
 }

@@ -108,6 +108,13 @@ test("--approve all never passes what must always ask, and --approve none asks n
   expect(none.questions).toEqual([]);
 });
 
+test("a lock holds whoever approves, and is no change to save", async () => {
+  const { cli, call, questions } = await served(["--approve", "all", "--lock", "Model!B2"], { answer: () => YES });
+  expect(await call(...put("Model!B2", 200))).toMatchObject({ isError: true, text: expect.stringMatching(/lock/i) });
+  expect([questions, cli.files()]).toEqual([[], ["in.xlsx"]]);
+  expect((await call(...put("Model!B3", 65))).text).toContain("Saved as");
+});
+
 test("a fault stays the work's own until it is fixed", async () => {
   const { call } = await served(["--approve", "all"]);
   await call(...put("Model!B3", 65));

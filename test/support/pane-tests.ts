@@ -115,6 +115,6 @@ export function paneTests() {
       const own = await (host === "excel" ? inExcel : inWorkbench)(second, server.url, other, options.excel);
       return { page: second, pane: panePage(second), book: own };
     }
-    return { page, pane, book, scripted, another };
+    return { page, pane, book, scripted, server, another };
   };
 }

@@ -2,7 +2,7 @@ import { withAnd } from "../../base/wording.ts";
 import type { Sources } from "../../checks/claims/evidence.ts";
 import { type Mismatch, mismatchesIn, withMarks } from "../../checks/claims/mismatches.ts";
 import { openTable } from "../attachment.ts";
-import { type Concern, entriesOf } from "../entries.ts";
+import { attachmentsIn, type Concern, entriesOf } from "../entries.ts";
 import type { Run } from "../run.ts";
 
 export interface FigureCheck {
@@ -25,7 +25,7 @@ async function sourcesOf({ workbook, transcript, work, signal }: Run): Promise<S
   const entries = transcript.entries.get();
   const messages = entriesOf(entries, "user");
   const answers = entriesOf(entries, "question").map(({ answer }) => answer ?? "");
-  const attached = messages.flatMap(({ attachments = [] }) => attachments);
+  const attached = attachmentsIn(entries);
   const tables = await Promise.all(attached.flatMap((file) => (file.kind === "table" ? openTable(file) : [])));
   const tried = entriesOf(entries, "call").filter(({ hypothetical }) => hypothetical);
   return {

@@ -1,6 +1,6 @@
 import { partition } from "es-toolkit";
 import type { Asked } from "../../checks/request/request.ts";
-import { type Entry, entriesOf, MAIN_THREAD } from "../entries.ts";
+import { attachmentsIn, type Entry, entriesOf, MAIN_THREAD } from "../entries.ts";
 import { describePlan } from "../plan.ts";
 import { bulleted } from "../review.ts";
 
@@ -63,6 +63,6 @@ export function askedIn(entries: readonly Entry[], run: string): Asked {
   return {
     words: wordsIn(own).join("\n"),
     earlier: [...wordsIn(others), ...offered].join("\n"),
-    hasAttachments: entriesOf(main, "user").some(({ attachments = [] }) => attachments.length > 0),
+    hasAttachments: attachmentsIn(main).length > 0,
   };
 }

@@ -15,7 +15,7 @@ import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { type Attachment, type DocumentAttachment, MOST_ATTACHMENTS, openDocument, openTable } from "../attachment.ts";
 import { sha256Of } from "../attachment-hash.ts";
-import { entriesOf } from "../entries.ts";
+import { attachmentsIn } from "../entries.ts";
 import { describeCellsOf, describeIfSmall, linesWithin } from "../excerpts.ts";
 import { quoted } from "../orientation.ts";
 import { bulleted } from "../review.ts";
@@ -125,9 +125,7 @@ export async function reviewerBrief(
   const { state, draft } = round;
   const { change } = state;
   const entries = transcript.entries.get();
-  const attachments = entriesOf(entries, "user")
-    .flatMap((entry) => entry.attachments ?? [])
-    .slice(-MOST_ATTACHMENTS);
+  const attachments = attachmentsIn(entries).slice(-MOST_ATTACHMENTS);
   const places = (areas: readonly Area[]) => someOf([...new Set(areas.map(formatArea))], MOST_PLACES) || "none";
   const actions = actionsOf(change.structural.filter(({ kind }) => kind !== "set_column_width"));
   const task = [

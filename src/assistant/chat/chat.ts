@@ -51,7 +51,7 @@ function listCommands(agents: Agents): Command[] {
 
 /** Turns what the user types and clicks into runs. */
 export function createChat(runner: Runner, changes: Changes, conversations: Conversations): Chat {
-  const { transcript, mode, gate, questions } = runner.session;
+  const { transcript, mode, gate, questions, permits } = runner.session;
   const say = (text: string, tone: NoticeEntry["tone"] = "info", log = transcript) =>
     void log.add("notice", { tone, text });
   const { agents, inbox } = runner.services;
@@ -127,6 +127,7 @@ export function createChat(runner: Runner, changes: Changes, conversations: Conv
     queued: inbox.queue,
     mode,
     approveAll: gate.approvals.approveAll,
+    permits,
     send,
     editDraft: (change) => inbox.draft.set({ ...inbox.draft.get(), ...change }),
     unqueue: inbox.remove,

@@ -45,9 +45,10 @@ export class SharedConversation implements Turns {
   /** Puts the conversation in the pane. Nothing may be running there. */
   async open(content: Content, draft: Draft): Promise<void> {
     const { records, runner } = this.around;
-    const { transcript, mode, gate } = runner.session;
+    const { transcript, mode, gate, permits } = runner.session;
     const { inbox } = runner.services;
     gate.approvals.setApproveAll(false);
+    permits.allowed.set([]);
     this.show(content);
     inbox.draft.set(draft);
     const { signal } = this.closer;

@@ -17,6 +17,8 @@ import type { Setup, Skills } from "../assistant.ts";
 import type { Briefer } from "../chat/briefer.ts";
 import type { Inbox } from "../chat/inbox.ts";
 import type { Request } from "../chat/request.ts";
+import type { Connectors } from "../connectors/connectors.ts";
+import { externalTools } from "../connectors/external-tools.ts";
 import type { AgentLibrary } from "../library/agents.ts";
 import { VERIFYING_REVIEWER } from "../library/roles.ts";
 import { agentJob, initJob, planJob } from "./direct-agents.ts";
@@ -30,6 +32,7 @@ export interface Services {
   readonly skills: Skills;
   /** The main agent's, besides those that are built in. */
   readonly addedTools: ReadableAtom<readonly WorkbookTool[]>;
+  connectors(): Promise<Connectors> | undefined;
   readonly briefer: Briefer;
   readonly inbox: Inbox;
   readonly connect?: Connect;
@@ -74,7 +77,7 @@ export class Engine {
   }
 
   async callTool(run: Run, call: Omit<ToolCall, "id">, followsFailure: boolean): Promise<Outcome[]> {
-    const caller = this.mainCaller(run);
+    const caller = await this.mainCaller(run);
     const pending = enterCalls(run, caller, "", [{ ...call, id: newId() }]);
     const skipped = followsFailure && pending.some(writes) ? SKIPPED_WRITE.text : undefined;
     const settled = await settleCalls(run, caller, pending, skipped);
@@ -100,26 +103,28 @@ export class Engine {
 
   private async prepare(run: Run): Promise<Verification> {
     const { setup, briefer, skipsVerification: skipped } = this.services;
-    const agent = this.mainAgent(run);
+    const agent = await this.mainAgent(run);
     const snapshot = await run.workbook.read({ signal: run.signal });
     briefer.tellWorkbook(run, snapshot, describeIfSmall(snapshot));
     const reviewer = { role: VERIFYING_REVIEWER, model: await this.roster.modelFor(VERIFYING_REVIEWER) };
     return { run, agent, reviewer, turnLimit: setup.settings.get().turnLimit, skipped };
   }
 
-  private mainCaller(run: Run): Caller {
-    const { roster } = this;
+  private async mainCaller(run: Run): Promise<Caller> {
+    const { roster, services } = this;
+    const connectors = await services.connectors();
+    const added = [...services.addedTools.get(), ...(connectors ? externalTools(connectors) : [])];
     return {
       thread: MAIN_THREAD,
       name: MAIN_AGENT_NAME,
-      tools: mainTools(run.mode.get(), roster.roles(), this.services.addedTools.get()),
+      tools: mainTools(run.mode.get(), roster.roles(), added),
       controlsFor: (callId) => controlsFor(run, roster, callId),
     };
   }
 
-  private mainAgent(run: Run): Agent {
+  private async mainAgent(run: Run): Promise<Agent> {
     return {
-      ...this.mainCaller(run),
+      ...(await this.mainCaller(run)),
       model: this.models.primary(),
       system: mainPrompt,
       holdsText: () => run.work.writes > 0,

@@ -3,8 +3,13 @@ import { type CallEntry, type CardEntry, type Entry, entriesOf } from "../../age
 import { INTERRUPTED_CALL } from "../../agent/messages.ts";
 import type { Outcome } from "../../agent/tool.ts";
 
+const CUT_OFF = "The pane was reloaded before the connector answered. The call may have reached it.";
+
 /** A call whose card was approved is never made again, since its write may have landed. */
-function outcomeOf({ id }: CallEntry, cards: readonly CardEntry[]): Outcome {
+function outcomeOf({ id }: CallEntry, entries: readonly Entry[]): Outcome {
+  if (entriesOf(entries, "send").findLast(({ call }) => call === id)?.approval)
+    return { status: "stopped", text: CUT_OFF };
+  const cards = entriesOf(entries, "card");
   const card = cards.findLast(({ calls, approval }) => approval && calls?.includes(id));
   if (!card) return { status: "stopped", text: INTERRUPTED_CALL, interrupted: true };
   return card.status === "applied"
@@ -30,9 +35,8 @@ function afterWrite(card: CardEntry, journal: readonly Change[]): Partial<CardEn
 /** The transcript as it stands after a reload: whatever was under way has stopped. */
 export function afterReload(entries: readonly Entry[], journal: readonly Change[]): Entry[] {
   const settled = entries.map((entry) => stopped(entry, journal));
-  const cards = entriesOf(settled, "card");
   return settled.map((entry) =>
-    entry.kind === "call" && !entry.outcome ? { ...entry, outcome: outcomeOf(entry, cards) } : entry,
+    entry.kind === "call" && !entry.outcome ? { ...entry, outcome: outcomeOf(entry, settled) } : entry,
   );
 }
 
@@ -51,6 +55,9 @@ function stopped(entry: Entry, journal: readonly Change[]): Entry {
         status: entry.status === "queued" || entry.status === "waiting" ? "stopped" : entry.status,
       };
     }
+    case "send":
+      if (entry.status === "sending") return { ...entry, status: "failed", detail: CUT_OFF };
+      return entry.status === "queued" || entry.status === "waiting" ? { ...entry, status: "stopped" } : entry;
     case "round":
       return entry.stage === "done" ? entry : { ...entry, stage: "interrupted" };
     case "question":

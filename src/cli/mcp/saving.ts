@@ -26,9 +26,10 @@ export class Saving {
     return new Saving(input, await Destination.check(input, out), await stampOf(input));
   }
 
-  async after(outcome: Outcome, workbook: LocalWorkbook): Promise<Outcome> {
+  /** @param hasChanged in more than the locks that the command line set */
+  async after(outcome: Outcome, workbook: LocalWorkbook, hasChanged: boolean): Promise<Outcome> {
     const lines = [outcome.text, ...(await this.newsOfInput())];
-    if (!workbook.hasUnsavedChanges && !this.hasFailed) return { ...outcome, text: lines.join("\n") };
+    if (!(hasChanged && workbook.hasUnsavedChanges) && !this.hasFailed) return { ...outcome, text: lines.join("\n") };
     lines.push(...(await this.save(workbook)));
     return { ...outcome, ...(this.hasFailed && { status: "failed" }), text: lines.join("\n") };
   }

@@ -1,7 +1,9 @@
 import type { IncomingMessage, RequestListener, ServerResponse } from "node:http";
 import sirv from "sirv";
+import { CONNECTORS_PATH } from "../../assistant/connectors/local-server.ts";
 import type { ModelChoice } from "../../model/choice.ts";
 import { INCLUDED_FOLDER, INCLUDED_MODEL_PATH, TOKEN_PARAMETER } from "../../model/included.ts";
+import type { ConnectorRoutes } from "./connector-routes.ts";
 import type { Launch } from "./launch.ts";
 import { relay } from "./relay.ts";
 import { sendError, sendJson } from "./respond.ts";
@@ -18,9 +20,10 @@ interface Site {
   readonly scheme: "http" | "https";
   readonly upstream: ModelChoice | undefined;
   readonly launch: Launch;
+  readonly connectors: ConnectorRoutes;
 }
 
-export function routes({ folder, scheme, upstream, launch }: Site): RequestListener {
+export function routes({ folder, scheme, upstream, launch, connectors }: Site): RequestListener {
   // `dev` looks for each file afresh, so a rebuild needs no restart.
   const files = sirv(folder, { dev: true, etag: true, setHeaders: allowCaching });
 
@@ -30,10 +33,11 @@ export function routes({ folder, scheme, upstream, launch }: Site): RequestListe
     const refusal = refusalOf(request, scheme, isRelayed);
     response.setHeader("x-content-type-options", "nosniff");
     if (refusal) return sendError(response, 403, refusal);
-    if (isRelayed && upstream) {
-      const isLaunched = launch.admits(request.headers.authorization);
-      return isLaunched ? relay(request, response, upstream) : sendError(response, 403, NOT_LAUNCHED);
-    }
+    const isForConnector = `${path}/`.startsWith(`${CONNECTORS_PATH}/`);
+    if (isRelayed && (upstream || isForConnector) && !launch.admits(request.headers.authorization))
+      return sendError(response, 403, NOT_LAUNCHED);
+    if (isForConnector) return connectors.answer(request, response, path);
+    if (isRelayed && upstream) return relay(request, response, upstream);
     if (isRelayed) return sendError(response, 404, "Start Crossfoot with CROSSFOOT_MODEL set, to have it relay.");
     if (request.method !== "GET" && request.method !== "HEAD") return sendError(response, 405, "Files are read-only.");
     if (path === INCLUDED_MODEL_PATH) {

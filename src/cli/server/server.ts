@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import type { SecureContextOptions } from "node:tls";
 import { TOKEN_PARAMETER } from "../../model/included.ts";
 import { textAt } from "../../model/json.ts";
+import { ConnectorRoutes } from "./connector-routes.ts";
 import { Launch } from "./launch.ts";
 import { routes } from "./routes.ts";
 import { upstreamFrom } from "./upstream.ts";
@@ -25,7 +26,7 @@ export interface RunningServer {
   readonly url: string;
   readonly includedModel: string | undefined;
   readonly token: string;
-  /** The address for the user to open. It holds the token if there is a relay to use it on. */
+  /** The address for the user to open. It holds the token. */
   readonly launchUrl: string;
   /** An address that leads there once. */
   ticketUrl(): string;
@@ -36,7 +37,7 @@ export function isPortBusy(error: unknown): boolean {
   return textAt(error, "code") === "EADDRINUSE";
 }
 
-/** Serves the built site on loopback, and relays the included model. */
+/** Serves the built site on loopback, and relays the included model and connectors. */
 export async function startServer({
   port,
   siteFolder,
@@ -47,11 +48,12 @@ export async function startServer({
   const scheme = tls ? "https" : "http";
   const upstream = upstreamFrom(environment);
   const launch = new Launch(token);
-  const listener = routes({ folder: siteFolder, scheme, upstream, launch });
+  const connectors = new ConnectorRoutes();
+  const listener = routes({ folder: siteFolder, scheme, upstream, launch, connectors });
   const create = () => (tls ? createSecureServer(tls, listener) : createServer(listener));
   const [version4, version6] = [create(), create()];
   const close = async () => {
-    await Promise.all([version4, version6].map(stop));
+    await Promise.all([...[version4, version6].map(stop), connectors.close()]);
   };
 
   await once(version4.listen(port, "127.0.0.1"), "listening");
@@ -70,8 +72,8 @@ export async function startServer({
     url,
     includedModel: upstream?.model,
     token: launch.token,
-    launchUrl: upstream ? `${url}/?${TOKEN_PARAMETER}=${launch.token}` : `${url}/`,
-    ticketUrl: () => (upstream ? `${url}/?ticket=${launch.newTicket()}` : `${url}/`),
+    launchUrl: `${url}/?${TOKEN_PARAMETER}=${launch.token}`,
+    ticketUrl: () => `${url}/?ticket=${launch.newTicket()}`,
     close,
   };
 }

@@ -4,6 +4,7 @@ import { ChangeCard } from "../cards/change-card.tsx";
 import { PlanCard } from "../cards/plan-card.tsx";
 import { QuestionCard } from "../cards/question-card.tsx";
 import { RoundCard } from "../cards/round-card.tsx";
+import { SendCard } from "../cards/send-card.tsx";
 import { SummaryCard } from "../cards/summary-card.tsx";
 import { useAssistant, useStorePart } from "../context.ts";
 import { Boundary } from "../parts/boundary.tsx";
@@ -35,6 +36,7 @@ const ROWS: { readonly [Kind in Entry["kind"]]: ComponentType<{ entry: EntryOf<K
   call: CallRow,
   subagent: SubagentRow,
   card: ChangeCard,
+  send: SendCard,
   round: RoundCard,
   summary: SummaryCard,
   plan: PlanCard,

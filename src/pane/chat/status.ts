@@ -1,12 +1,4 @@
-import {
-  type CardEntry,
-  type Entry,
-  entriesOf,
-  MAIN_THREAD,
-  type QuestionEntry,
-  type RoundEntry,
-  VERDICT_NAMES,
-} from "../../agent/entries.ts";
+import { type Entry, entriesOf, MAIN_THREAD, type RoundEntry, VERDICT_NAMES } from "../../agent/entries.ts";
 import { withAnd } from "../../base/wording.ts";
 import { entriesOfRun, rowsIn } from "./outline.ts";
 
@@ -20,11 +12,8 @@ export const STAGE_NAMES: Readonly<Record<RoundEntry["stage"], string>> = {
 };
 
 /** The card or question that nothing can go on without. */
-export const awaitedEntry = (entries: readonly Entry[]): CardEntry | QuestionEntry | undefined =>
-  entries.findLast(
-    (entry): entry is CardEntry | QuestionEntry =>
-      (entry.kind === "card" || entry.kind === "question") && entry.status === "waiting",
-  );
+export const awaitedEntry = (entries: readonly Entry[]): Entry | undefined =>
+  entries.findLast((entry) => "status" in entry && entry.status === "waiting");
 
 const latestRun = (entries: readonly Entry[]) => entriesOfRun(entries.at(-1)?.run ?? "")(entries);
 
@@ -39,6 +28,7 @@ export function stageOf(entries: readonly Entry[]): string | undefined {
     return `Waiting for your approval${queued > 0 ? `, ${queued} more after it` : ""}`;
   }
   if (cards.some(({ status }) => status === "applying")) return "Applying the change";
+  if (entriesOf(run, "send").at(-1)?.status === "sending") return "Waiting for the connector";
   const round = entriesOf(run, "round").at(-1);
   const isVerifying = round && round.stage !== "done" && round.stage !== "interrupted";
   if (isVerifying && round.stage !== "fixing") return `Verifying: ${STAGE_NAMES[round.stage]}`;

@@ -13,6 +13,7 @@ import { Boundary } from "../parts/boundary.tsx";
 import { useSharedStyles } from "../styles.ts";
 import { AdvancedSection } from "./advanced-section.tsx";
 import { AgentsSection } from "./agents-section.tsx";
+import { ConnectorsSection } from "./connectors-section.tsx";
 import { DiagnosticsSection } from "./diagnostics-section.tsx";
 import { LocksSection } from "./locks-section.tsx";
 import { MemorySection } from "./memory-section.tsx";
@@ -25,6 +26,7 @@ const SECTIONS = [
   { name: "Advanced", Section: AdvancedSection },
   { name: "Agents", Section: AgentsSection },
   { name: "Skills", Section: SkillsSection },
+  { name: "Connectors", Section: ConnectorsSection },
   { name: "Workbook memory", Section: MemorySection },
   { name: "Pinned outputs", Section: PinnedSection },
   { name: "Locks", Section: LocksSection },

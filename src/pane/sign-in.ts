@@ -1,0 +1,3 @@
+import { runInDialog } from "../hosts/excel/dialog.ts";
+
+void runInDialog();
