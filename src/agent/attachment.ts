@@ -40,16 +40,19 @@ export type Attachment = TableAttachment | DocumentAttachment | ImageAttachment;
 
 const opened = new WeakMap<Uint8Array, { readonly key: string; readonly file: Promise<OpenedTable> }>();
 
-/** `given` goes over what the user has set. The last reading of each file is kept. */
+/** `given` goes over what the user has set. */
+export const dialectOf = ({ dialect: own }: Pick<TableAttachment, "dialect">, given: CsvDialect): CsvDialect => ({
+  encoding: given.encoding || own?.encoding,
+  separator: given.separator || own?.separator,
+  columns: [...(own?.columns ?? []), ...(given.columns ?? [])],
+});
+
+/** The last reading of each file is kept. */
 export function openTable(
-  { name, bytes, dialect: own }: Pick<TableAttachment, "name" | "bytes" | "dialect">,
+  table: Pick<TableAttachment, "name" | "bytes" | "dialect">,
   given: CsvDialect = {},
 ): Promise<OpenedTable> {
-  const dialect = {
-    encoding: given.encoding || own?.encoding,
-    separator: given.separator || own?.separator,
-    columns: [...(own?.columns ?? []), ...(given.columns ?? [])],
-  };
+  const [{ name, bytes }, dialect] = [table, dialectOf(table, given)];
   const key = JSON.stringify([name, dialect]);
   const last = opened.get(bytes);
   if (last?.key === key) return last.file;

@@ -145,6 +145,8 @@ export interface Skills {
 export interface Notes {
   readonly memory: ReadableAtom<string>;
   saveMemory(text: string): Promise<void>;
+  /** Some numbers are tied to an attachment. */
+  readonly hasSources: ReadableAtom<boolean>;
   /** The outputs that every card shows. */
   readonly pins: ReadableAtom<readonly Pin[]>;
   pin(address: string): Promise<void>;

@@ -1,12 +1,12 @@
 import { noop } from "es-toolkit";
-import { atom } from "nanostores";
+import { atom, computed } from "nanostores";
 import type { Gate } from "../agent/gate/gate.ts";
 import { describeLock, type Lock, locksOf } from "../analysis/saved/locks.ts";
 import { type Pin, pinsOf, savedPins } from "../analysis/saved/pins.ts";
 import { cornerOf, formatCell } from "../formula/address.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { memoryEdit } from "../workbook/parts/memory.ts";
-import { MEMORY_PART } from "../workbook/parts/names.ts";
+import { isSourcePart, MEMORY_PART } from "../workbook/parts/names.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import { sameData } from "../workbook/same-data.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -20,6 +20,7 @@ export class WorkbookNotes implements Notes {
   readonly memory = atom("");
   readonly pins = atom<readonly Pin[]>([]);
   readonly locks = atom<readonly Lock[]>([]);
+  readonly hasSources = computed(this.all, (parts) => Object.keys(parts).some(isSourcePart));
 
   constructor(
     private readonly workbook: WorkbookReader,

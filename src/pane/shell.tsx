@@ -1,5 +1,5 @@
 import { makeStyles, tokens } from "@fluentui/react-components";
-import { lazy, useCallback, useMemo, useState } from "react";
+import { lazy, Suspense, useCallback, useMemo, useState } from "react";
 import type { Assistant } from "../assistant/assistant.ts";
 import { messageOf } from "../base/wording.ts";
 import { referenceFinder } from "../formula/prose-references.ts";
@@ -10,6 +10,7 @@ import { useAttachments, useFileDrop } from "./composer/use-attachments.ts";
 import { PaneContext, type PaneServices, useAssistant, useStore, useStorePart, type View } from "./context.ts";
 import { Header } from "./header.tsx";
 import { Panel } from "./panel.tsx";
+import { Boundary } from "./parts/boundary.tsx";
 import { ReferenceFinderContext, useSheetNames } from "./prose/use-sheet-names.ts";
 import { useSharedStyles } from "./styles.ts";
 
@@ -19,6 +20,7 @@ const SettingsView = lazy(async () => ({ default: (await import("./settings/sett
 const ConversationsView = lazy(async () => ({
   default: (await import("./conversations/conversations-view.tsx")).ConversationsView,
 }));
+const SourcePanel = lazy(async () => ({ default: (await import("./source/source-panel.tsx")).SourcePanel }));
 
 const useStyles = makeStyles({
   root: {
@@ -68,6 +70,7 @@ export function Shell({ assistant }: { assistant: Assistant }) {
     show("chat");
     attachments.add(files);
   });
+  const hasSources = useStore(assistant.notes.hasSources);
   const sheets = useSheetNames(assistant.workbook);
   const findReferences = useMemo(() => referenceFinder(sheets), [sheets]);
 
@@ -77,6 +80,9 @@ export function Shell({ assistant }: { assistant: Assistant }) {
         <section className={styles.root} aria-label="Crossfoot" data-pane {...drop.handlers}>
           <Header view={view} />
           <Banners problem={problem} onDismissProblem={() => setProblem(undefined)} />
+          <Boundary name="The source">
+            <Suspense>{hasSources && view !== "conversations" && view !== "settings" && <SourcePanel />}</Suspense>
+          </Boundary>
           <div className={styles.panels}>
             <Panel name="Chat" shown={view === "chat"}>
               <ChatView shown={view === "chat"} attachments={attachments} />

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { openDocument, openTable, requireFile } from "../agent/attachment.ts";
+import { dialectOf, openDocument, openTable, requireFile } from "../agent/attachment.ts";
 import type { ToolContext } from "../agent/tool.ts";
 import { quote } from "../analysis/reading/notation.ts";
 import { someOf } from "../base/wording.ts";
@@ -52,13 +52,15 @@ export interface AttachedRange {
   readonly area: Area;
   readonly notes: readonly string[];
   readonly page?: PdfPage;
+  /** Of a text file, with what the user has set. */
+  readonly dialect?: CsvDialect;
 }
 
 export async function pageRange(
   document: PdfDocument,
   range: string,
   signal: AbortSignal,
-): Promise<Required<AttachedRange>> {
+): Promise<AttachedRange & { readonly page: PdfPage }> {
   const { sheet, rest } = splitSheet(range);
   const named = pageNumber(sheet ?? rest);
   const number = named ?? (document.pageCount === 1 && sheet === undefined ? 1 : undefined);
@@ -79,7 +81,8 @@ export async function attachedRange(
   if (file.kind === "document") return pageRange(await openDocument(file), range ?? "", signal);
   const { snapshot, notes, report } = await openTable(file, { encoding, separator, columns });
   const area = filledArea(snapshot, range || firstSheet(snapshot));
-  if (report) return { source: snapshot, area, notes: describeReading(report, notes, area) };
+  const dialect = dialectOf(file, { encoding, separator, columns });
+  if (report) return { source: snapshot, area, notes: describeReading(report, notes, area), dialect };
   const calculated = await examiner.withMissingValues(snapshot, [area], { signal });
   const { readStoredText } = await import("../files/csv/stored-text.ts");
   const stored = readStoredText(requireSheet(calculated, area.sheet), area, columns);

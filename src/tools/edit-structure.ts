@@ -15,7 +15,7 @@ import { areaOrSheet, requireSheet } from "../workbook/resolve.ts";
 import type { Sheet } from "../workbook/snapshot.ts";
 import { needed } from "./arguments.ts";
 import { proposeShift } from "./lowering/shift.ts";
-import { forgetDeleted, forgetSheet } from "./ties/superseding.ts";
+import { withDeletedForgotten } from "./ties/superseding.ts";
 
 const input = z.object({
   action: z.enum([
@@ -97,7 +97,7 @@ function requireUnfiltered(sheet: Sheet, rows: Area): void {
 async function propose(given: Input, { workbook, signal }: ToolContext): Promise<Proposal> {
   const outline = await workbook.read({ signal });
   const edit = editOf(given, areaOrSheet(outline, given.range));
-  if (edit.kind === "remove_sheet") return { edits: [...forgetSheet(outline, edit.sheet), edit] };
+  if (edit.kind === "remove_sheet") return { edits: withDeletedForgotten(outline, [edit]) };
   if (!isShift(edit)) return { edits: [edit] };
   // Any formula that this rewrites becomes a target, which the gate reads afresh.
   const snapshot = await workbook.read({ fresh: [], details: true, signal });
@@ -108,7 +108,7 @@ async function propose(given: Input, { workbook, signal }: ToolContext): Promise
   }
   const shift = proposeShift(snapshot, edit, given.extend ?? true);
   if (!given.action.startsWith("delete")) return shift;
-  return { ...shift, edits: [...shift.edits, ...forgetDeleted(snapshot, shift.edits)] };
+  return { ...shift, edits: withDeletedForgotten(snapshot, shift.edits) };
 }
 
 export const editStructure = proposeTool({

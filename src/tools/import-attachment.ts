@@ -16,7 +16,7 @@ import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Cell, Sheet } from "../workbook/snapshot.ts";
 import { type AttachedRange, attachedRange, dialectArguments } from "./attached-range.ts";
 import { importFormats } from "./import-formats.ts";
-import { headingFormats, importedPage } from "./import-page.ts";
+import { importedPage, pageFormats } from "./import-page.ts";
 import { tieImport } from "./ties/imported.ts";
 
 function contentFrom(cell: Cell | undefined, dateShift: number): Content {
@@ -76,10 +76,14 @@ export const importAttachment = proposeTool({
     const rows = gridOf(area, (row, column) => contentFrom(cellAt(from, row, column), dateShift));
     const values = rowsAt(resolveArea(before, input.to), rows);
     // One row's formats bring the columns' widths. Number formats are read everywhere.
-    const snapshot = await workbook.read({ formats: [{ ...values.area, bottom: values.area.top }], signal });
-    const looks = importFormats(from, area, snapshot, values.area);
-    const headings = page ? headingFormats(page, area, requireSheet(snapshot, values.area.sheet), values.area) : [];
-    const edits = [values, ...looks.edits, ...headings];
+    const snapshot = await workbook.read({
+      formats: [page ? values.area : { ...values.area, bottom: values.area.top }],
+      signal,
+    });
+    const looks = page
+      ? pageFormats(page, from, area, snapshot, values.area)
+      : importFormats(from, area, snapshot, values.area);
+    const edits = [values, ...looks.edits];
     const ties = await tieImport(requireFile(context.attachments, input.name), attached, snapshot, values, edits);
     return {
       edits: [...edits, ...ties],

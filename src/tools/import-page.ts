@@ -1,12 +1,15 @@
 import { range } from "es-toolkit";
 import { quote } from "../analysis/reading/notation.ts";
+import { groupBy } from "../base/lists.ts";
 import type { PdfPage } from "../files/pdf/page.ts";
 import { printedAt } from "../files/pdf/page.ts";
-import type { Area } from "../formula/address.ts";
+import { type Area, coalesceCells } from "../formula/address.ts";
 import { intersection, type Rect } from "../formula/rect.ts";
 import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
-import type { Sheet } from "../workbook/snapshot.ts";
+import { requireSheet } from "../workbook/resolve.ts";
+import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
+import { importFormats } from "./import-formats.ts";
 import { unitOf } from "./ties/origin.ts";
 
 // What an import from a PDF needs besides its values, so that it reads as the statement did.
@@ -46,19 +49,38 @@ export function importedPage(page: PdfPage, rect: Rect): { sheet: Sheet; notes: 
   };
 }
 
-/** The headings of the page's tables stand over their figures, unless the workbook has its own look there. */
-export function headingFormats({ tables }: PdfPage, rect: Rect, target: Sheet, to: Area): Edit[] {
-  const [down, across] = [to.top - rect.top, to.left - rect.left];
-  return tables.flatMap(({ rect: table, headerRows }): Edit[] => {
-    const own = headerRows > 0 && intersection(rect, { ...table, left: table.left + 1, bottom: table.top });
-    if (!own || target.protected || styleAt(target, own.top + down, own.left + across)) return [];
-    const area = {
-      sheet: to.sheet,
-      top: own.top + down,
-      bottom: own.top + down,
-      left: own.left + across,
-      right: own.right + across,
-    };
-    return [{ kind: "format", area, change: HEADING }];
+/** So many characters of a heading decide its column's width, and the rest wraps. A label wraps past `label`. */
+const WIDEST = { heading: 18, label: 60 };
+
+/** `importFormats`, with headings that stand over their figures and long labels wrapped, unless the workbook has its own look. */
+export function pageFormats({ tables }: PdfPage, from: Sheet, rect: Rect, snapshot: Snapshot, to: Area) {
+  const target = requireSheet(snapshot, to.sheet);
+  const texts = tables.flatMap(({ rect: table, headerRows }) => {
+    const own = intersection(rect, table);
+    return [...(own ? cellsIn(from, own) : [])].flatMap(({ row, column, cell: { value } }) => {
+      const at = { sheet: to.sheet, row: row + to.top - rect.top, column: column + to.left - rect.left };
+      if (typeof value !== "string" || target.protected || styleAt(target, at.row, at.column)) return [];
+      if (row < table.top + headerRows && column > table.left)
+        return { at, isHeading: true, measured: { row, column, cell: { value: value.slice(-WIDEST.heading) } } };
+      const isCut = value.length > WIDEST.label && cellAt(from, row, column + 1) !== undefined;
+      return isCut
+        ? { at, isHeading: false, measured: { row, column, cell: { value: value.slice(0, WIDEST.label) } } }
+        : [];
+    });
   });
+  const { edits, notes } = importFormats(
+    withCells(
+      from,
+      texts.map(({ measured }) => measured),
+    ),
+    rect,
+    snapshot,
+    to,
+  );
+  const looks = [...groupBy(texts, ({ isHeading }) => isHeading)].flatMap(([isHeading, own]) =>
+    coalesceCells(own.map(({ at }) => at)).map(
+      (area): Edit => ({ kind: "format", area, change: isHeading ? HEADING : { wrap: true } }),
+    ),
+  );
+  return { edits: [...edits, ...looks], notes };
 }

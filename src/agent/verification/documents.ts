@@ -3,10 +3,7 @@ import { oneLine } from "../../analysis/reading/notation.ts";
 import type { Documents } from "../../checks/examiner.ts";
 import type { Attachment } from "../attachment.ts";
 import { sha256Of } from "../attachment-hash.ts";
-import { type Entry, entriesOf } from "../entries.ts";
-
-const attachmentsIn = (from: readonly Entry[]) =>
-  entriesOf(from, "user").flatMap(({ attachments = [] }) => attachments);
+import { attachmentsIn, type Entry, entriesOf } from "../entries.ts";
 
 const isFile = ({ kind }: Attachment): boolean => kind !== "image";
 

@@ -36,6 +36,17 @@ const origin = z.object({
   page: index.optional(),
   /** Of a workbook that has several. */
   sheet: z.string().optional(),
+  /** How a text file was read, where that was given. */
+  dialect: z
+    .object({
+      encoding: z.string().optional(),
+      separator: z.string().optional(),
+      columns: z
+        .array(z.object({ column: z.string(), as: z.string() }))
+        .readonly()
+        .optional(),
+    })
+    .optional(),
   /** `scan`: read from a picture, so that code found nothing. */
   how: z.enum(["imported", "cited", "scan"]),
   /** What the document's figures were multiplied by. */

@@ -21,7 +21,7 @@ const sizeKey = (value: number): number => Math.abs(Number.isInteger(value) ? va
 type Spot = Pick<Place, "row" | "column" | "value"> & { readonly lead?: string };
 
 /** "$2.5 million" may be entered as 2.5 or in full, and "4%" only as a fraction. Brackets in prose are mostly asides. */
-function valuesOf(figure: Figure): number[] {
+export function valuesIn(figure: Figure): number[] {
   const sizes = [...sizesOf(figure), ...(figure.kind === "percent" ? [] : figure.readings.map(({ digits }) => digits))];
   const signs = { minus: [-1], brackets: [1, -1], plus: [1], none: [1] }[figure.sign];
   return [...new Set(sizes)].flatMap((size) => signs.map((sign) => sign * Number(size.toPrecision(15))));
@@ -67,7 +67,7 @@ export class Page {
       if (typeof value !== "string" || !/\d/.test(value)) continue;
       for (const figure of figuresIn(value)) {
         const lead = value.slice(Math.max(figure.start - LEAD, 0), figure.start).trim();
-        for (const own of valuesOf(figure)) spots.get(sizeKey(own))?.push({ row, column, value: own, lead });
+        for (const own of valuesIn(figure)) spots.get(sizeKey(own))?.push({ row, column, value: own, lead });
       }
     }
     return (number, labels) => {

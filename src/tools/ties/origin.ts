@@ -42,6 +42,7 @@ export async function originOf(
     sha256: await sha256Of(file),
     page: from?.page?.number,
     sheet: from && from.source.sheets.length > 1 ? from.area.sheet : undefined,
+    dialect: from?.dialect,
     how: page ? how : "scan",
     scale,
     unit: from?.page && unitOf(from.page, rows),

@@ -77,23 +77,24 @@ export function followCopy(before: Snapshot, edits: readonly Edit[], from: Area,
   ];
 }
 
-/** To be sent before the sheet's removal, so that undoing it gives the anchors a sheet to point to. */
-export const forgetSheet = (before: Snapshot, sheet: string): Edit[] =>
-  sourcesOf(before).flatMap((source) =>
-    source.block && sameName(source.block.area.sheet, sheet) ? removeSource(before, source) : [],
+/**
+ * What is deleted from the sheets must not stay behind in the file. This gives the deleting edits too, since a source that
+ * goes whole goes first: undo can set its anchor only once the cells are back.
+ */
+export function withDeletedForgotten(before: Snapshot, edits: readonly Edit[]): Edit[] {
+  const counts = new Map(
+    sourcesOf(before).flatMap((source) => (source.block ? [[source.anchor, tiesIn(source).length]] : [])),
   );
-
-/** What is deleted from the sheets must not stay behind in the file. */
-export function forgetDeleted(before: Snapshot, edits: readonly Edit[]): Edit[] {
-  const sources = sourcesOf(before).filter(({ block }) => block);
-  if (sources.length === 0) return [];
+  if (counts.size === 0) return [...edits];
   const after = applyAll(before, edits);
-  const counts = new Map(sources.map((source) => [source.anchor, tiesIn(source).length]));
-  return sourcesOf(after).flatMap((source) => {
+  const [first, last]: [Edit[], Edit[]] = [[], []];
+  for (const source of sourcesOf(after)) {
     const [count, ties] = [counts.get(source.anchor), tiesIn(source)];
-    if (count === undefined || (source.block && ties.length >= count)) return [];
-    return ties.length > 0 ? recordFigures(after, source.origin, ties, source.anchor) : removeSource(after, source);
-  });
+    if (count === undefined || (source.block && ties.length >= count)) continue;
+    if (ties.length > 0) last.push(...recordFigures(after, source.origin, ties, source.anchor));
+    else first.push(...removeSource(before, source));
+  }
+  return [...first, ...edits, ...last];
 }
 
 /** A figure that the agent clears away has no tie left to break. */
