@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import type { Snapshot } from "../workbook/snapshot.ts";
 import { POINTS_PER_PIXEL, type Style } from "../workbook/style.ts";
 
@@ -35,6 +36,8 @@ const FAMILY_SCALES: readonly (readonly [RegExp, number])[] = [
   [/arial|helvetica|liberation sans|aptos|tahoma|segoe|roboto|century|cambria|consolas|open sans/i, 1.09],
 ];
 
+const scaleOf = memoize((name: string) => FAMILY_SCALES.find(([family]) => family.test(name))?.[1] ?? 1);
+
 const FULL_WIDTH =
   /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\u3000-\u303F\uFF01-\uFF60]/u;
 const NO_WIDTH = /[\p{Mn}\p{Cc}\p{Cf}]/u;
@@ -49,7 +52,7 @@ export function fontOf({ defaultFont }: Snapshot, style: Style | undefined): Fon
 }
 
 function thousandths(character: string, bold: boolean): number {
-  const known = (bold ? BOLD : REGULAR)[character.replace("\u00A0", " ").charCodeAt(0) - 32];
+  const known = (bold ? BOLD : REGULAR)[character === "\u00A0" ? 0 : character.charCodeAt(0) - 32];
   if (known !== undefined) return known;
   if (NO_WIDTH.test(character)) return 0;
   return FULL_WIDTH.test(character) ? 1000 : DIGIT;
@@ -57,8 +60,7 @@ function thousandths(character: string, bold: boolean): number {
 
 /** An estimate in points. Each character takes whole pixels, which is how a column 8 wide comes to hold 8 digits. */
 export function textWidth(text: string, font: Font): number {
-  const scale = FAMILY_SCALES.find(([family]) => family.test(font.name))?.[1] ?? 1;
-  const pixelsPerEm = (font.size * scale) / POINTS_PER_PIXEL;
+  const pixelsPerEm = (font.size * scaleOf(font.name)) / POINTS_PER_PIXEL;
   let pixels = 0;
   for (const character of text) pixels += Math.round((thousandths(character, font.bold) * pixelsPerEm) / 1000);
   return pixels * POINTS_PER_PIXEL;

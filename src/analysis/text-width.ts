@@ -1,7 +1,8 @@
+import { memoize } from "es-toolkit";
 import { contains, type Rect, rectAt, WHOLE_SHEET } from "../formula/rect.ts";
 import { cellAt, cellsIn } from "../workbook/cells.ts";
 import { displayText } from "../workbook/display.ts";
-import type { Cell, Sheet, Snapshot } from "../workbook/snapshot.ts";
+import type { Cell, Sheet, Snapshot, Value } from "../workbook/snapshot.ts";
 import { POINTS_PER_PIXEL, type Style } from "../workbook/style.ts";
 import { type Font, fontOf, textWidth } from "./font-metrics.ts";
 
@@ -36,12 +37,16 @@ export function piecesWidth(pieces: readonly FormatSegment[], font: Font): numbe
   return pieces.reduce((sum, { kind, text }) => sum + (kind === "fill" ? 0 : textWidth(text, font)), 0);
 }
 
+const withMarks = memoize((format: string | undefined) =>
+  format?.replace(/"[^"]*"|\\.|\[[^\]]*\]|([_*])(.)/g, (whole, mark?: string, next?: string) =>
+    mark ? `\\${MARKS[mark]}\\${next}` : whole,
+  ),
+);
+
 function formatted(snapshot: Snapshot, { value, style }: Cell): FormatSegment[] {
-  const marked = style?.numberFormat?.replace(
-    /"[^"]*"|\\.|\[[^\]]*\]|([_*])(.)/g,
-    (whole, mark?: string, next?: string) => (mark ? `\\${MARKS[mark]}\\${next}` : whole),
-  );
-  return displayText(value, marked, snapshot.date1904)
+  const shown = displayText(value, withMarks(style?.numberFormat), snapshot.date1904);
+  if (!/[\uE000\uE001]/.test(shown)) return shown === "" ? [] : [{ kind: "text", text: shown }];
+  return shown
     .split(/([\uE000\uE001].)/)
     .filter((text) => text !== "")
     .map((text) => {
@@ -83,14 +88,26 @@ export function rectWidth(sheet: Sheet, { left, right }: Rect): number {
   return width;
 }
 
-/** Whether the cell shows as ####. A hidden cell shows nothing, so it does not. */
-export function isTooWide(snapshot: Snapshot, sheet: Sheet, row: number, column: number): boolean {
-  const cell = cellAt(sheet, row, column);
-  const width = columnWidth(sheet, column);
-  if (!cell || width === 0 || sheet.rowLines.get(row)?.hidden || fittedPieces(snapshot, cell, width)) return false;
-  const shown = mergeAt(sheet, row, column) ?? rectAt({ row, column });
-  return shown.top === row && shown.left === column && !fittedPieces(snapshot, cell, rectWidth(sheet, shown));
+/** Tells whether cells show as ####, measuring each value once. A hidden cell shows nothing, so it does not. */
+export function widthTest(snapshot: Snapshot): (sheet: Sheet, row: number, column: number) => boolean {
+  const known = memoize((_: Style | undefined) => memoize((_width: number) => new Map<Value, boolean>()));
+  const fits = (cell: Cell, width: number) => {
+    const answers = known(cell.style)(width);
+    const answer = answers.get(cell.value) ?? fittedPieces(snapshot, cell, width) !== undefined;
+    answers.set(cell.value, answer);
+    return answer;
+  };
+  return (sheet, row, column) => {
+    const cell = cellAt(sheet, row, column);
+    const width = columnWidth(sheet, column);
+    if (!cell || width === 0 || sheet.rowLines.get(row)?.hidden || fits(cell, width)) return false;
+    const shown = mergeAt(sheet, row, column) ?? rectAt({ row, column });
+    return shown.top === row && shown.left === column && !fits(cell, rectWidth(sheet, shown));
+  };
 }
+
+export const isTooWide = (snapshot: Snapshot, sheet: Sheet, row: number, column: number): boolean =>
+  widthTest(snapshot)(sheet, row, column);
 
 /**
  * The width in points at which the column's cells, or those in `rect`'s rows, all show in full: the sheet's default if
@@ -98,12 +115,16 @@ export function isTooWide(snapshot: Snapshot, sheet: Sheet, row: number, column:
  */
 export function fittingWidth(snapshot: Snapshot, sheet: Sheet, column: number, rect: Rect = WHOLE_SHEET): number {
   let widest = 0;
+  const measured = memoize((_: Style | undefined) => new Set<Value>());
   for (const { row, cell } of cellsIn(sheet, { ...rect, left: column, right: column })) {
-    if (cell.value === null || cell.style?.horizontal === "centerAcross") continue;
+    if (cell.value === null || cell.style?.horizontal === "centerAcross" || measured(cell.style).has(cell.value))
+      continue;
     const values = typeof cell.value === "string" && cell.style?.wrap ? cell.value.split(/\s+/) : [cell.value];
     const width = Math.max(...values.map((value) => displayedWidth(snapshot, { ...cell, value })));
     const merge = width > widest && mergeAt(sheet, row, column);
-    if (!merge || merge.left === merge.right) widest = Math.max(widest, width);
+    if (merge && merge.left !== merge.right) continue;
+    widest = Math.max(widest, width);
+    measured(cell.style).add(cell.value);
   }
   // The margin covers screens on which Excel's characters come out wider than the estimate.
   return widest === 0 ? sheet.defaultColumnWidth : Math.min(Math.ceil(widest * 1.06 + 2), WIDEST_COLUMN);

@@ -12,7 +12,7 @@ import { Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
 import { SavedResultJudge } from "./engine/saved-result-judge.ts";
 import { SavedResults } from "./engine/saved-results.ts";
-import { anchorsOver, disturb, footprintOf, spread } from "./engine/spread.ts";
+import { anchorsOver, disturb, footprintsOf, spread } from "./engine/spread.ts";
 import { Scenario } from "./scenario.ts";
 
 /** Whether edits are made, shown on a card, or tried among many others, for which data tables would cost too much. */
@@ -53,7 +53,7 @@ export class Calculator {
     if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, "commit"), []);
     const overlay = this.run(change, "commit", (pass) => {
       const written = pass.write(change.entries);
-      for (const area of written.flatMap((slot) => anchorsOver(pass, slot))) disturb(pass, area);
+      for (const area of anchorsOver(pass, written)) disturb(pass, area);
     });
     return this.adopt(edited, overlay, this.pending.concat(change.disturbed, overlay.slots().map(areaOf)));
   }
@@ -93,14 +93,9 @@ export class Calculator {
     return this.run(change, purpose, (pass, spills) => {
       const written = pass.write(entries);
       const waiting = pending.filter((area) => findCell(snapshot, cornerOf(area))?.formula);
-      const forced = [
-        ...change.disturbed,
-        ...blocked,
-        ...waiting,
-        ...written.flatMap((slot) => anchorsOver(pass, slot)),
-      ];
+      const forced = [...change.disturbed, ...blocked, ...waiting, ...anchorsOver(pass, written)];
       const starts = [
-        ...written.map(footprintOf),
+        ...footprintsOf(written),
         ...forced.flatMap((area) => disturb(pass, area)),
         ...pending,
         ...spills,

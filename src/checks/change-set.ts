@@ -1,10 +1,10 @@
-import { once, uniqBy } from "es-toolkit";
+import { once } from "es-toolkit";
 import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
 import { AreaSet, type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
-import { keyOf } from "../analysis/structure/sums.ts";
 import { someOf } from "../base/wording.ts";
 import { type Copy, copyAfter, copyOf } from "../calc/what-if/copy.ts";
 import type { CellAddress } from "../formula/address.ts";
+import { CellSet } from "../formula/cell-set.ts";
 import { WHOLE_SHEET } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";
 import { followArea, followCell, type Move, movesIn } from "../workbook/moves.ts";
@@ -74,12 +74,10 @@ export class ChangeSet {
   }
 
   /** Every cell that the work wrote, once. */
-  readonly writtenCells = once((): readonly CellAddress[] =>
-    uniqBy(
-      this.written.areas.flatMap((area) => this.scan.addressesIn(area)),
-      keyOf,
-    ),
-  );
+  readonly writtenCells = once((): readonly CellAddress[] => {
+    const seen = new CellSet();
+    return this.written.areas.flatMap((area) => this.scan.addressesIn(area, (cell) => seen.add(cell)));
+  });
 
   name(cell: CellAddress): string {
     return named(this.scan, cell);

@@ -61,29 +61,64 @@ export function* positionsIn(rect: Rect): Generator<Position> {
 }
 
 /** A row of items for each row of the rectangle. */
-export const gridOf = <Item>(rect: Rect, itemAt: (row: number, column: number) => Item): Item[][] =>
-  Array.from({ length: heightOf(rect) }, (_, down) =>
-    Array.from({ length: widthOf(rect) }, (_, across) => itemAt(rect.top + down, rect.left + across)),
-  );
+export function gridOf<Item>(rect: Rect, itemAt: (row: number, column: number) => Item): Item[][] {
+  const grid: Item[][] = [];
+  for (let row = rect.top; row <= rect.bottom; row++) {
+    const items = new Array<Item>(Math.max(widthOf(rect), 0));
+    for (let across = 0; across < items.length; across++) items[across] = itemAt(row, rect.left + across);
+    grid.push(items);
+  }
+  return grid;
+}
 
 type Growing = { -readonly [Side in keyof Rect]: number };
 
-/** Covers exactly the given positions with few rectangles: runs along rows, then equal runs stacked. */
-export function coalesce(positions: Iterable<Position>): Rect[] {
-  const runs: Growing[] = [];
-  for (const position of [...positions].sort(inReadingOrder)) {
-    const run = runs.at(-1);
-    if (run?.top === position.row && position.column <= run.right + 1) run.right = position.column;
-    else runs.push(rectAt(position));
+/** Covers positions with few rectangles, as they come in reading order: runs along rows, then equal runs stacked. */
+export class Coalescer {
+  private readonly rects: Growing[] = [];
+  private readonly lowest = new Map<number, Growing>();
+  private run: Growing | undefined;
+
+  add(row: number, column: number): void {
+    if (this.run?.top === row && column <= this.run.right + 1) this.run.right = column;
+    else {
+      this.endRun();
+      this.run = { top: row, left: column, bottom: row, right: column };
+    }
   }
-  const lowest = new Map<number, Growing>();
-  return runs.filter((run) => {
-    const above = lowest.get(run.left);
-    const continues = above?.right === run.right && above.bottom === run.top - 1;
-    if (continues) above.bottom = run.bottom;
-    else lowest.set(run.left, run);
-    return !continues;
-  });
+
+  finish(): Rect[] {
+    this.endRun();
+    return this.rects;
+  }
+
+  private endRun(): void {
+    const { run } = this;
+    if (!run) return;
+    const above = this.lowest.get(run.left);
+    if (above?.right === run.right && above.bottom === run.top - 1) above.bottom = run.bottom;
+    else {
+      this.lowest.set(run.left, run);
+      this.rects.push(run);
+    }
+    this.run = undefined;
+  }
+}
+
+/** Covers exactly the given positions with few rectangles. */
+export function coalesce(positions: Iterable<Position>): Rect[] {
+  const found = new Coalescer();
+  for (const { row, column } of [...positions].sort(inReadingOrder)) found.add(row, column);
+  return found.finish();
+}
+
+/** As `coalesce`, for the positions of a rectangle that pass a test. */
+export function rectsWhere(rect: Rect, test: (row: number, column: number) => boolean): Rect[] {
+  const found = new Coalescer();
+  for (let row = rect.top; row <= rect.bottom; row++) {
+    for (let column = rect.left; column <= rect.right; column++) if (test(row, column)) found.add(row, column);
+  }
+  return found.finish();
 }
 
 export const inReadingOrder = (a: Position, b: Position): number => a.row - b.row || a.column - b.column;

@@ -96,12 +96,17 @@ function* tilesOf(snapshot: Snapshot, area: Area, labels?: Position): Generator<
     const byColumn = band.items.sort((a, b) => a.column - b.column);
     for (const part of stretches(byColumn, { first: area.left, startOf: ({ column }) => column, fit: fitColumns })) {
       const most = { top: band.start, left: part.start, bottom: band.limit, right: part.limit };
-      const reaches = [
-        ...part.items.map((placed) => reachOf(snapshot, sheet, placed)),
-        ...sheet.objects.map(({ rect }) => rect),
-      ].flatMap((rect) => (rect && intersection(rect, most)) ?? []);
-      const furthest = (side: "bottom" | "right") => reaches.reduce((end, rect) => Math.max(end, rect[side]), 0);
-      yield { sheet: area.sheet, ...most, bottom: furthest("bottom"), right: furthest("right") };
+      const tile = { sheet: area.sheet, ...most, bottom: 0, right: 0 };
+      const takeIn = (rect: Rect | undefined) => {
+        const shown = rect && intersection(rect, most);
+        tile.bottom = Math.max(tile.bottom, shown?.bottom ?? 0);
+        tile.right = Math.max(tile.right, shown?.right ?? 0);
+      };
+      // From the right, since no text needs measuring once the tile is as wide as it may be.
+      for (const placed of part.items.reverse())
+        takeIn(tile.right < most.right || sheet.merges.length > 0 ? reachOf(snapshot, sheet, placed) : rectAt(placed));
+      for (const { rect } of sheet.objects) takeIn(rect);
+      yield tile;
     }
   }
 }

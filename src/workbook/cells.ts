@@ -52,7 +52,18 @@ export function* entriesBetween<Item>(
 /** The cells that exist in a rectangle, in reading order. Some are only formatted: see `isFilled`. */
 export function* cellsIn(sheet: Sheet, rect: Rect = WHOLE_SHEET): Generator<PlacedCell> {
   for (const [row, cells] of entriesBetween(sheet.rows, rect.top, rect.bottom)) {
-    for (const [column, cell] of entriesBetween(cells, rect.left, rect.right)) yield { row, column, cell };
+    // `entriesBetween` spelled out, since a generator for each row would be most of the cost.
+    if (rect.right - rect.left < cells.size) {
+      for (let column = rect.left; column <= rect.right; column++) {
+        const cell = cells.get(column);
+        if (cell) yield { row, column, cell };
+      }
+      continue;
+    }
+    for (const [column, cell] of cells) {
+      if (column > rect.right) break;
+      if (column >= rect.left) yield { row, column, cell };
+    }
   }
 }
 

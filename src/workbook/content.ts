@@ -20,23 +20,43 @@ export interface SetCells {
   readonly cells: readonly (readonly (Content | null)[])[];
 }
 
-/** A cell that is only a value is its own content. Sharing the two spares a sort several copies of every cell. */
-const isBare = (cell: Cell): boolean =>
-  !("formula" in cell) && !cell.style && !cell.spilled && !cell.span && !cell.mode && !cell.uncalculated;
+const isValue = (cell: Cell): boolean =>
+  !("formula" in cell) && !cell.spilled && !cell.span && !cell.mode && !cell.uncalculated;
+
+/** Shared, since a large write to blank cells is undone by millions of them. */
+const EMPTY: Content = { value: null };
 
 /** What would have to be entered to get this cell. A spilled value belongs to its anchor, so that cell is empty. */
 export function contentOf(cell: Cell | undefined): Content {
-  if (cell && isBare(cell)) return cell;
-  if (cell?.rich !== undefined && cell.formula === undefined) return { value: cell.value, rich: cell.rich };
-  if (cell?.formula === undefined) return { value: cell && !cell.spilled ? cell.value : null };
+  if (!cell) return EMPTY;
+  // A cell that is only a value is its own content. Sharing the two spares a sort several copies of every cell.
+  if (isValue(cell) && !cell.style) return cell;
+  if (cell.rich !== undefined && cell.formula === undefined) return { value: cell.value, rich: cell.rich };
+  if (cell.formula === undefined) return cell.spilled ? EMPTY : { value: cell.value };
+  if (!cell.mode) return { formula: cell.formula };
   const keepsSpan = cell.span && (cell.mode === "array" || cell.mode === "data-table");
-  return { formula: cell.formula, ...(cell.mode && { mode: cell.mode }), ...(keepsSpan && { span: cell.span }) };
+  return keepsSpan
+    ? { formula: cell.formula, mode: cell.mode, span: cell.span }
+    : { formula: cell.formula, mode: cell.mode };
 }
 
 /** The cell as it is once the content is entered, before any calculation. */
 export function cellOf(content: Content, style?: Style): Cell {
-  if (style) return { value: null, ...content, style };
-  return "formula" in content ? { value: null, ...content } : content;
+  // The commonest cells are spelled out, since spreading doubles the time and memory that they take.
+  if ("formula" in content) {
+    const { formula, mode, span } = content;
+    if (!mode && !span) return style ? { value: null, formula, style } : { value: null, formula };
+    return { value: null, ...content, ...(style && { style }) };
+  }
+  if (!style) return content;
+  return content.rich === undefined ? { value: content.value, style } : { ...content, style };
+}
+
+/** The cell in another style, or in none. */
+export function restyled(cell: Cell, style: Style | undefined): Cell {
+  if (isValue(cell) && cell.rich === undefined) return style ? { value: cell.value, style } : { value: cell.value };
+  const { style: _replaced, ...rest } = cell;
+  return style ? { ...rest, style } : rest;
 }
 
 /** Rich text does not count, since a host reads it only where it reads formats. */

@@ -1,12 +1,12 @@
 import { uniqBy } from "es-toolkit";
 import { type ChangedValue, changedValues, newErrors } from "../../analysis/changed-values.ts";
-import { RectIndex } from "../../analysis/graph/rect-index.ts";
 import { EXACT, labelNote, valueText } from "../../analysis/reading/notation.ts";
 import { isTyped } from "../../analysis/reading/typed.ts";
 import { labelOf } from "../../analysis/structure/labels.ts";
+import { AreaSet } from "../../analysis/structure/scan.ts";
 import { counted, someOf } from "../../base/wording.ts";
 import { type Area, areasOverlap, coalesceCells, formatArea, formatCell } from "../../formula/address.ts";
-import { contains, rectAt } from "../../formula/rect.ts";
+import { contains } from "../../formula/rect.ts";
 import { cellsIn, findCell, isFilled } from "../../workbook/cells.ts";
 import { type Cell, closeValue, findSheet, isError, type Snapshot } from "../../workbook/snapshot.ts";
 import { staleLine } from "./stale.ts";
@@ -87,11 +87,11 @@ function overwrittenLine({ aligned, after }: Written, areas: readonly Area[]): s
 /** What a batch did beyond its own cells, which are `areas`. */
 export function consequences(written: Written, areas: readonly Area[]): string[] {
   const { aligned, after, mismatches } = written;
-  const index = new RectIndex(areas, (area) => area);
+  const own = new AreaSet(areas);
   const [moved, failed]: [ChangedValue[], ChangedValue[]] = [[], []];
   for (const cell of changedValues(aligned, after)) {
     if (isError(cell.after)) failed.push(cell);
-    if (!index.search(rectAt(cell)).some(({ sheet }) => sheet === cell.sheet)) moved.push(cell);
+    if (!own.has(cell)) moved.push(cell);
   }
   const errors = newErrors(failed).map(({ area, error }) => `${error} in ${formatArea(area)}`);
   return [

@@ -1,7 +1,7 @@
 import { areasOverlap } from "../../formula/address.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
 import { applyFitting, changesBetween, fitting } from "../../workbook/diff/compare.ts";
-import { allDifferences, type Edit } from "../../workbook/edit.ts";
+import { allDifferences, type Edit, kindOf } from "../../workbook/edit.ts";
 import { relinking, unfilling, withoutRespelt } from "../../workbook/liberties.ts";
 import { linesArea } from "../../workbook/lines.ts";
 import { followArea, movesCells, movesIn, traceArea, withLaterMoves } from "../../workbook/moves.ts";
@@ -40,6 +40,10 @@ function askedFor(differences: readonly Edit[], edits: readonly Edit[]): Edit[] 
   );
 }
 
+/** Spares a plain write of many cells the two copies of them that undoing and redoing would make. */
+const isAsPlanned = ({ edits, after: planned }: Transaction, after: Snapshot): boolean =>
+  edits.every((edit) => kindOf(edit).patch) && changesBetween(after, planned).length === 0;
+
 /** Undoes and redoes the transaction on what was read back, which then has to be as it is. */
 export function readBack(transaction: Transaction, after: Snapshot): { written: Written; undo: Transaction } {
   const { before, edits, aligned } = transaction;
@@ -48,7 +52,9 @@ export function readBack(transaction: Transaction, after: Snapshot): { written: 
   // A rule is found by what it says, and Excel may have reworded it.
   const isRule = ({ kind }: Edit) => kind === "set_conditional_format";
   const repairs = edits.some(isRule) ? changesBetween(undone.after, before).filter(isRule) : [];
-  const unmet = askedFor(changesBetween(after, applyFitting(undone.after, edits)), edits);
+  const unmet = isAsPlanned(transaction, after)
+    ? []
+    : askedFor(changesBetween(after, applyFitting(undone.after, edits)), edits);
   const mismatches = [
     ...obstacles,
     ...allDifferences(

@@ -1,4 +1,6 @@
+import { memoize } from "es-toolkit";
 import { raceSignal } from "race-signal";
+import { cached } from "../../analysis/structure/scan.ts";
 import { digest } from "../../base/hash.ts";
 import type { Examination } from "../../checks/examiner.ts";
 import type { Area } from "../../formula/address.ts";
@@ -43,7 +45,7 @@ export async function checkInCode(run: Run, { knowsRequest = true } = {}): Promi
     now,
     change,
     sections,
-    fingerprint: digest(contentsOf(now, change)),
+    fingerprint: fingerprintOf(now, change),
     examination: await raceSignal(examiner.examine(changed, { signal }), signal),
   };
 }
@@ -57,9 +59,12 @@ function* contentsOf({ sheets, names }: Snapshot, { written, formatted, structur
   }
 }
 
+const fingerprints = cached((now: Snapshot) => memoize((change: NetChange) => digest(contentsOf(now, change))));
+const fingerprintOf = (now: Snapshot, change: NetChange): string => fingerprints(now)(change);
+
 /** It differs once anyone has changed what the workbook calculates, or undone some of the work. */
 export async function fingerprintNow(run: Run): Promise<string> {
   await run.workbook.read({ fresh: true, signal: run.signal });
   const { now, change } = await netChangeOf(run);
-  return digest(contentsOf(now, change));
+  return fingerprintOf(now, change);
 }

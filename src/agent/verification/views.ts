@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { patternAt } from "../../analysis/structure/patterns.ts";
 import { isTooWide } from "../../analysis/text-width.ts";
 import { groupBy } from "../../base/lists.ts";
@@ -7,6 +8,7 @@ import { fitsAcross, legibleArea, legibleTiles } from "../../render/legible.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { isError, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
+import type { Style } from "../../workbook/style.ts";
 
 /** The columns shown before and after a change in a block that is wider than a picture. */
 const COLUMNS_BEFORE = 5;
@@ -19,22 +21,20 @@ const FEW = 3;
 
 /** Tells cells apart by what a picture is read for: formula, type, format, error and ####. */
 function kindsOn(now: Snapshot, sheet: Sheet): (position: Position) => string {
-  const styles = new Map<object | undefined, string>();
+  const styleText = memoize((style: Style | undefined) => JSON.stringify(style ?? {}));
   const extremes = new Map<number, readonly [number, number]>();
+  const kindsOf = memoize((pattern: string | undefined) =>
+    memoize((style: Style | undefined) => memoize((type: string) => [pattern, type, styleText(style)].join())),
+  );
   return ({ row, column }) => {
-    const { value = null, style } = cellAt(sheet, row, column) ?? {};
-    if (!styles.has(style)) styles.set(style, JSON.stringify(style ?? {}));
+    const cell = cellAt(sheet, row, column);
+    const value = cell?.value ?? null;
     // Measuring is slow, and the widest figure of a column is one of its extremes.
     const [min, max] = extremes.get(column) ?? [Infinity, -Infinity];
     const isExtreme = typeof value === "number" && (value < min || value > max);
     if (isExtreme) extremes.set(column, [Math.min(min, value), Math.max(max, value)]);
-    const isHashed = isExtreme && isTooWide(now, sheet, row, column);
-    return [
-      patternAt(sheet, row, column),
-      isError(value) ? value.error : typeof value,
-      isHashed,
-      styles.get(style),
-    ].join();
+    const type = isExtreme && isTooWide(now, sheet, row, column) ? "####" : isError(value) ? value.error : typeof value;
+    return kindsOf(cell?.formula && patternAt(sheet, row, column))(cell?.style)(type);
   };
 }
 
@@ -42,12 +42,16 @@ function kindsOn(now: Snapshot, sheet: Sheet): (position: Position) => string {
 function unlike(now: Snapshot, sheet: Sheet, groups: readonly Area[][], along: keyof Position): Area[][] {
   if (groups.length <= FEW) return [...groups];
   const kindAt = kindsOn(now, sheet);
-  const seen = new Set<string>();
+  const seenIn = memoize((_line: number) => new Set<string>());
   return groups.filter((tiles, index) => {
-    const known = seen.size;
-    for (const tile of tiles)
-      for (const position of positionsIn(tile)) seen.add(`${position[along]} ${kindAt(position)}`);
-    return seen.size > known || index === groups.length - 1;
+    let isNew = false;
+    for (const tile of tiles) {
+      for (const position of positionsIn(tile)) {
+        const seen = seenIn(position[along]);
+        if (seen.size < seen.add(kindAt(position)).size) isNew = true;
+      }
+    }
+    return isNew || index === groups.length - 1;
   });
 }
 

@@ -45,6 +45,8 @@ function newlyCited(before: Snapshot, now: Snapshot, written: readonly Area[]): 
 export class UnverifiedWork {
   private known: Batch[] = [];
   private movesSeen: number;
+  /** A verification asks several times, and each answer takes a copy of all that was written. */
+  private latest?: { readonly now: Snapshot; readonly writes: number; readonly change: NetChange };
   hasTakenOver = false;
 
   /**
@@ -72,6 +74,7 @@ export class UnverifiedWork {
     this.known = [...this.earlier.batches];
     this.movesSeen = this.moves.length;
     this.earlier = undefined;
+    this.latest = undefined;
     this.hasTakenOver = true;
   }
 
@@ -115,6 +118,13 @@ export class UnverifiedWork {
 
   /** `now` has the formats of every target. */
   netChange(now: Snapshot): NetChange {
+    const { writes } = this;
+    if (this.latest?.now !== now || this.latest.writes !== writes)
+      this.latest = { now, writes, change: this.compareWith(now) };
+    return this.latest.change;
+  }
+
+  private compareWith(now: Snapshot): NetChange {
     const { after: original, edits: inverse } = fitting(now, this.inverse).transaction;
     const edits = this.batches.flatMap((batch) => batch.edits);
     const { after: aligned, edits: moves } = fitting(original, joinMoves([], movesIn(edits))).transaction;

@@ -23,6 +23,12 @@ export class RectIndex<Item> {
     return found;
   }
 
+  /** Whether an item that overlaps the rectangle passes the test. */
+  some(rect: Rect, test: (item: Item) => boolean): boolean {
+    if (this.items.length >= WORTH_A_TREE) return this.search(rect).some(test);
+    return this.items.some((item) => overlaps(this.rectOf(item), rect) && test(item));
+  }
+
   private plant(): Flatbush {
     const tree = new Flatbush(this.items.length, 8, Int32Array);
     for (const item of this.items) {

@@ -54,9 +54,12 @@ export function formatsRect(sheet: Sheet, area: Rect): Rect | undefined {
 
 /** The formats, of empty cells too, a line for each colour, number format and emphasis. */
 export function describeFormats(sheet: Sheet, rect: Rect): string[] {
-  const cells = [...cellsIn(sheet, rect)].filter(({ cell }) => cell.style);
+  const cells: PlacedCell[] = [];
+  for (const placed of cellsIn(sheet, rect)) if (placed.cell.style) cells.push(placed);
+  const styles = [...new Set(cells.map(({ cell }) => cell.style))];
   const lines = FACETS.flatMap((facet) => {
     const nameOf = memoize((style: Style | undefined) => style && facet.of(style));
+    if (!styles.some(nameOf)) return [];
     return [...groupBy(cells, ({ cell }) => nameOf(cell.style))].flatMap(([name, group]) =>
       name ? listing(facet.counted ? `${name} (${census(group) || "no entries"})` : name, coalesce(group)) : [],
     );

@@ -61,25 +61,28 @@ export interface HeadingRun {
   readonly timeline: boolean;
 }
 
-function* adjacentCells(row: Row): Generator<[number, Cell][]> {
-  let run: [number, Cell][] = [];
+function adjacentCells(row: Row): [number, Cell][][] {
+  const runs: [number, Cell][][] = [];
+  let last = Number.NaN;
   for (const entry of row) {
     if (entry[1].value === null || entry[1].value === "") continue;
-    if (run.length > 0 && run.at(-1)?.[0] !== entry[0] - 1) {
-      yield run;
-      run = [];
-    }
-    run.push(entry);
+    if (entry[0] === last + 1) runs.at(-1)?.push(entry);
+    else runs.push([entry]);
+    last = entry[0];
   }
-  if (run.length > 0) yield run;
+  return runs;
 }
+
+/** Most rows of a table fail this at their first figure, which spares them the test of a timeline. */
+const mayBePeriod = (value: number, isFirst: boolean): boolean =>
+  isFirst ? value === 0 || value === 1 || isYear(value) : Number.isInteger(value);
 
 function asHeadings(run: readonly [number, Cell][]): HeadingRun | undefined {
   const numbers: Cell[] = [];
   let dates = 0;
   for (const [, cell] of run) {
     if (isDate(cell)) dates++;
-    else if (typeof cell.value === "number") numbers.push(cell);
+    else if (typeof cell.value === "number" && mayBePeriod(cell.value, numbers.length === 0)) numbers.push(cell);
     else if (typeof cell.value !== "string") return undefined;
   }
   if (numbers.length > 0 && !isTimeline(numbers)) return undefined;
@@ -92,7 +95,8 @@ function asHeadings(run: readonly [number, Cell][]): HeadingRun | undefined {
 }
 
 /** Years or dates with a spacer column between each and the next are one header. */
-function withSpacedPeriods(runs: readonly [number, Cell][][]): [number, Cell][][] {
+function withSpacedPeriods(runs: [number, Cell][][]): [number, Cell][][] {
+  if (runs.length < 2) return runs;
   const isPeriod = (run: readonly [number, Cell][]) =>
     run.length === 1 && (showsYear(run[0]?.[1]) || isDate(run[0]?.[1]));
   const isNext = (one: readonly [number, Cell][], next: readonly [number, Cell][]) =>
@@ -109,7 +113,7 @@ function withSpacedPeriods(runs: readonly [number, Cell][][]): [number, Cell][][
 export function headingRuns(row: Row): HeadingRun[] {
   const found: HeadingRun[] = [];
   let leadsToFigures = false;
-  for (const cells of withSpacedPeriods([...adjacentCells(row)]).reverse()) {
+  for (const cells of withSpacedPeriods(adjacentCells(row)).reverse()) {
     const run = asHeadings(cells);
     const first = cells[0]?.[1];
     if (!run) leadsToFigures = textOf(first) === undefined || says("unit", textOf(first) ?? "");

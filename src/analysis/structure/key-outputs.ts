@@ -1,14 +1,16 @@
+import { memoize } from "es-toolkit";
 import { type Area, areaOf, type CellAddress, cornerOf, formatCell, parseArea } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import { findSheet, type Snapshot, type Value } from "../../workbook/snapshot.ts";
+import { findSheet, type Sheet, type Snapshot, type Value } from "../../workbook/snapshot.ts";
 import type { Graph } from "../graph/graph.ts";
 import { type Role, says } from "../lexicon/lexicon.ts";
 import { pinsOf } from "../saved/pins.ts";
 import { saysCheck } from "./checks.ts";
 import { isDate } from "./headings.ts";
 import { columnLabel, rowLabel } from "./labels.ts";
+import { patternAt } from "./patterns.ts";
 
 /** What modellers quote, by how readily they quote it. The first match counts. */
 const MEASURES: readonly (readonly [Role, number])[] = [
@@ -27,6 +29,7 @@ const MEASURES: readonly (readonly [Role, number])[] = [
 ];
 const RETURN_FUNCTION = /^=-?[XM]?(IRR|NPV)\(/i;
 const LAST_ROWS = 50;
+const MOST_RECORDS = 1000;
 const LONGEST_LABEL = 60;
 /** From here up a line is named for a measure. Lesser lines are shown only where there is none. */
 const MEASURE = 40;
@@ -100,6 +103,20 @@ function candidateAt(snapshot: Snapshot, graph: Graph, cell: CellAddress, name?:
   return { cell, label, score, line: byWords > measureScore(line) ? (name ?? heading ?? line) : line };
 }
 
+/** The calculated cells, last first, without the earlier ones of a formula that is filled down thousands of records. */
+function lastRecords(snapshot: Snapshot, cells: readonly CellAddress[]): CellAddress[] {
+  const counts = memoize((_: Sheet) => memoize((_column: number) => new Map<string | undefined, number>()));
+  return cells.toReversed().filter(({ sheet: name, row, column }) => {
+    const sheet = findSheet(snapshot, name);
+    const cell = sheet && cellAt(sheet, row, column);
+    if (!sheet || !cell || (cell.formula === undefined && !cell.spilled)) return false;
+    const [seen, pattern] = [counts(sheet)(column), patternAt(sheet, row, column)];
+    const count = (seen.get(pattern) ?? 0) + 1;
+    seen.set(pattern, count);
+    return count <= MOST_RECORDS;
+  });
+}
+
 /**
  * The results that a modeller would quote, among cells given in reading order: one cell of a row, its last, and one row
  * of a name.
@@ -113,12 +130,11 @@ export function keyOutputsAmong(
   const names = namedCells(snapshot);
   const endsRun = (cell: CellAddress, next: CellAddress | undefined) =>
     next?.row !== cell.row || next.sheet !== cell.sheet || next.column !== cell.column + 1;
-  const candidates = cells
-    .filter((cell, index) => endsRun(cell, cells[index + 1]))
+  const ends = cells.filter((cell, index) => endsRun(cell, cells[index + 1]));
+  const candidates = lastRecords(snapshot, ends)
     .flatMap(
       (cell) => candidateAt(snapshot, graph, cell, names.size > 0 ? names.get(formatCell(cell)) : undefined) ?? [],
     )
-    .reverse()
     .sort((a, b) => b.score - a.score);
   const floor = (candidates[0]?.score ?? 0) >= MEASURE ? MEASURE : LEAST;
   const chosen: Candidate[] = [];

@@ -7,6 +7,13 @@ const byRow = new WeakMap<Row, { row: number; patterns: ReadonlyMap<number, stri
 // Guesses, checked before use: a formula is nearly always filled from the one before it in its row or column.
 const latestInColumn = new Map<number, FillTemplate>();
 let latest: FillTemplate | undefined;
+let latestRow = NONE;
+
+function samePatterns(a: ReadonlyMap<number, string>, b: typeof a): boolean {
+  if (a.size !== b.size) return false;
+  for (const [column, pattern] of a) if (b.get(column) !== pattern) return false;
+  return true;
+}
 
 /** As `toPattern`, but quick when formulas come in reading order. */
 export function patternOf(formula: string, row: number, column: number): string {
@@ -31,7 +38,9 @@ export function patternsInRow(sheet: Sheet, row: number): ReadonlyMap<number, st
     found ??= new Map();
     found.set(column, patternOf(formula, row, column));
   }
-  const patterns = found ?? NONE;
+  // The rows of a table share one map, which would otherwise take as much memory as their cells.
+  if (found && !samePatterns(found, latestRow)) latestRow = found;
+  const patterns = found ? latestRow : NONE;
   byRow.set(cells, { row, patterns });
   return patterns;
 }

@@ -19,7 +19,7 @@ export class AreaSet {
   }
 
   overlaps(area: Area): boolean {
-    return this.index.search(area).some(({ sheet }) => sheet === area.sheet);
+    return this.index.some(area, ({ sheet }) => sheet === area.sheet);
   }
 
   has(cell: CellAddress): boolean {
@@ -99,9 +99,14 @@ export class Scan {
     return sheet ? cellsIn(sheet, area) : [];
   }
 
-  /** The addresses of the cells that exist in the area. */
-  addressesIn(area: Area): CellAddress[] {
-    return Array.from(this.cellsIn(area), ({ row, column }) => ({ sheet: area.sheet, row, column }));
+  /** The addresses of the cells that exist in the area, or of those that pass a test. */
+  addressesIn(area: Area, test?: (address: CellAddress, cell: Cell) => unknown): CellAddress[] {
+    const found: CellAddress[] = [];
+    for (const { row, column, cell } of this.cellsIn(area)) {
+      const address = { sheet: area.sheet, row, column };
+      if (!test || test(address, cell)) found.push(address);
+    }
+    return found;
   }
 
   /** What the formula in the cell names, in the order written. */

@@ -1,8 +1,9 @@
+import { memoize } from "es-toolkit";
 import { graphOf } from "../../analysis/graph/graph.ts";
-import { type Area, areaOf, type CellAddress } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { cellAt, formulasWhere } from "../../workbook/cells.ts";
-import { cellOf } from "../../workbook/content.ts";
-import { contentOf, type Edit, type SetCells, valueEffect, writtenCells } from "../../workbook/edit.ts";
+import { cellOf, eachWritten } from "../../workbook/content.ts";
+import { contentOf, type Edit, setCellsOf, valueEffect } from "../../workbook/edit.ts";
 import { cellsWritten } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
@@ -27,14 +28,23 @@ export interface Change {
   readonly isTotal: boolean;
 }
 
-function entriesOf(snapshot: Snapshot, edit: SetCells): EnteredCell[] {
-  const sheet = requireSheet(snapshot, edit.area.sheet).name;
-  return [...writtenCells(edit)].map(({ row, column, content }) => ({ sheet, row, column, cell: cellOf(content) }));
+/** A cell that is written again keeps its place in the list, and gets the later content. */
+function entriesOf(snapshot: Snapshot, edits: readonly Edit[]): EnteredCell[] {
+  const entries: EnteredCell[] = [];
+  const placesIn = memoize((_sheet: string): number[][] => []);
+  for (const edit of edits) {
+    if (edit.kind !== "set_cells") continue;
+    const sheet = requireSheet(snapshot, edit.area.sheet).name;
+    const columns = placesIn(sheet);
+    eachWritten(edit, (content, row, column) => {
+      const places = columns[column] ?? [];
+      columns[column] = places;
+      places[row] ??= entries.length;
+      entries[places[row]] = { sheet, row, column, cell: cellOf(content) };
+    });
+  }
+  return entries;
 }
-
-const lastOfEach = (entries: readonly EnteredCell[]): EnteredCell[] => [
-  ...new Map(entries.map((entry) => [`${entry.row} ${entry.column} ${entry.sheet}`, entry])).values(),
-];
 
 /** Under precision as displayed, a number format decides what its cell holds. */
 const rounds = ({ precisionAsDisplayed }: Snapshot, edit: Edit): boolean =>
@@ -54,10 +64,8 @@ export function changeOf(transaction: Transaction, isStale: boolean): Change {
     ...(edits.some(({ kind }) => kind === "add_sheet") ? reachingNewSheets(before, snapshot) : []),
     ...(sameIteration(before.calculation, snapshot.calculation) ? [] : inCycles(snapshot)),
   ];
-  if (reshaping.length === 0) {
-    const entries = lastOfEach(edits.flatMap((edit) => (edit.kind === "set_cells" ? entriesOf(snapshot, edit) : [])));
-    return { snapshot, entries, disturbed: settings, reshaped: false, isTotal: false };
-  }
+  if (reshaping.length === 0)
+    return { snapshot, entries: entriesOf(snapshot, edits), disturbed: settings, reshaped: false, isTotal: false };
   const some = isStale || edits.some((edit) => rounds(before, edit)) ? undefined : disturbedBy(reshaping, snapshot);
   const disturbed = some ? [...some, ...settings] : graphOf(snapshot).blocks();
   return { snapshot, entries: movedEntries(transaction), disturbed, reshaped: true, isTotal: !some };
@@ -66,11 +74,11 @@ export function changeOf(transaction: Transaction, isStale: boolean): Change {
 /** At their last addresses, with their references followed. */
 function movedEntries(transaction: Transaction): EnteredCell[] {
   const { after } = transaction;
-  const entries = cellsWritten(transaction.edits).map(({ row, column, sheet: given }) => {
-    const sheet = requireSheet(after, given);
-    return { sheet: sheet.name, row, column, cell: cellOf(contentOf(cellAt(sheet, row, column))) };
+  const edits = coalesceCells(cellsWritten(transaction.edits)).map((area) => {
+    const sheet = requireSheet(after, area.sheet);
+    return setCellsOf(area, (row, column) => contentOf(cellAt(sheet, row, column)));
   });
-  return lastOfEach(entries);
+  return entriesOf(after, edits);
 }
 
 /** The formulas that a sheet's coming may affect. */

@@ -40,7 +40,7 @@ const reachOf = cachedByRows((rows) => {
 /** A sheet during one calculation: its cells, those that it was saved with, and the slots laid over them. */
 export class Page {
   readonly slots: Slot[] = [];
-  private readonly columns: (Map<number, Slot> | undefined)[] = [];
+  private readonly columns: ((Slot | undefined)[] | undefined)[] = [];
   private readonly reach: Reach = [];
   private readonly programs: Programs;
 
@@ -53,7 +53,7 @@ export class Page {
   }
 
   slotAt(row: number, column: number): Slot | undefined {
-    return this.columns[column]?.get(row);
+    return this.columns[column]?.[row];
   }
 
   /** @param written what was entered in the cell, if anything */
@@ -62,9 +62,9 @@ export class Page {
     const content = written ?? before;
     const program = content?.formula === undefined ? undefined : this.programs.at(content, row, column);
     const slot = new Slot(this.sheet.name, row, column, before, content, program);
-    const rows = this.columns[column];
-    if (rows) rows.set(row, slot);
-    else this.columns[column] = new Map([[row, slot]]);
+    const rows = this.columns[column] ?? [];
+    this.columns[column] = rows;
+    rows[row] = slot;
     extend(this.reach, row, column);
     this.slots.push(slot);
     return slot;

@@ -1,27 +1,32 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
-import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
 import { spanRect } from "../../workbook/cells.ts";
 import type { HiddenReads } from "./hidden-reads.ts";
 import type { Pass } from "./pass.ts";
 import type { Slot } from "./slot.ts";
 
 /** The slot's cell, with all that it filled before. */
-export function footprintOf({ sheet, row, column, before }: Slot): Area {
+function footprintOf({ sheet, row, column, before }: Slot): Area {
   return before?.span ? { sheet, ...spanRect({ row, column, cell: before }) } : areaOf({ sheet, row, column });
 }
+
+/** Few areas that cover what the slots hold and filled before. */
+export const footprintsOf = (slots: readonly Slot[]): Area[] => [
+  ...coalesceCells(slots),
+  ...slots.filter(({ before }) => before?.span).map(footprintOf),
+];
 
 /** Includes the formulas in an area, to be judged even if nothing that they read has moved. */
 export function disturb(pass: Pass, area: Area): Area[] {
   const slots = includeAll(pass, area);
   for (const slot of slots) slot.disturbed = true;
-  return slots.map(footprintOf);
+  return footprintsOf(slots);
 }
 
-/** A spill, array or data table that has been typed into. */
-export function anchorsOver(pass: Pass, written: CellAddress): Area[] {
-  return graphOf(pass.overlay.snapshot)
-    .anchorsIn(areaOf(written))
-    .map((block) => areaOf(cornerOf(block)));
+/** The spills, arrays and data tables that have been typed into. */
+export function anchorsOver(pass: Pass, written: readonly Slot[]): Area[] {
+  const graph = graphOf(pass.overlay.snapshot);
+  return coalesceCells(written).flatMap((area) => graph.anchorsIn(area).map((block) => areaOf(cornerOf(block))));
 }
 
 function includeAll(pass: Pass, { sheet, top, left, bottom, right }: Area): Slot[] {

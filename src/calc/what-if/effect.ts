@@ -8,8 +8,7 @@ import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatArea, formatCell } from "../../formula/address.ts";
 import { applyAll } from "../../workbook/apply.ts";
 import { findCell, valueAt } from "../../workbook/cells.ts";
-import type { WrittenCell } from "../../workbook/content.ts";
-import { type Edit, writtenCells } from "../../workbook/edit.ts";
+import type { Content, Edit, SetCells } from "../../workbook/edit.ts";
 import { movesCells, movesIn, traceArea } from "../../workbook/moves.ts";
 import { isAnchor, setsAnchor } from "../../workbook/parts/anchors.ts";
 import { closeValue, type Snapshot } from "../../workbook/snapshot.ts";
@@ -58,7 +57,9 @@ function checkFinder(copy: Copy, edited: Snapshot, edits: readonly Edit[]): (cel
   const addsCheck = edits.some(
     (edit) =>
       edit.kind === "set_cells" &&
-      edit.cells.flat().some((content) => content && "value" in content && saysCheck(String(content.value))),
+      edit.cells.some((row) =>
+        row.some((one) => one && "value" in one && typeof one.value === "string" && saysCheck(one.value)),
+      ),
   );
   if (!addsCheck && !edits.some(movesCells)) return (cell) => copy.checkAt(cell);
   const checks = new Map(checksOf(edited).map((check) => [formatCell(check.cell), check]));
@@ -111,12 +112,18 @@ function assertionsAfter(copy: Copy, edits: readonly Edit[]): Prediction[] {
 
 /** Figures replace figures, so the labels that have been worked out for the whole sheet still hold. */
 function keepsLayout(snapshot: Snapshot, edits: readonly Edit[]): boolean {
-  const replacesFigure = ({ content, ...address }: WrittenCell) => {
+  const replacesFigure = (content: Content, address: CellAddress) => {
     const old = findCell(snapshot, address);
     const isFigure = "formula" in content ? old?.formula !== undefined : typeof content.value === "number";
     return isFigure && typeof old?.value === "number" && !isYear(old.value) && !isDate(old);
   };
-  return edits.every((edit) => edit.kind === "set_cells" && [...writtenCells(edit)].every(replacesFigure));
+  const replacesFigures = ({ area: { sheet, top, left }, cells }: SetCells) =>
+    cells.every((row, down) =>
+      row.every(
+        (content, across) => !content || replacesFigure(content, { sheet, row: top + down, column: left + across }),
+      ),
+    );
+  return edits.every((edit) => edit.kind === "set_cells" && replacesFigures(edit));
 }
 
 /** What edits would do downstream. The cost follows the cells that they reach. */

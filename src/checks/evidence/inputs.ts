@@ -5,7 +5,8 @@ import { DIRECTIONS, isActual, isHeading, isPercentage } from "../../analysis/st
 import { regionsOf } from "../../analysis/structure/regions.ts";
 import { cached, cellsOf, rowsOf } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
-import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
+import { CellSet } from "../../formula/cell-set.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { standsAlone } from "./series.ts";
@@ -56,21 +57,22 @@ function traceBack(
   groups: readonly (readonly Area[])[],
 ): { cells: CellAddress[]; isComplete: boolean } {
   const { scan } = change;
-  const [seen, queued, cells] = [new Set<string>(), new Set<string>(), [] as CellAddress[]];
+  const [seen, queued, cells] = [new CellSet(), new CellSet(), [] as CellAddress[]];
+  const queuedRanges = new Set<string>();
+  const isNew = (read: Area) => {
+    if (sizeOf(read) === 1) return queued.add(cornerOf(read));
+    return queuedRanges.size < queuedRanges.add(formatArea(read)).size;
+  };
   let visits = 0;
   for (const pending of groups.map((areas) => [...areas])) {
     for (const area of pending) {
-      for (const { row, column } of scan.cellsIn(area)) {
+      for (const { row, column, cell: content } of scan.cellsIn(area)) {
         const cell = { sheet: area.sheet, row, column };
         if (++visits > MOST_TRACED) return { cells, isComplete: false };
-        if (seen.has(keyOf(cell))) continue;
-        seen.add(keyOf(cell));
+        if (!seen.add(cell)) continue;
         if (isInput(change, cell)) cells.push(cell);
-        for (const { area: read } of scan.graph.precedents(cell)) {
-          const key = `${keyOf(cornerOf(read))} ${read.bottom} ${read.right}`;
-          if (!queued.has(key)) pending.push(read);
-          queued.add(key);
-        }
+        if (content.formula === undefined && !content.spilled) continue;
+        for (const { area: read } of scan.graph.precedents(cell)) if (isNew(read)) pending.push(read);
       }
     }
   }

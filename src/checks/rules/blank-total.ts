@@ -58,7 +58,10 @@ export const blankTotal = defineRule({
   *find(scan, { change, log }) {
     log.checked.push("Blank totals.");
     for (const section of change.sections.areas) {
-      const labels = scan.addressesIn(section).filter((cell) => saysTotal(textOf(scan.cell(cell)) ?? ""));
+      const labels = scan.addressesIn(
+        section,
+        (_, cell) => typeof cell.value === "string" && saysTotal(textOf(cell) ?? ""),
+      );
       for (const label of labels) yield* blanksAfter(change, section, label);
     }
   },

@@ -4,6 +4,7 @@ import { isPercentage } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
 import { groupBy } from "../../base/lists.ts";
 import { type CellAddress, coalesceCells, formatPosition } from "../../formula/address.ts";
+import type { Cell } from "../../workbook/snapshot.ts";
 import { defineRule, figure, quote } from "../rule.ts";
 
 const MOST_CELLS = 5000;
@@ -30,10 +31,13 @@ export const misleadingFormat = defineRule({
   needs: "change",
   *find(scan, { change }) {
     const formatOf = (cell: CellAddress) => scan.cell(cell)?.style?.numberFormat;
+    const isGiven = (cell: CellAddress) =>
+      change.written.has(cell) || formatOf(cell) !== change.earlierCell(cell)?.style?.numberFormat;
+    const isFormatted = ({ value, style }: Cell) => typeof value === "number" && value !== 0 && style?.numberFormat;
     const cells = change.sections.areas
-      .flatMap((area) => scan.addressesIn(area))
-      .filter((cell) => scan.number(cell) && formatOf(cell) && !change.copy.checkAt(cell))
-      .filter((cell) => change.written.has(cell) || formatOf(cell) !== change.earlierCell(cell)?.style?.numberFormat)
+      .flatMap((area) =>
+        scan.addressesIn(area, (at, cell) => isFormatted(cell) && isGiven(at) && !change.copy.checkAt(at)),
+      )
       .slice(0, MOST_CELLS);
     // A typed figure is judged with its row, and a formula with its fill.
     const lines = groupBy(cells, (cell) => scan.formula(cell) ?? `${cell.row} ${formatOf(cell)} ${cell.sheet}`);

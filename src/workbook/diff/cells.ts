@@ -1,4 +1,5 @@
-import { coalesce, contains, type Position, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
+import { memoize } from "es-toolkit";
+import { Coalescer, contains, type Position, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { LineAxis } from "../../formula/shift.ts";
 import { cellAt, styleAt } from "../cells.ts";
 import { type Content, contentOf, type Edit, type SetCells, setCellsOf } from "../edit.ts";
@@ -12,24 +13,28 @@ import type { Style, StyleChange } from "../style.ts";
 const pivotRects = ({ objects }: Sheet): Rect[] =>
   objects.flatMap((object) => (object.kind === "pivot" && object.layout && !object.source && object.rect) || []);
 
-function keysOfBoth(a: ReadonlyMap<number, unknown> = new Map(), b: typeof a = new Map()): number[] {
+const NONE: ReadonlyMap<number, never> = new Map<number, never>();
+
+/** In ascending order, as the keys of each are. */
+function keysOfBoth(a: ReadonlyMap<number, unknown>, b: typeof a): number[] {
   const keys = [...a.keys()];
   for (const key of b.keys()) if (!a.has(key)) keys.push(key);
-  return keys;
+  return a.size > 0 && keys.length > a.size ? keys.sort((one, other) => one - other) : keys;
 }
 
-/** Where two sheets differ, by a test of their cells. Rows that they share are skipped unread. */
-function unshared(from: Sheet, to: Sheet, same: (a?: Cell, b?: Cell) => boolean): Position[] {
-  const [found, pivots]: [Position[], Rect[]] = [[], pivotRects(to)];
+/** Visits the cells that two sheets do not share, in reading order. Rows that they share are skipped unread. */
+function eachUnshared(from: Sheet, to: Sheet, visit: (row: number, column: number, a?: Cell, b?: Cell) => void): void {
+  const pivots = pivotRects(to);
   for (const row of from.rows === to.rows ? [] : keysOfBoth(from.rows, to.rows)) {
-    const [old, cells] = [from.rows.get(row), to.rows.get(row)];
+    const old = from.rows.get(row) ?? NONE;
+    const cells = to.rows.get(row) ?? NONE;
     if (old === cells) continue;
     for (const column of keysOfBoth(old, cells)) {
-      const isSame = same(old?.get(column), cells?.get(column));
-      if (!isSame && !pivots.some((rect) => contains(rect, row, column))) found.push({ row, column });
+      const a = old.get(column);
+      const b = cells.get(column);
+      if (a !== b && !pivots.some((rect) => contains(rect, row, column))) visit(row, column, a, b);
     }
   }
-  return found;
 }
 
 const sameEntry = (a?: Cell, b?: Cell): boolean =>
@@ -43,15 +48,14 @@ const differ = (a: Content, b: Content): boolean =>
 
 export function contentsBetween(from: Sheet, to: Sheet, within: readonly Rect[] = [WHOLE_SHEET]): SetCells[] {
   if (within.length === 0) return [];
-  const contentAt = (sheet: Sheet, row: number, column: number) => contentOf(cellAt(sheet, row, column));
-  const differing = unshared(from, to, sameEntry).filter(
-    ({ row, column }) =>
-      within.some((rect) => contains(rect, row, column)) &&
-      differ(contentAt(from, row, column), contentAt(to, row, column)),
-  );
-  return coalesce(differing).map((rect) =>
-    setCellsOf({ ...rect, sheet: to.name }, (row, column) => contentAt(to, row, column)),
-  );
+  const differing = new Coalescer();
+  eachUnshared(from, to, (row, column, a, b) => {
+    if (!sameEntry(a, b) && within.some((rect) => contains(rect, row, column)) && differ(contentOf(a), contentOf(b)))
+      differing.add(row, column);
+  });
+  return differing
+    .finish()
+    .map((rect) => setCellsOf({ ...rect, sheet: to.name }, (row, column) => contentOf(cellAt(to, row, column))));
 }
 
 /** Only the keys that differ, so that what a Style does not model is never rewritten. */
@@ -62,17 +66,21 @@ function changeBetween(from: Style | undefined, to: Style | undefined): StyleCha
 }
 
 export function formatsBetween(from: Sheet, to: Sheet): Format[] {
-  return formatEdits(
-    to.name,
-    unshared(from, to, (a, b) => a === b || (!!a && !!b && a.style === b.style)),
-    ({ row, column }) => changeBetween(styleAt(from, row, column), styleAt(to, row, column)),
+  const positions: Position[] = [];
+  eachUnshared(from, to, (row, column, a, b) => {
+    if ((a ? a.style : styleAt(from, row, column)) !== (b ? b.style : styleAt(to, row, column)))
+      positions.push({ row, column });
+  });
+  const between = memoize((old: Style | undefined) => memoize((style: Style | undefined) => changeBetween(old, style)));
+  return formatEdits(to.name, positions, ({ row, column }) =>
+    between(styleAt(from, row, column))(styleAt(to, row, column)),
   );
 }
 
 function linesAlong(from: Sheet, to: Sheet, axis: LineAxis): Edit[] {
   const [old, lines, sheet] = [linesOf(from, axis), linesOf(to, axis), to.name];
   if (old === lines) return [];
-  const indexes = keysOfBoth(old, lines).sort((a, b) => a - b);
+  const indexes = keysOfBoth(old, lines);
   const changed = <Setting>(settingOf: (line: Line) => Setting) =>
     runsOf(indexes, (index) => {
       const setting = settingOf(lines.get(index) ?? {});

@@ -47,16 +47,18 @@ function settingsBetween(from: Snapshot, to: Snapshot): Edit[] {
 
 const headersOf = ({ tables }: Sheet) => tables.filter(({ hasHeader }) => hasHeader).map(headerOf);
 
+const [CONTENTS, FORMATS] = [eachSheet(contentsBetween), eachSheet(formatsBetween)];
+
 /** In an order that Excel accepts: a table needs its headers, and a formula the tables that it names. */
 const STAGES: readonly Stage[] = [
   eachSheet(removalsBetween),
   eachSheet((from, to) => contentsBetween(from, to, headersOf(to))),
   eachSheet(tablesBetween),
   namesBetween,
-  eachSheet(contentsBetween),
+  CONTENTS,
   // Before formats, since Excel restyles a cell that gains or loses a link.
   eachSheet(boundBetween),
-  eachSheet(formatsBetween),
+  FORMATS,
   eachSheet(objectsBetween),
   eachSheet(linesBetween),
   eachSheet(viewsBetween),
@@ -77,7 +79,8 @@ export function diff(from: Snapshot, to: Snapshot): Edit[] {
   let snapshot = from;
   return STAGES.flatMap((stage) => {
     const edits = stage(snapshot, to);
-    snapshot = applyAll(snapshot, edits);
+    // No later stage looks at what these two set, and applying them can mean a copy of every cell.
+    if (stage !== CONTENTS && stage !== FORMATS) snapshot = applyAll(snapshot, edits);
     return edits;
   });
 }

@@ -1,6 +1,15 @@
-import { type Area, coalesceCells, cornerOf, formatArea, formatCell, formatRect } from "../../formula/address.ts";
+import { type Area, cornerOf, formatArea, formatCell, formatRect } from "../../formula/address.ts";
 import { mapTableReferences } from "../../formula/follow-tables.ts";
-import { contains, intersection, LAST_COLUMN, LAST_ROW, positionsIn, type Rect, sizeOf } from "../../formula/rect.ts";
+import {
+  contains,
+  intersection,
+  LAST_COLUMN,
+  LAST_ROW,
+  positionsIn,
+  type Rect,
+  rectsWhere,
+  sizeOf,
+} from "../../formula/rect.ts";
 import { cellAt, fixedSpans, type SheetDraft, spanRect, styleAt } from "../cells.ts";
 import {
   type Content,
@@ -15,6 +24,7 @@ import {
 } from "../content.ts";
 import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
+import { mapShared } from "../same-data.ts";
 import { findSheet, LONGEST_TEXT, type Sheet, type Snapshot, type Span } from "../snapshot.ts";
 import { followHeaders, touchesHeader } from "../tables.ts";
 import { type EditKind, patching, sheetOrEmpty, shiftPieces, type ValidationContext } from "./kind.ts";
@@ -104,9 +114,11 @@ function lengthProblem(content: Content): string | undefined {
 /** The cells that the edit would really change. */
 export function differingCells(snapshot: Snapshot, edit: SetCells): Area[] {
   const sheet = sheetOrEmpty(snapshot, edit.area.sheet);
-  return coalesceCells(
-    writtenCells(edit, (content, row, column) => !sameContent(contentOf(cellAt(sheet, row, column)), content)),
-  );
+  const rects = rectsWhere(edit.area, (row, column) => {
+    const content = contentAt(edit, row, column);
+    return !!content && !sameContent(contentOf(cellAt(sheet, row, column)), content);
+  });
+  return rects.map((rect) => ({ sheet: edit.area.sheet, ...rect }));
 }
 
 const plain = patching((edit: SetCells) => edit.area, write);
@@ -138,7 +150,7 @@ export const SET_CELLS: EditKind<SetCells> = {
   mapFormulas(edit, rewrite) {
     const mapped = (content: Content | null) =>
       content && "formula" in content ? { ...content, formula: rewrite(content.formula, edit.area.sheet) } : content;
-    return { ...edit, cells: edit.cells.map((row) => row.map(mapped)) };
+    return { ...edit, cells: mapShared(edit.cells, (row) => mapShared(row, mapped)) };
   },
   *formulas(edit, isProposal) {
     // A mode marks a formula that undo is putting back.

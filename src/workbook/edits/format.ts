@@ -1,7 +1,8 @@
 import { mapValues, memoize } from "es-toolkit";
 import { type Area, formatArea } from "../../formula/address.ts";
-import { coalesce, type Position, positionsIn } from "../../formula/rect.ts";
+import { coalesce, type Position, positionsIn, rectsWhere } from "../../formula/rect.ts";
 import { cellAt, type SheetDraft, styleAt } from "../cells.ts";
+import { restyled } from "../content.ts";
 import { requireSheet } from "../resolve.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { changeStyle, type Style, type StyleChange, styleBefore, styleKey } from "../style.ts";
@@ -18,13 +19,11 @@ export interface Format {
 const BLACK = "#000000";
 
 function restyle(draft: SheetDraft, { area, change }: Format): void {
-  const changed = new Map<Style | undefined, Style | undefined>();
+  const changed = memoize((style: Style | undefined) => changeStyle(style, change));
   for (const { row, column } of positionsIn(area)) {
-    const before = styleAt(draft.sheet, row, column);
-    if (!changed.has(before)) changed.set(before, changeStyle(before, change));
-    const { style: _replaced, ...content } = cellAt(draft.sheet, row, column) ?? { value: null };
-    const style = changed.get(before);
-    draft.setCell(row, column, { ...content, ...(style && { style }) });
+    const cell = cellAt(draft.sheet, row, column);
+    const style = changed(cell ? cell.style : styleAt(draft.sheet, row, column));
+    draft.setCell(row, column, restyled(cell ?? { value: null }, style));
   }
 }
 
@@ -35,10 +34,11 @@ export function formatEdits(
   changeAt: (position: Position) => StyleChange | undefined,
 ): Format[] {
   const groups = new Map<string, { change: StyleChange; positions: Position[] }>();
+  const keyOf = memoize(styleKey);
   for (const position of positions) {
     const change = changeAt(position);
     if (!change) continue;
-    const key = styleKey(change);
+    const key = keyOf(change);
     const group = groups.get(key) ?? { change, positions: [] };
     group.positions.push(position);
     groups.set(key, group);
@@ -68,8 +68,8 @@ export function differingFormats(snapshot: Snapshot, { area, change }: Format): 
   const keyOf = (one: StyleChange) => styleKey(withoutDefaults(one, snapshot));
   const wanted = keyOf(change);
   const differs = memoize((style: Style | undefined) => keyOf(styleBefore(style, change)) !== wanted);
-  const positions = [...positionsIn(area)].filter(({ row, column }) => differs(styleAt(sheet, row, column)));
-  return coalesce(positions).map((rect) => ({ sheet: area.sheet, ...rect }));
+  const rects = rectsWhere(area, (row, column) => differs(styleAt(sheet, row, column)));
+  return rects.map((rect) => ({ sheet: area.sheet, ...rect }));
 }
 
 /** On a protected sheet, Excel still gives an unlocked cell the number format of what is typed in it. */

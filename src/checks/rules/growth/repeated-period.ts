@@ -20,7 +20,10 @@ function periodAt(scan: Scan, cell: CellAddress): string | number | undefined {
 }
 
 function repeats(scan: Scan, cell: CellAddress): boolean {
-  const [period, before] = [periodAt(scan, cell), ACROSS.step(cell, -1)];
+  const before = ACROSS.step(cell, -1);
+  const [own, other] = [scan.cell(cell), scan.cell(before)];
+  if (own?.value !== other?.value && (typeof own?.value !== "string" || textOf(own) !== textOf(other))) return false;
+  const period = periodAt(scan, cell);
   if (period === undefined || period !== periodAt(scan, before)) return false;
   const others = AROUND.flatMap((by) => periodAt(scan, ACROSS.step(cell, by)) ?? []);
   // A budget and an actual for one year are told apart by the row above or below.
@@ -61,10 +64,11 @@ export const repeatedPeriod = defineRule({
   name: "repeated-period",
   needs: "change",
   *find(scan, { change }) {
-    const wide = change.affected.areas.flatMap((area) => scan.addressesIn({ ...area, right: area.right + 1 }));
     const isNew = (cell: CellAddress) =>
       [cell, ACROSS.step(cell, -1)].some((each) => change.earlierCell(each)?.value !== scan.cell(each)?.value);
-    const cells = wide.filter((cell) => repeats(scan, cell) && isNew(cell));
+    const cells = change.affected.areas.flatMap((area) =>
+      scan.addressesIn({ ...area, right: area.right + 1 }, (cell) => repeats(scan, cell) && isNew(cell)),
+    );
     for (const cell of uniqBy(cells, keyOf)) yield repeated(scan, cell);
   },
   audit: repeatedHeadings,

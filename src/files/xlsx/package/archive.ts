@@ -7,6 +7,9 @@ interface ZipEntry {
   readonly read: () => Uint8Array;
 }
 
+/** Twice as quick on a large sheet as the default of 6, for a file that is a tenth larger. */
+const COMPRESSION = 3;
+
 /** Part names ignore case, and some writers separate them with backslashes. */
 const keyOf = (path: string): string => path.replaceAll("\\", "/").replace(/^\//, "").toLowerCase();
 
@@ -69,6 +72,7 @@ export class Archive {
   }
 
   toBytes(): Uint8Array {
-    return zipSync(Object.fromEntries([...this.files.values()].map(({ name, read }) => [name, read()])));
+    const files = Object.fromEntries([...this.files.values()].map(({ name, read }) => [name, read()]));
+    return zipSync(files, { level: COMPRESSION });
   }
 }

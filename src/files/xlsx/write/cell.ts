@@ -1,3 +1,5 @@
+import { patternOf } from "../../../analysis/structure/patterns.ts";
+import { cached } from "../../../analysis/structure/scan.ts";
 import { needsArrayEvaluation } from "../../../formula/array-evaluation.ts";
 import { contains, type Position } from "../../../formula/rect.ts";
 import { cellAt, type PlacedCell, spanRect, styleAt } from "../../../workbook/cells.ts";
@@ -42,6 +44,16 @@ function dataTableInputs(formula: string): Attributes {
   return { dt2D: false, dtr: row !== "", ...input(1, row || column) };
 }
 
+const arrayPatterns = cached((_: Saving) => new Map<string, boolean>());
+
+/** A filled formula is parsed once. */
+function needsArray({ row, column }: Position, formula: string, saving: Saving): boolean {
+  const [known, pattern] = [arrayPatterns(saving), patternOf(formula, row, column)];
+  const needs = known.get(pattern) ?? needsArrayEvaluation(formula, saving.now.names);
+  known.set(pattern, needs);
+  return needs;
+}
+
 /** Gives the cell's element the formula that the cell has, or none. */
 export function writeFormula(target: XmlElement, placed: PlacedCell, { sheet, saving }: SheetChange): void {
   const { formula, mode, span } = placed.cell;
@@ -54,7 +66,7 @@ export function writeFormula(target: XmlElement, placed: PlacedCell, { sheet, sa
   }
   const table = sheet.tables.find(({ rect }) => contains(rect, placed.row, placed.column))?.name;
   written.setContent(encodeText(storedFormula(formula, { snapshot: saving.now, table })));
-  const isDynamic = !mode && (span !== undefined || needsArrayEvaluation(formula, saving.now.names));
+  const isDynamic = !mode && (span !== undefined || needsArray(placed, formula, saving));
   if (isDynamic || mode === "array") written.set({ t: "array", ref: storedRange(spanRect(placed)) });
   if (!isDynamic) return;
   saving.dynamicArrayMark ??= dynamicArrayMark(saving.book);

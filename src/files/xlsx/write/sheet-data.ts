@@ -14,13 +14,16 @@ export function changedKeys<Item>(
   after: ReadonlyMap<number, Item>,
   same: (a: Item, b: Item) => boolean,
 ): number[] {
+  // Not with `for`: after a sheet's rows, Node 20 would deoptimise this function again for each row's cells.
   const keys: number[] = [];
   if (before === after) return keys;
-  for (const [key, item] of after) {
+  after.forEach((item, key) => {
     const old = before.get(key);
     if (old === undefined || (old !== item && !same(old, item))) keys.push(key);
-  }
-  for (const key of before.keys()) if (!after.has(key)) keys.push(key);
+  });
+  before.forEach((_, key) => {
+    if (!after.has(key)) keys.push(key);
+  });
   return keys;
 }
 

@@ -1,5 +1,5 @@
 import { escapeAttribute, escapeXml, isTrue, unescapeXml } from "./escape.ts";
-import { localName, type RawAttributes, scanXml } from "./scan.ts";
+import { localName, scanXml } from "./scan.ts";
 import { type ElementSource, splitXml } from "./split.ts";
 
 /** An undefined attribute is left out, or removed. */
@@ -12,7 +12,7 @@ export class XmlElement {
   readonly name: string;
   /** Undefined in an element that we made without one, which takes the prefix of wherever it is put. */
   private prefix: string | undefined;
-  private attributes: RawAttributes;
+  private attributes: Record<string, string>;
   /** The opening tag as read, until an attribute changes. */
   private opening: string | undefined;
   private readonly closing: string | undefined;
@@ -67,7 +67,7 @@ export class XmlElement {
   }
 
   child(name: string): XmlElement | undefined {
-    return this.children(name)[0];
+    return this.nodes().find((node): node is XmlElement => typeof node !== "string" && node.name === name);
   }
 
   descendants(name: string): XmlElement[] {
@@ -75,11 +75,12 @@ export class XmlElement {
   }
 
   set(attributes: Attributes): this {
-    for (const [name, value] of Object.entries(attributes)) {
+    for (const name in attributes) {
+      const value = attributes[name];
       const text = value === undefined ? undefined : String(typeof value === "boolean" ? Number(value) : value);
       if (text === this.get(name)) continue;
-      const { [name]: _removed, ...others } = this.attributes;
-      this.attributes = text === undefined ? others : { ...this.attributes, [name]: escapeAttribute(text) };
+      if (text === undefined) delete this.attributes[name];
+      else this.attributes[name] = escapeAttribute(text);
       this.opening = undefined;
     }
     return this;
@@ -93,10 +94,11 @@ export class XmlElement {
 
   /** Adds a child at the end or, given the schema's order of names, where that puts it. */
   add(child: XmlElement, order: readonly string[] = []): XmlElement {
-    const later = order.slice(order.indexOf(child.name) + 1);
     const nodes = this.nodes();
+    const later = nodes.length > 0 ? order.slice(order.indexOf(child.name) + 1) : [];
     const next = later.length ? nodes.findIndex((node) => typeof node !== "string" && later.includes(node.name)) : -1;
-    nodes.splice(next < 0 ? nodes.length : next, 0, child);
+    if (next < 0) nodes.push(child);
+    else nodes.splice(next, 0, child);
     child.prefix ??= this.prefix;
     return child;
   }
@@ -122,7 +124,7 @@ export class XmlElement {
   clone(): XmlElement {
     const copy = new XmlElement(this.name);
     copy.prefix = this.prefix;
-    copy.attributes = this.attributes;
+    copy.attributes = { ...this.attributes };
     copy.content = this.nodes().map((node) => (typeof node === "string" ? node : node.clone()));
     return copy;
   }
@@ -131,10 +133,11 @@ export class XmlElement {
     const prefix = this.prefix ?? inheritedPrefix;
     const content = this.contentXml(prefix);
     if (this.opening && (this.closing || !content)) return this.opening + content + this.closing;
-    const attributes = Object.entries(this.attributes).map(
-      ([name, raw]) => ` ${name}="${raw.replaceAll('"', "&quot;")}"`,
-    );
-    const start = `<${prefix}${this.name}${attributes.join("")}`;
+    let start = `<${prefix}${this.name}`;
+    for (const name in this.attributes) {
+      const raw = this.attributes[name];
+      start += ` ${name}="${raw?.includes('"') ? raw.replaceAll('"', "&quot;") : raw}"`;
+    }
     return content ? `${start}>${content}</${prefix}${this.name}>` : `${start}/>`;
   }
 

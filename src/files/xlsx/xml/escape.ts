@@ -5,7 +5,7 @@ export const unescapeXml = (raw: string): string => decodeXML(raw.includes("\r")
 
 /** As Excel spells it. The library's escapes would also take the quotation marks in every formula. */
 export const escapeXml = (text: string): string =>
-  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  /[&<>]/.test(text) ? text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;") : text;
 
 export const escapeAttribute = (text: string): string =>
   escapeXml(text).replace(/["\t\n\r]/g, (character) =>
