@@ -9,6 +9,7 @@ const LAYERS = [
   "analysis",
   "calc",
   "checks",
+  "compare",
   "render",
   "files",
   "hosts/excel",

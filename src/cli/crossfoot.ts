@@ -157,6 +157,14 @@ withModelOptions(
   .action(async (file, options) => exitWith(await (await import("./review.ts")).reviewFile(file, options)));
 
 program
+  .command("compare <old> <new>")
+  .description("say what changed between two versions of a workbook, and why its outputs moved")
+  .addOption(repeated("--output <cell>", "an output to explain, by its address or name in the new version"))
+  .addOption(repeated("--key <column>", "the column that identifies a list's records, as in Sales!A:A"))
+  .option("--json", "print one line of JSON")
+  .action(async (old, now, options) => exitWith(await (await import("./compare.ts")).compareFiles(old, now, options)));
+
+program
   .command("recalc <file>")
   .description("calculate every formula afresh, ignoring saved results")
   .addOption(out().makeOptionMandatory())

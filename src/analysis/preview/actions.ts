@@ -56,7 +56,7 @@ function describeSetting(name: string, value: string | number | true | Border | 
   return `${name} ${typeof value === "object" ? value.line : value}`;
 }
 
-function describeStyle(change: StyleChange): string {
+export function describeStyle(change: StyleChange): string {
   const keys = Object.keys(STYLE_NAMES) as (keyof Style)[];
   return keys
     .flatMap((key) => (change[key] === undefined ? [] : describeSetting(STYLE_NAMES[key], change[key])))

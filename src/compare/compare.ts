@@ -1,0 +1,93 @@
+import type { JobOptions } from "../base/job.ts";
+import { type Area, formatArea } from "../formula/address.ts";
+import { widthOf } from "../formula/rect.ts";
+import { refuse } from "../workbook/errors.ts";
+import { resolveArea } from "../workbook/resolve.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
+import { align } from "./align/align.ts";
+import type { Alignment } from "./align/alignment.ts";
+import { areUnrelated } from "./align/kinship.ts";
+import { bridgesOf } from "./bridge/bridges.ts";
+import { namedOutputs, outputsFor } from "./bridge/outputs.ts";
+import { CellComparer } from "./changes/cells.ts";
+import type { Found } from "./changes/found.ts";
+import { formatChanges, hasAllFormats, lineChanges } from "./changes/looks.ts";
+import { objectChanges } from "./changes/objects.ts";
+import { Retired } from "./changes/retired.ts";
+import { nameChanges, settingChanges } from "./changes/settings.ts";
+import { structureChanges } from "./changes/structure.ts";
+import { CHANGE_KINDS, type CompareRequest, type Comparison } from "./comparison.ts";
+import { findingsBetween } from "./findings.ts";
+
+/** How much of the time has gone when the bridges start, and when they end. */
+const PROGRESS = { bridges: 0.2, findings: 0.6 };
+
+function keyColumns(now: Snapshot, keys: readonly string[]): Area[] {
+  return keys.map((key) => {
+    const area = resolveArea(now, key);
+    if (widthOf(area) > 1) refuse(`The key ${key} is more than one column. Name one, as in Sales!A:A.`);
+    return area;
+  });
+}
+
+/** What was edited between two versions, with nothing calculated. */
+export function differencesOf(old: Snapshot, now: Snapshot, keys: readonly Area[] = []) {
+  const [alignment, formulas] = align(old, now, keys);
+  const retired = new Retired(old);
+  const cells = new CellComparer(alignment, formulas, retired).compare();
+  const names = nameChanges(alignment, formulas, retired);
+  const ofSheets = alignment.pairs.flatMap((pair): Found[] => [
+    ...formatChanges(pair, now),
+    ...lineChanges(pair, "rows"),
+    ...lineChanges(pair, "columns"),
+    ...objectChanges(pair, formulas).map((change) => ({ change })),
+  ]);
+  const rank = ({ change }: Found) => CHANGE_KINDS.indexOf(change.kind);
+  return {
+    ...cells,
+    alignment,
+    found: [...cells.found, ...names.found, ...settingChanges(alignment), ...ofSheets].sort(
+      (a, b) => rank(a) - rank(b),
+    ),
+    structure: structureChanges(alignment),
+    retired: { sheets: retired.sheets, names: names.removed },
+  };
+}
+
+function notCompared({ old, now, pairs }: Alignment): string[] {
+  const unread = [old, now].flatMap(({ name, unread }) =>
+    unread.map(({ area, what = "cells", reason }) => `The ${what} of ${formatArea(area)} in ${name}: ${reason}`),
+  );
+  const looks =
+    "Formats other than number formats, hidden rows and columns, merges and charts, which Excel is too slow to read for a whole workbook.";
+  return [...unread, ...(pairs.every(hasAllFormats) ? [] : [looks])];
+}
+
+/** What changed between two versions of a workbook, and what that did. Refuses an output or a key that is not one. */
+export function compare(old: Snapshot, now: Snapshot, request: CompareRequest = {}, work: JobOptions = {}): Comparison {
+  const { signal, onProgress } = work;
+  const nothing = { structure: [], changes: [], effects: 0, bridges: [], findings: { added: [], removed: [] } };
+  const heading = { old: old.name, new: now.name };
+  const [named, keys] = [namedOutputs(now, request.outputs ?? []), keyColumns(now, request.keys ?? [])];
+  if (areUnrelated(old, now)) return { ...heading, unrelated: true, ...nothing, notCompared: [] };
+  const differences = differencesOf(old, now, keys);
+  const { alignment, found, structure, effects } = differences;
+  const same = { ...heading, unrelated: false, ...nothing, notCompared: notCompared(alignment) };
+  if (found.length + structure.length + effects.length + named.length === 0) return same;
+  onProgress?.(PROGRESS.bridges);
+  const bridges = bridgesOf(alignment, differences, outputsFor(alignment, named, effects), {
+    signal,
+    onProgress: (fraction) => onProgress?.(PROGRESS.bridges + fraction * (PROGRESS.findings - PROGRESS.bridges)),
+  });
+  onProgress?.(PROGRESS.findings);
+  const { failures, ...findings } = findingsBetween(alignment, work);
+  return {
+    ...same,
+    structure: structure.map(({ change }) => change),
+    changes: found.map(({ change }) => change),
+    effects: effects.length,
+    bridges,
+    findings,
+    notCompared: [...same.notCompared, ...failures],
+  };
+}
