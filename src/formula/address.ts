@@ -71,6 +71,10 @@ export const quoteSheet = (sheet: string): string => stringifyA1Ref({ context: [
 
 export const formatArea = (area: Area): string => `${quoteSheet(area.sheet)}!${formatRect(area)}`;
 
+/** As names, charts and lists hold a range: `=Model!$B$4:$F$4`. */
+export const anchoredFormula = (area: Area): string =>
+  `=${quoteSheet(area.sheet)}!${formatRect(area).replace(/[A-Z]+|\d+/g, "$$$&")}`;
+
 export const formatCell = (cell: CellAddress): string => `${quoteSheet(cell.sheet)}!${formatPosition(cell)}`;
 
 /** Covers exactly the given cells with few areas. */

@@ -1,4 +1,4 @@
-import { type Area, formatRect, parseRect, quoteSheet, splitSheet } from "../formula/address.ts";
+import { parseRect, quoteSheet, splitSheet } from "../formula/address.ts";
 import { refuse } from "../workbook/errors.ts";
 import type { SheetObject } from "../workbook/objects.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
@@ -6,11 +6,6 @@ import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
 /** An optional argument that this use of a tool cannot do without. */
 export const needed = <Given>(given: Given | undefined, name: string, purpose: string): Given =>
   given ?? refuse(`Give ${name} for ${purpose}.`);
-
-/** As names, charts and lists hold a range: `=Model!$B$4:$F$4`. */
-export function anchoredFormula(area: Area): string {
-  return `=${quoteSheet(area.sheet)}!${formatRect(area).replace(/[A-Z]+|\d+/g, "$$$&")}`;
-}
 
 /** Whether the text is one address, with or without `=`, and no other formula. */
 export function isAddress(text: string): boolean {

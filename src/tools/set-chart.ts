@@ -1,57 +1,51 @@
-import { isUndefined, omitBy, range } from "es-toolkit";
+import { isUndefined, omitBy } from "es-toolkit";
+import { isValidFormat } from "numfmt";
 import { z } from "zod";
-import { proposeTool } from "../agent/tool.ts";
-import { columnLabel, rowLabel } from "../analysis/structure/labels.ts";
-import { type Area, formatArea } from "../formula/address.ts";
-import { covers, heightOf, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET, widthOf } from "../formula/rect.ts";
-import { stretchOf, withStretch } from "../formula/shift.ts";
+import { type Proposal, proposeTool } from "../agent/tool.ts";
+import { type Area, quoteSheet } from "../formula/address.ts";
+import { covers, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET } from "../formula/rect.ts";
 import { usedRect } from "../workbook/cells.ts";
-import type { Edit } from "../workbook/edit.ts";
+import { isRound, isWaterfall, PLAIN_CHART, WATERFALL } from "../workbook/charts.ts";
 import { findChart } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
-import { CHART_TYPES, type Series } from "../workbook/objects.ts";
+import { CHART_TYPES, type Chart } from "../workbook/objects.ts";
 import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
-import { anchoredFormula, needed, objectNamed } from "./arguments.ts";
+import { needed, objectNamed } from "./arguments.ts";
+import { groupingOf, seriesIn } from "./lowering/chart-series.ts";
+import { MOST_BARS, waterfallEdits, workingsOf } from "./lowering/waterfall.ts";
 
 const SIZE = { rows: 16, columns: 8 };
-const MOST_SERIES = 255;
+/** Excel takes no longer title. */
+const LONGEST_TITLE = 255;
+
+const text = z.string().optional();
+const numbers = z.array(z.number()).optional();
 
 const input = z.object({
   name: z.string(),
-  type: z.enum(CHART_TYPES).optional(),
+  type: z.enum([...CHART_TYPES, "waterfall"]).optional(),
   series: z.array(z.string()).optional().describe("Ranges of numbers, without labels"),
-  categories: z.string().optional(),
-  title: z.string().optional(),
-  x_title: z.string().optional(),
-  y_title: z.string().optional(),
-  at: z.string().optional().describe("Cells to cover"),
+  categories: text,
+  line_series: numbers.describe("Series' numbers, from 1"),
+  secondary_series: numbers.describe("On the y2 axis"),
+  totals: numbers.describe("Waterfall bars that are not steps"),
+  data_labels: z.boolean().optional(),
+  title: text,
+  x_title: text,
+  y_title: text,
+  y2_title: text,
+  x_format: text,
+  y_format: text.describe("Number format"),
+  y2_format: text,
+  at: text.describe("Cells to cover"),
   remove: z.boolean().optional(),
 });
 type Input = z.infer<typeof input>;
 
-/** A block is a series to each row or column, whichever lies as the categories do. Each is named by its label. */
-function seriesIn(snapshot: Snapshot, area: Area, categories: Area | undefined): Series[] {
-  const shape = categories && Math.min(heightOf(area), widthOf(area)) > 1 ? categories : area;
-  const axis = widthOf(shape) >= heightOf(shape) ? "rows" : "columns";
-  const [first, last] = stretchOf(area, axis);
-  if (last - first >= MOST_SERIES) refuse(`${formatArea(area)} would make over ${MOST_SERIES} series. Name fewer.`);
-  return range(first, last + 1).map((line) => {
-    const values = withStretch(area, axis, [line, line]);
-    if (categories && sizeOf(categories) !== sizeOf(values))
-      refuse(
-        `${formatArea(values)} has ${sizeOf(values)} values for ${sizeOf(categories)} categories. Make them agree, without labels.`,
-      );
-    const label = axis === "rows" ? rowLabel : columnLabel;
-    const name = label(requireSheet(snapshot, area.sheet), values.top, values.left, snapshot.date1904);
-    // A name that starts with = would be taken for a reference.
-    return patched<Series>(
-      { values: anchoredFormula(values) },
-      { name: name?.replace(/^=+/, ""), categories: categories && anchoredFormula(categories) },
-    );
-  });
-}
+/** What a call makes of the chart's data, and what must come first. */
+type Plotting = Partial<Proposal> & { readonly chart: Partial<Chart> };
 
 const sized = (top: number, left: number): Rect => ({
   top,
@@ -67,39 +61,95 @@ function freePlace(sheet: Sheet): Rect {
   return place;
 }
 
-function editOf(snapshot: Snapshot, given: Input): Edit {
+function plotting(snapshot: Snapshot, given: Input, old?: Chart, areas?: Area[], categories?: Area): Plotting {
+  const { type, line_series: lines, secondary_series: secondary, data_labels: labelled } = given;
+  if (type === "waterfall" || (old && isWaterfall(old))) return waterfall(snapshot, given, old, areas, categories);
+  if (given.totals?.length) refuse("Only a waterfall has totals. Give that type, or leave them out.");
+  const keptCategories = old?.series?.[0]?.categories;
+  const series = areas
+    ?.flatMap((area) => seriesIn(snapshot, area, categories))
+    .map((one) => patched(one, { categories: one.categories ?? keptCategories }));
+  return { chart: { series, ...groupingOf({ type, series, lines, secondary, labelled }, old) } };
+}
+
+function waterfall(snapshot: Snapshot, given: Input, old?: Chart, areas?: Area[], names?: Area): Plotting {
+  const { name, type = "waterfall", totals, data_labels: labelled = old ? undefined : true } = given;
+  if (type !== "waterfall" || (old && !isWaterfall(old)))
+    refuse(
+      `"${old?.name}" cannot be changed ${type === "waterfall" ? "into" : "from"} a waterfall. Remove it and make it again.`,
+    );
+  if (given.line_series?.length || given.secondary_series?.length || (areas && areas.length > 1))
+    refuse("A waterfall has one series, and no lines or second axis. Give its figures as one row or column.");
+  const carrier = [WATERFALL.length];
+  const labelledSeries = labelled === undefined ? undefined : labelled ? carrier : [];
+  const [amounts] = areas ?? [];
+  if (!amounts && totals) refuse("Give series and categories too, when you change the totals.");
+  if (!amounts) return { chart: { labelledSeries } };
+  if (old && !names) refuse("Give categories too, when you change a waterfall's figures.");
+  const format = given.y_format ?? old?.valueFormat;
+  const { series, ...rest } = waterfallEdits(snapshot, old?.name ?? name, { amounts, names, totals }, old, format);
+  return { ...rest, chart: { type: "stackedColumn", series, lineSeries: carrier, labelledSeries } };
+}
+
+const TEXTS = {
+  title: "title",
+  x_title: "categoryTitle",
+  y_title: "valueTitle",
+  y2_title: "secondaryTitle",
+  x_format: "categoryFormat",
+  y_format: "valueFormat",
+  y2_format: "secondaryFormat",
+} as const;
+
+/** The titles and number formats, for a chart that will be as `chart` says. An axis that goes takes its own. */
+function textsOf(given: Input, chart: Partial<Chart>, old: Chart | undefined): Partial<Chart> {
+  const { type, secondarySeries } = { ...old, ...chart };
+  const texts = Object.entries(TEXTS).map(([argument, key]) => {
+    const text = given[argument as keyof typeof TEXTS];
+    const lacksAxis = argument.startsWith("y2") ? secondarySeries?.length === 0 : key !== "title" && isRound(type);
+    if (lacksAxis && text) {
+      refuse(
+        isRound(type)
+          ? `A ${type} chart has no axes, so leave out ${argument}. Its labels have the number format of their cells.`
+          : `${argument} needs a second axis. List its series in secondary_series.`,
+      );
+    }
+    if (text && argument.endsWith("format") && !isValidFormat(text))
+      refuse(`${argument} is not an Excel number format. Give one such as #,##0 or 0.0%.`);
+    if (text && text.length > LONGEST_TITLE) refuse(`${argument} is over ${LONGEST_TITLE} characters. Shorten it.`);
+    return [key, lacksAxis && old?.[key] ? "" : text];
+  });
+  return Object.fromEntries(texts);
+}
+
+function removal(home: Sheet | undefined, name: string): Proposal {
+  const old = (home && findChart(home, name)) ?? refuse(`There is no chart "${name}". inspect_workbook lists them.`);
+  const workings = isWaterfall(old) ? workingsOf(old) : undefined;
+  return {
+    edits: [{ kind: "set_chart", sheet: home?.name ?? "", name, chart: null }],
+    notes: workings && [`Its workings stay on ${quoteSheet(workings.sheet)}.`],
+  };
+}
+
+function proposalOf(snapshot: Snapshot, given: Input): Proposal {
   const { home, name } = objectNamed(snapshot, given.name, findChart);
+  if (given.remove) return removal(home, name);
   const old = home && findChart(home, name);
-  if (given.remove) {
-    if (!old) refuse(`There is no chart "${name}". inspect_workbook lists them.`);
-    return { kind: "set_chart", sheet: home.name, name, chart: null };
-  }
   const categories = given.categories === undefined ? undefined : filledArea(snapshot, given.categories);
-  const areas = (old ? given.series : needed(given.series, "series", "a new chart"))?.map((text) =>
-    filledArea(snapshot, text),
-  );
+  const ranges = given.series?.length ? given.series : undefined;
+  const areas = (old ? ranges : needed(ranges, "series", "a new chart"))?.map((text) => filledArea(snapshot, text));
   if (categories && !areas) refuse("Give series too, when you change the categories.");
   const at = given.at === undefined ? undefined : resolveArea(snapshot, given.at, home?.name ?? areas?.[0]?.sheet);
   const sheet = home ?? requireSheet(snapshot, at?.sheet ?? areas?.[0]?.sheet ?? "");
   if (at && at.sheet !== sheet.name)
     refuse(`The chart "${name}" is on ${sheet.name}. Remove it and make it again to move it.`);
-  const keptCategories = old?.series?.[0]?.categories;
-  const series = areas
-    ?.flatMap((area) => seriesIn(snapshot, area, categories))
-    .map((one) => patched(one, { categories: one.categories ?? keptCategories }));
-  const fresh = { type: "column", rect: freePlace(sheet), title: "", categoryTitle: "", valueTitle: "" } as const;
+  const { edits = [], notes, chart: data } = plotting(snapshot, { ...given, name }, old, areas, categories);
+  const fresh = { ...PLAIN_CHART, rect: freePlace(sheet) };
   const isSheet = at && covers(at, WHOLE_SHEET);
   const rect = isSheet ? fresh.rect : at && (sizeOf(at) === 1 ? sized(at.top, at.left) : rectOf(at));
-  const settings = {
-    type: given.type,
-    title: given.title,
-    categoryTitle: given.x_title,
-    valueTitle: given.y_title,
-    rect,
-    series,
-  };
-  const chart = omitBy(settings, isUndefined);
-  return { kind: "set_chart", sheet: sheet.name, name, chart: old ? chart : { ...fresh, ...chart } };
+  const plotted = { ...(!old && fresh), ...omitBy({ ...data, rect }, isUndefined) };
+  const chart = { ...plotted, ...omitBy(textsOf(given, plotted, old), isUndefined) };
+  return { edits: [...edits, { kind: "set_chart", sheet: sheet.name, name, chart }], notes };
 }
 
 export const setChart = proposeTool({
@@ -107,7 +157,11 @@ export const setChart = proposeTool({
   description: "Creates, changes or removes a chart.",
   input,
   label: ({ name, remove }) => `${remove ? "Remove the chart" : "Chart"} ${name}`,
-  propose: async (given, { workbook, signal }) => ({
-    edits: [editOf(await workbook.read({ fresh: [], details: true, signal }), given)],
-  }),
+  async propose(given, { workbook, signal }) {
+    // A waterfall's workings take the number formats of its cells.
+    const ranges = given.categories === undefined ? (given.series ?? []) : [...(given.series ?? []), given.categories];
+    const glanced = await workbook.read({ signal });
+    const formats = ranges.map((range) => filledArea(glanced, range)).filter((area) => sizeOf(area) <= MOST_BARS);
+    return proposalOf(await workbook.read({ fresh: [], formats, details: true, signal }), given);
+  },
 });

@@ -1,7 +1,15 @@
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
 import { someOf } from "../base/wording.ts";
-import { type Area, formatArea, formatCell, sameName, splitAreas, splitSheet } from "../formula/address.ts";
+import {
+  type Area,
+  anchoredFormula,
+  formatArea,
+  formatCell,
+  sameName,
+  splitAreas,
+  splitSheet,
+} from "../formula/address.ts";
 import { mapTableReferences } from "../formula/follow-tables.ts";
 import { rectOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { cellAt } from "../workbook/cells.ts";
@@ -19,7 +27,7 @@ import type { DefinedName, Snapshot, Table } from "../workbook/snapshot.ts";
 import { findTable, headerText, unusedColumnName } from "../workbook/tables.ts";
 import { Transaction } from "../workbook/transaction.ts";
 import { validate } from "../workbook/validate.ts";
-import { anchoredFormula, isAddress, needed } from "./arguments.ts";
+import { isAddress, needed } from "./arguments.ts";
 import { appendedRowEdits } from "./lowering/table-rows.ts";
 
 const input = z.object({

@@ -5,7 +5,15 @@ import { LEGIBLE_SCALE, paginate, printedRects, SMALLEST_SCALE } from "../analys
 import { describePages, splitCharts } from "../analysis/print/splits.ts";
 import { formatsRect } from "../analysis/reading/formats.ts";
 import { withAnd } from "../base/wording.ts";
-import { type Area, parseRect, quoteSheet, sameName, splitAreas, splitSheet } from "../formula/address.ts";
+import {
+  type Area,
+  anchoredFormula,
+  parseRect,
+  quoteSheet,
+  sameName,
+  splitAreas,
+  splitSheet,
+} from "../formula/address.ts";
 import { type LineAxis, stretchOf } from "../formula/shift.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findName } from "../workbook/edits/workbook.ts";
@@ -15,7 +23,6 @@ import { linesAxis, PAPERS, type PageChange, PRINT_AREA, PRINT_TITLES, printRang
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
 import { Transaction } from "../workbook/transaction.ts";
-import { anchoredFormula } from "./arguments.ts";
 
 const MOST_PAGES = 32_767;
 const LARGEST_SCALE = 400;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { type Area, cornerOf, formatArea, formatCell, sameName } from "../formula/address.ts";
+import { type Area, anchoredFormula, cornerOf, formatArea, formatCell, sameName } from "../formula/address.ts";
 import { contains, heightOf, rectAt } from "../formula/rect.ts";
 import { cellAt, cellsIn, isFilled } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
@@ -11,7 +11,7 @@ import { type PivotLayout, SUMMARIES } from "../workbook/objects.ts";
 import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import { findTable } from "../workbook/tables.ts";
-import { anchoredFormula, needed, objectNamed } from "./arguments.ts";
+import { needed, objectNamed } from "./arguments.ts";
 
 /** Captions and grand totals. */
 const MARGIN = 3;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import type { Area } from "../formula/address.ts";
+import { anchoredFormula } from "../formula/address.ts";
 import { rectOf } from "../formula/rect.ts";
 import { diffContents } from "../workbook/diff/diff.ts";
 import type { Edit } from "../workbook/edit.ts";
@@ -8,7 +9,7 @@ import { refuse } from "../workbook/errors.ts";
 import { areaOrSheet, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import type { ConditionalFormat, ValidationRule } from "../workbook/rules.ts";
 import { type Snapshot, withSheet } from "../workbook/snapshot.ts";
-import { anchoredFormula, isAddress, needed } from "./arguments.ts";
+import { isAddress, needed } from "./arguments.ts";
 import { formatsOutside } from "./lowering/cell-objects.ts";
 
 const SCALE = ["#F8696B", "#FFEB84", "#63BE7B"];

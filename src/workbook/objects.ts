@@ -52,13 +52,24 @@ export interface Chart extends PartlyModelled {
   readonly name: string;
   /** The cells that it covers. */
   readonly rect?: Rect;
-  /** Absent for other types, and for combinations. */
+  /** That of its series which are not lines. Absent for other types, and for other combinations. */
   readonly type?: (typeof CHART_TYPES)[number];
   /** The empty string for none, here and on the axes. */
   readonly title?: string;
   readonly categoryTitle?: string;
   readonly valueTitle?: string;
+  readonly secondaryTitle?: string;
+  /** An axis's number format. The empty string takes that of the cells. */
+  readonly categoryFormat?: string;
+  readonly valueFormat?: string;
+  readonly secondaryFormat?: string;
   readonly series?: readonly Series[];
+  /** Series by their numbers, from 1 and ascending: those that are lines in a chart of another type, */
+  readonly lineSeries?: readonly number[];
+  /** those on the second value axis, */
+  readonly secondarySeries?: readonly number[];
+  /** and those that show their values. */
+  readonly labelledSeries?: readonly number[];
 }
 
 export const SUMMARIES = ["sum", "count", "average", "min", "max"] as const;

@@ -1,6 +1,7 @@
 import { formatPosition, formatRect } from "../../src/formula/address.ts";
 import { contains, positionsIn, rectAt, WHOLE_SHEET } from "../../src/formula/rect.ts";
 import { cellAt, styleAt } from "../../src/workbook/cells.ts";
+import { PLAIN_CHART } from "../../src/workbook/charts.ts";
 import { commit, readTargets } from "../../src/workbook/commit.ts";
 import { reanchored } from "../../src/workbook/shift/rules.ts";
 import { changeStyle } from "../../src/workbook/style.ts";
@@ -36,7 +37,7 @@ const linesShown = (lines) =>
     [...lines].flatMap(([index, { hidden, size }]) => (hidden || size ? [[index, hidden ? "hidden" : size]] : [])),
   );
 
-const chartShown = ({ rect: _, ...chart }) => ({ title: "", categoryTitle: "", valueTitle: "", ...chart });
+const chartShown = ({ rect: _, ...chart }) => ({ ...PLAIN_CHART, ...chart });
 
 function sheetState(sheet) {
   const { name, visibility, gridlines, frozen, filter, conditionalFormats } = sheet;

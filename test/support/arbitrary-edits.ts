@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { formatRect, quoteSheet } from "../../src/formula/address.ts";
 import { apply } from "../../src/workbook/apply.ts";
+import { PLAIN_CHART } from "../../src/workbook/charts.ts";
 import { setCellsOf } from "../../src/workbook/edit.ts";
 import { WorkbookError } from "../../src/workbook/errors.ts";
 import { Transaction } from "../../src/workbook/transaction.ts";
@@ -168,9 +169,18 @@ const MAKERS = {
     comment: seed % 3 ? { text: `Note ${seed}` } : null,
   }),
   set_chart: ({ place, sides, other, seed }) => {
-    const series = [{ name: "One", values: absolute({ ...other, bottom: other.top }) }];
-    const titles = { title: `Title ${seed}`, categoryTitle: "", valueTitle: "" };
-    const chart = { rect: sides, type: pick(["line", "column"], seed), ...titles, series };
+    const one = { name: "One", values: absolute({ ...other, bottom: other.top }) };
+    const series = seed % 3 ? [one, { name: "Two", values: absolute({ ...other, right: other.left }) }] : [one];
+    const type = pick(["line", "column", "stackedColumn", "column"], seed);
+    const isCombined = series.length > 1 && seed % 7 > 1;
+    const looks = {
+      title: `Title ${seed}`,
+      valueFormat: pick(["", "0.0", "#,##0"], seed >> 1),
+      lineSeries: isCombined && type !== "line" ? pick([[2], [1], []], seed >> 2) : [],
+      labelledSeries: pick([[], [1]], seed >> 3),
+      ...(isCombined && { secondarySeries: [pick([1, 2], seed >> 4)], secondaryTitle: "Rate", secondaryFormat: "0%" }),
+    };
+    const chart = { ...PLAIN_CHART, rect: sides, type, ...looks, series };
     return { sheet: place.sheet, name: "Trend", chart: seed % 5 ? chart : null };
   },
 };

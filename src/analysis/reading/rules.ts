@@ -1,6 +1,7 @@
-import { someOf } from "../../base/wording.ts";
-import { columnName } from "../../formula/address.ts";
+import { someOf, withAnd } from "../../base/wording.ts";
+import { columnName, formatArea } from "../../formula/address.ts";
 import type { Rect } from "../../formula/rect.ts";
+import { waterfallAmounts } from "../../workbook/charts.ts";
 import type { Chart, PivotLayout } from "../../workbook/objects.ts";
 import type { ColumnFilter, Comparison, ConditionalFormat, ValidationRule } from "../../workbook/rules.ts";
 import { quote } from "./notation.ts";
@@ -52,15 +53,35 @@ export function describeFilters(filters: readonly ColumnFilter[], { left }: Rect
   return filters.map((filter) => `${columnName(left + filter.offset)}: ${test(filter)}`).join("; ");
 }
 
-export function describeChart({ type, title, categoryTitle, valueTitle, series = [] }: Partial<Chart>): string {
-  const titles = Object.entries({ title, "x title": categoryTitle, "y title": valueTitle });
-  const plotted = series.map(({ values }) => values.slice(1));
+export function describeChart(chart: Partial<Chart>): string {
+  const { type, series = [], lineSeries, secondarySeries, labelledSeries } = chart;
+  const texts = Object.entries({
+    title: chart.title,
+    "x title": chart.categoryTitle,
+    "y title": chart.valueTitle,
+    "y2 title": chart.secondaryTitle,
+    "x format": chart.categoryFormat,
+    "y format": chart.valueFormat,
+    "y2 format": chart.secondaryFormat,
+  });
+  const amounts = waterfallAmounts(chart);
+  const plotted = amounts ? [formatArea(amounts)] : series.map(({ values }) => values.slice(1));
+  const lists = amounts
+    ? {}
+    : { "as lines": lineSeries, "on a second axis": secondarySeries, "with data labels": labelledSeries };
   const categories = series[0]?.categories;
   const parts = [
-    type,
-    ...titles.map(([what, text]) => text && `${what} ${quote(text)}`),
+    amounts ? "waterfall" : type,
+    ...texts.map(([what, text]) => text && `${what} ${quote(text)}`),
     plotted.length > 0 && `of ${someOf(plotted, MOST_VALUES)}`,
     categories && `by ${categories.slice(1)}`,
+    ...Object.entries(lists).map(
+      ([what, numbers]) =>
+        numbers &&
+        (numbers.length > 0
+          ? `series ${withAnd(numbers.map(String))} ${what}`
+          : !type && !chart.series && `no series ${what}`),
+    ),
   ];
   return parts.filter(Boolean).join(", ") || "a chart";
 }

@@ -180,13 +180,15 @@ export function lostByRemoving(_: RemoveSheet, scene: Scene): string[] {
   return [...lostByDeleting(scene, WHOLE_SHEET, unseen), ...hidden];
 }
 
-export function lostByChangingChart({ name, chart }: SetChart, { sheet }: Scene): string[] {
+export function lostByChangingChart({ name, chart }: SetChart, { sheet, isUndo }: Scene): string[] {
   const old = findChart(sheet, name);
   if (!old || !chart) return [];
   const place = `the chart ${name} on ${quoteSheet(sheet.name)}`;
+  const losesLabels = !isUndo && old.labelledSeries?.some((number) => chart.labelledSeries?.includes(number) === false);
   const losesSeries = chart.series && !(old.series && canPlot(old.series) && chart.series.length >= old.series.length);
   return [
     ...(chart.type && !old.type ? [`Undo could not give ${place} its type again.`] : []),
+    ...(losesLabels ? [`Undo would put back the data labels of ${place} without any styling of their own.`] : []),
     ...(losesSeries ? [`Undo could not put back the series of ${place} as they are.`] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { omit } from "es-toolkit";
 import type { OpenedFile } from "../../files/xlsx/opened-file.ts";
 import { sameName } from "../../formula/address.ts";
 import type { Edit, EditsByKind } from "../../workbook/edit.ts";
@@ -50,9 +51,9 @@ function chartRefusal({ sheet, name, chart }: SetChart, snapshot: Snapshot, file
       ? undefined
       : gone(`The chart "${name}"`);
   const isNewerKind = old.source !== undefined && !old.series;
-  const changesData = chart.type || chart.series || chart.categoryTitle || chart.valueTitle;
+  const changesData = Object.keys(omit(chart, ["rect", "title", "source", "partial"])).length > 0;
   if (!isNewerKind || !(changesData || (chart.title ?? old.title) !== old.title)) return undefined;
-  return `"${name}" is a waterfall or another of the newer charts, which can only be moved or deleted here. Change it in Excel.`;
+  return `"${name}" is a waterfall or another of the kinds that came with Excel 2016, which can only be moved or deleted here. Change it in Excel.`;
 }
 
 const saved = () => undefined;

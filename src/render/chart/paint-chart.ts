@@ -29,7 +29,7 @@ export async function paintChart(surface: Surface, { snapshot, sheet, chart }: P
     paintPlot(own, plot, chart, snapshot.date1904, () =>
       pen.drawImage(own.canvas, box.x, box.y, box.width, box.height),
     );
-    return `The chart "${chart.name}" is redrawn from its cells, without its own colours, data labels or axis settings.`;
+    return `The chart "${chart.name}" is redrawn from its cells, without its own colours, fonts or axis limits.`;
   } catch (error) {
     if (!(error instanceof WorkbookError)) throw error;
     const omission = `The chart "${chart.name}" is not drawn. ${error.message}`;

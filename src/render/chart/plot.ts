@@ -1,5 +1,7 @@
+import { formatArea } from "../../formula/address.ts";
 import { intersection, positionsIn, sizeOf } from "../../formula/rect.ts";
 import { cellAt, usedRect } from "../../workbook/cells.ts";
+import { SERIES_LISTS, waterfallAmounts } from "../../workbook/charts.ts";
 import { displayText } from "../../workbook/display.ts";
 import { refuse } from "../../workbook/errors.ts";
 import type { Chart } from "../../workbook/objects.ts";
@@ -12,11 +14,21 @@ export interface Measures {
   readonly numberFormat?: string;
 }
 
+export interface PlottedSeries {
+  readonly name: string;
+  readonly type: NonNullable<Chart["type"]>;
+  readonly isSecondary: boolean;
+  readonly x: Measures;
+  readonly y: Measures;
+  /** Its data labels, point by point. */
+  readonly labels?: readonly string[];
+}
+
 /** What a chart shows, read from the cells that it refers to. */
 export interface Plot {
   readonly type: NonNullable<Chart["type"]>;
   readonly categories: readonly string[];
-  readonly series: readonly { readonly name: string; readonly x: Measures; readonly y: Measures }[];
+  readonly series: readonly PlottedSeries[];
 }
 
 const MOST_POINTS = 32_000;
@@ -45,26 +57,39 @@ function measuresOf(cells: readonly (Cell | undefined)[]): Measures {
 }
 
 /** Throws a WorkbookError that says why, for a chart that cannot be drawn. */
-export function plotOf(snapshot: Snapshot, home: string, { type, series }: Chart): Plot {
-  if (!type) refuse("It is a combination, or of a type that only Excel draws.");
+export function plotOf(snapshot: Snapshot, home: string, chart: Chart): Plot {
+  const { type, series } = chart;
+  if (!type) refuse("It is of a type, or a combination of types, that only Excel draws.");
   if (!series?.length) refuse("It has no series that could be read.");
   const cellsOf = (reference: string | undefined) => (reference ? plottedCells(snapshot, home, reference) : []);
-  const textsOf = (reference: string | undefined) =>
+  const textsOf = (reference: string | undefined, format?: string) =>
     cellsOf(reference).map((cell) =>
-      displayText(cell?.value ?? null, cell?.style?.numberFormat, snapshot.date1904).trim(),
+      displayText(cell?.value ?? null, format || cell?.style?.numberFormat, snapshot.date1904).trim(),
     );
 
-  const plotted = series.map(({ name, categories, values }, index) => {
-    const y = measuresOf(cellsOf(values));
+  const measured = (cells: readonly (Cell | undefined)[], format: string | undefined): Measures => ({
+    ...measuresOf(cells),
+    ...(format && { numberFormat: format }),
+  });
+  const shown = ({ numbers, numberFormat }: Measures) =>
+    numbers.map((number) => displayText(number, numberFormat, snapshot.date1904).trim());
+  const amounts = waterfallAmounts(chart);
+
+  const plotted = series.map(({ name, categories, values }, index): PlottedSeries => {
+    const [isLine, isSecondary = false, isLabelled] = SERIES_LISTS.map((key) => chart[key]?.includes(index + 1));
+    const y = measured(cellsOf(values), isSecondary ? chart.secondaryFormat : chart.valueFormat);
     const along = type === "scatter" ? cellsOf(categories) : [];
     const isCounted = along.length === 0 || along.some((cell) => typeof cell?.value === "string");
     return {
       name: (name?.startsWith("=") ? textsOf(name).join(" ") : name) || `Series${index + 1}`,
-      x: isCounted ? { numbers: y.numbers.map((_, point) => point + 1) } : measuresOf(along),
+      x: isCounted ? { numbers: y.numbers.map((_, point) => point + 1) } : measured(along, chart.categoryFormat),
       y,
+      type: isLine ? "line" : type,
+      isSecondary,
+      ...(isLabelled && { labels: amounts && isLine ? textsOf(formatArea(amounts)) : shown(y) }),
     };
   });
-  const given = textsOf(series[0]?.categories);
+  const given = textsOf(series[0]?.categories, chart.categoryFormat);
   const length = Math.max(...plotted.map(({ y }) => y.numbers.length));
   const categories = Array.from({ length }, (_, point) => given[point] ?? (given.length > 0 ? "" : String(point + 1)));
   return { type, categories, series: plotted };

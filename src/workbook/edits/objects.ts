@@ -5,6 +5,7 @@ import { sameFormula } from "../../formula/normal-form.ts";
 import type { Position, Rect } from "../../formula/rect.ts";
 import { shiftPosition } from "../../formula/shift.ts";
 import { withoutCells } from "../cells.ts";
+import { AXES, SERIES_LISTS } from "../charts.ts";
 import { refuse } from "../errors.ts";
 import { mapChart, mapPivot } from "../formulas.ts";
 import type { Chart, Comment, Pivot, Series } from "../objects.ts";
@@ -89,7 +90,13 @@ function sameSeries(a: readonly Series[], b: readonly Series[]): boolean {
 function hasChart(sheet: Sheet, { name, chart }: SetChart): boolean {
   const present = findChart(sheet, name);
   if (!present || !chart) return !present && !chart;
-  const keys = ["rect", "type", "title", "categoryTitle", "valueTitle"] as const;
+  const keys = [
+    "rect",
+    "type",
+    "title",
+    ...AXES.flatMap(({ title, format }) => [title, format]),
+    ...SERIES_LISTS,
+  ] as const;
   return keys.every((key) => agree(present[key], chart[key])) && agree(present.series, chart.series, sameSeries);
 }
 

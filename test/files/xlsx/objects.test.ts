@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readWorkbook } from "../../../src/files/xlsx/read.ts";
 import { parseRect } from "../../../src/formula/address.ts";
+import { PLAIN_CHART } from "../../../src/workbook/charts.ts";
 import { CHART_TYPES } from "../../../src/workbook/objects.ts";
 import { area, setCells } from "../../support/workbooks.ts";
 import { changedParts, edited, fileOf, read, SHEET, unzip, zip } from "./files.ts";
@@ -192,7 +193,7 @@ describe("charts", () => {
     };
     const { snapshot } = await afterEdits(setChart(chart, "New"), setChart(chart));
     expect(modelled(snapshot).sheets[0].objects).toEqual(
-      ["New", "Trend"].map((name) => ({ kind: "chart", name, ...chart })),
+      ["New", "Trend"].map((name) => ({ kind: "chart", name, ...PLAIN_CHART, ...chart })),
     );
   });
 

@@ -1,4 +1,5 @@
 import { enclose, heightOf, widthOf } from "../../../src/formula/rect.ts";
+import { canCombine, SERIES_LISTS } from "../../../src/workbook/charts.ts";
 import { findChart } from "../../../src/workbook/edits/objects.ts";
 import { notFound, refuse } from "../refusal.ts";
 import { Collection } from "./collection.ts";
@@ -16,6 +17,7 @@ const TYPES = {
   XYScatter: "scatter",
   Waterfall: undefined,
 };
+const POSITIONS = { Top: ["line", "scatter"], OutsideEnd: ["column", "bar", "pie"] };
 /** Positions are given as if every cell had this size in points. */
 const CELL = { width: 48, height: 15 };
 const FIRST_PLACE = { top: 5, left: 5, bottom: 19, right: 12 };
@@ -30,16 +32,66 @@ class SeriesList extends Collection {
   }
 
   #seriesAt(index) {
-    const change = (fields) => this.chart.change({ series: this.#all.with(index, { ...this.#all[index], ...fields }) });
+    const { chart } = this;
+    const number = index + 1;
+    const change = (fields) => chart.change({ series: this.#all.with(index, { ...this.#all[index], ...fields }) });
+    const isIn = (list) => chart.held[list]?.includes(number) ?? false;
+    const put = (list, isMember) => {
+      const others = (chart.held[list] ?? []).filter((other) => other !== number);
+      chart.change({ [list]: (isMember ? [...others, number] : others).sort((a, b) => a - b) });
+    };
+    const look = (key) => chart.look(`series ${number} ${key}`);
+    const label = (key) => {
+      const [get, set] = look(`label ${key}`);
+      return [get, (value) => (isIn("labelledSeries") ? set(value) : refuse("InvalidOperation", "It has no labels."))];
+    };
+    const type = () => (isIn("lineSeries") ? "line" : chart.held.type);
+    const place = (position) => {
+      if (!POSITIONS[position].includes(type())) refuse("InvalidArgument", "This type has no such place for a label.");
+      label("position")[1](position);
+    };
     const methods = {
       setValues: ({ area }) => change({ values: absolute(area) }),
       setXAxisValues: ({ area }) => change({ categories: absolute(area) }),
       getDimensionDataSourceString: (dimension) =>
         this.#all[index][/^Y?Values/.test(dimension) ? "values" : "categories"]?.slice(1) ?? "",
-      delete: () => this.chart.change({ series: this.#all.toSpliced(index, 1) }),
+      delete: () => {
+        const renumbered = (list) => list.flatMap((other) => (other === number ? [] : other - Number(other > number)));
+        const lists = SERIES_LISTS.filter((key) => chart.held[key]).map((key) => [key, renumbered(chart.held[key])]);
+        chart.change({ series: this.#all.toSpliced(index, 1), ...Object.fromEntries(lists) });
+      },
+      dataLabels: withMembers(
+        {},
+        {
+          ...Object.fromEntries(["showValue", "numberFormat", "linkNumberFormat"].map((key) => [key, label(key)])),
+          position: [label("position")[0], place],
+        },
+      ),
+      points: { getItemAt: (point) => ({ dataLabel: withMembers({}, { formula: label(point + 1) }) }) },
+      format: {
+        fill: { setSolidColor: look("fill")[1], clear: () => look("fill")[1]("none") },
+        line: withMembers({}, { lineStyle: look("line") }),
+      },
     };
     return withMembers(methods, {
-      name: [() => this.#all[index].name ?? `Series${index + 1}`, (name) => change({ name })],
+      name: [() => this.#all[index].name ?? `Series${number}`, (name) => change({ name })],
+      chartType: [
+        () => wordFor(TYPES, type()),
+        (word) => {
+          if (![chart.held.type, "line"].includes(meaningOf(TYPES, word)))
+            refuse("NotImplemented", "Only lines combine.");
+          put("lineSeries", word === "Line" && chart.held.type !== "line");
+        },
+      ],
+      axisGroup: [
+        () => (isIn("secondarySeries") ? "Secondary" : "Primary"),
+        (group) => {
+          put("secondarySeries", group === "Secondary");
+          if (chart.held.secondarySeries.length === 0) chart.change({ secondaryTitle: "", secondaryFormat: "" });
+        },
+      ],
+      hasDataLabels: [() => isIn("labelledSeries"), (has) => put("labelledSeries", has)],
+      gapWidth: look("gap"),
     });
   }
 
@@ -74,7 +126,14 @@ class Chart {
       left: start("left", "right", CELL.width),
       height: length("top", "bottom", CELL.height, heightOf),
       width: length("left", "right", CELL.width, widthOf),
-      chartType: [() => wordFor(TYPES, this.held.type), (word) => this.change({ type: meaningOf(TYPES, word) })],
+      chartType: [
+        () => (this.held.lineSeries?.length ? "Invalid" : wordFor(TYPES, this.held.type)),
+        (word) => {
+          const type = meaningOf(TYPES, word);
+          const reset = canCombine(type) ? ["lineSeries"] : ["lineSeries", "secondarySeries"];
+          this.change({ type, ...Object.fromEntries(reset.filter((key) => this.held[key]).map((key) => [key, []])) });
+        },
+      ],
     });
   }
 
@@ -89,6 +148,29 @@ class Chart {
       object !== held ? object : fields ? { ...held, ...fields } : [],
     );
     worksheet.book.update({ ...sheet, objects });
+  }
+
+  /** A getter and setter for styling that no Snapshot models. It is kept in the chart's `source`. */
+  look(key) {
+    const all = () => JSON.parse(this.held.source ?? "{}");
+    return [() => all()[key], (value) => this.change({ source: JSON.stringify({ ...all(), [key]: value }) })];
+  }
+
+  #axis(name) {
+    const format = `${name}Format`;
+    return withMembers(
+      { title: this.#titleIn(`${name}Title`) },
+      {
+        numberFormat: [() => this.held[format] || "General", (code) => this.change({ [format]: code })],
+        linkNumberFormat: [() => !this.held[format], (isLinked) => isLinked && this.change({ [format]: "" })],
+        visible: this.look(`${name} axis`),
+        tickLabelPosition: this.look(`${name} labels`),
+      },
+    );
+  }
+
+  get legend() {
+    return withMembers({}, { visible: this.look("legend"), position: this.look("legend position") });
   }
 
   #titleIn(key) {
@@ -120,8 +202,9 @@ class Chart {
   get axes() {
     if (["pie", "doughnut"].includes(this.held.type)) refuse("UnsupportedOperation", "This chart has no axes.");
     return {
-      categoryAxis: { title: this.#titleIn("categoryTitle") },
-      valueAxis: { title: this.#titleIn("valueTitle") },
+      categoryAxis: this.#axis("category"),
+      valueAxis: this.#axis("value"),
+      getItem: () => (this.held.secondarySeries?.length ? this.#axis("secondary") : notFound("the second axis")),
     };
   }
 

@@ -1,6 +1,7 @@
 import { isEqual } from "es-toolkit";
 import { lengthOf } from "../../../analysis/structure/lines.ts";
 import { type Area, cornerOf, formatArea, formatPosition, formatRect, parseArea } from "../../../formula/address.ts";
+import { isWaterfall } from "../../../workbook/charts.ts";
 import { findChart } from "../../../workbook/edits/objects.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { findSheet } from "../../../workbook/snapshot.ts";
@@ -52,7 +53,8 @@ export const partialChart = defineRule({
   find: (scan, { change }) =>
     scan.snapshot.sheets.flatMap((sheet) =>
       sheet.objects.flatMap((chart): Fault | [] => {
-        if (chart.kind !== "chart") return [];
+        // A waterfall plots its totals by design, from workings of its own.
+        if (chart.kind !== "chart" || isWaterfall(chart)) return [];
         const home = findSheet(change.earlier.snapshot, sheet.name);
         const old = home && findChart(home, chart.name);
         const isNew = !old || (!change.hasMoves && old.series !== undefined && !isEqual(old.series, chart.series));

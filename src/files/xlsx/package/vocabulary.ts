@@ -88,6 +88,8 @@ export const ORDER = {
     firstSliceAng holeSize bubble3D bubbleScale showNegBubbles sizeRepresents bandFmts axId extLst`),
   series: words(`idx order tx spPr invertIfNegative pictureOptions marker explosion dPt dLbls trendline errBars cat
     xVal val yVal smooth shape bubbleSize bubble3D extLst`),
+  labels: words(`dLbl numFmt spPr txPr dLblPos showLegendKey showVal showCatName showSerName showPercent
+    showBubbleSize separator showLeaderLines leaderLines extLst`),
   axis: words(`axId scaling delete axPos majorGridlines minorGridlines title numFmt majorTickMark minorTickMark
     tickLblPos spPr txPr crossAx`),
   table: words("autoFilter sortState tableColumns tableStyleInfo extLst"),

@@ -1,4 +1,5 @@
 import { sameName } from "../../../formula/address.ts";
+import { AXES, canCombine, numbersWhere, PLAIN_CHART } from "../../../workbook/charts.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import { shownFormula } from "../formulas/shown.ts";
@@ -33,19 +34,71 @@ const PLAIN_TYPES: Readonly<Record<string, Chart["type"]>> = {
 export const plotsOf = (chart: XmlElement): XmlElement[] =>
   (chart.child("plotArea")?.children() ?? []).filter(({ name }) => name.endsWith("Chart"));
 
-/** The category axis and the value axis of the first plot. A pie has neither. */
-export function axesOf(chart: XmlElement): (XmlElement | undefined)[] {
-  const axes = (chart.child("plotArea")?.children() ?? []).filter(({ name }) => name.endsWith("Ax"));
-  return (plotsOf(chart)[0]?.children("axId") ?? []).map((id) =>
-    axes.find((axis) => axis.child("axId")?.get("val") === id.get("val")),
-  );
+export const allAxes = (chart: XmlElement): XmlElement[] =>
+  (chart.child("plotArea")?.children() ?? []).filter(({ name }) => name.endsWith("Ax"));
+
+/** Those of a plot's axes, or an axis's own. */
+export const axisIds = (owner: XmlElement): number[] => owner.children("axId").map((id) => id.number("val") ?? 0);
+
+/** The primary axes come first in a file, though their plot need not. */
+export function isSecondary(chart: XmlElement, plot: XmlElement): boolean {
+  const [[first], own] = [allAxes(chart).flatMap(axisIds), axisIds(plot)];
+  const isUsed = plotsOf(chart).some((other) => axisIds(other).some((id) => id === first));
+  return isUsed && own.length > 0 && !own.some((id) => id === first);
 }
 
-function typeOf([plot, ...others]: readonly XmlElement[]): Chart["type"] {
-  if (!plot || others.length > 0) return undefined;
+/** The category axis, the value axis and the second value axis, as in `AXES`. A pie has none. */
+export function axesOf(chart: XmlElement): (XmlElement | undefined)[] {
+  const [[across, up] = [], [, second] = []] = [false, true].map((secondary) => {
+    const plot = plotsOf(chart).find((one) => isSecondary(chart, one) === secondary);
+    return plot ? axisIds(plot) : [];
+  });
+  return [across, up, second].map((id) => allAxes(chart).find((axis) => id !== undefined && axisIds(axis)[0] === id));
+}
+
+export interface PlottedSeries {
+  readonly plot: XmlElement;
+  readonly target: XmlElement;
+}
+
+/** In the order in which Excel lists them, which runs through all the plots. */
+export function seriesOf(chart: XmlElement): PlottedSeries[] {
+  const plots = plotsOf(chart);
+  const all = plots.flatMap((plot) => plot.children("ser").map((target) => ({ plot, target })));
+  const orderOf = ({ target }: PlottedSeries) => target.child("order")?.number("val") ?? 0;
+  return plots.length > 1 ? all.sort((a, b) => orderOf(a) - orderOf(b)) : all;
+}
+
+function typeOfPlot(plot: XmlElement): Chart["type"] {
   const usual = { barChart: "clustered", lineChart: "standard", areaChart: "standard" }[plot.name];
   const words = [plot.name, plot.child("barDir")?.get("val"), plot.child("grouping")?.get("val") ?? usual];
   return PLAIN_TYPES[words.filter(Boolean).join(" ")];
+}
+
+function typeOf(plots: readonly XmlElement[]): Chart["type"] {
+  const types = plots.map(typeOfPlot);
+  const [type, ...others] = new Set(
+    types.some((one) => one !== "line") ? types.filter((one) => one !== "line") : types,
+  );
+  return plots.length === 1 || (others.length === 0 && canCombine(type)) ? type : undefined;
+}
+
+/** What turns a series' labels on: for the whole, and for each point that has its own. */
+export function labelSwitches(series: XmlElement): XmlElement[] {
+  const isFromCells = series.child("extLst")?.descendants("datalabelsRange").length;
+  return series.child("dLbls")?.descendants(isFromCells ? "showDataLabelsRange" : "showVal") ?? [];
+}
+
+/** A series with no word on labels has those of its plot. */
+export function isLabelled({ plot, target }: PlottedSeries): boolean {
+  const own = target.child("dLbls");
+  const fromCells = labelSwitches(target).findLast(({ name }) => name !== "showVal");
+  return (fromCells ?? (own ?? plot.child("dLbls"))?.child("showVal"))?.flag("val", true) ?? false;
+}
+
+function formatOf(axis: XmlElement | undefined): string {
+  const format = axis?.child("numFmt");
+  return format && !format.flag("sourceLinked") ? (format.get("formatCode") ?? "") : "";
 }
 
 const savedText = (holder: XmlElement | undefined): string =>
@@ -81,16 +134,23 @@ export function readChartPart(root: XmlElement): Omit<Chart, "kind" | "name"> {
   const chart = root.child("chart");
   if (!chart) return {};
   const plots = plotsOf(chart);
-  const series = plots.flatMap((plot) => plot.children("ser"));
-  const title = titleOf(chart, (series.length === 1 && savedText(series[0]?.child("tx"))) || "Chart Title");
+  const series = seriesOf(chart);
+  const title = titleOf(chart, (series.length === 1 && savedText(series[0]?.target.child("tx"))) || "Chart Title");
   if (plots.length === 0) return { title };
-  const [type, [categoryAxis, valueAxis]] = [typeOf(plots), axesOf(chart)];
+  const [type, axes] = [typeOf(plots), axesOf(chart)];
+  const axisSettings = AXES.flatMap(({ title, format }, index) => [
+    [title, titleOf(axes[index], "Axis Title")],
+    [format, formatOf(axes[index])],
+  ]);
   return {
+    ...PLAIN_CHART,
     ...(type && { type }),
     title,
-    categoryTitle: titleOf(categoryAxis, "Axis Title"),
-    valueTitle: titleOf(valueAxis, "Axis Title"),
-    series: series.map(readSeries),
+    ...Object.fromEntries(axisSettings),
+    series: series.map(({ target }) => readSeries(target)),
+    ...(type && type !== "line" && { lineSeries: numbersWhere(series, ({ plot }) => plot.name === "lineChart") }),
+    secondarySeries: numbersWhere(series, ({ plot }) => isSecondary(chart, plot)),
+    labelledSeries: numbersWhere(series, isLabelled),
   };
 }
 

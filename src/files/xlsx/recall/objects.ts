@@ -51,6 +51,14 @@ export function recallChart(sheetPath: string, chart: Chart, { sheet, saving }: 
   return path;
 }
 
+/** Puts a chart's part back as it was before a change that took some of its styling, if a record has that. */
+export function recallLooks(path: string, { records, book }: Saving): void {
+  const recorded = holderOf(records, path)?.parts.xml(path);
+  if (!recorded) return;
+  // Each child carries the namespaces that it had, which the part may no longer declare.
+  book.parts.xml(path).setContent(recorded.children().map((child) => parseXml(sourceOf([child], [recorded]))));
+}
+
 /** Puts a pivot table back, on a cache of its own. Returns the path of its part, or nothing if no record has it. */
 export function recallPivot(sheetPath: string, { source }: Pivot, saving: Saving): string | undefined {
   const record = holderOf(saving.records, source);

@@ -1,5 +1,8 @@
 import { base64ToUint8Array, uint8ArrayToBase64 } from "uint8array-extras";
 import { sameName } from "../../../formula/address.ts";
+import { AXES, SERIES_LISTS } from "../../../workbook/charts.ts";
+import type { SheetObject } from "../../../workbook/objects.ts";
+import { sameData } from "../../../workbook/same-data.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import type { Transaction } from "../../../workbook/transaction.ts";
 import { Archive } from "../package/archive.ts";
@@ -18,8 +21,20 @@ const INDEX = "removed.xml";
 export interface Removal {
   readonly sheet: Sheet;
   readonly isWhole: boolean;
-  /** Of the tables that go or lose a column, and the charts and pivot tables that go. */
+  /** Of the tables that go or lose a column, the charts and pivot tables that go, and restyled charts. */
   readonly sources: readonly string[];
+}
+
+/** Whether the change can take looks with it that a Snapshot does not hold, such as a series' colour. */
+export function isRestyled(old: SheetObject, now: SheetObject): boolean {
+  const styling = (one: SheetObject) =>
+    one.kind === "chart" && [
+      one.type,
+      one.series?.length,
+      SERIES_LISTS.map((key) => one[key]),
+      AXES.map(({ title }) => !one[title]),
+    ];
+  return !sameData(styling(old), styling(now));
 }
 
 function lostSources(sheet: Sheet, left: Sheet | undefined): string[] {
@@ -27,7 +42,9 @@ function lostSources(sheet: Sheet, left: Sheet | undefined): string[] {
     const now = left?.tables.find((table) => table.source === source);
     return !now || now.columns.length < columns.length;
   });
-  const objects = sheet.objects.filter(({ source }) => !left?.objects.some((object) => object.source === source));
+  const objects = sheet.objects.filter(
+    (old) => !left?.objects.some((now) => now.source === old.source && !isRestyled(old, now)),
+  );
   return [...tables, ...objects].flatMap(({ source }) => source ?? []);
 }
 

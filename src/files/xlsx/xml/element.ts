@@ -129,6 +129,12 @@ export class XmlElement {
     return copy;
   }
 
+  /** For an element that we made, to stand in a parent of another namespace. */
+  withPrefixOf(other: XmlElement): this {
+    this.prefix = other.prefix;
+    return this;
+  }
+
   toXml(inheritedPrefix = ""): string {
     const prefix = this.prefix ?? inheritedPrefix;
     const content = this.contentXml(prefix);

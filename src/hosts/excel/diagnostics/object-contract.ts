@@ -1,3 +1,4 @@
+import { PLAIN_CHART } from "../../../workbook/charts.ts";
 import { carried } from "../../../workbook/edits/carry.ts";
 import { PRINT_AREA, PRINT_TITLES } from "../../../workbook/page.ts";
 import type { ConditionalFormat, ValidationRule } from "../../../workbook/rules.ts";
@@ -153,11 +154,16 @@ export const OBJECT_CONTRACT: Readonly<Record<string, (scratch: Scratch) => Prom
     const series = [
       { name: "One", categories: scratch.reference("$A$78:$C$78"), values: scratch.reference("$A$79:$C$79") },
     ];
-    const titles = { title: "Trend", categoryTitle: "", valueTitle: "Units" };
+    const titles = { ...PLAIN_CHART, title: "Trend", valueTitle: "Units" };
     const edit = { kind: "set_chart", sheet: scratch.name, name: "Crossfoot check" } as const;
     await scratch.thereAndBack(
       { ...edit, chart: { rect: scratch.rect("E78:K88"), type: "line", ...titles, series } },
       { ...edit, chart: { type: "column", title: "" } },
+      {
+        ...edit,
+        chart: { series: [...series, ...series], lineSeries: [2], secondarySeries: [2], labelledSeries: [1] },
+      },
+      { ...edit, chart: { secondaryTitle: "Rate", valueFormat: "#,##0", secondaryFormat: "0.0%" } },
     );
   },
 };

@@ -1,3 +1,5 @@
+import { isUndefined, omitBy } from "es-toolkit";
+import { AXES, canCombine, isRound, numbersWhere } from "../../../workbook/charts.ts";
 import type { Chart, Series } from "../../../workbook/objects.ts";
 import { unlessRefused } from "../failure.ts";
 import type { Queries } from "../queries.ts";
@@ -6,7 +8,12 @@ import { asFormula, CHART_KINDS, fromExcel } from "../vocabulary.ts";
 /** In points. Office.js cannot say which cells a chart covers, so this travels in its `source`. */
 export type Frame = Pick<Excel.Chart, "top" | "left" | "width" | "height">;
 
-export const hasAxes = (type: Chart["type"]): boolean => type !== "pie" && type !== "doughnut";
+type Axis = (typeof AXES)[number];
+
+export function axisOf({ axes }: Excel.Chart, { axis }: Axis): Excel.ChartAxis {
+  if (axis === "secondary") return axes.getItem("Value", "Secondary");
+  return axis === "value" ? axes.valueAxis : axes.categoryAxis;
+}
 
 function queueTitle(title: Excel.ChartTitle | Excel.ChartAxisTitle): () => string {
   title.load("text,visible");
@@ -24,9 +31,30 @@ function queueBasics(chart: Excel.Chart) {
   };
 }
 
-function queueAxisTitles({ axes }: Excel.Chart) {
-  const [category, value] = [queueTitle(axes.categoryAxis.title), queueTitle(axes.valueAxis.title)];
-  return () => ({ categoryTitle: category(), valueTitle: value() });
+function queueAxes(chart: Excel.Chart, wanted: readonly Axis[]): () => Partial<Chart> {
+  const asked = wanted.map((one) => {
+    const axis = axisOf(chart, one).load("numberFormat,linkNumberFormat");
+    const title = queueTitle(axis.title);
+    return () => ({ [one.title]: title(), [one.format]: axis.linkNumberFormat ? "" : axis.numberFormat });
+  });
+  return () => Object.assign({}, ...asked.map((answer) => answer()));
+}
+
+/** A combination's own type says nothing, so it is told by its series. */
+function queueGrouping({ series }: Excel.Chart): () => Partial<Chart> {
+  series.load("items/chartType,items/axisGroup,items/hasDataLabels");
+  return () => {
+    const types = series.items.map(({ chartType }) => fromExcel(CHART_KINDS, chartType));
+    const [type, ...others] = new Set(types.filter((one) => one !== "line"));
+    const isMixed = new Set(types).size > 1;
+    const isKnown = others.length === 0 && canCombine(type);
+    return {
+      ...(isMixed && { type: isKnown ? type : undefined }),
+      lineSeries: isMixed && isKnown ? numbersWhere(types, (one) => one === "line") : [],
+      secondarySeries: numbersWhere(series.items, ({ axisGroup }) => axisGroup === "Secondary"),
+      labelledSeries: numbersWhere(series.items, ({ hasDataLabels }) => hasDataLabels),
+    };
+  };
 }
 
 function queueSeries(chart: Excel.Chart, names: readonly string[], isScatter: boolean): () => Series[] {
@@ -47,15 +75,19 @@ export async function readChart(questions: Queries, sheet: string, name: string)
   const ask = <Answer>(key: string, queue: (chart: Excel.Chart) => () => Answer) =>
     unlessRefused(questions.ask(sheet, ({ charts }) => queue(charts.getItem(name)), `chart ${name} ${key}`));
   const basics = await ask("basics", queueBasics);
-  // Colours, labels and the like are not modelled, so any chart would come back plainer than it was.
+  // Colours, fonts and the like are not modelled, so any chart would come back plainer than it was.
   if (!basics) return { kind: "chart", name, partial: true };
   const { type, title, frame, seriesNames } = basics;
-  const [axisTitles, series] = await Promise.all([
-    hasAxes(type) ? ask("axes", queueAxisTitles) : undefined,
+  const [grouping, axes, series] = await Promise.all([
+    ask("grouping", queueGrouping),
+    isRound(type) ? undefined : ask("axes", (chart) => queueAxes(chart, AXES.slice(0, 2))),
     questions.supports("1.15")
       ? ask(JSON.stringify([type, seriesNames]), (chart) => queueSeries(chart, seriesNames, type === "scatter"))
       : undefined,
   ]);
-  const read = { ...(type && { type }), title, ...axisTitles, ...(series && { series }) };
+  const secondary = grouping?.secondarySeries?.length
+    ? await ask("secondary", (chart) => queueAxes(chart, AXES.slice(2)))
+    : grouping && { secondaryTitle: "", secondaryFormat: "" };
+  const read = omitBy({ type, title, ...axes, ...secondary, series, ...grouping }, isUndefined);
   return { kind: "chart", name, ...read, partial: true, source: JSON.stringify(frame) };
 }

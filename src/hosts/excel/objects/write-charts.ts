@@ -7,7 +7,8 @@ import { queueItemNames } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
 import { CHART_KINDS, parseSource } from "../vocabulary.ts";
 import type { Writer } from "../writer.ts";
-import { type Frame, hasAxes, readChart } from "./read-charts.ts";
+import { setLooks, setTitle } from "./chart-looks.ts";
+import { type Frame, readChart } from "./read-charts.ts";
 
 type Wanted = NonNullable<SetChart["chart"]>;
 
@@ -79,24 +80,10 @@ async function setSeries(writer: Writer, name: string, wanted: readonly Series[]
   });
 }
 
-function setTitle(
-  title: () => Excel.ChartTitle | Excel.ChartAxisTitle,
-  wanted: string | undefined,
-  now: string | undefined,
-) {
-  if (wanted === undefined || wanted === now) return;
-  title().visible = wanted !== "";
-  if (wanted !== "") title().text = wanted;
-}
-
 function setLayout(sheet: Excel.Worksheet, wanted: Wanted, now: Chart): void {
   const chart = sheet.charts.getItem(now.name);
   if (wanted.type && wanted.type !== now.type) chart.chartType = CHART_KINDS[wanted.type];
   setTitle(() => chart.title, wanted.title, now.title);
-  if (hasAxes(wanted.type ?? now.type)) {
-    setTitle(() => chart.axes.categoryAxis.title, wanted.categoryTitle, now.categoryTitle);
-    setTitle(() => chart.axes.valueAxis.title, wanted.valueTitle, now.valueTitle);
-  }
   if (wanted.rect) {
     const { top, left, bottom, right } = wanted.rect;
     const cell = (row: number, column: number) => rangeOn(sheet, rectAt({ row, column }));
@@ -127,4 +114,5 @@ export async function setChart(writer: Writer, { sheet, name, chart }: SetChart)
   await writer.step(`change the chart ${name}`, (found) =>
     setLayout(found, wanted, { ...now, ...(!exists && { title: undefined }) }),
   );
+  await setLooks(writer, sheet, name, chart, exists ? now : undefined);
 }

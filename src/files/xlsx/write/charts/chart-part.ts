@@ -1,12 +1,25 @@
+import {
+  AXES,
+  canCombine,
+  GAPS,
+  isWaterfall,
+  needsLegend,
+  WATERFALL,
+  waterfallAmounts,
+} from "../../../../workbook/charts.ts";
 import type { Chart, Series } from "../../../../workbook/objects.ts";
 import { sameData } from "../../../../workbook/same-data.ts";
 import { ORDER } from "../../package/vocabulary.ts";
-import { axesOf, plotsOf, readChartPart, readSeries } from "../../read/charts.ts";
+import { axesOf, isLabelled, isSecondary, plotsOf, readChartPart, readSeries, seriesOf } from "../../read/charts.ts";
 import { element, type XmlElement } from "../../xml/element.ts";
 import { encodeText } from "../../xml/escape.ts";
-import { type ChartContext, filled, settings } from "./elements.ts";
-import { type ChartType, isRound, newPlot, PLOTS, sidesOf } from "./plot.ts";
-import { changeSeries, newSeries } from "./series.ts";
+import { combine, dropEmptyPlots } from "./combination.ts";
+import { type ChartContext, filled, numberFormat, settings } from "./elements.ts";
+import { followFormat, labelFromCells, refreshCellLabels, showLabels } from "./labels.ts";
+import { type ChartType, newPlot, PLOTS, sidesOf } from "./plot.ts";
+import { changeSeries, newSeries, paintSeries } from "./series.ts";
+
+type Settings = Omit<Chart, "kind" | "name">;
 
 /** In hundredths of a point. */
 const [TITLE_SIZE, AXIS_TITLE_SIZE] = [1400, 1000];
@@ -34,24 +47,27 @@ function writeTitle(owner: XmlElement, text: string, context: ChartContext): voi
 }
 
 /** Bars of another direction or stacking keep their looks. Any other change of type starts the plot afresh. */
-function writeType(chart: XmlElement, type: ChartType, context: ChartContext): void {
-  const [[name, values], [plot, ...others]] = [PLOTS[type], plotsOf(chart)];
-  if (name !== "barChart" || plot?.name !== name || others.length > 0) {
+function writeType(chart: XmlElement, type: ChartType, was: Settings, context: ChartContext): void {
+  const [[name, values], plots] = [PLOTS[type], plotsOf(chart)];
+  const bars = plots.filter((plot) => plot.name === "barChart");
+  if (name !== "barChart" || bars.length === 0 || (plots.length > 1 && !(was.type && canCombine(type)))) {
     chart.remove(...chart.children().filter((child) => /^(view3D|floor|sideWall|backWall)$/.test(child.name)));
     chart.ensure("plotArea", ORDER.chart).setContent(newPlot(type, context));
     return;
   }
-  for (const setting of ["barDir", "grouping", "overlap"])
-    plot.ensure(setting, ORDER.plot).set({ val: values[setting] });
-  for (const [index, axis] of axesOf(chart).entries()) axis?.child("axPos")?.set({ val: sidesOf(type)[index] });
-  // Excel repairs a stacked chart whose labels stand outside their bars.
-  for (const position of plot.descendants("dLblPos"))
-    if (position.get("val") === "outEnd") position.set({ val: "inEnd" });
+  for (const plot of bars) {
+    for (const setting of ["barDir", "grouping", "overlap"])
+      plot.ensure(setting, ORDER.plot).set({ val: values[setting] });
+    // Excel repairs a stacked chart whose labels stand outside their bars.
+    for (const position of plot.descendants("dLblPos"))
+      if (position.get("val") === "outEnd" && values.grouping === "stacked") position.set({ val: "inEnd" });
+  }
+  for (const [index, val] of sidesOf(type).entries()) axesOf(chart)[index]?.child("axPos")?.set({ val });
 }
 
 /** Each series with the element that it continues: the one of the same values, or else the next that is left over. */
-function pairSeries(plots: readonly XmlElement[], wanted: readonly Series[]) {
-  const unused = plots.flatMap((plot) => plot.children("ser").map((target) => ({ plot, target })));
+function pairSeries(chart: XmlElement, wanted: readonly Series[]) {
+  const unused = seriesOf(chart);
   const same = wanted.map(({ values }) => {
     const index = unused.findIndex(({ target }) => readSeries(target).values === values);
     return index < 0 ? undefined : unused.splice(index, 1)[0];
@@ -66,7 +82,7 @@ function writeSeries(chart: XmlElement, wanted: readonly Series[], context: Char
   const numberIn = (series: XmlElement, name: string) => series.child(name)?.number("val") ?? 0;
   const taken = chart.descendants("ser").flatMap((one) => [numberIn(one, "idx"), numberIn(one, "order")]);
   let highest = Math.max(-1, ...taken);
-  const placed = pairSeries(plots, wanted).map(({ series, old }) => {
+  const placed = pairSeries(chart, wanted).map(({ series, old }) => {
     if (old) changeSeries(old.target, old.plot, series, context);
     return old ?? { plot: last, target: newSeries(last, series, ++highest, context) };
   });
@@ -77,22 +93,64 @@ function writeSeries(chart: XmlElement, wanted: readonly Series[], context: Char
   }
 }
 
+function writeAxes(chart: XmlElement, wanted: Settings, old: Settings, context: ChartContext): void {
+  for (const [index, { axis: role, title, format }] of AXES.entries()) {
+    const [axis, text = "", code = ""] = [axesOf(chart)[index], wanted[title], wanted[format]];
+    if (!axis) continue;
+    if (text !== old[title]) writeTitle(axis, text, context);
+    if (code === old[format]) continue;
+    axis.remove(axis.child("numFmt"));
+    axis.add(numberFormat(code), ORDER.axis);
+    for (const series of seriesOf(chart))
+      if (role === (isSecondary(chart, series.plot) ? "secondary" : "value"))
+        followFormat(series, old[format] ?? "", code);
+  }
+}
+
+function writeLabels(chart: XmlElement, wanted: Settings): void {
+  for (const [index, series] of seriesOf(chart).entries()) {
+    const isShown = wanted.labelledSeries?.includes(index + 1) ?? false;
+    const format = isSecondary(chart, series.plot) ? wanted.secondaryFormat : wanted.valueFormat;
+    if (isShown !== isLabelled(series)) showLabels(series, isShown, format ?? "");
+  }
+}
+
+function writeWaterfall(chart: XmlElement, wanted: Settings, was: Settings, context: ChartContext): void {
+  const [plotted, amounts] = [seriesOf(chart), waterfallAmounts(wanted)];
+  if (!isWaterfall(was)) {
+    for (const [index, { target, plot }] of plotted.entries()) {
+      paintSeries(target, plot, WATERFALL[index]?.color, context);
+      plot.child("gapWidth")?.set({ val: GAPS.waterfall });
+    }
+  }
+  const carrier = plotted.at(-1)?.target;
+  if (carrier && amounts && !sameData(amounts, waterfallAmounts(was))) labelFromCells(carrier, amounts, context);
+}
+
 /** Changes only what differs from the chart that the part holds. */
-export function changeChartPart(root: XmlElement, wanted: Chart, context: ChartContext): void {
+export function changeChartPart(root: XmlElement, given: Chart, context: ChartContext): void {
   const chart = root.ensure("chart", []);
   const was = readChartPart(root);
-  const { type, series, title, categoryTitle, valueTitle } = { ...was, ...wanted };
-  if (type && type !== was.type) writeType(chart, type, context);
-  const old = readChartPart(root);
-  if (series && !sameData(series, old.series)) writeSeries(chart, series, context);
-  const needsLegend = (one: Pick<Chart, "type" | "series">) => isRound(one.type) || (one.series?.length ?? 0) > 1;
-  if (needsLegend({ type, series }) && !needsLegend(was) && !chart.child("legend")) {
+  const wanted = { ...was, ...given };
+  const { type, series, title } = wanted;
+  const grouping = (one: Settings) => [one.lineSeries ?? [], one.secondarySeries ?? []];
+  // In a chart that is all lines or has none, the others join them and all keep their colours.
+  const isRegrouped = was.type === "line" ? wanted.lineSeries?.length : type === "line" && was.lineSeries?.length;
+  if (type && type !== was.type && !isRegrouped) writeType(chart, type, was, context);
+  if (series && !sameData(series, readChartPart(root).series)) writeSeries(chart, series, context);
+  const plotted = readChartPart(root);
+  if (type && canCombine(type) && (type !== plotted.type || !sameData(grouping(wanted), grouping(plotted))))
+    combine(chart, type, wanted, context);
+  if (!sameData(series, was.series)) dropEmptyPlots(chart);
+  if (isWaterfall(wanted)) writeWaterfall(chart, wanted, was, context);
+  if (needsLegend(wanted) && !needsLegend(was) && !chart.child("legend")) {
     chart.add(element("legend", {}, settings({ legendPos: "b", overlay: false })), ORDER.chart);
   }
-  if (title !== undefined && title !== readChartPart(root).title) writeTitle(chart, title, context);
-  const [categoryAxis, valueAxis] = axesOf(chart);
-  if (categoryAxis && categoryTitle !== old.categoryTitle) writeTitle(categoryAxis, categoryTitle ?? "", context);
-  if (valueAxis && valueTitle !== old.valueTitle) writeTitle(valueAxis, valueTitle ?? "", context);
+  const old = readChartPart(root);
+  if (title !== undefined && title !== old.title) writeTitle(chart, title, context);
+  writeAxes(chart, wanted, old, context);
+  writeLabels(chart, wanted);
+  if (isWaterfall(wanted)) refreshCellLabels(root, context);
 }
 
 /** A chart of no type yet, for `changeChartPart` to fill. */

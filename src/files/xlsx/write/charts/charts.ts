@@ -1,9 +1,11 @@
+import { isWaterfall } from "../../../../workbook/charts.ts";
 import { findChart } from "../../../../workbook/edits/objects.ts";
 import type { Chart } from "../../../../workbook/objects.ts";
 import { sameData } from "../../../../workbook/same-data.ts";
 import { namespacesOf } from "../../package/vocabulary.ts";
 import { chartFrames } from "../../read/charts.ts";
-import { recallChart } from "../../recall/objects.ts";
+import { recallChart, recallLooks } from "../../recall/objects.ts";
+import { isRestyled } from "../../recall/record.ts";
 import { element } from "../../xml/element.ts";
 import { encodeText } from "../../xml/escape.ts";
 import type { Saving, SheetChange } from "../saving.ts";
@@ -38,6 +40,7 @@ function writeOldCharts(drawingPath: string, { before, sheet, saving }: SheetCha
       return [];
     }
     if (chart.rect && !sameData(chart.rect, old.rect)) moveFrame(parts.xml(drawingPath), frame, chart.rect);
+    if (isRestyled(old, chart)) recallLooks(frame.link.path, saving);
     changeChartPart(parts.xml(frame.link.path), chart, contextOf(saving));
     // A name that was only numbered on reading would otherwise change when its namesake goes.
     frame.frame.descendants("cNvPr")[0]?.set({ name: encodeText(frame.name) });
@@ -48,7 +51,8 @@ function writeOldCharts(drawingPath: string, { before, sheet, saving }: SheetCha
 export function writeCharts(sheetPath: string, change: SheetChange): void {
   const { before, sheet, saving } = change;
   const [old, charts = []] = [before, sheet].map(({ objects }) => objects.filter((object) => object.kind === "chart"));
-  if (sameData(old, charts) && charts.every(({ source }) => source)) return;
+  // A waterfall's labels are copies of cells, which may have changed.
+  if (sameData(old, charts) && charts.every((chart) => chart.source && !isWaterfall(chart))) return;
   const { book } = saving;
   const [drawing] = book.parts.related(sheetPath, "drawing");
   const kept = drawing ? writeOldCharts(drawing.path, change) : [];

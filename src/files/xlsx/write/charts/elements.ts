@@ -14,10 +14,17 @@ export interface ChartContext {
 export const settings = (values: Readonly<Record<string, string | number | boolean>>): XmlElement[] =>
   Object.entries(values).map(([name, val]) => element(name, { val }));
 
-const fill = (color: string): XmlElement => element("a:solidFill", {}, [element("a:srgbClr", { val: color })]);
+/** The empty string takes the format of the cells. */
+export const numberFormat = (format: string): XmlElement =>
+  element("numFmt", { formatCode: format || "General", sourceLinked: !format });
 
-export const filled = (color: string, { drawing }: ChartContext): XmlElement => element("spPr", drawing, [fill(color)]);
+const fill = (color: string | undefined): XmlElement =>
+  color ? element("a:solidFill", {}, [element("a:srgbClr", { val: color })]) : element("a:noFill");
+
+/** Without a colour it is unseen. */
+export const filled = (color: string | undefined, { drawing }: ChartContext): XmlElement =>
+  element("spPr", drawing, [fill(color)]);
 
 /** `width` is in 12,700ths of a point. Without a colour there is no line. */
 export const stroked = (color: string | undefined, width: number, { drawing }: ChartContext): XmlElement =>
-  element("spPr", drawing, [element("a:ln", { w: width }, [color ? fill(color) : element("a:noFill")])]);
+  element("spPr", drawing, [element("a:ln", { w: width }, [fill(color)])]);

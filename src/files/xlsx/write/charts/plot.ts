@@ -1,6 +1,7 @@
+import { GAPS, isRound } from "../../../../workbook/charts.ts";
 import type { Chart } from "../../../../workbook/objects.ts";
 import { element, type XmlElement } from "../../xml/element.ts";
-import { type ChartContext, settings, stroked } from "./elements.ts";
+import { type ChartContext, numberFormat, settings, stroked } from "./elements.ts";
 
 export type ChartType = NonNullable<Chart["type"]>;
 
@@ -9,7 +10,7 @@ const GRID_COLOR = "D9D9D9";
 const HAIRLINE = 9525;
 
 const bars = (barDir: string, grouping: string, overlap: number) =>
-  ["barChart", { barDir, grouping, varyColors: false, gapWidth: 80, overlap }] as const;
+  ["barChart", { barDir, grouping, varyColors: false, gapWidth: GAPS.usual, overlap }] as const;
 
 /** The element of each type and its settings, in the schema's order. */
 export const PLOTS: Readonly<Record<ChartType, readonly [string, Parameters<typeof settings>[0]]>> = {
@@ -24,24 +25,30 @@ export const PLOTS: Readonly<Record<ChartType, readonly [string, Parameters<type
   scatter: ["scatterChart", { scatterStyle: "lineMarker", varyColors: false }],
 };
 
-export const isRound = (type: ChartType | undefined): boolean => type === "pie" || type === "doughnut";
-
 /** The sides on which the category axis and the value axis stand. */
 export const sidesOf = (type: ChartType): [string, string] =>
   PLOTS[type][1].barDir === "bar" ? ["l", "b"] : ["b", "l"];
 
-function axis(name: string, axId: number, axPos: string, crossBetween: string, context: ChartContext): XmlElement {
-  const isValues = axId === VALUE_AXIS;
+interface AxisPlace {
+  readonly axId: number;
+  readonly crossAx: number;
+  readonly axPos: string;
+}
+
+/** One on the right is a second value axis. */
+export function newAxis(name: string, place: AxisPlace, crossBetween: string, context: ChartContext): XmlElement {
+  const { axId, crossAx, axPos } = place;
+  const [hasGrid, isSecond] = [axId === VALUE_AXIS, axPos === "r"];
   return element(name, {}, [
     ...settings({ axId }),
     element("scaling", {}, settings({ orientation: "minMax" })),
     ...settings({ delete: false, axPos }),
-    ...(isValues ? [element("majorGridlines", {}, [stroked(GRID_COLOR, HAIRLINE, context)])] : []),
-    element("numFmt", { formatCode: "General", sourceLinked: true }),
+    ...(hasGrid ? [element("majorGridlines", {}, [stroked(GRID_COLOR, HAIRLINE, context)])] : []),
+    numberFormat(""),
     // Low labels stay clear of negative values.
-    ...settings({ majorTickMark: "none", minorTickMark: "none", tickLblPos: "low" }),
-    stroked(isValues ? undefined : GRID_COLOR, HAIRLINE, context),
-    ...settings({ crossAx: isValues ? CATEGORY_AXIS : VALUE_AXIS, crosses: "autoZero" }),
+    ...settings({ majorTickMark: "none", minorTickMark: "none", tickLblPos: isSecond ? "nextTo" : "low" }),
+    stroked(hasGrid || isSecond ? undefined : GRID_COLOR, HAIRLINE, context),
+    ...settings({ crossAx, crosses: isSecond ? "max" : "autoZero" }),
     ...settings(
       name === "valAx" ? { crossBetween } : { auto: true, lblAlgn: "ctr", lblOffset: 100, noMultiLvlLbl: false },
     ),
@@ -57,7 +64,12 @@ export function newPlot(type: ChartType, context: ChartContext): XmlElement[] {
   return [
     element("layout"),
     element(name, {}, [...settings(values), ...settings({ axId: CATEGORY_AXIS }), ...settings({ axId: VALUE_AXIS })]),
-    axis(type === "scatter" ? "valAx" : "catAx", CATEGORY_AXIS, categorySide, crossing, context),
-    axis("valAx", VALUE_AXIS, valueSide, crossing, context),
+    newAxis(
+      type === "scatter" ? "valAx" : "catAx",
+      { axId: CATEGORY_AXIS, crossAx: VALUE_AXIS, axPos: categorySide },
+      crossing,
+      context,
+    ),
+    newAxis("valAx", { axId: VALUE_AXIS, crossAx: CATEGORY_AXIS, axPos: valueSide }, crossing, context),
   ];
 }

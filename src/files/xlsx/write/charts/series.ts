@@ -29,13 +29,19 @@ function filledCells(area: Area | undefined, snapshot: Snapshot) {
     .map(({ row, column, cell }) => ({ ...cell, index: (row - area.top) * widthOf(area) + column - area.left }));
 }
 
+/** The cells as they are shown. */
+export const shownPoints = (area: Area | undefined, { snapshot }: ChartContext): XmlElement[] =>
+  filledCells(area, snapshot).map(({ index, value, style }) =>
+    point(index, displayText(value, style?.numberFormat, snapshot.date1904)),
+  );
+
 /** A reference with a copy of its cells, which previews draw from. Labels are numbers only if all of them are. */
-function dataOf(formula: string, role: "name" | "categories" | "values", { snapshot }: ChartContext): XmlElement {
+function dataOf(formula: string, role: "name" | "categories" | "values", context: ChartContext): XmlElement {
   if (formula.startsWith("={")) return constantData(formula);
   const [reference, area] = [element("f", {}, formula.slice(1)), parseArea(formula.slice(1))];
   if (role === "categories" && area && heightOf(area) > 1 && widthOf(area) > 1)
     return element("multiLvlStrRef", {}, [reference]);
-  const cells = filledCells(area, snapshot);
+  const cells = filledCells(area, context.snapshot);
   const numbers = cells.filter(({ value }) => typeof value === "number");
   const isNumeric = role === "values" || (role === "categories" && numbers.length === cells.length);
   const count = settings({ ptCount: area ? sizeOf(area) : 0 });
@@ -45,12 +51,7 @@ function dataOf(formula: string, role: "name" | "categories" | "values", { snaps
         ...count,
         ...numbers.map(({ index, value }) => point(index, String(value))),
       ])
-    : element("strCache", {}, [
-        ...count,
-        ...cells.map(({ index, value, style }) =>
-          point(index, displayText(value, style?.numberFormat, snapshot.date1904)),
-        ),
-      ]);
+    : element("strCache", {}, [...count, ...shownPoints(area, context)]);
   return element(isNumeric ? "numRef" : "strRef", {}, area ? [reference, cache] : [reference]);
 }
 
@@ -78,8 +79,7 @@ function slices(values: string, context: ChartContext): XmlElement[] {
 }
 
 /** Every default is spelled out, since programs disagree on what a missing setting means. */
-function looksIn(plot: XmlElement, { values }: Series, index: number, context: ChartContext): XmlElement[] {
-  const color = context.colorOf(index);
+function looksIn(plot: XmlElement, values: string, color: string | undefined, context: ChartContext): XmlElement[] {
   if (/^(pie|doughnut)/.test(plot.name)) return slices(values, context);
   if (plot.name === "lineChart") {
     return [
@@ -99,8 +99,29 @@ function looksIn(plot: XmlElement, { values }: Series, index: number, context: C
 export function newSeries(plot: XmlElement, series: Series, index: number, context: ChartContext): XmlElement {
   const target = element("ser", {}, [
     ...settings({ idx: index, order: index }),
-    ...looksIn(plot, series, index, context),
+    ...looksIn(plot, series.values, context.colorOf(index), context),
   ]);
   changeSeries(target, plot, series, context);
   return target;
+}
+
+const LOOKS = /^(spPr|invertIfNegative|pictureOptions|marker|dPt|smooth|shape)$/;
+
+/** Without a colour it is unseen. */
+export function paintSeries(
+  target: XmlElement,
+  plot: XmlElement,
+  color: string | undefined,
+  context: ChartContext,
+): void {
+  target.remove(...target.children().filter(({ name }) => LOOKS.test(name)));
+  for (const look of looksIn(plot, readSeries(target).values, color, context)) target.add(look, ORDER.series);
+}
+
+/** Gives it the looks of another kind of plot, in its own colour. */
+export function restyleSeries(target: XmlElement, plot: XmlElement, index: number, context: ChartContext): void {
+  const fillOf = () => target.child("spPr")?.descendants("solidFill")[0];
+  const color = fillOf()?.children();
+  paintSeries(target, plot, context.colorOf(index), context);
+  if (color) fillOf()?.setContent(color);
 }
