@@ -1,5 +1,5 @@
 import { once } from "es-toolkit";
-import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
+import { whatIfResults } from "../analysis/saved/cases.ts";
 import { AreaSet, type Fill, type Scan, scanOf } from "../analysis/structure/scan.ts";
 import { someOf } from "../base/wording.ts";
 import { type Copy, copyAfter, copyOf } from "../calc/what-if/copy.ts";
@@ -24,7 +24,7 @@ export class ChangeSet {
   readonly sections: AreaSet;
   /** The sections and all that depends on what was written. */
   readonly affected: AreaSet;
-  /** Sensitivity tables, whose results are typed by right. */
+  /** Tables of sensitivities and cases, whose results are typed by right. */
   readonly sensitivities: AreaSet;
   /** The filled formulas of which the work wrote at least one cell. */
   readonly fills: readonly Fill[];
@@ -44,7 +44,7 @@ export class ChangeSet {
     this.written = new AreaSet(written);
     this.sections = new AreaSet(sections);
     this.affected = new AreaSet([...written, ...sections, ...this.copy.graph.downstream(written)]);
-    this.sensitivities = new AreaSet(sensitivityTables(after).map(({ area }) => area));
+    this.sensitivities = new AreaSet(whatIfResults(after));
     this.fills = this.scan.fills.filter(({ block, formula }) => !formula.isConstant && this.written.overlaps(block));
     this.movesBack = movesIn(inverse);
   }

@@ -1,12 +1,15 @@
-import { sensitivityTables } from "../analysis/saved/sensitivities.ts";
+import { whatIfAreas } from "../analysis/saved/cases.ts";
 import { AreaSet, type Scan, scanOf } from "../analysis/structure/scan.ts";
 import type { JobOptions } from "../base/job.ts";
 import { messageOf } from "../base/wording.ts";
 import type { Copy } from "../calc/what-if/copy.ts";
+import { cornerOf, formatArea, formatCell } from "../formula/address.ts";
 import type { ChangeSet } from "./change-set.ts";
 import { Ledger, type RuleFault } from "./ledger.ts";
 import type { StaleResults } from "./recalculation.ts";
 import type { Fault, Log, Rule } from "./rule.ts";
+import { partialSensitivity } from "./rules/partial-sensitivity.ts";
+import { readBack } from "./rules/read-back.ts";
 import { RULES } from "./rules.ts";
 import { allowingForReported } from "./ties/reported.ts";
 
@@ -40,15 +43,19 @@ export function runRules(copy: Copy, options: Options = {}): RuleRun {
     if (change) return rule.find(scan, { ...context, change });
     return (isAudit && rule.audit?.(scan, context)) || [];
   };
-  // The results in a sensitivity table are typed by right.
-  const tables = new AreaSet(sensitivityTables(copy.snapshot).map(({ area }) => area));
+  // The results in a table of sensitivities or cases are typed by right.
+  const tables = new AreaSet(whatIfAreas(copy.snapshot));
   const isInTable = ({ areas }: Fault) => areas.length > 0 && areas.every((area) => tables.overlaps(area));
+  // Code wrote a snapshot's caption, whose numbers and ranges are a checksum and no part of the model.
+  const captions = new Set(tables.areas.map((area) => formatCell(cornerOf(area))));
+  const isCaption = ({ areas }: Fault) => areas.length > 0 && areas.every((area) => captions.has(formatArea(area)));
   for (const [index, rule] of RULES.entries()) {
     signal?.throwIfAborted();
     onProgress?.(index / RULES.length);
     try {
       for (const found of find(rule)) {
-        if ((rule.needs === "values" || (isAudit && rule.needs === "change")) && isInTable(found)) continue;
+        const judgesLooks = rule.needs === "values" ? rule !== partialSensitivity : isAudit && rule.needs === "change";
+        if ((judgesLooks && isInTable(found)) || (rule !== readBack && isCaption(found))) continue;
         const fault = allowingForReported(copy.snapshot, { ...found, rule });
         if (!fault) continue;
         all.push(fault);

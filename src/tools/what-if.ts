@@ -1,34 +1,33 @@
-import { chunk, sumBy } from "es-toolkit";
+import { chunk } from "es-toolkit";
 import { z } from "zod";
 import { readTool, type ToolContext } from "../agent/tool.ts";
 import { staleLines } from "../analysis/reading/caveats.ts";
-import { labelNote, oneLine, quote, valueText } from "../analysis/reading/notation.ts";
+import { labelNote, oneLine, valueText } from "../analysis/reading/notation.ts";
 import type { Assignment } from "../analysis/saved/sensitivities.ts";
 import { outputLabel } from "../analysis/structure/key-outputs.ts";
 import { someOf } from "../base/wording.ts";
-import type { Prediction, Trial } from "../calc/what-if/questions.ts";
+import type { Prediction } from "../calc/what-if/questions.ts";
 import { type Area, areaOf, type CellAddress, cornerOf, formatArea, formatCell } from "../formula/address.ts";
-import { positionsIn, sizeOf } from "../formula/rect.ts";
 import { findCell } from "../workbook/cells.ts";
 import { refuse } from "../workbook/errors.ts";
-import { looksTyped } from "../workbook/looks-typed.ts";
-import { resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot, Value } from "../workbook/snapshot.ts";
+import {
+  cellsOf,
+  faultsIn,
+  MOST_PLACES,
+  resolveInputs,
+  resolveOutputs,
+  resolveScenarios,
+  scenarioRows,
+} from "./scenarios.ts";
 import { casesOf, resolveSensitivity, type Sensitivity, sensitivityInput } from "./sensitivity.ts";
 
-const MOST_SCENARIOS = 30;
-const MOST_OUTPUTS = 40;
-const MOST_INPUT_CELLS = 1_000;
-const MOST_PLACES = 5;
 const DIGITS = 8;
 
 const input = z.object({
   outputs: z.array(z.string()).optional().describe("Cells. Default: the key outputs"),
   inputs: z.array(z.string()).optional().describe("Cells to change"),
-  scenarios: z
-    .array(z.array(z.union([z.number(), z.string(), z.boolean(), z.null()])))
-    .optional()
-    .describe('Each a value per input; null keeps it, "" empties it'),
+  scenarios: scenarioRows.optional().describe('Each a value per input; null keeps it, "" empties it'),
   goal: z.number().optional().describe("Seeks the one input that brings the one output to this"),
   sensitivity: sensitivityInput.optional(),
 });
@@ -51,43 +50,13 @@ const describeCase = (snapshot: Snapshot, assignments: readonly Assignment[]): s
     .map(({ area, value }) => `${named(snapshot, area)} = ${figure(snapshot, cornerOf(area), value)}`)
     .join(", ");
 
-function faultsIn({ newErrors, failingChecks }: Trial): string[] {
-  const errors = newErrors.map(({ cells, error }) => `${error} in ${cells}`);
-  const checks = failingChecks.map(({ cell, label }) => `${quote(label)} ${cell}`);
-  return [
-    ...(errors.length > 0 ? [`New errors: ${oneLine(someOf(errors, MOST_PLACES))}.`] : []),
-    ...(checks.length > 0 ? [`Checks that would fail: ${oneLine(someOf(checks, MOST_PLACES))}.`] : []),
-  ];
-}
-
-function areasOf(snapshot: Snapshot, texts: readonly string[], most: number, noun: string): Area[] {
-  const areas = texts.map((text) => resolveArea(snapshot, text));
-  if (sumBy(areas, sizeOf) > most) refuse(`Give at most ${most} cells as ${noun}.`);
-  return areas;
-}
-
-const cellsOf = (areas: readonly Area[]): CellAddress[] =>
-  areas.flatMap((area) => Array.from(positionsIn(area), (position) => ({ sheet: area.sheet, ...position })));
-
-function assignmentsOf(inputs: readonly Area[], values: readonly Value[]): Assignment[] {
-  if (values.length !== inputs.length)
-    refuse(`Each scenario needs one value per input: ${inputs.length}, not ${values.length}.`);
-  return inputs.flatMap((area, index) => {
-    const value = values[index] ?? null;
-    const likeness = typeof value === "string" && looksTyped(value);
-    if (likeness) refuse(`"${value}" is text that looks like ${likeness}. Send a plain value, such as 0.05 for 5%.`);
-    return value === null ? [] : [{ area, value: value === "" ? null : value }];
-  });
-}
-
 async function scenarios(snapshot: Snapshot, request: Input, { examiner, signal }: ToolContext): Promise<string[]> {
   const { inputs: given = [], scenarios: rows = [] } = request;
   if (given.length === 0 || rows.length === 0)
     refuse("Give inputs with scenarios, inputs and outputs with a goal, or a sensitivity.");
-  if (rows.length > MOST_SCENARIOS) refuse(`Give at most ${MOST_SCENARIOS} scenarios in one call.`);
-  const inputs = areasOf(snapshot, given, MOST_INPUT_CELLS, "inputs");
-  const cases = rows.map((values) => assignmentsOf(inputs, values));
-  const wanted = cellsOf(areasOf(snapshot, request.outputs ?? [], MOST_OUTPUTS, "outputs"));
+  const inputs = resolveInputs(snapshot, given);
+  const cases = resolveScenarios(inputs, rows);
+  const wanted = resolveOutputs(snapshot, request.outputs);
   const { outputs, present, trials } = await examiner.whatIf(snapshot, { cases, outputs: wanted }, { signal });
   const overridden = cellsOf(inputs).filter((cell) => findCell(snapshot, cell)?.formula !== undefined);
   const results = (predictions: readonly Prediction[]) =>
@@ -128,8 +97,8 @@ async function grid(snapshot: Snapshot, table: Sensitivity, { examiner, signal }
 }
 
 async function goalSeek(snapshot: Snapshot, request: Input, target: number, context: ToolContext): Promise<string[]> {
-  const [area, ...otherInputs] = areasOf(snapshot, request.inputs ?? [], MOST_INPUT_CELLS, "inputs");
-  const [output, ...otherOutputs] = cellsOf(areasOf(snapshot, request.outputs ?? [], MOST_OUTPUTS, "outputs"));
+  const [area, ...otherInputs] = resolveInputs(snapshot, request.inputs);
+  const [output, ...otherOutputs] = resolveOutputs(snapshot, request.outputs);
   if (!area || !output || otherInputs.length + otherOutputs.length > 0)
     refuse("A goal needs exactly one of inputs and one cell in outputs.");
   const found = await context.examiner.seekGoal(snapshot, { input: area, output, target }, { signal: context.signal });

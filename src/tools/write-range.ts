@@ -12,12 +12,19 @@ import { requireWritableArea, requireWritableSize } from "../workbook/edits/limi
 import { refuse } from "../workbook/errors.ts";
 import { looksTyped } from "../workbook/looks-typed.ts";
 import { resolveArea } from "../workbook/resolve.ts";
-import { proposeSensitivity, sensitivityInput } from "./sensitivity.ts";
+import { resolveSensitivity, sensitivityInput } from "./sensitivity.ts";
 import { tieWrite } from "./ties/cited.ts";
 import { withdraw } from "./ties/superseding.ts";
+import { proposeCaseSelector } from "./what-if-tables/case-selector.ts";
+import { proposeCaseSnapshot } from "./what-if-tables/case-snapshot.ts";
+import { calculateCases, casesInput } from "./what-if-tables/cases.ts";
+import { proposeSensitivity } from "./what-if-tables/sensitivity-table.ts";
 
 const value = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 type Given = z.infer<typeof value>;
+
+/** Models put it inside the table's own arguments as readily as beside them. */
+const LIVE = { live: z.boolean().nullish() };
 
 const REMEDIES = {
   "a number": "send a JSON number, such as 0.05 for 5%",
@@ -89,7 +96,7 @@ function textNotes(edit: SetCells): string[] {
 export const writeRange = proposeTool({
   name: "write_range",
   description:
-    'Writes values and formulas, keeping formats. Give cells, fill or sensitivity. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it. Write a whole block in one call, with labels, inputs and formulas mixed in its rows.',
+    'Writes values and formulas, keeping formats. Give cells, fill, sensitivity or cases. A string that starts with = is a formula (English, A1 style). Any other string is stored as text, so send numbers as numbers and dates as =DATE(). null leaves a cell alone, and "" empties it. Write a whole block in one call, with labels, inputs and formulas mixed in its rows.',
   input: z.object({
     range: z.string().describe("As in Model!B4:F9. With cells, the top-left cell is enough"),
     cells: z
@@ -106,9 +113,15 @@ export const writeRange = proposeTool({
       .optional()
       .describe("With cells: a row that ends in a formula has it filled to the range's last column"),
     sensitivity: sensitivityInput
+      .extend(LIVE)
+      .optional()
+      .describe("Writes and formats a table of the output cell: a caption row, a heading row, a row per down value"),
+    cases: casesInput.extend(LIVE).optional().describe("what_if's scenarios as a table, a named column each"),
+    live: z
+      .boolean()
       .optional()
       .describe(
-        "Writes and formats a snapshot table of the output cell: a caption row, a heading row, a row per down value",
+        "In place of a snapshot: a data table on the inputs' sheet, or cases behind a selector that drives the inputs",
       ),
     source_page: z.coerce
       .string()
@@ -119,14 +132,20 @@ export const writeRange = proposeTool({
     source_flipped: z.string().optional().describe("Cells whose sign you reversed, as in B5:C7,B9"),
   }),
   label: ({ range }) => `Write ${range}`,
-  async propose({ range, cells, fill, fill_right: fillsRight, sensitivity, ...source }, context) {
+  async propose({ range, cells, fill, fill_right: fillsRight, sensitivity, cases, live, ...source }, context) {
     const before = await context.workbook.read({ signal: context.signal });
     const area = resolveArea(before, range);
     // Strict schemas make a model send null for what it leaves out.
-    if ([cells, fill ?? undefined, sensitivity].filter((given) => given !== undefined).length !== 1)
-      refuse("Give exactly one of cells (rows of values), fill (the top-left cell's formula) and sensitivity.");
+    if ([cells, fill ?? undefined, sensitivity, cases].filter((given) => given !== undefined).length !== 1)
+      refuse("Give exactly one of cells (rows of values), fill (the top-left cell's formula), sensitivity and cases.");
     if (fillsRight && !cells) refuse("fill_right goes with cells. Leave it out, or give cells.");
-    if (sensitivity) return proposeSensitivity(area, sensitivity, context);
+    const isLive = Boolean(live || (sensitivity ?? cases)?.live);
+    if (sensitivity) return proposeSensitivity(area, resolveSensitivity(before, sensitivity), isLive, context);
+    if (cases) {
+      const proposeCases = isLive ? proposeCaseSelector : proposeCaseSnapshot;
+      return proposeCases(before, area, await calculateCases(before, cases, context), context);
+    }
+    if (isLive) refuse("live goes with sensitivity or cases. Formulas are always live, so leave it out.");
     const edit = cells ? fromRows(area, fillsRight ? filledRight(area, cells) : cells) : fromFill(area, fill ?? null);
     const { source_page: page, source_file: file, source_scale: scale, source_flipped: flipped } = source;
     if (!page && !file && (flipped || (scale ?? 1) !== 1))

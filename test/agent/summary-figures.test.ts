@@ -43,3 +43,12 @@ test("in an answer only cited figures are checked", async () => {
     "Profit is 45 [Crossfoot: Model!B4 shows 40] (Model!B4). A rival made 7,315.",
   );
 });
+
+test("a macro that is given as text reaches the user whole, and its numbers are not taken for results", async () => {
+  const code = '```vba\nSub Raise()\n  Range("B2").Value = Range("B2").Value * 1.075 + 12345\nEnd Sub\n```';
+  const summary = `I cannot add a macro, so here is the VBA as text.\n\n${code}`;
+  const app = await harness({ main: [calls(write("Model!A6", [["Notes"], ["See the macro"]]))], summary });
+  await app.ask("Add a note, and write me a macro that raises revenue.");
+  expect(app.heardBy("look")).toMatch(/cannot put a macro.*say which you gave[\s\S]*any macro .* goes here, whole/);
+  expect(app.entries("summary")).toMatchObject([{ text: summary, verdict: { kind: "verified", judgments: [] } }]);
+});

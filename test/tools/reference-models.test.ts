@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { buildCalls } from "../support/builds.ts";
 import { PROPERTY, THREE_STATEMENTS } from "../support/reference-models.ts";
 import { call, calls, write } from "../support/script.ts";
@@ -117,6 +118,26 @@ test("the card shows the IRR moving, and the grid is then outdated everywhere un
   await run.tool("write_range", { range: "Returns!A16", sensitivity: GRID });
   expect(await run.value("Returns!C19")).toBeCloseTo(0.104, 4);
   expect((await run.tool("run_checks")).text).not.toContain("outdated");
+});
+
+test("the live grid is a data table with the same figures, which follows the model and is saved as one", async () => {
+  const table = call("write_range", { range: "Inputs!A16", sensitivity: GRID, live: true });
+  const main = [calls(...buildCalls(PROPERTY.sheets, PROPERTY.formats), table), "Done."];
+  const run = await harness({ main }, blank());
+  await run.ask("Underwrite the property.");
+  expect(run.verdict()).toMatchObject({ kind: "verified", judgments: [] });
+  const saved = await harness({}, { workbook: await openLocalWorkbook(await run.workbook.save(), "property.xlsx") });
+  expect(await saved.cell("Inputs!B18")).toMatchObject({ formula: "=TABLE(B4,B7)", span: { rows: 3, columns: 3 } });
+  expect(await Promise.all([18, 19, 20].map((row) => rowOf(saved, "Inputs", "BCD", row, 4)))).toEqual([
+    [0.1, 0.1227, 0.1446],
+    [0.0638, 0.0879, 0.1109],
+    [0.0285, 0.0541, 0.0784],
+  ]);
+  expect([await saved.value("Inputs!B7"), await saved.value("Inputs!B4")]).toEqual([0.0625, 0.03]);
+
+  await saved.tool("write_range", { range: "Inputs!B12", cells: [[0.055]] });
+  expect(await saved.value("Inputs!C19")).toBeCloseTo(0.104, 4);
+  expect((await saved.tool("run_checks")).text).not.toContain("outdated");
 });
 
 test("a table builds on an input that the same card changes", async () => {

@@ -4,6 +4,7 @@ import { type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import { fixedRegion } from "../../formula/region.ts";
 import { entriesBetween, spanRect } from "../../workbook/cells.ts";
 import type { Cell, Row, Sheet } from "../../workbook/snapshot.ts";
+import { isSnapshotCaption } from "../saved/captions.ts";
 import { patternsInRow } from "../structure/patterns.ts";
 import { type Link, type Links, linksOf } from "./links.ts";
 import type { Home, Scope } from "./scope.ts";
@@ -66,6 +67,7 @@ function linkReader(scope: Scope, sheet: Sheet): (cell: Cell, pattern: string, r
     let links = known.get(key);
     if (!links) {
       links = linksOf(scope, cell.formula ?? "", home, cell.mode === "intersect");
+      if (isSnapshotCaption(cell.formula ?? "")) links = { ...links, onlyWatches: true };
       known.set(key, links);
     }
     return links;

@@ -99,7 +99,8 @@ export class Graph {
 
   isReferenced(address: CellAddress): boolean {
     const area = this.spelled(areaOf(address));
-    const isRead = ({ readers }: Source) => readers.some(({ block, link }) => readersOf(link, block, area));
+    const isRead = ({ readers }: Source) =>
+      readers.some(({ block, link }) => !block.refers.onlyWatches && readersOf(link, block, area));
     const direct = this.sources.get(area.sheet)?.some((index) => index.search(area).some(isRead));
     return direct === true || this.spillReaders(area).length > 0;
   }

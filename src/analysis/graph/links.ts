@@ -24,6 +24,8 @@ export interface Unresolved {
 
 /** What a formula refers to, wherever it is filled. */
 export interface Links {
+  /** A snapshot's caption, whose reading of a cell does not make that cell used. */
+  readonly onlyWatches?: true;
   readonly links: readonly Link[];
   readonly unresolved: readonly Unresolved[];
   /** It may depend on more than `links`, which only calculating it shows. */

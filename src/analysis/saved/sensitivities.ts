@@ -1,9 +1,10 @@
 import { z } from "zod";
 import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
-import { valueAt } from "../../workbook/cells.ts";
+import { findCell, valueAt } from "../../workbook/cells.ts";
 import { anchoredArea } from "../../workbook/parts/anchors.ts";
 import { anchoredList, anchorSchema } from "../../workbook/parts/stored-list.ts";
 import type { Snapshot, Value } from "../../workbook/snapshot.ts";
+import { hasCaption } from "./captions.ts";
 
 const record = z.object({
   /** With the caption in its first row, the headings in its second, and the first input's values down its left. */
@@ -16,7 +17,7 @@ const record = z.object({
 
 type SensitivityRecord = z.infer<typeof record>;
 
-/** The tables of typed results that Crossfoot has made. */
+/** The sensitivity tables that Crossfoot has made. */
 export const savedSensitivities = anchoredList("sensitivity snapshots", record, ({ range, output, down, across }) => [
   range,
   output,
@@ -34,6 +35,8 @@ export interface SensitivityTable {
   readonly record: SensitivityRecord;
   readonly area: Area;
   readonly results: Area;
+  /** Its results are a data table. */
+  readonly isLive: boolean;
   /** Undefined if a cell that it was calculated from has been deleted. */
   readonly source?: { readonly output: CellAddress; inputsAt(cell: CellAddress): Assignment[] };
 }
@@ -54,8 +57,9 @@ function sourceOf(snapshot: Snapshot, saved: SensitivityRecord, area: Area): Sen
 export function sensitivityTables(snapshot: Snapshot): SensitivityTable[] {
   return savedSensitivities.read(snapshot).flatMap((saved) => {
     const area = anchoredArea(snapshot, saved.range);
-    if (!area || valueAt(snapshot, cornerOf(area)) !== saved.caption) return [];
+    if (!area || !hasCaption(snapshot, area, saved.caption)) return [];
     const results = { ...area, top: area.top + 2, left: area.left + 1 };
-    return [{ record: saved, area, results, source: sourceOf(snapshot, saved, area) }];
+    const isLive = findCell(snapshot, cornerOf(results))?.mode === "data-table";
+    return [{ record: saved, area, results, isLive, source: sourceOf(snapshot, saved, area) }];
   });
 }

@@ -62,15 +62,16 @@ export class MovedInputs {
   }
 
   private move(change: ChangeSet, identities: readonly Identity[], input: Input): void {
-    const { copy, scan, written } = change;
+    const { copy, scan, written, sensitivities } = change;
     let [isFelt, isKnown] = [false, true];
     for (const move of movesOf(change, input)) {
       const scenario = copy.assigned(move.assignments);
       const cells = movedIn(scenario).filter((cell) => !cell.written);
       const unknown = scenario.unpredictable();
       for (const cell of [...cells, ...unknown]) if (written.has(cell)) this.responsive.add(keyOf(cell));
-      isFelt ||= cells.length > 0;
-      isKnown &&= unknown.length === 0;
+      // A snapshot's caption and a data table answer to an input whether or not the model does.
+      isFelt ||= cells.some((cell) => !sensitivities.has(cell));
+      isKnown &&= unknown.every((cell) => sensitivities.has(cell));
       this.breaks.push(...breaksIn(change, identities, { input, move, scenario }));
       const errors = cells.flatMap((cell) =>
         isError(cell.after) && !isError(cell.before) ? { ...cell, ...cell.after } : [],

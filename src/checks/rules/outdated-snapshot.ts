@@ -24,7 +24,7 @@ export const outdatedSnapshot = defineRule({
         message,
       };
     }
-    const count = sensitivityTables(scan.snapshot).length;
+    const count = sensitivityTables(scan.snapshot).filter(({ isLive }) => !isLive).length;
     if (count > 0)
       log.checked.push(`${counted(count, "sensitivity snapshot")}, against the model at the corners and the middle.`);
   },

@@ -4,10 +4,11 @@ import { isFiltered, shownBlocks } from "../../analysis/filtered-rows.ts";
 import { type Area, formatArea, formatCell } from "../../formula/address.ts";
 import { copyFormula } from "../../formula/follow.ts";
 import { covers, heightOf, type Position, positionsIn, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
-import { cellAt, cellsIn, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
+import { applyAll } from "../../workbook/apply.ts";
+import { cellAt, cellsIn, fixedSpans, type PlacedCell, styleAt, withCells } from "../../workbook/cells.ts";
 import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
-import { type Content, contentOf } from "../../workbook/edit.ts";
+import { type Content, contentOf, setCellsOf } from "../../workbook/edit.ts";
 import { requireWritableArea, requireWritableSize } from "../../workbook/edits/limits.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -111,5 +112,9 @@ export function proposeClear(snapshot: Snapshot, area: Area, part: PasteType): P
   const emptied = withCells(sheet, cells);
   const cleared = part === "all" ? blocks.reduce(withoutCellObjects, emptied) : emptied;
   const notes = isFiltered(sheet, area) ? [passedOver(area)] : [];
-  return { edits: diffContents(snapshot, withSheet(snapshot, cleared)), notes };
+  // An array or a data table goes only if all of it is written, and a diff would write just its first cell.
+  const wholes = fixedSpans(sheet)
+    .filter(({ rect }) => part !== "formats" && blocks.some((block) => covers(block, rect)))
+    .map(({ rect }) => setCellsOf({ ...area, ...rect }, () => ({ value: null })));
+  return { edits: [...wholes, ...diffContents(applyAll(snapshot, wholes), withSheet(snapshot, cleared))], notes };
 }

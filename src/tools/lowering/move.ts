@@ -1,7 +1,7 @@
 import { type Area, formatArea, sameName } from "../../formula/address.ts";
-import { BROKEN, mapRanges, mayName, type RangeReference } from "../../formula/follow.ts";
+import { BROKEN, mapRanges, mayName, type RangeReference, rangesIn } from "../../formula/follow.ts";
 import { contains, covers, LAST_COLUMN, LAST_ROW, overlaps, positionsIn, type Rect } from "../../formula/rect.ts";
-import { cellAt, cellsIn, spanRect, styleAt, withCells, withoutCells } from "../../workbook/cells.ts";
+import { cellAt, cellsIn, fixedSpans, spanRect, styleAt, withCells, withoutCells } from "../../workbook/cells.ts";
 import { cellOf } from "../../workbook/content.ts";
 import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf, type Edit } from "../../workbook/edit.ts";
@@ -54,8 +54,23 @@ function requireLoose(sheet: Sheet, area: Area): void {
     );
 }
 
+/** A data table cannot be entered again in Excel, and its inputs and headings must stay where it looks for them. */
+function requireNoDataTable(sheet: Sheet, area: Area): void {
+  for (const { rect, what } of fixedSpans(sheet)) {
+    if (what !== "a data table") continue;
+    const inputs = rangesIn(cellAt(sheet, rect.top, rect.left)?.formula ?? "").map(referencedRect);
+    if ([{ ...rect, top: rect.top - 1, left: rect.left - 1 }, ...inputs].some((part) => overlaps(part, area)))
+      refuse(
+        `${formatArea(area)} holds an input, heading or result of the data table ${formatArea({ ...area, ...rect })}. Insert or delete lines instead, or clear the table and make it again.`,
+      );
+  }
+}
+
 export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
-  for (const area of [from, to]) requireLoose(requireSheet(snapshot, area.sheet), area);
+  for (const area of [from, to]) {
+    requireLoose(requireSheet(snapshot, area.sheet), area);
+    requireNoDataTable(requireSheet(snapshot, area.sheet), area);
+  }
   const offset = { down: to.top - from.top, across: to.left - from.left };
   const followed = followMove(snapshot, from, to, offset);
   const source = requireSheet(followed, from.sheet);

@@ -153,9 +153,9 @@ export const SET_CELLS: EditKind<SetCells> = {
     return { ...edit, cells: mapShared(edit.cells, (row) => mapShared(row, mapped)) };
   },
   *formulas(edit, isProposal) {
-    // A mode marks a formula that undo is putting back.
+    // A mode marks a formula that undo is putting back. TABLE is no function, and is never typed.
     for (const cell of writtenCells(edit, (content) => "formula" in content))
-      if ("formula" in cell.content && (isProposal || !cell.content.mode))
+      if ("formula" in cell.content && cell.content.mode !== "data-table" && (isProposal || !cell.content.mode))
         yield [cell.content.formula, () => formatCell(cell)];
   },
   validate(before, edit, context) {

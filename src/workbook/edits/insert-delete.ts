@@ -7,7 +7,7 @@ import { type LineStyles, type Lines, lineStyles, linesArea, linesName } from ".
 import { requireSheet } from "../resolve.ts";
 import { shiftWorkbook } from "../shift/workbook.ts";
 import type { Sheet, Snapshot } from "../snapshot.ts";
-import { type EditKind, same, unmoved } from "./kind.ts";
+import { type EditKind, same, unmoved, type ValidationContext } from "./kind.ts";
 import { requireOnGrid } from "./limits.ts";
 
 /**
@@ -56,7 +56,20 @@ function validateInsertedSize(sheet: Sheet, edit: InsertLines): void {
   refuse(`At most ${most.toLocaleString("en-US")} lines can be inserted at ${linesName(edit)} at once. Insert fewer.`);
 }
 
-function validateShift(before: Snapshot, edit: InsertLines | DeleteLines): void {
+/** A data table reads the row above it and the column to its left, whatever has come to stand there. */
+function validateHeadingsKept(sheet: Sheet, edit: InsertLines | DeleteLines): void {
+  const shift = shiftOf(edit);
+  for (const { rect, what } of fixedSpans(sheet)) {
+    if (what !== "a data table" || !shiftRect(rect, shift)) continue;
+    const framed = { ...rect, top: Math.max(rect.top - 1, 0), left: Math.max(rect.left - 1, 0) };
+    if (sizeOf(shiftRect(framed, shift) ?? rect) !== sizeOf(framed))
+      refuse(
+        `${formatArea({ sheet: sheet.name, ...framed })} is a data table with its headings, and ${linesName(edit)} cut through it. Choose ${edit.axis} before or after it.`,
+      );
+  }
+}
+
+function validateShift(before: Snapshot, edit: InsertLines | DeleteLines, { isProposal }: ValidationContext): void {
   requireOnGrid(linesArea(edit));
   const [sheet, shift] = [requireSheet(before, edit.sheet), shiftOf(edit)];
   const end = stretchOf(usedRect(sheet) ?? linesRect(edit.axis, [0, 0]), edit.axis)[1];
@@ -72,6 +85,7 @@ function validateShift(before: Snapshot, edit: InsertLines | DeleteLines): void 
       `${formatArea({ sheet: sheet.name, ...rect })} is ${what}, and ${linesName(edit)} cut through it. Choose ${edit.axis} before or after it.`,
     );
   }
+  if (isProposal) validateHeadingsKept(sheet, edit);
   if (edit.kind === "delete_lines") validateTablesLeft(sheet, edit, shift);
   else validateInsertedSize(sheet, edit);
 }

@@ -33,7 +33,7 @@ function isUsed(change: ChangeSet, area: Area, depth = 0): boolean {
     const first = cornerOf(readers);
     const isEcho = sizeOf(readers) === 1 && linkAt(scan, first) && scan.formula(first)?.term.kind === "reference";
     const passesOn = isEcho || says("helper", scan.rowLabel(first));
-    if (copy.checkAt(first)?.kind === "identity") return false;
+    if (copy.checkAt(first)?.kind === "identity" || change.sensitivities.has(first)) return false;
     return !passesOn || depth === DEEPEST_ECHO || isUsed(change, readers, depth + 1);
   });
 }
@@ -148,7 +148,7 @@ function* idleInputs(change: ChangeSet, idle: readonly Input[]): Generator<Fault
     sizeOf(area) <= MOST_READERS && cellsOf([area]).every((cell) => isUngated(change, cell));
   const held: Input[] = [];
   for (const input of idle) {
-    const readers = change.scan.graph.dependents(input.area);
+    const readers = change.scan.graph.dependents(input.area).filter((area) => !change.sensitivities.overlaps(area));
     if (input.cells.length === 1 && readers.length > 0 && readers.every(isPlain))
       yield drivesNothing(change, input, "the formulas that read it cancel it out");
     else if (standsAlone(change.scan, input.first)) held.push(input);
