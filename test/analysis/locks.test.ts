@@ -34,7 +34,10 @@ test("whatever edits the gate lets past a lock leave its cells, and any values t
   const counts = { passed: 0, refused: 0 };
   const holds = async (range, holdsValues, drawn) => {
     const before = applyAll(start, locking(start, [range], holdsValues));
-    const transaction = new Transaction(before, editsFrom(before, drawn));
+    // Two edits in three fall on the lock's own sheet.
+    const sheet = before.sheets.findIndex(({ name }) => name === placedLocks(before)[0].area.sheet);
+    const aimed = drawn.map((one, index) => (index % 3 === 2 ? one : { ...one, place: { ...one.place, sheet } }));
+    const transaction = new Transaction(before, editsFrom(before, aimed));
     const refusal = await requireUnlocked(transaction, examiner, signal).catch((error) => error);
     counts[refusal ? "refused" : "passed"]++;
     if (refusal) return void expect(refusal).toBeInstanceOf(Locked);
