@@ -1,7 +1,7 @@
 import { describeSetup } from "../analysis/print/describe.ts";
-import { paginate } from "../analysis/print/pages.ts";
+import { knowsSizes, paginate } from "../analysis/print/pages.ts";
 import { describePages } from "../analysis/print/splits.ts";
-import { covers, intersection, type Rect } from "../formula/rect.ts";
+import { intersection } from "../formula/rect.ts";
 import { withStretch } from "../formula/shift.ts";
 import type { Box, Frame } from "./frame.ts";
 import { fillBox } from "./paint-cells.ts";
@@ -23,9 +23,8 @@ function paintDashes(pen: Pen, { x, y, width, height }: Box, isAcross: boolean):
 export function paintPages(pen: Pen, { snapshot, sheet, surroundings, boxOf }: Frame): string[] {
   const setup = describeSetup(snapshot, sheet);
   if (!setup) return [];
+  if (!knowsSizes(snapshot, sheet)) return [`Page setup: ${setup}.`];
   const pagination = paginate(snapshot, sheet);
-  const hasSizes = (rect: Rect) => sheet.formatsRead?.some((read) => covers(read, rect)) ?? true;
-  if (!pagination.ranges.every(({ rect }) => hasSizes(rect))) return [`Page setup: ${setup}.`];
   for (const { rect, ...starts } of pagination.ranges) {
     const edges = {
       rows: [rect.top, ...starts.rows, rect.bottom + 1],

@@ -2,11 +2,15 @@ import { isUndefined, omitBy } from "es-toolkit";
 import { isValidFormat } from "numfmt";
 import { z } from "zod";
 import { type Proposal, proposeTool } from "../agent/tool.ts";
+import { describeSetup } from "../analysis/print/describe.ts";
+import { knowsSizes, paginate } from "../analysis/print/pages.ts";
+import { describePages, splitCharts } from "../analysis/print/splits.ts";
 import { type Area, quoteSheet } from "../formula/address.ts";
 import { covers, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET } from "../formula/rect.ts";
+import { apply } from "../workbook/apply.ts";
 import { usedRect } from "../workbook/cells.ts";
 import { isRound, isWaterfall, PLAIN_CHART, WATERFALL } from "../workbook/charts.ts";
-import { findChart } from "../workbook/edits/objects.ts";
+import { findChart, type SetChart } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
 import { CHART_TYPES, type Chart } from "../workbook/objects.ts";
 import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
@@ -131,6 +135,20 @@ function removal(home: Sheet | undefined, name: string): Proposal {
   };
 }
 
+/** On a sheet that has been set up for printing, whether the chart's new place will print. */
+function printNotes(before: Snapshot, edit: SetChart): string[] {
+  const after = apply(before, edit);
+  const [sheet, rect] = [requireSheet(after, edit.sheet), edit.chart?.rect];
+  if (!rect || !describeSetup(after, sheet) || !knowsSizes(after, sheet)) return [];
+  const pagination = paginate(after, sheet);
+  if (!pagination.ranges.some((printed) => overlaps(printed.rect, rect)))
+    return ["The chart is outside the sheet's print area, so it will not print."];
+  const isSplit = splitCharts({ ...sheet, objects: [{ kind: "chart", name: edit.name, rect }] }, pagination).length > 0;
+  return [
+    `${quoteSheet(sheet.name)} will print on ${describePages(pagination)}.${isSplit ? " A page's edge runs through the chart." : ""}`,
+  ];
+}
+
 function proposalOf(snapshot: Snapshot, given: Input): Proposal {
   const { home, name } = objectNamed(snapshot, given.name, findChart);
   if (given.remove) return removal(home, name);
@@ -143,13 +161,14 @@ function proposalOf(snapshot: Snapshot, given: Input): Proposal {
   const sheet = home ?? requireSheet(snapshot, at?.sheet ?? areas?.[0]?.sheet ?? "");
   if (at && at.sheet !== sheet.name)
     refuse(`The chart "${name}" is on ${sheet.name}. Remove it and make it again to move it.`);
-  const { edits = [], notes, chart: data } = plotting(snapshot, { ...given, name }, old, areas, categories);
+  const { edits = [], notes = [], chart: data } = plotting(snapshot, { ...given, name }, old, areas, categories);
   const fresh = { ...PLAIN_CHART, rect: freePlace(sheet) };
   const isSheet = at && covers(at, WHOLE_SHEET);
   const rect = isSheet ? fresh.rect : at && (sizeOf(at) === 1 ? sized(at.top, at.left) : rectOf(at));
   const plotted = { ...(!old && fresh), ...omitBy({ ...data, rect }, isUndefined) };
   const chart = { ...plotted, ...omitBy(textsOf(given, plotted, old), isUndefined) };
-  return { edits: [...edits, { kind: "set_chart", sheet: sheet.name, name, chart }], notes };
+  const edit = { kind: "set_chart", sheet: sheet.name, name, chart } as const;
+  return { edits: [...edits, edit], notes: [...notes, ...printNotes(snapshot, edit)] };
 }
 
 export const setChart = proposeTool({

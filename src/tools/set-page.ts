@@ -2,7 +2,7 @@ import { isUndefined, omitBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
 import { LEGIBLE_SCALE, paginate, printedRects, SMALLEST_SCALE } from "../analysis/print/pages.ts";
-import { describePages, splitCharts } from "../analysis/print/splits.ts";
+import { describePages, splitCharts, tidyBreaks } from "../analysis/print/splits.ts";
 import { formatsRect } from "../analysis/reading/formats.ts";
 import { withAnd } from "../base/wording.ts";
 import {
@@ -131,11 +131,13 @@ function notesOn(after: Snapshot, sheet: Sheet, given: Input): string[] {
   if (pagination.ranges.length === 0) return [];
   const { zoom, rowBreaks, columnBreaks } = sheet.page ?? {};
   const charts = splitCharts(sheet, pagination);
+  const tidy = tidyBreaks(after, sheet)?.map((row) => row + 1);
   const hasCode = Object.values(given).some((one) => typeof one === "string" && /(^|\s)&[PNDAF]\b/.test(one));
   const notes = [
     `${quoteSheet(sheet.name)} will print on ${describePages(pagination)}.`,
     pagination.scale < LEGIBLE_SCALE && "That is too small to read: allow more pages, or use larger paper.",
     charts.length > 0 && `A page's edge runs through ${withAnd(charts)}.`,
+    tidy && `A page ends inside a block or chart. These row_breaks keep each whole: [${tidy.join(", ")}].`,
     typeof zoom === "object" &&
       ((zoom.tall > 0 && rowBreaks) || (zoom.wide > 0 && columnBreaks)) &&
       "Excel ignores manual breaks in a direction that is fitted to a number of pages.",

@@ -159,3 +159,23 @@ test("in a file, all that was not asked for stays, and undo works after reopenin
   await second.run("undo");
   expect((await second.save()).parts[SHEET]).toContain(unzip(original)[SHEET]);
 });
+
+test("the breaks that it offers keep each block whole, unless one is longer than a page", async () => {
+  const block = (title, length) => [[title], ...Array.from({ length }, (_, row) => [`Line ${row}`, row])];
+  const snapshot = snapshotOf({
+    S: { A1: block("One", 19), A22: block("Two", 19), A43: block("Three", 19), A64: block("List", 50) },
+  });
+  const app = await harness({}, { snapshot });
+  const setUp = async (input) => (await app.tool("set_page", { sheet: "S", ...input })).text;
+  expect(await setUp({ orientation: "landscape" })).toContain("These row_breaks keep each whole: [22, 43].");
+  expect(await setUp({ row_breaks: [22, 43] })).not.toContain("row_breaks");
+});
+
+test("a chart that is added to a sheet with a print area is said not to print", async () => {
+  const app = await harness({}, { snapshot: model() });
+  await app.tool("set_page", { sheet: "My plan", print_area: "A1:H60" });
+  const chart = async (at) => (await app.tool("set_chart", { name: "Trend", series: ["'My plan'!B2:O2"], at })).text;
+  expect(await chart("K5")).toContain("outside the sheet's print area");
+  expect(await chart("A40")).toContain("A page's edge runs through the chart");
+  expect(await chart("A5")).not.toMatch(/outside|edge/);
+});

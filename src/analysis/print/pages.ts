@@ -1,4 +1,4 @@
-import { enclose, intersection, LAST_COLUMN, LAST_ROW, type Rect, rectAt } from "../../formula/rect.ts";
+import { covers, enclose, intersection, LAST_COLUMN, LAST_ROW, type Rect, rectAt } from "../../formula/rect.ts";
 import { type LineAxis, type Stretch, stretchOf } from "../../formula/shift.ts";
 import { usedRect } from "../../workbook/cells.ts";
 import { BREAKS, findPaper, linesAxis, PAPERS, PRINT_AREA, PRINT_TITLES, printRanges } from "../../workbook/page.ts";
@@ -38,6 +38,10 @@ export function printedRects(snapshot: Snapshot, sheet: Sheet): Rect[] {
     area.bottom === LAST_ROW || area.right === LAST_COLUMN ? (intersection(area, all) ?? []) : area,
   );
 }
+
+/** In Excel, the sizes of lines are known only where formats have been read. */
+export const knowsSizes = (snapshot: Snapshot, sheet: Sheet): boolean =>
+  printedRects(snapshot, sheet).every((rect) => sheet.formatsRead?.some((read) => covers(read, rect)) ?? true);
 
 /** Works out where the lines of one direction break, at any scale. */
 function breaker(snapshot: Snapshot, sheet: Sheet, axis: LineAxis, isFitted: boolean) {

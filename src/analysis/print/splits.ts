@@ -1,10 +1,11 @@
 import { counted, someOf } from "../../base/wording.ts";
 import { columnName, formatRect } from "../../formula/address.ts";
 import { covers, overlaps, type Rect } from "../../formula/rect.ts";
-import type { Sheet } from "../../workbook/snapshot.ts";
+import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { quote } from "../reading/notation.ts";
+import { regionsOf } from "../structure/regions.ts";
 import { rowName } from "./describe.ts";
-import type { Pagination } from "./pages.ts";
+import { type Pagination, paginate } from "./pages.ts";
 
 /** As in "about 2 pages at 85%, breaking before row 41". */
 export function describePages({ ranges, scale }: Pagination): string {
@@ -34,4 +35,30 @@ export function splitCharts(sheet: Sheet, pagination: Pagination): string[] {
     );
     return isCut || isSplitAcross(pagination, rect) ? `the chart ${quote(name)} in ${formatRect(rect)}` : [];
   });
+}
+
+/** A longer sheet is a list, whose pages may end anywhere. */
+const MOST_PAGES = 30;
+
+/**
+ * The row breaks, with the sheet's own, that keep each block and chart on one page if it can be. Absent if no page ends
+ * inside one.
+ */
+export function tidyBreaks(snapshot: Snapshot, sheet: Sheet): number[] | undefined {
+  const { zoom, rowBreaks: own = [] } = sheet.page ?? {};
+  if (typeof zoom === "object" && zoom.tall > 0) return undefined;
+  const blocks = [...regionsOf(sheet), ...sheet.objects].flatMap(({ rect }) => rect ?? []);
+  const startsWith = (rowBreaks: readonly number[]) =>
+    paginate(snapshot, { ...sheet, page: { ...sheet.page, rowBreaks } }).ranges.flatMap(({ rows }) => rows);
+  const cuts = (row: number, { top, bottom }: Rect) => row > top && row <= bottom;
+  let [breaks, starts] = [[...own], startsWith(own)];
+  for (let page = 0; page < starts.length && starts.length <= MOST_PAGES; page++) {
+    const start = starts[page] ?? 0;
+    const cut = own.includes(start) ? [] : blocks.filter((block) => cuts(start, block));
+    const top = Math.min(...cut.map((block) => block.top));
+    if (cut.length === 0 || top <= (starts[page - 1] ?? 0)) continue;
+    const tried = startsWith([...breaks, top]);
+    if (!tried.some((row) => cut.some((block) => cuts(row, block)))) [breaks, starts] = [[...breaks, top], tried];
+  }
+  return breaks.length > own.length ? breaks.sort((a, b) => a - b) : undefined;
 }
