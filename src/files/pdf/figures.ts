@@ -23,10 +23,13 @@ export function readFigure(text: string): Figure | undefined {
   const plain = text
     .replace(/(?<=[.,]\d\d) ?\+$/, "")
     .replace(MULTIPLE, "")
+    .replace(/(?<=[.,]\d\d) (?=-$)/, "")
     .replace(/[‐-―−]/g, "-")
-    .replace(/(?<=\() | (?=\)|-$)|(?<=^[-+]) /g, "");
+    .replace(/(?<=\() | (?=\))|(?<=^[-+]) /g, "");
   const readings = readAmount(plain);
-  if (!readings || readings.some((amount) => amount?.isPadded || amount?.hasExponent)) return undefined;
+  // A dash that stands apart after a figure is the next column's nil, but on a bank's statement.
+  if (!readings || plain.endsWith(" -") || readings.some((amount) => amount?.isPadded || amount?.hasExponent))
+    return undefined;
   if (!MULTIPLE.test(text)) return { readings, isNil: false };
   const [point, comma] = readings.map((amount) => amount && { ...amount, after: "x" });
   return { readings: [point, comma], isNil: false };

@@ -24,6 +24,7 @@ export interface Line extends Box {
 const BETWEEN_CELLS = 0.85;
 const WITHIN_FIGURE = 0.62;
 const TO_CLOSING_SIGN = 2.5;
+const WITHIN_RANGE = 2.5;
 
 const CURRENCY = /^\(?[A-Z]{0,3}\p{Sc}\(?$/u;
 const CLOSING = /^(\)|%|\)%|%\))$/;
@@ -105,6 +106,18 @@ function partedAtSigns(group: Word[]): Word[][] {
   return parts.every(asFigures) && !CURRENCY.test(group.at(-1)?.text ?? "") ? parts : [group];
 }
 
+/** As in "0.5 - 2.0", where the dash is neither a sign nor nil: it is nearer to each figure than columns are. */
+function isRangeAt(words: readonly Word[], at: number): boolean {
+  const [low, dash, high] = [words[at - 1], words[at], words[at + 1]];
+  if (!low || !dash || !high || !/^[-–]$/.test(dash.text)) return false;
+  return (
+    /[\d%x]$/.test(low.text) &&
+    /^\p{Sc}?\d/u.test(high.text) &&
+    gapBetween(low, dash) < BETWEEN_CELLS &&
+    gapBetween(dash, high) < WITHIN_RANGE
+  );
+}
+
 export function lineOf(phrases: readonly Phrase[]): Line {
   const main = maxBy(
     phrases.flatMap(({ words }) => words),
@@ -114,14 +127,17 @@ export function lineOf(phrases: readonly Phrase[]): Line {
 }
 
 export function phrasesIn(words: readonly Word[]): Phrase[] {
-  const groups = withSignsAhead(splitWhere(words, (before, next) => !belongsBehind(before, next)));
+  const dashes = new Set(words.filter((_, at) => isRangeAt(words, at)));
+  const groups = withSignsAhead(
+    splitWhere(words, (before, next) => !dashes.has(before) && !belongsBehind(before, next)),
+  );
   const [first, second] = groups;
   // A bullet or an item's number is part of its text.
   if (first?.length === 1 && second && BULLET.test(textOf(first)) && !asFigures(second))
     groups.splice(0, 2, [...first, ...second]);
   return groups
     .flatMap(partedAtSigns)
-    .flatMap((group) => asFigures(group) ?? [group])
+    .flatMap((group) => (!group.some((word) => dashes.has(word)) && asFigures(group)) || [group])
     .map(phraseOf);
 }
 

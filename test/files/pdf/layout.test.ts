@@ -34,10 +34,23 @@ describe("figures", () => {
     ["debits", ["460.60 OD", "1.25 DR", "38.15 CR", "5.00"], [-460.6, -1.25, 38.15, 5]],
     ["a card's credits", ["20.00", "38.15 CR", "5.00"], [20, -38.15, 5]],
     ["Soll and Haben", ["1.200,00 S", "3.400,50 H"], [-1200, 3400.5]],
+    ["ranges", ["10", "0.5 - 2", "26 -    30%", "0.11 – 0.17", "20"], [10, "0.5 - 2", "26 - 30%", "0.11 – 0.17", 20]],
+    ["a minus that stands apart", ["45,10 -", "– 0,5"], [-45.1, -0.5]],
     ["what is no amount", ["10", "n/a", "007", "20"], [10, "n/a", "007", 20]],
   ])("%s", async (_, printed, values) => {
     const rows = await grid(statement(printed.map((text, index) => [`Line ${"ABCDEFGH"[index]}`, text])));
     expect(rows.map(([, value]) => value)).toEqual(values);
+  });
+
+  test("a dash close behind a figure is nil, and not its sign", async () => {
+    const rows = [
+      ["Sales", "1,234", "—"],
+      ["Costs", "567", "—"],
+    ];
+    expect(await grid(statement(rows, { step: 16 }))).toEqual([
+      ["Sales", 1234, 0],
+      ["Costs", 567, 0],
+    ]);
   });
 
   test("a guess at the decimal mark is stated", async () => {
