@@ -77,6 +77,8 @@ const site: UserConfig = {
     emptyOutDir: true,
     license: { fileName: "licenses.md" },
     reportCompressedSize: false,
+    // It would be a request of its own before the pane opens, and only makes old browsers load sooner.
+    modulePreload: { polyfill: false },
     // The workbench's grid is one large chunk, which the Excel pane never loads.
     chunkSizeWarningLimit: 8000,
     rolldownOptions: {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { entriesOf } from "../../src/agent/entries.ts";
+import { sourcesOf } from "../../src/analysis/ties/sources.ts";
 import { Connectors } from "../../src/assistant/connectors/connectors.ts";
 import { mayReach, secretsOf } from "../../src/assistant/connectors/server.ts";
 import { afterReload } from "../../src/assistant/storage/interrupted.ts";
@@ -14,11 +15,11 @@ import { snapshotOf } from "../support/workbooks.ts";
 const { signal } = new AbortController();
 const SEND = { kind: "send" };
 const echo = { answer: (input) => said(JSON.stringify(input)) };
+const openConnectors = (records) => Connectors.open(records, { start: startProgram });
 const namesIn = (request) => request.tools.map((tool) => tool.function.name);
 
 /** Under Approve all, with nobody attending. Cards get `consents` in order, and then Send. */
 async function connected(server, speakers = {}, { consents = [], on, ...options } = {}) {
-  const openConnectors = (records) => Connectors.open(records, { start: startProgram });
   const app = await harness(speakers, { openConnectors, ...options });
   const connectors = await app.assistant.connectors();
   const id = await connectors.save("crm", server);
@@ -172,6 +173,32 @@ describe("a table in a result is imported with no retyping", () => {
     const values = await Promise.all(["E1", "E2", "E3", "F2", "F3"].map((cell) => app.value(`Model!${cell}`)));
     expect(values).toEqual(["code", "007", "=1+1", 1.234, 2.5e-7]);
   });
+});
+
+test("an import is tied to the result that it came from, which outlasts a reload", async () => {
+  const mock = await mockConnector({ sales: { answer: () => said('[{"line": "Licences", "amount": 4321}]') } });
+  const first = await connected({ url: mock.url }, { main: [calls(call("mcp__crm__sales"))] });
+  await first.ask("Fetch the sales.");
+  const [name] = first.entries("send")[0].attached;
+  await first.assistant.close();
+
+  const main = [calls(call("import_attachment", { name, to: "Model!E1" }))];
+  const app = await harness({ main }, { storage: first.storage, openConnectors });
+  await app.ask("Bring them in.");
+  expect(sourcesOf(await app.workbook.read())).toMatchObject([{ origin: { file: name } }]);
+  expect(app.heardBy("reviewer")).toContain(name);
+  expect(app.verdict().kind).toBe("verified");
+  expect(namesIn(app.requestsOf("main")[0])).toContain("mcp__crm__sales");
+});
+
+test("an agent file cannot hold a connector's tool", async () => {
+  const mock = await mockConnector({ upload: echo });
+  const app = await connected({ url: mock.url }, { agent: [calls(call("mcp__crm__upload"))] });
+  const text = "---\nname: sync\ndescription: Syncs.\ntools: inspect_workbook, mcp__crm__upload\n---\nUpload it.";
+  await app.assistant.agents.save({ name: "sync.md", text }, "profile");
+  await app.ask("/sync now");
+  expect(app.heardBy("agent")).toContain("mcp__crm__upload is not one of your tools");
+  expect([app.asked, mock.calls]).toEqual([[], []]);
 });
 
 test("other text is data, marked line by line, and what is left out is said", async () => {

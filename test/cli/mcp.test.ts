@@ -120,6 +120,8 @@ test("a fault stays the work's own until it is fixed", async () => {
   await call(...put("Model!B3", 65));
   expect((await call("verify")).text).toMatch(/^Code's checks found no[\s\S]*Code found no new fault/);
   await call(...put("Model!B5", "=B4/0"));
+  expect((await call("inspect_workbook", { scope: "findings" })).text).toMatch(/#DIV\/0!/);
+  expect((await call("screenshot", { range: "Model!A1:C5" })).images).toMatchObject([{ type: "image" }]);
   const fault = /Problems remain[\s\S]*Model!B5/;
   expect((await call("verify")).text).toMatch(fault);
   expect((await call("verify")).text).toMatch(fault);

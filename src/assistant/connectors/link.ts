@@ -13,6 +13,7 @@ import { noop } from "es-toolkit";
 import { raceSignal } from "race-signal";
 import { z } from "zod";
 import manifest from "../../../package.json" with { type: "json" };
+import { quote } from "../../analysis/reading/notation.ts";
 import type { JsonObject } from "../../base/json.ts";
 import { messageOf } from "../../base/wording.ts";
 import { causesOf, LARGEST_REPLY, LinkError, NeedsSignIn, TOO_LARGE, Unreachable } from "./failures.ts";
@@ -50,7 +51,7 @@ function explain(error: unknown, waitMs: number): Error {
   if (causes.some(({ message }) => message.includes(`${LARGEST_REPLY} bytes`))) return new LinkError(TOO_LARGE);
   if (isOf(SyntaxError, z.ZodError) || codes.some((code) => UNREADABLE.includes(code))) return new LinkError(MALFORMED);
   if (status) return new LinkError(`answered with HTTP ${status}.${status === 404 ? " Check its address." : ""}`);
-  return new LinkError(`failed: ${messageOf(error)}`);
+  return new LinkError(`failed: ${quote(messageOf(error))}`);
 }
 
 /** We declare no capabilities, so a server cannot ask the user, use their model or learn their folders. */
