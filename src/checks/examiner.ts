@@ -38,6 +38,7 @@ export interface Documents {
   /** Of the PDFs and tables. */
   readonly names: readonly string[];
   readonly hashes: readonly string[];
+  readonly hasPdf: boolean;
   /** One came with this request, or the work read one. */
   readonly inUse: boolean;
 }

@@ -153,7 +153,7 @@ export const writeRange = proposeTool({
         "source_scale and source_flipped go with source_page or source_file. Give one of those, or leave them out.",
       );
     if (!page && !file) return { edits: [edit, ...withdraw(before, edit)], notes: textNotes(edit) };
-    const { edits, notes = [] } = await tieWrite(edit, { page, file, scale, flipped }, before, context);
-    return { edits: [edit, ...edits], notes: [...textNotes(edit), ...notes] };
+    const { edits, notes = [], output } = await tieWrite(edit, { page, file, scale, flipped }, before, context);
+    return { edits: [edit, ...edits], notes: [...textNotes(edit), ...notes], output };
   },
 });

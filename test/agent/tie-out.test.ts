@@ -36,8 +36,8 @@ describe("a planted slip", () => {
   test("a transposed digit is a fault that no model can clear", async () => {
     const app = await worked([spread({ B3: 29643 })], { reviewer: CLEARS_ALL });
     const told =
-      'B3 ("Cost of sales, FY24") is 29,643, which is not in page 1 of report.pdf. It has 29,634 for "Cost of sales" under "2024".';
-    expect(app.entries("card")[0].notes).toContain(told);
+      '"Cost of sales, FY24" (Model!B3) is 29,643, which is not in page 1 of report.pdf. It has 29,634 for "Cost of sales" under "2024".';
+    expect(app.entries("card")[0].notes).toContain(`NOT TIED: ${told}`);
     expect(app.verdict().kind).toBe("problems-remain");
     expect(app.verdict().problems).toMatchObject([{ cells: ["Model!B3"], issue: expect.stringContaining(told) }]);
   });
@@ -65,7 +65,7 @@ describe("a planted slip", () => {
     const app = await worked([spread({ B5: 8805 })]);
     expect(app.verdict().kind).toBe("needs-judgment");
     expect(app.verdict().judgments[0].issue).toBe(
-      'B5 ("Selling and administrative expenses, FY24") is 8,805, which may be of the wrong period: page 1 of report.pdf has 8,805 for "Selling and administrative expenses" under "2023". It has 9,347 for "Selling and administrative expenses" under "2024".',
+      '"Selling and administrative expenses, FY24" (Model!B5) is 8,805, which may be of the wrong period: page 1 of report.pdf has 8,805 for "Selling and administrative expenses" under "2023". It has 9,347 under "2024".',
     );
   });
 
@@ -80,6 +80,15 @@ describe("a planted slip", () => {
     ["a total that leaves out a line", { B8: "=B4-B5-B7" }, "broken-tie Model!B8"],
   ])("%s is shown", async (_, changes, fault) => {
     expect((await worked([spread(changes)])).faults().join("\n")).toContain(fault);
+  });
+
+  test("an amount that looks like a year is checked", async () => {
+    const cells = [
+      ["", "FY24"],
+      ["Cash", 2013],
+      ["Receivables", 6458],
+    ];
+    expect((await worked([cite("Model!A1", cells, "Page 2")])).faults()).toEqual(["error not-in-source Model!B2"]);
   });
 
   test("the wrong page is one fault", async () => {
@@ -149,6 +158,35 @@ describe("a correct spread raises nothing", () => {
       "Tied to page 2 of report.pdf: 4 numbers.",
       "Tied to page 3 of report.pdf: 2 numbers.",
     ]);
+  });
+});
+
+describe("a quarter under its fiscal year's name", () => {
+  const income = [
+    ["(in thousands)", "July 29, 2023", "July 30, 2022"],
+    ["Net sales", "9,583", "10,329"],
+    ["Cost of sales", "7,363", "8,042"],
+    ["Overheads", "1,879", "1,882"],
+    ["Interest", "12", "7"],
+    ["Dividends", "201", "201"],
+  ];
+  const quarters = async (headings, interest = 7) => {
+    const rows = income
+      .slice(1)
+      .map(([label, ...figures]) => [label, ...figures.map((text) => +text.replace(",", ""))]);
+    const cells = [["", ...headings], ...rows.with(3, ["Interest", 12, interest])];
+    return worked([cite("Model!A1", cells)], { file: await filing({ income }) });
+  };
+
+  test("is only noted", async () => {
+    const app = await quarters(["Q2 FY24", "Q2 FY23"]);
+    expect(app.faults()).toEqual([]);
+    expect(app.found(["note"])[0].message).toContain('"Q2 FY24" from "July 29, 2023"');
+  });
+
+  test("hides no figure of the wrong quarter, nor headings the wrong way round", async () => {
+    expect((await quarters(["Q2 FY24", "Q2 FY23"], 12)).faults()).toEqual(["warning misread-source Model!C5"]);
+    expect((await quarters(["Q2 FY22", "Q2 FY23"])).faults()).not.toEqual([]);
   });
 });
 
@@ -230,6 +268,13 @@ describe("what is not tied", () => {
     const app = await worked([typed], { text: "Grow last year's sales by 4%." });
     expect(app.verdict().kind).toBe("needs-judgment");
     expect(app.faults()).toEqual(["warning unsourced-number Model!B1"]);
+  });
+
+  test("from a table it is questioned if nothing was imported, and else noted", async () => {
+    const file = { name: "sales.csv", bytes: strToU8("Line,Amount\nNet sales,48215\nCosts,29634") };
+    expect((await worked([typed], { file })).faults()).toEqual(["warning unsourced-number Model!B1:B2"]);
+    const app = await worked([bring(undefined, "Model!A6", file.name), typed], { file });
+    expect([app.faults(), app.found(["note"]).map(({ cells }) => cells)]).toEqual([[], [["Model!B1:B2"]]]);
   });
 
   test("what is read from a scan is never shown as checked", async () => {

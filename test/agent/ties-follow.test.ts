@@ -102,7 +102,7 @@ test("ties are saved with the file, and hold without the document", async () => 
   const reopened = await openLocalWorkbook(await app.workbook.save(), "Saved.xlsx");
   await reopened.enter([setCells("Model!C3", [[5973]])]);
   expect((await tieFindings(await reopened.read())).map(({ message }) => message)).toEqual([
-    'C3 ("Receivables, 2023") is 5,973, but page 2 of report.pdf has 5,937 for "Receivables" under "2023".',
+    '"Receivables, 2023" (Model!C3) is 5,973, but page 2 of report.pdf has 5,937 for "Receivables" under "2023".',
   ]);
 });
 

@@ -13,6 +13,7 @@ export async function documentsIn(entries: readonly Entry[], run: string): Promi
   return {
     names: uniq(all.filter(isFile).map(({ name }) => oneLine(name))),
     hashes: await Promise.all(all.map(sha256Of)),
+    hasPdf: all.some(({ kind }) => kind === "document"),
     inUse: wasRead || attachmentsIn(own).some(isFile),
   };
 }

@@ -1,5 +1,6 @@
 import { cellAt } from "../../workbook/cells.ts";
 import type { Sheet } from "../../workbook/snapshot.ts";
+import { says } from "../lexicon/lexicon.ts";
 import { headingRuns, isYear } from "../structure/headings.ts";
 import { columnLabel, rowLabel } from "../structure/labels.ts";
 
@@ -20,6 +21,8 @@ const isNumberAt = (sheet: Sheet, row: number, column: number): boolean =>
 function isLoneYear(sheet: Sheet, row: number, column: number): boolean {
   const cell = cellAt(sheet, row, column);
   if (!isYear(cell?.value) || cell.style?.numberFormat?.includes(",")) return false;
+  // Beside a label and under a year, it is an amount that looks like one.
+  if (rowLabel(sheet, row, column) && says("dated", columnLabel(sheet, row, column) ?? "")) return false;
   return (
     [1, 2].every((by) => !isNumberAt(sheet, row - by, column)) &&
     [1, 2, 3].some((by) => isNumberAt(sheet, row + by, column)) &&

@@ -20,12 +20,38 @@ export interface Typed {
   readonly flipped?: true;
 }
 
+type Sought = Typed & { readonly candidates: readonly Place[] };
+
+const FEWEST_FOR_HABIT = 3;
+
+const hasSign = ({ value, flipped }: Typed, place: Place, scale: number): boolean =>
+  isSameFigure(flipped ? -value : value, place.value * scale);
+
 /** The first that differs decides. */
 function bestBy<Item>(items: readonly Item[], scoresOf: (item: Item) => readonly number[]): Item | undefined {
   const scored = items.map((item) => ({ item, scores: scoresOf(item) }));
   const order = (a: readonly number[], b: readonly number[]) =>
     a.map((own, at) => (b[at] ?? 0) - own).find(Boolean) ?? 0;
   return scored.sort((a, b) => order(a.scores, b.scores))[0]?.item;
+}
+
+/**
+ * How much of a workbook's row each row of the page accounts for, by "row row". Small figures recur, so a row is known by
+ * all of its figures together. One counts for less in an unusual column, or with the other sign.
+ */
+function rowVotes(sought: readonly Sought[], columns: Readonly<Record<string, number>>, scale: number) {
+  const votes: Record<string, number> = {};
+  for (const own of sought) {
+    const weightOf = (place: Place) =>
+      1 +
+      Number(hasSign(own, place, scale)) / 4 +
+      Math.min(columns[`${own.cell.column} ${place.column}`] ?? 0, FEWEST_FOR_HABIT) / 2;
+    for (const [row, places] of groupBy(own.candidates, (place) => place.row)) {
+      const key = `${own.cell.row} ${row}`;
+      votes[key] = (votes[key] ?? 0) + Math.max(...places.map(weightOf));
+    }
+  }
+  return votes;
 }
 
 /**
@@ -41,34 +67,42 @@ export function findOnPage(page: Page, typed: readonly Typed[], scale: number): 
   );
   const sought = typed.map((own) => ({ ...own, candidates: find(own.value / scale, own.labels) }));
   const sure = sought.flatMap(({ cell, candidates: [place, other] }) => (place && !other ? { cell, place } : []));
-  const votes = {
-    rows: countBy(sure, ({ cell, place }) => `${cell.row} ${place.row}`),
-    columns: countBy(sure, ({ cell, place }) => `${cell.column} ${place.column}`),
+  const columnVotes = countBy(sure, ({ cell, place }) => `${cell.column} ${place.column}`);
+  const votes = { rows: rowVotes(sought, columnVotes, scale), columns: columnVotes };
+  const counts = countBy(sure, ({ cell }) => cell.column);
+  // A fiscal calendar may give the column that most figures came from another year.
+  const isFiscal = ({ cell, labels }: Typed, place: Place) => {
+    const count = votes.columns[`${cell.column} ${place.column}`] ?? 0;
+    const isUsual = count >= FEWEST_FOR_HABIT && count * 2 > (counts[cell.column] ?? 0);
+    return isUsual && likeness.fiscalGap(labels.heading, place.heading) !== 0;
   };
-  const scoresFor = ({ cell, labels }: Typed, place: Place) => [
-    likeness.bestFit(labels, place.line),
-    likeness.agreement(labels, place),
-    likeness.shared(labels, place.heading),
-    votes.rows[`${cell.row} ${place.row}`] ?? 0,
-    votes.columns[`${cell.column} ${place.column}`] ?? 0,
+  const scoresFor = (own: Typed, place: Place) => [
+    likeness.bestFit(own.labels, place.line),
+    Number(isFiscal(own, place)),
+    likeness.agreement(own.labels, place),
+    likeness.shared(own.labels, place.heading),
+    votes.rows[`${own.cell.row} ${place.row}`] ?? 0,
+    votes.columns[`${own.cell.column} ${place.column}`] ?? 0,
   ];
+  const rows = groupBy(sought, ({ cell }) => cell.row);
 
   return sought.flatMap((own): Claimed | [] => {
     const { cell, value, labels, flipped, candidates } = own;
     const best = (places: readonly Place[]) =>
-      bestBy(places, (place) => [
-        ...scoresFor(own, place),
-        Number(isSameFigure(flipped ? -value : value, place.value * scale)),
-      ]);
+      bestBy(places, (place) => [...scoresFor(own, place), Number(hasSign(own, place, scale))]);
     const whole = best(candidates);
     const parts = whole ? [] : partsOf(own).map((part) => best(find(part / scale, labels)) ?? best(find(part, labels)));
     const from = whole ? [whole] : parts.every((part) => part !== undefined) ? parts : [];
-    const beside = sure.filter((other) => other.cell.row === cell.row).map(({ place }) => place.row);
-    const row = whole?.row ?? maxBy(beside, (at) => votes.rows[`${cell.row} ${at}`] ?? 0);
-    const rival = best(page.figuresNamed(labels, row).filter((place) => likeness.agreement(labels, place) >= 0));
+    const beside = (rows.get(cell.row) ?? []).flatMap((other) =>
+      other.value === 0 ? [] : other.candidates.map(({ row }) => row),
+    );
+    const row = maxBy(beside, (at) => votes.rows[`${cell.row} ${at}`] ?? 0);
+    const isOfPeriod = (place: Place) => likeness.agreement(labels, place) >= 0 || isFiscal(own, place);
+    const rival = best(page.figuresNamed(labels, row).filter(isOfPeriod));
     const isOther = rival && (!whole || bestBy([whole, rival], (place) => scoresFor(own, place)) === rival);
     // A statement leaves a line blank, or out, where a model enters a zero.
-    if (value === 0 && !isOther && (!whole || likeness.bestFit(labels, whole.line) === 0)) return [];
+    if (value === 0 && !isOther && (!whole || (whole.row !== row && likeness.bestFit(labels, whole.line) === 0)))
+      return [];
     return { cell, claim: { value, from, flipped, ...(isOther && from.length < 2 && { named: rival }) } };
   });
 }

@@ -9,8 +9,8 @@ import {
   exactly,
   labelText,
 } from "../../analysis/ties/wording.ts";
-import { capitalized, counted } from "../../base/wording.ts";
-import { formatPosition } from "../../formula/address.ts";
+import { counted } from "../../base/wording.ts";
+import { formatCell } from "../../formula/address.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
 import type { Snapshot, Value } from "../../workbook/snapshot.ts";
@@ -22,11 +22,12 @@ export type Standing = Exclude<Tie["state"], "found"> | Doubt | "tied";
 export const standingOf = (snapshot: Snapshot, tie: Tie): Standing =>
   tie.state === "found" ? (doubtsOf(snapshot).get(tie) ?? "tied") : tie.state;
 
-export const isTied = (standing: Standing): boolean => ["tied", "unlike", "rounded"].includes(standing);
+export const isTied = (standing: Standing): boolean => ["tied", "unlike", "fiscal", "rounded"].includes(standing);
 
 export const STANDING_NAMES: Readonly<Record<Standing, string>> = {
   tied: "Tied",
   unlike: "Tied, under another name",
+  fiscal: "Tied, if the fiscal year is so named",
   rounded: "Tied, but for rounding",
   period: "Under another period",
   line: "Under another line",
@@ -47,13 +48,17 @@ export function describeTie(snapshot: Snapshot, tie: Tie): string {
   const { cell, source, claim, value, places } = tie;
   const label = labelOf(snapshot, cell);
   const isFormula = findCell(snapshot, cell)?.formula !== undefined;
-  const is = `${formatPosition(cell)}${label ? ` (${labelText(label)})` : ""} ${isFormula ? "comes to" : "is"} ${valueText(value)}`;
+  const name = label ? `${labelText(label)} (${formatCell(cell)})` : formatCell(cell);
+  const is = `${name} ${isFormula ? "comes to" : "is"} ${valueText(value)}`;
   const [where, scale] = [describeOrigin(source.origin), describeFactor(factorOf(tie))];
   const has = `${where} has ${describePlaces(places)}`;
-  const instead = claim.named ? ` It has ${describePlace(claim.named)}.` : "";
+  const { named } = claim;
+  const isSameLine = named && named.heading !== "" && places.length === 1 && places[0]?.row === named.row;
+  const instead = named ? ` It has ${describePlace(isSameLine ? { ...named, line: "" } : named)}.` : "";
   const sentences: Record<Standing, string> = {
-    tied: `${is}. ${capitalized(has)}${scale}.`,
-    unlike: `${is}. ${capitalized(has)}${scale}.`,
+    tied: `${is}, and ${has}${scale}.`,
+    unlike: `${is}, and ${has}${scale}.`,
+    fiscal: `${is}, and ${has}${scale}.`,
     period: `${is}, which may be of the wrong period: ${has}.${instead}`,
     line: `${is}, which may be from the wrong line: ${has}.${instead}`,
     sign: `${is}, but ${has}, and ${claim.flipped ? "its sign was said to be reversed" : "no change of sign was stated"}.`,

@@ -9,13 +9,14 @@ import { FIT, Likeness } from "./likeness.ts";
 
 /**
  * Why a figure that is on its page may be the wrong one. `unlike`: the two labels share no word, which shows nothing either way.
+ * `fiscal`: its whole column is named a year off, as a fiscal year may be.
  *
  *     Page            2024   2023        Workbook      FY24   FY23
  *     Net sales        900    800        Net sales      800    800    FY24 has the wrong period
  *     Cost of sales    500    450        Cost of sales  120    450    and here the wrong line
  *     Overheads        120    100        Opex           120    100    unlike
  */
-export type Doubt = "period" | "line" | "sign" | "unlike";
+export type Doubt = "period" | "line" | "sign" | "fiscal" | "unlike";
 
 interface Placed {
   readonly tie: Tie;
@@ -33,36 +34,69 @@ function usualColumn(placed: readonly Placed[]): number | undefined {
   return count >= FEWEST_ALIKE && count * 2 > placed.length ? Number(column) : undefined;
 }
 
+/**
+ * The workbook's columns that are named by fiscal years. Some column has to name a year that the page has not, since
+ * otherwise they may just have slipped.
+ */
+function fiscalColumns(columns: ReadonlyMap<number, readonly Placed[]>, likeness: Likeness): Set<number> {
+  const gaps = [...columns].flatMap(([column, placed]) => {
+    const usual = usualColumn(placed);
+    const own = placed.find(({ place }) => place.column === usual);
+    if (!own) return [];
+    const { labels, place, tie } = own;
+    const isOnPage = tie.source.origin.headings.some(
+      (heading) => likeness.agreement(labels, { line: "", heading }) > 0,
+    );
+    return { column, gap: likeness.fiscalGap(labels.heading, place.heading), isOnPage };
+  });
+  const shown = gaps.find(({ gap, isOnPage }) => gap !== 0 && !isOnPage);
+  return new Set(gaps.flatMap(({ column, gap }) => (gap === shown?.gap ? column : [])));
+}
+
 function doubtsAmong(placed: readonly Placed[], likeness: Likeness): [Tie, Doubt][] {
   const rows = groupBy(
     placed.filter(({ tie }) => tie.places.length === 1),
     ({ tie }) => tie.cell.row,
   );
-  const usual = new Map([...groupBy(placed, ({ tie }) => tie.cell.column)].map(([at, own]) => [at, usualColumn(own)]));
+  const columns = groupBy(placed, ({ tie }) => tie.cell.column);
+  const usual = new Map([...columns].map(([at, own]) => [at, usualColumn(own)]));
+  const fiscal = fiscalColumns(columns, likeness);
   const lines = [...new Set(placed.flatMap(({ place, tie }) => [place.line, tie.claim.named?.line ?? ""]))];
   const bestLine = memoize((label: string) => Math.max(...lines.map((line) => likeness.fit(label, line))));
 
-  function doubtOf({ tie, place, labels }: Placed): Doubt | undefined {
+  function isOfOtherPeriod({ tie: { cell, source, claim }, place, labels }: Placed): boolean {
+    const column = usual.get(cell.column) ?? place.column;
+    if (fiscal.has(cell.column)) return place.column !== column;
+    const [agreement, shared] = [likeness.agreement(labels, place), likeness.shared(labels, place.heading)];
+    if (agreement < 0 || place.heading === "") return agreement < 0;
+    const lead = (heading: string) =>
+      likeness.agreement(labels, { ...place, heading }) >= agreement ? likeness.shared(labels, heading) - shared : -1;
+    if (source.origin.headings.some((heading) => lead(heading) > 0)) return true;
+    // Where words settle nothing, a figure that leaves the column of its neighbours is the odd one.
+    const { named } = claim;
+    if (source.origin.how !== "cited" || place.column === column) return false;
+    const isInTable = (rows.get(cell.row)?.length ?? 0) > 1;
+    return named?.column === column
+      ? lead(named.heading) >= 0 && (isInTable || agreement > 0)
+      : isInTable && agreement === 0 && shared === 0;
+  }
+
+  function doubtOf(own: Placed): Doubt | undefined {
+    if (isOfOtherPeriod(own)) return "period";
+    const { tie, place, labels } = own;
     const { cell, source, value } = tie;
-    const [fit, agreement] = [likeness.bestFit(labels, place.line), likeness.agreement(labels, place)];
-    const shared = likeness.shared(labels, place.heading);
-    const isBetter = (heading: string) =>
-      likeness.shared(labels, heading) > shared && likeness.agreement(labels, { ...place, heading }) >= agreement;
-    if (agreement < 0 || source.origin.headings.some(isBetter)) return "period";
+    const fit = likeness.bestFit(labels, place.line);
     // The lines of an addition need not answer to its label.
     if (tie.places.length > 1) return undefined;
-    const rival = fit === FIT.same ? fit : Math.max(bestLine(labels.line), bestLine(labels.heading));
+    const names = likeness.lineNames(labels).filter((name) => likeness.fit(name, place.heading) < FIT.within);
+    const rival = fit === FIT.same ? fit : Math.max(...names.map(bestLine));
     if (rival >= FIT.within && rival > fit) return "line";
-    // Where words settle nothing, a figure that leaves the row or column of its neighbours is the odd one.
-    if (source.origin.how === "cited") {
-      const column = usual.get(cell.column) ?? place.column;
-      const beside = rows.get(cell.row) ?? [];
-      if (agreement === 0 && shared === 0 && column !== place.column && beside.length > 1) return "period";
-      const isAstray = ({ place: other }: Placed) =>
-        other.row !== place.row && other.column !== place.column && likeness.bestFit(labels, other.line) >= fit;
-      if (fit < FIT.same && beside.some(isAstray)) return "line";
-    }
+    const isAstray = ({ place: other }: Placed) =>
+      other.row !== place.row && other.column !== place.column && likeness.bestFit(labels, other.line) >= fit;
+    const isFromTable = source.origin.how === "cited" && place.heading !== "";
+    if (isFromTable && fit < FIT.same && rows.get(cell.row)?.some(isAstray)) return "line";
     if (place.value !== 0 && isSameFigure(value, -place.value * factorOf(tie))) return "sign";
+    if (fiscal.has(cell.column)) return "fiscal";
     const hasWords = [labels.line, place.line].every((label) => likeness.words(label).size > 0);
     return hasWords && fit === FIT.none && likeness.fit(labels.line, place.heading) === FIT.none ? "unlike" : undefined;
   }

@@ -9,8 +9,8 @@ import type { Sheet } from "../../workbook/snapshot.ts";
 import { type Figure, figuresIn, sizesOf } from "../claims/figures.ts";
 import { FIT, Likeness } from "./likeness.ts";
 
-/** Of a sentence, the words before a figure that stand for its line. */
-const LEAD = 80;
+/** Of a sentence, the characters on each side of a figure that stand for its line. */
+const AROUND = { before: 60, after: 30 };
 const MOST_HEADINGS = 60;
 /** A number that a long list holds more often than this is looked for only among the lines of the cell's own name. */
 const MOST_CANDIDATES = 100;
@@ -18,13 +18,19 @@ const MOST_CANDIDATES = 100;
 /** Whatever its sign, and without the noise that scaling leaves. */
 const sizeKey = (value: number): number => Math.abs(Number.isInteger(value) ? value : Number(value.toPrecision(14)));
 
-type Spot = Pick<Place, "row" | "column" | "value"> & { readonly lead?: string };
+type Spot = Pick<Place, "row" | "column" | "value"> & { readonly sentence?: string };
 
 /** "$2.5 million" may be entered as 2.5 or in full, and "4%" only as a fraction. Brackets in prose are mostly asides. */
 export function valuesIn(figure: Figure): number[] {
   const sizes = [...sizesOf(figure), ...(figure.kind === "percent" ? [] : figure.readings.map(({ digits }) => digits))];
   const signs = { minus: [-1], brackets: [1, -1], plus: [1], none: [1] }[figure.sign];
   return [...new Set(sizes)].flatMap((size) => signs.map((sign) => sign * Number(size.toPrecision(15))));
+}
+
+function wordsAround(text: string, { start, end }: Figure): string {
+  const from = text.lastIndexOf(" ", Math.max(start - AROUND.before, 0)) + 1;
+  const to = text.indexOf(" ", end + AROUND.after);
+  return text.slice(Math.min(from, start), Math.min(to < 0 ? text.length : to, end + 2 * AROUND.after));
 }
 
 /** A page of a document, or a range of an attached table, for finding figures in. */
@@ -39,9 +45,11 @@ export class Page {
     private readonly headingAt?: (row: number, column: number) => string | undefined,
   ) {}
 
-  place({ row, column, value, lead }: Spot): Place {
+  /** A figure within a text is under no heading, unless the text has a label and is a field of a table. */
+  place({ row, column, value, sentence }: Spot): Place {
     const { line, heading } = labelsAt(this.sheet, row, column, this.date1904);
-    return { row, column, value, line: line || lead || "", heading: this.headingAt?.(row, column) ?? heading };
+    if (sentence !== undefined && line === "") return { row, column, value, line: sentence, heading: "" };
+    return { row, column, value, line, heading: this.headingAt?.(row, column) ?? heading };
   }
 
   private figuresInRow(row: number): Spot[] {
@@ -66,8 +74,8 @@ export class Page {
       if (typeof value === "number") spots.get(sizeKey(value))?.push({ row, column, value });
       if (typeof value !== "string" || !/\d/.test(value)) continue;
       for (const figure of figuresIn(value)) {
-        const lead = value.slice(Math.max(figure.start - LEAD, 0), figure.start).trim();
-        for (const own of valuesIn(figure)) spots.get(sizeKey(own))?.push({ row, column, value: own, lead });
+        const sentence = wordsAround(value, figure);
+        for (const own of valuesIn(figure)) spots.get(sizeKey(own))?.push({ row, column, value: own, sentence });
       }
     }
     return (number, labels) => {
@@ -89,7 +97,7 @@ export class Page {
 
   /** The rows whose label has every word of the cell's, and of those the ones that have no others. */
   private linesNamed(labels: Labels): number[] {
-    const candidates = [labels.line, labels.heading].flatMap((label) => {
+    const candidates = this.likeness.lineNames(labels).flatMap((label) => {
       const lists = [...this.likeness.words(label)].map((word) => this.lines().get(word) ?? []);
       const rarest = maxBy(lists, ({ length }) => -length) ?? [];
       return rarest.map(({ row, line }) => ({ row, fit: this.likeness.fit(label, line) }));

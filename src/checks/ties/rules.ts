@@ -1,4 +1,5 @@
 import { heldColumns } from "../../analysis/ties/control-totals.ts";
+import { type Labels, labelsAt } from "../../analysis/ties/labels.ts";
 import type { Origin } from "../../analysis/ties/record.ts";
 import { type Source, sourcesOf } from "../../analysis/ties/sources.ts";
 import { type Tie, tiesOf } from "../../analysis/ties/ties.ts";
@@ -12,6 +13,7 @@ import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { defineRule, type Fault, type Log } from "../rule.ts";
 import { describeColumn, describeTie, type Standing, standingOf } from "./describe.ts";
+import { newSources } from "./new-sources.ts";
 
 /** More faults of a kind in one source have one cause, such as the wrong page, and are told as one. */
 const MOST_APART = 5;
@@ -57,9 +59,9 @@ const isAsked = (change: ChangeSet | undefined, { value }: Tie): boolean =>
 /** For the verdict, of the ties that the work made or touched. Without its file, a tie is held only to its record. */
 function logTies(change: ChangeSet, log: Log): void {
   const { snapshot } = change.scan;
-  const old = new Set(sourcesOf(change.earlier.snapshot).map(({ anchor }) => anchor));
+  const made = new Set(newSources(change).map(({ anchor }) => anchor));
   const own = [...tiesOf(snapshot).values()].filter(
-    ({ cell, source }) => change.written.has(cell) || !old.has(source.anchor),
+    ({ cell, source }) => change.written.has(cell) || made.has(source.anchor),
   );
   const tell = (origin: Origin, what: string) => {
     const where = describeOrigin(origin);
@@ -106,6 +108,22 @@ export const notInSource = defineRule({
   },
 });
 
+function renamed(change: ChangeSet, standing: Standing, label: keyof Labels, how: string): Fault[] {
+  const { snapshot } = change.scan;
+  return bySource(tiesThatAre(snapshot, standing).filter(({ cell }) => change.written.has(cell))).map((ties) => {
+    const pairs = ties.map(({ cell, source: { block }, places: [place] }) => {
+      const own = block && labelsAt(block.sheet, cell.row, cell.column, snapshot.date1904);
+      return [own, place].map((labels) => labelText(labels?.[label] ?? "")).join(" from ");
+    });
+    return {
+      severity: "note",
+      areas: coalesceCells(ties.map(({ cell }) => cell)),
+      message: `These are in ${describeOrigin(ties[0].source.origin)} ${how}: ${someOf([...new Set(pairs)], MOST_RENAMED)}.`,
+      sharesCells: true,
+    };
+  });
+}
+
 /** A number that is on its page, but under another line or period than its cell, or with the other sign. */
 export const misreadSource = defineRule({
   name: "misread-source",
@@ -114,18 +132,15 @@ export const misreadSource = defineRule({
   *find({ snapshot }, { change }) {
     for (const doubt of ["period", "line", "sign"] as const)
       yield* faultsOf(snapshot, doubt, () => ({ severity: "warning" }));
+    if (!change) return;
     // Whether "Turnover" is "Net sales" is for a reader to say, once.
-    for (const ties of bySource(tiesThatAre(snapshot, "unlike").filter(({ cell }) => change?.written.has(cell)))) {
-      const pairs = ties.map(({ cell, places }) =>
-        [change?.scan.rowLabel(cell), places[0]?.line].map((label) => labelText(label ?? "")).join(" from "),
-      );
-      yield {
-        severity: "note",
-        areas: coalesceCells(ties.map(({ cell }) => cell)),
-        message: `These are in ${describeOrigin(ties[0].source.origin)} under other names, which code cannot compare: ${someOf([...new Set(pairs)], MOST_RENAMED)}.`,
-        sharesCells: true,
-      };
-    }
+    yield* renamed(change, "unlike", "line", "under other names, which code cannot compare");
+    yield* renamed(
+      change,
+      "fiscal",
+      "heading",
+      "under other years, which is right only if the fiscal years are so named",
+    );
   },
 });
 

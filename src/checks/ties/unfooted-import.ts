@@ -1,11 +1,11 @@
 import { partition } from "es-toolkit";
 import { footTable } from "../../analysis/structure/footing.ts";
-import { sourcesOf } from "../../analysis/ties/sources.ts";
 import { describeOrigin, exactly, labelText } from "../../analysis/ties/wording.ts";
 import { counted, someOf } from "../../base/wording.ts";
 import { coalesceCells, formatPosition } from "../../formula/address.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { defineRule } from "../rule.ts";
+import { newSources } from "./new-sources.ts";
 
 const MOST_TOLD = 4;
 
@@ -13,10 +13,9 @@ const MOST_TOLD = 4;
 export const unfootedImport = defineRule({
   name: "unfooted-import",
   needs: "change",
-  *find({ snapshot }, { change, log }) {
-    const old = new Set(sourcesOf(change.earlier.snapshot).map(({ anchor }) => anchor));
-    for (const { anchor, origin, block } of sourcesOf(snapshot)) {
-      if (origin.how !== "imported" || !block || old.has(anchor)) continue;
+  *find(_, { change, log }) {
+    for (const { origin, block } of newSources(change)) {
+      if (origin.how !== "imported" || !block) continue;
       const where = describeOrigin(origin);
       const [footed, unexplained] = partition(footTable(block.sheet, block.area), ({ columns }) => columns.length > 0);
       // A total that has become a formula is held to the printed one by its tie.

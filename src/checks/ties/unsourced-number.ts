@@ -12,6 +12,7 @@ import type { ChangeSet } from "../change-set.ts";
 import { entriesOf, hasNumber } from "../request/entries.ts";
 import { Request } from "../request/request.ts";
 import { defineRule, type Fault } from "../rule.ts";
+import { newSources } from "./new-sources.ts";
 
 const MOST_TOLD = 6;
 
@@ -48,10 +49,13 @@ export const unsourcedNumber = defineRule({
     const own = new Request({ words: request?.asked.words ?? "" }, []);
     const derived = new Set(entriesOf(change).flatMap(({ cell, isAsked }) => (isAsked ? formatCell(cell) : [])));
     const entries = untiedEntries(change).filter(({ value }) => !own.gives(value));
+    // Once a table has been imported whole, what is typed beside it is likelier an assumption than a figure from there.
+    const isImported = !documents.hasPdf && newSources(change).some(({ origin }) => origin.how === "imported");
+    const isExpected = documents.inUse && !isImported;
     // A figure from earlier in the conversation may be the agent's own, and one that follows from the request may do so by chance.
     const [doubtful, unexplained] = partition(
       entries,
-      ({ cell, value }) => !documents.inUse || !request || derived.has(formatCell(cell)) || request.gives(value),
+      ({ cell, value }) => !isExpected || !request || derived.has(formatCell(cell)) || request.gives(value),
     );
     const fault = (severity: Fault["severity"], found: readonly Entry[]): Fault => {
       const told = found.slice(0, MOST_TOLD).map(({ cell, value }) => `${exactly(value)} in ${change.name(cell)}`);

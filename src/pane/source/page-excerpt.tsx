@@ -12,8 +12,8 @@ import { useExcerptStyles } from "./excerpt-styles.ts";
 
 /** Pixels to the point, at which a statement's small print can be read. */
 const ZOOM = 1.35;
-/** In points, around a figure. */
-const MARGIN = 1.5;
+/** In points, around a figure. An edge close beside it would read as a 1. */
+const MARGIN = { down: 0.5, across: 4 };
 
 const useStyles = makeStyles({
   root: { position: "relative" },
@@ -49,12 +49,12 @@ export function PageExcerpt({ document, page, marks, label }: Extract<Excerpt, {
   if (image.state === "failed") return <Callout tone="error">{image.reason}</Callout>;
   const share = (points: number, of: number) => `${(100 * points) / of}%`;
   const down = ({ top, bottom }: Box) => ({
-    top: share(top - MARGIN, page.height),
-    height: share(bottom - top + 2 * MARGIN, page.height),
+    top: share(top - MARGIN.down, page.height),
+    height: share(bottom - top + 2 * MARGIN.down, page.height),
   });
   const across = ({ left, right }: Box) => ({
-    left: share(left - MARGIN, page.width),
-    width: share(right - left + 2 * MARGIN, page.width),
+    left: share(left - MARGIN.across, page.width),
+    width: share(right - left + 2 * MARGIN.across, page.width),
   });
   return (
     <div className={styles.root}>

@@ -40,8 +40,9 @@ import { supersede } from "./superseding.ts";
 const MOST_TOLD = 8;
 
 const REMEDIES: Partial<Record<Standing, string>> = {
-  missing: "A number that is scaled needs source_scale. One from another page, or from none, needs a write of its own.",
-  sign: "A sign that is reversed on purpose needs source_flipped.",
+  missing:
+    "Correct each number that is not in the source. If it is scaled, give source_scale. If it is from another page or from none, give it a write of its own.",
+  sign: "If a sign is reversed on purpose, name its cell in source_flipped.",
 };
 
 export interface Citation {
@@ -109,21 +110,21 @@ async function figuresOf(
   return { after, typed, totals };
 }
 
-/** For the card and the model, so that a slip is seen before it is approved. */
-function notesOn(after: Snapshot, origin: Origin, claimed: readonly Claimed[]): string[] {
+/** Notes for the card, so that a slip is seen before it is approved, and remedies for the model. */
+function reportOn(after: Snapshot, origin: Origin, claimed: readonly Claimed[]): Omit<Proposal, "edits"> {
   const where = describeOrigin(origin);
-  if (claimed.length === 0) return [`It types no figure, so nothing is tied to ${where}.`];
-  if (origin.how === "scan") return [`NOT TIED: ${where} is a picture, so code cannot check these numbers.`];
+  if (claimed.length === 0) return { notes: [`It types no figure, so nothing is tied to ${where}.`] };
+  if (origin.how === "scan") return { notes: [`NOT TIED: ${where} is a picture, so code cannot check these numbers.`] };
   const ties = claimed.flatMap(({ cell }) => tiesOf(after).get(formatCell(cell)) ?? []);
   const faulty = ties.filter((tie) => !isTied(standingOf(after, tie)));
   const share = faulty.length > 0 ? `${ties.length - faulty.length} of ` : "";
   const remedies = uniq(faulty.flatMap((tie) => REMEDIES[standingOf(after, tie)] ?? []));
-  return [
+  const notes = [
     `Tied to ${where}${describeFactor(origin.scale)}: ${share}${counted(ties.length, "number")}.`,
-    ...faulty.slice(0, MOST_TOLD).map((tie) => describeTie(after, tie)),
+    ...faulty.slice(0, MOST_TOLD).map((tie) => `NOT TIED: ${describeTie(after, tie)}`),
     ...(faulty.length > MOST_TOLD ? [`${faulty.length - MOST_TOLD} more do not tie.`] : []),
-    ...remedies,
   ];
+  return { notes, output: remedies.join(" ") || undefined };
 }
 
 /** Finds each number of a write in the source that it cites, and records what was found and what was not. */
@@ -151,5 +152,5 @@ export async function tieWrite(
   const rows = claimed.flatMap(({ claim }) => claim.from.map(({ row }) => row));
   const origin = await originOf(file, from, page, { how: "cited", scale, rows });
   const edits = [...supersede(before, () => after, write), ...recordFigures(after, origin, claimed)];
-  return { edits, notes: notesOn(applyAll(after, edits), origin, claimed) };
+  return { edits, ...reportOn(applyAll(after, edits), origin, claimed) };
 }

@@ -32,8 +32,8 @@ function figuresOn(sheet: Sheet, rect: Rect) {
 
 function recordTotals(sheet: Sheet, rect: Rect, origin: Origin, to: Area): Edit[] {
   const hasDate = (column: number) => {
-    for (const [row] of numbersDown(sheet, rect, column)) if (isDate(cellAt(sheet, row, column))) return true;
-    return false;
+    const [first] = numbersDown(sheet, rect, column);
+    return first !== undefined && isDate(cellAt(sheet, first[0], column));
   };
   const totals = range(rect.left, rect.right + 1)
     .filter((column) => !hasDate(column))
