@@ -10,7 +10,7 @@ import { Transaction } from "../workbook/transaction.ts";
 import { validate } from "../workbook/validate.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import { type Prepared, prepare } from "./arguments.ts";
-import { attachmentsIn, type CallEntry } from "./entries.ts";
+import { attachmentsIn, type CallEntry, entriesOf } from "./entries.ts";
 import { outcomeOf, READ_ONLY } from "./gate/read-back.ts";
 import { INTERRUPTED_CALL } from "./messages.ts";
 import type { Caller, Run } from "./run.ts";
@@ -115,8 +115,9 @@ const LOCKS_STAY =
 
 function failure(error: unknown, { signal, transcript }: Run): Outcome {
   if (error instanceof Locked) {
-    // There is no card to say why, and the user should not have to rely on the model for it.
-    transcript.add("notice", { tone: "warning", text: error.message });
+    // The user should not have to rely on the model to hear why. A card, if it got as far as one, says so already.
+    const card = entriesOf(transcript.entries.get(), "card").at(-1);
+    if (card?.detail !== error.message) transcript.add("notice", { tone: "warning", text: error.message });
     return { status: "refused", text: `Refused: ${error.message} ${LOCKS_STAY}` };
   }
   if (signal.aborted && error === signal.reason)

@@ -4,9 +4,10 @@ import { sensitivityTables } from "../../src/analysis/saved/sensitivities.ts";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { copyOf } from "../../src/calc/what-if/copy.ts";
 import { readWorkbook } from "../../src/files/xlsx/read.ts";
+import { formatCell } from "../../src/formula/address.ts";
 import { positionsIn } from "../../src/formula/rect.ts";
 import { openLocalWorkbook } from "../../src/hosts/local/local-workbook.ts";
-import { valueAt } from "../../src/workbook/cells.ts";
+import { findCell, valueAt } from "../../src/workbook/cells.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { readState } from "../hosts/state.ts";
 import { editsFrom, recipes } from "../support/arbitrary-edits.ts";
@@ -173,6 +174,21 @@ test("in Excel a live sensitivity is a snapshot, and says so", async () => {
   expect(await app.cell("Cases!B3")).toEqual({ value: -4400 });
 });
 
+test("over a circular reference, a selector's outputs are a snapshot, and a data table carries a warning", async () => {
+  const app = await opened();
+  await app.done("set_calculation", { iterate: true });
+  await app.set("Report!B2", "=B1-0.2*B2");
+  expect(await app.done("write_range", { range: "Shop!D1", sensitivity: ONE_WAY, live: true })).toContain(
+    "A snapshot is safer",
+  );
+  expect(await app.done("write_range", { range: "Cases!A1", cases: CASES, live: true })).toContain("are a snapshot");
+  await app.set("Cases!B2", 3);
+  expect([await app.value("Cases!A1"), await app.value("Cases!B7")]).toEqual([
+    expect.stringMatching(/^Snapshot/),
+    expect.closeTo(12500, 2),
+  ]);
+});
+
 test("a data table follows edits, moved lines and renames, through saving and reopening", async () => {
   const first = await opened();
   await first.done("write_range", { range: "Shop!A8", sensitivity: TWO_WAY, live: true });
@@ -208,20 +224,15 @@ test("after any edits, a saved data table gives what its cases do when tried one
     const saved = await readWorkbook(await workbook.save(), "b.xlsx");
     const [table] = sensitivityTables(saved);
     const now = await workbook.read();
+    if (!table?.source || !table.isLive) return;
+    const { sheet, top, left } = table.results;
     // Overtyping the corner gives the table another output.
-    if (
-      !table?.source ||
-      !table.isLive ||
-      !now.sheets[0].rows
-        .get(table.results.top - 1)
-        .get(table.results.left - 1)
-        ?.formula?.endsWith(`${table.source.output.row + 1}`)
-    )
+    if (findCell(now, { sheet, row: top - 1, column: left - 1 })?.formula !== `=${formatCell(table.source.output)}`)
       return;
     for (const position of positionsIn(table.results)) {
-      const cell = { sheet: table.area.sheet, ...position };
+      const cell = { sheet, ...position };
       const tried = copyOf(saved).assigned(table.source.inputsAt(cell)).value(table.source.output);
-      if (tried === undefined || now.sheets[0].rows.get(cell.row).get(cell.column).uncalculated) continue;
+      if (tried === undefined || findCell(now, cell).uncalculated) continue;
       expect(valueAt(saved, cell)).toEqual(tried);
       compared++;
     }

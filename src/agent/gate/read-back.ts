@@ -59,7 +59,8 @@ function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
         left: column,
         right: column + stretch.length - 1,
       });
-      const spill = first.cell.span ? `, spilling over ${formatRect(spanRect(first))}` : "";
+      const reach = first.cell.mode === "data-table" ? "the first of a data table over" : "spilling over";
+      const spill = first.cell.span ? `, ${reach} ${formatRect(spanRect(first))}` : "";
       return `${place}${label ? ` ${quote(label)}` : ""}: ${repeats.length > 0 ? "all " : ""}${valuesLine(after, stretch)}${spill}`;
     }),
   );

@@ -9,6 +9,8 @@ import { isSourcePart } from "../../workbook/parts/names.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Transaction } from "../../workbook/transaction.ts";
 import { revealCharacters } from "../invisible.ts";
+import { savedCases } from "../saved/cases.ts";
+import { savedSensitivities } from "../saved/sensitivities.ts";
 import { actionsOf } from "./actions.ts";
 import { cellRows } from "./cell-rows.ts";
 import { lossesOf } from "./consequences.ts";
@@ -49,9 +51,9 @@ function titleOf(edits: readonly Edit[], { rows, cellsNotShown, actions, documen
 
 export function previewEdits(transaction: Transaction): Preview {
   const { before, edits, after, aligned } = transaction;
-  const names = new Set(
-    edits.flatMap((edit) => (edit.kind === "set_part" && !isSourcePart(edit.name) ? edit.name : [])),
-  );
+  // A table's record says nothing that its cells on the same card do not.
+  const isShown = (name: string) => !isSourcePart(name) && ![savedCases.name, savedSensitivities.name].includes(name);
+  const names = new Set(edits.flatMap((edit) => (edit.kind === "set_part" && isShown(edit.name) ? edit.name : [])));
   const text = (snapshot: Snapshot, name: string) =>
     withReferences(snapshot, snapshot.parts[name] ?? "")
       .split("\n")

@@ -32,6 +32,7 @@ import {
   labelFor,
   linkTo,
   NO_DATA_TABLES,
+  passesThroughLoop,
   readsApartFrom,
   replacedBy,
   tableArea,
@@ -138,7 +139,11 @@ export async function proposeCaseSelector(
   const choice = (down: number) =>
     `INDEX(${formatRect({ ...areaOf(at(down, 2)), right: area.right })},${fixed(selector)})`;
   const inUse = (down: number, entry: Entry): Entry => ({ ...entry, content: { formula: `=${choice(down)}` } });
-  const isLive = context.workbook.host !== "excel";
+  const obstacle =
+    context.workbook.host === "excel"
+      ? NO_DATA_TABLES
+      : passesThroughLoop(unlinked, reads) && "A data table is not reliable over a circular reference";
+  const isLive = !obstacle;
   const results = outputs.map((cell, index) =>
     cases.map(({ outputs: { [index]: value = null } }) =>
       figureLike(snapshot, cell, isLive ? value : typedResult(value)),
@@ -196,9 +201,7 @@ export async function proposeCaseSelector(
         : ['No case has the inputs as they are now, so "Current" was added, and the model does not move.']),
       ...(isLive
         ? ["Each case's outputs are a live data table.", ...dataTableNotes(snapshot)]
-        : [
-            `${NO_DATA_TABLES}, so each case's outputs are a snapshot, and the caption warns once they are out of date.`,
-          ]),
+        : [`${obstacle}, so each case's outputs are a snapshot, and the caption warns once they are out of date.`]),
     ],
     output: describeCases(snapshot, { ...given, cases }),
   };

@@ -1,3 +1,4 @@
+import { pickBy } from "es-toolkit";
 import type { ToolContext } from "../../agent/tool.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { upstream } from "../../analysis/graph/upstream.ts";
@@ -15,7 +16,16 @@ import {
   formatCell,
   formatPosition,
 } from "../../formula/address.ts";
-import { contains, covers, enclose, overlaps, positionsIn, sizeOf, WHOLE_SHEET } from "../../formula/rect.ts";
+import {
+  contains,
+  covers,
+  enclose,
+  overlaps,
+  type Position,
+  positionsIn,
+  sizeOf,
+  WHOLE_SHEET,
+} from "../../formula/rect.ts";
 import { findCell, styleAt } from "../../workbook/cells.ts";
 import { type Content, type Edit, setCellsOf } from "../../workbook/edit.ts";
 import { formatEdits } from "../../workbook/edits/format.ts";
@@ -36,6 +46,7 @@ export interface Entry {
 }
 
 export const BLANK: Entry = { value: null };
+/** Takes off whatever an earlier table of ours may have set. */
 const PLAIN: StyleChange = { numberFormat: null, bold: null, italic: null, fontColor: null, horizontal: null };
 
 export const labelFor = (snapshot: Snapshot, cell: CellAddress): string =>
@@ -88,6 +99,12 @@ export function dataTableNotes({ calculation }: Snapshot): string[] {
     : ["In this workbook's calculation mode, Excel updates a data table only on F9."];
 }
 
+/** LibreOffice gives a data table over a loop no results, and on a full recalculation leaves its trials in the model. */
+export const passesThroughLoop = (snapshot: Snapshot, reads: readonly Area[]): boolean =>
+  graphOf(snapshot)
+    .cycles()
+    .some((cells) => cells.slice(0, 1).some((cell) => reads.some((read) => areasOverlap(read, areaOf(cell)))));
+
 export function tableArea(range: Area, height: number, width: number): Area {
   const area = { ...range, bottom: range.top + height - 1, right: range.left + width - 1 };
   if (!covers(WHOLE_SHEET, area)) refuse(`The table runs off the edge of the sheet from ${formatArea(range)}.`);
@@ -128,8 +145,8 @@ export async function tableEdits(
   area: Area,
   rows: readonly (readonly Entry[])[],
 ): Promise<Edit[]> {
-  const old = replacedBy(await workbook.read({ signal }), area) ?? area;
-  const whole = { ...area, ...enclose(area, old) };
+  const old = replacedBy(await workbook.read({ signal }), area);
+  const whole = { ...area, ...enclose(area, old ?? area) };
   const snapshot = await workbook.read({ formats: [whole], signal });
   const sheet = requireSheet(snapshot, area.sheet);
   const obstacle = [...sheet.merges, ...sheet.tables.map(({ rect }) => rect)].find((rect) => overlaps(rect, area));
@@ -139,18 +156,24 @@ export async function tableEdits(
     );
   const entryAt = (row: number, column: number): Entry | undefined =>
     rows[row - area.top]?.[column - area.left] ??
-    ([area, old].some((one) => contains(one, row, column)) ? BLANK : undefined);
+    ([area, old].some((one) => one && contains(one, row, column)) ? BLANK : undefined);
   const write = setCellsOf(whole, (row, column) => {
     const entry = entryAt(row, column);
     return entry ? (entry.content ?? { value: entry.value }) : null;
   });
-  const formats = formatEdits(area.sheet, [...positionsIn(whole)], ({ row, column }) => {
-    const entry = entryAt(row, column);
-    return entry && { ...PLAIN, ...entry.style };
+  // Only what differs, so that the card lists no format that stays as it is.
+  const changeAt = ({ row, column }: Position): StyleChange => {
+    const wanted = { ...(old && contains(old, row, column) && PLAIN), ...entryAt(row, column)?.style };
+    const present = styleAt(sheet, row, column);
+    return pickBy(wanted, (setting, key) => (setting ?? undefined) !== present?.[key]);
+  };
+  const formats = formatEdits(area.sheet, positionsIn(whole), (position) => {
+    const change = changeAt(position);
+    return Object.keys(change).length > 0 ? change : undefined;
   });
-  const shown = [...positionsIn({ ...area, top: area.top + 1 })].map(({ row, column }) => {
-    const { value, style } = entryAt(row, column) ?? BLANK;
-    return { row, column, cell: { value, style: changeStyle(styleAt(sheet, row, column), { ...PLAIN, ...style }) } };
+  const shown = [...positionsIn({ ...area, top: area.top + 1 })].map((at) => {
+    const style = changeStyle(styleAt(sheet, at.row, at.column), changeAt(at));
+    return { ...at, cell: { value: entryAt(at.row, at.column)?.value ?? null, style } };
   });
   return [write, ...formats, ...widenings(snapshot, sheet, shown)];
 }

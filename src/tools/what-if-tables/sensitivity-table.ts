@@ -22,12 +22,16 @@ import {
   labelFor,
   linkTo,
   NO_DATA_TABLES,
+  passesThroughLoop,
   readsApartFrom,
   tableArea,
   tableEdits,
   tryCases,
   typedResult,
 } from "./layout.ts";
+
+const OVER_A_LOOP =
+  "Its output passes through a circular reference. LibreOffice cannot calculate such a table, and Excel may stop short of the answer. A snapshot is safer.";
 
 function requireInputsOn(snapshot: Snapshot, sheet: string, { down, across }: Sensitivity): void {
   const home = down.cell.sheet;
@@ -122,6 +126,7 @@ export async function proposeSensitivity(
     ],
     notes: [
       ...kind,
+      ...(isLive && passesThroughLoop(snapshot, reads) ? [OVER_A_LOOP] : []),
       ...(isFlat ? [`Every result is the same: ${formatCell(output)} does not respond to these values.`] : []),
       ...(results.some(isError) ? [`${errors} stands where ${formatCell(output)} would be an error.`] : []),
     ],
