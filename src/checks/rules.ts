@@ -60,6 +60,7 @@ import { damagedRecords } from "./rules/records/damaged-records.ts";
 import { oddEntry } from "./rules/records/odd-entry.ts";
 import { unaskedChange } from "./rules/request/unasked-change.ts";
 import { unlikeRequest } from "./rules/request/unlike-request.ts";
+import { brokenRoll } from "./rules/schedule/broken-roll.ts";
 import { lostCarry } from "./rules/schedule/lost-carry.ts";
 import { unfinishedSchedule } from "./rules/schedule/unfinished-schedule.ts";
 import { shortRange } from "./rules/short-range/short-range.ts";
@@ -121,6 +122,7 @@ export const RULES = [
   negativeBalance,
   duplicateInput,
   lostCell,
+  misappliedRate,
   embeddedConstant,
   blankReference,
   hiddenContent,
@@ -143,7 +145,6 @@ export const RULES = [
   missedLookup,
   partialBreakdown,
   unsoundTotal,
-  misappliedRate,
   slippedArithmetic,
   ignoredLine,
   repeatedPeriod,
@@ -159,6 +160,7 @@ export const RULES = [
   clockTime,
   unfinishedSchedule,
   lostCarry,
+  brokenRoll,
   wrongWay,
   deadBranch,
   mixedUnits,

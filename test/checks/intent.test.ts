@@ -61,7 +61,8 @@ test("a check against a long list is tried on its total too", async () => {
 });
 
 const STOCK = "Bin|Count; Red|14; Blue|31; Green|22; Grey|9";
-const SHOPS = `Shop|May|Jun|Jul|Total; ${lines("East West Pier", (row) => `${row * 11}|${row * 12}|${row * 13}|=B${row}+C${row}+D${row}`)}`;
+// Under "Total" the audit's own rule would find the new column left out, and hide whether the rule for changes does.
+const SHOPS = `Shop|May|Jun|Jul|Summer; ${lines("East West Pier", (row) => `${row * 11}|${row * 12}|${row * 13}|=B${row}+C${row}+D${row}`)}`;
 const pie = (last) => [
   "set_chart",
   { name: "Bins", type: "pie", series: [`S!B2:B${last}`], categories: `S!A2:A${last}`, at: "S!E2:K16" },
@@ -82,7 +83,7 @@ const costs = (roof) => [["A1", `Dach|${roof}; Farbe|64.9; Summe|=SUM(B1:B2)`]];
 test.each([
   ["as one more item", STOCK, "Add a total and a pie.", [total, pie(6)], [total, pie(5)]],
   ["by 100 again", STOCK, "Add a 4% levy.", levy("=B2*$F$1/100"), levy("=B2*$F$1")],
-  ["leaves out", SHOPS, "Add August.", august, [...august, ["F2:F4", "=SUM(B2:E2)"]]],
+  ["leaves out the new entry", SHOPS, "Add August.", august, [...august, ["F2:F4", "=SUM(B2:E2)"]]],
   ["a thousand times", "", "Dach 2.380 €, Farbe 64,90 €.", costs(2.38), costs(2380)],
   [
     "stored as text",
@@ -94,4 +95,37 @@ test.each([
 ])("only the wrong build is told %j", async (message, sheet, prompt, wrong, right) => {
   expect(await against(sheet, prompt, wrong)).toContain(message);
   expect(await against(sheet, prompt, right)).toBe("[]");
+});
+
+test("a number in a conversion is no plug, and one tacked on to a calculation is", async () => {
+  const filledWith = (formula) =>
+    against(STOCK, "Convert.", [
+      ["C1", "Other"],
+      ["C2:C5", formula],
+    ]);
+  expect(await filledWith("=B2*9/5+32")).toBe("[]");
+  expect(await filledWith("=B2*B2+32")).toContain("32 is typed into");
+});
+
+test.each([
+  ["Jan-Jun total", true],
+  ["January to June", true],
+  ["Jan-Jul total", false],
+  ["Total", false],
+])("a sum of six months beside July, under %j", async (heading, passes) => {
+  const sheet = "Shop|Jan|Feb|Mar|Apr|May|Jun|Jul; East|11|12|14|17|13|18|19; West|21|26|24|27|23|28|22";
+  const objections = await against(sheet, "Add them up.", [
+    ["I1", heading],
+    ["I2:I3", "=SUM(B2:G2)"],
+  ]);
+  expect(objections === "[]", objections).toBe(passes);
+});
+
+test("a key with a stray space is one objection to a new breakdown", async () => {
+  const sheets = "Area|Cost; North|410; South|275; North |330; West|190; South|65";
+  const steps = [
+    ["D1", "North; South; West"],
+    ["E1:E3", "=SUMIF($A$2:$A$6,D1,$B$2:$B$6)"],
+  ];
+  expect(await objectionsTo({ sheets, steps })).toEqual([expect.stringContaining("has a stray space")]);
 });

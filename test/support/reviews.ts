@@ -11,6 +11,7 @@ export const misreadModel = (others = {}) =>
         A1: [
           ["Cost ratio", 0.6],
           ["Tax rate", 0.25],
+          ["Discount rate", 0.1],
         ],
       },
       Model: {
@@ -23,7 +24,7 @@ export const misreadModel = (others = {}) =>
           ["Net income", ...across("=#4+#5")],
           ["Check", ...across('=IF(ABS(#2-#3-#4)<0.01,"OK","ERROR")')],
           [],
-          ["NPV", "=NPV(0.1,B6:E6)"],
+          ["NPV", "=NPV(Inputs!B3,B6:E6)"],
         ],
       },
       ...others,

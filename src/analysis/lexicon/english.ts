@@ -50,11 +50,24 @@ const patterns = {
 
   // Financial statements
 
-  profit:
-    /^(?:gross (?:profit|margin)|operating (?:profit|income)|net (?:profit|income)|(?:profit|income|earnings) (?:before|after)|ebitda|ebit|ebt)\b/i,
   revenue: /^(?:total |net )?(?:revenues?|sales|turnover)$/i,
   cost: /^(?:less:? |total )*(?:cost of|cogs|opex|operating (?:costs|expenses)|(?:costs|expenses)$)/i,
-  gross: /^gross/i,
+  gross: /^gross (?:profit|margin|income)\W*$/i,
+  beforeDepreciation: /^(?:adjusted )?ebitda\b/i,
+  beforeInterest: /^(?:ebit|operating (?:profit|income))\b/i,
+  beforeTax: /^(?:[ep]bt|pre-?tax(?: income| profit)?|(?:profit|income|earnings) before (?:income )?tax\w*)\b/i,
+  afterTax: /^(?:net (?:profit|income|earnings)|(?:profit|income|earnings) after tax\w*|n?o?pat)\b/i,
+  /** A line that may raise a profit, though it is named after a charge. */
+  credit:
+    /\b(?:income|received|earned|benefit|credit|refund|shield|saving|deferred|capitali[sz]ed|net|add|other)\b|\//i,
+  /** Marked as what a total takes off. */
+  deduction: /^(?:less\b(?! than)|minus\b|\(\s*[-–]\s*\))/i,
+  /** What leaves a balance that is carried forward. */
+  outflow: /\b(?:repa(?:y|id)\w*|pay ?down|sweep|sold|withdraw\w*)\b/i,
+  movement: /\b(?:change|increase|decrease|movement|net|gain|loss|adjust|nwc|working capital)|[Δ∆]/i,
+  closing: /\b(?:clos(?:e|ing)|end(?:ing)?|eop|c\/f)\b/i,
+  totalSources: /^total sources\b/i,
+  totalUses: /^total uses\b/i,
   charge: /\b(?:tax(?:es|ation)?|interest|depreciation|amorti[sz]ation|costs?|expenses?|capex|cogs|opex)\b/i,
   opening: /\b(?:open|begin|bop\b)/i,
   balance: /\b(?:clos|end|balance|c\/f|eop|cumulative|retained)/i,
@@ -105,10 +118,16 @@ const patterns = {
 
   periods: /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i,
   months: /\bmonths?\b/i,
+  /** A rate that builds up with time, and so has a period. A tax on each month's sales has none. */
+  compounding: /\b(?:interest|growth|inflation|escalat\w+|increase|return|yield|coupon|apr|churn|depreciation)\b/i,
+  yearly: /\b(?:annual|yearly|per (?:year|annum)|p\.?a|apr)\b/i,
   /** As in `"Year "0` or `0"A"`. */
   periodFormat: /^"(?:year|yr|y|fy|month|period|quarter|q|week) ?"|^[0#]+"[AEF]"/i,
   actual: /\d\s?A\b|\b(?:[Aa]ctual|ACTUAL|[Hh]istoric).*\d|\d.*\b(?:[Aa]ctual|ACTUAL|[Hh]istoric)/,
-  month: /\b(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]*/i,
+  /** As in "2027E" or "Forecast 2027". */
+  estimate: /\d\s?[EFPB]\b|\b(?:[Ff]orecast|FORECAST|[Pp]roject(?:ed|ions?)|[Ee]stimate)/,
+  month:
+    /\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|(?:nov|dec)(?:ember)?)(?![a-z])/i,
   /** Captures the last two digits of the year. */
   fiscalYear: /^(?:actual|forecast|budget|\s)*(?:fy|cy)?\s*(?:20)?(\d\d)\s*[aefbp]?$/i,
   /** With # for its number or month. */

@@ -40,3 +40,10 @@ export const stemsOf = (label: string): string[] =>
 
 /** A heading with # for its number or month, so that "FY25" and "FY26" compare equal. */
 export const periodShape = (heading: string): string => replaceWords("month", heading, "#").replace(/\d+/g, "#");
+
+/** From the top of an income statement down. Each is the one before, less its charges. */
+const PROFITS = ["revenue", "gross", "beforeDepreciation", "beforeInterest", "beforeTax", "afterTax"] as const;
+
+/** How far down an income statement a line stands: 0 for revenue, and -1 if it is neither that nor a profit. */
+export const profitRank = (label: string): number =>
+  says("aboutMeasure", label) && !says("gross", label) ? -1 : PROFITS.findIndex((role) => says(role, label));

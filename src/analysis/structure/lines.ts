@@ -3,7 +3,7 @@ import type { Area, CellAddress } from "../../formula/address.ts";
 import { enclose, type Rect, rectAt } from "../../formula/rect.ts";
 import type { Axis, Region } from "../../formula/region.ts";
 import { isFilled } from "../../workbook/cells.ts";
-import { says } from "../lexicon/lexicon.ts";
+import { periodShape, says } from "../lexicon/lexicon.ts";
 import { isDate, isPlaceholder, isYear } from "./headings.ts";
 import type { Formula, Scan } from "./scan.ts";
 import { nearestStack } from "./stacks.ts";
@@ -67,6 +67,10 @@ export const isLike = (scan: Scan, cell: CellAddress, item: CellAddress): boolea
 
 /** Under a heading such as `FY24A`. Reported figures are typed by right, so what is found in them is a note. */
 export const isActual = (scan: Scan, cell: CellAddress): boolean => says("actual", scan.columnLabel(cell));
+
+/** Under a heading that names a period, and not a kind of figure such as "Amount" or "Rate". */
+export const isUnderPeriod = (scan: Scan, cell: CellAddress): boolean =>
+  periodShape(scan.columnLabel(cell)).includes("#");
 
 /** Along a row or down a column, so that a rule is written once for both. */
 export interface Direction {

@@ -14,9 +14,16 @@ function isOrdinary(number: number): boolean {
   return isUnit || ORDINARY.has(size) || isYear(size);
 }
 
-/** Numbers in arithmetic. Those that are arguments, such as a column number or decimals, are not assumptions. */
-export function constantsIn({ parts, isConstant }: Formula): number[] {
-  const operands = isConstant ? [] : operandsIn(parts);
+/** The rates and terms that a formula gives to the functions of finance. */
+export const financeArguments = ({ calls }: Formula): Term[] =>
+  calls.filter((call) => isCall(call, "NPV", "XNPV", "PMT", "IPMT", "PPMT", "PV", "FV", "NPER")).flatMap(childrenOf);
+
+/** Numbers in arithmetic or finance. Other arguments, such as a column number or decimals, are not assumptions. */
+export function constantsIn(formula: Formula): number[] {
+  const { parts, references, isConstant } = formula;
+  const operands = isConstant
+    ? []
+    : [...operandsIn(parts), ...(references.length > 0 ? financeArguments(formula) : [])];
   const compares = parts.some((part) => isCall(part, "<", "<=", ">", ">="));
   const added = parts.filter((part) => part.kind === "sum").flatMap(childrenOf);
   const isTolerance = (term: Term) =>

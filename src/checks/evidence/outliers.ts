@@ -12,12 +12,21 @@ import {
   runFrom,
 } from "../../analysis/structure/lines.ts";
 import { cached, type Fill, type Formula, type Scan } from "../../analysis/structure/scan.ts";
-import { keyOf, linkAt } from "../../analysis/structure/sums.ts";
+import { isTotal } from "../../analysis/structure/sums.ts";
+import { isCall } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
-import { type Area, type CellAddress, cornerOf, formatArea, formatPosition } from "../../formula/address.ts";
+import {
+  type Area,
+  areasOverlap,
+  type CellAddress,
+  cornerOf,
+  formatArea,
+  formatPosition,
+} from "../../formula/address.ts";
 import { fromPattern } from "../../formula/pattern.ts";
 import { type Fault, filledWith } from "../rule.ts";
 import { type Difference, differenceOf } from "./difference.ts";
+import { stepAt } from "./steps.ts";
 import { breaksRun, slipsAtEnd } from "./suspects.ts";
 
 /** The same line of a block that is repeated, down a sheet or on several: equal columns under equal labels. */
@@ -90,8 +99,11 @@ export function doubtfulOutlier(scan: Scan, outlier: Outlier, problem: string): 
     return before !== undefined && before === after && (direction === ACROSS || goesOn);
   });
   const fault: Fault = { ...outlierFault(outlier, problem), ifNew: isEnclosed ? "warning" : "note" };
-  if (isStep(scan, outlier)) return { ...fault, severity: "note", fix: undefined };
-  return isSpanOfDates(scan, first) || isOnlyInUse(scan, outlier) ? { ...fault, fix: undefined } : fault;
+  if (hasPurpose(scan, outlier)) return { ...fault, severity: "note", fix: undefined };
+  // Rows are different things, and nothing shows that one with a formula all its own was meant to be like the next.
+  const isOwnLine =
+    outlier.difference.kind === "other" && outlier.direction === DOWN && !isTotal(scan.formula(first)?.term);
+  return isOwnLine || isSpanOfDates(scan, first) || isOnlyInUse(scan, outlier) ? { ...fault, fix: undefined } : fault;
 }
 
 /** A first or last period is often shorter than the rest, and filling the row would change its length. */
@@ -108,17 +120,25 @@ function isOnlyInUse(scan: Scan, { area, difference, model, direction }: Outlier
 }
 
 /**
- * In a line that only repeats the period before, a formula that brings in another figure is how the level changes.
- *
- *     Plant   500   =B1   =C1+$B$9   =D1    a purchase, which filling the row would remove
+ * A different formula that an auditor would pass: a step in a level line, a point that its neighbours are interpolated
+ * from, a label, or one of several that were written alike.
  */
-function isStep(scan: Scan, { difference, model }: Outlier): boolean {
-  const source = linkAt(scan, model);
-  if (source?.weight !== 1 || !DIRECTIONS.some((way) => keyOf(way.step(model, -1)) === keyOf(source.cell)))
-    return false;
-  if (difference.kind === "period") return Math.abs(difference.found.left - difference.expected.left) > 1;
-  return ["longer", "shifted", "other"].includes(difference.kind);
+function hasPurpose(scan: Scan, { area, difference, direction, expected }: Outlier): boolean {
+  const cell = cornerOf(area);
+  if (!["longer", "shifted", "period", "other"].includes(difference.kind)) return false;
+  const ways = DIRECTIONS.map((way) => stepAt(scan, cell, way));
+  if (ways.some(({ isBetweenLevels, bringsFigure }) => isBetweenLevels && bringsFigure)) return true;
+  if (difference.kind !== "other") return false;
+  const readsIt = (by: number) => scan.areasReadBy(direction.step(cell, by)).some((read) => areasOverlap(read, area));
+  const isLabel = typeof scan.cell(cell)?.value === "string" && !expected.calls.some((call) => isCall(call, "IF"));
+  const twins = outliersByFormula(scan).get(scan.formula(cell)) ?? [];
+  const isHabit = twins.some(
+    (twin) => twin.expected === expected && twin.direction === direction && !areasOverlap(twin.area, area),
+  );
+  return [-1, 1].every(readsIt) || isLabel || (isHabit && direction === DOWN);
 }
+
+const outliersByFormula = cached((scan: Scan) => groupBy(outliersOf(scan), ({ area }) => scan.formula(cornerOf(area))));
 
 function outliersIn(scan: Scan, { block, first, formula }: Fill, direction: Direction): Outlier[] {
   const lines = lengthOf(block, direction.cross);

@@ -1,19 +1,44 @@
 import { partition } from "es-toolkit";
+import { saysCheck } from "../../analysis/structure/checks.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
+import { DOWN, isLike } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal, keyOf, type Member, type Members, membersAt, membersOf } from "../../analysis/structure/sums.ts";
+import { addendsOf, areaAt, isOneCell } from "../../analysis/structure/term.ts";
 import { areaOf, coalesceCells, formatPosition, formatRect } from "../../formula/address.ts";
 import { coalesce, sizeOf } from "../../formula/rect.ts";
 import { repeatedIn } from "../evidence/doubles.ts";
 import { defineRule, type Fault, filledFrom, listed, named, place } from "../rule.ts";
 
-function namedTwice(fill: Fill, members: Members): Fault | undefined {
+function namedTwice(scan: Scan, fill: Fill, members: Members): Fault | undefined {
   const { block, first } = fill;
   const twice = [...members.values()].filter(({ weight }) => Math.abs(weight) > 1);
-  if (twice.length === 0 || members.size === 1) return undefined;
+  const [only] = twice;
+  if (!only) return undefined;
+  if (members.size === 1) {
+    // =B2+B2 may be a way to double, unless the line next to B2 is left unread.
+    const unread = [-1, 1]
+      .map((by) => DOWN.step(only.cell, by))
+      .find((cell) => cell.row !== first.row && isLike(scan, cell, only.cell) && !scan.graph.isReferenced(cell));
+    const message =
+      unread && `This adds ${place(areaOf(only.cell), first)} twice, and nothing reads ${named(scan, unread)}.`;
+    return message ? { severity: "warning", ifNew: "note", areas: [block], message } : undefined;
+  }
   const message = `This adds ${listed(twice.map(({ cell }) => place(areaOf(cell), first)))} more than once.`;
   const once = [...members.values()].map(({ cell, weight }) => ({ cell, weight: Math.sign(weight) }));
   return { severity: "warning", areas: [block], message, ...fixTo(once, fill) };
+}
+
+/** One cell both added and taken off, where the other of the two was meant to be its neighbour. */
+function cancelled(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
+  const cells = addendsOf(formula.term).flatMap(({ sign, term }) =>
+    term.kind === "reference" && isOneCell(term) ? { sign, key: JSON.stringify(term), area: areaAt(term, first) } : [],
+  );
+  const twice = cells.find((one) => one.sign < 0 && cells.some(({ sign, key }) => sign > 0 && key === one.key));
+  // In a check, it is a check that cannot fail.
+  if (!twice || scan.graph.readers(block).length === 0 || saysCheck(scan.rowLabel(first))) return undefined;
+  const message = `This adds ${place(twice.area, first)} and takes it off again, so it counts for nothing.`;
+  return { severity: "warning", ifNew: "note", areas: [block], message };
 }
 
 /** A line that is taken off a result from which it has been taken already. Either of the two may be the slip. */
@@ -52,7 +77,8 @@ function doubleCounted(scan: Scan, fill: Fill): Fault | undefined {
     .filter(({ cell }) => scan.formula(cell) !== formula)
     .map((subtotal) => ({ subtotal, repeated: repeatedIn(scan, members, subtotal) }))
     .filter(({ repeated }) => repeated.length > 0);
-  if (doubles.length === 0) return namedTwice(fill, members) ?? deductedTwice(scan, fill, members);
+  if (doubles.length === 0)
+    return namedTwice(scan, fill, members) ?? deductedTwice(scan, fill, members) ?? cancelled(scan, fill);
   const dropped = new Set(doubles.flatMap(({ repeated }) => repeated.map(({ cell }) => keyOf(cell))));
   const kept = [...members].flatMap(([key, member]) => (dropped.has(key) ? [] : member));
   const isRange = areasAt(formula.references, first).some((area) => sizeOf(area) > 1);

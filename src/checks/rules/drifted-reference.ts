@@ -1,12 +1,29 @@
-import { compact, partition } from "es-toolkit";
+import { compact, partition, range } from "es-toolkit";
+import { says } from "../../analysis/lexicon/lexicon.ts";
+import { evaluate } from "../../analysis/structure/evaluate.ts";
+import { ACROSS, isAmount, isSeam, isUnderPeriod } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { type Member, membersOf } from "../../analysis/structure/sums.ts";
-import { addendsOf, areaAt, isCall, isOneCell, numberIn, type Term } from "../../analysis/structure/term.ts";
-import { type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
-import { covers } from "../../formula/rect.ts";
+import {
+  addendsOf,
+  areaAt,
+  isCall,
+  isOneCell,
+  numberIn,
+  type Reference,
+  type Term,
+} from "../../analysis/structure/term.ts";
+import { areaOf, type CellAddress, cornerOf, formatPosition } from "../../formula/address.ts";
+import { fromPattern } from "../../formula/pattern.ts";
+import { covers, heightOf, widthOf } from "../../formula/rect.ts";
+import { closeValue } from "../../workbook/snapshot.ts";
 import { differenceOf } from "../evidence/difference.ts";
 import { halvesOf } from "../evidence/halves.ts";
+import { hasItsInputs } from "../evidence/suspects.ts";
 import { defineRule, type Fault, filledWith, named } from "../rule.ts";
+import { periodOf } from "./schedule/periods.ts";
+
+const SHORTEST_ROW = 3;
 
 type Side = readonly Member[];
 
@@ -67,6 +84,56 @@ function heldBack(scan: Scan, held: Fill, free: Fill): Fault | undefined {
   };
 }
 
+/** Each vintage of a schedule is held on its own period of the line, so the next one's is held too. */
+const isVintage = (scan: Scan, held: CellAddress): boolean =>
+  scan.graph.readers(areaOf(ACROSS.step(held, 1))).some(({ link }) => !link.columns[0].relative);
+
+/** Arithmetic whose first period is right, and which goes on reading that period of a line that moves. */
+function heldOnFirst(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
+  const { references, calls } = formula;
+  if (widthOf(block) < SHORTEST_ROW || heightOf(block) > 1 || !calls.every((call) => isCall(call, "*", "/")))
+    return undefined;
+  const rowOf = (reference: Reference) => `${areaAt(reference, first).top} ${reference.sheet ?? first.sheet}`;
+  const isHeldBack = (reference: Reference) => {
+    const held = cornerOf(areaAt(reference, first));
+    const line = (by: number) => ACROSS.step(held, by);
+    if (!isAmount(scan, held) || !isAmount(scan, line(1)) || !isUnderPeriod(scan, first)) return false;
+    // A line set against its own start, or carried on from it, is meant to look back.
+    const lines = [`${first.row} ${first.sheet}`, ...references.filter((other) => other !== reference).map(rowOf)];
+    const periods = range(widthOf(block));
+    const isLevel = (by: number) =>
+      isAmount(scan, line(by)) && periodOf(scan, ACROSS.step(first, by)) === periodOf(scan, line(by));
+    if (lines.includes(rowOf(reference)) || !periods.every(isLevel)) return false;
+    const moves = periods.some((by) => scan.number(line(by)) && scan.number(line(by)) !== scan.number(held));
+    // Instalments are rightly a share of the balance or the outlay at the start.
+    const label = scan.rowLabel(held);
+    const isSpread = calls.some((call) => isCall(call, "/")) && references.every(({ columns }) => !columns[0].relative);
+    const isInstalment = isSpread || says("stock", label) || says("balance", label) || isVintage(scan, held);
+    return moves && !says("opening", label) && !(calls.length > 0 && isInstalment);
+  };
+  const reference = references.find((each) => isOneCell(each) && !each.columns[0].relative && isHeldBack(each));
+  const held = reference && cornerOf(areaAt(reference, first));
+  const message =
+    held && `A $ holds every period of this row on ${named(scan, held)}, though that line has a figure for each.`;
+  return message ? { severity: "warning", ifNew: "note", areas: [block], message } : undefined;
+}
+
+/** A row that takes up another line or other items part of the way along, where the rows around it change nothing. */
+function changesCourse(scan: Scan, one: Fill, other: Fill): Fault | undefined {
+  const last = ACROSS.step(other.first, -1);
+  const difference = differenceOf(other.formula.term, one.formula.term, other.first);
+  if (!["shorter", "longer", "shifted", "period"].includes(difference.kind) || isSeam(scan, last, other.first, ACROSS))
+    return undefined;
+  if (!isUnderPeriod(scan, last) || !hasItsInputs(scan, { formula: one.formula, near: last }, other.first))
+    return undefined;
+  const [was, is] = [one, other].map(({ formula }) => evaluate(scan, formula.term, other.first));
+  // Each stage of a forecast may have an assumption of its own.
+  const isStage = difference.kind === "shifted" && scan.typedNumber(cornerOf(difference.found)) !== undefined;
+  if (isStage || Number.isNaN(was) || closeValue(was ?? 0, is ?? 0)) return undefined;
+  const message = `This row reads other cells from ${formatPosition(other.first)} on, while the rows around it go on as before. Filled from ${formatPosition(last)}, it would be ${fromPattern(one.formula.pattern, other.first)}.`;
+  return { severity: "warning", ifNew: "note", areas: [one.block, other.block], message };
+}
+
 /**
  * A reference that has left its line or its period, all along a fill.
  *
@@ -76,9 +143,14 @@ function heldBack(scan: Scan, held: Fill, free: Fill): Fault | undefined {
 export const driftedReference = defineRule({
   name: "drifted-reference",
   needs: "values",
-  *find(scan) {
+  *find(scan, { isReported }) {
     for (const fill of scan.fills) yield* comparisonsIn(fill).flatMap((sides) => offItsLine(scan, fill, sides) ?? []);
-    for (const [one, other] of halvesOf(scan))
-      yield* compact([heldBack(scan, one, other) ?? heldBack(scan, other, one)]);
+    for (const [one, other] of halvesOf(scan)) {
+      const isOpen = !isReported(one.first) && !isReported(other.first);
+      yield* compact([
+        heldBack(scan, one, other) ?? heldBack(scan, other, one) ?? (isOpen && changesCourse(scan, one, other)),
+      ]);
+    }
+    yield* scan.fills.flatMap((fill) => heldOnFirst(scan, fill) ?? []);
   },
 });

@@ -1,10 +1,19 @@
 import { isAside, stemsOf } from "../../analysis/lexicon/lexicon.ts";
 import { digitsOf } from "../../analysis/structure/evaluate.ts";
-import { AreaSet, type Scan } from "../../analysis/structure/scan.ts";
+import { DOWN, isAmount, isUnderPeriod } from "../../analysis/structure/lines.ts";
+import type { Scan } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { groupBy } from "../../base/lists.ts";
-import { type Assumption, assumptionsOf, copiesOf, sharesWord, TELLING_DIGITS } from "../evidence/assumptions.ts";
-import { isCalculated } from "../evidence/series.ts";
+import type { CellAddress } from "../../formula/address.ts";
+import {
+  type Assumption,
+  assumptionsOf,
+  copiesOf,
+  isApart,
+  sharesWord,
+  TELLING_DIGITS,
+} from "../evidence/assumptions.ts";
+import { isCalculated, isDataSheet } from "../evidence/series.ts";
 import { defineRule, type Fault, figure, named } from "../rule.ts";
 
 /** Inputs this near one another are a list, whose lines may well agree. */
@@ -27,6 +36,10 @@ function standsApart({ first: a, label }: Named, { first: b, label: other }: Nam
   return !(isLevel && label === other);
 }
 
+const isInTimeline = (scan: Scan, cell: CellAddress): boolean =>
+  isUnderPeriod(scan, cell) &&
+  [-1, 1].some((by) => isAmount(scan, DOWN.step(cell, by)) && !isApart(scan, DOWN.step(cell, by)));
+
 function* typedTwice(scan: Scan, inputs: readonly Named[]): Generator<Fault> {
   const byStem = groupBy(
     inputs.flatMap((input) => input.stems.map((stem) => ({ stem, input }))),
@@ -45,13 +58,15 @@ function* typedTwice(scan: Scan, inputs: readonly Named[]): Generator<Fault> {
   }
 }
 
+/** A figure of several digits that is typed again under a like name, away from the list or statement that has it. */
 function retyped(scan: Scan, input: Named, others: ReadonlySet<string>): Fault | undefined {
   if (digitsOf(input.value) < TELLING_DIGITS) return undefined;
-  const sources = copiesOf(scan, input).filter((cell) => !others.has(keyOf(cell)) && sharesWord(scan, input, cell));
-  const followers = new AreaSet(
-    sources.some((cell) => isCalculated(scan, cell)) ? scan.graph.downstream([input.area]) : [],
+  const { sheet } = input.first;
+  const sources = copiesOf(scan, input).filter(
+    (cell) =>
+      !others.has(keyOf(cell)) && sharesWord(scan, input, cell) && !(cell.sheet === sheet && isDataSheet(scan, sheet)),
   );
-  const source = sources.find((cell) => !followers.has(cell));
+  const source = sources.find((cell) => !isCalculated(scan, cell));
   const message = source && `This is typed, and will not follow ${named(scan, source)}, which has the same figure.`;
   return message ? { severity: "warning", ifNew: "note", areas: [input.area], message } : undefined;
 }
@@ -67,6 +82,8 @@ export const duplicateInput = defineRule({
   needs: "values",
   *find(scan) {
     const inputs = assumptionsOf(scan)
+      // One period's figure in a sparse row is an entry of that row, and no assumption of the model.
+      .filter(({ shape, first }) => shape === "level" || (shape === "lone" && !isInTimeline(scan, first)))
       .filter(({ value, label, area }) => value !== 0 && !isAside(label) && scan.graph.readers(area).length > 0)
       .map((input) => ({ ...input, stems: stemsOf(input.label) }));
     yield* typedTwice(

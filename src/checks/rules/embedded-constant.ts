@@ -1,46 +1,65 @@
 import { tokenize, tokenTypes } from "@borgar/fx";
 import { isAside, stemsOf } from "../../analysis/lexicon/lexicon.ts";
 import { digitsOf } from "../../analysis/structure/evaluate.ts";
-import type { Fill, Scan } from "../../analysis/structure/scan.ts";
+import { isPercentage } from "../../analysis/structure/lines.ts";
+import { cached, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, isCall, numberIn } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
 import { sizeOf, widthOf } from "../../formula/rect.ts";
-import { constantsIn, fillsByConstant } from "../evidence/constants.ts";
+import { closeValue } from "../../workbook/snapshot.ts";
+import { assumptionsOf, isSingle } from "../evidence/assumptions.ts";
+import { constantsIn, fillsByConstant, financeArguments, spellingsOf } from "../evidence/constants.ts";
 import { standsAlone } from "../evidence/series.ts";
 import { defineRule, filledFrom, listed, place } from "../rule.ts";
 
 const RATE_DIGITS = 4;
 const FEWEST_PERIODS = 3;
+const MOST_INPUTS = 50;
 /** A number in more rows than this is a constant of the trade, such as a unit's size. */
 const MOST_PLACES = 6;
 
+type Inputs = ReadonlyMap<number | undefined, readonly CellAddress[]>;
+
 /** Typed numbers that stand alone beside a label, by value. */
-function inputsOf(scan: Scan): Map<number | undefined, CellAddress[]> {
+function inputsOf(scan: Scan): Inputs {
   const inputs = scan
     .cellsWhere(({ value, formula }) => typeof value === "number" && formula === undefined)
     .filter((cell) => standsAlone(scan, cell));
   return groupBy(inputs, (cell) => scan.number(cell));
 }
 
+/** The formula reading the input in place of the constant, wherever that stands for it as it is or as `1+rate`. */
 function withInput(scan: Scan, { first }: Fill, constant: number, input: CellAddress): string | undefined {
   const address = place(areaOf(input), first).replace(/([A-Z]+)(\d+)$/, "$$$1$$$2");
+  const spelt = [address, `(1+${address})`, `(1-${address})`][spellingsOf(scan.number(input) ?? 0).indexOf(constant)];
   const tokens = tokenize(scan.cell(first)?.formula ?? "");
-  const index = tokens.findIndex(
-    ({ type, value }, at) =>
-      type === tokenTypes.NUMBER && Number(value) / (tokens[at + 1]?.value === "%" ? 100 : 1) === constant,
+  const isConstant = (at: number) =>
+    tokens[at]?.type === tokenTypes.NUMBER &&
+    closeValue(Number(tokens[at].value) / (tokens[at + 1]?.value === "%" ? 100 : 1), constant);
+  const texts = tokens.map(({ value }, at) =>
+    isConstant(at) ? spelt : value === "%" && isConstant(at - 1) ? "" : value,
   );
-  const texts = tokens.map(({ value }) => value);
-  return index < 0 ? undefined : texts.toSpliced(index, texts[index + 1] === "%" ? 2 : 1, address).join("");
+  return spelt && tokens.some((_, at) => isConstant(at)) ? texts.join("") : undefined;
+}
+
+/** The typed figures that a constant may stand for. */
+const inputsFor = (inputs: Inputs, constant: number): CellAddress[] =>
+  [constant, ...(constant > 0 && constant < 2 ? [Number(Math.abs(constant - 1).toPrecision(12))] : [])].flatMap(
+    (form) => inputs.get(form)?.slice(0, MOST_INPUTS) ?? [],
+  );
+
+/** The input that is named for the formula's line, and holds one of its constants. */
+function namesake(scan: Scan, inputs: Inputs, fill: Fill, constants: readonly number[]) {
+  const stems = stemsOf(scan.rowLabel(fill.first));
+  const matches = constants.flatMap((constant) => inputsFor(inputs, constant).map((input) => ({ constant, input })));
+  return matches.find(({ input }) => stemsOf(scan.rowLabel(input)).some((stem) => stems.includes(stem)));
 }
 
 /** A labelled input that nothing reads, or a fraction, which one of the constants repeats as it is or as `1+rate`. */
-function bypassedInput(scan: Scan, inputs: ReturnType<typeof inputsOf>, constants: readonly number[]) {
-  const forms = constants.flatMap((constant) =>
-    [constant, Number(Math.abs(constant - 1).toPrecision(12))].slice(0, constant < 2 ? 2 : 1),
-  );
-  return forms
-    .flatMap((form) => inputs.get(form)?.slice(0, 50) ?? [])
+function bypassedInput(scan: Scan, inputs: Inputs, constants: readonly number[]) {
+  return constants
+    .flatMap((constant) => inputsFor(inputs, constant))
     .find(
       (cell) =>
         scan.rowLabel(cell) !== "" &&
@@ -49,8 +68,25 @@ function bypassedInput(scan: Scan, inputs: ReturnType<typeof inputsOf>, constant
     );
 }
 
+/** The model has one input for this very rate, whatever it is called. */
+function isRateOfModel(scan: Scan, constant: number): boolean {
+  const [only, other] = ratesOf(scan).get(constant) ?? [];
+  return only !== undefined && !other;
+}
+
+const ratesOf = cached((scan: Scan) => {
+  const rates = assumptionsOf(scan).filter((input) => isSingle(input) && isPercentage(scan, input.first));
+  return groupBy(
+    rates.flatMap(({ value }) => spellingsOf(value)),
+    (form) => form,
+  );
+});
+
 /** A rate or a price that multiplies the model's figures: in each of several periods, or in several places. */
 function drives(scan: Scan, { block, formula }: Fill, constant: number): boolean {
+  const isDiscount =
+    constant > 0 && constant < 1 && financeArguments(formula).some((term) => numberIn(term) === constant);
+  if (isDiscount || (isRateOfModel(scan, constant) && scan.graph.readers(block).length > 0)) return true;
   const factors = formula.calls
     .filter((call) => isCall(call, "*"))
     .flatMap(({ operands }) => operands.flatMap(addendsOf));
@@ -78,7 +114,7 @@ export const embeddedConstant = defineRule({
   name: "embedded-constant",
   needs: "values",
   *find(scan, { change, isAudit }) {
-    let inputs: ReturnType<typeof inputsOf> | undefined;
+    let inputs: Inputs | undefined;
     const byFormula = groupBy(scan.fills, (fill) => fill.formula);
     const driven = [...byFormula.values()].filter(
       ([fill]) => isAudit && constantsIn(fill.formula).some((each) => drives(scan, fill, each)),
@@ -91,12 +127,8 @@ export const embeddedConstant = defineRule({
       if (constant === undefined) continue;
       inputs ??= inputsOf(scan);
       const [fill] = fills;
-      const stems = stemsOf(scan.rowLabel(fill.first));
-      const input = inputs
-        .get(constant)
-        ?.slice(0, 50)
-        .find((cell) => stemsOf(scan.rowLabel(cell)).some((stem) => stems.includes(stem)));
-      const fixed = input && withInput(scan, fill, constant, input);
+      const { input, constant: repeated = constant } = namesake(scan, inputs, fill, constants) ?? {};
+      const fixed = input && withInput(scan, fill, repeated, input);
       const bypassed = input ?? (change || exceptions.has(fills) ? bypassedInput(scan, inputs, constants) : undefined);
       const remedy = bypassed
         ? `${place(areaOf(bypassed), fill.first)} holds the same number, and changing it will not move this`

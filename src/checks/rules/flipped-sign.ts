@@ -1,35 +1,82 @@
-import { says } from "../../analysis/lexicon/lexicon.ts";
+import { profitRank, type Role, says } from "../../analysis/lexicon/lexicon.ts";
 import { areasAt } from "../../analysis/structure/evaluate.ts";
 import { DOWN, isInLine } from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
-import { membersAt } from "../../analysis/structure/sums.ts";
-import { formatPosition } from "../../formula/address.ts";
+import { isTotal, type Member, membersAt } from "../../analysis/structure/sums.ts";
+import { type CellAddress, formatPosition } from "../../formula/address.ts";
+import { heightOf } from "../../formula/rect.ts";
 import { differenceOf } from "../evidence/difference.ts";
 import { halvesOf } from "../evidence/halves.ts";
 import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
 import { defineRule, type Fault, filledFrom, quote } from "../rule.ts";
 
-/**
- * A profit that adds a positive cost, or subtracts a negative one.
- *
- *     Revenue         900
- *     Cost of sales   400
- *     Gross profit    =B1+B2    found. With costs of -400 it is left.
- */
-function costAdded(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
-  if (formula.references.length !== 2 || block.top !== block.bottom || !says("profit", scan.rowLabel(first))) return;
-  const [income, cost, other] = [...(membersAt(scan, first)?.values() ?? [])].sort((a, b) => a.cell.row - b.cell.row);
-  if (!income || !cost || other || income.weight < 0) return;
-  if (!areasAt(formula.references, first).every((area) => isInLine(area, first, DOWN))) return;
-  const [from, label] = [scan.rowLabel(income.cell), scan.rowLabel(cost.cell)];
-  if (!says("cost", label) || !(says("revenue", from) || says("gross", from))) return;
-  const raises = cellsOf([block]).every(
-    (cell) => cost.weight * (scan.number({ ...cell, row: cost.cell.row }) ?? 0) > 0,
+const LONGEST_TOTAL = 12;
+
+/** A member whose name says which way it moves its total: `way` is 1 if down, and -1 if it is added back. */
+interface Charge extends Member {
+  readonly way: number;
+}
+
+function chargesAmong(scan: Scan, total: CellAddress, members: readonly Member[]): Charge[] {
+  const lines = members.map((member) => {
+    const label = scan.rowLabel(member.cell);
+    return { ...member, label, rank: profitRank(label) };
+  });
+  const own = profitRank(scan.rowLabel(total));
+  const [base, other] = lines.filter(({ weight, rank }) => weight > 0 && rank >= 0);
+  const way = own > 0 && base && !other ? Math.sign(own - base.rank) : 0;
+  const isRoll = says("closing", scan.rowLabel(total)) && lines.some(({ label }) => says("opening", label));
+  // A list of deductions adds them up, and has nothing to take them from.
+  const hasBase = lines.some(
+    ({ cell, weight, label }) => !says("deduction", label) && weight * (scan.number(cell) ?? 0) > 0,
   );
-  if (!raises) return;
-  const fixed = `=${formatPosition(income.cell)}${cost.weight > 0 ? "-" : "+"}${formatPosition(cost.cell)}`;
-  const message = `${quote(label)} raises this profit instead of lowering it.`;
-  return { severity: "warning", ifNew: "note", areas: [block], message, fix: filledFrom(fixed, first) };
+  return lines.flatMap(({ cell, weight, label, rank }) => {
+    if (rank >= 0 || says("movement", label)) return [];
+    const isNamed = (role: Role) => says(role, label) && !says("credit", label);
+    if (way !== 0) return isNamed("charge") || isNamed("cost") ? { cell, weight, way } : [];
+    return hasBase && (says("deduction", label) || (isRoll && isNamed("outflow"))) ? { cell, weight, way: 1 } : [];
+  });
+}
+
+/**
+ * A total that a charge or a deduction raises in every period.
+ *
+ *     Pre-tax profit   900
+ *     Tax              180
+ *     Net income       =B1+B2    found. With a tax of -180 it is left, as is EBITDA that adds depreciation back.
+ */
+function chargeAdded(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
+  if (block.top !== block.bottom || !isTotal(formula.term)) return undefined;
+  if (
+    !areasAt(formula.references, first).every(
+      (area) => isInLine(area, first, DOWN) && area.bottom < first.row && heightOf(area) <= LONGEST_TOTAL,
+    )
+  )
+    return undefined;
+  const members = [...(membersAt(scan, first)?.values() ?? [])].filter(({ cell }) => scan.number(cell) !== undefined);
+  const cells = cellsOf([block]);
+  const wrong = chargesAmong(scan, first, members).find(({ cell, weight, way }) => {
+    const effects = cells.map(({ column }) => way * weight * (scan.number({ ...cell, column }) ?? 0));
+    // A loss is rightly lessened by its tax.
+    const isGain = cells.some((own) => (scan.number(own) ?? 0) > 0);
+    return isGain && effects.some(Boolean) && effects.every((effect) => effect >= 0);
+  });
+  if (!wrong) return undefined;
+  const { cell } = wrong;
+  const message = `${quote(scan.rowLabel(cell))} ${wrong.way > 0 ? "raises this instead of lowering it" : "is taken off here, where it should be added back"}.`;
+  const [kept, more] = members.filter((member) => member.cell !== cell);
+  const fixed =
+    kept &&
+    !more &&
+    kept.weight > 0 &&
+    `=${formatPosition(kept.cell)}${wrong.weight > 0 ? "-" : "+"}${formatPosition(cell)}`;
+  return {
+    severity: "warning",
+    ifNew: "note",
+    areas: [block],
+    message,
+    ...(fixed && { fix: filledFrom(fixed, first) }),
+  };
 }
 
 export const flippedSign = defineRule({
@@ -46,6 +93,6 @@ export const flippedSign = defineRule({
       const message = `This row changes sign in ${formatPosition(other.first)}, and is otherwise one formula. One part is the wrong way round.`;
       yield { severity: "warning", ifNew: "note", areas: [one.block, other.block], message };
     }
-    yield* scan.fills.flatMap((fill) => costAdded(scan, fill) ?? []);
+    yield* scan.fills.flatMap((fill) => chargeAdded(scan, fill) ?? []);
   },
 });

@@ -1,5 +1,5 @@
 import { range } from "es-toolkit";
-import { says } from "../../analysis/lexicon/lexicon.ts";
+import { match, says } from "../../analysis/lexicon/lexicon.ts";
 import { evaluate, feedsBack } from "../../analysis/structure/evaluate.ts";
 import { textOf } from "../../analysis/structure/headings.ts";
 import { ACROSS, DIRECTIONS, type Direction, DOWN, isInLine, lengthOf } from "../../analysis/structure/lines.ts";
@@ -19,6 +19,7 @@ import { heightOf } from "../../formula/rect.ts";
 import type { ChangeSet } from "../change-set.ts";
 import { spell } from "../evidence/difference.ts";
 import { defineRule, figure, named, warnings } from "../rule.ts";
+import { factorsOf } from "./lost-anchor.ts";
 import { sampleOf } from "./matching/keys.ts";
 
 const MONTHS = 12;
@@ -56,9 +57,41 @@ function discountsOutset(scan: Scan, call: Call, cell: CellAddress): string | un
   const isOutset = range(1, PERIOD_REACH + 1).some((by) =>
     [0, 1, 2].every((period) => periodAt(direction.step(direction.cross.step(first, -by), period)) === period),
   );
-  return isOutset
-    ? `NPV discounts ${formatPosition(first)} by a period, though it is the flow of period 0.`
+  // An outlay that is not worked out as the flows after it are is made at the start.
+  const [next, later] = [1, 2].map((by) => direction.step(first, by));
+  const isOutlay =
+    next &&
+    later &&
+    (scan.number(first) ?? 0) < 0 &&
+    (scan.number(next) ?? 0) > 0 &&
+    scan.formula(next) !== undefined &&
+    scan.formula(next) === scan.formula(later) &&
+    scan.formula(first) !== scan.formula(next) &&
+    scan.formula(cell)?.term === call;
+  return isOutset || isOutlay
+    ? `NPV discounts ${formatPosition(first)} by a period, though it is the ${isOutset ? "flow of period 0" : "outlay at the start"}.`
     : undefined;
+}
+
+/** A rate that is named as a yearly one, applied whole in each month of a timeline. */
+function yearlyEachMonth(scan: Scan, fill: Fill): string | undefined {
+  const { block, first, formula } = fill;
+  if (formula.calls.length === 0 || !formula.calls.every((call) => isCall(call, "*"))) return undefined;
+  const direction = DIRECTIONS.find((way) => lengthOf(block, way) >= MONTHS / 2);
+  const [rate, other] = factorsOf(fill).filter((factor) => direction && !direction.axis(factor)[0].relative);
+  if (!direction || !rate || other || formula.references.length !== 2) return undefined;
+  const input = cornerOf(areaAt(rate, first));
+  const label = scan.rowLabel(input);
+  const isYearly =
+    scan.typedNumber(input) &&
+    says("yearly", label) &&
+    says("compounding", label) &&
+    !says("yearly", direction.label(scan, first));
+  if (!isYearly || formula.parts.some((part) => (numberIn(part) ?? 1) ** 2 !== 1)) return undefined;
+  const [one = "", next = ""] = [0, 1].map((by) => direction.cross.label(scan, direction.step(first, by)));
+  const isMonthly =
+    says("months", one) || (says("month", one) && match("month", one)?.[0] !== match("month", next)?.[0]);
+  return isMonthly ? `${named(scan, input)} is a yearly rate, and this applies all of it in each month.` : undefined;
 }
 
 /** The `1+rate` and `1-rate` that a formula multiplies or divides by. */
@@ -104,6 +137,12 @@ function overruns({ scan, written }: ChangeSet, fill: Fill): string | undefined 
   return cell && `The balance is used up just before ${formatPosition(cell)}, and the schedule goes on below zero.`;
 }
 
+function misapplied(scan: Scan, fill: Fill): string | undefined {
+  const { first, formula } = fill;
+  const ofCall = (call: Call) => mixedPeriods(scan, call, first) ?? discountsOutset(scan, call, first);
+  return formula.calls.map(ofCall).find(Boolean) ?? misappliedUplift(scan, first) ?? yearlyEachMonth(scan, fill);
+}
+
 /**
  * A rate or a charge that is applied for the wrong period, twice, or for too long.
  *
@@ -114,18 +153,6 @@ function overruns({ scan, written }: ChangeSet, fill: Fill): string | undefined 
 export const misappliedRate = defineRule({
   name: "misapplied-rate",
   needs: "change",
-  find: (scan, { change }) =>
-    warnings(change.fills, (fill) => {
-      const { first, formula } = fill;
-      const ofCall = (call: Call) => mixedPeriods(scan, call, first) ?? discountsOutset(scan, call, first);
-      return formula.calls.map(ofCall).find(Boolean) ?? misappliedUplift(scan, first) ?? overruns(change, fill);
-    }),
-  audit: (scan) =>
-    warnings(
-      scan.fills,
-      ({ first, formula }) =>
-        formula.calls
-          .map((call) => mixedPeriods(scan, call, first) ?? discountsOutset(scan, call, first))
-          .find(Boolean) ?? misappliedUplift(scan, first),
-    ),
+  find: (scan, { change }) => warnings(change.fills, (fill) => misapplied(scan, fill) ?? overruns(change, fill)),
+  audit: (scan) => warnings(scan.fills, (fill) => misapplied(scan, fill)),
 });

@@ -100,25 +100,32 @@ export const numberAsText = defineRule({
       const found = readings.search(areaOf(cell)).filter(({ area }) => area.sheet === cell.sheet);
       return found.find(({ ignoresText }) => ignoresText) ?? found[0];
     };
+    const found: { area: Area; reading: Reading | undefined }[] = [];
     for (const [reading, cells] of groupBy(texts, readingOf)) {
       const written = change ? writtenUnderNumbers(change, cells) : undefined;
       const suspects = reading ? cells : cells.filter((cell) => written?.has(cell) || isStray(scan, cell));
       if (change && reading) yield* newTotalSkipping(change, reading, cells);
-      for (const area of coalesceCells(suspects)) {
-        const text = quote(String(scan.cell(cornerOf(area))?.value));
-        const reader = reading && formatArea(reading.reader.block);
-        const effect = reading?.ignoresText
-          ? `so ${reader} leaves it out`
-          : reader
-            ? `and ${reader} calculates with it. Totals and lookups will pass over it`
-            : "where a number belongs. Totals and lookups will pass over it";
-        yield {
-          severity: reading?.ignoresText ? "error" : "warning",
-          areas: [area],
-          message: `${text} is stored as text, ${effect}.`,
-          fix,
-        };
-      }
+      for (const area of coalesceCells(suspects)) found.push({ area, reading });
+    }
+    // The texts of one row are one fault, whichever totals pass over them.
+    const rows = groupBy(found, ({ area, reading }) =>
+      [area.top, area.bottom, reading?.ignoresText, area.sheet].join(),
+    );
+    for (const row of rows.values()) {
+      const [{ area, reading }] = row;
+      const text = quote(String(scan.cell(cornerOf(area))?.value));
+      const reader = reading && formatArea(reading.reader.block);
+      const effect = reading?.ignoresText
+        ? `so ${reader} leaves it out`
+        : reader
+          ? `and ${reader} calculates with it. Totals and lookups will pass over it`
+          : "where a number belongs. Totals and lookups will pass over it";
+      yield {
+        severity: reading?.ignoresText ? "error" : "warning",
+        areas: row.map((each) => each.area),
+        message: `${text} is stored as text, ${effect}.`,
+        fix,
+      };
     }
   },
 });

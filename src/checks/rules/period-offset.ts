@@ -1,6 +1,6 @@
-import { match, says } from "../../analysis/lexicon/lexicon.ts";
+import { says } from "../../analysis/lexicon/lexicon.ts";
 import { areasAt, feedsBack } from "../../analysis/structure/evaluate.ts";
-import { ACROSS } from "../../analysis/structure/lines.ts";
+import { ACROSS, isVacant } from "../../analysis/structure/lines.ts";
 import type { Fill, Scan } from "../../analysis/structure/scan.ts";
 import { isTotal } from "../../analysis/structure/sums.ts";
 import { areaAt, isOneCell, type Reference } from "../../analysis/structure/term.ts";
@@ -9,13 +9,7 @@ import { widthOf } from "../../formula/rect.ts";
 import { doubtfulOutlier, outliersOf } from "../evidence/outliers.ts";
 import { withReference } from "../rewrite.ts";
 import { defineRule, type Fault, filledFrom, place, quote } from "../rule.ts";
-
-/** `FY2025E`, `2025` and `FY25` head the same period. */
-function periodOf(scan: Scan, cell: CellAddress): string {
-  const heading = scan.columnLabel(cell).toLowerCase();
-  const year = match("fiscalYear", heading)?.[1];
-  return year ?? heading;
-}
+import { periodOf } from "./schedule/periods.ts";
 
 /** It reads the same row in another period too, as a change on the year does. */
 function comparesPeriods({ first, formula }: Fill, reference: Reference): boolean {
@@ -49,6 +43,14 @@ function isLocalFlow(scan: Scan, { first, formula }: Fill, reference: Reference)
   );
 }
 
+/** It passes over the first figure of the line that it reads, and ends on the empty cell after the last. */
+function runsOffEnd(scan: Scan, { block, first }: Fill, reference: Reference): boolean {
+  const [start, end] = [first, { ...first, column: block.right }].map((cell) => cornerOf(areaAt(reference, cell)));
+  if (!start || !end || start.column !== first.column + 1 || start.row === first.row) return false;
+  const figures = [start, end].map((cell) => scan.number(ACROSS.step(cell, -1)));
+  return widthOf(block) > 2 && !figures.includes(undefined) && isVacant(scan, end);
+}
+
 /**
  * A whole row that reads another period than the one that it stands under.
  *
@@ -60,7 +62,7 @@ function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefi
   const { block, first } = fill;
   if (!reference.columns[0].relative || !isOneCell(reference)) return;
   const isLocal = reference.sheet === undefined;
-  if (isLocal && !isLocalFlow(scan, fill, reference)) return;
+  if (isLocal && !isLocalFlow(scan, fill, reference) && !runsOffEnd(scan, fill, reference)) return;
   const samples = [first, ACROSS.step(first, 1), { ...first, column: block.right }];
   const readsWith = (lead: number) =>
     samples.every((cell) => {
@@ -76,7 +78,7 @@ function offsetRow(scan: Scan, fill: Fill, reference: Reference): Fault | undefi
   const fixed = withReference(scan.cell(first)?.formula ?? "", first, read, { left: column, right: column });
   const heading = scan.columnLabel(cornerOf(read));
   return {
-    severity: isExcused || (isLocal && !isTotal(fill.formula.term)) ? "note" : "warning",
+    severity: isExcused || (isLocal && lead < 0 && !isTotal(fill.formula.term)) ? "note" : "warning",
     ifNew: "note",
     areas: [block],
     message: `Under ${quote(scan.columnLabel(first))} this reads ${place(read, first)}, which is ${heading ? `under ${quote(heading)}` : "outside that sheet's timeline"}. The whole run is ${lead > 0 ? "ahead" : "behind"}.`,

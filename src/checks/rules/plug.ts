@@ -37,6 +37,7 @@ function mayBeCount(scan: Scan, cell: CellAddress, size: number): boolean {
  *
  *     Total     =SUM(B1:B4)+250    found
  *     Revenue   =B5*(1+B6)+111     found in new work. With +12, which may count months, it is a note.
+ *     °F        =B2*9/5+32         a note
  *     Days      =B9-B8+1           left, as is =5000-B2, where the rest is taken from the number
  */
 function addedNumber(scan: Scan, fill: Fill, change: ChangeSet | undefined): Fault | undefined {
@@ -53,8 +54,13 @@ function addedNumber(scan: Scan, fill: Fill, change: ChangeSet | undefined): Fau
   const isInTotal = isSum && (cells.length > 1 || cells[0]?.summed) && Math.abs(amount) !== 100;
   const isNew = change?.written.overlaps(block) && !change.copy.checkAt(first) && !isHeading(scan, first);
   if (!isInTotal && !isNew) return;
+  // One figure, scaled and shifted by typed numbers alone, is a conversion or a tariff. The shift is no afterthought.
+  const isConversion =
+    formula.references.length === 1 &&
+    formula.calls.length > 0 &&
+    formula.calls.every((call) => isCall(call, "*", "/"));
   return {
-    severity: isInTotal || !mayBeCount(scan, first, Math.abs(amount)) ? "warning" : "note",
+    severity: isInTotal || !(isConversion || mayBeCount(scan, first, Math.abs(amount))) ? "warning" : "note",
     areas: [block],
     message: `${figure(amount)} is typed into this ${isInTotal ? "total" : "formula"}, where no reader will see it.`,
     ...withoutLast(scan, fill, LAST_NUMBER),

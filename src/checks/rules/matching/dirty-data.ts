@@ -47,6 +47,7 @@ const fault = (dirt: readonly [Dirt, ...Dirt[]], problem: string, reader: CellAd
 export const dirtyData = defineRule({
   name: "dirty-data",
   needs: "values",
+  isIndirect: true,
   *find(scan) {
     const dirtOf = memoize((area: Area) => dirtIn(scan, area), { getCacheKey: formatArea });
     for (const fill of scan.fills) {

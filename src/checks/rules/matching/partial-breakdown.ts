@@ -16,9 +16,8 @@ import {
   formatCell,
 } from "../../../formula/address.ts";
 import { sizeOf, widthOf } from "../../../formula/rect.ts";
-import type { ChangeSet } from "../../change-set.ts";
 import type { Severity } from "../../finding.ts";
-import { defineRule, type Fault, quote } from "../../rule.ts";
+import { type ChangeContext, defineRule, type Fault, quote } from "../../rule.ts";
 import { isSubtotal } from "../short-range/omissions.ts";
 import { type Key, keyAt, keyIn, loosened, sampleOf, selectionOf } from "./keys.ts";
 
@@ -70,7 +69,7 @@ function partsIn(scan: Scan, fill: Fill): Part[] {
   });
 }
 
-function judge(change: ChangeSet, parts: readonly [Part, ...Part[]]): Fault | undefined {
+function judge({ change, isReported }: ChangeContext, parts: readonly [Part, ...Part[]]): Fault | undefined {
   const { scan, written } = change;
   const [{ criteria, amounts }] = parts;
   const areas = coalesceCells(parts.map(({ cell }) => cell));
@@ -99,7 +98,8 @@ function judge(change: ChangeSet, parts: readonly [Part, ...Part[]]): Fault | un
     records.map((offset) => [offset, distinct.filter((part) => holds(part.criteria, offset)).length]),
   );
   const own = records.filter((offset) => isOwn || written.has(cellAt(offset)));
-  const left = own.filter((offset) => counts.get(offset) === 0);
+  // A key that `dirty-data` has found is the fault itself, and is not told again here.
+  const left = own.filter((offset) => counts.get(offset) === 0 && !isReported(cellAt(offset)));
   const fault = (severity: Severity, offset: number, problem: string): Fault => {
     const shown = shownIn(scan.snapshot, cellAt(offset), valueIn(lead.range, offset) ?? null);
     return { severity, areas, message: `The row with ${quote(shown)} (${formatCell(cellAt(offset))}) ${problem}.` };
@@ -159,13 +159,14 @@ function judge(change: ChangeSet, parts: readonly [Part, ...Part[]]): Fault | un
 export const partialBreakdown = defineRule({
   name: "partial-breakdown",
   needs: "change",
-  find(scan, { change }) {
+  find(scan, context) {
+    const { change } = context;
     const sheets = new Set(change.affected.areas.map(({ sheet }) => sheet));
     const parts = scan.fills.filter(({ block }) => sheets.has(block.sheet)).flatMap((fill) => partsIn(scan, fill));
     const listOf = ({ cell, amounts, criteria }: Part) =>
       [cell.sheet, amounts && formatArea(amounts), ...criteria.map(({ range }) => formatArea(range))].join();
     return [...groupBy(parts, listOf).values()]
       .filter((group) => group.some(({ cell }) => change.affected.has(cell)))
-      .flatMap((group) => judge(change, group) ?? []);
+      .flatMap((group) => judge(context, group) ?? []);
   },
 });

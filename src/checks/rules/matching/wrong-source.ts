@@ -21,6 +21,8 @@ import { defineRule, place, quote, warnings } from "../../rule.ts";
 import { factorsOf } from "../lost-anchor.ts";
 import { lookupsIn, sampleOf } from "./keys.ts";
 
+import { passedOver } from "./passed-over.ts";
+
 /** How far from the cell that is read its namesake is sought. */
 const REACH = 6;
 const NEARBY = range(1, REACH + 1).flatMap((by) => [by, -by]);
@@ -154,6 +156,7 @@ export const wrongSource = defineRule({
   audit: (scan) =>
     warnings(
       scan.fills,
-      (fill) => mislinked(scan, fill, [ACROSS]) ?? miswired(fill) ?? overAnchored(scan, fill, ACROSS),
+      (fill) =>
+        mislinked(scan, fill, [ACROSS]) ?? miswired(fill) ?? overAnchored(scan, fill, ACROSS) ?? passedOver(scan, fill),
     ),
 });

@@ -1,5 +1,5 @@
 import { monthOf } from "../../../analysis/lexicon/figure-words.ts";
-import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
+import { match, periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { isYear } from "../../../analysis/structure/headings.ts";
 import type { Direction } from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
@@ -31,3 +31,10 @@ export function periodOrder(scan: Scan, one: CellAddress, other: CellAddress, di
 
 export const isTimeline = (scan: Scan, cell: CellAddress, direction: Direction): boolean =>
   periodOrder(scan, direction.step(cell, 1), cell, direction) > 0;
+
+/** `FY2025E`, `2025` and `FY25` head the same period. */
+export function periodOf(scan: Scan, cell: CellAddress): string {
+  const heading = scan.columnLabel(cell).toLowerCase();
+  const year = match("fiscalYear", heading)?.[1];
+  return year ?? heading;
+}

@@ -1,26 +1,19 @@
 import { DIRECTIONS, type Direction } from "../../../analysis/structure/lines.ts";
 import { cellsOf } from "../../../analysis/structure/scan.ts";
-import { keyOf, linkAt } from "../../../analysis/structure/sums.ts";
 import { numberIn } from "../../../analysis/structure/term.ts";
-import { areaOf, areasOverlap, type CellAddress } from "../../../formula/address.ts";
+import type { CellAddress } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
+import { stepAt } from "../../evidence/steps.ts";
 import type { RuleFault } from "../../ledger.ts";
 
 /** The rules that find a cell unlike its line. */
 const OF_LINES = ["typed-number", "inconsistent-formula", "plug", "lost-formula", "ignored-line"];
 
-function isStep({ scan, written, request }: ChangeSet, cell: CellAddress, direction: Direction): boolean {
-  const carries = (at: CellAddress) => {
-    const link = linkAt(scan, at);
-    return link?.weight === 1 && keyOf(link.cell) === keyOf(direction.step(at, -1));
-  };
-  const before = direction.step(cell, -1);
-  const buildsOn = scan.areasReadBy(cell).some((area) => areasOverlap(area, areaOf(before)));
+function isMeant({ scan, written, request }: ChangeSet, cell: CellAddress, direction: Direction): boolean {
+  const { isBetweenLevels, buildsOn, isTypedLevel } = stepAt(scan, cell, direction);
   const numbers = scan.formula(cell)?.parts.flatMap((part) => numberIn(part) ?? []) ?? [];
   const isAsked = (number: number) => number !== 1 && [number, number - 1].some((each) => request?.gives(each));
-  const isLevel = carries(before) || carries(direction.step(cell, 1));
-  const isNewLevel = scan.typedNumber(cell) !== undefined && scan.number(cell) !== scan.number(before);
-  return written.has(cell) && (isLevel ? buildsOn || isNewLevel : buildsOn && numbers.some(isAsked));
+  return written.has(cell) && (isBetweenLevels ? buildsOn || isTypedLevel : buildsOn && numbers.some(isAsked));
 }
 
 /**
@@ -32,4 +25,4 @@ function isStep({ scan, written, request }: ChangeSet, cell: CellAddress, direct
 export const isOfSteps = (change: ChangeSet, { rule, areas }: RuleFault): boolean =>
   OF_LINES.includes(rule.name) &&
   areas.length > 0 &&
-  cellsOf(areas).every((cell) => DIRECTIONS.some((direction) => isStep(change, cell, direction)));
+  cellsOf(areas).every((cell) => DIRECTIONS.some((direction) => isMeant(change, cell, direction)));

@@ -1,7 +1,7 @@
 import { sum, sumBy } from "es-toolkit";
 import { periodShape, says } from "../../../analysis/lexicon/lexicon.ts";
 import { checksOf, saysCheck } from "../../../analysis/structure/checks.ts";
-import { numbersIn } from "../../../analysis/structure/evaluate.ts";
+import { digitsOf, numbersIn } from "../../../analysis/structure/evaluate.ts";
 import {
   ACROSS,
   between,
@@ -40,6 +40,7 @@ const MOST_OMITTED = 3;
 const WIDEST_GAP = 12;
 const FILLED_LIST = 5;
 const MOST_READERS = 40;
+const TELLING_DIGITS = 3;
 
 const itemAt = ({ cell, direction }: Tally, index: number) => moveTo(cell, direction, index);
 
@@ -50,7 +51,32 @@ function isListedLike(scan: Scan, cell: CellAddress, item: CellAddress, directio
   return periodShape(label) === periodShape(itemLabel) && periodShape(label).includes("#");
 }
 
-function isExcused(scan: Scan, { cell: total, direction }: Tally, cell: CellAddress, item: CellAddress): boolean {
+/** The total's own name says where it starts and stops, as "Jan-Jun total" does beside July. */
+export function namesItsEnds(scan: Scan, tally: Tally, omitted: CellAddress): boolean {
+  // Three letters tell "Jun" from "Jul" and take "June" for the first. A number is kept whole.
+  const wordsAt = (cell: CellAddress): string[] =>
+    (
+      tally.direction.cross
+        .label(scan, cell)
+        .toLowerCase()
+        .match(/\p{L}+|\d+/gu) ?? []
+    ).map((word) => (/\d/.test(word) ? word : word.slice(0, 3)));
+  const [own, left] = [wordsAt(tally.cell), wordsAt(omitted)];
+  const isNamed = (index: number) =>
+    wordsAt(itemAt(tally, index)).some((word) => own.includes(word) && !left.includes(word));
+  const isPeriod = periodShape(tally.direction.cross.label(scan, omitted)).includes("#");
+  return isPeriod && isNamed(tally.start) && isNamed(tally.end);
+}
+
+/** Another version of the same line, such as a profit as modelled over the profit as reported. */
+function repeatsItem(scan: Scan, cell: CellAddress, item: CellAddress): boolean {
+  const number = scan.number(cell) ?? 0;
+  return digitsOf(number) >= TELLING_DIGITS && closeValue(number, scan.number(item) ?? 0);
+}
+
+function isExcused(scan: Scan, tally: Tally, cell: CellAddress, item: CellAddress): boolean {
+  const { cell: total, direction } = tally;
+  if (namesItsEnds(scan, tally, cell)) return true;
   const [label = "", itemLabel = ""] = [cell, item].map((each) => direction.cross.label(scan, each));
   const isOtherKind = says("memo", label) || saysCheck(label) || (says("driver", label) && !says("driver", itemLabel));
   return says("partial", direction.cross.label(scan, total)) || (isOtherKind && direction !== ACROSS);
@@ -141,6 +167,7 @@ export function omittedBefore(scan: Scan, tally: Tally): Omission | undefined {
   const { cell, direction, start, end } = tally;
   const [item, first] = [itemAt(tally, start - 1), itemAt(tally, start)];
   if (!isAmount(scan, item) || (direction === ACROSS && isAmount(scan, itemAt(tally, start - 2)))) return undefined;
+  if (direction !== ACROSS && repeatsItem(scan, item, first)) return undefined;
   const [label = "", totalLabel = ""] = [item, cell].map((each) => direction.cross.label(scan, each));
 
   // A list filled from one formula begins where the fill does.

@@ -19,6 +19,7 @@ import { regionAt } from "../../../formula/region.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { withReference } from "../../rewrite.ts";
 import { type Fault, filledFrom, named, place } from "../../rule.ts";
+import { namesItsEnds } from "./omissions.ts";
 import { isItem, isNamedApart, isReadAlong } from "./skipped-items.ts";
 
 const SHORTEST_LIST = 8;
@@ -111,6 +112,9 @@ export function stopsShort(
   if (isRead || goesOn || keyOf(next) === keyOf(first) || !continuesList(change, first, next, last, direction))
     return undefined;
   const message = `${change.name(first)} takes in ${formatArea(range)}, and stops just short of ${change.name(next)}.`;
-  const mayBePartial = says("selective", label) || says("span", label) || isNamedApart(scan, next, direction);
+  const [start, end] = direction.ends(range);
+  const isNamed = isInLine(range, first, direction) && namesItsEnds(scan, { cell: first, direction, start, end }, next);
+  const mayBePartial =
+    isNamed || says("selective", label) || says("span", label) || isNamedApart(scan, next, direction);
   return { severity: mayBePartial ? "note" : "warning", areas: [block], message };
 }

@@ -154,7 +154,9 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
   const items = omitted(false).length > 0 ? omitted(false) : omittedBeside(scan, fill, range, direction);
   if (items.length > 0) {
     const fault = shortFault(scan, fill, range, items, direction);
-    if (!mayStandApart(scan, range, items, direction)) return fault;
+    // A sum that is only a factor picks the lines that it needs, and does not claim to be a list's total.
+    const isSelection = isCall(formula.term, "*", "/") && items.every((item) => direction.index(item) < start);
+    if (!isSelection && !mayStandApart(scan, range, items, direction)) return fault;
     return { ...fault, severity: "note", ifNew: "warning", fix: undefined };
   }
   if (omitted(true).length === 0) return undefined;

@@ -16,6 +16,8 @@ import { isCalculated } from "../../evidence/series.ts";
 import { worstFirst } from "../../finding.ts";
 import type { Fault } from "../../rule.ts";
 
+import { namesItsEnds } from "./omissions.ts";
+
 const LONGEST_TOTAL = 40;
 
 export const isItem = (scan: Scan, cell: CellAddress, like: CellAddress): boolean =>
@@ -83,6 +85,10 @@ function skippedAt(change: ChangeSet, block: Area, total: CellAddress, direction
   const skipped = unread.find((cell) => !isNamedApart(scan, cell, direction)) ?? unread[0];
   if (!skipped) return undefined;
   const message = `${change.name(total)} leaves out ${change.name(skipped)}, which nothing else reads.`;
-  const isExcused = says("selective", label) || says("excluding", label) || isNamedApart(scan, skipped, direction);
+  const isExcused =
+    namesItsEnds(scan, { cell: total, direction, start, end }, skipped) ||
+    says("selective", label) ||
+    says("excluding", label) ||
+    isNamedApart(scan, skipped, direction);
   return { severity: isExcused ? "note" : "warning", areas: [block], message };
 }

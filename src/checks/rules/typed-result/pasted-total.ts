@@ -10,6 +10,8 @@ import { groupBy } from "../../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells, formatCell, formatPosition } from "../../../formula/address.ts";
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
+import { assumptionsOf } from "../../evidence/assumptions.ts";
+import { isHistory } from "../../evidence/history.ts";
 import { isCalculated, isControl, isDataSheet } from "../../evidence/series.ts";
 import { defineRule, type Fault, figure, filledFrom } from "../../rule.ts";
 import { evidenceIn } from "./derivations.ts";
@@ -98,15 +100,15 @@ function faultOf(
   const isOff = (cell: CellAddress) =>
     !footing.has(cell) && !isPercentage(scan, cell) && Math.abs(resultOf(scan, recipe, cell) / typed(cell) - 1) < 0.1;
   // Reported totals are typed by right, as long as they add up and the forecast's are not typed.
-  const isHistory = line.cells.every(
+  const isActuals = line.cells.every(
     (cell) => isActual(scan, cell) && scan.typedNumber(cellsUsed(recipe, cell)[0] ?? cell) !== undefined,
   );
   const isProof = isControlTotal(scan, { recipe, footing });
   const typedTotals = line.cells
     .filter((cell) => !isReported(cell) && (footing.has(cell) ? !isProof && !isControl(scan, cell) : isOff(cell)))
     .filter((cell) => !feedsBack(scan, cellsUsed(recipe, cell).map(areaOf), cell));
-  const isExcused = isHistory && !typedTotals.some(isOff);
-  const cells = isHistory && !isExcused ? typedTotals.filter(isOff) : typedTotals;
+  const isExcused = isActuals && !typedTotals.some(isOff);
+  const cells = isActuals && !isExcused ? typedTotals.filter(isOff) : typedTotals;
   const [first] = cells;
   if (!first) return undefined;
   const formula = formulaFor(recipe, first);
@@ -122,10 +124,11 @@ function faultOf(
     Math.max((recipe.terms.length * lastPlaceOf(typed(cell))) / 2, ROUNDING * Math.abs(typed(cell)));
   const foots = cells.every((cell) => !isOff(cell) || isRounded(cell));
   const isTied = foots && cells.every((cell) => tiesOf(scan.snapshot).get(formatCell(cell))?.state === "found");
+  const isReference = (cell: CellAddress) => !scan.graph.isReferenced(cell) || isHistory(scan, cell);
   const isSource =
     foots &&
-    isDataSheet(scan, first.sheet) &&
     scan.fills.length > 0 &&
+    (isDataSheet(scan, first.sheet) || (assumptionsOf(scan).length > 0 && cells.every(isReference))) &&
     cellsUsed(recipe, first).every((cell) => !isCalculated(scan, cell));
   const title = scan.cell({ sheet: first.sheet, row: 0, column: 0 })?.value;
   const isRecord = isAside(`${first.sheet} | ${title} | ${scan.rowLabel(first)} | ${scan.columnLabel(first)}`);

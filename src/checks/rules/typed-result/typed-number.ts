@@ -22,6 +22,8 @@ import { type CellAddress, coalesceCells, formatPosition } from "../../../formul
 import { fromPattern } from "../../../formula/pattern.ts";
 import { contains } from "../../../formula/rect.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
+import { assumptionsOf } from "../../evidence/assumptions.ts";
+import { isHistory } from "../../evidence/history.ts";
 import { isControl, opensTimeline } from "../../evidence/series.ts";
 import { hasItsInputs } from "../../evidence/suspects.ts";
 import { defineRule, type Fault, type Fix, figure, filledWith } from "../../rule.ts";
@@ -126,7 +128,15 @@ const isRead = ({ scan, run }: Stretch, { cell }: Typed): boolean =>
 /** `isHistory` marks those under a heading for actuals, beside a forecast. */
 function overtyped(stretch: Stretch): (Typed & { readonly isHistory: boolean })[] {
   const { scan, run, direction } = stretch;
-  const isHistory = ({ cell }: Typed) => isActual(scan, cell) && !isActual(scan, run.near);
+  // In a model, reported periods that agree with the formula after them were copied from the accounts.
+  const isCopied = ({ cell, matches }: Typed) =>
+    direction === ACROSS &&
+    stretch.side < 0 &&
+    matches &&
+    stretch.typed.length > 1 &&
+    assumptionsOf(scan).length > 0 &&
+    isHistory(scan, cell);
+  const isReported = (each: Typed) => (isActual(scan, each.cell) && !isActual(scan, run.near)) || isCopied(each);
   // A number that the formula's own inputs are worked out from is an input, unless it claims to be their total.
   const claimsTotal = saysTotal(direction.label(scan, run.near));
   const inferred = [
@@ -138,7 +148,7 @@ function overtyped(stretch: Stretch): (Typed & { readonly isHistory: boolean })[
   const inside = interrupting(stretch);
   return [...new Set([...inside, ...inferred])]
     .filter(isAlike)
-    .map((each) => ({ ...each, isHistory: isHistory(each) && !inside.includes(each) }));
+    .map((each) => ({ ...each, isHistory: isReported(each) && !inside.includes(each) }));
 }
 
 function outcomeOf({ value, result, matches }: Typed): string {

@@ -1,33 +1,16 @@
 import { range, takeWhile } from "es-toolkit";
-import { isAside } from "../../../analysis/lexicon/lexicon.ts";
-import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
+import { isRoundingOf } from "../../../analysis/structure/evaluate.ts";
 import { ACROSS, between, isActual, isHeading, isPercentage, isSeam } from "../../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../../analysis/structure/scan.ts";
 import { membersAt } from "../../../analysis/structure/sums.ts";
-import { areaOf, type CellAddress, cornerOf, formatPosition } from "../../../formula/address.ts";
-import { heightOf, sizeOf, widthOf } from "../../../formula/rect.ts";
-import { type Assumption, assumptionsOf, TELLING_DIGITS } from "../../evidence/assumptions.ts";
+import { type CellAddress, cornerOf, formatPosition } from "../../../formula/address.ts";
+import { heightOf, widthOf } from "../../../formula/rect.ts";
+import { assumptionsOf } from "../../evidence/assumptions.ts";
 import { isDataSheet } from "../../evidence/series.ts";
-import { type Fault, filledFrom } from "../../rule.ts";
-import { derivationsOf, neighboursOf } from "./derivations.ts";
+import { type Context, type Fault, filledFrom } from "../../rule.ts";
+import { retypedResults } from "./retyped-results.ts";
 
-const LINES_TRIED = 5;
 const LONGEST_ROW = 200;
-
-/** A figure of a list that two of those above it give, to too many digits for chance. */
-function workedOut(scan: Scan, { first, area, label, value }: Assumption): Fault | undefined {
-  const digits = digitsOf(value);
-  if (sizeOf(area) > 1 || digits < TELLING_DIGITS - 1 || isAside(label)) return undefined;
-  const operands = neighboursOf(scan, first, ACROSS).slice(0, LINES_TRIED);
-  for (const { operands: pair, formula, isAdditive, isExact } of derivationsOf(scan, [first], operands)) {
-    const used = pair.map(({ at }) => areaOf(at(first)));
-    const isReported = isAdditive && isDataSheet(scan, first.sheet);
-    if ((!isExact && digits < TELLING_DIGITS) || isReported || feedsBack(scan, used, first)) continue;
-    const message = `This is typed, and will not move with the model: it is what ${formula} gives.`;
-    return { severity: "warning", areas: [area], message, fix: filledFrom(formula, first) };
-  }
-  return undefined;
-}
 
 /** A schedule whose opening balances are typed copies of its closing ones, so that it does not roll forward. */
 function typedOpenings(scan: Scan, { block, first }: Fill): Fault | undefined {
@@ -81,17 +64,8 @@ function typedOnward(scan: Scan, { block, first, formula }: Fill): Fault | undef
   return { severity: "warning", areas: [between(next, end)], message };
 }
 
-/**
- * The results that are typed anywhere in a workbook, with no formula in their line to show it.
- *
- *     Price        5.7
- *     Shares       1,300
- *     Market cap   7,410    found. A round 7,400 is left.
- */
-export const typedWorkings = (scan: Scan): Fault[] =>
-  scan.fills.length === 0
-    ? []
-    : [
-        ...assumptionsOf(scan).flatMap((input) => workedOut(scan, input) ?? []),
-        ...scan.fills.flatMap((fill) => typedOpenings(scan, fill) ?? typedOnward(scan, fill) ?? []),
-      ];
+/** The results that are typed anywhere in a workbook, with no formula in their line to show it. */
+export function* typedWorkings(scan: Scan, { isReported }: Context): Generator<Fault> {
+  yield* scan.fills.flatMap((fill) => typedOpenings(scan, fill) ?? typedOnward(scan, fill) ?? []);
+  if (scan.fills.length > 0) yield* retypedResults(scan, isReported);
+}

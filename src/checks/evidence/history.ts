@@ -1,0 +1,28 @@
+import { range } from "es-toolkit";
+import { says } from "../../analysis/lexicon/lexicon.ts";
+import { ACROSS, DOWN, isActual, isAmount, isUnderPeriod } from "../../analysis/structure/lines.ts";
+import type { Scan } from "../../analysis/structure/scan.ts";
+import type { CellAddress } from "../../formula/address.ts";
+
+const REACH = 12;
+const NEARBY = range(1, REACH + 1).flatMap((by) => [by, -by]);
+
+/**
+ * In a period that has been reported, whose figures are typed by right. Few models mark every such column, so it also
+ * shows by an estimate that follows, or by how much more of it is typed than of a later period.
+ *
+ *               2024   2025   2026E
+ *     Revenue   900    950    =C1*1.1    2024 and 2025 are history, with or without the E
+ *     Costs     610    640    =D1*0.6
+ */
+export function isHistory(scan: Scan, cell: CellAddress): boolean {
+  if (isActual(scan, cell)) return true;
+  if (!isUnderPeriod(scan, cell) || says("estimate", scan.columnLabel(cell))) return false;
+  const later = range(1, REACH + 1).map((by) => ACROSS.step(cell, by));
+  if (later.some((each) => says("estimate", scan.columnLabel(each)))) return true;
+  const figures = NEARBY.map((by) => DOWN.step(cell, by)).filter((each) => isAmount(scan, each));
+  const typed = figures.filter((each) => scan.typedNumber(each) !== undefined);
+  const goesLive = (each: CellAddress) =>
+    later.some(({ column }) => scan.formula({ ...each, column })?.isConstant === false);
+  return typed.filter(goesLive).length >= 2 && typed.length * 3 > figures.length;
+}
