@@ -1,5 +1,6 @@
 import { sumBy } from "es-toolkit";
 import { patternOf } from "../../analysis/structure/patterns.ts";
+import type { Position } from "../../formula/rect.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { placeKey } from "./blocks.ts";
 import type { FormulaFollower, Home } from "./formulas.ts";
@@ -19,8 +20,8 @@ export interface Link {
 export interface Account {
   /** About the number of entries. */
   readonly length: number;
-  /** How many of those are formulas in which only references changed. */
-  readonly repointed: number;
+  /** Where those begin that are formulas in which only references changed. */
+  readonly repointed: readonly Position[];
   readonly links: readonly Link[];
 }
 
@@ -31,7 +32,8 @@ export function accountOf(pair: SheetPair, formulas: FormulaFollower): Account {
   const [now, oldTokenAt] = [tokensOf(pair.now), tokenFinder(tokensOf(pair.old))];
   const [changed, links]: [Map<number, string | number>, Link[]] = [new Map(), []];
   const moved = sumBy([...pair.rows.moves, ...pair.columns.moves], ({ count }) => count);
-  let [length, repointed] = [pair.blocks.length + pair.rows.changes + pair.columns.changes + moved * SLIGHT, 0];
+  const repointed: Position[] = [];
+  let length = pair.blocks.length + pair.rows.changes + pair.columns.changes + moved * SLIGHT;
   now.tokens.forEach((token, cell) => {
     const [row = 0, column = 0] = [now.rows[cell], now.columns[cell]];
     const [from, after] = [pair.origin(row, column), cellAt(pair.now, row, column)?.formula];
@@ -49,7 +51,7 @@ export function accountOf(pair: SheetPair, formulas: FormulaFollower): Account {
     changed.set(placeKey(row, column), fill);
     if (changed.get(placeKey(row - 1, column)) === fill || changed.get(placeKey(row, column - 1)) === fill) return;
     length++;
-    if (isAlike) repointed++;
+    if (isAlike) repointed.push({ row, column });
   });
   return { length, repointed, links };
 }

@@ -1,92 +1,122 @@
 import { sumBy } from "es-toolkit";
-import { type Area, quoteSheet, sameName } from "../../formula/address.ts";
-import { rangesIn } from "../../formula/follow.ts";
-import { cellAt } from "../../workbook/cells.ts";
+import { type Area, quoteSheet } from "../../formula/address.ts";
+import type { LineAxis } from "../../formula/shift.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
-import { accountOf, type Link, repointedAmong } from "./account.ts";
+import { type Account, accountOf, type Link, repointedAmong } from "./account.ts";
 import { Alignment } from "./alignment.ts";
-import { placeKey } from "./blocks.ts";
+import { byReaders, byResults, bySources } from "./evidence.ts";
 import { FormulaFollower } from "./formulas.ts";
 import { matchSheets } from "./kinship.ts";
+import type { LineMap } from "./line-map.ts";
+import { matchAxes } from "./match-axes.ts";
 import { SheetPair } from "./sheet-pair.ts";
-import { hashText, mix, sharpened, type Tokens, tokensOf } from "./tokens.ts";
+import { tokensOf } from "./tokens.ts";
 
-type Rival = [old: Tokens, now: Tokens];
+/** In cells looked at, for trying insertions and deletions in other places. */
+const BUDGET = 300_000;
 
-const OTHER_SHEET = /(?<=!)[$A-Z\d:]+/g;
-
-function byResults({ old, now }: SheetPair): Rival {
-  const marked = (tokens: Tokens) => sharpened(tokens, (cell) => tokens.results[cell] ?? 0);
-  return [marked(tokensOf(old)), marked(tokensOf(now))];
+interface Attempt {
+  readonly pair: SheetPair;
+  readonly alignment: Alignment;
+  readonly formulas: FormulaFollower;
+  readonly account: Account;
+  /** With the formulas on other sheets that read this one. */
+  readonly length: number;
+  readonly repointed: number;
 }
 
-/** By what each formula reads on other sheets. */
-function bySources(pair: SheetPair, formulas: FormulaFollower): Rival {
-  const marked = (sheet: Sheet, follow: (formula: string) => string) => {
-    const tokens = tokensOf(sheet);
-    return sharpened(tokens, (cell) => {
-      const formula = cellAt(sheet, tokens.rows[cell] ?? 0, tokens.columns[cell] ?? 0)?.formula ?? "";
-      return hashText((formula.includes("!") && follow(formula).match(OTHER_SHEET)?.join()) || "");
-    });
-  };
-  return [marked(pair.old, (formula) => formulas.follow(formula, { pair })), marked(pair.now, String)];
-}
+/** Looks for a shorter account of one sheet. */
+class Search {
+  best: Attempt;
 
-/** By the formulas on other sheets that read each cell. */
-function byReaders({ old, now }: SheetPair, readers: readonly Link[]): Rival {
-  const marked = (sheet: Sheet, side: "before" | "after") => {
-    const [tokens, marks] = [tokensOf(sheet), new Map<number, number>()];
-    readers.forEach((link, reader) => {
-      rangesIn(link[side]).forEach(({ sheet: name = "", range }, index) => {
-        if (sameName(name, sheet.name)) marks.set(placeKey(range.top ?? 0, range.left ?? 0), mix(reader, index));
-      });
-    });
-    return sharpened(tokens, (cell) => marks.get(placeKey(tokens.rows[cell] ?? 0, tokens.columns[cell] ?? 0)) ?? 0);
-  };
-  return [marked(old, "before"), marked(now, "after")];
+  constructor(
+    pair: SheetPair,
+    alignment: Alignment,
+    private readonly readers: readonly Link[],
+  ) {
+    this.best = this.attempt(pair, alignment);
+  }
+
+  withOtherEvidence(key: number | undefined): void {
+    const { pair, formulas, account } = this.best;
+    const rivals = [
+      () => byResults(pair),
+      ...(account.links.length > 0 ? [() => bySources(pair, formulas)] : []),
+      ...(this.readers.length > 0 ? [() => byReaders(pair, this.readers)] : []),
+    ];
+    for (const tokens of rivals) if (this.best.repointed > 0) this.improves(matchAxes(...tokens(), pair.now, key));
+  }
+
+  /** A misplaced insertion or deletion leaves its first wrong formulas where it should have been. Returns what is left of the budget. */
+  bySliding(budget: number): number {
+    const cost = tokensOf(this.best.pair.now).tokens.length + this.readers.length;
+    let left = budget;
+    const slides = (axis: LineAxis) => {
+      const { pair, account } = this.best;
+      const hints = new Set(account.repointed.map(({ row, column }) => (axis === "rows" ? row : column)));
+      for (const slid of pair[axis].slides([...hints])) {
+        if (left < cost) return false;
+        left -= cost;
+        if (this.improves({ rows: pair.rows, columns: pair.columns, [axis]: slid })) return true;
+      }
+      return false;
+    };
+    while (this.best.repointed > 0 && (slides("columns") || slides("rows")));
+    return left;
+  }
+
+  private improves(lines: Readonly<Record<LineAxis, LineMap>>): boolean {
+    const { pair, alignment, length } = this.best;
+    const rival = new SheetPair(pair.old, pair.now, lines, pair.isKeyed);
+    const pairs = alignment.pairs.with(alignment.pairs.indexOf(pair), rival);
+    const attempt = this.attempt(rival, new Alignment(alignment.old, alignment.now, pairs));
+    if (attempt.length < length) this.best = attempt;
+    return this.best === attempt;
+  }
+
+  private attempt(pair: SheetPair, alignment: Alignment): Attempt {
+    const formulas = new FormulaFollower(alignment);
+    const [account, elsewhere] = [accountOf(pair, formulas), repointedAmong(this.readers, formulas)];
+    const [length, repointed] = [account.length + elsewhere, account.repointed.length + elsewhere];
+    return { pair, alignment, formulas, account, length, repointed };
+  }
 }
 
 /**
  * Aligns by what was typed. Lines that hold nothing but filled formulas all look alike that way, so where references
- * then seem to have changed, other evidence is tried, and the shortest account wins.
+ * then seem to have changed, other alignments are tried, and the shortest account wins.
  * @param keys key columns, in the new version
  */
 export function align(old: Snapshot, now: Snapshot, keys: readonly Area[]): [Alignment, FormulaFollower] {
   const keyOf = ({ name }: Sheet) => keys.find(({ sheet }) => sheet === name)?.left;
-  const first = matchSheets(old, now).map(([before, after]) => new SheetPair(before, after, keyOf(after)));
+  const first = matchSheets(old, now).map(([before, after]) => {
+    const key = keyOf(after);
+    return new SheetPair(before, after, matchAxes(tokensOf(before), tokensOf(after), after, key), key !== undefined);
+  });
   let alignment = new Alignment(old, now, first);
   let formulas = new FormulaFollower(alignment);
   const accounts = new Map(first.map((pair) => [pair.now, accountOf(pair, formulas)]));
-  if (![...accounts.values()].some(({ repointed }) => repointed > 0)) return [alignment, formulas];
+  if (![...accounts.values()].some(({ repointed }) => repointed.length > 0)) return [alignment, formulas];
   const linksTo = (target: Sheet, source: Sheet) => {
     const prefix = `${quoteSheet(target.name)}!`;
     return source === target ? [] : (accounts.get(source)?.links ?? []).filter(({ after }) => after.includes(prefix));
   };
-  const doubtful = first.filter((pair) => !pair.isInPlace || (accounts.get(pair.now)?.repointed ?? 0) > 1);
+  const doubtful = first.filter((pair) => !pair.isInPlace || (accounts.get(pair.now)?.repointed.length ?? 0) > 1);
   // Sources come first. A sheet that mirrors another would otherwise be bent to fit the other's mistakes.
   const depthOf = (pair: SheetPair) => sumBy(doubtful, (other) => Math.sign(linksTo(other.now, pair.now).length));
   const ordered = doubtful.map((pair) => ({ pair, depth: depthOf(pair) })).sort((a, b) => a.depth - b.depth);
-  for (let { pair } of ordered) {
-    const readers = first.flatMap((other) => linksTo(pair.now, other.now));
-    const weigh = (one: SheetPair, follower: FormulaFollower) => {
-      const [account, elsewhere] = [accountOf(one, follower), repointedAmong(readers, follower)];
-      return { account, length: account.length + elsewhere, repointed: account.repointed + elsewhere };
-    };
-    let best = weigh(pair, formulas);
-    const rivals = [
-      () => byResults(pair),
-      ...(best.account.links.length > 0 ? [() => bySources(pair, formulas)] : []),
-      ...(readers.length > 0 ? [() => byReaders(pair, readers)] : []),
-    ];
-    for (const tokens of rivals) {
-      if (best.repointed === 0) break;
-      const rival = new SheetPair(pair.old, pair.now, keyOf(pair.now), tokens());
-      const tried = new Alignment(old, now, alignment.pairs.with(alignment.pairs.indexOf(pair), rival));
-      const follower = new FormulaFollower(tried);
-      const weighed = weigh(rival, follower);
-      if (weighed.length < best.length) [pair, alignment, formulas, best] = [rival, tried, follower, weighed];
-    }
-    accounts.set(pair.now, best.account);
+  let budget = BUDGET;
+  for (const [index, { pair }] of ordered.entries()) {
+    const search = new Search(
+      pair,
+      alignment,
+      first.flatMap((other) => linksTo(pair.now, other.now)),
+    );
+    search.withOtherEvidence(keyOf(pair.now));
+    const share = budget / Math.min(ordered.length - index, 2);
+    budget -= share - search.bySliding(share);
+    ({ alignment, formulas } = search.best);
+    accounts.set(pair.now, search.best.account);
   }
   return [alignment, formulas];
 }

@@ -14,7 +14,7 @@ import { LAST_COLUMN, LAST_ROW, type Rect } from "../../formula/rect.ts";
 import { shapeOf, splitAddresses } from "../../formula/shape.ts";
 import { type LineAxis, lastLine } from "../../formula/shift.ts";
 import { sameData } from "../../workbook/same-data.ts";
-import { findSheet } from "../../workbook/snapshot.ts";
+import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Alignment } from "./alignment.ts";
 import { isWithin, type LineMap } from "./line-map.ts";
 import { nameRenames, type Rename, tableRenames, withRenames } from "./renames.ts";
@@ -75,10 +75,13 @@ function endsFollow(lines: LineMap | undefined, axis: LineAxis, old: Range, now:
   return follows(first, nowFirst, followed?.[0]) && follows(last, nowLast, followed?.[1]);
 }
 
+/** Shared by all the alignments that are tried. */
+const plansFor = new WeakMap<Snapshot, Map<string, Plan | null>>();
+
 /** Carries the old version's formulas over to the new one's addresses. */
 export class FormulaFollower {
   readonly renames: Rename[];
-  private readonly plans = new Map<string, Plan | null>();
+  private readonly plans: Map<string, Plan | null>;
   private readonly verdicts = new Map<string, Map<string, boolean>>();
   private readonly range = memoize((address: string) => parseA1Range(address));
   private readonly renamed: readonly SheetPair[];
@@ -86,6 +89,8 @@ export class FormulaFollower {
   private readonly isAllInPlace: boolean;
 
   constructor(private readonly alignment: Alignment) {
+    this.plans = plansFor.get(alignment.now) ?? new Map();
+    plansFor.set(alignment.now, this.plans);
     this.renamed = alignment.pairs.filter(({ old, now }) => old.name !== now.name);
     this.removed = alignment.old.sheets.flatMap(({ name }) => (alignment.ofOld(name) ? [] : name));
     this.isAllInPlace =

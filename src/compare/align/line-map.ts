@@ -92,6 +92,32 @@ export class LineMap {
     return this.onlyIn("old").length + this.onlyIn("new").length + this.moves.length + this.sorts.length;
   }
 
+  /** The same map with one insertion or deletion put next to one of these new lines instead, the nearest first. */
+  *slides(hints: readonly number[]): Generator<LineMap> {
+    const { old: runs } = this.runs;
+    const slides = runs.flatMap((run, index) => {
+      const next = runs[index + 1];
+      if (!next || run.how || next.how || this.moves.some((one) => isWithin(one.new, [run.new, next.new]))) return [];
+      const edges = [run.new + run.count, next.new];
+      const distances = new Set([
+        -1,
+        1,
+        ...hints.flatMap((line) => edges.flatMap((edge) => [line - edge, line + 1 - edge])),
+      ]);
+      return [...distances].flatMap((by) =>
+        by !== 0 && by > -run.count && by < next.count ? { run, next, index, by } : [],
+      );
+    });
+    for (const { run, next, index, by } of slides.sort((a, b) => Math.abs(a.by) - Math.abs(b.by))) {
+      const slid = [
+        { ...run, count: run.count + by },
+        { old: next.old + by, new: next.new + by, count: next.count - by },
+      ];
+      const gaps = this.gaps.filter(({ old }) => old[1] < run.old + run.count - 1 || old[0] > next.old);
+      yield new LineMap({ runs: runs.toSpliced(index, 2, ...slid), gaps, sorts: this.sorts });
+    }
+  }
+
   sortAt(side: keyof Zone, line: number): Sort | undefined {
     return zoneAt(this.sorts, side, line);
   }
