@@ -16,6 +16,7 @@ import { INTERRUPTED_CALL } from "./messages.ts";
 import type { Caller, Run } from "./run.ts";
 import { sendOut } from "./sending.ts";
 import type { Outcome, Proposal, ReadTool, ToolContext } from "./tool.ts";
+import { compareWith } from "./versions.ts";
 
 export interface PendingCall {
   readonly entry: CallEntry;
@@ -125,9 +126,12 @@ function failure(error: unknown, { signal, transcript }: Run): Outcome {
   return { status: "failed", text: `Error: ${messageOf(error)}` };
 }
 
-function contextOf({ workbook, examiner, skills, transcript, signal, contextTokens }: Run): ToolContext {
+function contextOf(run: Run): ToolContext {
+  const { workbook, examiner, skills, transcript, signal, contextTokens } = run;
+  const compared: ToolContext["compareWith"] = async (earlier, request) =>
+    (await compareWith(run, earlier, request, { signal })).comparison;
   const attachments = attachmentsIn(transcript.entries.get());
-  return { workbook, examiner, skills: skills.get(), attachments, signal, contextTokens };
+  return { workbook, examiner, skills: skills.get(), attachments, compareWith: compared, signal, contextTokens };
 }
 
 function perform(run: Run, caller: Caller, batch: readonly PendingCall[]): Promise<Outcome[]> {

@@ -1,9 +1,11 @@
 import type { ReadableAtom, WritableAtom } from "nanostores";
 import type { Examiner } from "../checks/examiner.ts";
+import type { Compare } from "../compare/comparison.ts";
 import type { Model } from "../model/model.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
 import type { Mode } from "./entries.ts";
 import type { Gate } from "./gate/gate.ts";
+import type { Openings } from "./opening.ts";
 import type { Permits } from "./permits.ts";
 import type { Questions } from "./questions.ts";
 import type { Controls, Skill, Tool } from "./tool.ts";
@@ -14,6 +16,8 @@ import type { UnverifiedWork } from "./verification/work.ts";
 export interface Session {
   readonly workbook: WorkbookReader;
   readonly examiner: Examiner;
+  readonly compare: Compare;
+  readonly openings: Openings;
   readonly gate: Gate;
   readonly transcript: Transcript;
   readonly questions: Questions;

@@ -1,10 +1,12 @@
 import type { z } from "zod";
 import type { JsonObject } from "../base/json.ts";
 import type { Examiner } from "../checks/examiner.ts";
+import type { CompareRequest, Comparison } from "../compare/comparison.ts";
 import type { Edit } from "../workbook/edit.ts";
 import type { Picture, WorkbookReader } from "../workbook/workbook.ts";
 import type { Attachment } from "./attachment.ts";
 import type { Checklist, Plan, Question, Recipient } from "./entries.ts";
+import type { Earlier } from "./versions.ts";
 
 /** Know-how that a model loads when it needs it: a `SKILL.md` and the files beside it. */
 export interface Skill {
@@ -44,6 +46,7 @@ export interface ToolContext {
   readonly skills: readonly Skill[];
   /** The tables attached to the conversation, oldest first. */
   readonly attachments: readonly Attachment[];
+  compareWith(earlier: Earlier, request: CompareRequest): Promise<Comparison>;
   readonly signal: AbortSignal;
   /** Of the model that called, if known. A small one gets smaller pages. */
   readonly contextTokens?: number;

@@ -11,6 +11,7 @@ import type { Pin } from "../analysis/saved/pins.ts";
 import type { AuditReport, Finding } from "../checks/finding.ts";
 import type { Endpoint, ModelChoice } from "../model/choice.ts";
 import type { WorkbookReader } from "../workbook/workbook.ts";
+import type { Versions } from "./comparison/versions.ts";
 import type { Connectors } from "./connectors/connectors.ts";
 import type { Settings } from "./settings.ts";
 
@@ -200,6 +201,8 @@ export interface Assistant {
   readonly storageProblem: ReadableAtom<string | undefined>;
   /** Loaded on use. */
   connectors(): Promise<Connectors>;
+  /** Loaded at the first call. */
+  versions(): Promise<Versions>;
   /** Checks a file that is to go with a message. Rejects with the cause, naming any limit. */
   attach(file: Pick<TableAttachment, "name" | "bytes" | "dialect">): Promise<Attachment>;
   /** Gives the main agent a tool from its next run on, and returns the way to take it back. */

@@ -4,11 +4,13 @@ import { type Attachment, attach } from "../agent/attachment.ts";
 import type { Mode } from "../agent/entries.ts";
 import { Gate } from "../agent/gate/gate.ts";
 import { Journal } from "../agent/gate/journal.ts";
+import { Openings } from "../agent/opening.ts";
 import { Permits } from "../agent/permits.ts";
 import { Questions } from "../agent/questions.ts";
 import type { Outcome, WorkbookTool } from "../agent/tool.ts";
 import { Transcript } from "../agent/transcript.ts";
 import type { Examiner } from "../checks/examiner.ts";
+import type { Compare } from "../compare/comparison.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { ToolCall } from "../model/model.ts";
 import { isBookkeeping } from "../workbook/parts/anchors.ts";
@@ -19,6 +21,7 @@ import { Briefer } from "./chat/briefer.ts";
 import { createChat } from "./chat/chat.ts";
 import { Inbox } from "./chat/inbox.ts";
 import { Runner, type Turns } from "./chat/runner.ts";
+import type { Versions } from "./comparison/versions.ts";
 import type { Connectors } from "./connectors/connectors.ts";
 import { SavedConversations } from "./conversations.ts";
 import type { Connect } from "./engine/models.ts";
@@ -41,6 +44,7 @@ export interface AssistantOptions extends IdentityOptions {
   readonly workbook: Workbook;
   readonly storage: Storage;
   readonly examiner: Examiner;
+  readonly compare: Compare;
   readonly includedModel?: ModelChoice;
   readonly agentFiles?: readonly AgentFile[];
   /** For measuring what verification is worth. Changes are then marked not verified. */
@@ -78,7 +82,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
   const storedJournal = new StoredJournal(archive);
   const journal = new Journal(options.workbook, storedJournal.save, ({ after, edits }) => {
     parts.show(after);
-    if (!edits.every(isBookkeeping)) findings.outdate();
+    if (!edits.every(isBookkeeping)) outdate();
     void gate.asUser(() => identity.mark(after));
   });
   const gate = new Gate(options.workbook, journal, examiner, mode);
@@ -97,6 +101,8 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     {
       workbook,
       examiner,
+      compare: options.compare,
+      openings: new Openings(),
       gate,
       mode,
       transcript: new Transcript(),
@@ -115,12 +121,18 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
   const chat = createChat(runner, changes, conversations);
   const findings = new FindingsView(runner, chat, parts, archive);
 
+  let versions: Promise<Versions> | undefined;
+  function outdate(): void {
+    findings.outdate();
+    void versions?.then((view) => view.outdate(), noop);
+  }
+
   const unsubscribe = workbook.subscribe((event) => {
     journal.notice(event);
     parts.notice(event);
     briefer.notice(event);
     identity.notice();
-    if (event.kind === "changed" && event.by === "user") findings.outdate();
+    if (event.kind === "changed" && event.by === "user") outdate();
   });
   conversations.list.listen((list) => list.length > 0 && identity.use());
   const loading = Promise.all([
@@ -147,6 +159,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     setup,
     storageProblem: records.problem,
     connectors: () => connectors() ?? Promise.reject(new Error("There are no connectors here.")),
+    versions: () => (versions ??= import("./comparison/versions.ts").then(({ Versions }) => new Versions(runner))),
     attach,
     addTool(tool) {
       addedTools.set([...addedTools.get(), tool]);
@@ -158,6 +171,7 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
     async close() {
       unsubscribe();
       findings.cancel();
+      await versions?.then((view) => view.stop(), noop);
       await conversations.close();
       await opening?.then((opened) => opened.close(), noop);
       await identity.close();

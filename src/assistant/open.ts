@@ -40,15 +40,17 @@ function windowId(): string {
 /** The assistant as a browser runs it. */
 export async function openAssistant(workbook: Workbook): Promise<Assistant> {
   const token = launchToken(workbook);
+  const examiner = workerExaminer(
+    () => new Worker(new URL("./worker/examiner.worker.ts", import.meta.url), { type: "module" }),
+  );
   return createAssistant({
     workbook,
     storage: browserStorage(workbook.host === "excel" ? storagePartition() : ""),
     marksWorkbook: true,
     opensEarly: workbook.host === "excel",
     window: windowId(),
-    examiner: workerExaminer(
-      () => new Worker(new URL("./worker/examiner.worker.ts", import.meta.url), { type: "module" }),
-    ),
+    examiner,
+    compare: examiner.compare,
     includedModel: await findIncludedModel(location.origin, token),
     openConnectors: async (records) => (await import("./connectors/in-page.ts")).openInPage(records, token),
   });

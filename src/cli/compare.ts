@@ -1,4 +1,5 @@
 import { upgraded } from "../analysis/saved/upgrade.ts";
+import { comparisonPage } from "../assistant/comparison/page.ts";
 import { ORDER } from "../compare/bridge/groups.ts";
 import { compare } from "../compare/compare.ts";
 import { type Comparison, differs } from "../compare/comparison.ts";
@@ -6,7 +7,7 @@ import { sectionsOf, summaryOf } from "../compare/describe.ts";
 import { WorkbookError } from "../workbook/errors.ts";
 import { printLine } from "./audit.ts";
 import { print, UsageError } from "./terminal.ts";
-import { openFile } from "./workbook-file.ts";
+import { openFile, requireReportPath, writeFile } from "./workbook-file.ts";
 
 export interface CompareOptions {
   readonly output?: readonly string[];
@@ -33,6 +34,7 @@ function printComparison(comparison: Comparison): void {
 
 /** Returns the exit status, as diff does: 0 if nothing differs, and 1 if something does. */
 export async function compareFiles(oldFile: string, newFile: string, options: CompareOptions): Promise<number> {
+  if (options.report !== undefined) await requireReportPath(options.report);
   const open = async (file: string) => ({ ...upgraded((await openFile(file)).snapshot), name: file });
   const [old, now] = [await open(oldFile), await open(newFile)];
   let comparison: Comparison;
@@ -43,5 +45,6 @@ export async function compareFiles(oldFile: string, newFile: string, options: Co
   }
   if (options.json) print(JSON.stringify(fieldsOf(comparison)));
   else printComparison(comparison);
+  if (options.report) await writeFile(options.report, new TextEncoder().encode(comparisonPage(comparison)));
   return differs(comparison) ? 1 : 0;
 }

@@ -162,6 +162,7 @@ program
   .addOption(repeated("--output <cell>", "an output to explain, by its address or name in the new version"))
   .addOption(repeated("--key <column>", "the column that identifies a list's records, as in Sales!A:A"))
   .option("--json", "print one line of JSON")
+  .option("--report <file>", "also write the comparison as one HTML page")
   .action(async (old, now, options) => exitWith(await (await import("./compare.ts")).compareFiles(old, now, options)));
 
 program

@@ -5,6 +5,7 @@ import { memoryStorage } from "../assistant/storage/storage.ts";
 import { messageOf } from "../base/wording.ts";
 import { calculateMissing } from "../calc/recalculate.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
+import { compare } from "../compare/compare.ts";
 import { openLocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { ModelError } from "../model/model.ts";
 import { answerCards } from "./approver.ts";
@@ -32,6 +33,7 @@ async function attempt(folder: string, task: Task, options: EvalOptions): Promis
     workbook,
     storage: memoryStorage(),
     examiner: createExaminer(),
+    compare: async (...given) => compare(...given),
     skipsVerification,
   });
   const { chat, setup } = assistant;

@@ -13,6 +13,7 @@ import { Records } from "../assistant/storage/records.ts";
 import { memoryStorage } from "../assistant/storage/storage.ts";
 import { messageOf } from "../base/wording.ts";
 import { createExaminer } from "../checks/create-examiner.ts";
+import { compare } from "../compare/compare.ts";
 import { blankWorkbook, type LocalWorkbook, openLocalWorkbook } from "../hosts/local/local-workbook.ts";
 import { type ModelChoice, modelKey, type Price, sameHost } from "../model/choice.ts";
 import { PROVIDERS, providerFor } from "../model/providers.ts";
@@ -117,6 +118,7 @@ export async function openAssistantOn(
     storage: conversation?.storage ?? memoryStorage(),
     identity: conversation?.identity,
     examiner: createExaminer(),
+    compare: async (...given) => compare(...given),
     // In memory of their own, so that a conversation's file neither holds a token nor can add a server.
     openConnectors: () => Connectors.open(new Records(memoryStorage()), { start }),
     agentFiles: await readAgentFolders(),

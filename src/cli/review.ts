@@ -7,8 +7,8 @@ import { describeFinders } from "../checks/review/describe.ts";
 import { fieldsOf, printFinding, printLine } from "./audit.ts";
 import { costFields } from "./events.ts";
 import { type ModelOptions, openAssistantOn, reportRetries, requireModels } from "./open-assistant.ts";
-import { print, report, UsageError } from "./terminal.ts";
-import { requireWritable, writeFile } from "./workbook-file.ts";
+import { print, report } from "./terminal.ts";
+import { requireReportPath, writeFile } from "./workbook-file.ts";
 
 export interface ReviewOptions extends ModelOptions {
   readonly json?: boolean;
@@ -28,10 +28,7 @@ function printReview(file: string, result: ReviewReport): void {
 /** Returns the exit status: 1 if there is an error, or a request failed, or the review was stopped. */
 export async function reviewFile(file: string, options: ReviewOptions): Promise<number> {
   const models = requireModels(options);
-  // The ending also keeps the page from being written over a workbook.
-  if (options.report !== undefined && !/\.html?$/i.test(options.report))
-    throw new UsageError(`Cannot write ${options.report}: the report is a web page. End its name in .html.`);
-  if (options.report) await requireWritable(options.report);
+  if (options.report !== undefined) await requireReportPath(options.report);
   const { assistant } = await openAssistantOn(file);
   const { chat, setup } = assistant;
   const { review } = assistant.findings;

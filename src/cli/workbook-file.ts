@@ -75,6 +75,13 @@ export async function requireWritable(path: string): Promise<void> {
   }
 }
 
+/** The ending also keeps the page from being written over a workbook. */
+export async function requireReportPath(path: string): Promise<void> {
+  if (!/\.html?$/i.test(path))
+    throw new UsageError(`Cannot write ${path}: the report is a web page. End its name in .html.`);
+  await requireWritable(path);
+}
+
 /**
  * Atomic: the file is either as it was or whole. write-file-atomic takes a short write, as on a full disk, for a whole
  * one, and atomically ends the process on the Ctrl+C after which a run still has to save.

@@ -1,6 +1,9 @@
 import type { JobOptions } from "../base/job.ts";
+import { someOf } from "../base/wording.ts";
+import { copyAfter } from "../calc/what-if/copy.ts";
 import { type Area, formatArea } from "../formula/address.ts";
 import { widthOf } from "../formula/rect.ts";
+import { fitting } from "../workbook/diff/compare.ts";
 import { refuse } from "../workbook/errors.ts";
 import { resolveArea } from "../workbook/resolve.ts";
 import type { Snapshot } from "../workbook/snapshot.ts";
@@ -11,7 +14,7 @@ import { bridgesOf } from "./bridge/bridges.ts";
 import { namedOutputs, outputsFor } from "./bridge/outputs.ts";
 import { CellComparer } from "./changes/cells.ts";
 import type { Found } from "./changes/found.ts";
-import { formatChanges, hasAllFormats, lineChanges } from "./changes/looks.ts";
+import { formatChanges, hasAllFormats, hasAllLines, lineChanges } from "./changes/looks.ts";
 import { objectChanges } from "./changes/objects.ts";
 import { Retired } from "./changes/retired.ts";
 import { nameChanges, settingChanges } from "./changes/settings.ts";
@@ -58,14 +61,24 @@ function notCompared({ old, now, pairs }: Alignment): string[] {
   const unread = [old, now].flatMap(({ name, unread }) =>
     unread.map(({ area, what = "cells", reason }) => `The ${what} of ${formatArea(area)} in ${name}: ${reason}`),
   );
-  const looks =
-    "Formats other than number formats, hidden rows and columns, merges and charts, which Excel is too slow to read for a whole workbook.";
-  return [...unread, ...(pairs.every(hasAllFormats) ? [] : [looks])];
+  const looks = "Formats other than number formats, merges and charts, which are compared only between files.";
+  const unseen = pairs.flatMap((pair) => (hasAllLines(pair) ? [] : pair.now.name));
+  return [
+    ...unread,
+    ...(pairs.every(hasAllFormats) ? [] : [looks]),
+    ...(unseen.length > 0 ? [`Hidden rows and columns on ${someOf(unseen)}, which were not read from Excel.`] : []),
+  ];
 }
 
 /** What changed between two versions of a workbook, and what that did. Refuses an output or a key that is not one. */
-export function compare(old: Snapshot, now: Snapshot, request: CompareRequest = {}, work: JobOptions = {}): Comparison {
+export function compare(
+  given: Snapshot,
+  now: Snapshot,
+  request: CompareRequest = {},
+  work: JobOptions = {},
+): Comparison {
   const { signal, onProgress } = work;
+  const old = request.rewind ? copyAfter(given, fitting(given, request.rewind).transaction.edits).snapshot : given;
   const nothing = { structure: [], changes: [], effects: 0, bridges: [], findings: { added: [], removed: [] } };
   const heading = { old: old.name, new: now.name };
   const [named, keys] = [namedOutputs(now, request.outputs ?? []), keyColumns(now, request.keys ?? [])];

@@ -54,8 +54,9 @@ export interface Change {
 
 export interface Step {
   readonly label: string;
-  /** In the new version, but for deleted lines. */
   readonly cells: readonly string[];
+  /** Its first cells were deleted, and have their old address. */
+  readonly isDeletion?: true;
   readonly delta: number;
   readonly shown: string;
   /** Indexes into `Comparison.changes`. */
@@ -100,6 +101,8 @@ export interface CompareRequest {
   readonly outputs?: readonly string[];
   /** The column that identifies a list's records, in the new version, as in `Sales!A:A`. */
   readonly keys?: readonly string[];
+  /** Edits that make the old version, where only a later one is at hand. */
+  readonly rewind?: readonly Edit[];
 }
 
 export type Compare = (old: Snapshot, now: Snapshot, request: CompareRequest, work?: JobOptions) => Promise<Comparison>;

@@ -19,7 +19,7 @@ export function useStoreList<State, Item>(store: ReadableAtom<State>, select: (s
   });
 }
 
-export type View = "chat" | "findings" | "map" | "conversations" | "settings";
+export type View = "chat" | "findings" | "map" | "compare" | "conversations" | "settings";
 
 export interface PaneServices {
   readonly assistant: Assistant;

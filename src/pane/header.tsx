@@ -1,5 +1,5 @@
 import { makeStyles, mergeClasses, Tab, TabList, tokens } from "@fluentui/react-components";
-import { ChatAdd20Regular, History20Regular, Settings20Regular } from "@fluentui/react-icons";
+import { BranchCompare20Regular, ChatAdd20Regular, History20Regular, Settings20Regular } from "@fluentui/react-icons";
 import { awaitedEntry } from "./chat/status.ts";
 import { usePane, useStore, useStorePart, type View } from "./context.ts";
 import { IconButton } from "./parts/icon-button.tsx";
@@ -14,7 +14,8 @@ const useStyles = makeStyles({
   },
   // Office lays its own menu button over this corner.
   inExcel: { paddingRight: "32px" },
-  tabs: { flexGrow: 1 },
+  // Six tabs, and a mark on the first, have to fit in 320 pixels.
+  tabs: { flexGrow: 1, "& > [role=tab]": { paddingInline: "3px" } },
   pushed: { marginLeft: "auto" },
 });
 
@@ -39,12 +40,13 @@ export function Header({ view }: { view: View }) {
         <Tab {...tab("findings")}>Findings</Tab>
         <Tab {...tab("map")}>Map</Tab>
         <Tab
-          {...tab("conversations")}
+          {...tab("compare")}
           className={styles.pushed}
-          icon={<History20Regular />}
-          aria-label="Conversations"
-          title="Conversations"
+          icon={<BranchCompare20Regular />}
+          aria-label="Compare"
+          title="Compare versions"
         />
+        <Tab {...tab("conversations")} icon={<History20Regular />} aria-label="Conversations" title="Conversations" />
         <Tab {...tab("settings")} icon={<Settings20Regular />} aria-label="Settings" title="Settings" />
       </TabList>
       <IconButton

@@ -16,6 +16,7 @@ import { useSharedStyles } from "./styles.ts";
 
 const FindingsView = lazy(async () => ({ default: (await import("./findings/findings-view.tsx")).FindingsView }));
 const MapView = lazy(async () => ({ default: (await import("./map/map-view.tsx")).MapView }));
+const CompareView = lazy(async () => ({ default: (await import("./compare/compare-view.tsx")).CompareView }));
 const SettingsView = lazy(async () => ({ default: (await import("./settings/settings-view.tsx")).SettingsView }));
 const ConversationsView = lazy(async () => ({
   default: (await import("./conversations/conversations-view.tsx")).ConversationsView,
@@ -92,6 +93,9 @@ export function Shell({ assistant }: { assistant: Assistant }) {
             </Panel>
             <Panel name="Map" shown={view === "map"}>
               <MapView shown={view === "map"} />
+            </Panel>
+            <Panel name="Compare" shown={view === "compare"}>
+              <CompareView />
             </Panel>
             <Panel name="Conversations" shown={view === "conversations"}>
               <ConversationsView />

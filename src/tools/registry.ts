@@ -3,6 +3,7 @@ import type { Mode } from "../agent/entries.ts";
 import type { Role } from "../agent/role.ts";
 import type { ControlTool, ProposeTool, ReadTool, Tool, WorkbookTool } from "../agent/tool.ts";
 import { askUser } from "./ask-user.ts";
+import { compareVersions } from "./compare-versions.ts";
 import { createSheet } from "./create-sheet.ts";
 import { editCells } from "./edit-cells.ts";
 import { editStructure } from "./edit-structure.ts";
@@ -65,6 +66,7 @@ export const WORKBOOK_TOOLS: readonly WorkbookTool[] = [
   runScript,
   readAttachment,
   importAttachment,
+  compareVersions,
   saveChecks,
   setCalculation,
   updateWorkbookMemory,

@@ -2,6 +2,7 @@ import { entriesOf } from "../../src/agent/entries.ts";
 import { createAssistant } from "../../src/assistant/create.ts";
 import { memoryStorage } from "../../src/assistant/storage/storage.ts";
 import { createExaminer } from "../../src/checks/create-examiner.ts";
+import { compare } from "../../src/compare/compare.ts";
 import { localWorkbook } from "../../src/hosts/local/local-workbook.ts";
 import { connect } from "../../src/model/connect.ts";
 import { startModelServer } from "./model-server.ts";
@@ -46,7 +47,14 @@ export async function startHarness(speakers = {}, options = {}) {
   const server = await startModelServer(typeof speakers === "function" ? speakers : script(speakers), serverOptions);
   const workbook = options.workbook ?? (await localWorkbook(snapshot));
   const hurried = (choice) => connect(choice, { idleMs: 20_000, backoffMs: 1, retries: 1 });
-  const assistant = await createAssistant({ examiner: createExaminer(), connect: hurried, ...rest, workbook, storage });
+  const assistant = await createAssistant({
+    examiner: createExaminer(),
+    compare: async (old, now, request, work) => compare(old, now, request, work),
+    connect: hurried,
+    ...rest,
+    workbook,
+    storage,
+  });
   const { chat, setup } = assistant;
   await setup.save({ ...setup.settings.get(), model: server.choice, ...settings });
   chat.setApproveAll(approveAll);

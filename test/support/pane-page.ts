@@ -27,7 +27,7 @@ export function panePage(page: Page) {
   const card = (name: string | RegExp) => log.getByRole("article", { name });
   const awaitedCard = card("Needs your approval");
 
-  async function show(name: "Chat" | "Findings" | "Map" | "Conversations" | "Settings") {
+  async function show(name: "Chat" | "Findings" | "Map" | "Compare" | "Conversations" | "Settings") {
     await root.getByRole("tab", { name }).click();
     return view(name);
   }

@@ -6,7 +6,7 @@ import { messageOf, someOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
 import { previewTargets, readTargets, wasReadBack } from "../../workbook/commit.ts";
 import { changesBetween } from "../../workbook/diff/compare.ts";
-import { differences, valueEffect } from "../../workbook/edit.ts";
+import { differences, type Edit, valueEffect } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { backwards, type Move, movesIn } from "../../workbook/moves.ts";
 import { Transaction } from "../../workbook/transaction.ts";
@@ -123,6 +123,10 @@ export class Gate {
   /** The changes of a run that the workbook no longer has. */
   missingOf(run: string, signal: AbortSignal): Promise<Change[]> {
     return this.writes(() => this.journal.missingOf(run, signal));
+  }
+
+  inverseOf(runs: readonly string[]): Edit[] {
+    return this.journal.inverseOf(...runs);
   }
 
   /** A run's work, as far as the journal still has it. */

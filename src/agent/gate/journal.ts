@@ -140,11 +140,12 @@ export class Journal {
     return findAmong(changes, snapshot);
   }
 
-  /** What would undo a run's standing changes, at today's addresses, whatever has been typed over them since. */
-  inverseOf(run: string): Edit[] {
+  /** What would undo the runs' standing changes, at today's addresses, whatever has been typed over them since. */
+  inverseOf(...runs: readonly string[]): Edit[] {
     const steps: Reversal[] = [];
     for (const change of this.changes.get().toReversed())
-      if (change.run === run && change.state === "applied") unlessConflict(() => steps.push(stepFor(change, steps)));
+      if (runs.includes(change.run) && change.state === "applied")
+        unlessConflict(() => steps.push(stepFor(change, steps)));
     return editsOf(steps);
   }
 

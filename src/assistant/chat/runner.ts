@@ -197,6 +197,7 @@ export class Runner {
     const checkSpending = spendingCheck(transcript, () => services.setup.settings.get());
     const interrupt = (cause: unknown) => stopper.abort(cause);
     this.current = id;
+    session.openings.notice(transcript.entries.get(), id, () => session.workbook.read());
     return body({ ...session, id, work, transcript, checkSpending, signal: stopper.signal, interrupt });
   }
 

@@ -1,25 +1,14 @@
 import { describeCost } from "../../agent/cost.ts";
-import { revealCharacters } from "../../analysis/invisible.ts";
 import { capitalized, counted, dotted, someOf } from "../../base/wording.ts";
 import { changeOf, describeFinders, describeProof, remarksOn, withoutProof } from "../../checks/review/describe.ts";
 import type { OutputMove, ReviewFinding } from "../../checks/review/prover.ts";
 import { type Html, html } from "../html.ts";
+import { reportPage, shown } from "../report-page.ts";
 import { isComplete, type ReviewReport, summaryOf } from "./report.ts";
 
 const FIRST_FINDINGS = 4;
 const LONGEST_GIST = 170;
 
-const STYLE = html`<style>
-body{font:14px/1.45 "Segoe UI",system-ui,sans-serif;color:#242424;background:#fff;max-width:62rem;margin:1.5rem auto;padding:0 1rem;overflow-wrap:break-word}
-h1{font-size:1.5rem;margin:0}h2{font-size:1.1rem;margin:1.4rem 0 .3rem}h3{font-size:1rem;margin:0}p,ul{margin:.35rem 0}a{color:inherit}
-table{border-collapse:collapse;width:100%}th,td{text-align:left;vertical-align:top;padding:.3rem .8rem .3rem 0;border-bottom:1px solid #e0e0e0}
-th{font-size:.85rem;color:#616161}.figure{text-align:right;white-space:nowrap;font-variant-numeric:tabular-nums}.moves .figure{width:17%}.cost{width:34%}
-code{font:.9rem Consolas,ui-monospace,monospace;overflow-wrap:anywhere;white-space:pre-wrap}.quiet{color:#616161}
-.error{color:#b10e1c}.warning{color:#9a4a00}.note{color:#616161}.summary{padding:.6rem 1rem;border-left:4px solid #616161;background:#f5f5f5;margin:.8rem 0}.partial{border-color:#bc4b09}
-article{padding:.8rem 0;border-top:1px solid #d1d1d1;break-inside:avoid}dl{display:grid;grid-template-columns:5.5rem minmax(0,1fr);margin:.35rem 0}dt{color:#616161}dd{margin:0}
-</style>`;
-
-const shown = (text: string): string => revealCharacters(text.replace(/\s+/g, " "));
 const placeOf = ({ cells }: ReviewFinding): string => shown(someOf(cells, 4) || "The workbook");
 
 const movesTable = (moves: readonly OutputMove[]): Html | false =>
@@ -81,14 +70,13 @@ function article(finding: ReviewFinding, index: number, all: readonly ReviewFind
 ${proof?.proved && movesTable(proof.moves)}${outcome && html`<p>${shown(outcome)}</p>`}<p class="quiet">${facts}</p></article>`;
 }
 
-/** One page for the model's owner. It has no script and fetches nothing. */
+/** One page for the model's owner.  */
 export function reviewPage(report: ReviewReport, outdated = false): string {
   const { workbook, at, model, cost, findings, dismissed, coverage } = report;
   const gaps = coverage.notScanned;
-  return html`<!doctype html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Review of ${workbook}</title>${STYLE}</head><body>
-<h1>Review of ${workbook}</h1><p class="quiet">${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC. The review changed nothing in the workbook.</p>
+  return reportPage(
+    `Review of ${workbook}`,
+    html`<h1>Review of ${workbook}</h1><p class="quiet">${new Date(at).toISOString().slice(0, 16).replace("T", " ")} UTC. The review changed nothing in the workbook.</p>
 <p class="summary ${(outdated || !isComplete(report)) && "partial"}"><strong>${summaryOf(report)}</strong>
 ${gaps.length > 0 && html`See <a href="#not-read">what was not read</a>.`}
 ${dismissed.length > 0 && `Left out: ${counted(dismissed.length, "dismissed finding")}.`}
@@ -97,6 +85,6 @@ ${headlines(findings)}${together(report)}
 ${findings.length > 0 && html`<h2>All findings</h2>${findings.map(article)}`}
 ${gaps.length > 0 && html`<h2 id="not-read">Not read</h2><ul>${gaps.map((gap) => html`<li>${shown(gap)}</li>`)}</ul>`}
 <h2>How to read this</h2><p>Crossfoot's rules scanned the workbook, and the language model ${model} read it section by section. Each proposed formula is for the first cell, to be filled over the rest. It was tried on a copy, where it calculated and made no loop, error or failing check, and the figures are that copy's. This shows what a fix does. Whether it is what the author meant is for the author to say, and a review can miss faults.</p>
-<p class="quiet">The review took ${counted(cost.requests, "request")}: ${describeCost(cost)}.</p>
-</body></html>`.markup;
+<p class="quiet">The review took ${counted(cost.requests, "request")}: ${describeCost(cost)}.</p>`,
+  );
 }

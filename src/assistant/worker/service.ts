@@ -1,5 +1,7 @@
 import type { JobOptions } from "../../base/job.ts";
 import type { AuditOptions, Examiner } from "../../checks/examiner.ts";
+import { compare } from "../../compare/compare.ts";
+import type { CompareRequest, Comparison } from "../../compare/comparison.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { assembled, type Packet, piecesOf } from "./transfer.ts";
 
@@ -59,6 +61,10 @@ export class ExaminerService {
   ): Promise<AnswerOf<"examine">> {
     const earlier = before === undefined ? undefined : this.snapshot(before);
     return this.examiner.examine({ ...rest, after: this.snapshot(after), before: earlier }, this.work);
+  }
+
+  compare(old: number, now: number, request: CompareRequest): Comparison {
+    return compare(this.snapshot(old), this.snapshot(now), request, this.work);
   }
 
   /** The result is fetched with `nextPiece`. */

@@ -3,6 +3,7 @@ import { raceSignal } from "race-signal";
 import type { JobOptions } from "../../base/job.ts";
 import { messageOf } from "../../base/wording.ts";
 import type { Examiner } from "../../checks/examiner.ts";
+import type { Compare } from "../../compare/comparison.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import { Connection, FAILED_TO_START } from "./connection.ts";
 import type { AnswerOf, Derivation, Method, RequestOf } from "./service.ts";
@@ -12,7 +13,7 @@ import { assembled, type Packet } from "./transfer.ts";
  * An examiner that works in a Web Worker, started at the first call. Calls take turns. A calculation cannot be
  * interrupted, so Stop ends the worker, and the next call starts another.
  */
-export function workerExaminer(startWorker: () => Worker): Examiner {
+export function workerExaminer(startWorker: () => Worker): Examiner & { readonly compare: Compare } {
   const turns = pLimit(1);
   let current: Connection | undefined;
 
@@ -79,6 +80,11 @@ export function workerExaminer(startWorker: () => Worker): Examiner {
       run(work, async (connection) => {
         const earlier = before && (await connection.send(before));
         return connection.service.examine(await connection.send(after), earlier, rest);
+      }),
+    compare: (old, now, request, work) =>
+      run(work, async (connection) => {
+        const earlier = await connection.send(old);
+        return connection.service.compare(earlier, await connection.send(now), request);
       }),
     withMissingValues: derivation("withMissingValues"),
     assume: derivation("assume"),

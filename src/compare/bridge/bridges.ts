@@ -85,7 +85,8 @@ export function bridgesOf(
     };
     if (found.some(({ change }) => change.kind === "setting" && change.new === null))
       return "the calculation settings differ";
-    if (linkedValues(old) !== linkedValues(now)) return "the values from linked workbooks differ";
+    if (old.linkedBooks && now.linkedBooks && linkedValues(old) !== linkedValues(now))
+      return "the values from linked workbooks differ";
     const stale = isStale(old, was) ? "old" : isStale(now, cell) ? "new" : undefined;
     if (stale)
       return `calculating the ${stale} version afresh does not give its saved result, which is out of date or rests on the date, random numbers or a function that cannot be calculated here`;
@@ -117,7 +118,7 @@ export function bridgesOf(
         : gapReason(output);
     const layout: BareStep = {
       label: moves.length === 1 ? (moves[0]?.change.description ?? "") : "Rows, columns or sheets in other places",
-      cells: moves.flatMap(({ change }) => (change.what === "sheet" ? [] : (change.new ?? change.old ?? []))),
+      cells: moves.flatMap(({ change }) => (change.what === "sheet" ? [] : (change.new ?? []))),
       changes: [],
       delta: reason ? 0 : gap,
     };

@@ -6,7 +6,7 @@ import type { Edit } from "../../workbook/edit.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { type Found, STAGES, type Stage } from "../changes/found.ts";
 import type { FoundStructure } from "../changes/structure.ts";
-import type { Change } from "../comparison.ts";
+import type { Change, Step } from "../comparison.ts";
 
 /** The smallest step of a bridge: one change, one line of inputs, or what was inserted or deleted in one place. */
 export interface Group {
@@ -24,7 +24,7 @@ const SERIES = 3;
 const LONGEST_VALUE = 24;
 
 export const ORDER =
-  "Steps interact, so each is measured after those before it: deletions, moves, whatever cannot be calculated, names, additions, formulas, formulas typed over, inputs and then cleared cells, each in sheet order.";
+  "Steps interact, so each is measured after those before it: deletions, moves, whatever cannot be calculated, names, additions, formulas typed over, formulas, inputs and then cleared cells, each in sheet order.";
 
 function labelOf({ kind, label, new: place, shown, each }: Change, stage: Stage): string {
   const name = label ?? place ?? "";
@@ -98,12 +98,13 @@ function tally(groups: readonly Group[]): string {
 }
 
 /** Several groups as one step. */
-export function together(groups: readonly Group[]): Pick<Group, "label" | "cells" | "changes"> {
+export function together(groups: readonly Group[]): Omit<Step, "delta" | "shown"> {
   const [first] = groups;
   const sheets = someOf([...new Set(groups.flatMap(({ area }) => area?.sheet ?? []))], 2);
   return {
     label: first && groups.length === 1 ? first.label : `${tally(groups)}${sheets && ` on ${sheets}`}`,
     cells: groups.flatMap(({ cells }) => cells),
     changes: groups.flatMap(({ changes }) => changes),
+    ...(first?.stage === "deleted" && { isDeletion: true }),
   };
 }

@@ -56,6 +56,7 @@ export function withSmallGrouped(steps: readonly BareStep[]): BareStep[] {
     label: counted(small.length, "smaller step"),
     cells: small.flatMap(({ cells }) => cells),
     changes: small.flatMap(({ changes }) => changes),
+    isDeletion: small[0]?.isDeletion,
     delta: sumBy(small, ({ delta }) => delta),
   };
   return [...steps.filter((step) => large.has(step)), rest];

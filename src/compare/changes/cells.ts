@@ -211,7 +211,8 @@ export class CellComparer {
 
   private oldContent(pair: SheetPair, { before, from }: Difference): Content {
     const content = contentOf(before);
-    if (!("formula" in content)) return content;
+    // Rich text is a record of the other file's, which means nothing in this one.
+    if (!("formula" in content)) return { value: content.value };
     const { refer, uses } = this.retired;
     const formula = this.formulas.follow(content.formula, { pair }, refer);
     if (this.retired.uses > uses) {

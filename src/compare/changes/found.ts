@@ -2,8 +2,8 @@ import type { Area } from "../../formula/address.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import type { Change } from "../comparison.ts";
 
-/** When a change is made on the way from the old version to the new. */
-export const STAGES = ["setting", "added", "formula", "hardcode", "input", "cleared"] as const;
+/** When a change is made on the way from the old version to the new. A typed value comes before the formulas, which may now read it where it used to read them. */
+export const STAGES = ["setting", "added", "hardcode", "formula", "input", "cleared"] as const;
 
 export type Stage = (typeof STAGES)[number];
 

@@ -3,9 +3,9 @@ import { describeStyle } from "../../analysis/preview/actions.ts";
 import { areaLabel } from "../../analysis/preview/cell-rows.ts";
 import { groupBy } from "../../base/lists.ts";
 import { formatArea } from "../../formula/address.ts";
-import { coalesce, enclose, type Position, type Rect, rectAt } from "../../formula/rect.ts";
+import { coalesce, covers, enclose, type Position, type Rect, rectAt } from "../../formula/rect.ts";
 import { type LineAxis, linesRect } from "../../formula/shift.ts";
-import { cellAt, isFilled, styleAt } from "../../workbook/cells.ts";
+import { cellAt, isFilled, styleAt, usedRect } from "../../workbook/cells.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { linesOf, runsOf } from "../../workbook/lines.ts";
 import { sameData } from "../../workbook/same-data.ts";
@@ -18,6 +18,12 @@ const PLAIN: Style = {};
 
 /** Inside Excel, only number formats are read of a whole sheet. */
 export const hasAllFormats = ({ old, now }: SheetPair): boolean => !old.formatsRead && !now.formatsRead;
+
+export const hasAllLines = ({ old, now }: SheetPair): boolean =>
+  [old, now].every((sheet) => {
+    const used = usedRect(sheet);
+    return !used || (sheet.formatsRead?.some((rect) => covers(rect, used)) ?? true);
+  });
 
 interface Restyling {
   readonly key: string;
@@ -82,7 +88,7 @@ const WIDTH_NOISE = 6;
 
 /** Lines that were hidden or shown, and columns of another width. A row's height follows its text, and is left out. */
 export function lineChanges(pair: SheetPair, axis: LineAxis): Found[] {
-  if (!hasAllFormats(pair)) return [];
+  if (!hasAllLines(pair)) return [];
   const [lines, old, now] = [pair[axis], linesOf(pair.old, axis), linesOf(pair.now, axis)];
   const indexes = [...new Set([...now.keys(), ...[...old.keys()].flatMap((index) => lines.follow(index) ?? [])])];
   const runs = (settingOf: (before: Line, after: Line) => string | undefined) =>
@@ -109,7 +115,7 @@ export function lineChanges(pair: SheetPair, axis: LineAxis): Found[] {
       return { change: described("hidden", places, [before, after], { revert }), undo };
     },
   );
-  if (axis === "rows") return hidden;
+  if (axis === "rows" || !hasAllFormats(pair)) return hidden;
   const widths = runs((a, b) => {
     const [before, after] = [a.size ?? pair.old.defaultColumnWidth, b.size ?? pair.now.defaultColumnWidth];
     const isSame = a.hidden || b.hidden || Math.abs(before - after) <= WIDTH_NOISE;

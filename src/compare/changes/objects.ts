@@ -1,3 +1,4 @@
+import { omit } from "es-toolkit";
 import { describeChart, describeFormat, describeLayout, describeValidation } from "../../analysis/reading/rules.ts";
 import { groupBy } from "../../base/lists.ts";
 import { formatArea, quoteSheet } from "../../formula/address.ts";
@@ -104,7 +105,9 @@ function coveringChanges(
         ),
       );
     const revert: Edit[] | undefined =
-      kind === "validation" ? [{ kind: "set_validation", area, rule: rule ?? null }] : undefined;
+      kind === "validation" && !rule?.partial
+        ? [{ kind: "set_validation", area, rule: rule ? omit(rule, ["source"]) : null }]
+        : undefined;
     const places = [before && formatArea({ sheet: pair.old.name, ...before.rect }), formatArea(area)] as const;
     const label = kind === "format" ? "Conditional format" : undefined;
     return described(kind, places, [before?.text, after?.text], { label, revert });
