@@ -51,7 +51,10 @@ test("exits 0 if nothing differs, and 2 with the cause for what cannot be read o
     shell.run("compare", "old.xlsx", "new.xlsx", "--report", "old.xlsx"),
   ]);
   expect(same).toMatchObject({ status: 0, out: expect.stringContaining("No differences.") });
-  expect(broken).toMatchObject({ status: 2, progress: expect.stringContaining("broken.xlsx: it is cut short or damaged") });
+  expect(broken).toMatchObject({
+    status: 2,
+    progress: expect.stringContaining("broken.xlsx: it is cut short or damaged"),
+  });
   expect(output).toMatchObject({ status: 2, progress: expect.stringContaining("Summary") });
   expect(report).toMatchObject({ status: 2, progress: expect.stringContaining("End its name in .html") });
 });
