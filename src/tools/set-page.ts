@@ -19,7 +19,15 @@ import type { Edit } from "../workbook/edit.ts";
 import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
 import { headerCodes } from "../workbook/header-codes.ts";
-import { linesAxis, PAPERS, type PageChange, PRINT_AREA, PRINT_TITLES, printRanges } from "../workbook/page.ts";
+import {
+  linesAxis,
+  MARGINS,
+  PAPERS,
+  type PageChange,
+  PRINT_AREA,
+  PRINT_TITLES,
+  printRanges,
+} from "../workbook/page.ts";
 import { requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { findSheet, type Sheet, type Snapshot } from "../workbook/snapshot.ts";
 import { Transaction } from "../workbook/transaction.ts";
@@ -34,6 +42,7 @@ const input = z.object({
   sheet: z.string(),
   orientation: z.enum(["portrait", "landscape"]).optional(),
   paper: text,
+  margins: z.enum(["normal", "narrow", "wide"]).optional(),
   pages_wide: number,
   pages_tall: number,
   scale: number,
@@ -92,6 +101,7 @@ function changeOf(snapshot: Snapshot, sheet: Sheet, given: Input): PageChange {
   const change: PageChange = {
     landscape: given.orientation && (given.orientation === "landscape" || null),
     paper: given.paper === undefined ? undefined : paperCode(given.paper),
+    margins: given.margins && MARGINS[given.margins],
     zoom: zoomOf(given, sheet),
     rowBreaks: breaksOf(snapshot, sheet, given.row_breaks, "rows"),
     columnBreaks: breaksOf(snapshot, sheet, given.column_breaks, "columns"),

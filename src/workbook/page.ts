@@ -1,13 +1,30 @@
 import { type Area, parseArea, sameName, splitAreas } from "../formula/address.ts";
 import { LAST_COLUMN, LAST_ROW, type Rect } from "../formula/rect.ts";
 import { type LineAxis, type Shift, shiftIndex } from "../formula/shift.ts";
-import { patched } from "./same-data.ts";
+import { patched, sameData } from "./same-data.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 export const HEADERS = ["leftHeader", "centerHeader", "rightHeader"] as const;
 export const FOOTERS = ["leftFooter", "centerFooter", "rightFooter"] as const;
 export const SECTIONS = [...HEADERS, ...FOOTERS] as const;
 export type Section = (typeof SECTIONS)[number];
+
+export const SIDES = ["left", "right", "top", "bottom"] as const;
+/** In points. */
+export type Margins = Readonly<Record<(typeof SIDES)[number], number>>;
+
+/** Excel's three choices. */
+export const MARGINS = {
+  normal: { left: 50.4, right: 50.4, top: 54, bottom: 54 },
+  narrow: { left: 18, right: 18, top: 54, bottom: 54 },
+  wide: { left: 72, right: 72, top: 72, bottom: 72 },
+} as const;
+
+/** Rounded, since programs convert them between units. */
+export function marginsFrom(pointsOf: (side: keyof Margins) => number): Margins {
+  const at = (side: keyof Margins) => Math.round(pointsOf(side) * 100) / 100;
+  return { left: at("left"), right: at("right"), top: at("top"), bottom: at("bottom") };
+}
 
 /**
  * How a sheet prints. What is absent is as on a new sheet. Sections are in Excel's codes, where `&P` is the page
@@ -17,6 +34,8 @@ export interface PageSetup extends Partial<Readonly<Record<Section, string>>> {
   readonly landscape?: true;
   /** Its number in a file. Absent for whatever the printer holds. */
   readonly paper?: number;
+  /** Absent for the normal ones. */
+  readonly margins?: Margins;
   /** A percentage other than 100, or how many pages to fit, where 0 is as many as it takes. */
   readonly zoom?: number | { readonly wide: number; readonly tall: number };
   /** The rows and columns that start a page by a manual break, ascending. Never empty. */
@@ -47,7 +66,9 @@ export const findPaper = (code: number | undefined) => Object.entries(PAPERS).fi
 /** Without the settings that are as on a new sheet, and absent if all are. */
 export function changePage(page: PageSetup | undefined, change: PageChange): PageSetup | undefined {
   const isSet = ([key, value]: [string, unknown]) =>
-    Array.isArray(value) ? value.length > 0 : value && !(key === "zoom" && value === 100);
+    Array.isArray(value)
+      ? value.length > 0
+      : value && !(key === "zoom" && value === 100) && !sameData(value, MARGINS.normal);
   const settings = Object.entries({ ...page, ...change }).filter(isSet);
   return settings.length > 0 ? Object.fromEntries(settings) : undefined;
 }

@@ -126,9 +126,9 @@ const MAKERS = {
   },
   set_page: ({ place, seed }) => {
     const changes = [
-      { landscape: true, paper: 9 },
+      { landscape: true, paper: 9, margins: { left: 18, right: 20.5, top: 54, bottom: 72 } },
       { zoom: { wide: 1, tall: place.top } },
-      { zoom: 80, landscape: null },
+      { zoom: 80, landscape: null, margins: null },
       { zoom: null, rowBreaks: null, leftFooter: null },
       { rowBreaks: [place.top + 1, place.bottom + 3] },
       { columnBreaks: [place.left + 1] },

@@ -179,3 +179,12 @@ test("a chart that is added to a sheet with a print area is said not to print", 
   expect(await chart("A40")).toContain("A page's edge runs through the chart");
   expect(await chart("A5")).not.toMatch(/outside|edge/);
 });
+
+test.each(Object.keys(HOSTS))("on the %s host, margins decide what fits, and are undone", async (host) => {
+  const app = await harness({}, { workbook: await HOSTS[host](model()) });
+  const setUp = async (input) => (await app.tool("set_page", { sheet: "My plan", ...input })).text;
+  expect(await setUp({ paper: "A4", margins: "narrow" })).toContain("before column K, row 49");
+  expect(await setUp({ margins: "wide" })).toContain("before column I, row 47");
+  await app.tool("undo");
+  expect(await setUp({ footer: "Draft" })).toContain("before column K, row 49");
+});

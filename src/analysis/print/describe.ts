@@ -1,7 +1,17 @@
+import { findKey } from "es-toolkit";
 import { counted, someOf } from "../../base/wording.ts";
 import { columnName, formatRect } from "../../formula/address.ts";
 import { headerText } from "../../workbook/header-codes.ts";
-import { findPaper, type PageChange, PRINT_AREA, PRINT_TITLES, printRanges, SECTIONS } from "../../workbook/page.ts";
+import {
+  findPaper,
+  MARGINS,
+  type PageChange,
+  PRINT_AREA,
+  PRINT_TITLES,
+  printRanges,
+  SECTIONS,
+} from "../../workbook/page.ts";
+import { sameData } from "../../workbook/same-data.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { quote } from "../reading/notation.ts";
 
@@ -19,7 +29,7 @@ function describeBreaks(lines: PageChange["rowBreaks"], noun: string, nameOf: (l
 }
 
 export function describePage(change: PageChange): string {
-  const { landscape, paper, zoom } = change;
+  const { landscape, paper, margins, zoom } = change;
   const sections = SECTIONS.map((key) => {
     const [codes, name] = [change[key], key.replace("center", "").replace(/[HF]/, " $&").trim().toLowerCase()];
     return codes !== undefined && (codes ? `${name} ${quote(headerText(codes))}` : `no ${name}`);
@@ -27,6 +37,8 @@ export function describePage(change: PageChange): string {
   const parts = [
     landscape !== undefined && (landscape ? "landscape" : "portrait"),
     paper !== undefined && (paper ? (findPaper(paper)?.[0] ?? `paper size ${paper}`) : "the printer's paper"),
+    margins !== undefined &&
+      `${findKey(MARGINS, (one) => sameData(one, margins ?? MARGINS.normal)) ?? "custom"} margins`,
     zoom !== undefined && describeZoom(zoom),
     describeBreaks(change.rowBreaks, "row", rowName),
     describeBreaks(change.columnBreaks, "column", columnName),
@@ -35,12 +47,12 @@ export function describePage(change: PageChange): string {
   return parts.filter(Boolean).join(", ");
 }
 
-/** Empty for a sheet that nobody has set up. Excel names a paper for every sheet, so that alone does not count. */
+/** Empty for a sheet that nobody has set up. Every sheet has a paper and margins, so those alone do not count. */
 export function describeSetup(snapshot: Snapshot, { name, page = {} }: Sheet): string {
   const ranges = Object.entries({ "print area": PRINT_AREA, repeating: PRINT_TITLES }).flatMap(([what, defined]) => {
     const areas = printRanges(snapshot, name, defined);
     return areas.length > 0 ? `${what} ${someOf(areas.map(formatRect))}` : [];
   });
-  const isSetUp = ranges.length > 0 || Object.keys(page).some((key) => key !== "paper");
+  const isSetUp = ranges.length > 0 || Object.keys(page).some((key) => key !== "paper" && key !== "margins");
   return isSetUp ? [describePage(page), ...ranges].filter(Boolean).join(", ") : "";
 }

@@ -1,7 +1,16 @@
 import { covers, enclose, intersection, LAST_COLUMN, LAST_ROW, type Rect, rectAt } from "../../formula/rect.ts";
 import { type LineAxis, type Stretch, stretchOf } from "../../formula/shift.ts";
 import { usedRect } from "../../workbook/cells.ts";
-import { BREAKS, findPaper, linesAxis, PAPERS, PRINT_AREA, PRINT_TITLES, printRanges } from "../../workbook/page.ts";
+import {
+  BREAKS,
+  findPaper,
+  linesAxis,
+  MARGINS,
+  PAPERS,
+  PRINT_AREA,
+  PRINT_TITLES,
+  printRanges,
+} from "../../workbook/page.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { rowHeight } from "../row-height.ts";
 import { columnWidth } from "../text-width.ts";
@@ -17,8 +26,6 @@ export interface Pagination {
   readonly scale: number;
 }
 
-/** Both sides of Excel's normal margins, in points. */
-const MARGINS = { columns: 100.8, rows: 108 };
 /** The printer may hold either A4 or Letter, so this is what fits on both. */
 const ANY_PAPER = { width: PAPERS.A4.width, height: PAPERS.Letter.height };
 /** Columns print wider than they show: nine of the standard width fill an upright page, where ten would fit. */
@@ -47,7 +54,10 @@ export const knowsSizes = (snapshot: Snapshot, sheet: Sheet): boolean =>
 function breaker(snapshot: Snapshot, sheet: Sheet, axis: LineAxis, isFitted: boolean) {
   const { page = {} } = sheet;
   const paper = findPaper(page.paper)?.[1] ?? ANY_PAPER;
-  const room = ((axis === "columns") === !page.landscape ? paper.width : paper.height) - MARGINS[axis];
+  const { left, right, top, bottom } = page.margins ?? MARGINS.normal;
+  const room =
+    ((axis === "columns") === !page.landscape ? paper.width : paper.height) -
+    (axis === "rows" ? top + bottom : left + right);
   const sizes: number[] = [];
   const sizeOf = (line: number) =>
     (sizes[line] ??= axis === "rows" ? rowHeight(snapshot, sheet, line) : columnWidth(sheet, line) * PRINTED_WIDTH);
@@ -72,7 +82,7 @@ function breaker(snapshot: Snapshot, sheet: Sheet, axis: LineAxis, isFitted: boo
   };
 }
 
-/** An estimate, with normal margins: a printer's own fonts and edges can move a break by a line. */
+/** An estimate: a printer's own fonts and edges can move a break by a line. */
 export function paginate(snapshot: Snapshot, sheet: Sheet): Pagination {
   const { zoom = 100 } = sheet.page ?? {};
   const most = typeof zoom === "object" ? { rows: zoom.tall, columns: zoom.wide } : { rows: 0, columns: 0 };

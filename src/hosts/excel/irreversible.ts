@@ -173,7 +173,7 @@ export function lostByCalculation({ change }: SetCalculation, { before }: Scene)
 
 export function lostByRemoving(_: RemoveSheet, scene: Scene): string[] {
   const { sheet } = scene;
-  const unseen = `Undo puts back the cells, formats and links of ${quoteSheet(sheet.name)}, but not any ${seesNotes() ? "" : "notes, "}sparklines, outline levels, margins, print options or macros.`;
+  const unseen = `Undo puts back the cells, formats and links of ${quoteSheet(sheet.name)}, but not any ${seesNotes() ? "" : "notes, "}sparklines, outline levels, header margins, print options or macros.`;
   const hidden = (["rows", "columns"] as const).flatMap((axis) =>
     hiddenAmong(sheet, { axis, first: 0, last: lastLine(axis) }, "This removes the"),
   );

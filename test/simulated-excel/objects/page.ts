@@ -1,5 +1,6 @@
 import { formatRect, parseArea, quoteSheet, splitAreas } from "../../../src/formula/address.ts";
 import { LAST_COLUMN, LAST_ROW } from "../../../src/formula/rect.ts";
+import { MARGINS, SIDES } from "../../../src/workbook/page.ts";
 import { invalid } from "../refusal.ts";
 import { Collection } from "./collection.ts";
 import { meaningOf, withMembers, wordFor } from "./members.ts";
@@ -66,6 +67,11 @@ export class PageLayout {
         ({ scale, horizontalFitToPages: wide = 1, verticalFitToPages: tall = 1 }) => scale ?? { wide, tall },
       ),
     });
+    for (const side of SIDES) {
+      const margin = (margins = MARGINS.normal) => margins[side];
+      const withMargin = (points) => ({ ...(pageOf(worksheet).margins ?? MARGINS.normal), [side]: points });
+      withMembers(this, { [`${side}Margin`]: setting("margins", margin, withMargin) });
+    }
     const sections = SECTIONS.map((key) => [key, setting(key, (codes = "") => codes, String)]);
     this.headersFooters = { defaultForAllPages: withMembers({}, Object.fromEntries(sections)) };
   }

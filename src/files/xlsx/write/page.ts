@@ -1,9 +1,9 @@
 import { LAST_COLUMN, LAST_ROW } from "../../../formula/rect.ts";
 import { joinSections } from "../../../workbook/header-codes.ts";
-import type { PageSetup } from "../../../workbook/page.ts";
+import { MARGINS, type Margins, type PageSetup, SIDES } from "../../../workbook/page.ts";
 import { sameData } from "../../../workbook/same-data.ts";
 import { ORDER } from "../package/vocabulary.ts";
-import { SECTION_ELEMENTS } from "../read/page.ts";
+import { POINTS_PER_INCH, SECTION_ELEMENTS } from "../read/page.ts";
 import { type Attributes, element, type XmlElement } from "../xml/element.ts";
 import { encodeText } from "../xml/escape.ts";
 
@@ -26,7 +26,16 @@ function writeBreaks(worksheet: XmlElement, name: string, max: number, lines: re
   worksheet.add(element(name, { count: entries.length, manualBreakCount: lines.length }, entries), ORDER.worksheet);
 }
 
-/** Writes only the settings that differ, so margins, the printer's own settings and other pages' headers stay. */
+/** In inches. A file must give these with the others. */
+const HEADER_MARGIN = 0.3;
+
+function writeMargins(worksheet: XmlElement, margins: Margins = MARGINS.normal): void {
+  const target = worksheet.ensure("pageMargins", ORDER.worksheet);
+  for (const side of SIDES) target.set({ [side]: Number((margins[side] / POINTS_PER_INCH).toFixed(6)) });
+  for (const side of ["header", "footer"]) target.set({ [side]: target.get(side) ?? HEADER_MARGIN });
+}
+
+/** Writes only the settings that differ, so print options, the printer's own settings and other pages' headers stay. */
 export function writePage(worksheet: XmlElement, old: PageSetup = {}, page: PageSetup = {}): void {
   const differs = (key: keyof PageSetup) => !sameData(old[key], page[key]);
   const setUp = (attributes: Attributes) =>
@@ -34,6 +43,7 @@ export function writePage(worksheet: XmlElement, old: PageSetup = {}, page: Page
   if (differs("landscape")) setUp({ orientation: page.landscape ? "landscape" : "portrait" });
   // A size in units would overrule the number.
   if (differs("paper")) setUp({ paperSize: page.paper, paperWidth: undefined, paperHeight: undefined });
+  if (differs("margins")) writeMargins(worksheet, page.margins);
   if (differs("zoom")) {
     const { zoom } = page;
     const fits = typeof zoom === "object";

@@ -6,10 +6,13 @@ import {
   changePage,
   linesAxis,
   listedAreas,
+  MARGINS,
+  marginsFrom,
   type PageSetup,
   PRINT_AREA,
   PRINT_TITLES,
   SECTIONS,
+  SIDES,
 } from "../../../workbook/page.ts";
 import type { Queries } from "../queries.ts";
 import { rangeOn } from "../ranges.ts";
@@ -34,13 +37,14 @@ function queueBreaks(sheet: Excel.Worksheet) {
 }
 
 function queuePage(sheet: Excel.Worksheet): () => PageSetup | undefined {
-  const layout = sheet.pageLayout.load("orientation,paperSize,zoom");
+  const layout = sheet.pageLayout.load(["orientation", "paperSize", "zoom", ...SIDES.map((side) => `${side}Margin`)]);
   const [sections, breaks] = [layout.headersFooters.defaultForAllPages.load([...SECTIONS]), queueBreaks(sheet)];
   return () => {
     const { scale, horizontalFitToPages: wide, verticalFitToPages: tall } = layout.zoom;
     return changePage(Object.fromEntries(SECTIONS.map((key) => [key, sections[key]])), {
       landscape: layout.orientation === "Landscape" || null,
       paper: PAPER_TYPES.indexOf(layout.paperSize) + 1 || CUSTOM_PAPER,
+      margins: marginsFrom((side) => layout[`${side}Margin`]),
       zoom: scale || { wide: wide ?? 0, tall: tall ?? 0 },
       ...breaks(),
     });
@@ -61,13 +65,14 @@ function setBreaks(
 }
 
 export async function setPage(writer: Writer, { sheet: name, change }: SetPage): Promise<void> {
-  const { landscape, paper, zoom, rowBreaks, columnBreaks } = change;
+  const { landscape, paper, margins, zoom, rowBreaks, columnBreaks } = change;
   const now = rowBreaks !== undefined || columnBreaks !== undefined ? await writer.ask(queueBreaks) : undefined;
   await writer.step(`set up the pages of ${quoteSheet(name)}`, (sheet) => {
     const layout = sheet.pageLayout;
     if (landscape !== undefined) layout.orientation = landscape ? "Landscape" : "Portrait";
     const paperType = PAPER_TYPES[(paper ?? 0) - 1];
     if (paperType) layout.paperSize = paperType as Excel.PaperType;
+    if (margins !== undefined) for (const side of SIDES) layout[`${side}Margin`] = (margins ?? MARGINS.normal)[side];
     if (zoom && typeof zoom === "object")
       layout.zoom = { horizontalFitToPages: zoom.wide, verticalFitToPages: zoom.tall };
     else if (zoom !== undefined) layout.zoom = { scale: zoom ?? 100 };
