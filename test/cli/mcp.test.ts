@@ -115,6 +115,15 @@ test("a lock holds whoever approves, and is no change to save", async () => {
   expect((await call(...put("Model!B3", 65))).text).toContain("Saved as");
 });
 
+test("the comparison is with the workbook as it was opened, or with an attached version", async () => {
+  const { call } = await served(["--approve", "all", "--attach", "in.xlsx"]);
+  await call(...put("Model!B2", 250));
+  await call("verify");
+  await call(...put("Model!B3", 75));
+  for (const input of [{}, { name: "in.xlsx" }])
+    expect((await call("compare_versions", input)).text).toMatch(/B2.*100.*250[\s\S]*B3.*60.*75/);
+});
+
 test("a fault stays the work's own until it is fixed", async () => {
   const { call } = await served(["--approve", "all"]);
   await call(...put("Model!B3", 65));
