@@ -1,4 +1,4 @@
-import { type Area, areaOf, type CellAddress, cornerOf } from "../formula/address.ts";
+import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../formula/address.ts";
 import { findCell, formulasWhere } from "../workbook/cells.ts";
 import type { Edit } from "../workbook/edit.ts";
 import { findSheet, type Snapshot } from "../workbook/snapshot.ts";
@@ -12,7 +12,7 @@ import { Pass } from "./engine/pass.ts";
 import { withResults } from "./engine/results.ts";
 import { SavedResultJudge } from "./engine/saved-result-judge.ts";
 import { SavedResults } from "./engine/saved-results.ts";
-import { anchorsOver, disturb, footprintsOf, spread } from "./engine/spread.ts";
+import { anchorsOver, disturb, spillsOf, spread } from "./engine/spread.ts";
 import { Scenario } from "./scenario.ts";
 
 /** Whether edits are made, shown on a card, or tried among many others, for which data tables would cost too much. */
@@ -53,7 +53,7 @@ export class Calculator {
     if (edited.calculation.mode !== "manual") return this.adopt(edited, this.recalculate(change, "commit"), []);
     const overlay = this.run(change, "commit", (pass) => {
       const written = pass.write(change.entries);
-      for (const area of anchorsOver(pass, written)) disturb(pass, area);
+      for (const area of anchorsOver(pass, coalesceCells(written))) disturb(pass, area);
     });
     return this.adopt(edited, overlay, this.pending.concat(change.disturbed, overlay.slots().map(areaOf)));
   }
@@ -92,10 +92,12 @@ export class Calculator {
     const blocked = this.blocked.filter((cell) => isBlocked(findCell(snapshot, cell)?.value)).map(areaOf);
     return this.run(change, purpose, (pass, spills) => {
       const written = pass.write(entries);
+      const areas = coalesceCells(written);
       const waiting = pending.filter((area) => findCell(snapshot, cornerOf(area))?.formula);
-      const forced = [...change.disturbed, ...blocked, ...waiting, ...anchorsOver(pass, written)];
+      const forced = [...change.disturbed, ...blocked, ...waiting, ...anchorsOver(pass, areas)];
       const starts = [
-        ...footprintsOf(written),
+        ...areas,
+        ...spillsOf(written),
         ...forced.flatMap((area) => disturb(pass, area)),
         ...pending,
         ...spills,

@@ -1,6 +1,7 @@
 import {
   fromCol,
   stringifyTokens,
+  toCol,
   tokenTypes,
   translateFormulaToA1,
   translateFormulaToR1C1,
@@ -9,7 +10,7 @@ import {
 import { tokenize } from "@borgar/fx/xlsx";
 import { formatPosition } from "./address.ts";
 import { hidePaths } from "./paths.ts";
-import { LAST_COLUMN, LAST_ROW, type Position } from "./rect.ts";
+import { LAST_COLUMN, LAST_ROW, type Position, type Rect } from "./rect.ts";
 
 /** The formula in R1C1 form. Cells that were filled from one another have equal patterns. */
 export function toPattern(formula: string, at: Position): string {
@@ -21,6 +22,17 @@ export function toPattern(formula: string, at: Position): string {
 export function fromPattern(pattern: string, at: Position): string {
   const { text, restore } = hidePaths(pattern);
   return restore(translateFormulaToA1(text, formatPosition(at), { wrapEdges: false }));
+}
+
+/** As `fromPattern` for each cell of a rectangle, but tokenising only at its corners if those agree with a plain fill. */
+export function filler(pattern: string, { top, left, bottom, right }: Rect): (row: number, column: number) => string {
+  const exact = (row: number, column: number) => fromPattern(pattern, { row, column });
+  const template = new FillTemplate(exact(top, left), { row: top, column: left });
+  // They do not if a reference falls off the grid on the way, or the ends of a range pass each other.
+  const isPlain = [top, bottom].every((row) =>
+    [left, right].every((column) => template.matches(exact(row, column), row, column)),
+  );
+  return isPlain && !template.pattern.includes("#REF!") ? (row, column) => template.at(row, column) : exact;
 }
 
 const RANGES: readonly string[] = [tokenTypes.REF_RANGE, tokenTypes.REF_BEAM, tokenTypes.REF_TERNARY];
@@ -51,6 +63,14 @@ export class FillTemplate {
     const isRow = /^\d/.test(part);
     this.gaps.push({ before: this.tail, isRow, offset: isRow ? Number(part) - at.row : fromCol(part) - at.column });
     this.tail = "";
+  }
+
+  /** The formula filled into a cell, in which none of its references may be off the grid. */
+  at(row: number, column: number): string {
+    const parts = this.gaps.map(
+      ({ before, isRow, offset }) => before + (isRow ? row + offset : toCol(column + offset)),
+    );
+    return [...parts, this.tail].join("");
   }
 
   /** Whether filling this formula into the cell gives `formula`. */

@@ -32,11 +32,15 @@ export const indexAt = (end: End, own: number): number => (end.relative ? own + 
 const median = (a: number, b: number, c: number): number => Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
 
 function firstAt(axis: Axis, own: number, intersected: boolean | undefined): number {
-  return median(indexAt(axis[0], own), indexAt(axis[1], own), intersected ? own : -Infinity);
+  const one = indexAt(axis[0], own);
+  const other = indexAt(axis[1], own);
+  return intersected ? median(one, other, own) : Math.min(one, other);
 }
 
 function lastAt(axis: Axis, own: number, intersected: boolean | undefined): number {
-  return median(indexAt(axis[0], own), indexAt(axis[1], own), intersected ? own : Infinity);
+  const one = indexAt(axis[0], own);
+  const other = indexAt(axis[1], own);
+  return intersected ? median(one, other, own) : Math.max(one, other);
 }
 
 /** Everything that the formulas in `cells` refer to. Both ends only ever move forward, so the corners decide. */

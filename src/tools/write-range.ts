@@ -4,7 +4,7 @@ import { quote } from "../analysis/reading/notation.ts";
 import { groupBy } from "../base/lists.ts";
 import { someOf } from "../base/wording.ts";
 import { type Area, cornerOf, formatArea, formatCell } from "../formula/address.ts";
-import { fromPattern, toPattern } from "../formula/pattern.ts";
+import { filler, fromPattern, toPattern } from "../formula/pattern.ts";
 import { heightOf, sizeOf, widthOf } from "../formula/rect.ts";
 import { type Content, type SetCells, setCellsOf, writtenCells } from "../workbook/edit.ts";
 import { rowsAt } from "../workbook/edits/cells.ts";
@@ -72,10 +72,10 @@ function filledRight(range: Area, rows: readonly (readonly Given[])[]): Given[][
 function fromFill(area: Area, fill: Given): SetCells {
   requireWritableArea(area, { isProposal: true });
   const first = contentFrom(fill);
-  const pattern = first && "formula" in first ? toPattern(first.formula, cornerOf(area)) : undefined;
+  const formulaAt = first && "formula" in first && filler(toPattern(first.formula, cornerOf(area)), area);
   return setCellsOf(area, (row, column) => {
     const isFirst = row === area.top && column === area.left;
-    return pattern === undefined || isFirst ? first : { formula: fromPattern(pattern, { row, column }) };
+    return !formulaAt || isFirst ? first : { formula: formulaAt(row, column) };
   });
 }
 

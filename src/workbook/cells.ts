@@ -53,7 +53,7 @@ export function* entriesBetween<Item>(
 export function* cellsIn(sheet: Sheet, rect: Rect = WHOLE_SHEET): Generator<PlacedCell> {
   for (const [row, cells] of entriesBetween(sheet.rows, rect.top, rect.bottom)) {
     // `entriesBetween` spelled out, since a generator for each row would be most of the cost.
-    if (rect.right - rect.left < cells.size) {
+    if (rect.right - rect.left <= cells.size) {
       for (let column = rect.left; column <= rect.right; column++) {
         const cell = cells.get(column);
         if (cell) yield { row, column, cell };

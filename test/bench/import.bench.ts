@@ -3,6 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { attach } from "../../src/agent/attachment.ts";
 import { writeWorkbook } from "../../src/files/xlsx/write.ts";
+import { startModelServer } from "../support/model-server.ts";
+import { call, calls, script, write } from "../support/script.ts";
 import { snapshotOf } from "../support/workbooks.ts";
 import { command } from "./command.ts";
 import { printFigure } from "./figure.ts";
@@ -39,6 +41,25 @@ async function measure(folder: string, rows: number) {
   return { attaching: (user + system) / 1e6, ...run };
 }
 
+/** One request that imports the rows, adds a column of formulas and sorts them, and is then verified. */
+async function wholeJob(folder: string, rows: number) {
+  const file = join(folder, "rows.csv");
+  await writeFile(file, table(rows));
+  const main = [
+    calls(call("import_attachment", { name: "rows.csv", to: "Data!A1" })),
+    calls(write("Data!U1", [["Total"]]), call("write_range", { range: `Data!U2:U${rows + 1}`, fill: "=F2*H2" })),
+    calls(call("edit_cells", { action: "sort", range: `Data!A1:U${rows + 1}`, by: ["Field 6"] })),
+  ];
+  const server = await startModelServer(script({ main }));
+  const model = ["--base-url", server.choice.baseUrl, "--model", "scripted"];
+  const options = ["--attach", file, "--approve", "all", "--out", join(folder, "out.xlsx")];
+  const words = ["run", join(folder, "blank.xlsx"), "Import, add a total and sort.", ...model, ...options];
+  const run = await command(words).finally(server.close);
+  if (!run.output.includes("Verdict: verified") || run.output.match(/: applied/g)?.length !== main.length)
+    throw new Error(`The job did not finish: ${run.output}`);
+  return run;
+}
+
 export async function run() {
   const folder = await mkdtemp(join(tmpdir(), "crossfoot-"));
   try {
@@ -57,6 +78,11 @@ export async function run() {
     printFigure("Attaching, importing and saving them, CPU", large.seconds, { unit: "s" });
     printFigure("  in times 10,000 rows", large.seconds / small.seconds, { atMost: 12 });
     printFigure("  memory", large.megabytes, { unit: "MB" });
+
+    const [smallJob, largeJob] = [await wholeJob(folder, 10_000), await wholeJob(folder, 100_000)];
+    printFigure("Importing, filling, sorting and verifying them, CPU", largeJob.seconds, { unit: "s" });
+    printFigure("  in times 10,000 rows", largeJob.seconds / smallJob.seconds, { atMost: 12 });
+    printFigure("  memory", largeJob.megabytes, { unit: "MB" });
   } finally {
     await rm(folder, { recursive: true });
   }

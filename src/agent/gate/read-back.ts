@@ -1,3 +1,4 @@
+import { memoize } from "es-toolkit";
 import { quote } from "../../analysis/reading/notation.ts";
 import { rowLabel } from "../../analysis/structure/labels.ts";
 import { splitWhere } from "../../base/lists.ts";
@@ -40,13 +41,14 @@ function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
     if (previous?.row === placed.row && previous.column === placed.column - 1) stretches.at(-1)?.push(placed);
     else stretches.push([placed]);
   }
+  const textOf = memoize((placed: PlacedCell) => valuesLine(after, [placed]));
   const isRepeat = ([above, ...others]: PlacedCell[], [next, ...nextOthers]: PlacedCell[]) =>
     others.length + nextOthers.length === 0 &&
     !!above &&
     next?.row === above.row + 1 &&
     next.column === above.column &&
     !next.cell.span &&
-    valuesLine(after, [above]) === valuesLine(after, [next]);
+    textOf(above) === textOf(next);
   // Down a column, equal results share a line.
   return splitWhere(stretches, (above, next) => !isRepeat(above, next)).flatMap(([stretch = [], ...repeats]) =>
     stretch.slice(0, 1).map((first) => () => {

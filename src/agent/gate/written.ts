@@ -1,7 +1,7 @@
 import { areasOverlap } from "../../formula/address.ts";
 import { cellsIn, valueAt } from "../../workbook/cells.ts";
 import { applyFitting, changesBetween, fitting } from "../../workbook/diff/compare.ts";
-import { allDifferences, type Edit, kindOf } from "../../workbook/edit.ts";
+import { allDifferences, type Edit } from "../../workbook/edit.ts";
 import { relinking, unfilling, withoutRespelt } from "../../workbook/liberties.ts";
 import { linesArea } from "../../workbook/lines.ts";
 import { followArea, movesCells, movesIn, traceArea, withLaterMoves } from "../../workbook/moves.ts";
@@ -40,9 +40,9 @@ function askedFor(differences: readonly Edit[], edits: readonly Edit[]): Edit[] 
   );
 }
 
-/** Spares a plain write of many cells the two copies of them that undoing and redoing would make. */
-const isAsPlanned = ({ edits, after: planned }: Transaction, after: Snapshot): boolean =>
-  edits.every((edit) => kindOf(edit).patch) && changesBetween(after, planned).length === 0;
+/** Spares a write of many cells the two copies of them that undoing and redoing would make. */
+const isAsPlanned = ({ moves, after: planned }: Transaction, after: Snapshot): boolean =>
+  moves.length === 0 && changesBetween(after, planned).length === 0;
 
 /** Undoes and redoes the transaction on what was read back, which then has to be as it is. */
 export function readBack(transaction: Transaction, after: Snapshot): { written: Written; undo: Transaction } {

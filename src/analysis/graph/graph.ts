@@ -223,12 +223,14 @@ export class Graph {
 
   /** Every cycle has a formula that reads one that is not before it in reading order. */
   private looksAhead(block: Block): boolean {
-    const corners = [cornerOf(block), { row: block.bottom, column: block.right }];
+    const home = this.scope.indexOf(block.sheet);
     return block.refers.links.some((link) => {
-      const sheetsAhead = this.scope.indexOf(link.sheet) - this.scope.indexOf(block.sheet);
-      const rects = corners.map((corner) => ({ ...corner, read: regionAt(link, corner) }));
-      const above = rects.every(({ row, read }) => read.bottom < row);
-      const before = rects.every(({ row, column, read }) => read.bottom <= row && read.right < column);
+      const sheetsAhead = this.scope.indexOf(link.sheet) - home;
+      const first = regionAt(link, { row: block.top, column: block.left });
+      const last = regionAt(link, { row: block.bottom, column: block.right });
+      const above = first.bottom < block.top && last.bottom < block.bottom;
+      const isLevel = first.bottom <= block.top && last.bottom <= block.bottom;
+      const before = isLevel && first.right < block.left && last.right < block.right;
       if (sheetsAhead < 0 || (sheetsAhead === 0 && (above || before))) return false;
       return (this.sheets.get(link.sheet)?.blocks.search(sweep(link, block)).length ?? 0) > 0;
     });

@@ -23,10 +23,10 @@ export class RectIndex<Item> {
     return found;
   }
 
-  /** Whether an item that overlaps the rectangle passes the test. */
-  some(rect: Rect, test: (item: Item) => boolean): boolean {
-    if (this.items.length >= WORTH_A_TREE) return this.search(rect).some(test);
-    return this.items.some((item) => overlaps(this.rectOf(item), rect) && test(item));
+  /** An item that overlaps the rectangle and passes the test. */
+  find(rect: Rect, test: (item: Item) => boolean): Item | undefined {
+    if (this.items.length >= WORTH_A_TREE) return this.search(rect).find(test);
+    return this.items.find((item) => overlaps(this.rectOf(item), rect) && test(item));
   }
 
   private plant(): Flatbush {

@@ -1,6 +1,6 @@
 import { range } from "es-toolkit";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
-import { positionsIn } from "../../formula/rect.ts";
+import { contains, positionsIn } from "../../formula/rect.ts";
 import { parseFormula } from "../../formula/syntax.ts";
 import { cellsIn, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
@@ -13,17 +13,22 @@ import { areaAt, type Call, partsOf, type Reference, type Term, toTerm } from ".
 
 export class AreaSet {
   private readonly index: RectIndex<Area>;
+  /** Cells are mostly asked about in order, so the area that held one is likely to hold the next. */
+  private latest: Area | undefined;
 
   constructor(readonly areas: readonly Area[]) {
     this.index = new RectIndex(areas, (area) => area);
   }
 
   overlaps(area: Area): boolean {
-    return this.index.some(area, ({ sheet }) => sheet === area.sheet);
+    const found = this.index.find(area, ({ sheet }) => sheet === area.sheet);
+    this.latest = found ?? this.latest;
+    return found !== undefined;
   }
 
   has(cell: CellAddress): boolean {
-    return this.overlaps(areaOf(cell));
+    const { latest } = this;
+    return (latest?.sheet === cell.sheet && contains(latest, cell.row, cell.column)) || this.overlaps(areaOf(cell));
   }
 }
 

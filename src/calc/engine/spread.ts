@@ -1,5 +1,5 @@
 import { graphOf } from "../../analysis/graph/graph.ts";
-import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
+import { type Area, areaOf, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { spanRect } from "../../workbook/cells.ts";
 import type { HiddenReads } from "./hidden-reads.ts";
 import type { Pass } from "./pass.ts";
@@ -10,23 +10,20 @@ function footprintOf({ sheet, row, column, before }: Slot): Area {
   return before?.span ? { sheet, ...spanRect({ row, column, cell: before }) } : areaOf({ sheet, row, column });
 }
 
-/** Few areas that cover what the slots hold and filled before. */
-export const footprintsOf = (slots: readonly Slot[]): Area[] => [
-  ...coalesceCells(slots),
-  ...slots.filter(({ before }) => before?.span).map(footprintOf),
-];
+/** What the slots' formulas filled before. */
+export const spillsOf = (slots: readonly Slot[]): Area[] => slots.filter(({ before }) => before?.span).map(footprintOf);
 
 /** Includes the formulas in an area, to be judged even if nothing that they read has moved. */
 export function disturb(pass: Pass, area: Area): Area[] {
   const slots = includeAll(pass, area);
   for (const slot of slots) slot.disturbed = true;
-  return footprintsOf(slots);
+  return [area, ...spillsOf(slots)];
 }
 
 /** The spills, arrays and data tables that have been typed into. */
-export function anchorsOver(pass: Pass, written: readonly Slot[]): Area[] {
+export function anchorsOver(pass: Pass, written: readonly Area[]): Area[] {
   const graph = graphOf(pass.overlay.snapshot);
-  return coalesceCells(written).flatMap((area) => graph.anchorsIn(area).map((block) => areaOf(cornerOf(block))));
+  return written.flatMap((area) => graph.anchorsIn(area).map((block) => areaOf(cornerOf(block))));
 }
 
 function includeAll(pass: Pass, { sheet, top, left, bottom, right }: Area): Slot[] {

@@ -42,8 +42,8 @@ export const lostFormula = defineRule({
       const origin = change.origin(cell);
       if (!origin || scan.typedNumber(cell) === undefined || change.sensitivities.has(cell)) return false;
       // Under another label it is another line, as when a list grows and its total is written further down.
-      const isSameLine = DIRECTIONS.every((way) => way.label(scan, cell) === way.label(earlier, origin));
-      return earlier.formula(origin)?.references[0] !== undefined && isSameLine;
+      if (earlier.formula(origin)?.references[0] === undefined) return false;
+      return DIRECTIONS.every((way) => way.label(scan, cell) === way.label(earlier, origin));
     });
     for (const area of coalesceCells(lost)) {
       const first = cornerOf(area);

@@ -1,6 +1,6 @@
 import { escapeAttribute, escapeXml, isTrue, unescapeXml } from "./escape.ts";
 import { localName, scanXml } from "./scan.ts";
-import { type ElementSource, splitXml } from "./split.ts";
+import { type ElementSource, type Piece, splitXml } from "./split.ts";
 
 /** An undefined attribute is left out, or removed. */
 export type Attributes = Readonly<Record<string, string | number | boolean | undefined>>;
@@ -18,6 +18,8 @@ export class XmlElement {
   private readonly closing: string | undefined;
   /** Source text until something asks for the children, so a large part is parsed only as deep as needed. */
   private content: string | Node[];
+  /** That text, if it was split as it was read. */
+  private pieces: readonly Piece[] | undefined;
 
   constructor(source: ElementSource | string) {
     const read = typeof source === "string" ? undefined : source;
@@ -28,6 +30,7 @@ export class XmlElement {
     this.opening = read?.opening;
     this.closing = read?.closing;
     this.content = read?.content ?? "";
+    this.pieces = read?.pieces;
   }
 
   get(attribute: string): string | undefined {
@@ -89,6 +92,7 @@ export class XmlElement {
   /** Text or children, in place of all that it held. */
   setContent(content: string | readonly XmlElement[]): this {
     this.content = typeof content === "string" ? escapeXml(content) : [...content];
+    this.pieces = undefined;
     return this;
   }
 
@@ -118,7 +122,7 @@ export class XmlElement {
 
   /** Turns the children back into text, which takes a tenth of the memory. They can no longer be changed. */
   compact(): void {
-    this.content = this.contentXml(this.prefix ?? "");
+    if (typeof this.content !== "string") this.content = this.content.map((node) => xmlOf(node, this.prefix)).join("");
   }
 
   clone(): XmlElement {
@@ -149,21 +153,29 @@ export class XmlElement {
 
   private contentXml(prefix: string): string {
     if (typeof this.content === "string") return this.content;
-    return this.content.map((node) => (typeof node === "string" ? node : node.toXml(prefix))).join("");
+    // Unlike `join`, adding copies no text, which in a large sheet would be copied again at each level.
+    return this.content.reduce((xml: string, node) => xml + xmlOf(node, prefix), "");
   }
 
   private nodes(): Node[] {
-    if (typeof this.content === "string") this.content = parseNodes(this.content);
+    if (typeof this.content === "string") this.content = (this.pieces ?? splitXml(this.content)).map(nodeOf);
+    this.pieces = undefined;
     return this.content;
   }
 }
 
-const parseNodes = (xml: string): Node[] =>
-  splitXml(xml).map((piece) => (typeof piece === "string" ? piece : new XmlElement(piece)));
+const nodeOf = (piece: Piece): Node => (typeof piece === "string" ? piece : new XmlElement(piece));
+
+const xmlOf = (node: Node, prefix?: string): string => (typeof node === "string" ? node : node.toXml(prefix));
+
+/** A worksheet, its `sheetData` and its rows. */
+const LEVELS_AT_ONCE = 3;
 
 /** The root element of a document. */
 export function parseXml(xml: string): XmlElement {
-  const root = parseNodes(xml).find((node) => typeof node !== "string");
+  const root = splitXml(xml, LEVELS_AT_ONCE)
+    .map(nodeOf)
+    .find((node) => typeof node !== "string");
   if (!root) throw new Error("no XML element");
   return root;
 }
