@@ -8,7 +8,12 @@ import type { CheckResult } from "../checks/examiner.ts";
 import { coalesceCells, cornerOf, formatArea, parseArea } from "../formula/address.ts";
 
 const HEADINGS = { fails: "FAILS", unknown: "CANNOT TELL", passes: "passes" } as const;
-const KINDS = { identity: "", limit: " [a limit]", master: " [sums up other checks]", assertion: " [saved]" } as const;
+const KINDS = {
+  identity: "",
+  limit: " [a limit, whose breach may be true news]",
+  master: " [sums up other checks]",
+  assertion: " [saved]",
+} as const;
 
 function describeRun(run: readonly [CheckResult, ...CheckResult[]]): string {
   const [{ state, label, kind, detail, place }] = run;

@@ -57,3 +57,35 @@ test("a check without a result neither passes nor fails, and an error fails", ()
   expect(check.passing).toBeUndefined();
   expect([1e-7, 0.01, { error: "#REF!" }].map((value) => passes(check, value))).toEqual([true, false, false]);
 });
+
+test.each([
+  '=IF(SUMPRODUCT(ABS(B3:B4))<B5,"OK","ERROR")',
+  '=IF(MAX(MAX(B3:B4),-MIN(B3:B4))<B5,"OK","ERROR")',
+  '=IF(MAX(ABS(B3:B4))>2,"ERROR","OK")',
+])("the differences that %s holds to zero are checks, within its tolerance", (master) => {
+  const statesAt = (claims) =>
+    checksOf(
+      calculated({
+        S: {
+          A1: [
+            ["Assets", 912, 40],
+            ["Claims", claims, 40],
+            ["Assets less claims", "=B1-B2"],
+            ["Cash less its ledger", "=C1-C2"],
+            ["Tolerance", 2],
+            ["Master check", master],
+          ],
+        },
+      }),
+    ).map(({ label, kind, passing }) => `${label}: ${kind} ${passing}`);
+  expect(statesAt(911)).toEqual([
+    "Assets less claims: identity true",
+    "Cash less its ledger: identity true",
+    "Master check: master true",
+  ]);
+  expect(statesAt(900)).toEqual([
+    "Assets less claims: identity false",
+    "Cash less its ledger: identity true",
+    "Master check: master false",
+  ]);
+});

@@ -2,10 +2,10 @@ import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts"
 import { positionsIn } from "../../formula/rect.ts";
 import { type Snapshot, sameValue, type Value } from "../../workbook/snapshot.ts";
 import { says } from "../lexicon/lexicon.ts";
-import { areasAt } from "./evaluate.ts";
+import { areasAt, scalarOf } from "./evaluate.ts";
 import { cached, type Fill, type Scan, scanOf } from "./scan.ts";
 import { keyOf } from "./sums.ts";
-import { isCall, numberIn, type Term } from "./term.ts";
+import { addendsOf, isCall, isOneCell, numberIn, referencesIn, type Term } from "./term.ts";
 
 /** A cell in which the workbook tests itself. */
 export interface Check {
@@ -52,6 +52,14 @@ export function isDifference(term: Term | undefined): boolean {
   return inner?.kind === "sum" && inner.addends.length > 1 && inner.addends.some(({ sign }) => sign < 0);
 }
 
+/** How far figures are from zero, either way: ABS, or the largest or the total of several such. */
+function isMagnitude(term: Term | undefined): boolean {
+  if (term?.kind === "sum") return term.addends.every((addend) => addend.sign > 0 && isMagnitude(addend.term));
+  if (!isCall(term, "MAX", "SUMPRODUCT")) return isCall(term, "ABS", "SUMSQ");
+  const isLeastNegated = (operand: Term) => addendsOf(operand).every((one) => one.sign < 0 && isCall(one.term, "MIN"));
+  return term.operands.every(isMagnitude) || term.operands.some(isLeastNegated);
+}
+
 export function conditionTest(term: Term | undefined): Test | undefined {
   if (term && isDifference(term)) return { kind: "identity", passValue: false };
   if (isCall(term, "=", "<>")) return { kind: "identity", passValue: term.name === "=" };
@@ -61,7 +69,7 @@ export function conditionTest(term: Term | undefined): Test | undefined {
     return { kind: isIdentity ? "identity" : "limit", passValue: tests[0]?.passValue ?? term.name === "AND" };
   }
   if (!isCall(term, "<", "<=", ">", ">=")) return undefined;
-  return isCall(term.operands[0], "ABS")
+  return isMagnitude(term.operands[0])
     ? { kind: "identity", passValue: term.name.startsWith("<") }
     : { kind: "limit", passValue: true };
 }
@@ -137,19 +145,36 @@ function testsAgreement({ block, formula: { term } }: Fill): boolean {
   return isRounding && block.top === block.bottom && shown.length === 2 && shown.every(isWord);
 }
 
+/**
+ * The differences that a check holds to zero together, whatever their labels say, and how near they must come.
+ *
+ *     Assets less claims     =B5-B6
+ *     Cash less its ledger   =B9-B8
+ *     All checks             =IF(SUMPRODUCT(ABS(B10:B11))<0.5,"OK","ERROR")
+ */
+function heldToZero(scan: Scan, { first, formula }: Fill): { cells: CellAddress[]; within: number } | undefined {
+  const test = formula.calls.find((call) => isCall(call, "<", "<=", ">", ">=") && isMagnitude(call.operands[0]));
+  const [magnitude, limit] = test?.operands ?? [];
+  const within = scalarOf(scan, limit, first);
+  if (!magnitude || typeof within !== "number") return undefined;
+  const ranges = referencesIn(magnitude).filter((reference) => !isOneCell(reference));
+  const cells = areasAt(ranges, first).flatMap((area) => scan.addressesIn(area, (_, cell) => cell.formula));
+  return cells.every((cell) => isDifference(scan.formula(cell)?.term)) ? { cells, within } : undefined;
+}
+
 function findChecks(scan: Scan): Check[] {
   const found = new Map<string, Check>();
   const { iterate, maxChange } = scan.snapshot.calculation;
-  const tolerance = iterate ? Math.max(TOLERANCE, 10 * maxChange) : TOLERANCE;
+  const least = iterate ? Math.max(TOLERANCE, 10 * maxChange) : TOLERANCE;
+  const recordCell = (cell: CellAddress, label: string, test: Test, tolerance = least) => {
+    const value = scan.cell(cell)?.value ?? null;
+    // A check that shows nothing in this period is not in use there.
+    if (value === "" && test.passValue !== "") return;
+    const passing = value === null ? undefined : passes({ ...test, tolerance }, value);
+    found.set(keyOf(cell), { cell, label, ...test, tolerance, passing });
+  };
   const record = ({ block }: Fill, label: string, test: Test) => {
-    for (const position of positionsIn(block)) {
-      const cell = { sheet: block.sheet, ...position };
-      const value = scan.cell(cell)?.value ?? null;
-      // A check that shows nothing in this period is not in use there.
-      if (value === "" && test.passValue !== "") continue;
-      const passing = value === null ? undefined : passes({ ...test, tolerance }, value);
-      found.set(keyOf(cell), { cell, label, ...test, tolerance, passing });
-    }
+    for (const position of positionsIn(block)) recordCell({ sheet: block.sheet, ...position }, label, test);
   };
   const candidates = scan.fills.flatMap((fill) => {
     const label = scan.rowLabel(fill.first);
@@ -160,6 +185,11 @@ function findChecks(scan: Scan): Check[] {
     if (test) record(fill, heading ?? label, isAmbiguous ? { ...test, isAmbiguous } : test);
     return heading !== undefined || onCheckSheet || test ? [{ fill, label: heading ?? label }] : [];
   });
+  for (const { fill } of candidates) {
+    const held = found.has(keyOf(fill.first)) ? heldToZero(scan, fill) : undefined;
+    for (const cell of held?.cells ?? [])
+      recordCell(cell, scan.rowLabel(cell), { kind: "identity", passValue: 0 }, Math.max(least, held?.within ?? 0));
+  }
   // Twice, since a master check often stands above the section checks that it gathers.
   for (const { fill, label } of [...candidates, ...candidates]) {
     const test = masterTest(scan, fill, found);

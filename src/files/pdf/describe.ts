@@ -81,9 +81,12 @@ function summariesOf(page: PdfPage, running: ReadonlySet<string>): string[] {
   const own = (texts: readonly string[]) => texts.filter((text) => !running.has(text));
   const tables = page.tables.filter((table) => holdsFigures(page, table));
   const summaries = tables.slice(0, TITLES_A_PAGE).map(({ rect, title, headerRows }) => {
-    const words = own(title?.split(" · ") ?? []).join(" · ") || firstLabel(page, rect.top + headerRows);
-    // What introduces a table ends with its subject.
-    return `${formatRect(rect)} ${quote(words.length > LONGEST_TITLE ? `…${words.slice(-LONGEST_TITLE)}` : words)}`;
+    const lines = own(title?.split(" · ") ?? []);
+    // A sentence that introduces a table ends with its subject.
+    const ends = (lines.length > 0 ? lines : [firstLabel(page, rect.top + headerRows)]).map((text) =>
+      text.length > LONGEST_TITLE ? `…${text.slice(-LONGEST_TITLE)}` : text,
+    );
+    return `${formatRect(rect)} ${quote(ends.join(" · "))}`;
   });
   const more = tables.length > TITLES_A_PAGE ? [counted(tables.length - TITLES_A_PAGE, "more table")] : [];
   const title = own(page.titles).find((text) => !tables.some((table) => table.title?.includes(text)));
