@@ -75,6 +75,11 @@ describe("a planted slip", () => {
     ["the wrong year under headings with no year", { B1: "Now", C1: "Before", B5: 8805 }, "misread-source Model!B5"],
     ["the wrong year in an addition", { B5: "=8805+412", B6: 0 }, "misread-source Model!B5"],
     ["the wrong line", { B6: 9347 }, "misread-source Model!B6"],
+    [
+      "two rows that have changed places under short labels",
+      { A5: "Selling", B5: -268, C5: -731, A7: "Disposals", B7: 9347, C7: 8805 },
+      "misread-source Model!B5",
+    ],
     ["a lost bracket", { B7: 268 }, "misread-source Model!B7"],
     ["a zero for a figure", { B6: 0 }, "Model!B6"],
     ["a total that leaves out a line", { B8: "=B4-B5-B7" }, "broken-tie Model!B8"],
@@ -117,6 +122,20 @@ describe("a correct spread raises nothing", () => {
     const app = await worked([spread(changes, source)]);
     expect([app.verdict().kind, ...app.faults()]).toEqual(["verified"]);
     expect(app.verdict().checked).toContain("14 numbers, against page 1 of report.pdf.");
+  });
+
+  test("with a label whose words are in another line's", async () => {
+    const income = [
+      ["", "2024", "2023"],
+      ["Revenue", "9,583", "10,329"],
+      ["Cost of sales", "7,363", "8,042"],
+    ];
+    const cells = [
+      ["", "FY24", "FY23"],
+      ["Sales", 9583, 10329],
+      ["COGS", 7363, 8042],
+    ];
+    expect((await worked([cite("Model!A1", cells)], { file: await filing({ income }) })).faults()).toEqual([]);
   });
 
   test("with lines added together, turned on its side, or from a sentence", async () => {
@@ -336,6 +355,13 @@ describe("a table", () => {
     });
     expect(app.faults()).toEqual(["error not-in-source Model!B2", "warning misread-source Model!B3"]);
   });
+});
+
+test("an imported table whose rows and columns have the same names raises nothing", async () => {
+  const bytes = strToU8("From,Rome,New York\nRome,15,6891\nNew York,6902,12");
+  expect(
+    (await worked([bring(undefined, "Model!A1", "km.csv")], { file: { name: "km.csv", bytes } })).faults(),
+  ).toEqual([]);
 });
 
 test("the review record lists every tie, as text", async () => {

@@ -8,7 +8,7 @@ import { headingRuns, isDate } from "./headings.ts";
 import { rowLabel } from "./labels.ts";
 import { saysTotal } from "./sums.ts";
 
-export interface FootedColumn {
+interface FootedColumn {
   readonly column: number;
   readonly stated: number;
   /** What the items come to. */
@@ -17,7 +17,7 @@ export interface FootedColumn {
   readonly foots: boolean;
 }
 
-export interface Footing {
+interface Footing {
   readonly row: number;
   readonly label: string;
   /** From the top. Empty, as `columns` is, for a row that is called a total and fits nothing above it. */

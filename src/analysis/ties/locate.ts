@@ -13,9 +13,12 @@ type Figures = SourceRecord["figures"];
 /** How far a sort may have carried a row out of its block, into the list that the block is part of. */
 const LONGEST_LIST = 10_000;
 
-/** Excel keeps 15 digits. */
-export const keyOf = (value: unknown): number | undefined =>
-  typeof value !== "number" ? undefined : Number.isInteger(value) ? value : Number(value.toPrecision(15));
+/** Excel keeps 15 digits. Most numbers are seen to have no more, which is far quicker than rounding them. */
+export function keyOf(value: unknown): number | undefined {
+  if (typeof value !== "number") return undefined;
+  const isShort = Number.isInteger(value) || (Math.abs(value) < 1e9 && Math.round(value * 1e6) / 1e6 === value);
+  return isShort ? value : Number(value.toPrecision(15));
+}
 
 /** The present column of each offset, by the figures that they share, and failing those by heading or position. */
 function locateColumns(record: SourceRecord, sheet: Sheet, rect: Rect): Map<number, number> {

@@ -112,6 +112,7 @@ export function findOnPage(page: Page, typed: readonly Typed[], scale: number): 
  * column that the figures around it came from, by its label or failing that by its result.
  */
 export function findTotals(page: Page, totals: readonly Typed[], found: readonly Claimed[], scale: number): Claimed[] {
+  if (totals.length === 0) return [];
   const columns = groupBy(found, ({ cell }) => cell.column);
   const taken = new Set(found.flatMap(({ claim }) => claim.from.map(({ row, column }) => `${row} ${column}`)));
   const find = page.search(totals.map(({ value }) => value / scale));

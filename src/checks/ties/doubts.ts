@@ -62,9 +62,27 @@ function doubtsAmong(placed: readonly Placed[], likeness: Likeness): [Tie, Doubt
   const usual = new Map([...columns].map(([at, own]) => [at, usualColumn(own)]));
   const fiscal = fiscalColumns(columns, likeness);
   const lines = [...new Set(placed.flatMap(({ place, tie }) => [place.line, tie.claim.named?.line ?? ""]))];
-  const bestLine = memoize((label: string) => Math.max(...lines.map((line) => likeness.fit(label, line))));
+  const holders = groupBy(placed, ({ place }) => place.line);
+  const linesWithin = memoize((name: string) => lines.filter((line) => likeness.fit(name, line) >= FIT.within));
+
+  /** The lines that the cell's label names better than it does the figure's own. */
+  const rivalsOf = memoize(({ place, labels }: Placed) => {
+    const fit = likeness.bestFit(labels, place.line);
+    return (fit === FIT.same ? [] : likeness.lineNames(labels))
+      .filter((name) => likeness.fit(name, place.heading) < FIT.within)
+      .flatMap((name) => linesWithin(name).map((line) => ({ line, fit: likeness.fit(name, line) })))
+      .filter((rival) => rival.fit > fit);
+  });
+
+  /** "Sales" does not mean "Cost of sales" while another row has that line, and no better one. */
+  function isOfOtherLine(own: Placed): boolean {
+    const isTaken = (line: string) =>
+      holders.get(line)?.some((other) => other.labels.line !== own.labels.line && rivalsOf(other).length === 0);
+    return rivalsOf(own).some(({ line, fit }) => fit === FIT.same || !isTaken(line));
+  }
 
   function isOfOtherPeriod({ tie: { cell, source, claim }, place, labels }: Placed): boolean {
+    if (labels.heading === place.heading && labels.line === place.line) return false;
     const column = usual.get(cell.column) ?? place.column;
     if (fiscal.has(cell.column)) return place.column !== column;
     const [agreement, shared] = [likeness.agreement(labels, place), likeness.shared(labels, place.heading)];
@@ -88,9 +106,7 @@ function doubtsAmong(placed: readonly Placed[], likeness: Likeness): [Tie, Doubt
     const fit = likeness.bestFit(labels, place.line);
     // The lines of an addition need not answer to its label.
     if (tie.places.length > 1) return undefined;
-    const names = likeness.lineNames(labels).filter((name) => likeness.fit(name, place.heading) < FIT.within);
-    const rival = fit === FIT.same ? fit : Math.max(...names.map(bestLine));
-    if (rival >= FIT.within && rival > fit) return "line";
+    if (isOfOtherLine(own)) return "line";
     const isAstray = ({ place: other }: Placed) =>
       other.row !== place.row && other.column !== place.column && likeness.bestFit(labels, other.line) >= fit;
     const isFromTable = source.origin.how === "cited" && place.heading !== "";
