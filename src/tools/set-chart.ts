@@ -6,7 +6,7 @@ import { describeSetup } from "../analysis/print/describe.ts";
 import { knowsSizes, paginate } from "../analysis/print/pages.ts";
 import { describePages, splitCharts } from "../analysis/print/splits.ts";
 import { type Area, quoteSheet } from "../formula/address.ts";
-import { covers, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET } from "../formula/rect.ts";
+import { covers, LAST_COLUMN, LAST_ROW, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET } from "../formula/rect.ts";
 import { apply } from "../workbook/apply.ts";
 import { usedRect } from "../workbook/cells.ts";
 import { isRound, isWaterfall, PLAIN_CHART, WATERFALL } from "../workbook/charts.ts";
@@ -21,7 +21,7 @@ import { groupingOf, seriesIn } from "./lowering/chart-series.ts";
 import { MOST_BARS, waterfallEdits, workingsOf } from "./lowering/waterfall.ts";
 
 const SIZE = { rows: 16, columns: 8 };
-/** Excel takes no longer title. */
+/** Excel takes no longer title or name. */
 const LONGEST_TITLE = 255;
 
 const text = z.string().optional();
@@ -51,17 +51,17 @@ type Input = z.infer<typeof input>;
 /** What a call makes of the chart's data, and what must come first. */
 type Plotting = Partial<Proposal> & { readonly chart: Partial<Chart> };
 
-const sized = (top: number, left: number): Rect => ({
-  top,
-  left,
-  bottom: top + SIZE.rows - 1,
-  right: left + SIZE.columns - 1,
-});
+/** At the edge of the grid, as near as it fits. */
+function sized(row: number, column: number): Rect {
+  const [top, left] = [Math.min(row, LAST_ROW + 1 - SIZE.rows), Math.min(column, LAST_COLUMN + 1 - SIZE.columns)];
+  return { top, left, bottom: top + SIZE.rows - 1, right: left + SIZE.columns - 1 };
+}
 
 /** To the right of the cells, under any chart that is there. */
 function freePlace(sheet: Sheet): Rect {
   let place = sized(1, (usedRect(sheet)?.right ?? -1) + 2);
-  while (sheet.objects.some(({ rect }) => rect && overlaps(rect, place))) place = sized(place.bottom + 2, place.left);
+  while (place.bottom < LAST_ROW && sheet.objects.some(({ rect }) => rect && overlaps(rect, place)))
+    place = sized(place.bottom + 2, place.left);
   return place;
 }
 
@@ -153,6 +153,8 @@ function proposalOf(snapshot: Snapshot, given: Input): Proposal {
   const { home, name } = objectNamed(snapshot, given.name, findChart);
   if (given.remove) return removal(home, name);
   const old = home && findChart(home, name);
+  if (!old && (name.trim() === "" || name.length > LONGEST_TITLE))
+    refuse(`Give the chart a name of 1 to ${LONGEST_TITLE} characters.`);
   const categories = given.categories === undefined ? undefined : filledArea(snapshot, given.categories);
   const ranges = given.series?.length ? given.series : undefined;
   const areas = (old ? ranges : needed(ranges, "series", "a new chart"))?.map((text) => filledArea(snapshot, text));

@@ -1,8 +1,8 @@
 import { isUndefined, omitBy, uniq } from "es-toolkit";
 import { z } from "zod";
 import { proposeTool } from "../agent/tool.ts";
-import { LEGIBLE_SCALE, paginate, printedRects, SMALLEST_SCALE } from "../analysis/print/pages.ts";
-import { describePages, splitCharts, tidyBreaks } from "../analysis/print/splits.ts";
+import { LEGIBLE_SCALE, type Pagination, paginate, printedRects, SMALLEST_SCALE } from "../analysis/print/pages.ts";
+import { describePages, pageCount, splitCharts, tidyBreaks } from "../analysis/print/splits.ts";
 import { formatsRect } from "../analysis/reading/formats.ts";
 import { withAnd } from "../base/wording.ts";
 import {
@@ -20,6 +20,7 @@ import { findName } from "../workbook/edits/workbook.ts";
 import { refuse } from "../workbook/errors.ts";
 import { headerCodes } from "../workbook/header-codes.ts";
 import {
+  changePage,
   linesAxis,
   MARGINS,
   PAPERS,
@@ -136,6 +137,19 @@ function nameEdits(snapshot: Snapshot, sheet: Sheet, given: Input): Edit[] {
   ];
 }
 
+/** Below this, turning the paper to save pages costs too much in size. */
+const COMFORTABLE_SCALE = 80;
+
+function turningNote(after: Snapshot, sheet: Sheet, now: Pagination): string | undefined {
+  const page = changePage(sheet.page, { landscape: sheet.page?.landscape ? null : true });
+  const turned = paginate(after, { ...sheet, page });
+  const isBetter = pageCount(turned) < pageCount(now) && turned.scale >= Math.min(now.scale, COMFORTABLE_SCALE);
+  const isWhole = turned.ranges.every(({ columns }) => columns.length === 0);
+  return isBetter && isWhole
+    ? `In ${page?.landscape ? "landscape" : "portrait"} it would take ${describePages(turned)}.`
+    : undefined;
+}
+
 function notesOn(after: Snapshot, sheet: Sheet, given: Input): string[] {
   const pagination = paginate(after, sheet);
   if (pagination.ranges.length === 0) return [];
@@ -145,6 +159,7 @@ function notesOn(after: Snapshot, sheet: Sheet, given: Input): string[] {
   const hasCode = Object.values(given).some((one) => typeof one === "string" && /(^|\s)&[PNDAF]\b/.test(one));
   const notes = [
     `${quoteSheet(sheet.name)} will print on ${describePages(pagination)}.`,
+    turningNote(after, sheet, pagination),
     pagination.scale < LEGIBLE_SCALE && "That is too small to read: allow more pages, or use larger paper.",
     charts.length > 0 && `A page's edge runs through ${withAnd(charts)}.`,
     tidy && `A page ends inside a block or chart. These row_breaks keep each whole: [${tidy.join(", ")}].`,

@@ -192,6 +192,7 @@ test.each([
   [{ ...TREND, type: "pie", y_title: "Units" }, /no axes, so leave out y_title/],
   [{ ...TREND, y_format: '0.0"x' }, /y_format is not an Excel number format/],
   [{ ...TREND, title: "x".repeat(256) }, /over 255 characters/],
+  [{ ...TREND, name: " " }, /Give the chart a name/],
   [{ ...TREND, totals: [1] }, /Only a waterfall has totals/],
   [{ ...TREND, series: [] }, /Give series/],
   [{ ...TREND, type: "waterfall" }, /Give one row or column/],

@@ -188,3 +188,10 @@ test.each(Object.keys(HOSTS))("on the %s host, margins decide what fits, and are
   await app.tool("undo");
   expect(await setUp({ footer: "Draft" })).toContain("before column K, row 49");
 });
+
+test("a long, narrow sheet in landscape is told that portrait takes fewer pages", async () => {
+  const app = await harness({}, { snapshot: snapshotOf({ S: { A1: "Top", C40: "End" } }) });
+  const setUp = async (orientation) => (await app.tool("set_page", { sheet: "S", orientation, pages_wide: 1 })).text;
+  expect(await setUp("landscape")).toContain("In portrait it would take about 1 page at 100%.");
+  expect(await setUp("portrait")).not.toContain("it would take");
+});

@@ -2,7 +2,7 @@ import { uniq } from "es-toolkit";
 import lookPrompt from "../../../playbooks/verification/look.md?raw";
 import summaryPrompt from "../../../playbooks/verification/summary.md?raw";
 import { displayedText } from "../../analysis/displayed-text.ts";
-import { type Area, formatArea } from "../../formula/address.ts";
+import { type Area, formatArea, quoteSheet } from "../../formula/address.ts";
 import { TOKENS_PER_IMAGE, tokensOf } from "../../model/tokens.ts";
 import type { Snapshot } from "../../workbook/snapshot.ts";
 import type { Picture } from "../../workbook/workbook.ts";
@@ -42,7 +42,9 @@ function describe(batch: readonly View[]): string[] {
   const areas = pictures.map(({ area }) => formatArea(area));
   return [
     ...(areas.length > 0 ? [`The screenshots show, in order: ${areas.join(", ")}.`] : []),
-    ...uniq(pictures.flatMap((picture) => picture.omitted ?? [])),
+    ...uniq(
+      pictures.flatMap(({ area, omitted = [] }) => omitted.map((note) => `On ${quoteSheet(area.sheet)}: ${note}`)),
+    ),
     ...batch.flatMap((view) => ("text" in view ? view.text : [])),
   ];
 }

@@ -7,9 +7,12 @@ import { regionsOf } from "../structure/regions.ts";
 import { rowName } from "./describe.ts";
 import { type Pagination, paginate } from "./pages.ts";
 
+export const pageCount = ({ ranges }: Pagination): number =>
+  ranges.reduce((sum, { rows, columns }) => sum + (rows.length + 1) * (columns.length + 1), 0);
+
 /** As in "about 2 pages at 85%, breaking before row 41". */
-export function describePages({ ranges, scale }: Pagination): string {
-  const pages = ranges.reduce((sum, { rows, columns }) => sum + (rows.length + 1) * (columns.length + 1), 0);
+export function describePages(pagination: Pagination): string {
+  const [{ ranges, scale }, pages] = [pagination, pageCount(pagination)];
   const starts = [
     ...ranges.flatMap(({ columns }) => columns.map((column) => `column ${columnName(column)}`)),
     ...ranges.flatMap(({ rows }) => rows.map((row) => `row ${rowName(row)}`)),

@@ -3,6 +3,7 @@ import { type Area, formatArea } from "../../formula/address.ts";
 import { coalesce, type Position, positionsIn, rectsWhere } from "../../formula/rect.ts";
 import { cellAt, type SheetDraft, styleAt } from "../cells.ts";
 import { restyled } from "../content.ts";
+import { refuse } from "../errors.ts";
 import { requireSheet } from "../resolve.ts";
 import type { Snapshot } from "../snapshot.ts";
 import { changeStyle, type Style, type StyleChange, styleBefore, styleKey } from "../style.ts";
@@ -72,8 +73,23 @@ export function differingFormats(snapshot: Snapshot, { area, change }: Format): 
   return rects.map((rect) => ({ sheet: area.sheet, ...rect }));
 }
 
+/** Excel refuses more, and repairs a file that has it. */
+const LONGEST = { fontName: ["font's name", 31], numberFormat: ["number format", 255] } as const;
+
+function validateTexts({ area, change }: Format): void {
+  for (const key of ["fontName", "numberFormat"] as const) {
+    const [[what, longest], text] = [LONGEST[key], change[key] ?? ""];
+    if (text.length > longest || (key === "fontName" && /[\p{Cc}\p{Cs}]/u.test(text)))
+      refuse(
+        `The ${what} for ${formatArea(area)} is not one that Excel takes. Give up to ${longest} printing characters.`,
+      );
+  }
+}
+
 /** On a protected sheet, Excel still gives an unlocked cell the number format of what is typed in it. */
-function validateFormat(before: Snapshot, { area, change }: Format, context: ValidationContext): void {
+function validateFormat(before: Snapshot, edit: Format, context: ValidationContext): void {
+  const { area, change } = edit;
+  if (context.isProposal) validateTexts(edit);
   requireWritableArea(area, context);
   const sheet = requireSheet(before, area.sheet);
   if (!sheet.protected) return;

@@ -96,9 +96,10 @@ export function isLabelled({ plot, target }: PlottedSeries): boolean {
   return (fromCells ?? (own ?? plot.child("dLbls"))?.child("showVal"))?.flag("val", true) ?? false;
 }
 
-function formatOf(axis: XmlElement | undefined): string {
-  const format = axis?.child("numFmt");
-  return format && !format.flag("sourceLinked") ? (format.get("formatCode") ?? "") : "";
+/** Of an axis or of labels. Empty if it is that of the cells. */
+export function formatOf(owner: XmlElement | undefined): string {
+  const format = owner?.child("numFmt");
+  return format && !format.flag("sourceLinked") ? decodeText(format.get("formatCode") ?? "") : "";
 }
 
 const savedText = (holder: XmlElement | undefined): string =>
@@ -116,7 +117,7 @@ function titleOf(owner: XmlElement | undefined, automatic: string): string {
 function dataOf(holder: XmlElement | undefined): string | undefined {
   const [data] = holder?.children() ?? [];
   const reference = data?.child("f");
-  if (reference || !data) return reference && shownFormula(reference.text);
+  if (reference || !data) return reference && shownFormula(decodeText(reference.text));
   const spell = ({ text }: XmlElement) => (data.name === "numLit" ? text : `"${text.replaceAll('"', '""')}"`);
   return `={${data.descendants("v").map(spell).join(",")}}`;
 }

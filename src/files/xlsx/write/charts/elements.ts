@@ -1,5 +1,6 @@
 import type { Snapshot } from "../../../../workbook/snapshot.ts";
 import { element, type XmlElement } from "../../xml/element.ts";
+import { encodeText } from "../../xml/escape.ts";
 
 /** What every part of a chart is written with. */
 export interface ChartContext {
@@ -16,7 +17,7 @@ export const settings = (values: Readonly<Record<string, string | number | boole
 
 /** The empty string takes the format of the cells. */
 export const numberFormat = (format: string): XmlElement =>
-  element("numFmt", { formatCode: format || "General", sourceLinked: !format });
+  element("numFmt", { formatCode: encodeText(format) || "General", sourceLinked: !format });
 
 const fill = (color: string | undefined): XmlElement =>
   color ? element("a:solidFill", {}, [element("a:srgbClr", { val: color })]) : element("a:noFill");

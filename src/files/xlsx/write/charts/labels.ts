@@ -2,7 +2,7 @@ import { range } from "es-toolkit";
 import { type Area, anchoredFormula, parseArea } from "../../../../formula/address.ts";
 import { sizeOf } from "../../../../formula/rect.ts";
 import { ORDER } from "../../package/vocabulary.ts";
-import { labelSwitches, type PlottedSeries } from "../../read/charts.ts";
+import { formatOf, labelSwitches, type PlottedSeries } from "../../read/charts.ts";
 import { element, type XmlElement } from "../../xml/element.ts";
 import { type ChartContext, numberFormat, settings } from "./elements.ts";
 import { shownPoints } from "./series.ts";
@@ -42,9 +42,10 @@ export function showLabels({ plot, target }: PlottedSeries, isShown: boolean, fo
 
 /** Labels in the format of their axis follow it. Those with one of their own keep that. */
 export function followFormat({ target }: PlottedSeries, old: string, format: string): void {
-  const own = target.child("dLbls")?.child("numFmt");
-  if (!own || (own.flag("sourceLinked") ? "" : own.get("formatCode")) !== old) return;
-  own.set({ formatCode: format || "General", sourceLinked: !format });
+  const labels = target.child("dLbls");
+  if (!labels?.child("numFmt") || formatOf(labels) !== old) return;
+  labels.remove(labels.child("numFmt"));
+  labels.add(numberFormat(format), ORDER.labels);
 }
 
 function cellLabel(idx: number, { drawing }: ChartContext): XmlElement {

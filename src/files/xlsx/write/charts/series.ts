@@ -38,7 +38,7 @@ export const shownPoints = (area: Area | undefined, { snapshot }: ChartContext):
 /** A reference with a copy of its cells, which previews draw from. Labels are numbers only if all of them are. */
 function dataOf(formula: string, role: "name" | "categories" | "values", context: ChartContext): XmlElement {
   if (formula.startsWith("={")) return constantData(formula);
-  const [reference, area] = [element("f", {}, formula.slice(1)), parseArea(formula.slice(1))];
+  const [reference, area] = [element("f", {}, encodeText(formula.slice(1))), parseArea(formula.slice(1))];
   if (role === "categories" && area && heightOf(area) > 1 && widthOf(area) > 1)
     return element("multiLvlStrRef", {}, [reference]);
   const cells = filledCells(area, context.snapshot);
