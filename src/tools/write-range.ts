@@ -79,11 +79,14 @@ function fromFill(area: Area, fill: Given): SetCells {
   });
 }
 
+/** A unit, as in "$000", which nobody means as a zero. */
+const THOUSANDS = /^\(?\p{Sc},?000\)?$/u;
+
 function textNotes(edit: SetCells): string[] {
   const lookalikes = writtenCells(edit, (content) => "value" in content && typeof content.value === "string").flatMap(
     (cell) => {
       const text = "value" in cell.content && cell.content.value;
-      const likeness = typeof text === "string" && looksTyped(text);
+      const likeness = typeof text === "string" && !THOUSANDS.test(text) && looksTyped(text);
       return likeness ? { likeness, place: `${formatCell(cell)} ${quote(text)}` } : [];
     },
   );

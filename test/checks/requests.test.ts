@@ -33,6 +33,14 @@ describe.each([
     "other way round",
   ],
   [
+    "two inputs swapped, beside a rate with the digits of one",
+    "",
+    "Gross margin 40%; rent 65; the loan is repaid 40 a year.",
+    [["A1", "Gross margin|0.4; Rent|40; Loan repayment|65"]],
+    [["A1", "Gross margin|0.4; Rent|65; Instalment|40"]],
+    "other way round",
+  ],
+  [
     "an item left out",
     "",
     BUDGET,

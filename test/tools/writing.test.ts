@@ -23,6 +23,12 @@ describe("write_range", () => {
     ]);
   });
 
+  test("takes a unit such as $000 for the label that it is", async () => {
+    const app = await harness();
+    const { text } = await app.tool("write_range", { range: "Model!A6", cells: [["$000", "£000", "$500"]] });
+    expect(text).toMatch(/looks like a number: Model!C6 "\$500"\./);
+  });
+
   test("stores look-alikes as text, and says so on the card and in the result", async () => {
     const app = await harness();
     const row = ["007", "5%", "2027-03-31", "TRUE", "#N/A", "+1 555", "-note"];

@@ -2,20 +2,28 @@ import { difference, range, takeWhile } from "es-toolkit";
 import { DIRECTIONS, type Direction, DOWN } from "../../../analysis/structure/lines.ts";
 import { areaOf } from "../../../formula/address.ts";
 import type { ChangeSet } from "../../change-set.ts";
+import type { Claim } from "../../claims/claims.ts";
+import { sizeOfFigure } from "../../claims/figures.ts";
 import { type Entry, entriesOf } from "../../request/entries.ts";
-import { gives, namesIn, Wording, wordingOf } from "../../request/request.ts";
+import { gives, isSame, namesIn, Wording, wordingOf } from "../../request/request.ts";
 import { type Fault, figure } from "../../rule.ts";
 
 const MOST_PAIRED = 60;
 const REACH = 30;
+
+/** 40 may stand for "40%", but not if the request has a plain 40 as well. */
+function likeliestClaims({ holds, value }: Entry): readonly Claim[] {
+  const exact = holds.filter(({ figure }) => isSame(sizeOfFigure(figure), Math.abs(value)));
+  return exact.length > 0 ? exact : holds;
+}
 
 /** Each of two figures stands under the name that the request gives the other. */
 function areSwapped({ scan }: ChangeSet, one: Entry, other: Entry): boolean {
   const labelOf = ({ cell }: Entry) => `${scan.rowLabel(cell)} ${scan.columnLabel(cell)}`;
   const ownNames = (entry: Entry, rest: Entry) => difference(namesIn(labelOf(entry)), namesIn(labelOf(rest)));
   const [a, b] = [ownNames(one, other), ownNames(other, one)];
-  const calls = ({ holds }: Entry, names: readonly string[]) =>
-    names.filter((name) => holds.some((claim) => wordingOf(claim).has(name))).length;
+  const calls = (entry: Entry, names: readonly string[]) =>
+    names.filter((name) => likeliestClaims(entry).some((claim) => wordingOf(claim).has(name))).length;
   const straight = calls(one, a) + calls(other, b);
   if (one.value === other.value || calls(other, a) === 0) return false;
   if (calls(one, b) > 0) return straight < calls(one, b) + calls(other, a);
