@@ -1,6 +1,6 @@
 import type { JobOptions } from "../base/job.ts";
-import { someOf } from "../base/wording.ts";
-import { copyAfter } from "../calc/what-if/copy.ts";
+import { someOf, withAnd } from "../base/wording.ts";
+import { copyAfter, copyOf } from "../calc/what-if/copy.ts";
 import { type Area, formatArea } from "../formula/address.ts";
 import { widthOf } from "../formula/rect.ts";
 import { fitting } from "../workbook/diff/compare.ts";
@@ -83,10 +83,16 @@ export function compare(
   const heading = { old: old.name, new: now.name };
   const [named, keys] = [namedOutputs(now, request.outputs ?? []), keyColumns(now, request.keys ?? [])];
   if (areUnrelated(old, now)) return { ...heading, unrelated: true, ...nothing, notCompared: [] };
-  const differences = differencesOf(old, now, keys);
+  const saved = differencesOf(old, now, keys);
+  const same = { ...heading, unrelated: false, ...nothing, notCompared: notCompared(saved.alignment) };
+  if (saved.found.length + saved.structure.length + saved.effects.length + named.length === 0) return same;
+  // Some programs save no results. Those are calculated only now, or a file with RAND would differ from itself.
+  const [before, after] = [copyOf(old).snapshot, copyOf(now).snapshot];
+  const isEdited = saved.found.length + saved.structure.length > 0;
+  const differences = isEdited && (before !== old || after !== now) ? differencesOf(before, after, keys) : saved;
   const { alignment, found, structure, effects } = differences;
-  const same = { ...heading, unrelated: false, ...nothing, notCompared: notCompared(alignment) };
-  if (found.length + structure.length + effects.length + named.length === 0) return same;
+  const manual = [old, now].flatMap(({ name, calculation }) => (calculation.mode === "manual" ? name : []));
+  const outdated = `Fresh results. Calculation is manual in ${withAnd(manual)}, so the saved ones may be out of date.`;
   onProgress?.(PROGRESS.bridges);
   const bridges = bridgesOf(alignment, differences, outputsFor(alignment, named, effects), {
     signal,
@@ -101,6 +107,6 @@ export function compare(
     effects: effects.length,
     bridges,
     findings,
-    notCompared: [...same.notCompared, ...failures],
+    notCompared: [...same.notCompared, ...(manual.length > 0 ? [outdated] : []), ...failures],
   };
 }

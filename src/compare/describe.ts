@@ -35,8 +35,11 @@ export function summaryOf(comparison: Comparison): string {
   ];
   const total = structure.length + changes.length;
   const edits = total > 0 ? `${counted(total, "change")}: ${withAnd(parts)}.` : "Nothing was edited.";
-  const results = effects > 0 ? `${counted(effects, "formula")} recalculated to another result.` : "";
-  return `${edits} ${results}`.trim();
+  const results =
+    effects > 0
+      ? `${counted(effects, "formula")} recalculated to another result.`
+      : "Every other formula has the same result as before.";
+  return `${edits} ${results}`;
 }
 
 export function movementOf(bridge: Bridge): string {

@@ -149,6 +149,40 @@ test("what passes through a function that cannot be calculated is unexplained, a
   expect(found).toMatchObject({ unexplained: 10, reason: expect.stringContaining("BDP") });
 });
 
+test("a version that was saved without results is calculated", () => {
+  const version = (price) => ({
+    S: {
+      A1: [
+        ["Price", price],
+        ["Net income", "=B1*2"],
+      ],
+    },
+  });
+  const comparison = compare(calculated(version(1)), snapshotOf(version(4)));
+  expect(comparison).toMatchObject({
+    effects: 1,
+    bridges: [{ from: 2, to: 8, steps: [{ delta: 6 }], unexplained: 0 }],
+  });
+});
+
+test("an actual typed over a forecast, which the line above now reads, has a step of its own", () => {
+  const version = (profit, costs) =>
+    calculated({
+      S: {
+        A1: [
+          ["Sales", 100],
+          ["Profit", profit],
+          ["Costs", costs],
+          ["Net income", "=B2+B3/10"],
+        ],
+      },
+    });
+  expect(stepsOf(bridge(version("=B1*0.4", "=B1-B2"), version("=B1-B3", 70)))).toEqual([
+    ["S!B3", 1],
+    ["S!B2", -10],
+  ]);
+});
+
 test("an output that became an error says with which change", () => {
   const found = after(setCells("Inputs!B1", [[11]]), setCells("Model!D4", [["=1/0"]]));
   expect(found).toMatchObject({

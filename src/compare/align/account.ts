@@ -3,13 +3,14 @@ import { patternOf } from "../../analysis/structure/patterns.ts";
 import type { Position } from "../../formula/rect.ts";
 import { cellAt } from "../../workbook/cells.ts";
 import { placeKey } from "./blocks.ts";
-import type { FormulaFollower, Home } from "./formulas.ts";
+import type { FormulaFollower } from "./formulas.ts";
 import type { SheetPair } from "./sheet-pair.ts";
 import { tokenFinder, tokensOf } from "./tokens.ts";
 
 /** A formula that has one shape in both versions, and names a sheet. */
 export interface Link {
-  readonly home: Home;
+  readonly pair: SheetPair;
+  readonly from: Position;
   readonly before: string;
   readonly after: string;
   readonly row: number;
@@ -41,9 +42,9 @@ export function accountOf(pair: SheetPair, formulas: FormulaFollower): Account {
     if (isAlike) {
       const before = cellAt(pair.old, from.row, from.column)?.formula;
       if (before === undefined || after === undefined) return;
-      const home = { pair, rows: [from.row, row] as const };
-      if (after.includes("!")) links.push({ home, before, after, row, column });
-      if (formulas.isUnchanged(before, after, home)) return;
+
+      if (after.includes("!")) links.push({ pair, from, before, after, row, column });
+      if (formulas.isCellUnchanged(pair, from, { row, column }, before, after)) return;
     }
     length += SLIGHT;
     if (!from) return;
@@ -58,6 +59,8 @@ export function accountOf(pair: SheetPair, formulas: FormulaFollower): Account {
 
 /** About how many entries some formulas on other sheets make. */
 export function repointedAmong(links: readonly Link[], formulas: FormulaFollower): number {
-  const changed = links.filter(({ before, after, home }) => !formulas.isUnchanged(before, after, home));
+  const changed = links.filter(
+    (link) => !formulas.isCellUnchanged(link.pair, link.from, link, link.before, link.after),
+  );
   return new Set(changed.map(({ after, row, column }) => patternOf(after, row, column))).size;
 }

@@ -1,5 +1,6 @@
 import { parseA1Range } from "@borgar/fx";
 import { memoize } from "es-toolkit";
+import { patternAt } from "../../analysis/structure/patterns.ts";
 import {
   BROKEN,
   ENDS,
@@ -10,7 +11,7 @@ import {
   renameSheetIn,
 } from "../../formula/follow.ts";
 import { sameFormula } from "../../formula/normal-form.ts";
-import { LAST_COLUMN, LAST_ROW, type Rect } from "../../formula/rect.ts";
+import { LAST_COLUMN, LAST_ROW, type Position, type Rect } from "../../formula/rect.ts";
 import { shapeOf, splitAddresses } from "../../formula/shape.ts";
 import { type LineAxis, lastLine } from "../../formula/shift.ts";
 import { sameData } from "../../workbook/same-data.ts";
@@ -46,7 +47,34 @@ const rectOf = ({ top, left, bottom, right }: Range): Rect => ({
   right: right ?? left ?? LAST_COLUMN,
 });
 
-const anchorsOf = (address: string): string => address.replace(/[A-Z]+|\d+/gi, "_");
+const ANCHORS = ["$top", "$left", "$bottom", "$right"] as const;
+
+/** One reference in both versions of a formula. It has no pair if it is to several sheets, or to another workbook. */
+interface Counterpart {
+  readonly pair: SheetPair | undefined;
+  readonly old: Range;
+  readonly now: Range;
+}
+
+/** The first cell that was met with a certain old pattern and a certain new one. */
+interface Fill {
+  readonly from: Position;
+  readonly to: Position;
+  readonly counterparts: readonly Counterpart[] | undefined;
+}
+
+/** The range as it is filled into another cell. Undefined if its ends pass each other, as those of `A$5:A1` do. */
+function filled(range: Range, from: Position, to: Position): Range | undefined {
+  const { $top, $left, $bottom, $right } = range;
+  const [down, across] = [to.row - from.row, to.column - from.column];
+  const [top, bottom] = [moved(range.top, $top, down), moved(range.bottom, $bottom, down)];
+  const [left, right] = [moved(range.left, $left, across), moved(range.right, $right, across)];
+  const isOrdered = (top ?? 0) <= (bottom ?? Infinity) && (left ?? 0) <= (right ?? Infinity);
+  return isOrdered ? { top, left, bottom, right, $top, $left, $bottom, $right } : undefined;
+}
+
+const moved = (line: Range["top"], isAnchored: boolean | null | undefined, by: number): Range["top"] =>
+  typeof line === "number" && !isAnchored ? line + by : line;
 
 function planOf(formula: string): Plan & { readonly addresses: readonly string[] } {
   const references = rangesIn(formula);
@@ -59,12 +87,12 @@ function planOf(formula: string): Plan & { readonly addresses: readonly string[]
 
 /** @param rows of the formula itself, which a sort takes along with the references that are relative to it */
 function endsFollow(lines: LineMap | undefined, axis: LineAxis, old: Range, now: Range, rows?: Home["rows"]): boolean {
-  const [start, end, startAnchor, endAnchor] = ENDS[axis];
-  if (!old[startAnchor] !== !now[startAnchor] || !old[endAnchor] !== !now[endAnchor]) return false;
+  const [start, end] = ENDS[axis];
   const [first, nowFirst] = [old[start], now[start]];
   if (typeof first !== "number" || typeof nowFirst !== "number") return first === nowFirst;
   const [last, nowLast] = [old[end] ?? first, now[end] ?? nowFirst];
   if (!lines || lines.isSame) return first === nowFirst && last === nowLast;
+  if (lines.follow(first) === nowFirst && (first === last ? nowFirst : lines.follow(last)) === nowLast) return true;
   const followed = lines.stretch([first, last]);
   const sort = rows && lines.sortAt("old", rows[0]);
   const follows = (line: number, to: number, due: number | undefined) =>
@@ -83,7 +111,9 @@ export class FormulaFollower {
   readonly renames: Rename[];
   private readonly plans: Map<string, Plan | null>;
   private readonly verdicts = new Map<string, Map<string, boolean>>();
-  private readonly range = memoize((address: string) => parseA1Range(address));
+  private readonly fills = memoize((_: SheetPair) =>
+    memoize((_old: string | undefined) => new Map<string | undefined, Fill>()),
+  );
   private readonly renamed: readonly SheetPair[];
   private readonly removed: readonly string[];
   private readonly isAllInPlace: boolean;
@@ -103,34 +133,32 @@ export class FormulaFollower {
 
   /** Whether `now` is `old` as it would read after the moves, with nobody editing it. */
   isUnchanged(old: string, now: string, home: Home): boolean {
-    if (old === now && (this.isAllInPlace || (home.pair?.isInPlace && !old.includes("!")))) return true;
+    if (this.isPlainlySame(old, now, home.pair)) return true;
     if (now.includes(BROKEN) && this.isBrokenAlike(old, now, home)) return true;
-    const [[before, oldAddresses], [after, addresses]] = [this.read(old), this.read(now)];
-    if (oldAddresses.length !== addresses.length || !this.haveOneSkeleton(before, after)) return false;
-    return addresses.every((address, index) => {
-      const [oldSheet, sheet] = [before.sheets[index], after.sheets[index]];
-      const pair = oldSheet === undefined ? home.pair : this.alignment.ofOld(oldSheet);
-      const isSameSheet = pair
-        ? pair.now === (sheet === undefined ? home.pair : this.alignment.ofNew(sheet))?.now
-        : this.outerName(oldSheet)?.toLowerCase() === sheet?.toLowerCase();
-      const oldAddress = oldAddresses[index] ?? "";
-      if (!isSameSheet || (address === oldAddress && pair?.isInPlace !== false)) return isSameSheet;
-      const [from, to] = [this.range(oldAddress), this.range(address)];
-      if (!from || !to) return false;
-      const carried = pair?.carriedRect(rectOf(from));
-      if (carried && sameData(carried, rectOf(to)) && anchorsOf(oldAddress) === anchorsOf(address)) return true;
-      const moves = (axis: LineAxis) => (this.movesAlong(axis, from, home) ? pair?.[axis] : undefined);
-      return (
-        endsFollow(moves("rows"), "rows", from, to, pair === home.pair ? home.rows : undefined) &&
-        endsFollow(moves("columns"), "columns", from, to)
-      );
-    });
+    return this.counterparts(old, now, home)?.every((one) => this.hasFollowed(one, one.old, one.now, home)) ?? false;
+  }
+
+  /** The same for the formulas in two cells. Of those that were filled alike in both versions, only one is read. */
+  isCellUnchanged(pair: SheetPair, from: Position, to: Position, old: string, now: string): boolean {
+    if (this.isPlainlySame(old, now, pair)) return true;
+    const home = { pair, rows: [from.row, to.row] as const };
+    if (now.includes(BROKEN)) return this.isUnchanged(old, now, home);
+    const byNew = this.fills(pair)(patternAt(pair.old, from.row, from.column));
+    const pattern = patternAt(pair.now, to.row, to.column);
+    const fill = byNew.get(pattern) ?? { from, to, counterparts: this.counterparts(old, now, home) };
+    byNew.set(pattern, fill);
+    for (const one of fill.counterparts ?? []) {
+      const [before, after] = [filled(one.old, fill.from, from), filled(one.now, fill.to, to)];
+      if (!before || !after) return this.isUnchanged(old, now, home);
+      if (!this.hasFollowed(one, before, after, home)) return false;
+    }
+    return fill.counterparts !== undefined;
   }
 
   /** The old formula at the new addresses. */
   follow(formula: string, home: Home, lost: Lost = () => BROKEN): string {
     if (this.isAllInPlace) return withRenames(formula, this.renames);
-    const moved = this.mapReferences(formula, home, lost, (reference, rect) => {
+    const followed = this.mapReferences(formula, home, lost, (reference, rect) => {
       const range = { ...reference.range };
       for (const axis of ["rows", "columns"] as const) {
         const [start, end] = ENDS[axis];
@@ -139,12 +167,44 @@ export class FormulaFollower {
       }
       return { ...reference, range };
     });
-    return this.withNewNames(moved);
+    return this.withNewNames(followed);
   }
 
   /** The old formula at the old addresses, but for its references to cells that have been deleted since. */
   replaceLost(formula: string, home: Home, lost: Lost): string {
     return this.isAllInPlace ? formula : this.mapReferences(formula, home, lost, () => undefined);
+  }
+
+  private isPlainlySame(old: string, now: string, pair: SheetPair | undefined): boolean {
+    return old === now && (this.isAllInPlace || (pair?.isInPlace === true && !old.includes("!")));
+  }
+
+  /** Undefined if the two formulas differ in more than their addresses. */
+  private counterparts(old: string, now: string, home: Home): Counterpart[] | undefined {
+    const [[before, oldAddresses], [after, addresses]] = [this.read(old), this.read(now)];
+    if (oldAddresses.length !== addresses.length || !this.haveOneSkeleton(before, after)) return undefined;
+    const found = addresses.flatMap((address, index) => {
+      const [oldSheet, sheet] = [before.sheets[index], after.sheets[index]];
+      const pair = oldSheet === undefined ? home.pair : this.alignment.ofOld(oldSheet);
+      const isSameSheet = pair
+        ? pair.now === (sheet === undefined ? home.pair : this.alignment.ofNew(sheet))?.now
+        : this.outerName(oldSheet)?.toLowerCase() === sheet?.toLowerCase();
+      const [from, to] = [parseA1Range(oldAddresses[index] ?? ""), parseA1Range(address)];
+      const isAlike = from && to && ANCHORS.every((anchor) => !from[anchor] === !to[anchor]);
+      return isSameSheet && isAlike ? { pair, old: from, now: to } : [];
+    });
+    return found.length === addresses.length ? found : undefined;
+  }
+
+  private hasFollowed({ pair }: Counterpart, old: Range, now: Range, home: Home): boolean {
+    const carried = pair?.blocks.length ? pair.carriedRect(rectOf(old)) : undefined;
+    if (carried && sameData(carried, rectOf(now))) return true;
+    const rows = this.movesAlong("rows", old, home) ? pair?.rows : undefined;
+    const columns = this.movesAlong("columns", old, home) ? pair?.columns : undefined;
+    return (
+      endsFollow(rows, "rows", old, now, pair?.now === home.pair?.now ? home.rows : undefined) &&
+      endsFollow(columns, "columns", old, now)
+    );
   }
 
   private mapReferences(

@@ -1,8 +1,8 @@
+import { patternsInRow } from "../../analysis/structure/patterns.ts";
 import { BROKEN } from "../../formula/follow.ts";
 import type { Position } from "../../formula/rect.ts";
 import { shapeOf } from "../../formula/shape.ts";
-import { cachedByRows } from "../../workbook/cells.ts";
-import type { Value } from "../../workbook/snapshot.ts";
+import type { Sheet, Value } from "../../workbook/snapshot.ts";
 
 // A token is a hash of what was typed in a cell, with its kind in the two lowest bits. It holds no address and no
 // sheet's name, so it survives every move. A collision can only make an alignment worse, and never hides a change.
@@ -47,28 +47,37 @@ export interface Tokens {
   readonly results: readonly number[];
 }
 
-export const tokensOf = cachedByRows((sheet): Tokens => {
+const known = new WeakMap<Sheet["rows"], Tokens>();
+
+export function tokensOf(sheet: Sheet): Tokens {
+  const tokens = known.get(sheet.rows) ?? readTokens(sheet);
+  known.set(sheet.rows, tokens);
+  return tokens;
+}
+
+function readTokens(sheet: Sheet): Tokens {
   const [rows, columns, tokens, results]: [number[], number[], number[], number[]] = [[], [], [], []];
-  const shapes = new Map<string, number>();
-  const formulaToken = (formula: string) => {
-    const shape = shapeOf(formula);
+  const byPattern = new Map<string | undefined, number>();
+  const formulaToken = (formula: string, pattern: string | undefined) => {
     const token =
-      shapes.get(shape) ?? tagged(hashText(shape.replaceAll(BROKEN, "\0").replace(SHEET_PREFIX, "")), FORMULA);
-    shapes.set(shape, token);
+      byPattern.get(pattern) ??
+      tagged(hashText(shapeOf(formula).replaceAll(BROKEN, "\0").replace(SHEET_PREFIX, "")), FORMULA);
+    byPattern.set(pattern, token);
     return token;
   };
-  for (const [row, cells] of sheet) {
+  for (const [row, cells] of sheet.rows) {
+    const patterns = patternsInRow(sheet, row);
     for (const [column, { value, formula, spilled }] of cells) {
       if (formula === undefined && (value === null || spilled)) continue;
       const result = valueToken(value);
       rows.push(row);
       columns.push(column);
-      tokens.push(formula === undefined ? result : formulaToken(formula));
+      tokens.push(formula === undefined ? result : formulaToken(formula, patterns.get(column)));
       results.push(result);
     }
   }
   return { rows, columns, tokens, results };
-});
+}
 
 export function tokenFinder({ rows, columns, tokens }: Tokens): (place: Position | undefined) => number | undefined {
   return (place) => {

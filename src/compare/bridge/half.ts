@@ -72,7 +72,6 @@ export class Half {
   }
 
   private trialsFor(groups: readonly Group[]): number {
-    if (groups.length <= TRIALS.least) return TRIALS.least;
     const cost = this.copy.costOf(editsOf(groups).flatMap((edit) => targetOf(edit) ?? []));
     return clamp(Math.floor(BUDGET / cost), TRIALS.least, TRIALS.most);
   }

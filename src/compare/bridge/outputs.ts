@@ -16,6 +16,7 @@ export interface Output extends KeyOutput {
 }
 
 const MOST_OUTPUTS = 8;
+const MOST_STILL = 3;
 const MOST_NAMED = 50;
 
 /** Refuses what is not one cell of the new version. */
@@ -58,7 +59,8 @@ export function outputsFor(alignment: Alignment, named: readonly KeyOutput[], mo
   );
   const others = key.some(hasMoved) ? [] : traced(outputsAmong(now, moved, MOST_OUTPUTS / 2));
   const pins = new Set(pinnedCells(now.snapshot).map(({ cell }) => formatCell(cell)));
-  return [...key.filter(hasMoved), ...others, ...key.filter((output) => !hasMoved(output))].filter(
-    ({ cell }, index) => index < MOST_OUTPUTS || pins.has(formatCell(cell)),
-  );
+  const first = (outputs: readonly Output[], most: number) =>
+    outputs.filter(({ cell }, index) => index < most || pins.has(formatCell(cell)));
+  const still = key.filter((output) => !hasMoved(output));
+  return first([...key.filter(hasMoved), ...others, ...first(still, MOST_STILL)], MOST_OUTPUTS);
 }

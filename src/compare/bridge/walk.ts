@@ -20,7 +20,7 @@ export interface Walk {
 export const numberIn = (prediction: Prediction | undefined): number | undefined =>
   prediction && "value" in prediction && typeof prediction.value === "number" ? prediction.value : undefined;
 
-/** So few groups are all tried, since two may cancel. */
+/** So few groups are all tried, where trials are cheap, since two may cancel. */
 const FEW_GROUPS = 40;
 
 /** How much happens to the outputs between two points, each against its own size. */
@@ -49,7 +49,9 @@ export function walk({ paths, trials, valuesAt }: Walk, onProgress?: JobOptions[
   const points = [...new Set([0, paths.length])].map(pointAt);
   const stretch = (from: Point, to: Point) => {
     const weight = movement(from, to);
-    return to.at - from.at > 1 && (weight > 0 || paths.length <= FEW_GROUPS) ? [{ from, to, weight }] : [];
+    return to.at - from.at > 1 && (weight > 0 || paths.length <= Math.min(FEW_GROUPS, trials / 2))
+      ? [{ from, to, weight }]
+      : [];
   };
   const [start, end] = points;
   const open = new Set(start && end ? stretch(start, end) : []);

@@ -104,7 +104,7 @@ export class CellComparer {
         if (!from) continue;
         const old = pair.isVacated(from, { row, column }) ? undefined : cellAt(pair.old, from.row, from.column);
         const [before, after] = [typedIn(old), typedIn(cell)];
-        if (after && !(before && this.isUnchanged(pair, before, after, from, row)))
+        if (after && !(before && this.isUnchanged(pair, before, after, from, { row, column })))
           yield { row, column, from, before, after };
         else if ((after?.formula !== undefined || cell.spilled) && hasOtherResult(old, cell))
           this.result.effects.push({ sheet: pair.now.name, row, column });
@@ -118,12 +118,11 @@ export class CellComparer {
     }
   }
 
-  private isUnchanged(pair: SheetPair, before: Cell, after: Cell, from: Position, row: number): boolean {
+  private isUnchanged(pair: SheetPair, before: Cell, after: Cell, from: Position, to: Position): boolean {
     if (before.formula === undefined || after.formula === undefined)
       return before.formula === after.formula && isSameTyped(before.value, after.value);
     return (
-      blockOf(before) === blockOf(after) &&
-      this.formulas.isUnchanged(before.formula, after.formula, { pair, rows: [from.row, row] })
+      blockOf(before) === blockOf(after) && this.formulas.isCellUnchanged(pair, from, to, before.formula, after.formula)
     );
   }
 
