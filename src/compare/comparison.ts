@@ -45,7 +45,12 @@ export interface Change {
   readonly after: Plain;
   readonly label?: string;
   /** For a reader: values in their number formats, and the old formula as it would read at the new addresses. */
-  readonly shown: { readonly before: string; readonly after: string };
+  readonly shown: {
+    readonly before: string;
+    readonly after: string;
+    /** Of a formula that was typed over. */
+    readonly result?: string;
+  };
   /** Each cell in reading order, where the first does not speak for them all. */
   readonly each?: readonly Pick<Change, "old" | "new" | "before" | "after">[];
   /** What puts it back in the new version. Absent where no edit can, as for a formula that read a deleted row. */

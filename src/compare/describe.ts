@@ -51,9 +51,13 @@ export function movementOf(bridge: Bridge): string {
 export const placeOf = ({ old, new: now }: Change): string => now ?? old ?? "Workbook";
 
 /** What there is to say of an entry's place and extent besides its address. */
-export function asideOf({ old, new: now, each }: Change): string {
+export function asideOf({ old, new: now, each, shown }: Change): string {
   const wasElsewhere = old !== null && now !== null && old !== now;
-  return [each && `first of ${counted(each.length, "cell")}, which vary`, wasElsewhere && `was ${old}`]
+  return [
+    shown.result && `the formula gave ${shown.result}`,
+    each && `first of ${counted(each.length, "cell")}, which vary`,
+    wasElsewhere && `was ${old}`,
+  ]
     .filter(Boolean)
     .join("; ");
 }

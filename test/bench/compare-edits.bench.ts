@@ -11,6 +11,9 @@ import { revise } from "./revising.ts";
 // ROUNDS revisions of each model, from SEED. MODELS is a pattern for their names, and DETAIL lists each mistake.
 const { SEED = "1", ROUNDS = "8", MODELS = "", DETAIL } = process.env;
 
+/** The rounds of each model in which its outputs are bridged too. */
+const BRIDGED = 2;
+
 function generator(seed: number) {
   let state = seed;
   return () => {
@@ -25,7 +28,7 @@ export async function run(dataFolder) {
   const files = ["models", "faulty"]
     .flatMap((folder) => readdirSync(join(dataFolder, folder)).map((name) => join(folder, name)))
     .filter((name) => name.endsWith(".xlsx") && new RegExp(MODELS).test(name));
-  const tally = { made: 0, found: 0, reported: 0, selfDiffering: 0, disowned: 0 };
+  const tally = { made: 0, found: 0, reported: 0, selfDiffering: 0, disowned: 0, bridges: 0, explained: 0 };
   const models = [];
   for (const file of files) {
     const open = () => readWorkbook(readFileSync(join(dataFolder, file)), file);
@@ -36,6 +39,13 @@ export async function run(dataFolder) {
       const { edits, deeds } = revise(old, generator(Number(SEED) * 1e6 + round * 1e3 + file.length));
       const now = new Calculator(old).apply(edits);
       if (areUnrelated(old, now)) tally.disowned++;
+      const bridges = round < BRIDGED ? compare(old, now).bridges : [];
+      for (const { output, from, to, unexplained, reason } of bridges) {
+        if (unexplained === null || from === to) continue;
+        tally.bridges++;
+        if (unexplained === 0) tally.explained++;
+        else if (DETAIL) console.log(`${file}, round ${round}: ${output} has ${unexplained} unexplained: ${reason}`);
+      }
       const { structure, found } = differencesOf(old, now);
       const entries = new Set([...structure, ...found].map(({ change }) => change));
       tally.made += deeds.length;
@@ -52,6 +62,8 @@ export async function run(dataFolder) {
   printFigure(`Edits made to ${files.length} models`, tally.made);
   printFigure("Edits reported, each as one entry of its kind", tally.found / tally.made, { atLeast: 0.99, unit: "%" });
   printFigure("Entries that were an edit", tally.found / tally.reported, { atLeast: 0.99, unit: "%" });
+  printFigure("Outputs that moved", tally.bridges);
+  printFigure("Of those, with nothing unexplained", tally.explained / tally.bridges, { unit: "%" });
   printFigure("Files that differ from themselves", tally.selfDiffering, { atMost: 0 });
   printFigure("Revisions called unrelated", tally.disowned, { atMost: 0 });
   const pairs = models.flatMap((one, index) => models.slice(index + 1).map((other) => [one, other]));

@@ -66,6 +66,27 @@ describe("a formula that only followed has not changed", () => {
     ]);
   });
 
+  test("a side block that was pushed along, less a blank line", () => {
+    const version = (top, last) =>
+      calculated({
+        S: {
+          A1: range(12).map((index) => [`Line ${index}`, index + 0.5, index + 0.25]),
+          [`F${top}`]: [
+            ["Rate", 0.1],
+            ["Years", 5],
+          ],
+          [`F${last}`]: [
+            ["Value", `=G${top}*G${top + 1}`],
+            ["Share", `=G${last}/4`],
+          ],
+        },
+      });
+    expect(told(version(2, 5), version(7, 9))).toEqual([
+      "Cells F2:G3 of S moved to F7:G8 (Rate, Years)",
+      "Cells F5:G6 of S moved to F9:G10 (Value, Share)",
+    ]);
+  });
+
   test("a renamed name", () => {
     const version = (name) =>
       calculated({ S: { A1: ["Rate", 5, `=${name}*2`] } }, { names: [{ name, formula: "=S!$B$1" }] });
@@ -167,6 +188,19 @@ describe("a list", () => {
     ]);
     expect(told(old, now)).toEqual(["input S!A3 S!A3 2 7"]);
     expect(told(old, now, { keys: ["S!A:A"] })).toEqual(["Row 3 of S deleted (Bob)", "Row 3 of S inserted (Bob)"]);
+  });
+
+  test("that was replaced by next month's is told as that, and not field by field", () => {
+    const version = (first) =>
+      calculated({
+        S: {
+          A1: [["Day", "Order", "Amount"], ...range(first, first + 9).map((day) => [day, `Order ${day}`, day * 1.5])],
+        },
+      });
+    expect(told(version(1), version(31))).toEqual([
+      expect.stringMatching(/^Rows 2:10 of S deleted/),
+      expect.stringMatching(/^Rows 2:10 of S inserted/),
+    ]);
   });
 
   test("that has grown at its end is one change", () => {

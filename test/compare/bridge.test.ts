@@ -183,6 +183,24 @@ test("an actual typed over a forecast, which the line above now reads, has a ste
   ]);
 });
 
+test("an output that reads a data table is explained", () => {
+  const table = { formula: "=TABLE(,B1)", mode: "data-table", span: { rows: 2, columns: 1 } };
+  const version = (units) =>
+    calculated({
+      S: {
+        A1: [
+          ["Price", 1],
+          ["Units", units],
+          [null, "=B1*B2"],
+          [2, table],
+          [3, { spilled: true }],
+          ["Best case", "=B5"],
+        ],
+      },
+    });
+  expect(stepsOf(bridge(version(10), version(11), "S!B6"))).toEqual([["S!B2", 3]]);
+});
+
 test("an output that became an error says with which change", () => {
   const found = after(setCells("Inputs!B1", [[11]]), setCells("Model!D4", [["=1/0"]]));
   expect(found).toMatchObject({

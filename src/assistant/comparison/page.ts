@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from "diff";
+import { diffArrays } from "diff";
 import { maxBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { capitalized, counted, someOf } from "../../base/wording.ts";
@@ -27,12 +27,15 @@ summary{cursor:pointer}summary h2,summary h3{display:inline}details{margin:.8rem
 
 const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 
+/** A number or an address is one word. */
+const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_.$]+|./gu) ?? [];
+
 /** Both texts, with what differs marked. */
 function marked({ shown: texts, before, after }: Change): [Html, Html] {
   const [old, now] = [shown(texts.before), shown(texts.after)];
   const isText = typeof before === "string" && typeof after === "string" && old.length + now.length < LONGEST_MARKED;
   if (!isText) return [html`${old}`, html`${now}`];
-  const parts = diffWordsWithSpace(old, now);
+  const parts = diffArrays(wordsOf(old), wordsOf(now)).map((part) => ({ ...part, value: part.value.join("") }));
   return [
     html`${parts.map(({ added, removed, value }) => (removed ? html`<del>${value}</del>` : html`${!added && value}`))}`,
     html`${parts.map(({ added, removed, value }) => (added ? html`<ins>${value}</ins>` : html`${!removed && value}`))}`,
@@ -47,7 +50,7 @@ function barRow({ kind, label, shown: figure, start, end, cut, step }: Bar, chan
   const where = index === undefined ? html`${places}` : html`<a href="#change-${index}">${places}</a>`;
   const words =
     kind === "total" ? html`<strong>${label}</strong>` : html`${shown(label)} <small class="quiet">${where}</small>`;
-  return html`<tr><td>${words}${before && html`<br><small class="quiet"><code>${before} → ${after}</code></small>`}</td><td class="figure">${kind === "total" ? html`<strong>${shown(figure)}</strong>` : shown(figure)}</td><td class="track"><div class="${kind} ${cut}" style="margin-left:${percent(start)};width:${percent(end - start)}"></div></td></tr>`;
+  return html`<tr><td>${words}${before && html`<br><small class="quiet"><code>${before}${change?.shown.result && shown(` (${change.shown.result})`)} → ${after}</code></small>`}</td><td class="figure">${kind === "total" ? html`<strong>${shown(figure)}</strong>` : shown(figure)}</td><td class="track"><div class="${kind} ${cut}" style="margin-left:${percent(start)};width:${percent(end - start)}"></div></td></tr>`;
 }
 
 function waterfall(bridge: Bridge, { changes }: Comparison): Html {

@@ -102,9 +102,12 @@ export function align(old: Snapshot, now: Snapshot, keys: readonly Area[]): [Ali
     return source === target ? [] : (accounts.get(source)?.links ?? []).filter(({ after }) => after.includes(prefix));
   };
   const doubtful = first.filter((pair) => !pair.isInPlace || (accounts.get(pair.now)?.repointed.length ?? 0) > 1);
-  // Sources come first. A sheet that mirrors another would otherwise be bent to fit the other's mistakes.
+  // Sheets that have visibly changed shape come first, and sources before their readers. A sheet that mirrors
+  // another would otherwise be bent to fit the other's mistakes.
   const depthOf = (pair: SheetPair) => sumBy(doubtful, (other) => Math.sign(linksTo(other.now, pair.now).length));
-  const ordered = doubtful.map((pair) => ({ pair, depth: depthOf(pair) })).sort((a, b) => a.depth - b.depth);
+  const ordered = doubtful
+    .map((pair) => ({ pair, depth: depthOf(pair) + (pair.isInPlace ? doubtful.length : 0) }))
+    .sort((a, b) => a.depth - b.depth);
   let budget = BUDGET;
   for (const [index, { pair }] of ordered.entries()) {
     const search = new Search(
@@ -112,9 +115,10 @@ export function align(old: Snapshot, now: Snapshot, keys: readonly Area[]): [Ali
       alignment,
       first.flatMap((other) => linksTo(pair.now, other.now)),
     );
-    search.withOtherEvidence(keyOf(pair.now));
     const share = budget / Math.min(ordered.length - index, 2);
-    budget -= share - search.bySliding(share);
+    const [left, slid] = [search.bySliding(share), search.best];
+    search.withOtherEvidence(keyOf(pair.now));
+    budget -= share - (search.best === slid ? left : search.bySliding(left));
     ({ alignment, formulas } = search.best);
     accounts.set(pair.now, search.best.account);
   }

@@ -58,18 +58,23 @@ export function blocksBetween(old: Tokens, now: Tokens, follow: Across, origin: 
   let blocks: Block[] = [];
   const tried = new Set<Loose>();
   for (const { source, target } of seeds) {
-    if (tried.has(source) || !targets.has(placeKey(target.row, target.column))) continue;
+    if (tried.has(source) || !sources.has(placeKey(source.row, source.column))) continue;
+    if (!targets.has(placeKey(target.row, target.column))) continue;
     const [down, across] = [target.row - source.row, target.column - source.column];
     const targetOf = ({ row, column }: Position) => targets.get(placeKey(row + down, column + across));
-    const cells = grown(source, sources, (cell) => targetOf(cell) !== undefined);
-    const same = cells.filter((cell) => targetOf(cell)?.token === cell.token);
+    const same = grown(source, sources, (cell) => targetOf(cell)?.token === cell.token);
+    // What was edited on the way goes along with its label, unless it has turned up somewhere else.
+    const edited = same
+      .flatMap(({ row, column }) => [-1, 1].flatMap((step) => sources.get(placeKey(row, column + step)) ?? []))
+      .filter((cell) => targetOf(cell) !== undefined && !(isText(cell.token) && namesakes.has(cell.mark)));
+    const cells = [...new Set([...same, ...edited])];
     for (const cell of same) tried.add(cell);
-    const isLabelled = same.length > 1 && same.some(({ token }) => isText(token));
+    const isLabelled = cells.length > 1 && same.some(({ token }) => isText(token));
     const isCut = cells.every(({ row, column }) => {
       const [left, under] = [follow(row, column), origin(row + down, column + across)];
       return (cells.length > 1 || (left && under)) && nowAt(left) === undefined && oldAt(under) === undefined;
     });
-    if (2 * same.length <= cells.length || !(isLabelled || isCut)) continue;
+    if (2 * same.length < cells.length || !(isLabelled || isCut)) continue;
     for (const cell of cells) {
       sources.delete(placeKey(cell.row, cell.column));
       targets.delete(placeKey(cell.row + down, cell.column + across));

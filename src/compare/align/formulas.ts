@@ -67,8 +67,8 @@ interface Fill {
 function filled(range: Range, from: Position, to: Position): Range | undefined {
   const { $top, $left, $bottom, $right } = range;
   const [down, across] = [to.row - from.row, to.column - from.column];
-  const [top, bottom] = [moved(range.top, $top, down), moved(range.bottom, $bottom, down)];
-  const [left, right] = [moved(range.left, $left, across), moved(range.right, $right, across)];
+  const [top, bottom] = [moved(range.top, $top, down), moved(range.bottom ?? range.top, $bottom, down)];
+  const [left, right] = [moved(range.left, $left, across), moved(range.right ?? range.left, $right, across)];
   const isOrdered = (top ?? 0) <= (bottom ?? Infinity) && (left ?? 0) <= (right ?? Infinity);
   return isOrdered ? { top, left, bottom, right, $top, $left, $bottom, $right } : undefined;
 }

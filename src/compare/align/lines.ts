@@ -105,14 +105,16 @@ const FEWEST_FIELDS = 3;
 export function areStrangers(a: Line, b: Line, key?: number): boolean {
   const keys = key === undefined ? [] : [tokenAt(a, key), tokenAt(b, key)];
   if (keys[0] !== undefined && keys[1] !== undefined) return keys[0] !== keys[1];
-  let [typed, same, isRenamed] = [0, 0, false];
+  let [typed, same] = [0, 0];
+  let isRenamed: boolean | undefined;
   const replaced = new Set<number>();
   eachShared(a, b, (inA, inB) => {
     const [one, other] = [a.tokens[inA] ?? 0, b.tokens[inB] ?? 0];
     if (isFormula(one) || isFormula(other)) return;
-    if (typed++ === 0) isRenamed = one !== other && isText(one) && isText(other);
+    typed++;
+    if (isText(one) && isText(other)) isRenamed ??= one !== other;
     if (one === other) same++;
     else replaced.add(one);
   });
-  return isRenamed && replaced.size >= FEWEST_FIELDS && 2 * same < typed;
+  return isRenamed === true && replaced.size >= FEWEST_FIELDS && 2 * same < typed;
 }

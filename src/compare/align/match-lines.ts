@@ -20,6 +20,7 @@ interface Options {
 }
 
 const zoneOf = ([old, now]: Pair): Zone => ({ old: [old.index, old.index], new: [now.index, now.index] });
+const byIndex = (lines: readonly Line[]) => new Map(lines.map((line) => [line.index, line]));
 const byOld = (a: Zone, b: Zone): number => a.old[0] - b.old[0];
 
 /** What lies before each zone, and after the last. */
@@ -57,6 +58,22 @@ function twins(old: readonly Line[], now: readonly Line[]): Pair[] {
   });
 }
 
+/** A line that was edited out of recognition is still known by the moved line that it stands next to in both versions. */
+function companionsOf(moved: readonly Pair[], old: readonly Line[], now: readonly Line[], key?: number): Pair[] {
+  const [oldLeft, nowLeft] = [byIndex(old), byIndex(now)];
+  const pairs = [...moved];
+  for (const [a, b] of pairs) {
+    for (const step of [-1, 1]) {
+      const [line, other] = [oldLeft.get(a.index + step), nowLeft.get(b.index + step)];
+      if (!line || !other || areStrangers(line, other, key)) continue;
+      pairs.push([line, other]);
+      oldLeft.delete(line.index);
+      nowLeft.delete(other.index);
+    }
+  }
+  return pairs.slice(moved.length);
+}
+
 class Matching {
   private readonly runs: Run[] = [];
   private readonly gaps: Zone[] = [];
@@ -68,7 +85,6 @@ class Matching {
     now: readonly Line[],
     private readonly key?: number,
   ) {
-    const byIndex = (lines: readonly Line[]) => new Map(lines.map((line) => [line.index, line]));
     this.lines = { old: byIndex(old), new: byIndex(now) };
   }
 
@@ -142,7 +158,7 @@ function joined(runs: Run[]): Run[] {
 
 /** Whether leaving every line where it is explains more, as when only the years above a timeline were retyped. */
 function isBetterUnmoved(old: readonly Line[], now: readonly Line[], pairs: readonly Pair[]): boolean {
-  const others = new Map(now.map((line) => [line.index, line]));
+  const others = byIndex(now);
   const inPlace = sumBy(old, (line) => {
     const other = others.get(line.index);
     return other ? sameCells(line, other) : 0;
@@ -178,12 +194,14 @@ export function matchLines(old: readonly Line[], now: readonly Line[], { key, so
   const settled = [...[...inOrder].map(zoneOf), ...sorts].sort(byOld);
   const inGaps = between(settled).flatMap((gap) => pairInOrder(dealOld(gap.old), dealNow(gap.new), key));
 
-  const [oldLoose, nowLoose] = unpaired(oldFree, nowFree, inGaps);
-  const loose = twins(
-    oldLoose.filter((line) => !sortOf("old", line)),
-    nowLoose.filter((line) => !sortOf("new", line)),
-  ).filter(isRecognisable);
-  const all = [...inOrder, ...inGaps, ...moved, ...loose].sort(inOldOrder);
+  const [oldLoose, nowLoose] = unpaired(
+    oldFree.filter((line) => !sortOf("old", line)),
+    nowFree.filter((line) => !sortOf("new", line)),
+    inGaps,
+  );
+  const loose = twins(oldLoose, nowLoose).filter(isRecognisable);
+  const companions = companionsOf([...moved, ...loose], ...unpaired(oldLoose, nowLoose, loose), key);
+  const all = [...inOrder, ...inGaps, ...moved, ...loose, ...companions].sort(inOldOrder);
   // Now that the lines which all look alike are paired too, it may be fewer that moved.
   const kept = new Set(sorts.length === 0 ? longestInOrder(all) : [...inOrder, ...inGaps]);
   if (key === undefined && isBetterUnmoved(old, now, [...all, ...sorted])) return LineMap.SAME;

@@ -1,15 +1,18 @@
 import { clamp, partition } from "es-toolkit";
+import { AreaSet } from "../../analysis/structure/scan.ts";
 import type { JobOptions } from "../../base/job.ts";
 import { type Copy, predictionOf } from "../../calc/what-if/copy.ts";
 import type { Prediction } from "../../calc/what-if/questions.ts";
 import type { CellAddress } from "../../formula/address.ts";
-import { valueAt } from "../../workbook/cells.ts";
+import { fixedSpans, valueAt } from "../../workbook/cells.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import type { Group } from "./groups.ts";
 import { type Point, walk } from "./walk.ts";
 
 /** In formulas evaluated. Where it runs out, neighbouring changes share a step. */
 const BUDGET = 400_000;
+/** Each cell of a data table calculates the model again. */
+const TABLE_CELLS = 10;
 const TRIALS = { least: 4, most: 400 };
 
 export interface Walked {
@@ -23,12 +26,21 @@ const isAnyUnknown = (values: readonly Prediction[]): boolean => values.some((va
 
 /** The half of a bridge that is calculated on one version's copy. */
 export class Half {
+  /** Data tables cost too much to solve at every trial, unless an output reads one. */
+  private readonly solvesTables: boolean;
+
   /** @param cells the outputs in this version, which may lack some */
   constructor(
     private readonly copy: Copy,
     private readonly cells: readonly (CellAddress | undefined)[],
     private readonly signal?: AbortSignal,
-  ) {}
+  ) {
+    const tables = copy.snapshot.sheets.flatMap((sheet) =>
+      fixedSpans(sheet).flatMap(({ rect, what }) => (what === "a data table" ? { sheet: sheet.name, ...rect } : [])),
+    );
+    const reached = new AreaSet([...tables, ...copy.graph.downstream(tables)]);
+    this.solvesTables = cells.some((cell) => cell && reached.has(cell));
+  }
 
   /** Onwards from the old version. `first` goes with the first group. */
   making(groups: readonly Group[], first: readonly Edit[]): Walked {
@@ -38,7 +50,8 @@ export class Half {
 
   /** Up to the new version, by taking back the groups that are yet to come. */
   undoing(given: readonly Group[], onProgress?: JobOptions["onProgress"]): Walked {
-    const [start, trials] = [this.valuesWith(editsOf(given)), this.trialsFor(given)];
+    const start = this.valuesWith(editsOf(given));
+    const trials = this.trialsFor(given);
     // Nothing can be measured beyond a change that cannot be calculated, so those are taken back last.
     const blocking = isAnyUnknown(start) ? this.blockingAmong(given, Math.floor(trials / 2)) : new Set();
     const groups = partition(given, (group) => blocking.has(group)).flat();
@@ -73,12 +86,12 @@ export class Half {
 
   private trialsFor(groups: readonly Group[]): number {
     const cost = this.copy.costOf(editsOf(groups).flatMap((edit) => targetOf(edit) ?? []));
-    return clamp(Math.floor(BUDGET / cost), TRIALS.least, TRIALS.most);
+    return clamp(Math.floor(BUDGET / cost / (this.solvesTables ? TABLE_CELLS : 1)), TRIALS.least, TRIALS.most);
   }
 
   private valuesWith(edits: readonly Edit[]): Prediction[] {
     this.signal?.throwIfAborted();
-    const scenario = edits.length > 0 ? this.copy.edited(edits) : undefined;
+    const scenario = edits.length > 0 ? this.copy[this.solvesTables ? "previewed" : "edited"](edits) : undefined;
     return this.cells.map((cell) => {
       if (!cell) return { value: null };
       return scenario ? predictionOf(scenario, cell) : { value: valueAt(this.copy.snapshot, cell) };

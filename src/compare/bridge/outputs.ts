@@ -1,13 +1,15 @@
 import { uniqBy } from "es-toolkit";
 import { type KeyOutput, outputLabel, pinnedCells } from "../../analysis/structure/key-outputs.ts";
+import { rowLabel } from "../../analysis/structure/labels.ts";
 import { copyOf } from "../../calc/what-if/copy.ts";
 import { keyOutputsOf, outputsAmong } from "../../calc/what-if/outputs.ts";
 import { type CellAddress, cornerOf, formatCell } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
+import { shapeOf } from "../../formula/shape.ts";
 import { findCell, isFilled, valueAt } from "../../workbook/cells.ts";
 import { refuse } from "../../workbook/errors.ts";
 import { resolveArea } from "../../workbook/resolve.ts";
-import { closeValue, type Snapshot } from "../../workbook/snapshot.ts";
+import { closeValue, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { Alignment } from "../align/alignment.ts";
 
 /** `cell` is in the new version. */
@@ -18,6 +20,14 @@ export interface Output extends KeyOutput {
 const MOST_OUTPUTS = 8;
 const MOST_STILL = 3;
 const MOST_NAMED = 50;
+
+function gistOf(snapshot: Snapshot, cell: CellAddress) {
+  const sheet = findSheet(snapshot, cell.sheet);
+  return {
+    line: sheet && rowLabel(sheet, cell.row, cell.column),
+    shape: shapeOf(findCell(snapshot, cell)?.formula ?? ""),
+  };
+}
 
 /** Refuses what is not one cell of the new version. */
 export function namedOutputs(now: Snapshot, names: readonly string[]): KeyOutput[] {
@@ -50,12 +60,17 @@ export function outputsFor(alignment: Alignment, named: readonly KeyOutput[], mo
   }
   const hasMoved = ({ cell, old: was }: Output) =>
     was !== undefined && !closeValue(valueAt(old.snapshot, was), valueAt(now.snapshot, cell));
+  // A cell with another label and another formula is another output.
+  const isReplaced = ({ cell, old: was }: Output) => {
+    const [before, after] = [was && gistOf(old.snapshot, was), gistOf(now.snapshot, cell)];
+    return before?.line !== after.line && before?.shape !== after.shape;
+  };
   const carried = keyOutputsOf(old).flatMap(({ cell: was, label }) => {
     const cell = alignment.follow(was);
-    return cell ? { cell, label } : [];
+    return cell ? { cell, label: outputLabel(now.snapshot, cell) ?? label } : [];
   });
   const key = traced([...keyOutputsOf(now), ...carried]).filter(
-    (output) => isHeld(old.snapshot, output.old) && isHeld(now.snapshot, output.cell),
+    (output) => isHeld(old.snapshot, output.old) && isHeld(now.snapshot, output.cell) && !isReplaced(output),
   );
   const others = key.some(hasMoved) ? [] : traced(outputsAmong(now, moved, MOST_OUTPUTS / 2));
   const pins = new Set(pinnedCells(now.snapshot).map(({ cell }) => formatCell(cell)));

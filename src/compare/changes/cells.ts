@@ -186,6 +186,7 @@ export class CellComparer {
       before: plainOf(before),
       after: plainOf(after),
     }));
+    const result = kind === "hardcode" && shownIn(old, was, first.before?.value ?? null);
     const change = {
       kind,
       old: formatArea(oldArea),
@@ -193,7 +194,7 @@ export class CellComparer {
       before: plainOf(first.before),
       after: plainOf(first.after),
       ...(label && { label }),
-      shown: shownPair([old, was, followed || first.before], [now, is, first.after]),
+      shown: { ...shownPair([old, was, followed || first.before], [now, is, first.after]), ...(result && { result }) },
       ...(!isUniform(cells) && { each }),
       ...(isRevertible && { revert: [edit] }),
     };
