@@ -42,7 +42,7 @@ export async function drawRange(snapshot: Snapshot, asked: Area, titles?: Titles
     const box = frame.boxOf(chart.rect);
     if (box.width > 0 && box.height > 0) omitted.push(await paintChart(surface, { ...frame, chart }, box));
   }
-  omitted.push(...paintPages(pen, frame));
+  omitted.push(...paintPages(pen, frame, area));
   return {
     png: await surface.png(),
     area,

@@ -1,8 +1,8 @@
 import { describeSetup } from "../analysis/print/describe.ts";
 import { knowsSizes, paginate } from "../analysis/print/pages.ts";
 import { describePages } from "../analysis/print/splits.ts";
-import { intersection } from "../formula/rect.ts";
-import { withStretch } from "../formula/shift.ts";
+import { intersection, type Rect } from "../formula/rect.ts";
+import { stretchOf, withStretch } from "../formula/shift.ts";
 import type { Box, Frame } from "./frame.ts";
 import { fillBox } from "./paint-cells.ts";
 import type { Pen } from "./surface.ts";
@@ -20,7 +20,7 @@ function paintDashes(pen: Pen, { x, y, width, height }: Box, isAcross: boolean):
 }
 
 /** As Excel does once a sheet has been set up, marks where its pages end. Returns what a reader must know of that. */
-export function paintPages(pen: Pen, { snapshot, sheet, surroundings, boxOf }: Frame): string[] {
+export function paintPages(pen: Pen, { snapshot, sheet, surroundings, boxOf }: Frame, area: Rect): string[] {
   const setup = describeSetup(snapshot, sheet);
   if (!setup) return [];
   if (!knowsSizes(snapshot, sheet)) return [`Page setup: ${setup}.`];
@@ -31,7 +31,8 @@ export function paintPages(pen: Pen, { snapshot, sheet, surroundings, boxOf }: F
       columns: [rect.left, ...starts.columns, rect.right + 1],
     };
     for (const axis of ["rows", "columns"] as const) {
-      for (const line of edges[axis].filter((index) => index > 0)) {
+      // Titles that are shown before the area come from another page.
+      for (const line of edges[axis].filter((index) => index > stretchOf(area, axis)[0])) {
         const shown = intersection(withStretch(rect, axis, [line, line]), surroundings);
         if (shown) paintDashes(pen, boxOf(shown), axis === "rows");
       }

@@ -242,6 +242,13 @@ describe("in a file", () => {
     },
   );
 
+  test("an axis has a copy of its cells' number format", async () => {
+    const session = await fresh();
+    await session.run("format_range", { range: "Model!B1:D1", number_format: '"FY"0' });
+    await session.run("set_chart", TREND);
+    expect((await session.save()).parts[CHART]).toContain('formatCode="&quot;FY&quot;0" sourceLinked="1"');
+  });
+
   test("a column that becomes a line keeps its colour", async () => {
     const session = await sessionOn(richFile());
     await session.run("set_chart", { name: "Trend", line_series: [2] });

@@ -107,6 +107,19 @@ function writeAxes(chart: XmlElement, wanted: Settings, old: Settings, context: 
   }
 }
 
+/** An axis that takes the format of its cells keeps a copy, which LibreOffice goes by. */
+function copyCellFormats(chart: XmlElement): void {
+  const [first, second] = [false, true].map(
+    (wanted) => seriesOf(chart).find(({ plot }) => isSecondary(chart, plot) === wanted)?.target,
+  );
+  const valuesOf = (series?: XmlElement) => series?.child("val") ?? series?.child("yVal");
+  const sources = [first?.child("cat") ?? first?.child("xVal"), valuesOf(first), valuesOf(second)];
+  for (const [index, axis] of axesOf(chart).entries()) {
+    const [format, formatCode] = [axis?.child("numFmt"), sources[index]?.descendants("formatCode")[0]?.text];
+    if (formatCode && format?.flag("sourceLinked")) format.set({ formatCode });
+  }
+}
+
 function writeLabels(chart: XmlElement, wanted: Settings): void {
   for (const [index, series] of seriesOf(chart).entries()) {
     const isShown = wanted.labelledSeries?.includes(index + 1) ?? false;
@@ -150,6 +163,8 @@ export function changeChartPart(root: XmlElement, given: Chart, context: ChartCo
   if (title !== undefined && title !== old.title) writeTitle(chart, title, context);
   writeAxes(chart, wanted, old, context);
   writeLabels(chart, wanted);
+  const plotting = (one: Settings) => [one.type, one.series, grouping(one), AXES.map(({ format }) => one[format])];
+  if (!sameData(plotting(wanted), plotting(was))) copyCellFormats(chart);
   if (isWaterfall(wanted)) refreshCellLabels(root, context);
 }
 
