@@ -1,9 +1,9 @@
-import { difference, sumBy, uniqBy } from "es-toolkit";
+import { difference, sumBy } from "es-toolkit";
 import { shownIn } from "../../../analysis/structure/key-outputs.ts";
 import { isHeading } from "../../../analysis/structure/lines.ts";
-import { keyOf } from "../../../analysis/structure/sums.ts";
 import { groupBy } from "../../../base/lists.ts";
 import { areaOf, areasOverlap, type CellAddress } from "../../../formula/address.ts";
+import { CellSet } from "../../../formula/cell-set.ts";
 import { sizeOf } from "../../../formula/rect.ts";
 import type { ChangeSet } from "../../change-set.ts";
 import { entriesOf, hasNumber } from "../../request/entries.ts";
@@ -14,37 +14,49 @@ import { entryOf, listsOf } from "../records/lists.ts";
 /** More cells than this were changed by one operation, such as rounding, sorting or emptying a form. */
 const FEW = 3;
 
-function* changedInputs(change: ChangeSet): Generator<Fault> {
-  const { scan, earlierScan, request } = change;
-  const entries = new Map(entriesOf(change).map((entry) => [keyOf(entry.cell), entry]));
-  const emptied = change.hasMoves ? [] : change.written.areas.flatMap((area) => earlierScan.addressesIn(area));
-  const replaced = uniqBy([...change.writtenCells(), ...emptied], keyOf).filter((cell) => {
-    const origin = change.origin(cell);
-    const was = origin && earlierScan.typedNumber(origin);
-    if (!origin || !was || was === scan.number(cell) || scan.formula(cell) || isHeading(earlierScan, origin))
-      return false;
-    // Under another label it is another line, and the old one has moved or is for `damaged-records`.
-    if (earlierScan.rowLabel(origin) !== scan.rowLabel(cell) && hasNumber(scan.snapshot, was)) return false;
-    return scan.number(cell) !== undefined || !hasNumber(scan.snapshot, was);
-  });
+/** A typed number that the work changed or emptied. */
+function isReplaced(change: ChangeSet, cell: CellAddress): boolean {
+  const { scan, earlierScan } = change;
+  const origin = change.origin(cell);
+  const was = origin && earlierScan.typedNumber(origin);
+  if (!origin || !was || was === scan.number(cell) || scan.formula(cell) || isHeading(earlierScan, origin))
+    return false;
+  // Under another label it is another line, and the old one has moved or is for `damaged-records`.
+  if (earlierScan.rowLabel(origin) !== scan.rowLabel(cell) && hasNumber(scan.snapshot, was)) return false;
+  return scan.number(cell) !== undefined || !hasNumber(scan.snapshot, was);
+}
+
+/** Those of a sheet's cells that were replaced though nobody asked, as far as it takes to know that they are many. */
+function unaskedAmong(change: ChangeSet, cells: readonly [CellAddress, ...CellAddress[]]): CellAddress[] {
+  const { scan, request } = change;
+  const asked = entriesOf(change).flatMap(({ cell, isAsked }) =>
+    isAsked && cell.sheet === cells[0].sheet && isReplaced(change, cell) ? cell : [],
+  );
+  const taken = asked.flatMap((cell) => namesIn(scan.rowLabel(cell)));
   const hasUnread = /\d[^\s\d.,]\d/.test(request?.asked.words ?? "");
-  const isAsked = (cell: CellAddress) => entries.get(keyOf(cell))?.isAsked;
-  for (const cells of groupBy(replaced, ({ sheet }) => sheet).values()) {
-    const unasked = cells.filter((cell) => {
-      const isCited = request?.cited.some((area) => areasOverlap(area, areaOf(cell)));
-      // "Butter's price is 8.40" names the column of prices, and only one of them.
-      const isColumnNamed =
-        request?.names(scan.columnLabel(cell)) &&
-        !cells.some((other) => other.column === cell.column && isAsked(other));
-      // A first name is enough, where the request gives figures in a form that code does not read, such as 41h30.
-      const taken = cells.filter(isAsked).flatMap((other) => namesIn(scan.rowLabel(other)));
-      const isMentioned =
-        hasUnread && difference(namesIn(scan.rowLabel(cell)), taken).some((name) => request?.has(name));
-      const isRowNamed =
-        (isMentioned || request?.names(scan.rowLabel(cell))) &&
-        !cells.some((other) => other.row === cell.row && isAsked(other));
-      return !(isAsked(cell) || isCited || isColumnNamed || isRowNamed);
-    });
+  const isCovered = (cell: CellAddress) => {
+    if (request?.cited.some((area) => areasOverlap(area, areaOf(cell)))) return true;
+    if (asked.some(({ row, column }) => row === cell.row && column === cell.column)) return true;
+    // "Butter's price is 8.40" names the column of prices, and only one of them.
+    if (request?.names(scan.columnLabel(cell)) && !asked.some(({ column }) => column === cell.column)) return true;
+    // A first name is enough, where the request gives figures in a form that code does not read, such as 41h30.
+    const isMentioned = hasUnread && difference(namesIn(scan.rowLabel(cell)), taken).some((name) => request?.has(name));
+    return (isMentioned || request?.names(scan.rowLabel(cell))) && !asked.some(({ row }) => row === cell.row);
+  };
+  const [seen, unasked] = [new CellSet(), [] as CellAddress[]];
+  for (const cell of cells)
+    if (seen.add(cell) && isReplaced(change, cell) && !isCovered(cell) && unasked.push(cell) > FEW) break;
+  return unasked;
+}
+
+function* changedInputs(change: ChangeSet): Generator<Fault> {
+  const { scan, earlierScan } = change;
+  const isEmptied = (cell: CellAddress) => !scan.cell(cell);
+  const emptied = change.hasMoves
+    ? []
+    : change.written.areas.flatMap((area) => earlierScan.addressesIn(area, isEmptied));
+  for (const cells of groupBy([...change.writtenCells(), ...emptied], ({ sheet }) => sheet).values()) {
+    const unasked = unaskedAmong(change, cells);
     const ratios = unasked.map((cell) =>
       ((scan.number(cell) ?? 0) / Number(change.earlierCell(cell)?.value)).toPrecision(6),
     );
