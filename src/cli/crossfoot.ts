@@ -8,7 +8,7 @@ import { numberFrom, priceFrom, tokensFrom } from "./numbers.ts";
 import { report, UsageError } from "./terminal.ts";
 
 // Left to itself, V8 lets garbage pile up to three times what is in use, which on a large table is gigabytes.
-setFlagsFromString("--heap-growing-percent=50");
+setFlagsFromString("--heap-growing-percent=40");
 
 const port = () => new Option("--port <number>", "the port to listen on").argParser(numberFrom(0, 65_535, true));
 const approve = (withNobody = "with no terminal,") =>

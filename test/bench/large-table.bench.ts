@@ -1,14 +1,13 @@
 import { execFile } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { recalculate } from "../../src/calc/recalculate.ts";
 import { writeWorkbook } from "../../src/files/xlsx/write.ts";
 import { ledger } from "../support/large-models.ts";
-import { resaveInLibreOffice } from "../support/libreoffice.ts";
 import { startModelServer } from "../support/model-server.ts";
 import { call, calls, script, write } from "../support/script.ts";
 import { printFigure } from "./figure.ts";
@@ -58,8 +57,17 @@ async function verifiedFill(file, out) {
   const server = await startModelServer(script({ main: [calls(write("Ledger!I1", [["Tax"]]), fill)] }));
   const options = ["--base-url", server.choice.baseUrl, "--model", "scripted", "--approve", "all", "--out", out];
   const ours = await crossfoot(/Verdict: verified/i, "run", file, "Add the tax.", ...options).finally(server.close);
-  const result = await readFile(out);
-  const theirs = await measured(() => resaveInLibreOffice([result]));
+  const folder = dirname(out);
+  const convert = [
+    `-env:UserInstallation=${pathToFileURL(join(folder, "profile"))}`,
+    "--headless",
+    "--convert-to",
+    "xlsx",
+  ];
+  const resave = (path) => promisify(execFile)("soffice", [...convert, "--outdir", join(folder, "saved"), path]);
+  // LibreOffice's first start builds its profile, which is no part of opening a file.
+  await resave(file);
+  const theirs = await measured(() => resave(out));
   printFigure("A verified fill of 50,000 rows, CPU", ours.seconds, { unit: "s" });
   printFigure("  in times LibreOffice's opening and saving", ours.seconds / theirs.seconds, { atMost: 3 });
   printFigure("  memory", ours.megabytes, { unit: "MB", atMost: 500 });
@@ -80,6 +88,7 @@ export async function run() {
   const [file, out] = [join(folder, "in.xlsx"), join(folder, "out.xlsx")];
   try {
     await verifiedFill(file, out);
+    if (process.env.FILL_ONLY) return;
     const [small, large] = [await fillAndSort(file, out, 10_000), await fillAndSort(file, out, 100_000)];
     for (const job of ["fill", "sort"]) {
       printFigure(`A ${job} in 100,000 rows of 20 columns, CPU`, large[job].seconds, { unit: "s" });
