@@ -213,6 +213,16 @@ test("manual calculation hides no move of a held value", async () => {
   expect((await app.tool("set_calculation", { mode: "automatic" })).text).toContain("move Model!B4 from 35 to 33");
 });
 
+test("verification does not recalculate past a held value, and says why", async () => {
+  const snapshot = { ...books(), calculation: { ...books().calculation, mode: "manual" } };
+  const speakers = { main: [calls(write("Model!A6", [["Notes"], ["None"]]))] };
+  const app = await locked(["Model!B4"], { snapshot, speakers, holdsValues: true });
+  await app.workbook.enter([setCells("Inputs!B2", [[7]])]);
+  await app.ask("Add a place for notes.");
+  expect(app.verdict()).toMatchObject({ kind: "not-verified", reason: expect.stringContaining("lock on Model!B4") });
+  expect(await app.value("Model!B4")).toBe(35);
+});
+
 test("locks are saved with the file, follow the user's own changes, and fail safe once damaged", async () => {
   const first = await locked(["Inputs", "Model!B2"], { workbook: await localWorkbook(books()) });
   const app = await locked([], { workbook: await openLocalWorkbook(await first.workbook.save(), "saved.xlsx") });

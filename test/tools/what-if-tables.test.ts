@@ -291,6 +291,21 @@ test("a snapshot's caption does not hide an input that the model has stopped usi
   expect(JSON.stringify(app.verdict())).toContain("drives nothing");
 });
 
+test("a caption that cannot watch every input says how many it leaves out", async () => {
+  const scattered = Array.from({ length: 600 }, (_, row) => [row % 2 ? null : row + 1]);
+  const snapshot = recalculate(
+    snapshotOf({ S: { A1: scattered, C1: ["Rate", 2], C2: ["Total", "=SUM(A1:A600)*D1"] } }),
+  );
+  const app = await harness({}, { snapshot });
+  const sensitivity = { output: "S!D2", down_input: "S!D1", down_values: [1, 3] };
+  expect((await app.tool("write_range", { range: "S!F1", sensitivity })).text).toMatch(
+    /no room to watch \d+ typed cells/,
+  );
+  expect(await app.value("S!F1")).toMatch(/^Snapshot/);
+  await app.tool("write_range", { range: "S!A599", cells: [[0]] });
+  expect(await app.value("S!F1")).toMatch(/^OUT OF DATE/);
+});
+
 test("what_if has no way to write a table", async () => {
   const app = await opened();
   const { names: _, ...scenarios } = CASES;

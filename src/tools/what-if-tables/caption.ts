@@ -1,6 +1,7 @@
-import { partition, sumBy } from "es-toolkit";
+import { partition, sumBy, takeWhile } from "es-toolkit";
 import { isTyped } from "../../analysis/reading/typed.ts";
 import { IN_DOUBT, OUT_OF_DATE, textLiteral } from "../../analysis/saved/captions.ts";
+import { counted } from "../../base/wording.ts";
 import {
   type Area,
   areaOf,
@@ -16,7 +17,7 @@ import { findSheet, isError, type Snapshot, type Value } from "../../workbook/sn
 
 /** Excel takes 255 characters in a formula's text, and 8,192 in the formula. */
 const LONGEST_TEXT = 200;
-const MOST_SUMMED = 40;
+const LONGEST_SUM = 1_500;
 const MOST_SWITCHES = 5;
 /** Of a sum's own size. It only has to allow for a literal's 15 digits and the order of adding. */
 const SUM_NOISE = 1e-13;
@@ -72,19 +73,24 @@ function typedIn(snapshot: Snapshot, areas: readonly Area[]): Figure[] {
 }
 
 /** One checksum for the numbers, which keeps the formula short enough to read. */
-function unchanged(snapshot: Snapshot, figures: readonly Figure[]): string[] {
+function unchanged(snapshot: Snapshot, figures: readonly Figure[]): { conditions: string[]; leftOut: number } {
   const [numbers, switches] = partition(figures, ({ value }) => typeof value === "number");
-  const areas = coalesceCells(numbers).slice(0, MOST_SUMMED);
+  let length = 0;
+  const areas = takeWhile(coalesceCells(numbers), (area) => {
+    length += formatArea(area).length + 1;
+    return length <= LONGEST_SUM;
+  });
   const summed = numbers.filter((cell) => areas.some((area) => areasOverlap(area, areaOf(cell))));
   const [sum, size] = [
     sumBy(summed, ({ value }) => Number(value)),
     sumBy(summed, ({ value }) => Math.abs(Number(value))),
   ];
   const tolerance = SUM_NOISE * Math.max(1, size) * Math.max(1, Math.sqrt(summed.length / 100));
-  return [
+  const conditions = [
     ...(areas.length > 0 ? [near(`SUM(${areas.map(formatArea).join(",")})`, sum, tolerance)] : []),
     ...switches.slice(0, MOST_SWITCHES).map((figure) => stillIs(snapshot, figure)),
   ];
+  return { conditions, leftOut: numbers.length - summed.length + Math.max(switches.length - MOST_SWITCHES, 0) };
 }
 
 /**
@@ -98,8 +104,13 @@ export function watchingCaption(snapshot: Snapshot, caption: string, { reads, va
     const all = conditions.length > 1 ? `AND(${conditions.join(",")})` : conditions[0];
     return all === undefined ? then : `IF(${all},${then},${textLiteral(warning)})`;
   };
+  const [baseCase, inputs] = [unchanged(snapshot, base), unchanged(snapshot, [...own, ...others])];
   // Once the base case has moved, the outputs say nothing of whether a formula has changed too.
-  const outputs = given(unchanged(snapshot, base), given(agreements, '""', OUT_OF_DATE), IN_DOUBT);
-  const warning = given(unchanged(snapshot, [...own, ...others]), outputs, OUT_OF_DATE);
-  return `=IFERROR(${warning},${textLiteral(OUT_OF_DATE)})&${textLiteral(caption)}`;
+  const outputs = given(baseCase.conditions, given(agreements, '""', OUT_OF_DATE), IN_DOUBT);
+  const warning = given(inputs.conditions, outputs, OUT_OF_DATE);
+  const unwatched = `The caption has no room to watch ${counted(inputs.leftOut, "typed cell")}, and sees a change there only if it moves the present outputs.`;
+  return {
+    content: { formula: `=IFERROR(${warning},${textLiteral(OUT_OF_DATE)})&${textLiteral(caption)}` },
+    notes: inputs.leftOut > 0 ? [unwatched] : [],
+  };
 }

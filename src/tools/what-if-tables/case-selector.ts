@@ -162,10 +162,10 @@ export async function proposeCaseSelector(
     valuesOf(one).map((value, down) => ({ ...at(FIRST_INPUT + down, across + 2), value })),
   );
   const watched = { reads, varied: [], own, agreements: results.map(agreement) };
-  const content = isLive ? undefined : { formula: watchingCaption(unlinked, caption, watched) };
+  const watching = isLive ? undefined : watchingCaption(unlinked, caption, watched);
   const body = isLive ? asDataTable(results, { row: selector }) : results;
   const rows: Entry[][] = [
-    [{ value: caption, content, style: { italic: true } }],
+    [{ value: caption, content: watching?.content, style: { italic: true } }],
     [{ value: "Case in use" }, { value: chosen + 1, style: { fontColor: INPUT_COLOR } }],
     [
       heading("Inputs", "left"),
@@ -202,6 +202,7 @@ export async function proposeCaseSelector(
       ...(isLive
         ? ["Each case's outputs are a live data table.", ...dataTableNotes(snapshot)]
         : [`${obstacle}, so each case's outputs are a snapshot, and the caption warns once they are out of date.`]),
+      ...(watching?.notes ?? []),
     ],
     output: describeCases(snapshot, { ...given, cases }),
   };

@@ -17,13 +17,13 @@ export async function proposeCaseSnapshot(
 ): Promise<Proposal> {
   const { inputs, outputs, present, cases } = all;
   const area = tableArea(range, inputs.length + outputs.length + 3, cases.length + 1);
-  const formula = watchingCaption(snapshot, CAPTION, {
+  const { content, notes } = watchingCaption(snapshot, CAPTION, {
     reads: readsApartFrom(snapshot, area, inputs, outputs),
     varied: inputs.filter((_, index) => cases.every((one) => one.inputs[index] !== undefined)),
     agreements: outputs.map((cell, index) => stillIs(snapshot, { ...cell, value: present.outputs[index] ?? null })),
   });
   const rows: Entry[][] = [
-    [{ value: CAPTION, content: { formula }, style: { italic: true } }],
+    [{ value: CAPTION, content, style: { italic: true } }],
     [heading("Inputs", "left"), ...cases.map(({ name }) => heading(name))],
     ...inputs.map((input, index) => [
       { value: inputLabel(snapshot, input) },
@@ -39,7 +39,10 @@ export async function proposeCaseSnapshot(
   ];
   return {
     edits: [...(await tableEdits(context, area, rows)), ...recordCases(snapshot, area, CAPTION)],
-    notes: [`${formatArea(area)} is a snapshot: its figures are typed, and its caption warns once it is out of date.`],
+    notes: [
+      `${formatArea(area)} is a snapshot: its figures are typed, and its caption warns once it is out of date.`,
+      ...notes,
+    ],
     output: describeCases(snapshot, all),
   };
 }

@@ -99,7 +99,7 @@ export async function proposeSensitivity(
   const axes = across ? `${downName} (down) and ${labelFor(snapshot, across.cell)} (across)` : downName;
   const caption = captionText(`${isLive ? "Live data table: " : SNAPSHOT}${outputName} by ${axes}`);
   const agreements = [stillIs(snapshot, { ...output, value: now })];
-  const content = isLive ? undefined : { formula: watchingCaption(snapshot, caption, { reads, varied, agreements }) };
+  const watching = isLive ? undefined : watchingCaption(snapshot, caption, { reads, varied, agreements });
   const figures = chunk(
     results.map((value) => figureLike(snapshot, output, isLive ? value : typedResult(value))),
     width,
@@ -121,11 +121,15 @@ export async function proposeSensitivity(
   const errors = isLive ? "An error" : '"n/a"';
   return {
     edits: [
-      ...(await tableEdits(context, area, [[{ value: caption, content, style: { italic: true } }], ...rows])),
+      ...(await tableEdits(context, area, [
+        [{ value: caption, content: watching?.content, style: { italic: true } }],
+        ...rows,
+      ])),
       ...recordOf(snapshot, area, caption, sensitivity),
     ],
     notes: [
       ...kind,
+      ...(watching?.notes ?? []),
       ...(isLive && passesThroughLoop(snapshot, reads) ? [OVER_A_LOOP] : []),
       ...(isFlat ? [`Every result is the same: ${formatCell(output)} does not respond to these values.`] : []),
       ...(results.some(isError) ? [`${errors} stands where ${formatCell(output)} would be an error.`] : []),
