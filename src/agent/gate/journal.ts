@@ -135,7 +135,11 @@ export class Journal {
   }
 
   private async foundAmong(changes: readonly Change[], signal?: AbortSignal): Promise<Map<string, Change>> {
-    const snapshot = await lookAtTargets(this.workbook, searchedBy(changes), signal);
+    const { workbook } = this;
+    // A look at targets loads the host's code for changes, which a pane with no journal can open without.
+    const snapshot = await (changes.length > 0
+      ? lookAtTargets(workbook, searchedBy(changes), signal)
+      : workbook.read({ signal }));
     this.see(snapshot);
     return findAmong(changes, snapshot);
   }
