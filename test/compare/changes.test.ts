@@ -64,6 +64,12 @@ test("another program's spelling of a formula is no change", () => {
   ).toBe(false);
 });
 
+test("nor is its spelling of a number format", () => {
+  const version = (numberFormat) => revised(forecast(), { ...EDITS.format, change: { numberFormat } });
+  expect(differs(compare(version('"$"#,##0;(#,##0);"-"'), version("\\$#,##0;\\(#,##0\\);\\-")))).toBe(false);
+  expect(differs(compare(version('0"%"'), version("0%")))).toBe(true);
+});
+
 test("text that steers a calculation is an input", () => {
   const old = revised(
     forecast(),

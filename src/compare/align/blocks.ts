@@ -72,7 +72,9 @@ export function blocksBetween(old: Tokens, now: Tokens, follow: Across, origin: 
     const isLabelled = cells.length > 1 && same.some(({ token }) => isText(token));
     const isCut = cells.every(({ row, column }) => {
       const [left, under] = [follow(row, column), origin(row + down, column + across)];
-      return (cells.length > 1 || (left && under)) && nowAt(left) === undefined && oldAt(under) === undefined;
+      // Like formulas in a deleted line and in an inserted one show nothing.
+      const isOnOldLines = cells.length > 1 ? left || under : left && under;
+      return isOnOldLines && nowAt(left) === undefined && oldAt(under) === undefined;
     });
     if (2 * same.length < cells.length || !(isLabelled || isCut)) continue;
     for (const cell of cells) {

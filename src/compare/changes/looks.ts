@@ -31,9 +31,17 @@ interface Restyling {
   readonly after: StyleChange;
 }
 
+/** Programs write a literal as `"$"`, `\$` or `$`, and the letters of a date in either case. */
+const spelledOut = (format = "General"): string =>
+  format.replace(/"([^"]*)"|\\(.)|([$+() -])|[a-z]/gi, (whole, quoted, escaped, bare) => {
+    const literal: string | undefined = quoted ?? escaped ?? bare;
+    return literal?.replace(/./g, "\\$&") ?? whole.toLowerCase();
+  });
+
 function restyling(old: Style, now: Style, isWhole: boolean): Restyling | undefined {
   const all = isWhole ? (Object.keys({ ...old, ...now }) as (keyof Style)[]) : (["numberFormat"] as const);
-  const keys = all.filter((key) => key !== "pattern" && !sameData(old[key], now[key]));
+  const settingOf = (style: Style, key: keyof Style) => (key === "numberFormat" ? spelledOut(style[key]) : style[key]);
+  const keys = all.filter((key) => key !== "pattern" && !sameData(settingOf(old, key), settingOf(now, key)));
   const [before = {}, after = {}] = [old, now].map(
     (style): StyleChange => Object.fromEntries(keys.map((key) => [key, style[key] ?? null])),
   );

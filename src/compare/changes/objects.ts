@@ -33,7 +33,8 @@ const validationsOf = ({ validations }: Sheet): Covering[] =>
   validations.map(({ rect, rule }) => ({
     rect,
     at: cornerOf(rect),
-    formulas: rule.formulas,
+    // Some programs save a second formula whether or not the rule has use for one.
+    formulas: rule.formulas.slice(0, rule.operator === "between" || rule.operator === "notBetween" ? 2 : 1),
     gist: describeValidation({ ...rule, formulas: [] }),
     text: describeValidation(rule),
     validation: rule,
