@@ -11,7 +11,7 @@ import type { Fault, Log, Rule } from "./rule.ts";
 import { partialSensitivity } from "./rules/partial-sensitivity.ts";
 import { readBack } from "./rules/read-back.ts";
 import { RULES } from "./rules.ts";
-import { allowingForReported } from "./ties/reported.ts";
+import { isAnsweredByTies } from "./ties/reported.ts";
 
 interface Options extends JobOptions {
   readonly stale?: StaleResults;
@@ -56,8 +56,8 @@ export function runRules(copy: Copy, options: Options = {}): RuleRun {
       for (const found of find(rule)) {
         const judgesLooks = rule.needs === "values" ? rule !== partialSensitivity : isAudit && rule.needs === "change";
         if ((judgesLooks && isInTable(found)) || (rule !== readBack && isCaption(found))) continue;
-        const fault = allowingForReported(copy.snapshot, { ...found, rule });
-        if (!fault) continue;
+        const fault = { ...found, rule };
+        if (isAnsweredByTies(copy.snapshot, fault)) continue;
         all.push(fault);
         if (!fault.onlyIfNew) ledger.add(fault);
       }

@@ -248,10 +248,10 @@ describe("an import from a page", () => {
     ];
     const made = [
       ...[bring("Page 1"), write("Model!B4", [["=B2-B3", "=C2-C3"]])],
-      ...[bring("Page 2", "Model!A9"), write("Model!B12", [["=B10+B11", "=C10+C11"]])],
+      ...[call("create_sheet", { name: "Cash" }), bring("Page 2", "Cash!A1"), write("Cash!B4", [["=B2+B3", "=C2+C3"]])],
     ];
     const app = await worked(made, { file: await filing({ income, assets }) });
-    expect(app.verdict().judgments).toEqual([]);
+    expect([...app.verdict().judgments, ...app.verdict().noted]).toEqual([]);
   });
 
   test("says so when the range leaves the scale out", async () => {
@@ -287,6 +287,18 @@ describe("what is not tied", () => {
     const app = await worked([typed], { text: "Grow last year's sales by 4%." });
     expect(app.verdict().kind).toBe("needs-judgment");
     expect(app.faults()).toEqual(["warning unsourced-number Model!B1"]);
+  });
+
+  test("a check's tolerance needs no source, and a covenant's limit does", async () => {
+    const checks = [
+      ["Tolerance", 0.05],
+      ["Covenant", 35000],
+      ["Profit check", '=IF(ABS(B2-B3-B4)<B11,"OK","ERROR")'],
+      ["Covenant check", '=IF(B3<B12,"OK","Breach")'],
+    ];
+    const app = await worked([spread(), write("Model!A11", checks)]);
+    expect(app.faults()).toEqual(["warning unsourced-number Model!B12"]);
+    expect(app.verdict().noted.flatMap(({ cells }) => cells)).not.toContain("Model!B11");
   });
 
   test("from a table it is questioned if nothing was imported, and else noted", async () => {
@@ -362,6 +374,18 @@ test("an imported table whose rows and columns have the same names raises nothin
   expect(
     (await worked([bring(undefined, "Model!A1", "km.csv")], { file: { name: "km.csv", bytes } })).faults(),
   ).toEqual([]);
+});
+
+test("the Reviewer has what else the agent read, and a cited page once", async () => {
+  const read = (input) => call("read_attachment", { name: "report.pdf", ...input });
+  const app = await worked([read({ range: "Page 1" }), read({ query: "term loan" }), spread()]);
+  expect(app.heardBy("reviewer")).toContain("bears interest at 6.25%");
+  expect(app.heardBy("reviewer").match(/A11 "Earnings per share"/g)).toHaveLength(1);
+});
+
+test("an import's result does not give the formulas that a later call puts over it", async () => {
+  const app = await worked([bring("'Page 2'!A2:C7"), write("Model!B6", [["=SUM(B2:B5)", "=SUM(C2:C5)"]])]);
+  expect(app.results().map((text) => text.includes("B6:C6 "))).toEqual([false, true]);
 });
 
 test("the review record lists every tie, as text", async () => {

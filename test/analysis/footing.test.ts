@@ -55,7 +55,7 @@ test("the last item of a balance sheet is not taken for the assets less the rest
     ["Payables", 3073, 2690],
     ["Debt", 6340, 6653],
     ["Equity", 17249, 18000],
-    ["Total liabilities and equity", 26662, 27343],
+    ["Total liabilities and equity", 26662 + 4e-12, 27343],
   ];
   expect(footed(rows).slice(3)).toEqual(["Total liabilities and equity: 10 11 12: foots foots"]);
 });

@@ -36,7 +36,9 @@ function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
   if (!sheet) return [];
   const stretches: PlacedCell[][] = [];
   for (const placed of cellsIn(sheet, area)) {
-    if (placed.cell.formula === undefined || !cells[placed.row - area.top]?.[placed.column - area.left]) continue;
+    // A formula over one of its values is a later call's, and is told there.
+    const content = cells[placed.row - area.top]?.[placed.column - area.left];
+    if (placed.cell.formula === undefined || !content || !("formula" in content)) continue;
     const previous = stretches.at(-1)?.at(-1);
     if (previous?.row === placed.row && previous.column === placed.column - 1) stretches.at(-1)?.push(placed);
     else stretches.push([placed]);

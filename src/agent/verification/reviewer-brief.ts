@@ -3,8 +3,6 @@ import { graphOf } from "../../analysis/graph/graph.ts";
 import { actionsOf } from "../../analysis/preview/actions.ts";
 import { describeArea } from "../../analysis/reading/area.ts";
 import { describeFormats } from "../../analysis/reading/formats.ts";
-import { AreaSet } from "../../analysis/structure/scan.ts";
-import { sourcesOf } from "../../analysis/ties/sources.ts";
 import { groupBy } from "../../base/lists.ts";
 import { someOf } from "../../base/wording.ts";
 import { type Area, formatArea } from "../../formula/address.ts";
@@ -13,9 +11,8 @@ import { sweep } from "../../formula/region.ts";
 import { followArea, withLaterMoves } from "../../workbook/moves.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { findSheet, type Snapshot } from "../../workbook/snapshot.ts";
-import { type Attachment, type DocumentAttachment, MOST_ATTACHMENTS, openDocument, openTable } from "../attachment.ts";
-import { sha256Of } from "../attachment-hash.ts";
-import { attachmentsIn } from "../entries.ts";
+import { type Attachment, MOST_ATTACHMENTS, openTable } from "../attachment.ts";
+import { attachmentsIn, type Entry } from "../entries.ts";
 import { describeCellsOf, describeIfSmall, linesWithin } from "../excerpts.ts";
 import { quoted } from "../orientation.ts";
 import { bulleted } from "../review.ts";
@@ -23,6 +20,7 @@ import type { Run } from "../run.ts";
 import type { Assignment } from "../subagent.ts";
 import { describeExamination } from "./briefs.ts";
 import type { Checked } from "./check.ts";
+import { describeDocument } from "./documents.ts";
 import type { FigureCheck } from "./figures.ts";
 import { pointsOf, type Raised } from "./points.ts";
 import { describeRequest } from "./request.ts";
@@ -30,7 +28,7 @@ import { describeRequest } from "./request.ts";
 const MOST_PLACES = 50;
 const NEARBY_ROWS = 3;
 /** In characters. What is left out is said, and the Reviewer can read it. */
-const BUDGET = { now: 16_000, before: 6_000, sources: 6_000, attachment: 8_000, pages: 16_000 };
+const BUDGET = { now: 16_000, before: 6_000, sources: 6_000, attachment: 8_000 };
 
 /** The whole rows that the areas lie in, with those that are near one another read together. */
 function describeRows(snapshot: Snapshot, areas: readonly Area[]): string[] {
@@ -87,28 +85,12 @@ function describePresent({ now, change, sections }: Checked): string[] {
   ];
 }
 
-/** The pages that the work's numbers came from, for what code cannot judge: names, units and lines left out. */
-async function describeCited(file: DocumentAttachment, { now, change }: Checked): Promise<string[]> {
-  const [sha256, written] = [await sha256Of(file), new AreaSet(change.written)];
-  const numbers = sourcesOf(now).flatMap(({ origin, block }) =>
-    origin.sha256 === sha256 && block && written.overlaps(block.area) ? (origin.page ?? []) : [],
-  );
-  if (numbers.length === 0) return [];
-  const [document, { describePage }] = await Promise.all([openDocument(file), import("../../files/pdf/describe.ts")]);
-  const pages = await Promise.all([...new Set(numbers)].map((number) => document.page(number)));
-  const share = BUDGET.pages / pages.length;
-  return [
-    "It is not part of the workbook. The work took numbers from these pages:",
-    ...pages.flatMap((page) => [`${page.sheet.name}:`, ...linesWithin(describePage(page), share)]),
-  ];
-}
-
-async function describeAttachment(attachment: Attachment, state: Checked): Promise<string> {
+async function describeAttachment(attachment: Attachment, state: Checked, own: readonly Entry[]): Promise<string> {
   switch (attachment.kind) {
     case "image":
       return `The user attached the image ${JSON.stringify(attachment.name)}, which comes with this message.`;
     case "document":
-      return [`The user attached ${attachment.description}.`, ...(await describeCited(attachment, state))].join("\n");
+      return describeDocument(attachment, state, own);
     case "table": {
       const lines = describeCellsOf((await openTable(attachment)).snapshot);
       const heading = `The user attached ${JSON.stringify(attachment.name)}. It is not part of the workbook, and holds:`;
@@ -126,12 +108,13 @@ export async function reviewerBrief(
   const { change } = state;
   const entries = transcript.entries.get();
   const attachments = attachmentsIn(entries).slice(-MOST_ATTACHMENTS);
+  const own = entries.filter(({ run }) => run === id);
   const places = (areas: readonly Area[]) => someOf([...new Set(areas.map(formatArea))], MOST_PLACES) || "none";
   const actions = actionsOf(change.structural.filter(({ kind }) => kind !== "set_column_width"));
   const task = [
     "Review the work that was just done in this workbook.",
     describeRequest(entries, id),
-    ...(await Promise.all(attachments.map((attachment) => describeAttachment(attachment, state)))),
+    ...(await Promise.all(attachments.map((attachment) => describeAttachment(attachment, state, own)))),
     `Cells written: ${places(change.written)}`,
     ...bulleted("Other changes:", [...new Set(actions.map(({ text }) => text))]),
     ...describePresent(state),

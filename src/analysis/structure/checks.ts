@@ -1,4 +1,4 @@
-import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
+import { type Area, areaOf, areasOverlap, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { positionsIn } from "../../formula/rect.ts";
 import { type Snapshot, sameValue, type Value } from "../../workbook/snapshot.ts";
 import { says } from "../lexicon/lexicon.ts";
@@ -160,6 +160,18 @@ function heldToZero(scan: Scan, { first, formula }: Fill): { cells: CellAddress[
   const ranges = referencesIn(magnitude).filter((reference) => !isOneCell(reference));
   const cells = areasAt(ranges, first).flatMap((area) => scan.addressesIn(area, (_, cell) => cell.formula));
   return cells.every((cell) => isDifference(scan.formula(cell)?.term)) ? { cells, within } : undefined;
+}
+
+/** A number that formulas read only as how near to zero a difference must come, as B9 is in `=ABS(B5-B6)<B9`. */
+export function isTolerance(scan: Scan, cell: CellAddress): boolean {
+  const readers = scan.graph.dependents(areaOf(cell)).map(cornerOf);
+  const isLimitIn = (reader: CellAddress) =>
+    scan.formula(reader)?.calls.some((call) => {
+      const [gap, limit] = isCall(call, "<", "<=", ">", ">=") ? call.operands : [];
+      const areas = limit && isMagnitude(gap) ? areasAt(referencesIn(limit), reader) : [];
+      return areas.some((area) => areasOverlap(area, areaOf(cell)));
+    });
+  return readers.length > 0 && readers.every(isLimitIn);
 }
 
 function findChecks(scan: Scan): Check[] {

@@ -144,7 +144,8 @@ export function footTable(sheet: Sheet, rect: Rect): Footing[] {
   const rows = () => entriesBetween(sheet.rows, rect.top, rect.bottom);
   const columnsIn = (cells: Row) =>
     [...entriesBetween(cells, rect.left, rect.right)].flatMap(([at, cell]) => (isAmount(cell) ? at : []));
-  const figuresIn = (cells: Row) => `${columnsIn(cells).map((column) => amountAt({ cells }, column))}`;
+  // A total that has become a formula carries the noise of its addition.
+  const figuresIn = (cells: Row) => `${columnsIn(cells).map((column) => amountAt({ cells }, column).toPrecision(12))}`;
   const lastWith = new Map(isStatement ? Array.from(rows(), ([row, cells]) => [figuresIn(cells), row]) : []);
   for (const [row, cells] of rows()) {
     const line = { row, cells, isRestated: isStatement && lastWith.get(figuresIn(cells)) !== row };

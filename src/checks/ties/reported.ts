@@ -9,27 +9,20 @@ import { yearsIn } from "./likeness.ts";
 /**
  * These rules guess that a typed number should be a formula, be used, or be of another size. A statement's figures are as
  * they were reported: net income is in two statements, earnings per share feed nothing, and share capital is tiny.
+ * Nor has a total the wrong sign in it, if it comes to the printed one.
  */
-const ANSWERED: Partial<Record<RuleName, "dropped" | "noted">> = {
-  "pasted-value": "dropped",
-  "duplicate-input": "dropped",
-  "wrong-scale": "dropped",
-  "dead-input": "noted",
-};
+const ANSWERED: readonly RuleName[] = ["pasted-value", "duplicate-input", "wrong-scale", "dead-input", "flipped-sign"];
 
-/** With fewer, the figures were picked out as inputs. */
-const FEWEST_LINES = 3;
-
+/** From a PDF, under a period. A term of a loan is an input like any other. */
 function isReported(snapshot: Snapshot, cell: CellAddress): boolean {
   const tie = tiesOf(snapshot).get(formatCell(cell));
   if (tie?.state !== "found" || tie.source.origin.page === undefined) return false;
-  return tie.source.height >= FEWEST_LINES && tie.places.every(({ heading }) => yearsIn(heading).length > 0);
+  return tie.places.every(({ heading }) => yearsIn(heading).length > 0);
 }
 
-/** The fault, as far as it stands if its cells are tied to a statement. */
-export function allowingForReported(snapshot: Snapshot, fault: RuleFault): RuleFault | undefined {
-  const answer = ANSWERED[fault.rule.name];
-  if (!answer || tiesOf(snapshot).size === 0 || fault.areas.length === 0) return fault;
-  if (!cellsOf(fault.areas).every((cell) => isReported(snapshot, cell))) return fault;
-  return answer === "noted" ? { ...fault, severity: "note", ifNew: "note" } : undefined;
-}
+/** The fault is a guess that the cells' ties to a statement answer. */
+export const isAnsweredByTies = (snapshot: Snapshot, { rule, areas }: RuleFault): boolean =>
+  ANSWERED.includes(rule.name) &&
+  tiesOf(snapshot).size > 0 &&
+  areas.length > 0 &&
+  cellsOf(areas).every((cell) => isReported(snapshot, cell));

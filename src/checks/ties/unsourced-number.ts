@@ -1,4 +1,5 @@
 import { partition } from "es-toolkit";
+import { isTolerance } from "../../analysis/structure/checks.ts";
 import { isHeading } from "../../analysis/structure/lines.ts";
 import { AreaSet } from "../../analysis/structure/scan.ts";
 import { sourcesOf } from "../../analysis/ties/sources.ts";
@@ -15,13 +16,15 @@ import { defineRule, type Fault } from "../rule.ts";
 import { newSources } from "./new-sources.ts";
 
 const MOST_TOLD = 6;
+/** Past so many typed numbers the work is moving data, and their readers are not looked at. */
+const MOST_TRACED = 2_000;
 
 interface Entry {
   readonly cell: CellAddress;
   readonly value: number;
 }
 
-/** What the work typed and did not tie, without zeros, headings and numbers that it only moved. */
+/** What the work typed and did not tie, without zeros, headings, tolerances and numbers that it only moved. */
 function untiedEntries(change: ChangeSet): Entry[] {
   const { scan, written, sensitivities, earlier } = change;
   const ties = tiesOf(scan.snapshot);
@@ -36,7 +39,9 @@ function untiedEntries(change: ChangeSet): Entry[] {
       if (!value || ties.has(formatCell(cell)) || inBulk.has(cell) || sensitivities.has(cell)) return [];
       return isHeading(scan, cell) || change.earlierCell(cell)?.value === value ? [] : { cell, value };
     })
-    .filter(({ value }) => !hasNumber(earlier.snapshot, value));
+    .filter(
+      ({ cell, value }, at) => !hasNumber(earlier.snapshot, value) && (at >= MOST_TRACED || !isTolerance(scan, cell)),
+    );
 }
 
 /** A number typed with no source while a document is attached. All are told as one, and those that the user gave not at all. */

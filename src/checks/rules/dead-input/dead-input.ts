@@ -1,5 +1,6 @@
 import { minBy } from "es-toolkit";
 import { says } from "../../../analysis/lexicon/lexicon.ts";
+import { isTolerance } from "../../../analysis/structure/checks.ts";
 import { isYear, textOf } from "../../../analysis/structure/headings.ts";
 import { DOWN } from "../../../analysis/structure/lines.ts";
 import { AreaSet, cellsOf } from "../../../analysis/structure/scan.ts";
@@ -151,7 +152,7 @@ function* idleInputs(change: ChangeSet, idle: readonly Input[]): Generator<Fault
     const readers = change.scan.graph.dependents(input.area).filter((area) => !change.sensitivities.overlaps(area));
     if (input.cells.length === 1 && readers.length > 0 && readers.every(isPlain))
       yield drivesNothing(change, input, "the formulas that read it cancel it out");
-    else if (standsAlone(change.scan, input.first)) held.push(input);
+    else if (standsAlone(change.scan, input.first) && !isTolerance(change.scan, input.first)) held.push(input);
   }
   const message = `Nothing moves when these move a little: ${change.names(held)}. A limit, a switch or another scenario may be why.`;
   if (held.length > 0) yield { severity: "note", areas: held.map(({ area }) => area), message };
