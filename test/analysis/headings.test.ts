@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
+import { graphOf } from "../../src/analysis/graph/graph.ts";
 import { headingsAbove } from "../../src/analysis/reading/area.ts";
+import { keyOutputsAmong } from "../../src/analysis/structure/key-outputs.ts";
 import { labelOf } from "../../src/analysis/structure/labels.ts";
 import { shownMove } from "../../src/analysis/structure/shown-move.ts";
 import { cornerOf, parseArea } from "../../src/formula/address.ts";
+import { titlesOf } from "../../src/render/titles.ts";
 import { withCells } from "../../src/workbook/cells.ts";
 import { withSheet } from "../../src/workbook/snapshot.ts";
 import { snapshotOf } from "../support/workbooks.ts";
@@ -18,6 +21,50 @@ test("the labels and units of the rows above are not headings", () => {
   ];
   const [sheet] = snapshotOf({ S: { A1: rows } }).sheets;
   expect(headingsAbove(sheet, parseArea("S!A3:E3"), false)).toEqual(["Headings above: D 2025 E 2026"]);
+});
+
+test("a section is not headed by the one before it", () => {
+  const snapshot = snapshotOf({
+    S: {
+      A1: [
+        ["Report date", 2025, 2026],
+        [],
+        ["Income statement"],
+        ["Sales", 10, 11],
+        [],
+        ["Balance sheet"],
+        ["Cash", 4, 5],
+        [],
+        ["Cash flow"],
+        ["Report date", 2024, 2025],
+        ["Capex", 3, 2],
+      ],
+    },
+  });
+  const above = (range) => headingsAbove(snapshot.sheets[0], parseArea(range), false);
+  expect(above("S!A6:C7")).toEqual(["Headings above: B 2025 C 2026"]);
+  expect(titlesOf(snapshot, parseArea("S!A6:C7")).rows).toEqual([0]);
+  expect(above("S!A9:C11")).toEqual([]);
+});
+
+test("a key output is the figure that its label names, not a remark beside it or an unseen copy", () => {
+  const result = (formula, value, style) => ({ formula, value, style });
+  const snapshot = snapshotOf({
+    S: {
+      A1: [
+        [
+          "Value per share",
+          result("=B2*2", 15, { numberFormat: "0.00" }),
+          result("=B2/B1", 2, { numberFormat: '0.0"x"' }),
+        ],
+        ["Price", 30],
+        ["IRR", result("=B1", 15, { fontColor: "#FFFFFF" })],
+      ],
+    },
+  });
+  expect(keyOutputsAmong(snapshot, graphOf(snapshot), ["B1", "C1", "B3"].map(at), 5)).toEqual([
+    { cell: at("B1"), label: "Value per share" },
+  ]);
 });
 
 test("of stacked tables, a row takes the timeline that its figures fit", () => {

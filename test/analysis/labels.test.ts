@@ -18,8 +18,46 @@ const statement = {
   A90: ["Share price", null, 117],
   A91: ["Capex", null, null, null, 40],
 };
+const unseen = (value) => ({ value, style: { fontColor: "#FFFFFF" } });
+const comps = {
+  A1: [
+    ["Peer", "Debt", "Equity", "Tax", "Beta"],
+    ["Ash", 5, 50, 0.2, 1.1],
+    ["Elm", 6, 70, 0.2, 0.9],
+  ],
+  A9: ["Cost of debt", null, null, 0.08],
+  A12: [
+    [null, null, "Now", "Target", null, "Beta", null, 1.2],
+    ["Debt", null, 0.1, 0.3],
+  ],
+};
+const beside = {
+  C1: [2026, 2027, 2028, 2029, 2030],
+  A2: ["Sales", null, 5, 6, 7, 8, 9],
+  A12: [
+    ["Flow", 35, null, "Growth and WACC"],
+    ["WACC", 0.1, null, 80, 0.09, 0.11],
+    ["Growth", 0.02, null, 0.01, 71, 62],
+    ["Next section", null, null, 0.03, 93, 84],
+  ],
+};
+const whatIf = {
+  B1: [2026, 2027, 2028],
+  A2: ["Sales", 5, 6, 7],
+  A12: [
+    [0.2, 6, 7],
+    [0.05, { value: 0.18, formula: "=TABLE(B2,C2)", mode: "data-table", span: { rows: 1, columns: 2 } }, 0.21],
+  ],
+};
 
 test.each([
+  ["another block's invisible label", { A1: ["Fee", 1, null, unseen("Margin"), 0.3] }, "E1", undefined],
+  ["the fields of a table far above", comps, "D9", "Cost of debt"],
+  ["two headings beside another block's line", comps, "D13", "Debt, Target"],
+  ["a grid beside a list, under a timeline", beside, "F14", undefined],
+  ["the title of the list's next section", beside, "F15", undefined],
+  ["the list beside a grid", beside, "B14", "Growth"],
+  ["a what-if table under a timeline", whatIf, "B13", undefined],
   ["years", { B1: [2024, 2025], A3: ["  Revenue", 5, 6] }, "C3", "Revenue, 2025"],
   ["dates", { B1: [date(45658), date(45689)], A2: ["Rent", 5, 6] }, "C2", "Rent, Feb-25"],
   ["counted periods", { A1: ["Month", 1, 2, 3], A2: ["Rent", 5, 7, 6] }, "D2", "Rent, 3"],

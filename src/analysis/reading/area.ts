@@ -31,6 +31,8 @@ export interface AreaOptions {
 const SMALL_AREA = 60;
 const FOLDED_DIGITS = 5;
 const SMALL_AREA_DIGITS = 10;
+/** The headings above an area are those of its first rows. */
+const HEADED_ROWS = 20;
 const MOST_EMPTY_PLACES = 12;
 const MOST_HIDDEN_STRETCHES = 40;
 
@@ -48,12 +50,21 @@ function holdsAtMost(sheet: Sheet, rect: Rect, most: number): boolean {
 
 /** The headings above the area, which a reader of the area alone would miss. */
 export function headingsAbove(sheet: Sheet, rect: Rect, date1904: boolean): string[] {
+  // A column's first cell says what it stands under, since the area may begin with a header of its own.
+  const firsts = new Map<number, number>();
+  for (const { row, column, cell } of cellsIn(sheet, {
+    ...rect,
+    bottom: Math.min(rect.bottom, rect.top + HEADED_ROWS),
+  }))
+    if (isFilled(cell) && !firsts.has(column)) firsts.set(column, row);
+  const headers = new Set([...firsts].flatMap(([column, row]) => headingRows(sheet, row, column)));
   const headings = range(rect.left, rect.right + 1).flatMap((column) => {
-    const label = columnLabel(sheet, rect.top, column, date1904);
-    const isYear = headingRows(sheet, rect.top, column).some(
-      (row) => cellAt(sheet, row, column)?.value === Number(label),
-    );
-    return label === undefined ? [] : `${columnName(column)} ${isYear ? label : quote(label)}`;
+    const first = firsts.get(column) ?? rect.top;
+    const [label, rows] = [columnLabel(sheet, first, column, date1904), headingRows(sheet, first, column)];
+    const opensHeader = first < rect.bottom && headingRows(sheet, first + 1, column)[0] === first;
+    if (label === undefined || opensHeader || !rows.some((row) => row < rect.top && headers.has(row))) return [];
+    const isYear = rows.some((row) => cellAt(sheet, row, column)?.value === Number(label));
+    return `${columnName(column)} ${isYear ? label : quote(label)}`;
   });
   return headings.length > 0 ? wrap(["Headings above:", ...headings]) : [];
 }

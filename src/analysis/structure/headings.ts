@@ -109,18 +109,27 @@ function withSpacedPeriods(runs: [number, Cell][][]): [number, Cell][][] {
  * up to the figures of its own row is their label, their unit or their dates:
  *
  *     Revenue      USD      1 Jan 26   31 Dec 30      120   140   160
+ *
+ * Before another block's label, words that stand over figures in the row `below` are headings still:
+ *
+ *              Now   Target       Beta   1.2
+ *     Debt     2%    30%
  */
-export function headingRuns(row: Row): HeadingRun[] {
+export function headingRuns(row: Row, below?: Row): HeadingRun[] {
   const found: HeadingRun[] = [];
   let leadsToFigures = false;
+  let hasLabel = false;
+  const standsOverFigures = ({ cells }: HeadingRun) =>
+    cells.length > 1 && cells.every(([at, cell]) => textOf(cell) && typeof below?.get(at)?.value === "number");
   for (const cells of withSpacedPeriods(adjacentCells(row)).reverse()) {
     const run = asHeadings(cells);
     const first = cells[0]?.[1];
     if (!run) leadsToFigures = textOf(first) === undefined || says("unit", textOf(first) ?? "");
-    else if (!leadsToFigures || run.cells.length >= FEWEST_PERIODS) {
+    else if (!leadsToFigures || run.cells.length >= FEWEST_PERIODS || (hasLabel && standsOverFigures(run))) {
       found.push(run);
       leadsToFigures = false;
     }
+    hasLabel = leadsToFigures && run !== undefined;
   }
   return found.reverse();
 }

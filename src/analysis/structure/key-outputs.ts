@@ -3,13 +3,14 @@ import { type Area, areaOf, type CellAddress, cornerOf, formatCell, parseArea } 
 import { sizeOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, findCell } from "../../workbook/cells.ts";
 import { displayText } from "../../workbook/display.ts";
-import { findSheet, type Sheet, type Snapshot, type Value } from "../../workbook/snapshot.ts";
+import { type Cell, findSheet, type Sheet, type Snapshot, type Value } from "../../workbook/snapshot.ts";
 import type { Graph } from "../graph/graph.ts";
+import { invisibleFormat } from "../invisible.ts";
 import { type Role, says } from "../lexicon/lexicon.ts";
 import { pinsOf } from "../saved/pins.ts";
 import { saysCheck } from "./checks.ts";
 import { isDate } from "./headings.ts";
-import { columnLabel, rowLabel } from "./labels.ts";
+import { borrowsColumn, columnLabel, rowLabel } from "./labels.ts";
 import { patternAt } from "./patterns.ts";
 
 /** What modellers quote, by how readily they quote it. The first match counts. */
@@ -70,19 +71,35 @@ export function outputLabel(snapshot: Snapshot, { sheet: name, row, column }: Ce
     const cell = cellAt(sheet, row, at);
     return typeof cell?.value === "number" || (cell?.formula !== undefined && cell.value === null);
   };
-  const isAlone = line !== undefined && !isFigure(column - 1) && !isFigure(column + 1);
+  const isAlone =
+    line !== undefined && ((!isFigure(column - 1) && !isFigure(column + 1)) || borrowsColumn(sheet, row, column));
   const period = isAlone ? undefined : columnLabel(sheet, row, column, snapshot.date1904);
   return [line, period].filter(Boolean).join(", ") || undefined;
 }
 
-const isDataTable = (snapshot: Snapshot, anchor: Area): boolean =>
-  findCell(snapshot, cornerOf(anchor))?.mode === "data-table";
+export const isInDataTable = (snapshot: Snapshot, graph: Graph, cell: CellAddress): boolean =>
+  findCell(snapshot, cell)?.mode === "data-table" ||
+  graph.anchorsIn(areaOf(cell)).some((anchor) => findCell(snapshot, cornerOf(anchor))?.mode === "data-table");
+
+/**
+ * A figure of another kind beside a single result, with no heading of its own. The label names the first:
+ *
+ *     Value per share    1,528    (1.8x premium)
+ */
+function isRemark(sheet: Sheet, { row, column }: CellAddress): boolean {
+  const [earlier, before, own, after] = [-2, -1, 0, 1].map((across) => cellAt(sheet, row, column + across));
+  const isFigure = (cell: Cell | undefined) => typeof cell?.value === "number";
+  if (isFigure(earlier) || !isFigure(before) || isFigure(after) || before?.formula === undefined) return false;
+  if (before.style?.numberFormat === own?.style?.numberFormat) return false;
+  return columnLabel(sheet, row, column) === undefined || borrowsColumn(sheet, row, column);
+}
 
 function candidateAt(snapshot: Snapshot, graph: Graph, cell: CellAddress, name?: string): Candidate | undefined {
   const sheet = findSheet(snapshot, cell.sheet);
   const content = findCell(snapshot, cell);
   if (!sheet || !content || (content.formula === undefined && !content.spilled)) return undefined;
-  if (graph.anchorsIn(areaOf(cell)).some((anchor) => isDataTable(snapshot, anchor))) return undefined;
+  if (isInDataTable(snapshot, graph, cell) || invisibleFormat(content)) return undefined;
+  if (isRemark(sheet, cell)) return undefined;
   if (typeof content.value === "string" || typeof content.value === "boolean" || isDate(content)) return undefined;
   const own = rowLabel(sheet, cell.row, cell.column, snapshot.date1904);
   const called = RETURN_FUNCTION.exec(content.formula ?? "")?.[1]?.toUpperCase();
@@ -130,7 +147,12 @@ export function keyOutputsAmong(
   const names = namedCells(snapshot);
   const endsRun = (cell: CellAddress, next: CellAddress | undefined) =>
     next?.row !== cell.row || next.sheet !== cell.sheet || next.column !== cell.column + 1;
-  const ends = cells.filter((cell, index) => endsRun(cell, cells[index + 1]));
+  const precedesRemark = (index: number) => {
+    const next = cells[index + 1];
+    const sheet = next && endsRun(next, cells[index + 2]) && findSheet(snapshot, next.sheet);
+    return sheet && isRemark(sheet, next);
+  };
+  const ends = cells.filter((cell, index) => endsRun(cell, cells[index + 1]) || precedesRemark(index));
   const candidates = lastRecords(snapshot, ends)
     .flatMap(
       (cell) => candidateAt(snapshot, graph, cell, names.size > 0 ? names.get(formatCell(cell)) : undefined) ?? [],

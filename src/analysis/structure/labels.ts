@@ -1,11 +1,11 @@
 import type { CellAddress } from "../../formula/address.ts";
 import { WHOLE_SHEET } from "../../formula/rect.ts";
-import { cellAt, cellsIn } from "../../workbook/cells.ts";
+import { cellAt, cellsIn, isFilled } from "../../workbook/cells.ts";
 import { type Cell, findSheet, type Row, type Sheet, type Snapshot } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
-import { replaceWords } from "../lexicon/lexicon.ts";
+import { periodShape, replaceWords } from "../lexicon/lexicon.ts";
 import { headingText, isDate, isPlaceholder, isYear, textOf } from "./headings.ts";
-import { nearestStack, stackOver, stackText } from "./stacks.ts";
+import { nearestStack, sideBlockAt, stackOver, stackText } from "./stacks.ts";
 
 /** A label this many columns off is out of sight, and needs more than its row to tie it to a cell. */
 const FAR = 20;
@@ -19,17 +19,24 @@ interface RowLabel {
   /** The label applies to the cells right of this column. */
   readonly column: number;
   readonly cell: Cell;
+  /** It starts a block, and so ends the label before it, but must not name anything. */
+  readonly isInvisible?: true;
 }
 
 const rowLabels = new WeakMap<Row, RowLabel[]>();
 
 function labelsInRow(row: Row): RowLabel[] {
   const labels: RowLabel[] = [];
-  let named = false;
+  let [named, hasFigures] = [false, false];
   for (const [column, cell] of row) {
     const text = textOf(cell);
     // What the user cannot see must not be passed on as a cell's name.
-    if (text !== undefined && invisibleFormat(cell)) continue;
+    if (text !== undefined && invisibleFormat(cell)) {
+      const startsBlock = hasFigures && !isFilled(row.get(column - 1)) && !namesLittle(text);
+      if (startsBlock) labels.push({ column, cell, isInvisible: true });
+      continue;
+    }
+    hasFigures ||= named && typeof cell.value === "number";
     if (text !== undefined && !namesLittle(text)) {
       // Of neighbouring texts the first is the label, and the others are its notes or values.
       const before = textOf(row.get(column - 1));
@@ -123,7 +130,9 @@ export function rowLabelCell(sheet: Sheet, row: number, column: number): RowLabe
     (candidate, index) => index === 0 || !isField(sheet, row, candidate.column),
   );
   const cells = sheet.rows.get(row);
-  if (!label || !cells || column - label.column <= FAR) return label;
+  if (!label || !cells || label.isInvisible) return undefined;
+  if (label.column < (sideBlockAt(sheet, row, column)?.edge ?? -1)) return undefined;
+  if (column - label.column <= FAR) return label;
   const isTied = stackOver(sheet, row, column)
     ? !isInSideBlock(sheet, row, column)
     : startOfRun(cells, column) - label.column <= FAR;
@@ -144,16 +153,29 @@ export function columnLabel(sheet: Sheet, row: number, column: number, date1904 
 
 /** The nearest words left of a cell and above it, whether or not they name it. They tell whether it has moved. */
 export function landmarksOf(sheet: Sheet, row: number, column: number): (string | undefined)[] {
-  const [label, stack] = [labelsLeftOf(sheet, row, column).at(-1), nearestStack(sheet, row, column)];
+  const label = labelsLeftOf(sheet, row, column).findLast(({ isInvisible }) => !isInvisible);
+  const stack = nearestStack(sheet, row, column);
   return [label && headingText(label.cell, false), stack && stackText(stack, row, false)];
 }
 
-/** A single result that is set down under a timeline, well below its headings, belongs to no period. */
-function borrowsColumn(sheet: Sheet, row: number, column: number): boolean {
+/** A single result that is set down well below a timeline belongs to no period, and below a table to no field. */
+export function borrowsColumn(sheet: Sheet, row: number, column: number): boolean {
   const stack = stackOver(sheet, row, column);
-  if (!stack?.run.timeline || stack.reach >= row) return false;
   const holds = (at: number) => typeof cellAt(sheet, row, at)?.value === "number";
-  return holds(column) && !stack.run.cells.some(([at]) => at !== column && holds(at));
+  if (!stack || stack.reach >= row || !holds(column)) return false;
+  const others = stack.run.cells.filter(([at]) => at !== column);
+  if (stack.run.timeline) return !others.some(([at]) => holds(at));
+  const isBeside = ([at]: readonly [number, Cell]) => Math.abs(at - column) <= 2 && holds(at);
+  return stack.headsFigures && !others.some(isBeside) && !isUnderPeriod(sheet, row, column);
+}
+
+/** Whether the cell's heading is a period, if only in words such as "FY25" or "1st Qtr", as most beside it are. */
+export function isUnderPeriod(sheet: Sheet, row: number, column: number): boolean {
+  const stack = stackOver(sheet, row, column);
+  const isDated = (text: string) => periodShape(text).includes("#");
+  if (!stack || !isDated(stackText(stack, row, false))) return false;
+  const others = stack.run.cells.filter(([at]) => at !== column);
+  return others.filter(([, cell]) => isDated(headingText(cell, false))).length * 2 >= others.length;
 }
 
 /** What a person would call the cell, as in `Revenue, 2025`. */

@@ -1,8 +1,9 @@
 import { range } from "es-toolkit";
-import { cellAt } from "../../workbook/cells.ts";
+import { cellAt, isFilled } from "../../workbook/cells.ts";
 import type { Cell, Sheet } from "../../workbook/snapshot.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { type HeadingRun, headingRuns, headingText, isDate, isYear } from "./headings.ts";
+import { findSideBlocks, type SideBlock } from "./side-blocks.ts";
 
 /** A header may take this many rows. A taller stack of words is a column of data under a one-row header. */
 const TALLEST_HEADER = 3;
@@ -27,12 +28,19 @@ interface Stack {
   headsFigures: boolean;
 }
 
-const stacksBySheet = new WeakMap<Sheet["rows"], Map<number, Stack[]>>();
+interface Layout {
+  /** By column. */
+  readonly stacks: Map<number, Stack[]>;
+  /** By row. */
+  readonly sideBlocks: Map<number, SideBlock[]>;
+}
 
-function findStacks(sheet: Sheet): Map<number, Stack[]> {
+function findLayout(sheet: Sheet): Layout {
   const stacks = new Map<number, Stack[]>();
+  const starts: [number, number][] = [];
   for (const [row, cells] of sheet.rows) {
-    for (const run of headingRuns(cells)) {
+    for (const run of headingRuns(cells, sheet.rows.get(row + 1))) {
+      starts.push([row, run.cells[0]?.[0] ?? 0]);
       const wide = run.timeline || run.cells.length >= WIDE_HEADER;
       for (const [column, cell] of run.cells) {
         if (invisibleFormat(cell)) continue;
@@ -63,8 +71,21 @@ function findStacks(sheet: Sheet): Map<number, Stack[]> {
       if (isFigure || stack.reach >= row) previous = stack;
     }
   }
-  return stacks;
+  return { stacks, sideBlocks: findSideBlocks(sheet, starts) };
 }
+
+const layouts = new WeakMap<Sheet["rows"], Layout>();
+
+function layoutOf(sheet: Sheet): Layout {
+  const layout = layouts.get(sheet.rows) ?? findLayout(sheet);
+  layouts.set(sheet.rows, layout);
+  return layout;
+}
+
+export const sideBlockAt = (sheet: Sheet, row: number, column: number): SideBlock | undefined =>
+  layoutOf(sheet)
+    .sideBlocks.get(row)
+    ?.find(({ left, right }) => column >= left && column <= right);
 
 function countAbove(stacks: readonly Stack[], row: number): number {
   let [low, high] = [0, stacks.length];
@@ -81,9 +102,7 @@ const periodIn = (cells: readonly Cell[]) => cells.findLast(isDate) ?? cells.fin
 
 /** The last few stacks of a column that begin above a row. */
 function stacksAbove(sheet: Sheet, row: number, column: number): Stack[] {
-  const byColumn = stacksBySheet.get(sheet.rows) ?? findStacks(sheet);
-  stacksBySheet.set(sheet.rows, byColumn);
-  const stacks = byColumn.get(column) ?? [];
+  const stacks = layoutOf(sheet).stacks.get(column) ?? [];
   const count = countAbove(stacks, row);
   return stacks.slice(Math.max(0, count - 20), count);
 }
@@ -120,10 +139,22 @@ function opensTimeline(sheet: Sheet, row: number, column: number): boolean {
   return own?.top === row && own.run.timeline && own.run.cells.length >= WIDE_HEADER;
 }
 
+/** The last title of a section in a column of labels, down to this row: words that begin their row, after an empty one. */
+function titleOver(sheet: Sheet, row: number, column: number): Stack | undefined {
+  const firstIn = (at: number) => [...(sheet.rows.get(at) ?? [])].find(([, cell]) => isFilled(cell))?.[0];
+  const last = stacksAbove(sheet, row + 1, column).at(-1);
+  const isTitle = last && firstIn(last.top - 1) === undefined && firstIn(last.top) === column;
+  return isTitle ? last : undefined;
+}
+
 /** A lone figure far down a column of units or notes only borrows the column, and is not what its heading says. */
 export function stackOver(sheet: Sheet, row: number, column: number): Stack | undefined {
   const stack = nearestStack(sheet, row, column);
   if (stack?.run.timeline && opensTimeline(sheet, row, column)) return undefined;
+  const block = stack && sideBlockAt(sheet, row, column);
+  if (block && stack.bottom < block.top - TALLEST_HEADER) return undefined;
+  const title = stack && typeof cellAt(sheet, row, column)?.value === "string" && titleOver(sheet, row, column);
+  if (title && title !== stack) return undefined;
   if (!stack || stack.reach >= row || stack.headsFigures) return stack;
   const isFigure = (at: number) => typeof cellAt(sheet, row, at)?.value === "number";
   const isLone = isFigure(column) && !stack.run.cells.some(([at]) => at !== column && isFigure(at));

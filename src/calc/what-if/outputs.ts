@@ -1,5 +1,6 @@
+import { invisibleFormat } from "../../analysis/invisible.ts";
 import { isDate, isYear } from "../../analysis/structure/headings.ts";
-import { type KeyOutput, keyOutputsAmong, keyOutputsIn } from "../../analysis/structure/key-outputs.ts";
+import { isInDataTable, type KeyOutput, keyOutputsAmong, keyOutputsIn } from "../../analysis/structure/key-outputs.ts";
 import { labelOf } from "../../analysis/structure/labels.ts";
 import type { CellAddress } from "../../formula/address.ts";
 import { findCell } from "../../workbook/cells.ts";
@@ -17,8 +18,9 @@ export function endsAmong(copy: Copy, cells: readonly CellAddress[], most: numbe
     if (content?.formula === undefined || (last?.sheet === sheet && last.row === row)) continue;
     const isFigure = typeof content.value === "number" ? !isDate(content) : isError(content.value);
     const isHeading = isYear(content.value) && labelOf(snapshot, cell) === undefined;
-    if (isFigure && !isHeading && !graph.isReferenced(cell) && !copy.checkAt(cell))
-      ends.push({ cell, label: labelOf(snapshot, cell) ?? "Result" });
+    if (!isFigure || isHeading || invisibleFormat(content) || graph.isReferenced(cell) || copy.checkAt(cell)) continue;
+    const label = isInDataTable(snapshot, graph, cell) ? "What-if table" : labelOf(snapshot, cell);
+    ends.push({ cell, label: label ?? "Result" });
   }
   return ends;
 }
