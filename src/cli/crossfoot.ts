@@ -1,14 +1,10 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from "node:v8";
 import { Command, CommanderError, Option } from "commander";
 import { description, version } from "../../package.json";
 import { messageOf } from "../base/wording.ts";
 import { EFFORTS, PROVIDER_IDS } from "../model/choice.ts";
 import { numberFrom, priceFrom, tokensFrom } from "./numbers.ts";
 import { report, UsageError } from "./terminal.ts";
-
-// Left to itself, V8 lets garbage pile up to three times what is in use, which on a large table is gigabytes.
-setFlagsFromString("--heap-growing-percent=40");
 
 const port = () => new Option("--port <number>", "the port to listen on").argParser(numberFrom(0, 65_535, true));
 const approve = (withNobody = "with no terminal,") =>

@@ -1,6 +1,7 @@
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Attachment, attach, MOST_ATTACHMENTS, nameClash, requireAttachable } from "../agent/attachment.ts";
 import type { Caps } from "../agent/cost.ts";
 import type { Chat } from "../assistant/assistant.ts";
@@ -105,6 +106,8 @@ export async function openAssistantOn(
   path: string | undefined,
   { conversation, name }: Opening = {},
 ): Promise<{ assistant: ScriptableAssistant; workbook: LocalWorkbook }> {
+  // Left to itself, V8 lets garbage pile up to three times what is in use, which on a large table is gigabytes.
+  setFlagsFromString("--heap-growing-percent=30");
   const { workbook, file } =
     path === undefined
       ? { workbook: await blankWorkbook(name) }

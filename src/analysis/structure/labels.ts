@@ -23,7 +23,10 @@ interface RowLabel {
   readonly isInvisible?: true;
 }
 
+/** Later rows are records, which are read in turn, and whose labels would take as much memory as their cells. */
+const ROWS_REMEMBERED = 5000;
 const rowLabels = new WeakMap<Row, RowLabel[]>();
+let latest: { readonly cells: Row; readonly labels: RowLabel[] } | undefined;
 
 function labelsInRow(row: Row): RowLabel[] {
   const labels: RowLabel[] = [];
@@ -71,8 +74,9 @@ function unitColumns(sheet: Sheet): Set<number> {
 function labelsLeftOf(sheet: Sheet, row: number, column: number): RowLabel[] {
   const cells = sheet.rows.get(row);
   if (!cells) return [];
-  const labels = rowLabels.get(cells) ?? labelsInRow(cells);
-  rowLabels.set(cells, labels);
+  const labels = latest?.cells === cells ? latest.labels : (rowLabels.get(cells) ?? labelsInRow(cells));
+  if (row < ROWS_REMEMBERED) rowLabels.set(cells, labels);
+  else latest = { cells, labels };
   return labels.filter(
     (label, index) => label.column < column && (index === 0 || !unitColumns(sheet).has(label.column)),
   );
