@@ -13,6 +13,7 @@ import { dateEdits, STEPS } from "./lowering/dates.ts";
 import { filterEdits, unfilterEdits } from "./lowering/filter.ts";
 import { moveEdits } from "./lowering/move.ts";
 import { proposeSort } from "./lowering/sort.ts";
+import { readFully } from "./read-fully.ts";
 import { followCopy, followMove, forgetCleared } from "./ties/superseding.ts";
 
 const input = z.object({
@@ -35,12 +36,6 @@ function targetOf(snapshot: Snapshot, from: Area, to: string): Area {
   const area = areaOrSheet(snapshot, to, from.sheet);
   const bottom = heightOf(area) > LAST_ROW ? area.top : area.bottom;
   return destinationOf(from, { ...area, bottom, right: widthOf(area) > LAST_COLUMN ? area.left : area.right });
-}
-
-/** With the formats of the areas, and with results for the formulas that earlier calls on the card wrote there. */
-async function readFully({ workbook, examiner, signal, card }: ToolContext, areas: readonly Area[]): Promise<Snapshot> {
-  const snapshot = await workbook.read({ fresh: areas, formats: areas, details: true, signal });
-  return card?.edits.length ? examiner.withMissingValues(snapshot, areas, { signal }) : snapshot;
 }
 
 /** As in Excel, a table's rows are sorted whole, whichever of its columns are named. */

@@ -9,7 +9,7 @@ import { type Area, quoteSheet } from "../formula/address.ts";
 import { covers, LAST_COLUMN, LAST_ROW, overlaps, type Rect, rectOf, sizeOf, WHOLE_SHEET } from "../formula/rect.ts";
 import { apply } from "../workbook/apply.ts";
 import { usedRect } from "../workbook/cells.ts";
-import { isRound, isWaterfall, PLAIN_CHART, WATERFALL } from "../workbook/charts.ts";
+import { isRound, isWaterfall, PLAIN_CHART, WATERFALL, waterfallAmounts } from "../workbook/charts.ts";
 import { findChart, type SetChart } from "../workbook/edits/objects.ts";
 import { refuse } from "../workbook/errors.ts";
 import { CHART_TYPES, type Chart } from "../workbook/objects.ts";
@@ -17,8 +17,10 @@ import { filledArea, requireSheet, resolveArea } from "../workbook/resolve.ts";
 import { patched } from "../workbook/same-data.ts";
 import type { Sheet, Snapshot } from "../workbook/snapshot.ts";
 import { needed, objectNamed } from "./arguments.ts";
+import { MOST_BARS } from "./lowering/bridge.ts";
 import { groupingOf, seriesIn } from "./lowering/chart-series.ts";
-import { MOST_BARS, waterfallEdits, workingsOf } from "./lowering/waterfall.ts";
+import { waterfallEdits, workingsOf } from "./lowering/waterfall.ts";
+import { readFully } from "./read-fully.ts";
 
 const SIZE = { rows: 16, columns: 8 };
 /** Excel takes no longer title or name. */
@@ -88,7 +90,13 @@ function waterfall(snapshot: Snapshot, given: Input, old?: Chart, areas?: Area[]
   const labelledSeries = labelled === undefined ? undefined : labelled ? carrier : [];
   const [amounts] = areas ?? [];
   if (!amounts && totals) refuse("Give series and categories too, when you change the totals.");
-  if (!amounts) return { chart: { labelledSeries } };
+  if (!amounts) {
+    // Its labels show cells, so those take the format.
+    const area = old && waterfallAmounts(old);
+    const edits =
+      area && given.y_format ? [{ kind: "format", area, change: { numberFormat: given.y_format } } as const] : [];
+    return { edits, chart: { labelledSeries } };
+  }
   if (old && !names) refuse("Give categories too, when you change a waterfall's figures.");
   const format = given.y_format ?? old?.valueFormat;
   const { series, ...rest } = waterfallEdits(snapshot, old?.name ?? name, { amounts, names, totals }, old, format);
@@ -178,11 +186,11 @@ export const setChart = proposeTool({
   description: "Creates, changes or removes a chart.",
   input,
   label: ({ name, remove }) => `${remove ? "Remove the chart" : "Chart"} ${name}`,
-  async propose(given, { workbook, signal }) {
-    // A waterfall's workings take the number formats of its cells.
-    const ranges = given.categories === undefined ? (given.series ?? []) : [...(given.series ?? []), given.categories];
-    const glanced = await workbook.read({ signal });
-    const formats = ranges.map((range) => filledArea(glanced, range)).filter((area) => sizeOf(area) <= MOST_BARS);
-    return proposalOf(await workbook.read({ fresh: [], formats, details: true, signal }), given);
+  async propose(given, context) {
+    // A waterfall goes by the values and number formats of its cells.
+    const glanced = await context.workbook.read({ signal: context.signal });
+    const ranges = given.remove ? [] : [given.series ?? [], given.categories ?? []].flat();
+    const areas = ranges.map((range) => filledArea(glanced, range)).filter((area) => sizeOf(area) <= MOST_BARS);
+    return proposalOf(await readFully(context, areas), given);
   },
 });

@@ -7,7 +7,7 @@ import { richFile } from "../files/xlsx/rich-file.ts";
 import { sessionOn } from "../files/xlsx/sessions.ts";
 import { readState } from "../hosts/state.ts";
 import { startExcel } from "../simulated-excel/start.ts";
-import { call, calls } from "../support/script.ts";
+import { call, calls, write } from "../support/script.ts";
 import { harness } from "../support/test-harness.ts";
 import { snapshotOf } from "../support/workbooks.ts";
 
@@ -152,6 +152,25 @@ describe.each(Object.keys(HOSTS))("on the %s host", (host) => {
     expect(await app.value("'Bridge workings'!L3")).toBe(null);
     await app.undo();
     expect(await readState(app.workbook)).toEqual(made);
+  });
+
+  test("a waterfall finds the totals among formulas that are written on its own card", async () => {
+    const figures = write("Model!A22", [
+      ["Open", "=B2"],
+      ["Growth", "=C2-B2"],
+      ["Mix", "=D3-C3"],
+      ["Close", "=SUM(B22:B24)"],
+    ]);
+    const bridge = { ...BRIDGE, series: ["Model!B22:B25"], categories: "Model!A22:A25" };
+    const app = await opened(host, { main: [calls(figures, call("set_chart", bridge)), "Done."] });
+    await app.ask("Draw the bridge");
+    await app.run("set_chart", { name: "Bridge", y_format: "0.0" });
+    expect(barsIn(await app.plot())).toEqual([
+      "Total 0 to 100: 100.0",
+      "Increase 100 to 120: 20.0",
+      "Increase 120 to 132: 12.0",
+      "Total 0 to 132: 132.0",
+    ]);
   });
 
   test.each([BRIDGE, ACROSS])("verification has nothing against the workings of $series", async (input) => {

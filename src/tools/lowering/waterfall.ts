@@ -1,7 +1,6 @@
 import { range } from "es-toolkit";
+import { cellsOf } from "../../analysis/structure/scan.ts";
 import { displayedWidth } from "../../analysis/text-width.ts";
-import { withAnd } from "../../base/wording.ts";
-import { figure } from "../../checks/rule.ts";
 import {
   type Area,
   anchoredFormula,
@@ -11,91 +10,18 @@ import {
   parseArea,
   quoteSheet,
 } from "../../formula/address.ts";
-import { enclose, heightOf, type Position, positionsIn, rectAt, sizeOf, widthOf } from "../../formula/rect.ts";
+import { enclose, heightOf, type Position, rectAt, widthOf } from "../../formula/rect.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { WATERFALL } from "../../workbook/charts.ts";
-import { displayText } from "../../workbook/display.ts";
 import { type Content, type Edit, setCellsOf } from "../../workbook/edit.ts";
 import { refuse } from "../../workbook/errors.ts";
 import type { Chart, Series } from "../../workbook/objects.ts";
 import { type Cell, findSheet, type Snapshot } from "../../workbook/snapshot.ts";
 import type { StyleChange } from "../../workbook/style.ts";
+import { type Bar, type Bridge, barsOf, notesOn } from "./bridge.ts";
 
-export const MOST_BARS = 200;
-/** Of the largest figure. A bridge that was typed from rounded figures misses its totals by about this much. */
-const ROUNDING = 0.005;
 const LONGEST_STEM = 18;
 const [HEADING_WIDTH, NARROWEST] = [100, 64];
-
-export interface Bridge {
-  /** One row or column: the opening figure, each step with its sign, and any totals. */
-  readonly amounts: Area;
-  readonly names?: Area;
-  /** The bars that stand on zero, from 1. Absent, they are the first and any that the steps add up to. */
-  readonly totals?: readonly number[];
-}
-
-interface Bar {
-  readonly name: string;
-  readonly amount: number;
-  readonly isTotal: boolean;
-  /** What the bars before it come to, if a step is among them. */
-  readonly reached?: number;
-}
-
-const addressesIn = (area: Area) => [...positionsIn(area)].map((position) => ({ sheet: area.sheet, ...position }));
-
-function amountsOf(snapshot: Snapshot, { amounts, names }: Bridge): number[] {
-  const [place, count] = [formatArea(amounts), sizeOf(amounts)];
-  if (Math.min(heightOf(amounts), widthOf(amounts)) > 1 || count < 2 || count > MOST_BARS)
-    refuse(
-      `${place} cannot be a waterfall. Give one row or column of 2 to ${MOST_BARS} figures: the opening one, then each step with its sign.`,
-    );
-  if (names && (sizeOf(names) !== count || Math.min(heightOf(names), widthOf(names)) > 1))
-    refuse(`${place} has ${count} values for ${sizeOf(names)} categories. Make them agree, without labels.`);
-  return addressesIn(amounts).map((cell) => {
-    const value = findCell(snapshot, cell)?.value ?? 0;
-    return typeof value === "number"
-      ? value
-      : refuse(`${formatCell(cell)} is not a number. Give the figures without their labels.`);
-  });
-}
-
-function barsOf(snapshot: Snapshot, bridge: Bridge): Bar[] {
-  const amounts = amountsOf(snapshot, bridge);
-  const names = bridge.names ? addressesIn(bridge.names).map((cell) => findCell(snapshot, cell)) : [];
-  const stray = bridge.totals?.find((number) => amounts[number - 1] === undefined);
-  if (stray !== undefined) refuse(`totals cannot hold ${stray}. Give bars' numbers, from 1 to ${amounts.length}.`);
-  const slack = ROUNDING * Math.max(...amounts.map(Math.abs));
-  let [level, hasSteps] = [0, false];
-  return amounts.map((amount, index) => {
-    const reached = hasSteps ? level : undefined;
-    const addsUp = reached !== undefined && Math.abs(amount - reached) <= Math.min(slack, Math.abs(amount) / 2 + 1e-9);
-    const isTotal = bridge.totals?.includes(index + 1) ?? (index === 0 || addsUp);
-    [level, hasSteps] = [isTotal ? amount : level + amount, !isTotal];
-    const shown = displayText(names[index]?.value ?? null, names[index]?.style?.numberFormat, snapshot.date1904).trim();
-    return { name: shown ? JSON.stringify(shown) : `bar ${index + 1}`, amount, isTotal, reached };
-  });
-}
-
-function notesOn(bars: readonly Bar[], { totals }: Bridge): string[] {
-  const gaps = bars.flatMap(({ name, amount, isTotal, reached }) =>
-    isTotal && reached !== undefined && figure(reached) !== figure(amount) && Math.abs(reached - amount) > 1e-9
-      ? `The steps before ${name} come to ${figure(reached)}, and it is ${figure(amount)}.`
-      : [],
-  );
-  const [names, last] = [bars.flatMap(({ name, isTotal }) => (isTotal ? name : [])), bars.at(-1)];
-  const isOpenEnded = !totals && last?.reached !== undefined && !last.isTotal;
-  return [
-    ...(names.length > 0 ? [`Totals, which stand on zero: ${withAnd(names)}.`] : []),
-    ...gaps,
-    ...(isOpenEnded
-      ? [
-          `${last.name} is drawn as a step: it is ${figure(last.amount)}, and the bars before it come to ${figure(last.reached)}. If it is a total, check the steps' signs, or list it in totals.`,
-        ]
-      : []),
-  ];
-}
 
 const HEADINGS = ["Item", "Amount", "Is a total (1 or 0)", "From", "To", ...WATERFALL.map(({ name }) => name)];
 const [NAME, AMOUNT, IS_TOTAL, FROM, TO, FIRST_SERIES] = [0, 1, 2, 3, 4, 5];
@@ -153,7 +79,9 @@ function amountFormat(cells: readonly (Cell | undefined)[], bars: readonly Bar[]
 /** The workings of a waterfall, which follow its figures by formula, and the series that plot them. */
 export function waterfallEdits(snapshot: Snapshot, name: string, bridge: Bridge, old?: Chart, format?: string) {
   const bars = barsOf(snapshot, bridge);
-  const previous = old && workingsOf(old);
+  // Workings that the user has moved or reshaped are theirs, and new ones are made.
+  const found = old && workingsOf(old);
+  const previous = found?.top === TOP && found.left === 0 ? found : undefined;
   const sheet = previous?.sheet ?? unusedSheetName(snapshot, name);
   if ([bridge.amounts, bridge.names].some((area) => area?.sheet === sheet))
     refuse(`${quoteSheet(sheet)} holds the workings of "${name}". Give the cells that the figures come from.`);
@@ -164,7 +92,7 @@ export function waterfallEdits(snapshot: Snapshot, name: string, bridge: Bridge,
     sheet,
     ...enclose(rectAt(at(first, from)), rectAt(at(last, to))),
   });
-  const [amounts, names] = [addressesIn(bridge.amounts), bridge.names ? addressesIn(bridge.names) : []];
+  const [amounts, names] = [cellsOf([bridge.amounts]), bridge.names ? cellsOf([bridge.names]) : []];
   const lines = bars.map(({ isTotal }, index): Content[] => {
     const [own, amount] = [names[index], amounts[index]];
     return [
