@@ -59,7 +59,10 @@ const patterns = {
   afterTax: /^(?:net (?:profit|income|earnings)|(?:profit|income|earnings) after tax\w*|n?o?pat)\b/i,
   /** A line that may raise a profit, though it is named after a charge. */
   credit:
-    /\b(?:income|received|earned|benefit|credit|refund|shield|saving|deferred|capitali[sz]ed|net|add|other)\b|\//i,
+    /\b(?:income|received|earned|benefit|credit|refund|shield|saving|deferred|capitali[sz]ed|net|add|other)\b|\/|^interest\W*$/i,
+  /** What an operating profit is stated before, and so may add back. */
+  belowTheLine:
+    /\b(?:depreciation|amorti[sz]ation|interest|tax|restructuring|exceptional|one.?(?:off|time)|non.?recurring|(?:stock|share).based)/i,
   /** Marked as what a total takes off. */
   deduction: /^(?:less\b(?! than)|minus\b|\(\s*[-–]\s*\))/i,
   /** What leaves a balance that is carried forward. */
@@ -75,6 +78,9 @@ const patterns = {
   flow: /\b(?:revenues?|sales|costs?|cogs|expenses?|opex|ebitda|ebit|profit|income)\b/i,
   /** What cannot be less than nothing. */
   holding: /\b(?:cash|inventor(?:y|ies)|stock|debt|loan|revolver|notes|principal|pp&?e|book value|reserve)\b/i,
+  /** The whole label names a holding at the end of a period, and not a movement in it. */
+  heldAtEnd:
+    /^(?:(?:closing|ending|outstanding|remaining) )?(?:cash|inventory|(?:net )?book value|net (?:pp&?e|fixed assets|block)|(?:cash|loan|debt) balance|cash (?:and|&) (?:cash )?equivalents)\W*$/i,
   /** A line that is carried forward, and may rightly be below zero. */
   eitherSign: /\b(?:net (?!book|pp)|cumulative|accumulated|retained|deficit|overdraft|change|flows?\b|cashflows?\b)/i,
   /** What is earned or charged on the balance that a period opens with. */
@@ -117,6 +123,7 @@ const patterns = {
   // Periods and units
 
   periods: /^$|\b(?:year|period|month|quarter|week|fy)s?\b/i,
+  years: /\b(?:years?|yrs?)\b/i,
   months: /\bmonths?\b/i,
   /** A rate that builds up with time, and so has a period. A tax on each month's sales has none. */
   compounding: /\b(?:interest|growth|inflation|escalat\w+|increase|return|yield|coupon|apr|churn|depreciation)\b/i,

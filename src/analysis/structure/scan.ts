@@ -1,6 +1,6 @@
 import { range } from "es-toolkit";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf } from "../../formula/address.ts";
-import { contains, positionsIn } from "../../formula/rect.ts";
+import { contains, LAST_COLUMN, positionsIn } from "../../formula/rect.ts";
 import { parseFormula } from "../../formula/syntax.ts";
 import { cellsIn, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
@@ -75,15 +75,28 @@ export function cached<Key extends object, Result extends object>(compute: (key:
 
 export const scanOf = cached((snapshot: Snapshot) => new Scan(snapshot));
 
+/** What has been worked out about a sheet so far. */
+interface KnownSheet {
+  readonly sheet: Sheet;
+  readonly formulas: Map<string, Formula>;
+  readonly rowLabels: Map<number, string>;
+  readonly columnLabels: Map<number, string>;
+}
+
 /** A workbook as the rules see it. Each distinct formula is parsed once. Sheets are named as the workbook spells them. */
 export class Scan {
   readonly graph: Graph;
   readonly fills: readonly Fill[];
-  private readonly sheets: ReadonlyMap<string, { sheet: Sheet; formulas: Map<string, Formula> }>;
+  private readonly sheets: ReadonlyMap<string, KnownSheet>;
 
   constructor(readonly snapshot: Snapshot) {
     this.graph = graphOf(snapshot);
-    this.sheets = new Map(snapshot.sheets.map((sheet) => [sheet.name, { sheet, formulas: new Map() }]));
+    this.sheets = new Map(
+      snapshot.sheets.map((sheet) => [
+        sheet.name,
+        { sheet, formulas: new Map(), rowLabels: new Map(), columnLabels: new Map() },
+      ]),
+    );
     this.fills = this.graph.blocks().flatMap((block) => {
       const first = cornerOf(block);
       const formula = this.formula(first);
@@ -155,14 +168,29 @@ export class Scan {
     return formula;
   }
 
-  rowLabel({ sheet: name, row, column }: CellAddress): string {
-    const sheet = this.sheet(name);
-    return (sheet && rowLabel(sheet, row, column, this.snapshot.date1904)) ?? "";
+  rowLabel(cell: CellAddress): string {
+    return this.label(cell, rowLabel, "rowLabels");
   }
 
-  columnLabel({ sheet: name, row, column }: CellAddress): string {
-    const sheet = this.sheet(name);
-    return (sheet && columnLabel(sheet, row, column, this.snapshot.date1904)) ?? "";
+  columnLabel(cell: CellAddress): string {
+    return this.label(cell, columnLabel, "columnLabels");
+  }
+
+  /** Many rules ask for the labels of the same cells. */
+  private label(
+    { sheet, row, column }: CellAddress,
+    find: typeof rowLabel,
+    kind: "rowLabels" | "columnLabels",
+  ): string {
+    const known = this.sheets.get(sheet);
+    if (!known || column < 0) return "";
+    const key = row * (LAST_COLUMN + 1) + column;
+    let label = known[kind].get(key);
+    if (label === undefined) {
+      label = find(known.sheet, row, column, this.snapshot.date1904) ?? "";
+      known[kind].set(key, label);
+    }
+    return label;
   }
 }
 

@@ -109,18 +109,19 @@ export function isApplied(scan: Scan, area: Area, links = 2): boolean {
   });
 }
 
+/** Some formula reads it. Asking of its first cell is the quicker, and nearly always settles it. */
+export const isRead = (scan: Scan, { first, area }: Assumption): boolean =>
+  scan.graph.isReferenced(first) || (area.left < area.right && scan.graph.readers(area).length > 0);
+
 /** One figure with a line to itself, however often it is typed along it. */
 export const isSingle = ({ shape }: Assumption): boolean => shape === "lone" || shape === "level";
 
 /** The assumptions of a whole workbook, in reading order. One that applies next to none is a report, and has none. */
 export const assumptionsOf = cached((scan: Scan): readonly Assumption[] => {
   const figures = labelledFigures(scan);
-  const isModel = (some: readonly Assumption[]) => {
-    const read = some.filter(({ area }) => scan.graph.readers(area).length > 0);
-    const applied = read.filter(({ area }) => isApplied(scan, area)).length;
-    return applied >= Math.max(FEWEST_APPLIED, LEAST_APPLIED * read.length);
-  };
-  return isModel(figures.filter(isSingle)) ? figures : [];
+  const read = figures.filter((input) => isSingle(input) && isRead(scan, input));
+  const applied = read.filter(({ area }) => isApplied(scan, area)).length;
+  return applied >= Math.max(FEWEST_APPLIED, LEAST_APPLIED * read.length) ? figures : [];
 });
 
 /** With INDIRECT in a workbook, the graph cannot show that one cell does not feed another. */

@@ -2,6 +2,7 @@ import { range } from "es-toolkit";
 import { says } from "../../analysis/lexicon/lexicon.ts";
 import { ACROSS, DOWN, isActual, isAmount, isUnderPeriod } from "../../analysis/structure/lines.ts";
 import type { Scan } from "../../analysis/structure/scan.ts";
+import { isCall, type Reference } from "../../analysis/structure/term.ts";
 import type { CellAddress } from "../../formula/address.ts";
 
 const REACH = 12;
@@ -25,4 +26,17 @@ export function isHistory(scan: Scan, cell: CellAddress): boolean {
   const goesLive = (each: CellAddress) =>
     later.some(({ column }) => scan.formula({ ...each, column })?.isConstant === false);
   return typed.filter(goesLive).length >= 2 && typed.length * 3 > figures.length;
+}
+
+/** In a period that is projected: its heading says so, or a line near it grows on itself or applies an input. */
+export function isForecast(scan: Scan, cell: CellAddress): boolean {
+  const projects = (each: CellAddress) => {
+    const { references = [], calls = [] } = scan.formula(each) ?? {};
+    const isOwnPast = ({ sheet, rows: [row], columns: [column] }: Reference) =>
+      sheet === undefined && row.relative && row.offset === 0 && column.offset === -1;
+    const isDriver = (reference: Reference) => isOwnPast(reference) || !reference.columns[0].relative;
+    return calls.some((call) => isCall(call, "*")) && references.some(isDriver);
+  };
+  const isProjected = says("estimate", scan.columnLabel(cell)) || NEARBY.some((by) => projects(DOWN.step(cell, by)));
+  return isProjected && !isHistory(scan, cell);
 }

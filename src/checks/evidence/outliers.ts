@@ -31,9 +31,9 @@ import { breaksRun, slipsAtEnd } from "./suspects.ts";
 
 /** The same line of a block that is repeated, down a sheet or on several: equal columns under equal labels. */
 function placeInBlock(scan: Scan, { block, first }: Fill): string | undefined {
-  const labels = [0, -1].map((by) => scan.rowLabel(DOWN.step(first, by)));
-  if (block.top !== block.bottom || labels.includes("")) return undefined;
-  return JSON.stringify([block.left, block.right, labels]);
+  const label = block.top === block.bottom && scan.rowLabel(first);
+  const above = label && scan.rowLabel(DOWN.step(first, -1));
+  return above ? `${block.left} ${block.right} ${label}\n${above}` : undefined;
 }
 
 /**

@@ -10,6 +10,7 @@ import {
   assumptionsOf,
   copiesOf,
   isApart,
+  isRead,
   sharesWord,
   TELLING_DIGITS,
 } from "../evidence/assumptions.ts";
@@ -84,7 +85,7 @@ export const duplicateInput = defineRule({
     const inputs = assumptionsOf(scan)
       // One period's figure in a sparse row is an entry of that row, and no assumption of the model.
       .filter(({ shape, first }) => shape === "level" || (shape === "lone" && !isInTimeline(scan, first)))
-      .filter(({ value, label, area }) => value !== 0 && !isAside(label) && scan.graph.readers(area).length > 0)
+      .filter((input) => input.value !== 0 && !isAside(input.label) && isRead(scan, input))
       .map((input) => ({ ...input, stems: stemsOf(input.label) }));
     yield* typedTwice(
       scan,

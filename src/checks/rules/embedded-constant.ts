@@ -86,7 +86,8 @@ const ratesOf = cached((scan: Scan) => {
 function drives(scan: Scan, { block, formula }: Fill, constant: number): boolean {
   const isDiscount =
     constant > 0 && constant < 1 && financeArguments(formula).some((term) => numberIn(term) === constant);
-  if (isDiscount || (isRateOfModel(scan, constant) && scan.graph.readers(block).length > 0)) return true;
+  const isPower = formula.calls.some((call) => isCall(call, "^") && numberIn(call.operands[1]) === constant);
+  if (isDiscount || (!isPower && isRateOfModel(scan, constant) && scan.graph.readers(block).length > 0)) return true;
   const factors = formula.calls
     .filter((call) => isCall(call, "*"))
     .flatMap(({ operands }) => operands.flatMap(addendsOf));

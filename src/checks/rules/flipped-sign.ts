@@ -26,15 +26,21 @@ function chargesAmong(scan: Scan, total: CellAddress, members: readonly Member[]
   const [base, other] = lines.filter(({ weight, rank }) => weight > 0 && rank >= 0);
   const way = own > 0 && base && !other ? Math.sign(own - base.rank) : 0;
   const isRoll = says("closing", scan.rowLabel(total)) && lines.some(({ label }) => says("opening", label));
-  // A list of deductions adds them up, and has nothing to take them from.
-  const hasBase = lines.some(
-    ({ cell, weight, label }) => !says("deduction", label) && weight * (scan.number(cell) ?? 0) > 0,
+  const isOperating = (["beforeDepreciation", "beforeInterest"] as const).some((role) =>
+    says(role, scan.rowLabel(total)),
   );
+  // A list of costs may begin with "Less:" too, and then has nothing above to take them from.
+  const hasBase = ({ row }: CellAddress) =>
+    lines.some(
+      ({ cell, weight, label }) => cell.row < row && !says("deduction", label) && weight * (scan.number(cell) ?? 0) > 0,
+    );
   return lines.flatMap(({ cell, weight, label, rank }) => {
-    if (rank >= 0 || says("movement", label)) return [];
+    if (rank >= 0 || says("movement", label) || (way > 0 && isOperating && says("belowTheLine", label))) return [];
     const isNamed = (role: Role) => says(role, label) && !says("credit", label);
     if (way !== 0) return isNamed("charge") || isNamed("cost") ? { cell, weight, way } : [];
-    return hasBase && (says("deduction", label) || (isRoll && isNamed("outflow"))) ? { cell, weight, way: 1 } : [];
+    return (says("deduction", label) || (isRoll && isNamed("outflow"))) && hasBase(cell)
+      ? { cell, weight, way: 1 }
+      : [];
   });
 }
 

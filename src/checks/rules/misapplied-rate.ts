@@ -24,7 +24,7 @@ import { sampleOf } from "./matching/keys.ts";
 
 const MONTHS = 12;
 /** No loan runs this many years, and few charge this much a month. */
-const BEYOND = { years: 36, monthlyRate: 0.025 };
+const BEYOND = { years: 36, lifetime: 59, monthlyRate: 0.025 };
 const PERIOD_REACH = 8;
 
 const scalesBy = (term: Term | undefined, operator: string): boolean =>
@@ -34,14 +34,17 @@ function mixedPeriods(scan: Scan, call: Call, cell: CellAddress): string | undef
   if (!isCall(call, "PMT", "PV", "FV", "IPMT", "PPMT", "CUMIPMT", "CUMPRINC")) return undefined;
   const [rate, count] = [call.operands[0], call.operands[isCall(call, "IPMT", "PPMT") ? 2 : 1]];
   const [perPeriod, periods] = [evaluate(scan, rate, cell), evaluate(scan, count, cell)];
-  const isMonthly = scalesBy(count, "*") || (periods >= BEYOND.years && periods % MONTHS === 0);
+  const counter = count?.kind === "reference" ? cornerOf(areaAt(count, cell)) : undefined;
+  const name = counter ? `${scan.rowLabel(counter)} ${scan.columnLabel(counter)}` : "";
+  // A working life or a concession does run for 36 or 48 years, so a count that has a cell of its own must say months.
+  const isInMonths = counter
+    ? says("months", name) || (periods > BEYOND.lifetime && !says("years", name))
+    : periods >= BEYOND.years;
+  const isMonthly = scalesBy(count, "*") || (isInMonths && periods % MONTHS === 0);
   if (isMonthly && perPeriod >= BEYOND.monthlyRate)
     return `${call.name} charges ${figure(100 * perPeriod)}% in each of ${periods} periods: a yearly rate over months.`;
   const isYears = periods < MONTHS / 2 || (periods <= BEYOND.years && periods % 5 === 0);
-  return scalesBy(rate, "/") &&
-    count?.kind === "reference" &&
-    isYears &&
-    !says("months", scan.rowLabel(cornerOf(areaAt(count, cell))))
+  return scalesBy(rate, "/") && counter && isYears && !says("months", name)
     ? `${call.name} has a monthly rate and only ${periods} periods, which look like years.`
     : undefined;
 }

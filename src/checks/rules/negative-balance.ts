@@ -1,6 +1,13 @@
 import { says } from "../../analysis/lexicon/lexicon.ts";
 import { feedsBack } from "../../analysis/structure/evaluate.ts";
-import { DIRECTIONS, type Direction, isInLine, lengthOf, moveTo } from "../../analysis/structure/lines.ts";
+import {
+  DIRECTIONS,
+  type Direction,
+  isInLine,
+  isUnderPeriod,
+  lengthOf,
+  moveTo,
+} from "../../analysis/structure/lines.ts";
 import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { keyOf, linkAt, membersAt } from "../../analysis/structure/sums.ts";
 import { areaOf, type CellAddress, coalesceCells, cornerOf, formatPosition } from "../../formula/address.ts";
@@ -61,6 +68,25 @@ function overdrawn(scan: Scan, { block, first, formula }: Fill, direction: Direc
   };
 }
 
+/** Cash or a book value that is worked out afresh in each period, starts above zero and goes below it. */
+function exhausted(scan: Scan, { block, first, formula }: Fill): Fault | undefined {
+  if (
+    block.top < block.bottom ||
+    sizeOf(block) < 3 ||
+    sizeOf(block) > LONGEST ||
+    formula.isConstant ||
+    linkAt(scan, first)
+  )
+    return undefined;
+  const cells = cellsOf([block]);
+  const opening = scan.number(first) ?? 0;
+  const below = opening > 0 ? cells.filter((cell) => (scan.number(cell) ?? 0) < -ROUNDING * opening) : [];
+  const [start] = below;
+  if (!start || !says("heldAtEnd", scan.rowLabel(first)) || !isUnderPeriod(scan, first)) return undefined;
+  const message = `This goes below zero in ${formatPosition(start)}, which what it is named for cannot.`;
+  return { severity: "warning", ifNew: "note", sharesCells: true, areas: coalesceCells(below), message };
+}
+
 /**
  * A balance that is carried from period to period, and goes below zero. For cash, stock or a loan that is a warning.
  *
@@ -71,5 +97,8 @@ function overdrawn(scan: Scan, { block, first, formula }: Fill, direction: Direc
 export const negativeBalance = defineRule({
   name: "negative-balance",
   needs: "values",
-  find: (scan) => scan.fills.flatMap((fill) => DIRECTIONS.map((way) => overdrawn(scan, fill, way)).find(Boolean) ?? []),
+  find: (scan) =>
+    scan.fills.flatMap(
+      (fill) => DIRECTIONS.map((way) => overdrawn(scan, fill, way)).find(Boolean) ?? exhausted(scan, fill) ?? [],
+    ),
 });

@@ -94,6 +94,25 @@ test("partial-sensitivity finds a data table over one of a row of equal rates, a
   expect(audited(["=B1", "=C1"].map((formula) => ({ formula, value: 0.07 })))).toEqual([]);
 });
 
+test("partial-sensitivity finds a table whose axis follows its input, or whose input nothing reads", () => {
+  const audited = (changes) => {
+    const S = {
+      A1: [
+        ["Price", 20],
+        ["Units", 5],
+        ["Sales", { formula: "=B1*B2", value: 100 }],
+      ],
+      A6: [[{ formula: "=B3", value: 100 }, 20, 25], [5], [6]],
+      B7: { formula: "=TABLE(B1,B2)", value: 100, mode: "data-table", span: { rows: 2, columns: 2 } },
+      ...changes,
+    };
+    return findingsIn(snapshotOf({ S })).filter((finding) => finding.includes("partial-sensitivity"));
+  };
+  expect(audited({})).toEqual([]);
+  expect(audited({ B6: { formula: "=B1", value: 20 } })).toEqual(["warning partial-sensitivity S!B6:C6 S!B7:C8"]);
+  expect(audited({ B3: { formula: "=B1*5", value: 100 } })).toEqual(["warning partial-sensitivity S!B7:C8"]);
+});
+
 test("plug finds a round amount added to a reported figure, and passes two reported lines", () => {
   const revenue = (C1) => found({ A1: ["Revenue", 271349, C1, 296115], ...filled("B2:D2", "=B1/2") });
   expect([revenue("=244817+30000"), revenue("=244817+30462")]).toEqual([["warning plug S!C1"], []]);

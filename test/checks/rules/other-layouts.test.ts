@@ -182,3 +182,72 @@ test("the texts of one row are one finding", () => {
   const sheet = { A1: [["Rent", "40", 41, "42"], ["Staff", 90, 91, 92], ["Total"]], "B3:D3": "=SUM(B1:B2)" };
   expect(found({}, sheet)).toEqual(["error number-as-text S!B1 S!D1 → 40"]);
 });
+
+test("a term of 36 is taken for months only where it says so", () => {
+  const loan = (term) => ({
+    A1: [
+      ["Rate", 0.06],
+      [term, 36],
+      ["Loan", 9000],
+      ["Payment", "=PMT(B1,B2,-B3)"],
+    ],
+  });
+  expect(found({}, loan("Months"))).toEqual(["warning misapplied-rate S!B4"]);
+  expect(found({}, loan("Time to retirement"))).toEqual([]);
+});
+
+test("a book value that is not carried forward cannot go below zero either", () => {
+  const asset = (label) => ({
+    A36: [["Written off", 400, 800, 1200, 1600], [label]],
+    A38: ["Cost", 1000],
+    "B37:E37": "=$B$38-B36",
+  });
+  expect(found(asset("Net book value"))).toEqual(["warning negative-balance S!D37:E37"]);
+  expect(found(asset("Net position"))).toEqual([]);
+});
+
+test("a modelled profit over a copied cash flow is there to compare, and is not offered as an item", () => {
+  const statement = (total) => ({
+    A36: [
+      ["Modelled", "=B26"],
+      ["Reported", 4100],
+      ["Wear", 350],
+      ["Stock", -90],
+      [total, "=SUM(B37:B39)"],
+    ],
+  });
+  expect(found(statement("Operating cash"))).toEqual([]);
+  expect(found(statement("Total"))).toEqual(["warning short-range S!B40 → =SUM(B36:B39)"]);
+});
+
+test("an operating profit may add a charge back, and a list of costs may begin with Less", () => {
+  const ebitda = [
+    ["Revenue", 900],
+    ["Total costs", 700],
+    ["Depreciation", 50],
+    ["EBITDA", "=B1-B2+B3"],
+  ];
+  const costs = (first) => [
+    [first, 900],
+    ["Less: wages", 400],
+    ["Rent", 50],
+    ["Left", "=SUM(B1:B3)"],
+  ];
+  expect([ebitda, costs("Less: stock")].flatMap((A1) => found({}, { A1 }))).toEqual([]);
+  expect(found({}, { A1: costs("Takings") })).toEqual(["warning flipped-sign S!B4"]);
+});
+
+test("a typed profit is left in a statement that nothing projects", () => {
+  const filed = {
+    A50: [
+      [null, 2021, 2022, 2023, 2024],
+      ["Sales", 410, 460, 520, 590],
+      ["Growth"],
+      ["EBITDA", 61, 72, 80, 95],
+      ["Margin"],
+    ],
+    "C52:E52": "=C51/B51-1",
+    "B54:E54": "=B53/B51",
+  };
+  expect(found(filed)).toEqual([]);
+});

@@ -134,7 +134,8 @@ function looksLive(scan: Scan, input: Assumption, list: List): boolean {
   }
   if (isTitled() && isAmongDrivers(scan, input, list)) return true;
   const isLive = (by: number) =>
-    isCalculated(scan, DOWN.step(last, by)) || scan.graph.isReferenced(DOWN.step(last, by));
+    isCalculated(scan, DOWN.step(last, by)) ||
+    scan.graph.readers({ ...area, top: area.top + by, bottom: area.top + by }).length > 0;
   // A typed series beside a calculation is as often there to be compared with it.
   return (
     shape === "level" && !isDataSheet(scan, first.sheet) && [-1, 1].every((side) => isLive(side) || isLive(2 * side))
@@ -144,17 +145,18 @@ function looksLive(scan: Scan, input: Assumption, list: List): boolean {
 function listOf(scan: Scan, inputs: readonly Assumption[], unseen: AreaSet): List {
   const isIdle = (input: Assumption, leadsOn: (reader: Reader) => boolean) =>
     !unseen.overlaps(input.area) && !isUsed(scan, input.area, leadsOn);
-  const unread = new Set(inputs.filter((input) => isIdle(input, (reader) => isEcho(scan, reader))));
-  const stopped = inputs.filter(
-    (input) =>
-      sizeOf(input.area) === 1 &&
-      !unread.has(input) &&
-      isIdle(input, (reader) => isEcho(scan, reader) || isWorking(scan, reader, input.area)),
+  const idle = inputs.filter((input) =>
+    isIdle(input, (reader) => isEcho(scan, reader) || isWorking(scan, reader, input.area)),
   );
   // A list whose workings all end there is a calculation of its own, and they are its results.
-  const all = { inputs, dead: new Set([...unread, ...stopped]) };
-  const cutOff = stopped.filter((input) => isUnderInputsTitle(scan, input.first) && isAmongDrivers(scan, input, all));
-  return { inputs, dead: new Set(inputs.filter((input) => unread.has(input) || cutOff.includes(input))) };
+  const isCutOff = (input: Assumption) =>
+    sizeOf(input.area) === 1 &&
+    isUnderInputsTitle(scan, input.first) &&
+    isAmongDrivers(scan, input, { inputs, dead: new Set(idle) });
+  return {
+    inputs,
+    dead: new Set(idle.filter((input) => isIdle(input, (reader) => isEcho(scan, reader)) || isCutOff(input))),
+  };
 }
 
 /** The same thing in another unit stands next to it, and is what the model uses. */

@@ -48,13 +48,18 @@ function quoted(scan: Scan, fill: Fill, term: Term) {
 
 /** An exchange rate is a ratio of units, which cancel only one way round. */
 export function invertedRate(scan: Scan, fill: Fill): string | undefined {
-  const target = currencyOf(scan, fill.first);
-  for (const { name, operands } of fill.formula.calls.filter((call) => isCall(call, "*", "/"))) {
+  const products = fill.formula.calls.filter((call) => isCall(call, "*", "/"));
+  const target = products.length > 0 ? currencyOf(scan, fill.first) : undefined;
+  for (const { name, operands } of products) {
+    const sources = operands.map((operand) =>
+      operand.kind === "reference" ? currencyOf(scan, cornerOf(areaAt(operand, fill.first))) : undefined,
+    );
+    if (sources.every((source) => source === target)) continue;
     const rates = operands.map((operand) => quoted(scan, fill, operand));
     const at = name === "/" ? 1 : rates.findIndex(Boolean);
-    const [rate, amount] = [rates[at], operands[1 - at]];
+    const [rate, source] = [rates[at], sources[1 - at]];
     if (!rate || rates[1 - at]) continue;
-    const source = amount?.kind === "reference" ? currencyOf(scan, cornerOf(areaAt(amount, fill.first))) : undefined;
+
     const [from, to] = name === "*" ? [rate.from, rate.to] : [rate.to, rate.from];
     if (source !== target && ((from && from === target) || (to && to === source)))
       return `This ${name === "*" ? "multiplies" : "divides"} by ${named(scan, rate.at)}, which converts the other way.`;

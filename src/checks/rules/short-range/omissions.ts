@@ -12,10 +12,11 @@ import {
   isLike,
   lengthOf,
   moveTo,
+  staysInLine,
   UP,
 } from "../../../analysis/structure/lines.ts";
 import { cellsOf, type Scan } from "../../../analysis/structure/scan.ts";
-import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
+import { keyOf, linkAt, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { type Area, areaOf, type CellAddress } from "../../../formula/address.ts";
 import { contains, overlaps, sizeOf } from "../../../formula/rect.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
@@ -180,7 +181,13 @@ export function omittedBefore(scan: Scan, tally: Tally): Omission | undefined {
   if (isSum && isNewList) return undefined;
   const isBold = (each: CellAddress) => scan.cell(each)?.style?.bold === true;
   if ((isBold(item) && !isBold(first) && !isSum) || !isOmitted(scan, tally, item, first)) return undefined;
-  const omission = { cells: [item], isExcused: (isNewList && saysTotal(label)) || isExcused(scan, tally, item, first) };
+  // A figure brought in over a statement that was copied, which does not call its last line a total, is there to compare.
+  const isCopied = !filled || staysInLine({ formula: filled, near: first }, direction.cross);
+  const isBroughtIn = !isNewList && isCopied && linkAt(scan, item) !== undefined && !says("opening", label);
+  const omission = {
+    cells: [item],
+    isExcused: isBroughtIn || (isNewList && saysTotal(label)) || isExcused(scan, tally, item, first),
+  };
   if (says("opening", label)) return omission;
   // A line that the items are worked out from is their driver. One that other sums use has a purpose of its own,
   // unless this one claims to be the total of its list.

@@ -49,6 +49,9 @@ export const evidenceIn = (values: readonly number[]): number => sumBy([...new S
 const isNearlyRoundingOf = (typed: number, due: number): boolean =>
   Math.abs(typed - due) <= 0.002 * Math.abs(typed) && isRoundingOf(typed, typed + (due - typed) / 3);
 
+/** Multiplying by one or adding nothing explains any copy. */
+const isNeutral = (value: number): boolean => value === 0 || Math.abs(value) === 1;
+
 /** The ways in which two operands give every typed cell of a line. A line that grows on itself starts with an input. */
 export function* derivationsOf(
   scan: Scan,
@@ -61,9 +64,9 @@ export function* derivationsOf(
   const [typed, samples] = [scan.number(last) ?? 0, valuesAt(last)];
   for (const [one, a] of operands.entries()) {
     for (const [other, b] of operands.entries()) {
-      const [left = 0, right = 0] = [samples[one], samples[other]];
-      // Multiplying by one or adding nothing explains any copy.
-      if (one === other || [left, right].some((value) => value === 0 || Math.abs(value) === 1)) continue;
+      const left = samples[one] ?? 0;
+      const right = samples[other] ?? 0;
+      if (one === other || isNeutral(left) || isNeutral(right)) continue;
       for (const [spelling, operate] of OPERATIONS) {
         const result = operate(left, right);
         if (!(Math.abs(result - typed) <= 1.5) || isRoundingOf(typed, left) || isRoundingOf(typed, right)) continue;

@@ -3,6 +3,7 @@ import { isAside, profitRank } from "../../../analysis/lexicon/lexicon.ts";
 import { digitsOf, feedsBack, isRoundingOf } from "../../../analysis/structure/evaluate.ts";
 import { ACROSS, DOWN, isAmount } from "../../../analysis/structure/lines.ts";
 import { AreaSet, cached, cellsOf, type Scan } from "../../../analysis/structure/scan.ts";
+import { linkAt } from "../../../analysis/structure/sums.ts";
 import { groupBy } from "../../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../../formula/address.ts";
 import { sizeOf } from "../../../formula/rect.ts";
@@ -11,11 +12,12 @@ import {
   type Assumption,
   assumptionsOf,
   copiesOf,
+  isRead,
   mayReadAnything,
   sharesWord,
   TELLING_DIGITS,
 } from "../../evidence/assumptions.ts";
-import { isHistory } from "../../evidence/history.ts";
+import { isForecast, isHistory } from "../../evidence/history.ts";
 import { isCalculated, isControl, isDataSheet, standsAmongFormulas } from "../../evidence/series.ts";
 import { type Fault, filledFrom, named } from "../../rule.ts";
 import { derivationsOf, evidenceIn, neighboursOf, type Operand } from "./derivations.ts";
@@ -121,6 +123,9 @@ function repeated(scan: Scan, input: Assumption): Fault | undefined {
     );
   const isTelling = (source: CellAddress) => {
     if (input.shape === "series") return digits >= ROW_DIGITS && goesAlong(source);
+    // A link only shows another input, and two inputs may well agree.
+    const origin = linkAt(scan, source)?.cell;
+    if (origin && !isCalculated(scan, origin) && digits < TELLING_DIGITS) return false;
     const signs = [sharesWord(scan, input, source), !scan.graph.isReferenced(source)].filter(Boolean).length;
     const isExact = closeValue(Math.abs(value), Math.abs(scan.number(source) ?? 0));
     return digits + Number(isExact) + 2 * signs > TELLING_DIGITS + 1 && (signs > 0 || !isDataSheet(scan, first.sheet));
@@ -182,7 +187,9 @@ function typedProfit(scan: Scan, input: Assumption): Fault | undefined {
 function forecastOf(scan: Scan, row: Assumption): Assumption | undefined {
   const cells = cellsOf([row.area]);
   const [first, second] = cells.slice(cells.findLastIndex((cell) => isHistory(scan, cell)) + 1);
-  return first && second && { ...row, first, area: { ...row.area, left: first.column } };
+  return first && second && isForecast(scan, second)
+    ? { ...row, first, area: { ...row.area, left: first.column } }
+    : undefined;
 }
 
 /**
@@ -196,19 +203,19 @@ export function retypedResults(scan: Scan, isReported: (cell: CellAddress) => bo
   const inputs = assumptionsOf(scan).filter(
     ({ label, value, first }) => value !== 0 && !isAside(label) && !isReported(first),
   );
-  const isRead = ({ area }: Assumption) => scan.graph.readers(area).length > 0;
+
   const ofResult = mayReadAnything(scan) ? () => undefined : (input: Assumption) => repeated(scan, input);
   const ofFigure = (input: Assumption) =>
     (input.shape === "lone" ? workedOut(scan, input) : undefined) ??
-    (isRead(input) && !isControl(scan, input.first)
+    (isRead(scan, input) && !isControl(scan, input.first)
       ? (ofResult(input) ?? fromNamesake(scan, input) ?? fromAfar(scan, input) ?? pasted(scan, input))
       : undefined);
   const rows = inputs.filter(
-    (input) => input.shape === "series" && !isDataSheet(scan, input.first.sheet) && isRead(input),
+    (input) => input.shape === "series" && !isDataSheet(scan, input.first.sheet) && isRead(scan, input),
   );
   return [
     ...inputs
-      .filter(({ area, shape, first }) => sizeOf(area) === 1 && !(shape === "entry" && isHistory(scan, first)))
+      .filter(({ area, shape, first }) => sizeOf(area) === 1 && (shape !== "entry" || isForecast(scan, first)))
       .flatMap((input) => ofFigure(input) ?? []),
     ...[...groupBy(rows, ({ first }) => first.sheet).values()]
       .flatMap((some) => (some.length > MOST_ROWS ? [] : some))
