@@ -4,12 +4,27 @@ import { type Finding, worstFirst } from "./finding.ts";
 import { describeProof } from "./review/describe.ts";
 import { Proofs } from "./review/proof-budget.ts";
 
+/**
+ * These guess from the layout what a formula should be. If the model's own check passes now and would fail then, the
+ * guess is wrong. A plug or a typed number is often there to make a check pass, so the same does not clear it.
+ */
+const FROM_LAYOUT: readonly Finding["rule"][] = ["short-range", "flipped-sign", "period-offset"];
+
 /** The finding with what its proof showed. Only a fix that holds is left in it. */
 function withProof({ fix, edits, ...finding }: Finding, proofs: Proofs): Finding {
   if (fix === undefined && edits === undefined) return finding;
   const proof = proofs.of(edits, finding.dependents);
   const { message: issue } = finding;
-  return { ...finding, message: `${issue} ${describeProof(proof)}`, issue, proof, ...(proof.proved && { fix, edits }) };
+  const isCleared =
+    !proof.proved && proof.breaksCheck && finding.severity === "warning" && FROM_LAYOUT.includes(finding.rule);
+  return {
+    ...finding,
+    ...(isCleared && { severity: "note" }),
+    message: `${issue} ${describeProof(proof)}`,
+    issue,
+    proof,
+    ...(proof.proved && { fix, edits }),
+  };
 }
 
 const impactOf = ({ proof }: Finding): number => (proof?.proved && proof.movesKeyOutput ? proof.size : 0);

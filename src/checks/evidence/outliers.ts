@@ -128,9 +128,10 @@ function hasPurpose(scan: Scan, { area, difference, direction, expected }: Outli
   if (!["longer", "shifted", "period", "other"].includes(difference.kind)) return false;
   const ways = DIRECTIONS.map((way) => stepAt(scan, cell, way));
   if (ways.some(({ isBetweenLevels, bringsFigure }) => isBetweenLevels && bringsFigure)) return true;
+  const isLabel = typeof scan.cell(cell)?.value === "string" && !expected.calls.some((call) => isCall(call, "IF"));
+  if (isLabel && !scan.graph.isReferenced(cell)) return true;
   if (difference.kind !== "other") return false;
   const readsIt = (by: number) => scan.areasReadBy(direction.step(cell, by)).some((read) => areasOverlap(read, area));
-  const isLabel = typeof scan.cell(cell)?.value === "string" && !expected.calls.some((call) => isCall(call, "IF"));
   const twins = outliersByFormula(scan).get(scan.formula(cell)) ?? [];
   const isHabit = twins.some(
     (twin) => twin.expected === expected && twin.direction === direction && !areasOverlap(twin.area, area),

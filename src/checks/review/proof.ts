@@ -96,7 +96,7 @@ function passesOn({ before, after }: Transaction, cell: CellAddress, error: Valu
   return sameValue(valueAt(before, cell), error) && graphOf(after).precedents(cell).some(hasIt);
 }
 
-function resultProblem(copy: Copy, transaction: Transaction, scenario: Scenario, changes: readonly ChangedCell[]) {
+function resultProblem(transaction: Transaction, scenario: Scenario, changes: readonly ChangedCell[]) {
   const { edits } = transaction;
   for (const cell of cellsWritten(edits)) {
     const value = scenario.value(cell);
@@ -104,7 +104,10 @@ function resultProblem(copy: Copy, transaction: Transaction, scenario: Scenario,
     if (isError(value) && !passesOn(transaction, cell, value)) return `it gives ${value.error} in ${formatCell(cell)}`;
   }
   const errors = errorsAmong(changes).map(({ cells, error }) => `${error} in ${cells}`);
-  if (errors.length > 0) return `it gives ${someOf(errors, MOST_PLACES)}`;
+  return errors.length > 0 ? `it gives ${someOf(errors, MOST_PLACES)}` : undefined;
+}
+
+function checkProblem(copy: Copy, edits: readonly Edit[], changes: readonly ChangedCell[]): string | undefined {
   const broken = [
     ...checksFailedBy(changes, (cell) => copy.checkAt(cell)),
     ...assertionsFailedBy(copy, copy.assertionsAfter(edits)),
@@ -144,8 +147,10 @@ export function proveFix(copy: Copy, edits: readonly Edit[], charge?: (evaluatio
   const harm =
     (mayLoop(copy, transaction, scenario) ? loopProblem(copy, transaction) : undefined) ??
     doubleProblem(copy, edits) ??
-    resultProblem(copy, transaction, scenario, changes);
+    resultProblem(transaction, scenario, changes);
   if (harm) return { proved: false, reason: harm };
+  const broken = checkProblem(copy, edits, changes);
+  if (broken) return { proved: false, reason: broken, breaksCheck: true };
 
   const outputs = keyOutputsOf(copy);
   const key = movesOf(copy, scenario, outputs);

@@ -31,7 +31,7 @@ export interface Proved {
 }
 
 /** A `reason` continues "The fix is withheld, since …". */
-export type Proof = Proved | { readonly proved: false; readonly reason: string };
+export type Proof = Proved | { readonly proved: false; readonly reason: string; readonly breaksCheck?: true };
 
 /** A part of the workbook that one reader can take in. */
 export interface Section {

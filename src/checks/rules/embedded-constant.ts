@@ -2,7 +2,7 @@ import { tokenize, tokenTypes } from "@borgar/fx";
 import { isAside, stemsOf } from "../../analysis/lexicon/lexicon.ts";
 import { digitsOf } from "../../analysis/structure/evaluate.ts";
 import { isPercentage } from "../../analysis/structure/lines.ts";
-import { cached, type Fill, type Scan } from "../../analysis/structure/scan.ts";
+import { cached, type Fill, type Formula, type Scan } from "../../analysis/structure/scan.ts";
 import { addendsOf, isCall, numberIn } from "../../analysis/structure/term.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress } from "../../formula/address.ts";
@@ -16,6 +16,7 @@ import { defineRule, filledFrom, listed, place } from "../rule.ts";
 const RATE_DIGITS = 4;
 const FEWEST_PERIODS = 3;
 const MOST_INPUTS = 50;
+const FEWEST_COEFFICIENTS = 3;
 /** A number in more rows than this is a constant of the trade, such as a unit's size. */
 const MOST_PLACES = 6;
 
@@ -49,9 +50,12 @@ const inputsFor = (inputs: Inputs, constant: number): CellAddress[] =>
     (form) => inputs.get(form)?.slice(0, MOST_INPUTS) ?? [],
   );
 
+/** A score or a fitted curve has several numbers, which belong to the formula and match an input only by chance. */
+const hasCoefficients = (formula: Formula): boolean => constantsIn(formula).length >= FEWEST_COEFFICIENTS;
+
 /** The input that is named for the formula's line, and holds one of its constants. */
 function namesake(scan: Scan, inputs: Inputs, fill: Fill, constants: readonly number[]) {
-  const stems = stemsOf(scan.rowLabel(fill.first));
+  const stems = hasCoefficients(fill.formula) ? [] : stemsOf(scan.rowLabel(fill.first));
   const matches = constants.flatMap((constant) => inputsFor(inputs, constant).map((input) => ({ constant, input })));
   return matches.find(({ input }) => stemsOf(scan.rowLabel(input)).some((stem) => stems.includes(stem)));
 }
@@ -84,6 +88,7 @@ const ratesOf = cached((scan: Scan) => {
 
 /** A rate or a price that multiplies the model's figures: in each of several periods, or in several places. */
 function drives(scan: Scan, { block, formula }: Fill, constant: number): boolean {
+  if (hasCoefficients(formula)) return false;
   const isDiscount =
     constant > 0 && constant < 1 && financeArguments(formula).some((term) => numberIn(term) === constant);
   const isPower = formula.calls.some((call) => isCall(call, "^") && numberIn(call.operands[1]) === constant);

@@ -94,7 +94,7 @@ describe("a result that is typed", () => {
   });
 
   test("is found by the unread multiple that gives it", () => {
-    expect(found({ B33: [1730], B34: [6055] })).toContain("warning pasted-value S!B34");
+    expect(found({ B33: [1730], B34: [6055] })).toContain("warning pasted-value S!B34 → =B33*B7");
     expect(found({ B33: [1730], B34: [6050] }).join()).not.toContain("pasted-value");
   });
 
@@ -250,4 +250,23 @@ test("a typed profit is left in a statement that nothing projects", () => {
     "B54:E54": "=B53/B51",
   };
   expect(found(filed)).toEqual([]);
+});
+
+test("roll-forwards may be stacked with no row between them", () => {
+  const stacked = {
+    A36: [["Payables", 61, 64, 70, 75], ["Opening plant", 500], ["Bought", 40, 45, 50, 55], ["Closing plant"]],
+    "C37:E37": "=B39",
+    "B39:E39": "=SUM(B37:B38)",
+  };
+  expect(found(stacked)).toEqual([]);
+});
+
+test("a range is not called short where the model's own check would fail with more in it", () => {
+  const list = [["Stock", 35], ["Cash", 40], ["Debtors", 90], ["Total", "=SUM(B2:B3)"], [], ["Ledger", 130]];
+  expect(found({}, { A1: list })).toEqual(["warning short-range S!B4 → =SUM(B1:B3)"]);
+  expect(found({ A7: ["Check", "=B4-B6"] }, { A1: list })).toEqual([]);
+});
+
+test("the coefficients of a score are not taken for the model's inputs", () => {
+  expect(found({ A36: ["Revenue score"], "B36:E36": "=1.07*B22+1.4*B23+3.3*B24", "B37:E37": "=B36>3" })).toEqual([]);
 });

@@ -171,6 +171,11 @@ export function omittedBefore(scan: Scan, tally: Tally): Omission | undefined {
   if (direction !== ACROSS && repeatsItem(scan, item, first)) return undefined;
   const [label = "", totalLabel = ""] = [item, cell].map((each) => direction.cross.label(scan, each));
 
+  // A roll-forward begins with the balance brought forward, whatever stands above it.
+  const broughtForward = linkAt(scan, first)?.cell;
+  const isCarried = broughtForward && keyOf(broughtForward) === keyOf(direction.cross.step(cell, -1));
+  if (isCarried || (says("opening", direction.cross.label(scan, first)) && !says("opening", label))) return undefined;
+
   // A list filled from one formula begins where the fill does.
   const [own, filled] = [scan.formula(item), scan.formula(first)];
   const isFilledList = filled && end - start >= FILLED_LIST && filled === scan.formula(itemAt(tally, end));
@@ -178,6 +183,7 @@ export function omittedBefore(scan: Scan, tally: Tally): Omission | undefined {
   const isSum = isSubtotal(scan, item, direction);
   // One list may follow another's total. A running result, such as EBIT after EBITDA, builds on it.
   const isNewList = saysTotal(totalLabel) || totalLabel === "" || direction === UP;
+  if ([label, totalLabel].every((each) => says("closing", each))) return undefined;
   if (isSum && isNewList) return undefined;
   const isBold = (each: CellAddress) => scan.cell(each)?.style?.bold === true;
   if ((isBold(item) && !isBold(first) && !isSum) || !isOmitted(scan, tally, item, first)) return undefined;

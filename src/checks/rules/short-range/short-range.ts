@@ -8,6 +8,7 @@ import {
   type Direction,
   isAmount,
   isInLine,
+  isVacant,
   lengthOf,
   moveTo,
   runFrom,
@@ -156,7 +157,11 @@ function shortTotal(scan: Scan, fill: Fill, direction: Direction): Fault | undef
     const fault = shortFault(scan, fill, range, items, direction);
     // A sum that is only a factor picks the lines that it needs, and does not claim to be a list's total.
     const isSelection = isCall(formula.term, "*", "/") && items.every((item) => direction.index(item) < start);
-    if (!isSelection && !mayStandApart(scan, range, items, direction)) return fault;
+    const isEmpty = (item: CellAddress) =>
+      tallies.every(({ cell }) => isVacant(scan, moveTo(cell, direction, direction.index(item))));
+    // An average of the peers that have a figure loses nothing by a blank, and is not waiting for one as a total is.
+    const isHarmless = !isTotal(formula.term) && items.every(isEmpty);
+    if (!isSelection && !isHarmless && !mayStandApart(scan, range, items, direction)) return fault;
     return { ...fault, severity: "note", ifNew: "warning", fix: undefined };
   }
   if (omitted(true).length === 0) return undefined;

@@ -2,7 +2,15 @@ import { sumBy } from "es-toolkit";
 import { isAside, says } from "../../../analysis/lexicon/lexicon.ts";
 import { saysCheck } from "../../../analysis/structure/checks.ts";
 import { digitsOf, feedsBack, isRoundingOf, lastPlaceOf } from "../../../analysis/structure/evaluate.ts";
-import { ACROSS, type Direction, DOWN, isActual, isHeading, isPercentage } from "../../../analysis/structure/lines.ts";
+import {
+  ACROSS,
+  type Direction,
+  DOWN,
+  isActual,
+  isHeading,
+  isPercentage,
+  isUnderPeriod,
+} from "../../../analysis/structure/lines.ts";
 import type { Scan } from "../../../analysis/structure/scan.ts";
 import { keyOf, membersAt, saysTotal } from "../../../analysis/structure/sums.ts";
 import { tiesOf } from "../../../analysis/ties/ties.ts";
@@ -11,7 +19,7 @@ import { areaOf, type CellAddress, coalesceCells, formatCell, formatPosition } f
 import { contains } from "../../../formula/rect.ts";
 import type { Sheet } from "../../../workbook/snapshot.ts";
 import { assumptionsOf } from "../../evidence/assumptions.ts";
-import { isHistory } from "../../evidence/history.ts";
+import { isForecast } from "../../evidence/history.ts";
 import { isCalculated, isControl, isDataSheet } from "../../evidence/series.ts";
 import { defineRule, type Fault, figure, filledFrom } from "../../rule.ts";
 import { evidenceIn } from "./derivations.ts";
@@ -124,7 +132,8 @@ function faultOf(
     Math.max((recipe.terms.length * lastPlaceOf(typed(cell))) / 2, ROUNDING * Math.abs(typed(cell)));
   const foots = cells.every((cell) => !isOff(cell) || isRounded(cell));
   const isTied = foots && cells.every((cell) => tiesOf(scan.snapshot).get(formatCell(cell))?.state === "found");
-  const isReference = (cell: CellAddress) => !scan.graph.isReferenced(cell) || isHistory(scan, cell);
+  const isReference = (cell: CellAddress) =>
+    !scan.graph.isReferenced(cell) || (isUnderPeriod(scan, cell) && !isForecast(scan, cell));
   const isSource =
     foots &&
     scan.fills.length > 0 &&

@@ -5,7 +5,7 @@ import { ACROSS, DOWN, isAmount } from "../../../analysis/structure/lines.ts";
 import { AreaSet, cached, cellsOf, type Scan } from "../../../analysis/structure/scan.ts";
 import { linkAt } from "../../../analysis/structure/sums.ts";
 import { groupBy } from "../../../base/lists.ts";
-import { areaOf, type CellAddress } from "../../../formula/address.ts";
+import { areaOf, type CellAddress, formatPosition } from "../../../formula/address.ts";
 import { sizeOf } from "../../../formula/rect.ts";
 import { closeValue } from "../../../workbook/snapshot.ts";
 import {
@@ -35,6 +35,11 @@ const fault = ({ area }: Assumption, why: string): Fault => ({
   severity: "warning",
   areas: [area],
   message: `This is typed, and will not move with the model: ${why}.`,
+});
+
+const givenBy = (input: Assumption, formula: string, more = ""): Fault => ({
+  ...fault(input, `it is what ${formula} gives${more}`),
+  fix: filledFrom(formula, input.first),
 });
 
 /** The single figures of each sheet, typed or calculated, and those that its rows end with. */
@@ -70,8 +75,7 @@ function workedOut(scan: Scan, input: Assumption): Fault | undefined {
       (isExact && (digits === TELLING_DIGITS - 1 || (isBypass && (digits > 2 || !isAdditive))));
     const isReported = isAdditive && isDataSheet(scan, first.sheet);
     if (!isTelling || isReported || feedsBack(scan, used.map(areaOf), first)) continue;
-    const found = fault(input, `it is what ${formula} gives`);
-    return digits >= TELLING_DIGITS - 1 ? { ...found, fix: filledFrom(formula, first) } : found;
+    return givenBy(input, formula);
   }
   return undefined;
 }
@@ -89,7 +93,11 @@ function fromNamesake(scan: Scan, input: Assumption): Fault | undefined {
       return cell !== source && !closeValue(factor, 1) && closeValue(factor * (scan.number(source) ?? 0), value);
     });
     if (other && scan.number(source) !== 1 && !feedsBack(scan, [source, other].map(areaOf), first))
-      return fault(input, `it is ${named(scan, other)} times ${named(scan, source)}, which nothing reads`);
+      return givenBy(
+        input,
+        `=${formatPosition(other)}*${formatPosition(source)}`,
+        `, and nothing reads ${named(scan, source)}`,
+      );
   }
   return undefined;
 }
@@ -102,7 +110,7 @@ function fromAfar(scan: Scan, input: Assumption): Fault | undefined {
   for (const { operands: pair, formula } of derivationsOf(scan, [first], operands)) {
     const used = pair.map(({ at }) => at(first));
     const isBypass = used.some((cell) => !scan.graph.isReferenced(cell));
-    if (isBypass && !feedsBack(scan, used.map(areaOf), first)) return fault(input, `it is what ${formula} gives`);
+    if (isBypass && !feedsBack(scan, used.map(areaOf), first)) return givenBy(input, formula);
   }
   return undefined;
 }

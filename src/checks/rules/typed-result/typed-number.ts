@@ -191,7 +191,15 @@ function faultsBeside(
     if (isHistory) return { severity: "note", areas, message };
     const opens = areas[0] !== undefined && opensTimeline(scan, areas[0]);
     const ifNew = opens ? "note" : "warning";
-    const isMeant = group.every((each) => (opens && isBaseYear(each.stretch, each)) || headsDataTable(scan, each.cell));
+    // A model's weights are chosen to come to 100%, so that is typed as their target.
+    const isWhole = ({ cell, value, matches }: Typed) =>
+      value === 1 && matches && isPercentage(scan, cell) && assumptionsOf(scan).length > 0;
+    const isMeant = group.every(
+      (each) =>
+        (opens && isBaseYear(each.stretch, each)) ||
+        headsDataTable(scan, each.cell) ||
+        (isWhole(each) && !isInterior(each.cell)),
+    );
     return isMeant ? { severity: "note", ifNew, areas, message } : { severity: "warning", ifNew, areas, message, fix };
   });
 }
