@@ -5,7 +5,7 @@ import { says } from "../lexicon/lexicon.ts";
 import { areasAt, scalarOf } from "./evaluate.ts";
 import { cached, type Fill, type Scan, scanOf } from "./scan.ts";
 import { keyOf } from "./sums.ts";
-import { addendsOf, isCall, isOneCell, numberIn, referencesIn, type Term } from "./term.ts";
+import { addendsOf, isCall, isOneCell, numberIn, partsOf, referencesIn, type Term } from "./term.ts";
 
 /** A cell in which the workbook tests itself. */
 export interface Check {
@@ -156,7 +156,8 @@ function heldToZero(scan: Scan, { first, formula }: Fill): { cells: CellAddress[
   const test = formula.calls.find((call) => isCall(call, "<", "<=", ">", ">=") && isMagnitude(call.operands[0]));
   const [magnitude, limit] = test?.operands ?? [];
   const within = scalarOf(scan, limit, first);
-  if (!magnitude || typeof within !== "number") return undefined;
+  // Where it takes one thing from another, it holds that gap to zero, and not the cells on either side.
+  if (!magnitude || typeof within !== "number" || partsOf(magnitude).some(isDifference)) return undefined;
   const ranges = referencesIn(magnitude).filter((reference) => !isOneCell(reference));
   const cells = areasAt(ranges, first).flatMap((area) => scan.addressesIn(area, (_, cell) => cell.formula));
   return cells.every((cell) => isDifference(scan.formula(cell)?.term)) ? { cells, within } : undefined;
