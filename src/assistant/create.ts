@@ -14,6 +14,8 @@ import type { Compare } from "../compare/comparison.ts";
 import type { ModelChoice } from "../model/choice.ts";
 import type { ToolCall } from "../model/model.ts";
 import { isBookkeeping } from "../workbook/parts/anchors.ts";
+import { isSourcePart } from "../workbook/parts/names.ts";
+import type { Snapshot } from "../workbook/snapshot.ts";
 import { readerOf, type Workbook } from "../workbook/workbook.ts";
 import type { Assistant } from "./assistant.ts";
 import { createChanges } from "./changes.ts";
@@ -65,6 +67,12 @@ export interface ScriptableAssistant extends Assistant {
   admit(attachments: readonly Attachment[]): Promise<Guest>;
 }
 
+/** No event comes before Excel saves, and a write would cost the user's undo history, so this follows a change of ours. */
+async function forgetInExcel(workbook: Workbook, before: Snapshot): Promise<void> {
+  const { forgetDeleted } = await import("../analysis/ties/forgetting.ts");
+  if (forgetDeleted(before).length > 0) await workbook.apply(forgetDeleted(await workbook.read({ fresh: true })));
+}
+
 export async function createAssistant(options: AssistantOptions): Promise<ScriptableAssistant> {
   const { examiner, includedModel, agentFiles = [], connect, skipsVerification } = options;
   const glance = await options.workbook.glance();
@@ -80,10 +88,12 @@ export async function createAssistant(options: AssistantOptions): Promise<Script
   });
   const mode = atom<Mode>("work");
   const storedJournal = new StoredJournal(archive);
-  const journal = new Journal(options.workbook, storedJournal.save, ({ after, edits }) => {
+  const journal = new Journal(options.workbook, storedJournal.save, ({ before, after, edits }) => {
     parts.show(after);
     if (!edits.every(isBookkeeping)) outdate();
     void gate.asUser(() => identity.mark(after));
+    if (workbook.host === "excel" && Object.keys(before.parts).some(isSourcePart))
+      void gate.asUser(() => forgetInExcel(options.workbook, before)).catch(noop);
   });
   const gate = new Gate(options.workbook, journal, examiner, mode);
   const parts = new WorkbookNotes(workbook, gate);

@@ -29,6 +29,7 @@ async function imported(host, file, range = undefined) {
     attached,
     run,
     read,
+    saved: async () => (await openLocalWorkbook(await workbook.save(), "Sent.xlsx")).read(),
     /** As the user, who goes through no tool. */
     edit: (...edits) => (excel ? excel.edit(...edits) : workbook.enter(edits)),
     findings: async () => (await tieFindings(await read())).map(({ rule, cells }) => `${rule} ${cells}`),
@@ -87,6 +88,19 @@ describe.each(["local", "excel"])("on the %s host, a tie", (host) => {
     expect(await app.findings()).toEqual(["broken-tie Model!B2"]);
     await app.edit(setCells("Model!B2", [[6458]]));
     expect(await app.findings()).toEqual([]);
+  });
+
+  test.each([
+    ["a row", { kind: "delete_lines", sheet: "Model", axis: "rows", first: 2, last: 2 }, 6],
+    ["the sheet", { kind: "remove_sheet", sheet: "Model" }, 0],
+    ["every cell", setCells("Model!A1", Array(5).fill(["", "", ""])), 0],
+  ])("leaves the file once the user has deleted %s", async (_, deletion, count) => {
+    const app = await assets(host);
+    await app.edit(deletion);
+    await app.run("write_range", { range: "Other!A1", cells: [["Sent"]] });
+    const sent = () => (host === "local" ? app.saved() : app.read());
+    await expect.poll(async () => JSON.stringify((await sent()).parts)).not.toContain("6458,");
+    expect(tiesOf(await sent()).size).toBe(count);
   });
 
   test("goes without trace when its import is undone", async () => {

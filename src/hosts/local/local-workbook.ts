@@ -1,5 +1,6 @@
 import { isEqual } from "es-toolkit";
 import { upgraded } from "../../analysis/saved/upgrade.ts";
+import { forgetDeleted } from "../../analysis/ties/forgetting.ts";
 import { Calculator } from "../../calc/calculator.ts";
 import { calculateMissing } from "../../calc/recalculate.ts";
 import type { Scenario } from "../../calc/scenario.ts";
@@ -10,6 +11,7 @@ import { NO_HISTORY, recordRemovals, writeWorkbook } from "../../files/xlsx/writ
 import { type Area, areaOf } from "../../formula/address.ts";
 import { drawChart } from "../../render/draw-chart.ts";
 import { drawRange } from "../../render/draw-range.ts";
+import { applyAll } from "../../workbook/apply.ts";
 import { type Edit, targetOf } from "../../workbook/edit.ts";
 import { shiftOf } from "../../workbook/edits/insert-delete.ts";
 import { isShift, type Move } from "../../workbook/moves.ts";
@@ -114,7 +116,9 @@ export class LocalWorkbook implements Workbook {
 
   async save(): Promise<Uint8Array> {
     const { snapshot } = this.#calculator;
-    const now = snapshot === upgraded(this.#opened) ? this.#opened : snapshot;
+    const current = snapshot === upgraded(this.#opened) ? this.#opened : snapshot;
+    // Only the file forgets, so that the user's undo still brings cells back with their sources.
+    const now = applyAll(current, forgetDeleted(current));
     const parts = { ...now.parts, ...this.#addedOnSave };
     const bytes = await writeWorkbook(this.#original, this.#file.snapshot, { ...now, parts }, this.#history);
     this.#lastSaved = snapshot;

@@ -1,13 +1,13 @@
 import { once } from "es-toolkit";
+import { hasNoNumber } from "../../analysis/ties/forgetting.ts";
 import { type Claimed, recordFigures, reviseTies } from "../../analysis/ties/recording.ts";
 import { removeSource, type Source, sourcesOf } from "../../analysis/ties/sources.ts";
 import { type Tie, tiesIn } from "../../analysis/ties/ties.ts";
 import { type Area, areasOverlap, type CellAddress, sameName } from "../../formula/address.ts";
 import { contains, covers } from "../../formula/rect.ts";
 import { applyAll } from "../../workbook/apply.ts";
-import { cellsIn, valueAt } from "../../workbook/cells.ts";
+import { valueAt } from "../../workbook/cells.ts";
 import type { Edit, SetCells } from "../../workbook/edit.ts";
-import { requireSheet } from "../../workbook/resolve.ts";
 import { type Snapshot, sameValue } from "../../workbook/snapshot.ts";
 
 // What becomes of the ties that a workbook has when a tool writes over their cells, moves them or deletes them. Each
@@ -18,12 +18,6 @@ const isIn = (area: Area, { sheet, row, column }: CellAddress): boolean =>
 
 const writes = ({ area, cells }: SetCells, cell: CellAddress): boolean =>
   isIn(area, cell) && Boolean(cells[cell.row - area.top]?.[cell.column - area.left]);
-
-function hasNoNumber(snapshot: Snapshot, area: Area): boolean {
-  for (const { cell } of cellsIn(requireSheet(snapshot, area.sheet), area))
-    if (typeof cell.value === "number") return false;
-  return true;
-}
 
 /** A write with a source takes the place of its cells' old ones. Sources whose cells the user has deleted go too. */
 export function supersede(before: Snapshot, after: () => Snapshot, write: SetCells): Edit[] {
