@@ -1,5 +1,6 @@
 import { upgraded } from "../analysis/saved/upgrade.ts";
 import { comparisonPage } from "../assistant/comparison/page.ts";
+import { messageOf } from "../base/wording.ts";
 import { ORDER } from "../compare/bridge/groups.ts";
 import { compare } from "../compare/compare.ts";
 import { type Comparison, differs } from "../compare/comparison.ts";
@@ -41,7 +42,8 @@ export async function compareFiles(oldFile: string, newFile: string, options: Co
   try {
     comparison = compare(old, now, { outputs: options.output, keys: options.key });
   } catch (error) {
-    throw error instanceof WorkbookError ? new UsageError(error.message) : error;
+    // Any other failure would exit with 1, and pass for a difference.
+ throw new UsageError(error instanceof WorkbookError ? error.message : `Cannot compare them: ${messageOf(error)}`);
   }
   if (options.json) print(JSON.stringify(fieldsOf(comparison)));
   else printComparison(comparison);

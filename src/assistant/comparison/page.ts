@@ -31,10 +31,10 @@ const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_.$]+|./gu) ?? [];
 
 /** Both texts, with what differs marked. */
-function marked({ shown: texts, before, after }: Change): [Html, Html] {
+function marked({ kind, shown: texts, before, after }: Change): [Html, Html] {
   const [old, now] = [shown(texts.before), shown(texts.after)];
   const isText = typeof before === "string" && typeof after === "string" && old.length + now.length < LONGEST_MARKED;
-  if (!isText) return [html`${old}`, html`${now}`];
+  if (!isText || kind === "format" || kind === "hidden" || kind === "setting") return [html`${old}`, html`${now}`];
   const parts = diffArrays(wordsOf(old), wordsOf(now)).map((part) => ({ ...part, value: part.value.join("") }));
   return [
     html`${parts.map(({ added, removed, value }) => (removed ? html`<del>${value}</del>` : html`${!added && value}`))}`,
