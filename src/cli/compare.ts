@@ -43,7 +43,7 @@ export async function compareFiles(oldFile: string, newFile: string, options: Co
     comparison = compare(old, now, { outputs: options.output, keys: options.key });
   } catch (error) {
     // Any other failure would exit with 1, and pass for a difference.
- throw new UsageError(error instanceof WorkbookError ? error.message : `Cannot compare them: ${messageOf(error)}`);
+    throw new UsageError(error instanceof WorkbookError ? error.message : `Cannot compare them: ${messageOf(error)}`);
   }
   if (options.json) print(JSON.stringify(fieldsOf(comparison)));
   else printComparison(comparison);

@@ -4,7 +4,7 @@ import { capitalized, counted, someOf, withAnd } from "../base/wording.ts";
 import { ORDER } from "./bridge/groups.ts";
 import { type Bridge, type Change, type ChangeKind, type Comparison, differs, hasMoved } from "./comparison.ts";
 
-export const KIND_NAMES: Readonly<Record<ChangeKind, readonly [one: string, many: string]>> = {
+const KIND_NAMES: Readonly<Record<ChangeKind, readonly [one: string, many: string]>> = {
   hardcode: ["formula typed over", "formulas typed over"],
   formula: ["formula", "formulas"],
   input: ["input", "inputs"],
