@@ -89,3 +89,17 @@ test.each([
     "Master check: master false",
   ]);
 });
+
+test.each(["ABS(SUM(B3:B4))", "ABS(B1+SUM(B3:B4)-B1)", "ABS(MAX(B3:B4)-12)"])(
+  "differences that %s only adds or compares are no checks",
+  (gap) => {
+    const rows = [
+      ["Receipts", 912, 28],
+      ["Payments", 900, 40],
+      ["First year's surplus", "=B1-B2"],
+      ["Second year's", "=C1-C2"],
+      ["Check", `=IF(${gap}<0.01,"OK","ERROR")`],
+    ];
+    expect(checksOf(calculated({ S: { A1: rows } }))).toMatchObject([{ label: "Check", passing: true }]);
+  },
+);

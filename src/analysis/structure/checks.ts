@@ -5,7 +5,7 @@ import { says } from "../lexicon/lexicon.ts";
 import { areasAt, scalarOf } from "./evaluate.ts";
 import { cached, type Fill, type Scan, scanOf } from "./scan.ts";
 import { keyOf } from "./sums.ts";
-import { addendsOf, isCall, isOneCell, numberIn, partsOf, referencesIn, type Term } from "./term.ts";
+import { addendsOf, isCall, childrenOf, isOneCell, numberIn, partsOf, type Reference, referencesIn, type Term } from "./term.ts";
 
 /** A cell in which the workbook tests itself. */
 export interface Check {
@@ -145,6 +145,12 @@ function testsAgreement({ block, formula: { term } }: Fill): boolean {
   return isRounding && block.top === block.bottom && shown.length === 2 && shown.every(isWord);
 }
 
+/** The ranges of which every cell is small if the magnitude is. ABS(SUM(B2:B9)) bounds their total, and none of them. */
+function boundedBy(term: Term): Reference[] {
+  if (isCall(term, "ABS", "SUMSQ", "MIN")) return term.operands.filter((operand) => operand.kind === "reference");
+  return childrenOf(term).flatMap(boundedBy);
+}
+
 /**
  * The differences that a check holds to zero together, whatever their labels say, and how near they must come.
  *
@@ -158,7 +164,7 @@ function heldToZero(scan: Scan, { first, formula }: Fill): { cells: CellAddress[
   const within = scalarOf(scan, limit, first);
   // Where it takes one thing from another, it holds that gap to zero, and not the cells on either side.
   if (!magnitude || typeof within !== "number" || partsOf(magnitude).some(isDifference)) return undefined;
-  const ranges = referencesIn(magnitude).filter((reference) => !isOneCell(reference));
+  const ranges = boundedBy(magnitude).filter((reference) => !isOneCell(reference));
   const cells = areasAt(ranges, first).flatMap((area) => scan.addressesIn(area, (_, cell) => cell.formula));
   return cells.every((cell) => isDifference(scan.formula(cell)?.term)) ? { cells, within } : undefined;
 }
