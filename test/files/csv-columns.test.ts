@@ -32,6 +32,8 @@ describe("amounts", () => {
 
   test.each([
     ["EUR 1,200.5", 1200.5],
+    ["-18.500,75 TL", -18_500.75],
+    ["%2,5", 0.025],
     ["-£4", -4],
     ["£-4", -4],
     ["(4,50 €)", -4.5],
@@ -83,6 +85,7 @@ describe("codes and versions", () => {
     [["1.1", "1.2", "1.10"], "Field"],
     [["2.9", "2.9.1", "3"], "Field"],
     [["3.4", "3.20"], "App version"],
+    [["4000.10", "4100.00"], "GL account"],
     [["1-2-10", "3-4-11"], "Field"],
     [["10.11.12", "10.12.13"], "Field"],
     [["01.02.03", "01.14.40"], "Field"],
@@ -165,6 +168,22 @@ describe("dates and times", () => {
 });
 
 describe("what the file cannot settle", () => {
+  test("digits that could all be dates stay numbers, with a note", async () => {
+    const note = expect.stringContaining("could be a date");
+    expect(await column(["20250103", "20241231"])).toMatchObject({ values: [20_250_103, 20_241_231], note });
+    expect((await column(["20250103", "20251399"])).note).toBe("");
+  });
+
+  test("times in one named zone are taken as written, and in two stay text", async () => {
+    const [winter, summer] = ["Jan 2, 2025 3:04:05 AM PST", "Jul 2, 2025 3:04:05 AM PDT"];
+    expect((await column([winter])).values[0]).toBeCloseTo(serial("2025-01-02T03:04:05"), 8);
+    expect(await column([winter, summer])).toMatchObject({
+      values: [winter, summer],
+      note: expect.stringMatching(/zone/),
+    });
+    expect((await column(["9:00 out"])).values).toEqual(["9:00 out"]);
+  });
+
   test.each([
     [["04/04/2025", "04/05/2025"], "could have the day first or the month first"],
     [["13/04/2025", "04/13/2025"], 'has the day first, but "04/13/2025" in row 3 has the month first'],

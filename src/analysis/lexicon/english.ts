@@ -23,7 +23,7 @@ const patterns = {
   notAdditive: /%|\b(?:price|rate|per|each|unit cost|id|no|code|year|age|margin|ratio|growth|average)\b/i,
   /** The heading of a column whose digits name things. */
   identifier:
-    /^(?:release|build|firmware|part|section|clause|wbs)(?:[ _](?:no|number))?\W*$|^(?!.*\b(?:per|by)\b)(?:.*[ _])?(?:ver|version|id|sku|code|zip)\W*$/i,
+    /^(?:release|build|firmware|part|section|clause|wbs|(?:gl[ _])?account|acct)(?:[ _](?:no|number))?\W*$|^(?!.*\b(?:per|by)\b)(?:.*[ _])?(?:ver|version|id|sku|code|zip)\W*$/i,
   dateHeading: /dat(?:e|um)|\b(?:day|month|period|due|posted)\b/i,
   /** Lines that exist only to be used by others. */
   helper: /\b(?:factor|indexation|(?:inflation|price|cost|growth) index|flag)\b/i,

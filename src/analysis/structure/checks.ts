@@ -5,7 +5,17 @@ import { says } from "../lexicon/lexicon.ts";
 import { areasAt, scalarOf } from "./evaluate.ts";
 import { cached, type Fill, type Scan, scanOf } from "./scan.ts";
 import { keyOf } from "./sums.ts";
-import { addendsOf, isCall, childrenOf, isOneCell, numberIn, partsOf, type Reference, referencesIn, type Term } from "./term.ts";
+import {
+  addendsOf,
+  childrenOf,
+  isCall,
+  isOneCell,
+  numberIn,
+  partsOf,
+  type Reference,
+  referencesIn,
+  type Term,
+} from "./term.ts";
 
 /** A cell in which the workbook tests itself. */
 export interface Check {

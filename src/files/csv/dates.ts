@@ -8,7 +8,7 @@ export interface Moment {
   readonly kind: "month" | "date" | "time";
   /** How many of hours, minutes and seconds it gives. */
   readonly clock: 0 | 2 | 3;
-  /** Its offset from UTC, which a cell cannot keep. */
+  /** Its offset from UTC, or a name such as PST, which a cell cannot keep. */
   readonly zone?: string;
   /** Spelled as part numbers and versions are too, such as 1-2-10, 10.11.12 or SET-12. */
   readonly isLikeCode?: boolean;
@@ -24,20 +24,20 @@ const DATE = new RegExp(
 );
 const MONTH =
   /^(?:(\d{4})[-/年](\d\d|\d(?=月)|\p{L}{3,12})月?|(\d\d?|\p{L}{3,12}\.?)(?:[-/]| ?'| (?=\d{4}))(\d\d|\d{4}))$/u;
-const TIME = /^(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[-+]\d\d(?::?\d\d)?)?$/i;
+const TIME =
+  /^(\d{1,5}):([0-5]\d)(?::([0-5]\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(Z|UTC|[A-Z]{2,3}T|[-+]\d\d(?::?\d\d)?)?$/i;
 
 const isWord = (text: string): boolean => /^\D/.test(text);
 
 function readTime(text: string): Moment | undefined {
   const [matched, hours, minutes, seconds, half, zone] = TIME.exec(text) ?? [];
-  // 9:00-11:00 is a span, not a time with an offset.
-  if (!matched || (half && Number(hours) > 12) || (zone?.startsWith("-") && !seconds)) return undefined;
+  // 9:00-11:00 is a span, not a time with an offset, and "9:00 out" names no zone.
+  if (!matched || /[a-z]t$/.test(zone ?? "") || (half && Number(hours) > 12) || (zone?.startsWith("-") && !seconds))
+    return undefined;
   const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
   const value = (hour * 3600 + Number(minutes) * 60 + Number(seconds?.replace(",", ".") ?? 0)) / 86_400;
-  const offset = zone
-    ?.replace(/\p{L}+/u, "+00")
-    .replace(":", "")
-    .padEnd(5, "0");
+  const named = zone?.toUpperCase().replace(/^(Z|UTC|GMT)$/, "+00");
+  const offset = named && !/^[A-Z]/.test(named) ? named.replace(":", "").padEnd(5, "0") : named;
   return { value, kind: "time", clock: seconds ? 3 : 2, zone: offset };
 }
 

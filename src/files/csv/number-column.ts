@@ -7,6 +7,7 @@ import { type Amount, isDash, isLongCode, PLAIN, readAmount } from "./numbers.ts
 
 const MARKS = ["a decimal point", "a decimal comma"] as const;
 const DIGITS = /^\d+$/;
+const COMPACT_DATE = /^(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])$/;
 const DOTTED = /^\d+(\.\d+)?$/;
 
 const unitOf = ({ before, after }: Amount): string => before + after;
@@ -81,6 +82,11 @@ function typed(column: Column, read: readonly (Amount | undefined)[], way: Way):
       reading,
       note: `mixes currencies (${someOf(currencies)}), which a sum would add as if they were one.`,
     };
+  const isDates = !column.given && allSpelled(COMPACT_DATE, column, amounts);
+  if (isDates) {
+    const note = `is read as numbers, though ${example(column, amounts.findIndex(Boolean))} could be a date. If they are dates, have it read as year first.`;
+    return { cells, reading, note };
+  }
   const padded = column.given ? -1 : amounts.findIndex((one) => one?.isPadded);
   if (padded < 0) return { cells, reading };
   const note = `is read as numbers, so ${example(column, padded)} loses its leading zero. If they are codes, have it read as text.`;

@@ -31,7 +31,7 @@ const DIGITS = [
 ] as const;
 const CURRENCIES = new Set([
   ...Intl.supportedValuesOf("currency"),
-  ..."kr Fr zł Kč Ft lei Rs Rp руб грн 円 元 원".split(" "),
+  ..."kr Fr zł Kč Ft lei Rs Rp RM TL руб грн 円 元 원".split(" "),
 ]);
 
 export const PLAIN: Amount = {
@@ -61,7 +61,8 @@ function readDash(field: string): Either<Amount> | undefined {
 
 /** The field as a number with a decimal point, and as one with a decimal comma. */
 export function readAmount(field: string): Either<Amount> | undefined {
-  const match = AMOUNT.exec(field);
+  // Turkish puts the percent sign first.
+  const match = AMOUNT.exec(field.replace(/^(-?)% ?(-?\d.*)$/, "$1$2%"));
   if (!match) return readDash(field);
   const [, outer = "", before = "", inner = "", digits = "", exponent = "", closed, after = "", closing] = match;
   const signs = `${outer}${inner}${closed}${closing}`;
