@@ -24,6 +24,40 @@ async function started(audit, options = {}) {
 const sectionOf = (request) => /Review (.*)\./.exec(textOf(request.messages[1]))[1];
 const endings = ({ sections }) => sections.map(({ ending }) => ending);
 
+test("a reader may dispute code's warning, which then comes last with the reason, but never an error", async () => {
+  const snapshot = misreadModel({ Other: { A1: [["Ratio", "=Model!C3/0"]] } });
+  const review = async (disputed) => {
+    const { ended } = await started(
+      JSON.stringify({ findings: [claim("Inputs!B3", undefined, { severity: "note" })], disputed }),
+      { snapshot },
+    );
+    return ended();
+  };
+  const at = ({ findings }, cell) => findings.find(({ cells }) => cells[0] === cell);
+  const plain = await review("none");
+  expect([at(plain, "Model!D3").severity, at(plain, "Other!B1").severity]).toEqual(["warning", "error"]);
+  expect(plain.findings.at(-1).cells).toEqual(["Inputs!B3"]);
+
+  const report = await review([
+    { cells: ["Model!D3"], reason: "2027 is a signed contract." },
+    { cells: ["Other!B1"], reason: "It is meant." },
+    { cells: ["Inputs!B3"], reason: "Not code's." },
+    { cells: ["Ghost!A1"], reason: "No such cell." },
+    { cells: ["Model!D3"] },
+  ]);
+  expect(report.findings.at(-1)).toMatchObject({
+    cells: ["Model!D3"],
+    severity: "warning",
+    disputed: "2027 is a signed contract.",
+    message: expect.stringContaining("A language model disputes this: 2027 is a signed contract."),
+  });
+  expect(at(report, "Other!B1")).toEqual(at(plain, "Other!B1"));
+  expect(reviewPage(report)).toMatch(/disputes 1 of code.*signed contract.*Found by code, and disputed/s);
+
+  const sweeping = await review([{ cells: ["Model!A1:E9"], reason: "All is well." }]);
+  expect(sweeping.findings).toEqual(plain.findings);
+});
+
 describe.each(Object.keys(HOSTS))("on the %s host", (host) => {
   const on = async (audit, options) => started(audit, { workbook: await HOSTS[host](misreadModel()), ...options });
 

@@ -1,9 +1,8 @@
-import { sumBy } from "es-toolkit";
+import { sumBy, takeWhile } from "es-toolkit";
 import pLimit from "p-limit";
 import { specOf } from "../../agent/arguments.ts";
 import { costOf } from "../../agent/cost.ts";
 import { type Roster, TASKS_PER_DISPATCH } from "../../agent/delegation.ts";
-import { linesWithin } from "../../agent/excerpts.ts";
 import { DEFAULT_TURNS } from "../../agent/role.ts";
 import type { Run, Session } from "../../agent/run.ts";
 import { runSubagent } from "../../agent/subagent.ts";
@@ -12,6 +11,7 @@ import { oneLine } from "../../analysis/reading/notation.ts";
 import { counted, messageOf, someOf } from "../../base/wording.ts";
 import { describeFindings } from "../../checks/describe-findings.ts";
 import type { Examiner } from "../../checks/examiner.ts";
+import type { Coverage, Finding } from "../../checks/finding.ts";
 import type { Section } from "../../checks/review/prover.ts";
 import { anyOverlap } from "../../checks/review/trial.ts";
 import { parseArea } from "../../formula/address.ts";
@@ -26,6 +26,8 @@ const SECTION_SIZE = 14_000;
 const SECTION_SHARE = 0.4;
 /** What code found gets this much room beside it. */
 const FINDINGS_SHARE = 2 / 7;
+/** For so many characters of that room, one more finding is named. */
+const ROOM_PER_NAME = 100;
 const MOST_SECTIONS = 60;
 /** What the estimate assumes of a reader. Sizes are in tokens. */
 const TYPICAL = { turns: 4, charactersPerToken: 3, read: 2_000, written: 1_000 };
@@ -42,6 +44,22 @@ export interface ReviewPlan {
   readonly estimate: Estimate;
 }
 
+/** Those that do not fit are still named, so that the reader knows where code has been. */
+function findingLines(findings: readonly Finding[], coverage: Coverage, characters: number): string[] {
+  const linesOf = (finding: Finding) =>
+    describeFindings({ findings: [finding], coverage: { ...coverage, notScanned: [] } }).slice(1);
+  let used = 0;
+  const shown = takeWhile(findings, (finding) => {
+    used += linesOf(finding).join("").length;
+    return used <= characters;
+  });
+  const rest = findings
+    .slice(shown.length)
+    .map(({ severity, cells, rule }) => `${severity} ${oneLine(someOf(cells, 2))} ${rule}`);
+  const named = someOf(rest, Math.ceil(characters / ROOM_PER_NAME), "; ");
+  return [...shown.flatMap(linesOf), ...(rest.length > 0 ? [`Also, in full under scope findings: ${named}`] : [])];
+}
+
 function taskFor(section: Section, audit: ReviewPlan["audit"], sectionSize: number): string {
   const findings = audit.findings.filter(({ cells }) =>
     anyOverlap(
@@ -49,11 +67,11 @@ function taskFor(section: Section, audit: ReviewPlan["audit"], sectionSize: numb
       section.areas,
     ),
   );
-  const lines = describeFindings({ findings, coverage: { ...audit.coverage, notScanned: [] } }).slice(1);
+  const lines = findingLines(findings, audit.coverage, FINDINGS_SHARE * sectionSize);
   return [
     `Review ${oneLine(section.name)}.`,
     `[Crossfoot] Your section in words. ${LOGIC_KEY}\n${section.logic}`,
-    `[Crossfoot] What code found in it:\n${linesWithin(lines, FINDINGS_SHARE * sectionSize).join("\n") || "Nothing."}`,
+    `[Crossfoot] What code found in it:\n${lines.join("\n") || "Nothing."}`,
   ].join("\n\n");
 }
 
@@ -128,6 +146,7 @@ export async function conclude(
   const evidence = {
     findings: [...audit.findings, ...audit.dismissed],
     claims: readings.flatMap(({ claims }) => claims),
+    disputes: readings.flatMap(({ disputes }) => disputes),
   };
   const { rejected, ...judgment } = await examiner.judge(snapshot, evidence, { signal });
   const beyond = `One review reads ${MOST_SECTIONS} sections, so a model did not read the last ${counted(skipped.length, "section")}: ${someOf(skipped.map(({ name }) => name))}.`;

@@ -34,7 +34,7 @@ function costOfFault({ proof }: ReviewFinding): Html {
 
 function headlines(findings: readonly ReviewFinding[]): Html | false {
   const rows = [...findings.entries()]
-    .filter(([, { severity, causedBy }]) => severity !== "note" && !causedBy)
+    .filter(([, { severity, causedBy, disputed }]) => severity !== "note" && !causedBy && !disputed)
     .slice(0, FIRST_FINDINGS)
     .map(([index, finding]) => {
       const { issue, label, severity } = finding;

@@ -7,7 +7,7 @@ import type { ReadTool } from "../../agent/tool.ts";
 import { isObject, parseJson } from "../../base/json.ts";
 import { counted } from "../../base/wording.ts";
 import { SEVERITIES } from "../../checks/finding.ts";
-import type { Claim, Section } from "../../checks/review/prover.ts";
+import type { Claim, Dispute, Section } from "../../checks/review/prover.ts";
 import { AUDIT } from "../library/roles.ts";
 import type { SectionEnding } from "./report.ts";
 
@@ -28,7 +28,13 @@ const finding = z.object({
     .catch([{ cells: [], fix: "" }]),
 });
 
-const report = z.object({ findings: z.array(z.unknown()), not_checked: z.array(z.string()).catch([]) });
+const dispute = z.object({ cells, reason: z.string().trim().min(1) });
+
+const report = z.object({
+  findings: z.array(z.unknown()),
+  disputed: z.array(z.unknown()).catch([]),
+  not_checked: z.array(z.string()).catch([]),
+});
 
 /** One JSON report, fenced or not. */
 function parseReport(text: string): z.infer<typeof report> | undefined {
@@ -41,7 +47,7 @@ function parseReport(text: string): z.infer<typeof report> | undefined {
 /** Audit, as a review sends it. Its brief has its own section's findings. */
 export const READER: Role<ReadTool> = {
   ...AUDIT,
-  prompt: `${AUDIT.prompt}\n${playbook}`,
+  prompt: playbook,
   getsFindings: undefined,
   checkReport: (text) =>
     parseReport(text)
@@ -54,6 +60,7 @@ export interface Reading {
   readonly section: Section;
   readonly ending: SectionEnding;
   readonly claims: readonly Claim[];
+  readonly disputes: readonly Dispute[];
   /** What was not read, a sentence each. */
   readonly gaps: readonly string[];
 }
@@ -62,6 +69,7 @@ export const unread = (section: Section, ending: SectionEnding, why: string): Re
   section,
   ending,
   claims: [],
+  disputes: [],
   gaps: [`${section.name} was not read by a model: ${why}`],
 });
 
@@ -86,6 +94,9 @@ export function readingOf(section: Section, { ending, text, error }: Report): Re
     section,
     ending: isCutShort ? "out-of-turns" : malformed > 0 && claims.length === 0 ? "invalid" : "read",
     claims: claims.map((claim) => ({ ...claim, section: { name, areas } })),
+    disputes: parsed.disputed
+      .flatMap((one) => dispute.safeParse(one).data ?? [])
+      .map((one) => ({ ...one, section: { name, areas } })),
     gaps: gaps.map((gap) => `${name}: ${gap}`),
   };
 }

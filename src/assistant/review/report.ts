@@ -51,5 +51,7 @@ export function summaryOf({ findings, sections, coverage }: ReviewReport): strin
   const read = sections.filter(({ ending }) => ending === "read").length;
   const extent =
     read === sections.length ? "every section" : `only ${read} of ${counted(sections.length, "section")} in full`;
-  return `${tally.join(", ")} in ${counted(coverage.formulas, "formula")} on ${counted(coverage.sheets, "sheet")}. A language model read ${extent}.`;
+  const disputed = findings.filter((finding) => finding.disputed !== undefined).length;
+  const disputes = disputed > 0 ? `, and disputes ${disputed} of code's findings` : "";
+  return `${tally.join(", ")} in ${counted(coverage.formulas, "formula")} on ${counted(coverage.sheets, "sheet")}. A language model read ${extent}${disputes}.`;
 }

@@ -28,7 +28,8 @@ export function fromFinding({ message, issue = message, ...finding }: Finding): 
   return { ...finding, areas: finding.cells.flatMap((text) => parseArea(text) ?? []), foundBy: ["code"], issue };
 }
 
-function areasOf(snapshot: Snapshot, { cells, section }: Pick<Claim, "cells" | "section">): Area[] {
+/** Throws a WorkbookError if they are not cells of this workbook. */
+export function areasOf(snapshot: Snapshot, { cells, section }: Pick<Claim, "cells" | "section">): Area[] {
   const sheets = new Set(section.areas.map(({ sheet }) => sheet));
   const home = sheets.size === 1 ? section.areas[0]?.sheet : undefined;
   const areas = cells.flatMap(splitAreas).map((text) => {

@@ -14,12 +14,16 @@ export const changeOf = ({ change, before }: OutputMove): string | undefined =>
   change === undefined || before.includes("%") ? undefined : PERCENT.format(change);
 
 /** All that a proof shows besides its moves, a sentence each. */
-export const remarksOn = ({ moves, movesKeyOutput, mends, unpredictable }: Proved): string[] => [
+export const remarksOn = ({ moves, movesKeyOutput, mends, unpredictable, whyUnpredictable }: Proved): string[] => [
   ...(movesKeyOutput || unpredictable > 0
     ? []
     : [`It moves no ${moves.length > 0 ? "key " : ""}output at today's inputs.`]),
   ...(mends.length > 0 ? [`It clears the error or failing check in ${someOf(mends.map(formatArea), 3)}.`] : []),
-  ...(unpredictable > 0 ? [`Its effect on ${counted(unpredictable, "cell")} cannot be predicted.`] : []),
+  ...(unpredictable > 0
+    ? [
+        `Its effect on ${counted(unpredictable, "cell")} cannot be predicted${whyUnpredictable ? ` (${whyUnpredictable})` : ""}.`,
+      ]
+    : []),
 ];
 
 export function describeProof(proof: Proof): string {
@@ -38,5 +42,5 @@ export const describeParts = (parts: readonly FixPart[]): string =>
 export const withoutProof = ({ foundBy }: Pick<ReviewFinding, "foundBy">): string | undefined =>
   foundBy.includes("code") ? undefined : "Unproved: no fix was proposed, so there was nothing to try.";
 
-export const describeFinders = ({ foundBy }: ReviewFinding): string =>
-  `Found by ${withAnd(foundBy.map((finder) => (finder === "code" ? "code" : "a language model")))}`;
+export const describeFinders = ({ foundBy, disputed }: ReviewFinding): string =>
+  `Found by ${withAnd(foundBy.map((finder) => (finder === "code" ? "code" : "a language model")))}${disputed === undefined ? "" : ", and disputed"}`;

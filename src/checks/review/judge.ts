@@ -1,4 +1,4 @@
-import { partition, sumBy } from "es-toolkit";
+import { compact, partition, sumBy } from "es-toolkit";
 import type { JobOptions } from "../../base/job.ts";
 import type { Copy } from "../../calc/what-if/copy.ts";
 import { type Area, cornerOf } from "../../formula/address.ts";
@@ -8,11 +8,11 @@ import type { Edit } from "../../workbook/edit.ts";
 import { WorkbookError } from "../../workbook/errors.ts";
 import { dismissedFindings } from "../../workbook/parts/stored-list.ts";
 import { worstFirst } from "../finding.ts";
-import { type Candidate, fromClaim, fromFinding } from "./candidates.ts";
+import { areasOf, type Candidate, fromClaim, fromFinding } from "./candidates.ts";
 import { describeParts, describeProof, withoutProof } from "./describe.ts";
 import { proveFix } from "./proof.ts";
 import { Proofs } from "./proof-budget.ts";
-import type { Evidence, Judgment, Proved, ReviewFinding } from "./prover.ts";
+import type { Dispute, Evidence, Judgment, Proved, ReviewFinding } from "./prover.ts";
 import { anyOverlap, targetsOf } from "./trial.ts";
 
 /** In cell evaluations, for the proofs of one review. */
@@ -76,12 +76,33 @@ function merged(candidates: readonly Candidate[]): Candidate[] {
   return kept;
 }
 
-/** What moves a key output, by how far; then the rest, by severity; and notes last. */
+/** A reader may dispute what code found in its own section, unless that is an error. */
+function withDisputes({ snapshot }: Copy, candidates: readonly Candidate[], disputes: readonly Dispute[]): Candidate[] {
+  const placed = disputes.flatMap((dispute) => {
+    try {
+      return { ...dispute, areas: areasOf(snapshot, dispute) };
+    } catch (error) {
+      if (error instanceof WorkbookError) return [];
+      throw error;
+    }
+  });
+  return candidates.map((candidate) => {
+    if (candidate.rule === "review" || candidate.severity === "error") return candidate;
+    const dispute = placed.find(
+      ({ areas, section }) =>
+        anyOverlap(candidate.areas, section.areas) && areas.some((area) => liesIn([area], candidate.areas)),
+    );
+    return dispute ? { ...candidate, disputed: dispute.reason } : candidate;
+  });
+}
+
+/** What moves a key output, by how far; then the rest, by severity; then notes; and what is disputed last. */
 function byEffect(a: Candidate, b: Candidate): number {
   const isNote = (one: Candidate) => Number(one.severity === "note");
   const size = (one: Candidate) => provedOf(one)?.size ?? 0;
   const keySize = (one: Candidate) => (provedOf(one)?.movesKeyOutput ? size(one) : 0);
   return (
+    Number(a.disputed !== undefined) - Number(b.disputed !== undefined) ||
     isNote(a) - isNote(b) ||
     keySize(b) - keySize(a) ||
     worstFirst(a, b) ||
@@ -94,11 +115,11 @@ function byEffect(a: Candidate, b: Candidate): number {
 function causesFirst({ graph }: Copy, ranked: readonly Candidate[]): Candidate[] {
   const causes = ranked
     .map((cause, rank) => ({ cause, rank }))
-    .filter(({ cause }) => cause.proof && cause.severity !== "note")
+    .filter(({ cause }) => cause.proof && cause.severity !== "note" && cause.disputed === undefined)
     .slice(0, MOST_CAUSES)
     .map((one) => ({ ...one, reach: graph.downstream(one.cause.areas) }));
   const placed = ranked.map((finding, rank) => {
-    if (finding.proof) return { finding, rank };
+    if (finding.proof || finding.disputed !== undefined) return { finding, rank };
     const cure = causes.find(({ cause }) => liesIn(finding.areas, provedOf(cause)?.mends ?? []));
     if (cure) return { finding: { ...finding, causedBy: cure.cause.id }, rank: cure.rank + 0.5 };
     const feeder = causes.find(({ reach }) => liesIn(finding.areas, reach));
@@ -108,8 +129,12 @@ function causesFirst({ graph }: Copy, ranked: readonly Candidate[]): Candidate[]
 }
 
 function finished({ areas: _areas, fix, fixes, edits, ...finding }: Candidate): ReviewFinding {
-  const { proof } = finding;
-  const issue = proof?.proved && fixes ? `${finding.issue} ${describeParts(fixes)}` : finding.issue;
+  const { proof, disputed } = finding;
+  const issue = compact([
+    finding.issue,
+    proof?.proved && fixes && describeParts(fixes),
+    disputed && `A language model disputes this: ${disputed}`,
+  ]).join(" ");
   const outcome = proof ? describeProof(proof) : withoutProof(finding);
   const message = outcome ? `${issue} ${outcome}` : issue;
   return { ...finding, issue, message, ...(proof?.proved && { fix, edits, ...(fixes && { fixes }) }) };
@@ -119,8 +144,8 @@ function finished({ areas: _areas, fix, fixes, edits, ...finding }: Candidate): 
 function jointOf(copy: Copy, findings: readonly ReviewFinding[]): Judgment["joint"] {
   const taken: (readonly Edit[])[] = [];
   const written: Area[] = [];
-  for (const { edits, severity } of findings) {
-    if (!edits || severity === "note" || anyOverlap(targetsOf(edits), written)) continue;
+  for (const { edits, severity, disputed } of findings) {
+    if (!edits || severity === "note" || disputed !== undefined || anyOverlap(targetsOf(edits), written)) continue;
     taken.push(edits);
     written.push(...targetsOf(edits));
   }
@@ -128,7 +153,7 @@ function jointOf(copy: Copy, findings: readonly ReviewFinding[]): Judgment["join
 }
 
 /** Proves what code and models found alike, merges what they found twice, and ranks it. */
-export function judge(copy: Copy, { findings, claims }: Evidence, work: JobOptions = {}): Judgment {
+export function judge(copy: Copy, { findings, claims, disputes = [] }: Evidence, work: JobOptions = {}): Judgment {
   const rejected: string[] = [];
   const claimed = claims.flatMap((claim) => {
     try {
@@ -142,7 +167,8 @@ export function judge(copy: Copy, { findings, claims }: Evidence, work: JobOptio
     }
   });
   const dismissedIds = new Set(dismissedFindings.read(copy.snapshot));
-  const all = merged(proveAll(copy, [...claimed, ...findings.map(fromFinding)], work)).sort(byEffect);
+  const proved = proveAll(copy, [...claimed, ...findings.map(fromFinding)], work);
+  const all = withDisputes(copy, merged(proved), disputes).sort(byEffect);
   const [dismissed, open] = partition(all, ({ id }) => dismissedIds.has(id));
   const ranked = causesFirst(copy, open).map(finished);
   return { findings: ranked, dismissed: dismissed.map(finished), joint: jointOf(copy, ranked), rejected };

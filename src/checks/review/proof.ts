@@ -160,12 +160,14 @@ export function proveFix(copy: Copy, edits: readonly Edit[], charge?: (evaluatio
     if (check) return !passes(check, change.before) && passes(check, change.after);
     return isError(change.before) && !isError(change.after);
   };
+  const unknown = scenario.unpredictable();
   return {
     proved: true,
     moves: moves.map(({ move }) => move),
     movesKeyOutput: key.length > 0 || (outputs.length === 0 && moves.length > 0),
     size: moves[0]?.size ?? 0,
     mends: coalesceCells(changes.filter(isMended)),
-    unpredictable: scenario.unpredictable().length,
+    unpredictable: unknown.length,
+    ...(unknown[0] && { whyUnpredictable: `${formatCell(unknown[0])}: ${unknown[0].reason.replace(/\.$/, "")}` }),
   };
 }

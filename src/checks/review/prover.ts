@@ -28,6 +28,8 @@ export interface Proved {
   readonly mends: readonly Area[];
   /** How many cells it reaches whose values the copy cannot predict. */
   readonly unpredictable: number;
+  /** Where the first of those is, and why. */
+  readonly whyUnpredictable?: string;
 }
 
 /** A `reason` continues "The fix is withheld, since …". */
@@ -59,6 +61,11 @@ export interface Claim {
   readonly section: Pick<Section, "name" | "areas">;
 }
 
+/** A model's objection to a finding of code's. */
+export interface Dispute extends Pick<Claim, "cells" | "section"> {
+  readonly reason: string;
+}
+
 /** `fix`, `fixes` and `edits` are present only where the proof held. */
 export interface ReviewFinding extends Omit<Finding, "rule"> {
   /** `review` where only a model found it. */
@@ -70,6 +77,8 @@ export interface ReviewFinding extends Omit<Finding, "rule"> {
   readonly fixes?: readonly FixPart[];
   /** The id of the finding whose fix clears this one too. */
   readonly causedBy?: string;
+  /** Why a model holds that code is wrong. Never on an error. */
+  readonly disputed?: string;
 }
 
 export interface Judgment {
@@ -85,6 +94,7 @@ export interface Judgment {
 export interface Evidence {
   readonly findings: readonly Finding[];
   readonly claims: readonly Claim[];
+  readonly disputes?: readonly Dispute[];
 }
 
 export interface Prover {
