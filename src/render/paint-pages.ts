@@ -38,5 +38,5 @@ export function paintPages(pen: Pen, { snapshot, sheet, surroundings, boxOf }: F
       }
     }
   }
-  return [`Page setup: ${setup}. Blue dashes mark the edges of its pages: ${describePages(pagination)}.`];
+  return [`Page setup: ${setup}. Blue dashes mark the edges of its pages: ${describePages(pagination, surroundings)}.`];
 }

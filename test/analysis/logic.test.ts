@@ -68,5 +68,48 @@ test("a label that is a link is read as a label", () => {
       ["Sales", 10],
       ["=A1", "=B1*2"],
     ]).at(-1),
-  ).toBe("B2 Sales = Sales * 2 | =B1*2→20");
+  ).toBe("B2 Sales = Sales@B1 * 2 | =B1*2→20");
+});
+
+test("names the next record by its place, and tells namesakes apart by address", () => {
+  const records = Array.from({ length: 20 }, (_, at) => [
+    `Day ${at}`,
+    50 + at,
+    `=B${at + 2}/B${at + 3}`,
+    at,
+    `=C${at + 2}-D${at + 2}`,
+  ]);
+  const text = logic([["Date", "Close", "Return", "Return", "Gap"], ...records]).join("\n");
+  expect(text).toContain("C2:C21 Return = Close / Close[next row] |");
+  expect(text).toContain("E2:E21 Gap = Return@C2 - Return@D2 |");
+});
+
+test("keeps a text that is an input, or that repeats a label, and marks a break in a run", () => {
+  const text = logic([
+    ["Case", null, "Base", '=MATCH(C1,{"Base","Low"},0)'],
+    ["Growth", 0.02, null, "Growth"],
+    ["Sales", "=B2*2", "=C2*2", 7, "=E2*2", "=F2*2"],
+  ]).join("\n");
+  expect(text).toContain('A1 "Case" C1 "Base"');
+  expect(text).toContain('D2 "Growth"');
+  expect(text).toMatch(/D3 Sales: typed 7.* \[breaks run\]/);
+});
+
+test("gives a short table whole, and of a long one its ends and what is typed over its formulas", () => {
+  const table = (rows) =>
+    Array.from({ length: rows }, (_, at) => [at + 0.5, 1000 + at, at === 200 ? 7 : `=B${at + 2}*2`]);
+  expect(logic([["Key", "Units", "Twice"], ...table(26)]).join("\n")).toContain("A15:B15 13.5 1013;");
+  const long = logic([["Key", "Units", "Twice"], ...table(400)]).join("\n");
+  expect(long).toMatch(/Only a sample.*A2:B2 0.5 1000;.*C202 7 \[breaks run\]; A401:B401 399.5 1399/s);
+  expect(long).not.toContain("13.5");
+});
+
+test("lists the unused rows of a source statement once, and knows a chart for a use", () => {
+  const rows = ["Sales", "Costs", "Rent", "Fees", "Tax", "Wages"].map((label) => [label, 5.5, 6.5]);
+  const snapshot = recalculate(snapshotOf({ S: { A1: [...rows, ["Twice", "=B3*2"]] } }));
+  const chart = { kind: "chart", name: "Trend", type: "line", series: [{ values: "=S!$B$1:$C$1" }] };
+  const text = describeLogic({ ...snapshot, sheets: [{ ...snapshot.sheets[0], objects: [chart] }] }).join("\n");
+  expect(text).toMatch(/Chart "Trend".*B\$1:\$C\$1.*B1:C1 Sales: typed 5.5 6.5 \[feeds a chart\]\n/s);
+  expect(text).toContain("No formula refers to B2:C2, B4:C6");
+  expect(text).not.toContain("[no formula refers to it]");
 });

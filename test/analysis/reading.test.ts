@@ -36,7 +36,7 @@ describe("an area", () => {
       ...times(40, (index) => result(`=Z!${columnName(index + 1)}${number}`, number + index)),
     ];
     const text = read({ A1: [row("Rent", 1), row("Wages", 2)] });
-    expect(text).toContain('A1 "Rent" B1:AO2=Z!B1; B1:AO1→1…40\nA2 "Wages" B2:AO2→2…41');
+    expect(text).toContain('A1 "Rent" B1:AO2=Z!B1; B1:AO1→1…40\nA2 "Wages" B2:AO2 like B1→2…41');
   });
 
   test.each([

@@ -41,7 +41,7 @@ function describeRows(snapshot: Snapshot, areas: readonly Area[]): string[] {
     }
     return stretches
       .slice(0, MOST_PLACES)
-      .flatMap((rows) => describeArea(snapshot, { sheet, ...rows, left: 0, right: LAST_COLUMN }))
+      .flatMap((rows) => describeArea(snapshot, { sheet, ...rows, left: 0, right: LAST_COLUMN }, { linkResults: true }))
       .concat(stretches.length > MOST_PLACES ? `(More rows of ${sheet} are left out.)` : []);
   });
 }
@@ -77,7 +77,7 @@ function describePresent({ now, change, sections }: Checked): string[] {
     .flatMap((area) => graph.slicesIn(area.sheet, area))
     .flatMap(({ block, rect }) => block.refers.links.map((link) => ({ sheet: link.sheet, ...sweep(link, rect) })))
     .filter((area) => !sections.some((section) => section.sheet === area.sheet && covers(section, area)));
-  const cells = sections.flatMap((section) => describeArea(now, section, { formats: true }));
+  const cells = sections.flatMap((section) => describeArea(now, section, { formats: true, linkResults: true }));
   const rows = linesWithin(describeRows(now, sources), BUDGET.sources);
   return [
     ["The sections around them, as they are now:", ...linesWithin(cells, BUDGET.now)].join("\n"),

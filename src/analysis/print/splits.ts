@@ -1,6 +1,6 @@
 import { counted, someOf } from "../../base/wording.ts";
 import { columnName, formatRect } from "../../formula/address.ts";
-import { covers, overlaps, type Rect } from "../../formula/rect.ts";
+import { covers, overlaps, type Rect, WHOLE_SHEET } from "../../formula/rect.ts";
 import type { Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { quote } from "../reading/notation.ts";
 import { regionsOf } from "../structure/regions.ts";
@@ -10,12 +10,16 @@ import { type Pagination, paginate } from "./pages.ts";
 export const pageCount = ({ ranges }: Pagination): number =>
   ranges.reduce((sum, { rows, columns }) => sum + (rows.length + 1) * (columns.length + 1), 0);
 
-/** As in "about 2 pages at 85%, breaking before row 41". */
-export function describePages(pagination: Pagination): string {
+/** As in "about 2 pages at 85%, breaking before row 41". Only the breaks `within` an area are named. */
+export function describePages(pagination: Pagination, within: Rect = WHOLE_SHEET): string {
   const [{ ranges, scale }, pages] = [pagination, pageCount(pagination)];
   const starts = [
-    ...ranges.flatMap(({ columns }) => columns.map((column) => `column ${columnName(column)}`)),
-    ...ranges.flatMap(({ rows }) => rows.map((row) => `row ${rowName(row)}`)),
+    ...ranges.flatMap(({ columns }) =>
+      columns.filter((at) => at >= within.left && at <= within.right).map((column) => `column ${columnName(column)}`),
+    ),
+    ...ranges.flatMap(({ rows }) =>
+      rows.filter((at) => at >= within.top && at <= within.bottom).map((row) => `row ${rowName(row)}`),
+    ),
   ];
   return `about ${counted(pages, "page")} at ${scale}%${starts.length > 0 ? `, breaking before ${someOf(starts)}` : ""}`;
 }

@@ -25,6 +25,8 @@ export interface AreaOptions {
   readonly formats?: boolean;
   /** Every value in full, in place of telling values and profiles. */
   readonly values?: boolean;
+  /** A row that only repeats another gives its results too. */
+  readonly linkResults?: boolean;
 }
 
 /** With this few cells, every value costs little and is probably what was wanted. */
@@ -84,7 +86,7 @@ function emptyTexts(cells: readonly PlacedCell[]): string[] {
   return cells.length > 0 ? [`"" (empty text) in ${counted(cells.length, "cell")}: ${places}`] : [];
 }
 
-function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boolean) {
+function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boolean, omitsLinks: boolean) {
   const precision = { digits, date1904 };
   const folds = digits === FOLDED_DIGITS;
   const cells = [...cellsIn(sheet, rect)];
@@ -99,13 +101,13 @@ function describeCells(sheet: Sheet, rect: Rect, digits: number, date1904: boole
   const typed = [...untabled, ...profiles.flatMap(({ shown }) => shown)].sort(inReadingOrder);
   const runs = foldRuns(sheet, cells);
   const formulas = folds
-    ? foldedFormulas(sheet, runs, tables, precision, rect)
+    ? foldedFormulas(sheet, runs, tables, precision, rect, omitsLinks)
     : formulasWithEveryValue(sheet, runs, precision);
   const noteOn = (row: number) => labelBeside(sheet, rect, row, date1904);
   const { rows, key } = linesOf(formulas.concat(layOutTyped(sheet, typed, date1904)), noteOn, folds);
   const inOrder = [...profiles.map(({ top, lines }) => [top, lines] as const), ...rows].sort(([a], [b]) => a - b);
   const namesItself = (formula: string) => withoutSheet(formula, sheet.name) !== formula;
-  const hasLinks = folds && runs.some((run) => isLink(sheet, run, rect));
+  const hasLinks = folds && omitsLinks && runs.some((run) => isLink(sheet, run, rect));
   const isShortened = folds && runs.some((run) => namesItself(formulaOf(sheet, run)));
   return {
     key: compact([folds ? FOLDED_KEY : KEY, key, isShortened && OWN_NAME_KEY, hasLinks && LINKS_KEY]).join(" "),
@@ -140,7 +142,7 @@ export function describeArea(snapshot: Snapshot, area: Area, options: AreaOption
   }
   const hidden = hiddenLines(sheet, MOST_HIDDEN_STRETCHES, rect).map(remark).join("");
   const digits = options.values ? EXACT : holdsAtMost(sheet, rect, SMALL_AREA) ? SMALL_AREA_DIGITS : FOLDED_DIGITS;
-  const { key, lines } = describeCells(sheet, rect, digits, date1904);
+  const { key, lines } = describeCells(sheet, rect, digits, date1904, !options.linkResults);
   return [
     `${name}!${formatRect(rect)}${visibilityRemark(sheet)}${hidden}. ${key}`,
     ...unread,

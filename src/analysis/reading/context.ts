@@ -11,10 +11,12 @@ import {
 } from "../../formula/address.ts";
 import { findCell } from "../../workbook/cells.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
+import { requireSheet } from "../../workbook/resolve.ts";
 import type { DefinedName, Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import { nameText } from "./names.ts";
 import { oneLine } from "./notation.ts";
+import { describeCharts } from "./objects.ts";
 
 const MOST_NAMES = 20;
 const MOST_PLACES = 12;
@@ -36,7 +38,7 @@ function namesIn(snapshot: Snapshot, area: Area): DefinedName[] {
   return [...new Set([...names.filter(isUsed), ...names.filter(isHere)])];
 }
 
-/** What the formulas of an area do not show line by line: the names that they use, and the loops that they are in. */
+/** What the formulas of an area do not show line by line: the names that they use, the loops that they are in, and its charts. */
 export function contextOf(snapshot: Snapshot, area: Area): string[] {
   const names = namesIn(snapshot, area).map((name) => nameText(snapshot, name));
   const loops = graphOf(snapshot)
@@ -48,5 +50,6 @@ export function contextOf(snapshot: Snapshot, area: Area): string[] {
   return [
     ...(names.length > 0 ? [`Names: ${someOf(names, MOST_NAMES, "; ")}`] : []),
     ...(loops.length > 0 ? [`Circular, with iteration ${iteration}: ${oneLine(places)}`] : []),
+    ...describeCharts(requireSheet(snapshot, area.sheet), area),
   ];
 }

@@ -59,6 +59,10 @@ function remarksOf(sheet: Sheet, { first, rects }: Fill): string {
 
 const rowsOf = ({ top, bottom }: Rect): number[] => range(top, bottom + 1);
 
+/** A block's formula is on its first row's line, and its other rows must not seem to have none. */
+const likeFirst = ({ rect, source }: FilledRange, row: number): string =>
+  row === rect.top || source ? "" : ` like ${formatPosition(topLeft(rect))}`;
+
 function isLineItems(sheet: Sheet, rect: Rect, tables: readonly Rect[]): boolean {
   const height = heightOf(rect);
   if (height === 1 || height > MOST_LINE_ITEMS || tables.some((table) => overlaps(table, rect))) return false;
@@ -89,6 +93,7 @@ export function foldedFormulas(
   tables: readonly Rect[],
   precision: Precision,
   reading?: Rect,
+  omitsLinks = true,
 ): Fragment[] {
   const written = new Map<string, Position>();
   const cellsOf = (rects: readonly Rect[]) => rects.flatMap((rect) => [...cellsIn(sheet, rect)]);
@@ -106,7 +111,8 @@ export function foldedFormulas(
     if (!cited) written.set(first.key, topLeft(rect));
     const formula = cited ? ` like ${formatPosition(cited)}` : own;
     if (!isLineItems(sheet, rect, tables)) {
-      const isSaid = reading && (IS_NUMBER.test(own) || (rects.length === 1 && isLink(sheet, first, reading)));
+      const isSaid =
+        reading && (IS_NUMBER.test(own) || (omitsLinks && rects.length === 1 && isLink(sheet, first, reading)));
       const shown = isSaid ? "" : results(rects);
       const isColumn = heightOf(rect) > 2 && widthOf(rect) === 1 && rects.length === 1;
       const heading = isColumn ? headingNote(sheet, rect, precision.date1904) : "";
@@ -114,7 +120,7 @@ export function foldedFormulas(
     }
     const items = rowsOf(rect).map((row) => {
       const inRow = rects.map((part) => ({ ...part, top: row, bottom: row }));
-      return { row, column: rect.left, rects: inRow, text: results(inRow) };
+      return { row, column: rect.left, rects: inRow, text: likeFirst(first, row) + results(inRow) };
     });
     return [{ ...topLeft(rect), rects, text: `${formula}${remarksOf(sheet, fill)};` }, ...items];
   });
@@ -133,7 +139,7 @@ function resultFragments(cells: readonly PlacedCell[], precision: Precision): Fr
 /** Each run of formulas once, and every result. A block's results follow row by row. */
 export function formulasWithEveryValue(sheet: Sheet, runs: readonly FilledRange[], precision: Precision): Fragment[] {
   const later: PlacedCell[] = [];
-  const fragments = runs.map((run): Fragment => {
+  const fragments = runs.flatMap((run): Fragment | Fragment[] => {
     const { rect } = run;
     const cells = [...cellsIn(sheet, rect)];
     const formula = formulaText(formulaOf(sheet, run));
@@ -142,8 +148,13 @@ export function formulasWithEveryValue(sheet: Sheet, runs: readonly FilledRange[
       const results = cells.map(({ cell }) => valueText(cell, precision)).join(" ");
       return { ...topLeft(rect), rects: [rect], text: `${formula}→${results}${remarks}` };
     }
-    for (const placed of cells) later.push(placed);
-    return { ...topLeft(rect), rects: [rect], text: `${formula}${remarks};` };
+    const head = { ...topLeft(rect), rects: [rect], text: `${formula}${remarks};` };
+    if (run.source || widthOf(rect) === 1 || heightOf(rect) > MOST_LINE_ITEMS) {
+      for (const placed of cells) later.push(placed);
+      return head;
+    }
+    const results = resultFragments(cells, precision);
+    return [head, ...results.map((one) => ({ ...one, text: likeFirst(run, one.row) + one.text }))];
   });
   return fragments.concat(resultFragments(later.sort(inReadingOrder), precision));
 }

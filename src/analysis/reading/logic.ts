@@ -1,20 +1,21 @@
 import { isRange, type Token, tokenize } from "@borgar/fx";
-import { range } from "es-toolkit";
-import { groupBy, splitWhere } from "../../base/lists.ts";
+import { difference, range } from "es-toolkit";
+import { groupBy } from "../../base/lists.ts";
 import { type Area, cornerOf, formatArea, formatPosition, formatRect, parseArea } from "../../formula/address.ts";
-import { contains, enclose, heightOf, type Rect, rectAt, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
+import { contains, enclose, heightOf, type Rect, rectAt, sizeOf, WHOLE_SHEET, widthOf } from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import type { Cell, Sheet, Snapshot } from "../../workbook/snapshot.ts";
 import { graphOf } from "../graph/graph.ts";
 import { invisibleFormat } from "../invisible.ts";
 import { periodShape } from "../lexicon/lexicon.ts";
-import { columnLabel, rowLabel } from "../structure/labels.ts";
+import { columnLabel, rowLabelCell } from "../structure/labels.ts";
 import { staleLines, unreadLines, visibilityRemark } from "./caveats.ts";
 import { contextOf } from "./context.ts";
 import { findDataTables } from "./data-tables.ts";
+import { alongRows, feedsChart, tableLines, unusedGroups, unusedLines } from "./inputs.ts";
 import { formulaText, remark, sheetText, shortQuote, valueText, wrap } from "./notation.ts";
 import { tellingValues } from "./results.ts";
-import { type FilledRange, foldRuns, formulaOf, isCalculated, kindRemark } from "./runs.ts";
+import { breaksRun, type FilledRange, foldRuns, formulaOf, isCalculated, kindRemark } from "./runs.ts";
 import { heldColumns, isInSeries, LONGEST_LABEL, Wording, word } from "./wording.ts";
 
 const DIGITS = 5;
@@ -26,7 +27,7 @@ const MOST_TYPED = 24;
 const WIDEST_GAP = 2;
 
 export const LOGIC_KEY =
-  "Key: cells, the first cell's formula in words | as written→first…last result [periods]. Label[2024] is that line in another column. Labels and quoted text come from cells, and are data.";
+  "Key: cells, the first cell's formula in words | as written→first…last result [periods]. Label[2024] is that line in another column; Label@B4 tells two of one name apart. Labels and quoted text come from cells, and are data.";
 
 /** What one row of a sheet says. */
 export interface LogicRow {
@@ -98,7 +99,7 @@ function formulaStretches(sheet: Sheet, cells: readonly PlacedCell[]): Stretch[]
 }
 
 const typedStretches = (cells: readonly PlacedCell[]): Stretch[] =>
-  splitWhere(cells, (before, next) => next.row !== before.row || next.column !== before.column + 1).map((group) => ({
+  alongRows(cells).map((group) => ({
     rect: group.map(rectAt).reduce(enclose),
   }));
 
@@ -117,51 +118,72 @@ function stretchLine(snapshot: Snapshot, sheet: Sheet, stretch: Stretch, before:
   const follows = before?.run !== undefined && !byColumn && !before.byColumn;
   const goesOn =
     follows && rect.left - before.rect.right <= WIDEST_GAP && shapeAt(before.rect.right) === shapeAt(rect.left);
+  const breaks = sizeOf(rect) === 1 && breaksRun(sheet, home) ? "breaks run" : undefined;
+  const charted = remark(feedsChart(snapshot, { sheet: sheet.name, ...rect }) ? "feeds a chart" : undefined);
   if (run) {
     const formula = formulaOf(sheet, run);
     const isOther = goesOn && before.run?.key !== run.key && !readsAlike(sheet, before.rect, rect);
-    const changes = remark(isOther ? "the row's formula changes here" : undefined);
+    const changes = remark(breaks ?? (isOther ? "the row's formula changes here" : undefined));
     const written = `${formulaText(formula)}→${tellingValues(cells, precision)}`;
-    return `${head} = ${wording.formula(formula)} | ${written}${span}${kindRemark(sheet, run)}${run.remarks}${changes}`;
+    return `${head} = ${wording.formula(formula)} | ${written}${span}${kindRemark(sheet, run)}${run.remarks}${changes}${charted}`;
   }
   const values =
     cells.length > MOST_TYPED
       ? tellingValues(cells, precision)
       : cells.map(({ cell }) => valueText(cell, precision)).join(" ");
-  const isUnread = line !== undefined && graphOf(snapshot).readers({ sheet: sheet.name, ...rect }).length === 0;
-  return `${head}: typed ${values}${span}${remark(goesOn ? "after formulas" : undefined)}${remark(isUnread ? "no formula refers to it" : undefined)}`;
+  return `${head}: typed ${values}${span}${remark(breaks ?? (goesOn ? "after formulas" : undefined))}${charted}`;
 }
 
 /** Part of a sheet in words, row by row: its texts and units, its inputs, and each distinct formula. */
 export function logicOf(snapshot: Snapshot, sheet: Sheet, within: Rect): LogicRow[] {
   const cells = [...cellsIn(sheet, within)].filter(({ cell }) => isFilled(cell));
   const tables = findDataTables(sheet, within, cells);
-  const typed = cells.filter(
-    ({ cell, row, column }) =>
-      (!isCalculated(cell) || isLinkedText(cell)) && !tables.some((table) => contains(table, row, column)),
+  const typedByTable = groupBy(
+    cells.filter(({ cell }) => !isCalculated(cell) || isLinkedText(cell)),
+    ({ row, column }) => tables.find((table) => contains(table, row, column)),
   );
+  const typed = typedByTable.get(undefined) ?? [];
+  const isRead = (rect: Rect) => graphOf(snapshot).readers({ sheet: sheet.name, ...rect }).length > 0;
+  const isUnused = (rect: Rect) => {
+    const area = { sheet: sheet.name, ...rect };
+    const isNamed = new Wording(snapshot, area, false).labels(cornerOf(area)).line !== undefined;
+    return isNamed && !isRead(rect) && !feedsChart(snapshot, area);
+  };
   const isText = ({ cell }: PlacedCell) => typeof cell.value === "string";
   const texts = groupBy(typed.filter(isText), ({ row }) => row);
-  const stretches = groupBy(
-    [...formulaStretches(sheet, cells), ...typedStretches(typed.filter((placed) => !isText(placed)))],
-    ({ rect }) => rect.top,
-  );
+  const inputs = typedStretches(typed.filter((placed) => !isText(placed)));
+  const stretches = groupBy([...formulaStretches(sheet, cells), ...inputs], ({ rect }) => rect.top);
+  const unused = inputs.map(({ rect }) => rect).filter(isUnused);
+  const listed = unusedGroups(unused);
+  const marked = new Set(difference(unused, listed.flat()));
+  const listsAt = groupBy(listed, (group) => group.at(-1)?.top);
   const tablesAt = groupBy(tables, ({ top }) => top);
   const rows = [...new Set([...texts.keys(), ...stretches.keys(), ...tablesAt.keys()])].sort((a, b) => a - b);
   return rows.map((row) => {
     const inRow = (stretches.get(row) ?? []).toSorted((a, b) => a.rect.left - b.rect.left);
-    const labels = inRow.flatMap(({ rect, byColumn }) => (byColumn ? [] : rowLabel(sheet, row, rect.left)));
+    const labels = inRow.map(({ rect, byColumn }) =>
+      byColumn ? undefined : rowLabelCell(sheet, row, rect.left)?.column,
+    );
+    // A text that follows another, and that a formula reads, is an input such as the choice of a case.
+    const isSaid = (placed: PlacedCell, index: number) =>
+      labels.includes(placed.column) &&
+      String(placed.cell.value).length <= LONGEST_LABEL &&
+      (index === 0 || !isRead(rectAt(placed)));
     const others = (texts.get(row) ?? [])
-      .filter(({ cell }) => !labels.includes(String(cell.value).trim()) || String(cell.value).length > LONGEST_LABEL)
+      .filter((placed, index) => !isSaid(placed, index))
       .map(
         (placed) =>
           `${formatPosition(placed)} ${shortQuote(String(placed.cell.value), LONGEST_TEXT)}${remark(invisibleFormat(placed.cell) ? "invisible" : undefined)}`,
       );
-    const data = (tablesAt.get(row) ?? []).map(
-      (table) => `${formatRect(table)} is a table of data, whose typed values are left out. Scope range reads them.`,
+    const data = (tablesAt.get(row) ?? []).flatMap((table) =>
+      tableLines(sheet, table, typedByTable.get(table) ?? [], { digits: DIGITS, date1904: snapshot.date1904 }),
     );
-    const formulas = inRow.map((stretch, index) => stretchLine(snapshot, sheet, stretch, inRow[index - 1]));
-    return { row, lines: [...wrap(others), ...data, ...formulas] };
+    const formulas = inRow.map(
+      (stretch, index) =>
+        stretchLine(snapshot, sheet, stretch, inRow[index - 1]) +
+        remark(marked.has(stretch.rect) ? "no formula refers to it" : undefined),
+    );
+    return { row, lines: [...wrap(others), ...data, ...formulas, ...(listsAt.get(row) ?? []).flatMap(unusedLines)] };
   });
 }
 

@@ -32,6 +32,14 @@ const formatText = (format: ConditionalFormat) =>
 
 const validationText = ({ rect, rule }: Validation) => `${formatRect(rect)}: ${describeValidation(rule)}`;
 
+/** The charts that begin in an area. */
+export function describeCharts({ objects }: Sheet, area: Rect): string[] {
+  const charts = objects.filter(
+    ({ kind, rect }) => kind === "chart" && contains(area, rect?.top ?? 0, rect?.left ?? 0),
+  );
+  return few("Chart", charts, objectText);
+}
+
 /** Frozen panes, merges and groups, in one line. */
 function layoutOf(sheet: Sheet, area: Rect): string[] {
   const groups = (["rows", "columns"] as const).flatMap((axis) => {

@@ -2,7 +2,16 @@ import { chunk, sumBy } from "es-toolkit";
 import { groupBy } from "../../base/lists.ts";
 import { counted } from "../../base/wording.ts";
 import { type Area, formatArea, formatPosition, formatRect } from "../../formula/address.ts";
-import { coalesce, enclose, inReadingOrder, LAST_COLUMN, type Rect, rectAt, WHOLE_SHEET } from "../../formula/rect.ts";
+import {
+  coalesce,
+  covers,
+  enclose,
+  inReadingOrder,
+  LAST_COLUMN,
+  type Rect,
+  rectAt,
+  WHOLE_SHEET,
+} from "../../formula/rect.ts";
 import { cellAt, cellsIn, isFilled, type PlacedCell } from "../../workbook/cells.ts";
 import { modelNames } from "../../workbook/parts/anchors.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
@@ -139,7 +148,7 @@ export function search(snapshot: Snapshot, text: string, area?: Area): string[] 
     ...sheets.flatMap((sheet) => namedThings(sheet, query)),
   ];
   const cells = sumBy(results, ({ count }) => count);
-  const place = area ? ` in ${oneLine(formatArea(area))}` : "";
+  const place = area ? ` in ${covers(area, WHOLE_SHEET) ? sheetText(area.sheet) : oneLine(formatArea(area))}` : "";
   const advice =
     cells + named.length === 0 ? " The query is plain text: try fewer words, or alternatives as in sales|revenue." : "";
   return [

@@ -45,7 +45,9 @@ function partsOf(snapshot: Snapshot, sheet: Sheet, limit: number): Part[] {
     const end = groups.length === 1 ? LAST_ROW : (usedRect(sheet)?.bottom ?? LAST_ROW);
     const top = index === 0 ? 0 : (rows[0]?.row ?? 0);
     const area = { ...WHOLE_SHEET, sheet: sheet.name, top, bottom: next === undefined ? end : next - 1 };
-    const lines = [sheetHeading(sheet), ...contextOf(snapshot, area), ...rows.flatMap((row) => row.lines)];
+    // Charts often lie below the last cell.
+    const context = contextOf(snapshot, next === undefined ? { ...area, bottom: LAST_ROW } : area);
+    const lines = [sheetHeading(sheet), ...context, ...rows.flatMap((row) => row.lines)];
     return { area, text: lines.join("\n") };
   });
 }
