@@ -30,6 +30,8 @@ export const DEFAULT_QUIRKS = {
   guardsBrokenNames: true,
   /** Emptying a cell takes its link away. */
   unlinksEmptiedCells: false,
+  /** A move changes no validation or conditional format. */
+  leavesRules: false,
   /** Of two conditional formats on the same cells, the second cannot be found. */
   losesStackedFormats: false,
   /** Defined names and lists of areas are in German, with `;` and a decimal comma. */

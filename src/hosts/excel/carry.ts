@@ -85,11 +85,13 @@ export async function carry(carrier: Carrier, start: Carry, edits: readonly Edit
     carrier.outdate(areas.map(({ sheet }) => sheet));
   }
   if (key) await carrier.write([contentsOf(expected, key)]);
-  // Formats, sizes and validation were read in these areas only.
+  // Formats and sizes were read in these areas only. A validation that reads the moved cells may lie anywhere.
+  const validated = edits.flatMap((edit) => (edit.kind === "set_validation" ? edit.area : []));
   const isKnown = (edit: Edit) => {
     const target = edit.kind === "set_cells" ? undefined : targetOf(edit);
     const isLines = edit.kind === "set_lines" || edit.kind === "set_column_width";
-    return !isLines && (!target || areas.some((area) => areasOverlap(area, target)));
+    const known = edit.kind === "set_validation" ? [...areas, ...validated] : areas;
+    return !isLines && (!target || known.some((area) => areasOverlap(area, target)));
   };
   await carrier.write(changesBetween(await carrier.read(options), expected).filter(isKnown));
 }

@@ -7,19 +7,20 @@ import { diffContents } from "../../workbook/diff/diff.ts";
 import { contentOf, type Edit } from "../../workbook/edit.ts";
 import { carried } from "../../workbook/edits/carry.ts";
 import { refuse } from "../../workbook/errors.ts";
-import { mapFormulas } from "../../workbook/formulas.ts";
+import { mapFormulas, type Rewrite } from "../../workbook/formulas.ts";
 import { requireSheet } from "../../workbook/resolve.ts";
 import { type Sheet, type Snapshot, withSheet } from "../../workbook/snapshot.ts";
 import { type Offset, offsetRect, withCellObjects, withoutCellObjects, withRecordObjects } from "./cell-objects.ts";
+import { rulesAfter } from "./moved-rules.ts";
 
 function referencedRect({ range: { top, left, bottom, right } }: RangeReference): Rect {
   return { top: top ?? 0, left: left ?? 0, bottom: bottom ?? top ?? LAST_ROW, right: right ?? left ?? LAST_COLUMN };
 }
 
 /** As in Excel, a reference to moved cells goes with them, and one to the cells that they replace is lost. */
-function followMove(snapshot: Snapshot, from: Area, to: Area, offset: Offset): Snapshot {
+function follower(from: Area, to: Area, offset: Offset): Rewrite {
   const sheets = [from.sheet, to.sheet];
-  return mapFormulas(snapshot, (formula, home, at) => {
+  return (formula, home, at) => {
     if (!sheets.some((sheet) => sheet === home || mayName(formula, sheet))) return formula;
     const newHome = home === from.sheet && at && contains(from, at.row, at.column) ? to.sheet : home;
     return mapRanges(formula, (reference) => {
@@ -34,7 +35,7 @@ function followMove(snapshot: Snapshot, from: Area, to: Area, offset: Offset): S
       if (isIn(to)) return BROKEN;
       return newHome === home ? undefined : { ...reference, sheet: prefix(sheet) };
     });
-  });
+  };
 }
 
 function requireLoose(sheet: Sheet, area: Area): void {
@@ -72,7 +73,11 @@ export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
     requireNoDataTable(requireSheet(snapshot, area.sheet), area);
   }
   const offset = { down: to.top - from.top, across: to.left - from.left };
-  const followed = followMove(snapshot, from, to, offset);
+  const follow = follower(from, to, offset);
+  // A rule has one formula for many cells, which may fare differently, so rules are followed apart.
+  const rulesOf = rulesAfter(snapshot.sheets, { from, to, follow });
+  const bare = snapshot.sheets.map((sheet) => ({ ...sheet, validations: [], conditionalFormats: [] }));
+  const followed = mapFormulas({ ...snapshot, sheets: bare }, follow);
   const source = requireSheet(followed, from.sheet);
   const left = withSheet(followed, withoutCellObjects(withoutCells(source, from), from));
   const cells = [...positionsIn(from)].map(({ row, column }) => ({
@@ -81,8 +86,8 @@ export function moveEdits(snapshot: Snapshot, from: Area, to: Area): Edit[] {
     cell: cellOf(contentOf(cellAt(source, row, column)), styleAt(source, row, column)),
   }));
   const target = withoutCellObjects(withCells(requireSheet(left, to.sheet), cells), to);
-  // Rules are taken as they were, since placing them moves their relative references.
-  const withObjects = withCellObjects(target, requireSheet(snapshot, from.sheet), from, offset);
+  const withObjects = withCellObjects(target, source, from, offset);
   const moved = withSheet(left, withRecordObjects(withObjects, source, [from, to], [offset]));
-  return carried(diffContents(snapshot, moved), { from, to });
+  const sheets = moved.sheets.map((sheet) => ({ ...sheet, ...rulesOf(sheet.name) }));
+  return carried(diffContents(snapshot, { ...moved, sheets }), { from, to });
 }

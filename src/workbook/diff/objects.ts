@@ -1,6 +1,6 @@
 import { groupBy } from "../../base/lists.ts";
 import { formatPosition } from "../../formula/address.ts";
-import { overlaps } from "../../formula/rect.ts";
+import { around, overlaps } from "../../formula/rect.ts";
 import type { Edit } from "../edit.ts";
 import { findChart, findPivot } from "../edits/objects.ts";
 import { findName } from "../edits/workbook.ts";
@@ -65,7 +65,12 @@ function validationsBetween(from: Sheet, to: Sheet): Edit[] {
   const gone = missingFrom(to.validations, from.validations, sameRecord);
   const added = new Set(missingFrom(from.validations, to.validations, sameRecord));
   const wanted = to.validations.filter((one) => added.has(one) || gone.some(({ rect }) => overlaps(rect, one.rect)));
-  return [...gone.map(({ rect }) => ({ rect, rule: null })), ...wanted].map(({ rect, rule }) => ({
+  // Only cells that end up with no rule, so that each edit is true of `to` by itself.
+  const cleared = wanted.reduce(
+    (left, { rect }) => left.flatMap((piece) => around(piece, rect)),
+    gone.map(({ rect }) => rect),
+  );
+  return [...cleared.map((rect) => ({ rect, rule: null })), ...wanted].map(({ rect, rule }) => ({
     kind: "set_validation",
     area: { sheet: to.name, ...rect },
     rule,

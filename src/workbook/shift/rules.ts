@@ -5,7 +5,7 @@ import { type LineAxis, lastLine, type Shift, shiftRect, stretchOf, withStretch 
 import { mapRule } from "../formulas.ts";
 import type { ConditionalFormat, Validation } from "../rules.ts";
 
-interface Formulas {
+export interface Formulas {
   readonly formulas: readonly string[];
 }
 
@@ -28,16 +28,23 @@ export function shiftFormatted(rect: Rect, shift: Shift): Rect | undefined {
   return withStretch(rect, axis, [first, Math.min(last + count, lastLine(axis))]);
 }
 
-/** Cut wherever the cells, or those that they refer to, start to move differently. */
-function piecesOf(rect: Rect, { formulas }: Formulas, { axis, at, count }: Shift): Rect[] {
+/** In pieces, a new one starting at each of the lines that lies inside it. */
+export function cutAt(rect: Rect, axis: LineAxis, cuts: readonly number[]): Rect[] {
   const [first, last] = stretchOf(rect, axis);
-  const offsets = [0, ...formulas.flatMap((formula) => relativeLines(formula, axis)).map((line) => line - first)];
-  const cuts = offsets.flatMap((offset) => [at - offset, at - Math.min(count, 0) - offset]);
   const starts = [...new Set([first, ...cuts.filter((cut) => cut > first && cut <= last)])].sort((a, b) => a - b);
   return starts.map((start, index) => withStretch(rect, axis, [start, (starts[index + 1] ?? last + 1) - 1]));
 }
 
-function joined(rects: readonly Rect[], next: Rect, axis: LineAxis): Rect[] {
+/** Cut wherever the cells, or those that they refer to, start to move differently. */
+function piecesOf(rect: Rect, { formulas }: Formulas, { axis, at, count }: Shift): Rect[] {
+  const [first] = stretchOf(rect, axis);
+  const offsets = [0, ...formulas.flatMap((formula) => relativeLines(formula, axis)).map((line) => line - first)];
+  const cuts = offsets.flatMap((offset) => [at - offset, at - Math.min(count, 0) - offset]);
+  return cutAt(rect, axis, cuts);
+}
+
+/** With one more rectangle, which becomes part of the last if it continues it along the axis. */
+export function joined(rects: readonly Rect[], next: Rect, axis: LineAxis): Rect[] {
   const [previous, across] = [rects.at(-1), axis === "rows" ? "columns" : "rows"] as const;
   const [first, last] = stretchOf(next, axis);
   const isAligned = previous && String(stretchOf(previous, across)) === String(stretchOf(next, across));

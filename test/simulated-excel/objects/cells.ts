@@ -68,7 +68,8 @@ export function sort(book: Book, area: Area, key: number) {
 
 export function move(book: Book, from: Area, to: Area) {
   for (const { sheet } of [from, to]) book.unprotected(sheet);
-  for (const edit of moveEdits(book.snapshot, from, to)) book.change(edit);
+  const isLeft = ({ kind }) => book.quirks.leavesRules && ["set_validation", "set_conditional_format"].includes(kind);
+  for (const edit of moveEdits(book.snapshot, from, to)) if (!isLeft(edit)) book.change(edit);
   book.calculateUnlessManual();
   for (const area of [from, to]) book.raiseChange(area, "ThisLocalAddin");
 }
