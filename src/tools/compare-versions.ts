@@ -5,6 +5,9 @@ import { oneLine } from "../analysis/reading/notation.ts";
 import { paginate } from "../analysis/reading/pages.ts";
 import { refuse } from "../workbook/errors.ts";
 
+const ONTO_A_SHEET =
+  "To put a bridge on a sheet: if only inputs changed, use write_range's cases, from the old inputs with one more changed in each, and subtract. Otherwise type these figures, which no formula can give, under a caption naming both versions. set_chart draws a waterfall.";
+
 export const compareVersions = readTool({
   name: "compare_versions",
   description: "What changed since an attached version, or else since this conversation began, and why outputs moved.",
@@ -22,7 +25,12 @@ export const compareVersions = readTool({
     const comparison = await compareWith(file, { outputs, keys });
     const { sectionsOf, summaryOf } = await import("../compare/describe.ts");
     const sections = sectionsOf(comparison, true).flatMap(({ title, lines }) => [`## ${title}`, ...lines]);
-    const lines = [`Since ${comparison.old}: ${summaryOf(comparison)}`, ...sections];
+    const hasSteps = comparison.bridges.some(({ steps }) => steps.length > 0);
+    const lines = [
+      `Since ${comparison.old}: ${summaryOf(comparison)}`,
+      ...sections,
+      ...(hasSteps ? [ONTO_A_SHEET] : []),
+    ];
     return { text: paginate(lines.map(oneLine), page, contextTokens) };
   },
 });

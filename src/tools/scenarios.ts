@@ -50,10 +50,11 @@ export function resolveScenarios(inputs: readonly Area[], rows: readonly (readon
   return rows.map((values) => assignmentsOf(inputs, values));
 }
 
-export function faultsIn({ newErrors, failingChecks }: Trial): string[] {
+export function faultsIn({ invalid, newErrors, failingChecks }: Trial): string[] {
   const errors = newErrors.map(({ cells, error }) => `${error} in ${cells}`);
   const checks = failingChecks.map(({ cell, label }) => `${quote(label)} ${cell}`);
   return [
+    ...(invalid ? [oneLine(`The validation of ${invalid.cell} does not allow this value. ${invalid.allowed}`)] : []),
     ...(errors.length > 0 ? [`New errors: ${oneLine(someOf(errors, MOST_PLACES))}.`] : []),
     ...(checks.length > 0 ? [`Checks that would fail: ${oneLine(someOf(checks, MOST_PLACES))}.`] : []),
   ];

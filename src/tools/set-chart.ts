@@ -183,7 +183,7 @@ function proposalOf(snapshot: Snapshot, given: Input): Proposal {
 
 export const setChart = proposeTool({
   name: "set_chart",
-  description: "Creates, changes or removes a chart.",
+  description: "Creates, changes or removes a chart. A waterfall adds a workings sheet.",
   input,
   label: ({ name, remove }) => `${remove ? "Remove the chart" : "Chart"} ${name}`,
   async propose(given, context) {

@@ -129,7 +129,7 @@ export const whatIf = readTool({
       ? `Try a sensitivity of ${sensitivity.output}`
       : `${goal === undefined ? "Try other values in" : "Goal seek on"} ${someOf(inputs, 3) || "the inputs"}`,
   async read(request, context) {
-    const snapshot = await context.workbook.read({ signal: context.signal });
+    const snapshot = await context.workbook.read({ details: true, signal: context.signal });
     const lines = await answer(snapshot, request, context);
     return { text: [...staleLines(snapshot), ...lines, "Calculated on a copy. The workbook is unchanged."].join("\n") };
   },

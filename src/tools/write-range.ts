@@ -79,14 +79,14 @@ function fromFill(area: Area, fill: Given): SetCells {
   });
 }
 
-/** A unit, as in "$000", which nobody means as a zero. */
-const THOUSANDS = /^\(?\p{Sc},?000\)?$/u;
+/** A unit, as in "$000" or a flag's "1/0", which nobody means as a zero or a date. */
+const UNIT = /^\(?(\p{Sc},?000|1 ?\/ ?0|0 ?\/ ?1)\)?$/u;
 
 function textNotes(edit: SetCells): string[] {
   const lookalikes = writtenCells(edit, (content) => "value" in content && typeof content.value === "string").flatMap(
     (cell) => {
       const text = "value" in cell.content && cell.content.value;
-      const likeness = typeof text === "string" && !THOUSANDS.test(text) && looksTyped(text);
+      const likeness = typeof text === "string" && !UNIT.test(text) && looksTyped(text);
       return likeness ? { likeness, place: `${formatCell(cell)} ${quote(text)}` } : [];
     },
   );
@@ -124,7 +124,7 @@ export const writeRange = proposeTool({
       .boolean()
       .optional()
       .describe(
-        "In place of a snapshot: a data table on the inputs' sheet, or cases behind a selector that drives the inputs",
+        "Here or inside either. Not a snapshot but a data table on the inputs' sheet, or cases with a selector driving the inputs",
       ),
     source_page: z.coerce
       .string()

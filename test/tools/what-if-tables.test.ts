@@ -11,6 +11,8 @@ import { findCell, valueAt } from "../../src/workbook/cells.ts";
 import { HOSTS } from "../hosts/hosts.ts";
 import { readState } from "../hosts/state.ts";
 import { editsFrom, recipes } from "../support/arbitrary-edits.ts";
+import { findingsIn } from "../support/audits.ts";
+import { editsOf, examinedEdits } from "../support/examinations.ts";
 import { call, calls, write } from "../support/script.ts";
 import { seed } from "../support/seed.ts";
 import { harness } from "../support/test-harness.ts";
@@ -112,31 +114,44 @@ describe.each(Object.keys(HOSTS))("on the %s host", (host) => {
     const text = await app.done("write_range", { range: "Cases!A1", cases: CASES, live: true });
     expect(text.includes("cannot make a data table")).toBe(host === "excel");
     const [caption, results] = [await app.value("Cases!A1"), [6000, -4400, 15000]];
-    expect(await app.rows("Cases!A2:E7")).toEqual([
-      ["Case in use", 1, null, null, null],
-      ["Inputs", "Current", "Current", "Slump", "=Boom"],
+    expect(await app.rows("Cases!A2:E8")).toEqual([
+      ["Case in use (1 to 3)", 1, null, null, null],
+      ["Inputs", "In use: Current", "Current", "Slump", "=Boom"],
       ["Price", 40, 40, 30, 45],
       ["Volume", 1000, 1000, 1000, 1200],
-      ["Outputs", "In use", 1, 2, 3],
+      ["Outputs", "In use", "Current", "Slump", "=Boom"],
+      ["Case number", null, 1, 2, 3],
       ["Net profit", 6000, ...results],
     ]);
     await app.set("Cases!B2", 2);
     expect(await app.cell("Shop!B1")).toEqual({ formula: "=Cases!$B$4", value: 30 });
-    expect([await app.rows("Cases!B7:E7"), await app.value("Cases!A1")]).toEqual([[[-4400, ...results]], caption]);
+    expect([await app.rows("Cases!B8:E8"), await app.value("Cases!A1")]).toEqual([[[-4400, ...results]], caption]);
 
     await app.set("Cases!E4", 50);
     const expected = host === "excel" ? [15000, `OUT OF DATE. ${caption}`] : [21000, caption];
-    expect([await app.value("Cases!E7"), await app.value("Cases!A1")]).toEqual(expected);
+    expect([await app.value("Cases!E8"), await app.value("Cases!A1")]).toEqual(expected);
 
     const fewer = { inputs: ["Shop!B1"], scenarios: [[30]], outputs: ["Report!B2"] };
     expect((await app.tool("write_range", { range: "Cases!A1", cases: fewer, live: true })).text).toContain(
       "feeds Shop!B3",
     );
     await app.done("write_range", { range: "Cases!A1", cases: { ...CASES, outputs: ["Report!B2"] }, live: true });
-    expect(await app.rows("Cases!B7:E8")).toEqual([
+    expect(await app.rows("Cases!B8:E9")).toEqual([
       [-4400, -4400, 15000, null],
       [null, null, null, null],
     ]);
+  });
+
+  test("a selector says what it takes, and a case follows the base in what it leaves alone", async () => {
+    const app = await opened(host);
+    const text = await app.done("write_range", { range: "Cases!A1", cases: CASES, live: true });
+    expect(text).toContain('Cases!B2 chooses the case by its number: 1 for "Current", 2 for "Slump", 3 for "=Boom".');
+    expect(text).toContain('Shop!B1 "Price": 40');
+    await app.set("Cases!C5", 1100);
+    expect(await app.rows("Cases!B5:E5")).toEqual([[1100, 1100, 1100, 1200]]);
+    const tried = (value) => app.done("what_if", { inputs: ["Cases!B2"], scenarios: [[value]] });
+    expect(await tried("Slump")).toContain("Cases!B2 does not allow this value. Choose one of: 1, 2, 3.");
+    expect(await tried(2)).not.toContain("does not allow");
   });
 
   test.each([
@@ -183,7 +198,7 @@ test("over a circular reference, a selector's outputs are a snapshot, and a data
   );
   expect(await app.done("write_range", { range: "Cases!A1", cases: CASES, live: true })).toContain("are a snapshot");
   await app.set("Cases!B2", 3);
-  expect([await app.value("Cases!A1"), await app.value("Cases!B7")]).toEqual([
+  expect([await app.value("Cases!A1"), await app.value("Cases!B8")]).toEqual([
     expect.stringMatching(/^Snapshot/),
     expect.closeTo(12500, 2),
   ]);
@@ -304,6 +319,53 @@ test("a caption that cannot watch every input says how many it leaves out", asyn
   expect(await app.value("S!F1")).toMatch(/^Snapshot/);
   await app.tool("write_range", { range: "S!A599", cells: [[0]] });
   expect(await app.value("S!F1")).toMatch(/^OUT OF DATE/);
+});
+
+test("an output under a counted period is labelled with the period's word, and 1/0 is a unit", async () => {
+  const app = await opened();
+  const cells = [
+    ["Cash flows", "Year", null, 0, "=D1+1"],
+    ["Sale price", "1/0", null, "=Shop!$B$1*D1"],
+  ];
+  expect(await app.done("write_range", { range: "Cases!A1:I2", cells, fill_right: true })).not.toContain("as text");
+  await app.done("write_range", { range: "Shop!D1", cases: { ...CASES, outputs: ["Cases!I2"] } });
+  expect(await app.value("Shop!D6")).toBe("Sale price, Year 5");
+});
+
+test("verification takes neither case numbers for inputs, nor a step between two cases for a dead result", async () => {
+  const steps = calls(
+    call("write_range", { range: "Cases!A1", cases: CASES }),
+    write("Report!A6", [
+      ["Net profit gained", "=Cases!C6-Cases!B6"],
+      ["Net profit twice", "=B2*2"],
+    ]),
+  );
+  const app = await opened("local", { main: [steps] });
+  await app.ask("Bridge a price of 30 to 45 at a volume of 1200.");
+  expect(JSON.stringify(app.verdict())).not.toContain("responds to no input");
+
+  const other = await opened();
+  await other.done("write_range", { range: "Shop!A6", cells: Array.from({ length: 20 }, (_, at) => ["Rent", at * 7]) });
+  await other.done("format_range", { range: "Shop!B1:B25", font_color: "#0000FF" });
+  await other.done("write_range", {
+    range: "Report!A6",
+    cells: [
+      ["Stock", 12],
+      ["Stock twice", "=B6*2"],
+    ],
+  });
+  await other.done("write_range", { range: "Cases!A1", cases: CASES, live: true });
+  expect(findingsIn(await other.workbook.read(), "convention")).toContain("note convention Report!B6");
+});
+
+test("verification names the cells that it cannot predict, as it cannot those that read a data table", async () => {
+  const app = await opened();
+  await app.done("write_range", { range: "Shop!A8", sensitivity: TWO_WAY, live: true });
+  const { notChecked } = examinedEdits(
+    await app.workbook.read(),
+    editsOf({ Report: { A5: ["Upside", "=Shop!C11-B2"] } }),
+  );
+  expect(notChecked.join()).toContain("the copy cannot predict: Report!B5 (");
 });
 
 test("what_if has no way to write a table", async () => {

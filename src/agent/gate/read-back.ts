@@ -2,7 +2,7 @@ import { memoize } from "es-toolkit";
 import { quote } from "../../analysis/reading/notation.ts";
 import { rowLabel } from "../../analysis/structure/labels.ts";
 import { splitWhere } from "../../base/lists.ts";
-import { type Area, formatRect } from "../../formula/address.ts";
+import { type Area, formatRect, quoteSheet } from "../../formula/address.ts";
 import { sizeOf } from "../../formula/rect.ts";
 import { cellsIn, type PlacedCell, spanRect } from "../../workbook/cells.ts";
 import { wasReadBack } from "../../workbook/commit.ts";
@@ -31,7 +31,7 @@ function valuesLine(after: Snapshot, cells: readonly PlacedCell[]): string {
 }
 
 /** What the formulas of a write came to, a line for each stretch of a row. Only those shown are worded. */
-function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
+function results(after: Snapshot, { area, cells }: SetCells, namesSheet: boolean): (() => string)[] {
   const sheet = findSheet(after, area.sheet);
   if (!sheet) return [];
   const stretches: PlacedCell[][] = [];
@@ -65,7 +65,7 @@ function results(after: Snapshot, { area, cells }: SetCells): (() => string)[] {
       });
       const reach = first.cell.mode === "data-table" ? "the first of a data table over" : "spilling over";
       const spill = first.cell.span ? `, ${reach} ${formatRect(spanRect(first))}` : "";
-      return `${place}${label ? ` ${quote(label)}` : ""}: ${repeats.length > 0 ? "all " : ""}${valuesLine(after, stretch)}${spill}`;
+      return `${namesSheet ? `${quoteSheet(area.sheet)}!` : ""}${place}${label ? ` ${quote(label)}` : ""}: ${repeats.length > 0 ? "all " : ""}${valuesLine(after, stretch)}${spill}`;
     }),
   );
 }
@@ -89,10 +89,14 @@ function writtenAreas(edits: readonly Edit[]): Map<Edit, Area> {
 /** The results of a call's writes, but for those that the rest of the batch cuts through. */
 function resultsOf(own: readonly Edit[], { after, edits }: Written): (() => string)[] {
   const areas = writtenAreas(edits);
+  // A bare address would be taken for one on the sheet that the call names.
+  const sheets = new Set(
+    own.flatMap((edit) => (edit.kind === "set_cells" ? edit.area.sheet : edit.kind === "set_chart" ? edit.sheet : [])),
+  );
   return own.flatMap((edit) => {
     const area = areas.get(edit);
     return edit.kind === "set_cells" && area && sizeOf(area) === sizeOf(edit.area)
-      ? results(after, { ...edit, area })
+      ? results(after, { ...edit, area }, sheets.size > 1)
       : [];
   });
 }

@@ -26,7 +26,7 @@ export async function checkInCode(run: Run, { knowsRequest = true } = {}): Promi
   const { workbook, examiner, work, signal } = run;
   const { now: targets, change } = await netChangeOf(run);
   const sections = sectionsOf(targets, change);
-  const now = await workbook.read({ formats: sections, signal });
+  const now = await workbook.read({ formats: sections, details: true, signal });
   const { before, mismatches } = work;
   const { inverse, written } = change;
   const asked = knowsRequest ? askedIn(run.transcript.entries.get(), run.id) : undefined;

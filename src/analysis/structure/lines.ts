@@ -1,5 +1,5 @@
 import { range } from "es-toolkit";
-import type { Area, CellAddress } from "../../formula/address.ts";
+import { type Area, type CellAddress, formatArea, formatCell } from "../../formula/address.ts";
 import { enclose, type Rect, rectAt } from "../../formula/rect.ts";
 import type { Axis, Region } from "../../formula/region.ts";
 import { isFilled } from "../../workbook/cells.ts";
@@ -17,10 +17,23 @@ export function isHeading(scan: Scan, cell: CellAddress): boolean {
   return source !== undefined && isPeriod(scan, source);
 }
 
-function isInTimeline(scan: Scan, { sheet: name, row, column }: CellAddress): boolean {
+export function isInTimeline(scan: Scan, { sheet: name, row, column }: CellAddress): boolean {
   const sheet = scan.sheet(name);
   const stack = sheet && nearestStack(sheet, row + 1, column);
   return stack?.run.timeline === true && stack.bottom >= row;
+}
+
+/** A typed 0 or 1 that the next cells count up from, each as the one before plus one. */
+function startsCount(scan: Scan, cell: CellAddress): boolean {
+  const start = scan.typedNumber(cell);
+  if (start !== 0 && start !== 1) return false;
+  const countsOn = (direction: Direction, by: number) => {
+    const [before, next] = [direction.step(cell, by - 1), direction.step(cell, by)];
+    if (scan.number(next) !== start + by) return false;
+    const reads = scan.graph.precedents(next).map(({ area }) => formatArea(area));
+    return reads.length === 1 && reads[0] === formatCell(before);
+  };
+  return DIRECTIONS.some((direction) => countsOn(direction, 1) && countsOn(direction, 2));
 }
 
 function isPeriod(scan: Scan, cell: CellAddress): boolean {
@@ -29,6 +42,7 @@ function isPeriod(scan: Scan, cell: CellAddress): boolean {
   if (isDate(scan.cell(cell))) return true;
   if (!Number.isInteger(number)) return false;
   if (says("periodFormat", scan.cell(cell)?.style?.numberFormat ?? "")) return true;
+  if (startsCount(scan, cell)) return true;
   const counts = (by: number) => [by, -by].some((step) => scan.number(ACROSS.step(cell, by)) === number + step);
   if (isYear(number))
     return [-2, -1, 1, 2].some(counts) || says("periods", scan.rowLabel(cell)) || isInTimeline(scan, cell);

@@ -3,6 +3,7 @@ import { type Graph, graphOf } from "../../analysis/graph/graph.ts";
 import { type Assertion, assertionsOf } from "../../analysis/saved/assertions.ts";
 import type { Assignment } from "../../analysis/saved/sensitivities.ts";
 import { type Check, checksOf } from "../../analysis/structure/checks.ts";
+import { cellsOf } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
 import { type Area, type CellAddress, cornerOf } from "../../formula/address.ts";
 import { BROKEN } from "../../formula/follow.ts";
@@ -16,6 +17,7 @@ import { Calculator } from "../calculator.ts";
 import { calculateMissing } from "../recalculate.ts";
 import type { Scenario } from "../scenario.ts";
 import type { Prediction } from "./questions.ts";
+import { brokenValidation } from "./validation.ts";
 
 /** What a trial costs before it evaluates anything, in evaluations. */
 export const OVERHEAD = 20;
@@ -82,6 +84,12 @@ export class Copy {
 
   assigned(assignments: readonly Assignment[]): Scenario {
     return this.edited(assignments.map(editOf));
+  }
+
+  /** The first cell whose data validation would refuse the value that it is given. */
+  refusalOf(assignments: readonly Assignment[]): ReturnType<typeof brokenValidation> {
+    const cells = cellsOf(assignments.map(({ area }) => area));
+    return brokenValidation(this.snapshot, cells, (probes) => this.edited([...assignments.map(editOf), ...probes]));
   }
 
   /** What each saved assertion would come to. For this trial only, they stand in the last column of a sheet. */

@@ -38,6 +38,8 @@ export interface WhatIf {
 
 export interface Trial extends Pick<Effect, "newErrors" | "failingChecks"> {
   readonly outputs: readonly Prediction[];
+  /** An input whose data validation would refuse the value tried, and what it allows. */
+  readonly invalid?: { readonly cell: string; readonly allowed: string };
 }
 
 export interface Trials {

@@ -1,10 +1,11 @@
 import { keyOutputsIn } from "../../analysis/structure/key-outputs.ts";
 import type { JobOptions } from "../../base/job.ts";
-import type { CellAddress } from "../../formula/address.ts";
+import { type CellAddress, formatCell } from "../../formula/address.ts";
 import { type Copy, predictionOf } from "./copy.ts";
 import { assertionsFailedBy, checksFailedBy, errorsAmong, movedIn } from "./effect.ts";
 import { endsAmong } from "./outputs.ts";
 import type { Trials, WhatIf } from "./questions.ts";
+import { allowedBy } from "./validation.ts";
 
 const MOST_OUTPUTS = 6;
 
@@ -23,7 +24,9 @@ export function runTrials(copy: Copy, question: WhatIf, { signal, onProgress }: 
     onProgress?.(index / question.cases.length);
     const scenario = copy.assigned(assignments);
     const changes = movedIn(scenario);
+    const refusal = copy.refusalOf(assignments);
     return {
+      invalid: refusal && { cell: formatCell(refusal.cell), allowed: allowedBy(refusal.rule) },
       outputs: outputs.map((cell) => predictionOf(scenario, cell)),
       newErrors: errorsAmong(changes),
       failingChecks: [

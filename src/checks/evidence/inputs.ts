@@ -1,10 +1,11 @@
 import { partition } from "es-toolkit";
 import { isCount, says } from "../../analysis/lexicon/lexicon.ts";
 import type { Assignment } from "../../analysis/saved/sensitivities.ts";
-import { DIRECTIONS, isActual, isHeading, isPercentage } from "../../analysis/structure/lines.ts";
+import { DIRECTIONS, isActual, isHeading, isInTimeline, isPercentage } from "../../analysis/structure/lines.ts";
 import { regionsOf } from "../../analysis/structure/regions.ts";
 import { cached, cellsOf, rowsOf } from "../../analysis/structure/scan.ts";
 import { keyOf } from "../../analysis/structure/sums.ts";
+import { choicesAt } from "../../calc/what-if/validation.ts";
 import { type Area, areaOf, type CellAddress, coalesceCells, cornerOf, formatArea } from "../../formula/address.ts";
 import { CellSet } from "../../formula/cell-set.ts";
 import { heightOf, sizeOf } from "../../formula/rect.ts";
@@ -43,7 +44,10 @@ export interface Move {
 }
 
 const isInput = ({ scan, sensitivities }: ChangeSet, cell: CellAddress): boolean =>
-  scan.typedNumber(cell) !== undefined && !isHeading(scan, cell) && !sensitivities.has(cell);
+  scan.typedNumber(cell) !== undefined &&
+  !isHeading(scan, cell) &&
+  !isInTimeline(scan, cell) &&
+  !sensitivities.has(cell);
 
 /** The typed numbers that the change wrote: those of the forecast, and those under a heading for actuals. */
 export const writtenInputs = cached((change: ChangeSet) => {
@@ -126,14 +130,17 @@ export const inputsOf = cached((change: ChangeSet): TracedInputs => {
 export const isRate = ({ scan }: ChangeSet, { first, cells, label }: Input): boolean =>
   isPercentage(scan, first) || says("rate", label) || cells.every((cell) => Math.abs(scan.number(cell) || 1) < 1);
 
-/** A tenth each way, or one each way for a count. A zero, which no share of it would move, is raised. */
-export function movesOf(change: ChangeSet, input: Input): Move[] {
-  const { scan } = change;
-  const values = input.cells.map((cell) => scan.number(cell) ?? 0);
-  const move = (text: string, adjust: (value: number) => number): Move => ({
+const mover =
+  ({ scan }: ChangeSet, { cells }: Input) =>
+  (text: string, adjust: (value: number) => number): Move => ({
     text,
-    assignments: input.cells.map((cell, index) => ({ area: areaOf(cell), value: adjust(values[index] ?? 0) })),
+    assignments: cells.map((cell) => ({ area: areaOf(cell), value: adjust(scan.number(cell) ?? 0) })),
   });
+
+/** A tenth each way, or one each way for a count. A zero, which no share of it would move, is raised. */
+function usualMoves(change: ChangeSet, input: Input): Move[] {
+  const values = input.cells.map((cell) => change.scan.number(cell) ?? 0);
+  const move = mover(change, input);
   const isSwitch = input.isDiscrete && values.every((value) => value === 0 || value === 1);
   if (isSwitch && values.length === 1 && says("choice", input.label)) return [move("rises by 1", (value) => value + 1)];
   if (isSwitch) return [move("is switched", (value) => 1 - value)];
@@ -143,6 +150,25 @@ export function movesOf(change: ChangeSet, input: Input): Move[] {
     return [move(`is ${raised}`, () => raised)];
   }
   return [move("rises by 10%", (value) => value * (1 + STEP)), move("falls by 10%", (value) => value * (1 - STEP))];
+}
+
+/** The usual moves that the input's data validation allows, or else one that it does. None if none is found. */
+export function movesOf(change: ChangeSet, input: Input): Move[] {
+  const isAllowed = ({ assignments }: Move) => !change.copy.refusalOf(assignments);
+  const usual = usualMoves(change, input).filter(isAllowed);
+  if (usual.length > 0) return usual;
+  const move = mover(change, input);
+  const choice = choicesAt(change.copy.snapshot, input.first)
+    .filter((item) => typeof item === "number")
+    .find((item) => item !== change.scan.number(input.first));
+  const other = [
+    ...(choice === undefined ? [] : [move(`is ${choice}`, () => choice)]),
+    ...[1, 0.01].flatMap((by) => [
+      move(`rises by ${by}`, (value) => value + by),
+      move(`falls by ${by}`, (value) => value - by),
+    ]),
+  ].find(isAllowed);
+  return other ? [other] : [];
 }
 
 /** One of a list of shares that add up to the whole, so that it cannot move alone. */

@@ -1,5 +1,6 @@
+import { whatIfResults } from "../../analysis/saved/cases.ts";
 import { isHeading } from "../../analysis/structure/lines.ts";
-import { cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
+import { AreaSet, cellsOf, type Fill, type Scan } from "../../analysis/structure/scan.ts";
 import { groupBy } from "../../base/lists.ts";
 import { areaOf, type CellAddress, coalesceCells } from "../../formula/address.ts";
 import { contains, widthOf } from "../../formula/rect.ts";
@@ -23,9 +24,10 @@ const formatsKnown = (sheet: Sheet | undefined, { row, column }: CellAddress): b
 function* inputColour(scan: Scan): Generator<Fault> {
   const isInput = ({ value, formula, spilled }: Cell) => typeof value === "number" && formula === undefined && !spilled;
   if (scan.cellsWhere((cell) => cell.style?.fontColor !== undefined && isInput(cell)).length < LEAST.cells) return;
+  const tables = new AreaSet(whatIfResults(scan.snapshot));
   const typed = scan
     .cellsWhere(isInput)
-    .filter((cell) => formatsKnown(scan.sheet(cell.sheet), cell) && !isHeading(scan, cell));
+    .filter((cell) => formatsKnown(scan.sheet(cell.sheet), cell) && !isHeading(scan, cell) && !tables.has(cell));
   const [colour, inputs = []] =
     [...groupBy(typed, (cell) => colourOf(scan, cell))].sort((a, b) => b[1].length - a[1].length)[0] ?? [];
   if (colour === "#000000" || inputs.length < Math.max(LEAST.cells, LEAST.share * typed.length)) return;

@@ -11,11 +11,13 @@ function unresponsive(change: ChangeSet, responsive: ReadonlySet<string>): Fault
   const { scan } = change;
   // A key that no row has, such as an agent with no sales, rightly gives nothing whatever the figures are.
   const selections = scan.fills.filter(({ formula }) => formula.calls.some(selectionOf)).map(({ block }) => block);
-  const selected = new AreaSet([...selections, ...scan.graph.downstream(selections)]);
+  // So does what is worked out from a snapshot of cases, whose figures are typed by right.
+  const excused = [...selections, ...change.sensitivities.areas];
+  const still = new AreaSet([...excused, ...scan.graph.downstream(excused)]);
   return change.fills.flatMap(({ block, first, formula }) => {
     const label = scan.rowLabel(first);
     const isResult = (saysTotal(label) || namesMeasure(label)) && isAmount(scan, first) && !change.copy.checkAt(first);
-    if (!isResult || selected.has(first) || cellsOf([block]).some((cell) => responsive.has(keyOf(cell)))) return [];
+    if (!isResult || still.has(first) || cellsOf([block]).some((cell) => responsive.has(keyOf(cell)))) return [];
     const isPlainTotal = saysTotal(label) && formula.term.kind === "sum" && formula.calls.length === 0;
     const items = [DOWN.step(first, -1), DOWN.step(first, -2)];
     const ignoresItems =

@@ -1,5 +1,7 @@
+import { maxBy } from "es-toolkit";
 import type { Proposal, ToolContext } from "../../agent/tool.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
+import { quote } from "../../analysis/reading/notation.ts";
 import { SNAPSHOT } from "../../analysis/saved/captions.ts";
 import { caseTables } from "../../analysis/saved/cases.ts";
 import { someOf } from "../../base/wording.ts";
@@ -26,6 +28,7 @@ import { toleranceFor, watchingCaption } from "./caption.ts";
 import { type Case, type Cases, describeCases, heading, inputLabel, recordCases } from "./cases.ts";
 import {
   asDataTable,
+  BLANK,
   dataTableNotes,
   type Entry,
   figureLike,
@@ -43,6 +46,8 @@ import {
 const INPUT_COLOR = "#0000FF";
 /** The caption, the selector and the cases' names come first. */
 const FIRST_INPUT = 3;
+/** The names again, and the numbers that a data table needs directly over its results. */
+const OUTPUT_HEADINGS = 2;
 
 const fixed = ({ row, column }: CellAddress) => `$${columnName(column)}$${row + 1}`;
 
@@ -103,11 +108,13 @@ async function linkEdits(
 /**
  * Cases behind a selector, which feeds the model's inputs. It starts on a case that moves nothing.
  *
- *     Case in use   1
- *     Inputs        =INDEX(…)   Base   Downside
- *     Price         =INDEX(…)   40     35
- *     Outputs       In use      1      2
- *     Profit        =Model!B7   a data table over the selector
+ *     Case in use (1 to 2)   1
+ *     Inputs                 In use: Base   Base   Downside
+ *     Price                  =INDEX(…)      40     35
+ *     Volume                 =INDEX(…)      900    =$C5
+ *     Outputs                In use         =C3    =D3
+ *     Case number                           1      2
+ *     Profit                 =Model!B7      a data table over the selector
  */
 export async function proposeCaseSelector(
   snapshot: Snapshot,
@@ -122,7 +129,7 @@ export async function proposeCaseSelector(
   const isPresent = (one: Case) => valuesOf(one).every((value, index) => sameValue(value, now[index] ?? null));
   const cases = given.cases.some(isPresent) ? given.cases : [present, ...given.cases];
   const chosen = cases.findIndex(isPresent);
-  const area = tableArea(range, FIRST_INPUT + inputs.length + 1 + outputs.length, cases.length + 2);
+  const area = tableArea(range, FIRST_INPUT + inputs.length + OUTPUT_HEADINGS + outputs.length, cases.length + 2);
   // The inputs are about to come from the table, so what they hold or read now does not count.
   const unlinked = applyAll(
     snapshot,
@@ -135,10 +142,22 @@ export async function proposeCaseSelector(
     row: area.top + down,
     column: area.left + across,
   });
-  const [selector, firstOutput] = [at(1, 1), FIRST_INPUT + inputs.length + 1];
+  const [selector, firstOutput] = [at(1, 1), FIRST_INPUT + inputs.length + OUTPUT_HEADINGS];
   const choice = (down: number) =>
     `INDEX(${formatRect({ ...areaOf(at(down, 2)), right: area.right })},${fixed(selector)})`;
-  const inUse = (down: number, entry: Entry): Entry => ({ ...entry, content: { formula: `=${choice(down)}` } });
+  const calculated = (entry: Entry, formula: string): Entry => ({ ...entry, content: { formula: `=${formula}` } });
+  /** What a case leaves as it is follows the case that the model starts on. */
+  const caseInputs = (input: Area, index: number) =>
+    cases.map((one, across) => {
+      const figure = (fontColor: string | null) =>
+        figureLike(snapshot, cornerOf(input), one.inputs[index] ?? null, { fontColor });
+      const isLink = across !== chosen && one.kept?.[index];
+      return isLink
+        ? calculated(figure(null), `$${formatPosition(at(FIRST_INPUT + index, chosen + 2))}`)
+        : figure(INPUT_COLOR);
+    });
+  // The column must be wide enough for whichever is chosen.
+  const longestName = maxBy(cases, ({ name }) => name.length)?.name;
   const obstacle =
     context.workbook.host === "excel"
       ? NO_DATA_TABLES
@@ -166,20 +185,27 @@ export async function proposeCaseSelector(
   const body = isLive ? asDataTable(results, { row: selector }) : results;
   const rows: Entry[][] = [
     [{ value: caption, content: watching?.content, style: { italic: true } }],
-    [{ value: "Case in use" }, { value: chosen + 1, style: { fontColor: INPUT_COLOR } }],
+    [{ value: `Case in use (1 to ${cases.length})` }, { value: chosen + 1, style: { fontColor: INPUT_COLOR } }],
     [
       heading("Inputs", "left"),
-      inUse(2, heading(cases[chosen]?.name ?? null)),
+      calculated(heading(`In use: ${longestName}`), `"In use: "&${choice(2)}`),
       ...cases.map(({ name }) => heading(name)),
     ],
     ...inputs.map((input, index) => [
       { value: inputLabel(snapshot, input) },
-      inUse(FIRST_INPUT + index, figureLike(snapshot, cornerOf(input), now[index] ?? null)),
-      ...cases.map((one) =>
-        figureLike(snapshot, cornerOf(input), one.inputs[index] ?? null, { fontColor: INPUT_COLOR }),
-      ),
+      calculated(figureLike(snapshot, cornerOf(input), now[index] ?? null), choice(FIRST_INPUT + index)),
+      ...caseInputs(input, index),
     ]),
-    [heading("Outputs", "left"), heading("In use"), ...cases.map((_, index) => heading(index + 1))],
+    [
+      heading("Outputs", "left"),
+      heading("In use"),
+      ...cases.map(({ name }, index) => calculated(heading(name), formatPosition(at(2, index + 2)))),
+    ],
+    [
+      { value: "Case number", style: { italic: true } },
+      BLANK,
+      ...cases.map((_, index): Entry => ({ value: index + 1, style: { italic: true } })),
+    ],
     ...outputs.map((cell, index) => [
       { value: labelFor(snapshot, cell) },
       linkTo(snapshot, cell, present.outputs[index] ?? null),
@@ -192,10 +218,18 @@ export async function proposeCaseSelector(
       ...(await tableEdits(context, area, rows)),
       { kind: "set_validation", area: areaOf(selector), rule },
       ...(await linkEdits(context, inputs, at(FIRST_INPUT, 1))),
-      ...recordCases(snapshot, area, caption, { ...area, top: selector.row, bottom: area.top + firstOutput - 2 }),
+      ...recordCases(snapshot, area, caption, {
+        ...area,
+        top: selector.row,
+        bottom: area.top + FIRST_INPUT + inputs.length - 1,
+      }),
     ],
     notes: [
-      `${formatCell(selector)} chooses the case, and ${someOf(inputs.map(formatArea))} will follow it. From now on change those in ${formatArea(area)}.`,
+      `${formatCell(selector)} chooses the case by its number: ${cases.map(({ name }, index) => `${index + 1} for ${quote(name)}`).join(", ")}.`,
+      `${someOf(inputs.map(formatArea))} will follow it. From now on change those in ${formatArea(area)}.`,
+      ...(cases.some(({ kept }, index) => index !== chosen && kept?.includes(true))
+        ? [`An input that a case leaves as it is links to case ${chosen + 1}.`]
+        : []),
       ...(cases === given.cases
         ? []
         : ['No case has the inputs as they are now, so "Current" was added, and the model does not move.']),

@@ -25,6 +25,8 @@ export interface Case {
   readonly name: string;
   /** Undefined for a range that is left as it is, and whose cells differ. */
   readonly inputs: readonly (Value | undefined)[];
+  /** For each input, whether the scenario left it as it is. */
+  readonly kept?: readonly boolean[];
   readonly outputs: readonly Value[];
   readonly faults: readonly string[];
 }
@@ -71,9 +73,10 @@ export async function calculateCases(
       others.every((other) => sameValue(other, first)) ? first : undefined;
     return { name, outputs: results, inputs: inputs.map((area) => shared(values.splice(0, sizeOf(area)))), faults };
   };
-  const cases = trials.map((trial, index) =>
-    caseOf(names?.[index]?.trim() || `Case ${index + 1}`, trial.outputs, faultsIn(trial)),
-  );
+  const cases = trials.map((trial, index) => ({
+    ...caseOf(names?.[index]?.trim() || `Case ${index + 1}`, trial.outputs, faultsIn(trial)),
+    kept: scenarios[index]?.map((value) => value === null),
+  }));
   return { inputs, outputs, present: caseOf("Current", present), cases };
 }
 

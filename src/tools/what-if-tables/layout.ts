@@ -2,8 +2,11 @@ import { pickBy } from "es-toolkit";
 import type { ToolContext } from "../../agent/tool.ts";
 import { graphOf } from "../../analysis/graph/graph.ts";
 import { upstream } from "../../analysis/graph/upstream.ts";
+import { says } from "../../analysis/lexicon/lexicon.ts";
 import { whatIfAreas } from "../../analysis/saved/cases.ts";
 import { outputLabel } from "../../analysis/structure/key-outputs.ts";
+import { columnLabel } from "../../analysis/structure/labels.ts";
+import { nearestStack } from "../../analysis/structure/stacks.ts";
 import { widenings } from "../../analysis/widening.ts";
 import type { Prediction, Trials, WhatIf } from "../../calc/what-if/questions.ts";
 import {
@@ -49,8 +52,18 @@ export const BLANK: Entry = { value: null };
 /** Takes off whatever an earlier table of ours may have set. */
 const PLAIN: StyleChange = { numberFormat: null, bold: null, italic: null, fontColor: null, horizontal: null };
 
-export const labelFor = (snapshot: Snapshot, cell: CellAddress): string =>
-  outputLabel(snapshot, cell) ?? formatCell(cell);
+/** Away from its timeline a period's bare number says nothing, so "Sale price, 5" becomes "Sale price, Year 5". */
+export function labelFor(snapshot: Snapshot, cell: CellAddress): string {
+  const label = outputLabel(snapshot, cell) ?? formatCell(cell);
+  const sheet = requireSheet(snapshot, cell.sheet);
+  const stack = nearestStack(sheet, cell.row, cell.column);
+  const period = columnLabel(sheet, cell.row, cell.column) ?? "";
+  if (!stack?.run.timeline || !/^\d{1,3}$/.test(period) || !label.endsWith(`, ${period}`)) return label;
+  const unit = Array.from(sheet.rows.get(stack.top)?.values() ?? [], ({ value }) => value).find(
+    (word) => typeof word === "string" && /^\S+$/.test(word) && says("periods", word),
+  );
+  return `${label.slice(0, -period.length)}${unit ?? "period"} ${period}`;
+}
 
 /** A figure that looks as it does in the cell that it stands for. */
 export const figureLike = (snapshot: Snapshot, cell: CellAddress, value: Value, style?: StyleChange): Entry => ({
