@@ -30,6 +30,8 @@ export interface ToolResult {
   readonly pictures?: readonly Picture[];
   /** They join those of the conversation. */
   readonly attachments?: readonly Attachment[];
+  /** The attachment that the text quotes. A Reviewer, who cannot read files, is shown it too. */
+  readonly excerptOf?: string;
 }
 
 /** `refused` is a no from the user or the mode. `failed` is a call that could not work. */

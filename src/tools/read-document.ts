@@ -58,6 +58,7 @@ export async function readDocument(
 ): Promise<ToolResult> {
   const title = `${quote(document.name)}, ${counted(document.pageCount, "page")}.`;
   const paged = (lines: readonly string[], tokens = contextTokens) => ({ text: paginate(lines, page, tokens) });
+  const excerpt = (...given: Parameters<typeof paged>) => ({ ...paged(...given), excerptOf: document.name });
   if (image) return picture(document, range, signal);
   const run = await runOf(document, range, signal);
   const one = range && !run ? await pageRange(document, range, signal) : undefined;
@@ -68,10 +69,10 @@ export async function readDocument(
     const scans = pages.filter(({ isScan }) => isScan).length;
     const unseen = scans > 0 ? [`${counted(scans, "scanned page")} may hold more.`] : [];
     const found = `${title} ${counted(hits.length, "row")} with ${quote(query)}${hits.length > 1 ? ", closest first" : ""}.`;
-    return paged([found, ...unread, ...unseen, ...hits], Math.min(contextTokens, SEARCH_TOKENS));
+    return excerpt([found, ...unread, ...unseen, ...hits], Math.min(contextTokens, SEARCH_TOKENS));
   }
   if (chosen || document.pageCount <= SHORT)
-    return paged([`${title} ${KEY}`, ...unread, ...pages.flatMap((each) => pageLines(each, one?.area))]);
+    return excerpt([`${title} ${KEY}`, ...unread, ...pages.flatMap((each) => pageLines(each, one?.area))]);
   const how =
     'Its titles and tables follow. Read a page with range, as in "Page 3" or "Page 3-5", or search with query.';
   try {

@@ -100,6 +100,8 @@ test.each([
       "agent/attachment.ts",
       "agent/messages.ts",
       "agent/verification/reviewer-brief.ts",
+      "assistant/cell-source.ts",
+      "assistant/connectors/result.ts",
       "pane/chat/sent-attachment.tsx",
       "pane/composer/enclosures.tsx",
     ],

@@ -18,7 +18,10 @@ const isFile = ({ kind }: Attachment): boolean => kind !== "image";
 
 export async function documentsIn(entries: readonly Entry[], run: string): Promise<Documents> {
   const [all, own] = [attachmentsIn(entries), entries.filter((entry) => entry.run === run)];
-  const wasRead = entriesOf(own, "call").some(({ call }) => /^(read|import)_attachment$/.test(call.name));
+  const wasRead = entriesOf(own, "call").some(({ call }) => {
+    const input = parseJson(call.arguments);
+    return isObject(input) && all.some(({ name }) => sameName(String(input.name), name));
+  });
   return {
     names: uniq(all.filter(isFile).map(({ name }) => oneLine(name))),
     hashes: await Promise.all(all.map(sha256Of)),
@@ -39,11 +42,7 @@ async function citedPages(file: DocumentAttachment, { now, change }: Checked): P
 
 /** The pages and search results that a run read, without the outline. */
 const readingsOf = (file: DocumentAttachment, own: readonly Entry[]): string[][] =>
-  entriesOf(own, "call").flatMap(({ call, outcome }) => {
-    const input = call.name === "read_attachment" && parseJson(call.arguments);
-    const isOfFile = isObject(input) && sameName(String(input.name), file.name) && (input.range || input.query);
-    return isOfFile && outcome?.status === "done" ? [outcome.text.split("\n")] : [];
-  });
+  entriesOf(own, "call").flatMap(({ outcome }) => (outcome?.excerptOf === file.name ? [outcome.text.split("\n")] : []));
 
 /** For a Reviewer, who cannot read the file, and has to judge what code cannot: names, units, notes and lines left out. */
 export async function describeDocument(
