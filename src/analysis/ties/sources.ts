@@ -1,4 +1,4 @@
-import { sumBy } from "es-toolkit";
+import { sortBy, sumBy } from "es-toolkit";
 import { type Area, formatArea } from "../../formula/address.ts";
 import type { Edit } from "../../workbook/edit.ts";
 import { anchoredArea, findAnchor, isAnchor, newAnchor, setAnchor } from "../../workbook/parts/anchors.ts";
@@ -19,6 +19,7 @@ export const sizeOfSources = (snapshot: Snapshot): number => sumBy(sourceParts(s
 
 const parsed = new WeakMap<Snapshot["parts"], readonly Source[]>();
 
+/** In the order of their cells, since a host may keep parts in the order of their random names. */
 export function sourcesOf(snapshot: Snapshot): Source[] {
   const records =
     parsed.get(snapshot.parts) ??
@@ -27,11 +28,16 @@ export function sourcesOf(snapshot: Snapshot): Source[] {
       return record && isAnchor({ name: anchor }) ? { ...record, anchor } : [];
     });
   parsed.set(snapshot.parts, records);
-  return records.map((source) => {
+  const sources = records.map((source): Source => {
     const area = anchoredArea(snapshot, source.anchor);
     const sheet = area && findSheet(snapshot, area.sheet);
     return sheet ? { ...source, block: { sheet, area: { ...area, sheet: sheet.name } } } : source;
   });
+  return sortBy(sources, [
+    ({ block }) => (block ? snapshot.sheets.indexOf(block.sheet) : snapshot.sheets.length),
+    ({ block }) => block?.area.top,
+    ({ block }) => block?.area.left,
+  ]);
 }
 
 export const saveSource = (area: Area, record: SourceRecord, anchor = newAnchor()): Edit[] => [
